@@ -1,0 +1,133 @@
+"""One JSON record to and from one line, with the bytes that the host's JavaScript would write."""
+
+import json
+import math
+from collections.abc import Callable, Iterator
+from json.encoder import encode_basestring
+from typing import Any, NamedTuple, NoReturn
+
+Record = dict[str, Any]
+
+BOM = b"\xef\xbb\xbf"
+MAX_LINE_BYTES = 2**20
+MAX_DEPTH = 64
+
+
+class Fault(NamedTuple):
+    code: str
+    message: str
+
+
+class UnreadableLine(ValueError):
+    def __init__(self, code: str, message: str) -> None:
+        super().__init__(message)
+        self.fault = Fault(code, message)
+
+
+def _refuse_constant(name: str) -> NoReturn:
+    raise ValueError(f"{name} is not a JSON number")
+
+
+DECODER = json.JSONDecoder(parse_constant=_refuse_constant)
+_TOO_DEEP = ("too-deep", f"the line is nested deeper than {MAX_DEPTH} levels")
+_KINDS = {type(None): "null", list: "an array", str: "a string", bool: "a boolean"}
+
+
+def parse(raw: bytes) -> Record:
+    if len(raw) > MAX_LINE_BYTES:
+        raise UnreadableLine("too-long", "the line is longer than 1 MiB")
+    try:
+        value = DECODER.decode(raw.removeprefix(BOM).decode())
+    except UnicodeDecodeError as error:
+        byte = f"byte {error.start + 1} is {error.object[error.start]:02X}"
+        raise UnreadableLine("not-utf8", f"the line is not UTF-8 ({byte})") from None
+    except json.JSONDecodeError as error:
+        where = f"{error.msg.removesuffix(' at')} at column {error.colno}"
+        raise UnreadableLine("not-json", f"the line is not JSON ({where})") from None
+    except ValueError as error:
+        raise UnreadableLine("not-json", f"the line is not JSON ({error})") from None
+    except RecursionError:
+        raise UnreadableLine(*_TOO_DEEP) from None
+    if not isinstance(value, dict):
+        kind = _KINDS.get(type(value), "a number")
+        raise UnreadableLine("not-object", f"the line is {kind}, not an object")
+    if _depth(value) > MAX_DEPTH:
+        raise UnreadableLine(*_TOO_DEEP)
+    return value
+
+
+def _depth(record: Record) -> int:
+    depth, level = 1, [value for value in record.values() if type(value) in (dict, list)]
+    while level:
+        depth += 1
+        level = [
+            child
+            for parent in level
+            for child in (parent.values() if type(parent) is dict else parent)
+            if type(child) in (dict, list)
+        ]
+    return depth
+
+
+def encode(value: object) -> bytes:
+    # backslashreplace turns a lone surrogate into the escape that JavaScript writes for it.
+    return dumps(value).encode(errors="backslashreplace")
+
+
+def dumps(value: object) -> str:
+    if isinstance(value, str):
+        return encode_basestring(value)
+    if isinstance(value, dict):
+        members = [f"{encode_basestring(key)}:{dumps(value[key])}" for key in _key_order(value)]
+        return "{" + ",".join(members) + "}"
+    if isinstance(value, list | tuple):
+        return "[" + ",".join(map(dumps, value)) + "]"
+    if isinstance(value, int | float) and not isinstance(value, bool):
+        return _number(float(str(value)))
+    return json.dumps(value)
+
+
+def _key_order(record: Record) -> list[str]:
+    """JavaScript objects list the keys that look like array indexes first, in numeric order."""
+    indexes = [
+        key
+        for key in filter(str.isdecimal, record)
+        if len(key) <= 10 and key == str(int(key)) and int(key) < 2**32 - 1
+    ]
+    return list(dict.fromkeys([*sorted(indexes, key=int), *record]) if indexes else record)
+
+
+def _number(value: float) -> str:
+    if not math.isfinite(value):
+        return "null"
+    digits, _, exponent = repr(value + 0.0).partition("e")  # adding zero turns -0 into 0
+    if not exponent:
+        return digits.removesuffix(".0")
+    if not -7 < int(exponent) < 21:
+        return f"{digits}e{int(exponent):+}"
+    from decimal import Decimal
+
+    return format(Decimal(repr(value)), "f")
+
+
+def strings(value: object) -> Iterator[str]:
+    """Every string in a value, keys included."""
+    if isinstance(value, str):
+        yield value
+    elif isinstance(value, dict):
+        for key, child in value.items():
+            yield key
+            yield from strings(child)
+    elif isinstance(value, list):
+        for child in value:
+            yield from strings(child)
+
+
+def map_strings(value: Any, change: Callable[[str], str]) -> Any:
+    if isinstance(value, str):
+        return change(value)
+    if isinstance(value, dict):
+        return {change(key): map_strings(child, change) for key, child in value.items()}
+    if isinstance(value, list):
+        return [map_strings(child, change) for child in value]
+    return value

@@ -1,0 +1,45 @@
+"""What came of a request."""
+
+from dataclasses import dataclass, field
+
+from proposals_tui.model.jsonline import Record
+
+ALREADY_DONE = "already-done"
+
+
+@dataclass(frozen=True)
+class Skipped:
+    """A record that was left as it was, and why."""
+
+    id: str
+    code: str
+    message: str
+
+
+class Refusal(Exception):
+    """Raised by an action that won't act on one record; the others in its request go ahead."""
+
+    def __init__(self, code: str, message: str) -> None:
+        super().__init__(message)
+        self.code = code
+
+    def about(self, id_: str) -> Skipped:
+        return Skipped(id_, self.code, str(self))
+
+
+@dataclass
+class Result:
+    """`done` holds ids; `messages` says in a sentence what happened to each."""
+
+    done: list[str] = field(default_factory=list)
+    skipped: list[Skipped] = field(default_factory=list)
+    dry_run: bool = False
+    messages: list[str] = field(default_factory=list)
+
+    @property
+    def ok(self) -> bool:
+        """True unless something asked for was not done. Repeating a decision is no failure."""
+        return all(skip.code == ALREADY_DONE for skip in self.skipped)
+
+    def to_json(self) -> Record:
+        return {"done": self.done, "skipped": [vars(skip) for skip in self.skipped], "dry_run": self.dry_run}

@@ -1,0 +1,101 @@
+"""Untrusted text: what in it is invisible, and how to show it without the terminal obeying it."""
+
+import re
+from collections.abc import Iterator
+from functools import cache
+from typing import TYPE_CHECKING
+
+if TYPE_CHECKING:
+    import regex
+
+# The invisible characters that str.isprintable() lets through.
+_PRINTABLE_BLANKS = re.compile(
+    "[\u034f\u115f\u1160\u17b4\u17b5\u180b-\u180f\u3164\ufe00-\ufe0f\uffa0\U000e0100-\U000e01ef]"
+)
+_JOINING_SCRIPT = r"[[\p{L}\p{M}]--[\p{Latin}\p{Greek}\p{Cyrillic}\p{Han}\p{Common}\p{DI}]]"
+_SUBDIVISION_FLAGS = "|".join(
+    "".join(chr(0xE0000 + ord(letter)) for letter in region) for region in ("gbeng", "gbsct", "gbwls")
+)
+_ORDINARY_USES = (
+    r"(?<=\p{Extended_Pictographic}[\ufe0f\p{Emoji_Modifier}]?)\u200d(?=\p{Extended_Pictographic})",
+    r"(?<=\p{Extended_Pictographic})[\ufe0e\ufe0f]",
+    r"(?<=[0-9#*])\ufe0f(?=\u20e3)",
+    rf"(?<=\U0001f3f4)(?:{_SUBDIVISION_FLAGS})\U000e007f",
+    rf"(?<={_JOINING_SCRIPT})[\u200c\u200d]",
+    r"(?<=\p{Han})[\ufe00-\ufe02\U000e0100-\U000e011f]",
+    r"(?<=[\p{Mongolian}&&\p{L}])[\u180b-\u180f]",
+)
+
+
+@cache
+def _unusual() -> "regex.Pattern[str]":
+    import regex  # knows Unicode's properties; few texts need it
+
+    return regex.compile(
+        rf"(?P<ordinary>{'|'.join(_ORDINARY_USES)})"
+        r"|(?P<awkward>[\t\n\r\p{Zl}\p{Zp}\p{Cs}])"
+        r"|(?P<hidden>[\p{Cc}\p{DI}\ufff9-\ufffb])",
+        regex.V1,
+    )
+
+
+def _is_plain(text: str) -> bool:
+    return text.isprintable() and (text.isascii() or not _PRINTABLE_BLANKS.search(text))
+
+
+def escape(characters: str) -> str:
+    return characters.encode("unicode_escape").decode()
+
+
+def visible_runs(text: str, *, joiners: bool = True) -> Iterator[tuple[str, bool]]:
+    """The text in runs, each with whether it is an escape.
+
+    Terminals disagree on the width of joined emoji, so columns pass `joiners=False`.
+    """
+    position = 0
+    for match in () if _is_plain(text) else _unusual().finditer(text):
+        if match.lastgroup != "ordinary" or not joiners:
+            yield text[position : match.start()], False
+            yield escape(match[0]), True
+            position = match.end()
+    yield text[position:], False
+
+
+def visible(text: str, *, joiners: bool = True) -> str:
+    return "".join(run for run, _ in visible_runs(text, joiners=joiners))
+
+
+def restore_escapes(edited: str, original: str) -> str:
+    """Undo `visible` on text that a person edited, for the characters that the original had."""
+    for run in {run for run, is_escape in visible_runs(original) if is_escape and run not in original}:
+        edited = edited.replace(run, run.encode().decode("unicode_escape"))
+    return edited
+
+
+def terminal_safe_json(document: str) -> str:
+    """The same JSON value, with JSON escapes for whatever a terminal would act on or hide."""
+    from json.encoder import encode_basestring_ascii
+
+    if _is_plain(document):
+        return document
+    return _unusual().sub(lambda match: encode_basestring_ascii(match[0])[1:-1], document)
+
+
+def hidden_characters(text: str) -> list[str]:
+    return [] if _is_plain(text) else [m[0] for m in _unusual().finditer(text) if m.lastgroup == "hidden"]
+
+
+def strip_hidden(text: str) -> str:
+    return text if _is_plain(text) else _unusual().sub(lambda m: "" if m["hidden"] else m[0], text)
+
+
+def utf16_length(text: str) -> int:
+    return len(text) if text.isascii() else len(text.encode("utf-16-le", "surrogatepass")) // 2
+
+
+def counted(number: int, noun: str) -> str:
+    return f"{number:,} {noun}{'' if number == 1 else 's'}"
+
+
+def shortened(text: str, limit: int = 60) -> str:
+    return text if len(text) <= limit else text[: limit - 1] + "…"

@@ -1,0 +1,55 @@
+"""Durable writes of plain bytes."""
+
+import os
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+from pathlib import Path
+
+
+@contextmanager
+def opened(path: Path, flags: int, mode: int = 0o666) -> Iterator[int]:
+    descriptor = os.open(path, flags, mode)
+    try:
+        yield descriptor
+    finally:
+        os.close(descriptor)
+
+
+def write_all(descriptor: int, data: bytes) -> None:
+    rest = memoryview(data)
+    while rest:
+        rest = rest[os.write(descriptor, rest) :]
+
+
+def sync_folder(folder: Path) -> None:
+    with suppress(OSError), opened(folder, os.O_RDONLY) as descriptor:  # some file systems can't
+        os.fsync(descriptor)
+
+
+def missing_newline(descriptor: int) -> bytes:
+    """What to write first, so that an append never glues onto a torn last line."""
+    size = os.fstat(descriptor).st_size
+    return b"\n" if size and os.pread(descriptor, 1, size - 1) != b"\n" else b""
+
+
+def temporary_for(path: Path) -> Path:
+    """A fixed name, so that whatever a kill leaves behind is found again. Writers take turns."""
+    return path.with_name(f".{path.name}.review-tmp")
+
+
+def write_temporary(path: Path, data: bytes, mode: int | None = None) -> Path:
+    temporary = temporary_for(path)
+    temporary.unlink(missing_ok=True)
+    try:
+        with opened(temporary, os.O_WRONLY | os.O_CREAT | os.O_EXCL, mode or 0o666) as descriptor:
+            if mode is not None:
+                os.fchmod(descriptor, mode)
+            write_all(descriptor, data)
+    except OSError:
+        temporary.unlink(missing_ok=True)
+        raise
+    return temporary
+
+
+def replace_text(path: Path, text: str) -> None:
+    os.replace(write_temporary(path, text.encode()), path)

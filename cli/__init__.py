@@ -1,0 +1,1 @@
+"""The commands. Internal: the contract is the command line itself."""

@@ -1,0 +1,3 @@
+from proposals_tui.cli.main import main
+
+main()

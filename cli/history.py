@@ -1,0 +1,62 @@
+"""history and stats."""
+
+import click
+
+from proposals_tui.cli import options
+from proposals_tui.cli.output import mention_problems, print_json, print_records, print_table, say
+from proposals_tui.model.clock import day
+from proposals_tui.model.history import Decision, Tally, decisions, stats
+from proposals_tui.model.jsonline import Record
+from proposals_tui.model.secrets import masked
+from proposals_tui.model.snapshot import Snapshot
+
+
+def _decisions() -> tuple[Snapshot, list[Decision]]:
+    project = options.open_project()
+    snapshot = project.read()
+    found = decisions(snapshot, project.ledger.journal.readable())
+    if not found:
+        say(f"No decisions yet in {project.root}.")
+    return snapshot, found
+
+
+@click.command("history")
+@options.reads
+def history_command(as_json: bool) -> None:
+    """List every decision, ours and the host's, newest first."""
+    snapshot, found = _decisions()
+    if as_json:
+        print_json([decision.to_json() for decision in found])
+    else:
+        print_records(snapshot, ((masked(d.proposal), f"{day(d.at)}  {d.via:<4}  {d.state}") for d in found))
+    mention_problems(snapshot)
+
+
+def _counts(tally: Tally) -> Record:
+    return {
+        "total": tally.total,
+        "accepted": tally.accepted,
+        "merged": tally.merged,
+        "discarded": tally.discarded,
+    }
+
+
+def _row(tally: Tally) -> list[str]:
+    return [f"  {tally.name}", *map(str, _counts(tally).values()), f"{tally.kept_share:.0%}"]
+
+
+@click.command("stats")
+@options.reads
+def stats_command(as_json: bool) -> None:
+    """Count the decisions by confidence band, type and wave."""
+    snapshot, found = _decisions()
+    total, tables = stats(found)
+    if as_json:
+        grouped = {f"by_{by}": [{"name": t.name, **_counts(t)} for t in tables[by]] for by in tables}
+        print_json(_counts(total) | grouped)
+    elif found:
+        rows = [["", *_counts(total), "kept"], _row(total)]
+        for grouping, tallies in tables.items():
+            rows += [[f"by {grouping}", *[""] * 5], *map(_row, tallies)]
+        print_table(rows)
+    mention_problems(snapshot)

@@ -1,0 +1,93 @@
+"""The entry point: the screen, and a group that imports each command only when it is called."""
+
+import gc
+import os
+from importlib import import_module
+from typing import Any
+
+import click
+
+from proposals_tui.cli import options
+
+_MODULES = {
+    "reading": ("list", "show", "status"),
+    "deciding": ("accept", "discard", "merge", "undo"),
+    "correcting": ("edit", "redact"),
+    "checking": ("check", "recover"),
+    "learnings": ("learnings",),
+    "history": ("history", "stats"),
+    "proposing": ("propose", "schema"),
+    "config": ("config",),
+}
+_MODULE_OF = {command: module for module, commands in _MODULES.items() for command in commands}
+
+
+class LazyGroup(click.Group):
+    def list_commands(self, ctx: click.Context) -> list[str]:
+        return list(_MODULE_OF)
+
+    def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
+        if cmd_name not in _MODULE_OF:
+            return None
+        module = import_module(f"proposals_tui.cli.{_MODULE_OF[cmd_name]}")
+        command: click.Command = getattr(module, f"{cmd_name}_command")
+        return command
+
+    def invoke(self, ctx: click.Context) -> Any:
+        from proposals_tui.cli.output import fail
+        from proposals_tui.model.result import Refusal
+        from proposals_tui.store import StoreError
+
+        try:
+            return super().invoke(ctx)
+        except (StoreError, Refusal) as error:
+            fail(str(error))
+
+
+@click.group(
+    cls=LazyGroup, invoke_without_command=True, context_settings={"help_option_names": ["-h", "--help"]}
+)
+@options.root
+@options.wave
+@options.type_
+@options.min_confidence
+@click.option("--demo", is_flag=True, help="Use a throwaway example project.")
+@click.version_option(package_name="proposals-tui", prog_name="proposals-tui")
+@click.pass_context
+def cli(
+    ctx: click.Context, wave: str | None, type_: str | None, min_confidence: float | None, demo: bool
+) -> None:
+    """Review the lessons that session-orchestrator's agents propose. With no command, opens the screen."""
+    from proposals_tui.model.filters import Filter
+
+    filters = Filter(wave, type_, min_confidence)
+    if ctx.invoked_subcommand and filters.is_set:
+        raise click.UsageError(
+            f"Put the filters after the command's name: {ctx.invoked_subcommand} --wave W1"
+        )
+    if demo and options.ROOT in ctx.meta:
+        raise click.UsageError("--demo brings its own project. Leave out --root.")
+    # Textual draws on stderr, and would read a pipe as key presses.
+    if not ctx.invoked_subcommand and not all(os.isatty(descriptor) for descriptor in (0, 2)):
+        raise click.UsageError(
+            "The screen needs a terminal. Without one, use the commands list, show, accept, discard, undo and status."
+        )
+    if demo:
+        from proposals_tui.store.demo import demo_project
+
+        ctx.meta[options.ROOT] = ctx.with_resource(demo_project())
+    if not ctx.invoked_subcommand:
+        from proposals_tui.tui.launch import run_screen
+
+        ctx.exit(run_screen(options.open_project("tui"), filters, demo=demo))
+
+
+def main() -> None:
+    # Start-up makes many objects and no garbage. The screen turns collection on again.
+    gc.disable()
+    # Looking for pydantic plugins reads the metadata of every installed package.
+    os.environ.setdefault("PYDANTIC_DISABLE_PLUGINS", "__all__")
+    try:
+        cli(prog_name="proposals-tui")
+    finally:
+        gc.freeze()  # spares the interpreter a last collection on its way out

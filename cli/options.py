@@ -1,0 +1,124 @@
+"""The options and arguments that several commands share."""
+
+import math
+from collections.abc import Callable
+from pathlib import Path
+from typing import TYPE_CHECKING, Any, TypeVar
+
+import click
+from click.shell_completion import CompletionItem
+
+if TYPE_CHECKING:
+    from proposals_tui.store import Project
+
+F = TypeVar("F", bound=Callable[..., Any])
+
+ROOT = "proposals_tui.root"
+
+
+def open_project(via: str = "cli", ctx: click.Context | None = None) -> "Project":
+    from proposals_tui.store import Project
+    from proposals_tui.store.errors import explained
+
+    given = (ctx or click.get_current_context()).meta.get(ROOT)
+    with explained("find the current folder"):
+        return Project(given, via=via) if given else Project.find(via=via)
+
+
+def _keep_root(ctx: click.Context, _param: click.Parameter, value: Path | None) -> None:
+    if value:
+        ctx.meta[ROOT] = value
+
+
+def _finite(_ctx: click.Context, _param: click.Parameter, value: float | None) -> float | None:
+    if value is not None and math.isnan(value):
+        raise click.BadParameter("nan is not a number from 0 to 1.")
+    return value
+
+
+def _proposable(_ctx: click.Context, _param: click.Parameter, value: str | None) -> str | None:
+    from proposals_tui.model.registry import PROPOSABLE_TYPES
+
+    if value is not None and value not in PROPOSABLE_TYPES:
+        raise click.BadParameter(f"{value!r} is not one of {', '.join(PROPOSABLE_TYPES)}.")
+    return value
+
+
+def _session_name(_ctx: click.Context, _param: click.Parameter, value: str | None) -> str | None:
+    from proposals_tui.store.host_state import SESSION_NAME
+
+    if value is not None and not SESSION_NAME.fullmatch(value):
+        raise click.BadParameter("use only letters, digits and . _ : / -")
+    return value
+
+
+def complete_pending(ctx: click.Context, _param: click.Parameter, prefix: str) -> list[CompletionItem]:
+    from proposals_tui.model.text import visible
+    from proposals_tui.store.host_state import SESSION_NAME
+
+    # An id is record text too: offer only those that a shell takes as one plain word.
+    return [
+        CompletionItem(line.id, help=visible(line.subject).encode(errors="replace").decode())
+        for line in open_project(ctx=ctx).read().pending
+        if line.id.startswith(prefix) and SESSION_NAME.fullmatch(line.id) and not line.id.startswith("-")
+    ]
+
+
+def stacked(*decorators: Callable[[Any], Any]) -> Callable[[F], F]:
+    def decorate(function: F) -> F:
+        for decorator in reversed(decorators):
+            function = decorator(function)
+        return function
+
+    return decorate
+
+
+def _confidence(name: str, help: str) -> Callable[[F], F]:
+    return click.option(name, type=click.FloatRange(0, 1), callback=_finite, metavar="X", help=help)
+
+
+root = click.option(
+    "--root",
+    type=click.Path(exists=True, file_okay=False, path_type=Path),
+    callback=_keep_root,
+    expose_value=False,
+    metavar="DIR",
+    help="The project's folder. Default: the nearest one upwards.",
+)
+wave = click.option("--wave", metavar="W", help="Only this wave.")
+type_ = click.option("--type", "type_", callback=_proposable, metavar="T", help="Only this type.")
+min_confidence: Callable[[Any], Any] = _confidence("--min-confidence", "Only confidence of at least X.")
+below: Callable[[Any], Any] = _confidence("--below", "Only confidence below X.")
+as_json = click.option("--json", "as_json", is_flag=True, help="Print JSON.")
+dry_run = click.option("--dry-run", is_flag=True, help="Say what would happen, and change nothing.")
+force = click.option("--force", is_flag=True, help="Go ahead despite a duplicate, secret or hidden text.")
+session = click.option(
+    "--session", metavar="NAME", callback=_session_name, help="The source_session. Default: the host's."
+)
+one_id = click.argument("id_", metavar="ID", shell_complete=complete_pending)
+
+filters: Callable[[Any], Any] = stacked(wave, type_, min_confidence, below)
+reads: Callable[[Any], Any] = stacked(root, as_json)
+changes: Callable[[Any], Any] = stacked(root, dry_run, as_json)
+fields: Callable[[Any], Any] = stacked(
+    click.option("--type", metavar="T", help="The kind of lesson."),
+    click.option("--subject", metavar="TEXT", help="Up to 100 characters."),
+    click.option("--insight", metavar="TEXT", help="Up to 2000 characters."),
+    click.option("--evidence", metavar="TEXT", help="Up to 5000 characters."),
+    click.option("--confidence", metavar="X", help="From 0 to 1."),
+    click.option("--file-paths", metavar="PATHS", multiple=True, help="Comma-separated, or repeated."),
+)
+
+
+def given_fields(values: dict[str, Any]) -> dict[str, Any]:
+    """The record fields that `fields` collected, in the schema's order."""
+    from proposals_tui.model.corrections import EDITABLE, number_or_text, split_paths
+
+    readers: dict[str, Callable[[Any], Any]] = {"confidence": number_or_text, "file_paths": split_paths}
+    return {name: readers.get(name, str)(values[name]) for name in EDITABLE if values[name] not in (None, ())}
+
+
+def required_fields(values: dict[str, Any]) -> dict[str, Any]:
+    if given := given_fields(values):
+        return given
+    raise click.UsageError("Give a field to change, such as --subject TEXT.")

@@ -70,7 +70,7 @@ def cli(
     # Textual draws on stderr, and would read a pipe as key presses.
     if not ctx.invoked_subcommand and not all(os.isatty(descriptor) for descriptor in (0, 2)):
         raise click.UsageError(
-            "The screen needs a terminal. Without one, use the commands list, show, accept, discard, undo and status."
+            "The screen needs a terminal. Without one, use list, show, accept, discard, undo and status."
         )
     if demo:
         from proposals_tui.store.demo import demo_project

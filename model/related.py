@@ -58,15 +58,17 @@ class RelatedIndex:
             yield
         self.snapshot, self._texts, self._members = snapshot, texts, members
 
+    def score(self, one: Line, other: Line) -> float:
+        return round(self._index.similarity(_compared_text(one), _compared_text(other)), 3)
+
     def scored(self, line: Line) -> Iterator[Related]:
         """The likeliest few of every source, in no order."""
-        text = _compared_text(line)
         taken: Counter[str] = Counter()
-        for candidate in self._index.candidates(text, _CANDIDATES):
+        for candidate in self._index.candidates(_compared_text(line), _CANDIDATES):
             for other, source in self._members[candidate][:_SCORED_PER_SOURCE]:
                 if taken[source] < _SCORED_PER_SOURCE and other.id != line.id:
                     taken[source] += 1
-                    yield Related(other, source, round(self._index.similarity(text, candidate), 3))
+                    yield Related(other, source, self.score(line, other))
 
 
 def best_first(related: Iterable[Related]) -> list[Related]:

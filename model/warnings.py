@@ -58,8 +58,8 @@ def holding_warnings(snapshot: Snapshot, proposal: Line, replacing: Line | None 
 
 @lru_cache(maxsize=1)
 def _prune_winners(learnings: Table) -> dict[tuple[str, str], Line]:
-    ranked = sorted(reversed(learnings.records), key=lambda line: line.confidence)
-    return {(line.type, line.subject.strip()): line for line in ranked}
+    ranked = sorted(learnings.records, key=lambda line: -line.confidence)  # the earlier line wins a tie
+    return {(line.type, line.subject.strip()): line for line in reversed(ranked)}
 
 
 def _same_subject(case: Case) -> Iterator[Caution]:

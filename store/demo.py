@@ -46,7 +46,7 @@ def write_demo(root: Path, now: float) -> None:
     rejected = [host_forms.as_rejected(line.record, note, line.created or now) for line in lines["discarded"]]
     queue = [line.raw for line in lines["pending"]]
     state = f"status: active\nsession: main-{day(now)}-deep-1\ncurrent-wave: 2\ntotal-waves: 5"
-    files = {
+    files: dict[str, list[bytes]] = {
         FILE_NAMES[Role.QUEUE]: [*queue[:4], _TORN_LINE, *queue[4:]],
         FILE_NAMES[Role.LEARNINGS]: list(map(jsonline.encode, learnings)),
         FILE_NAMES[Role.REJECTED]: list(map(jsonline.encode, rejected)),
@@ -56,6 +56,6 @@ def write_demo(root: Path, now: float) -> None:
     sources = {
         path for kind in lines.values() for line in kind for path in line.paths if "legacy" not in path
     }
-    for name, content in (files | {path: [] for path in sources}).items():
+    for name in [*files, *sources]:
         (root / name).parent.mkdir(parents=True, exist_ok=True)
-        (root / name).write_bytes(b"".join(raw + b"\n" for raw in content))
+        (root / name).write_bytes(b"".join(raw + b"\n" for raw in files.get(name, ())))

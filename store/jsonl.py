@@ -58,7 +58,7 @@ class JsonlFile:
         if not raws[-1]:
             raws.pop()
         known = {line.raw: line for line in (*self.table.lines, *self._expected)}
-        lines = [known.pop(raw, None) or Line(raw) for raw in raws] if known else list(map(Line, raws))
+        lines = [known.pop(raw) if raw in known else Line(raw) for raw in raws]
         self.table, self.signature = Table(lines, wrong_format(data, lines)), signature(status)
         self._expected = []
 

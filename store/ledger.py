@@ -37,7 +37,7 @@ class Ledger:
         self._snapshot = Snapshot({role: self._files[role].table for role in SHARED})
 
     def read(self) -> Snapshot:
-        """The same object for as long as no file changes. The queue is read first, as records leave it last."""
+        """The same object until a file changes. The queue is read first, as records leave it last."""
         tables = {role: self._files[role].read() for role in SHARED}
         if tables != self._snapshot.tables:
             self._snapshot = Snapshot(tables)

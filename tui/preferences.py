@@ -1,0 +1,18 @@
+"""The settings, checked against what only the screen knows: its actions and its themes."""
+
+from proposals_tui.store.settings import Settings, load_settings, wrong_settings
+from proposals_tui.tui.keys import BadKeymap, Keymap
+
+
+def load_preferences() -> tuple[Settings, Keymap]:
+    from proposals_tui.tui.theme import THEMES
+
+    settings = load_settings()
+    faults = [] if settings.theme in THEMES else [f"theme must be one of {', '.join(THEMES)}"]
+    try:
+        keymap = Keymap(settings.keymap)
+    except BadKeymap as error:
+        faults += error.faults
+    if faults:
+        raise wrong_settings(faults)
+    return settings, keymap

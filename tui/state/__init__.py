@@ -1,0 +1,1 @@
+"""What the screen shows and where its cursor is, free of Textual."""

@@ -1,0 +1,121 @@
+"""A list with tabs, filters, marks and a cursor that stays on its record."""
+
+from collections.abc import Iterable, Sequence
+from typing import Generic, TypeVar
+
+from proposals_tui.model.filters import ORDERS
+from proposals_tui.model.line import Line
+
+T = TypeVar("T")
+
+ALL = ""  # the first tab
+
+
+class Row(Generic[T]):
+    """`open` is False once there is nothing left to decide about it. `item` is the page's own."""
+
+    __slots__ = ("item", "key", "line", "open", "tabs")
+
+    def __init__(self, key: object, line: Line, tabs: tuple[str, ...], item: T) -> None:
+        self.key, self.line, self.tabs, self.item = key, line, tabs, item
+        self.open = True
+
+
+class Listing(Generic[T]):
+    def __init__(self, tabs: Sequence[str] = (ALL,)) -> None:
+        self.rows: list[Row[T]] = []
+        self.tabs = list(tabs)
+        self.tab = self.tabs[0]
+        self.query = ""
+        self.type: str | None = None
+        self.threshold = 0.0
+        self.order = "oldest"
+        self.marks: set[object] = set()
+        self.shown: list[Row[T]] = []
+        self.cursor = 0
+        # Set when an update pulled a record from under the reviewer: the next key that would act says it.
+        self.surprise = ""
+        self.open_in_tab: list[Row[T]] = []
+        self.confidences: list[float] = []  # of the open rows that only the threshold could hide
+        self.open_shown = 0
+
+    @property
+    def current(self) -> Row[T] | None:
+        return self.shown[self.cursor] if self.shown else None
+
+    @property
+    def hidden(self) -> int:
+        return max(0, len(self.open_in_tab) - self.open_shown)
+
+    def matching(self, rows: list[Row[T]]) -> list[Row[T]]:
+        """Those that pass the type filter and the search."""
+        if self.type:
+            rows = [row for row in rows if row.line.type == self.type]
+        for word in self.query.casefold().split():
+            rows = [row for row in rows if word in row.line.searchable]
+        return rows
+
+    def refilter(self, *, pin: bool = False) -> None:
+        """With `pin`, the row under the cursor stays in view even if it no longer passes the filters."""
+        current, tab, threshold = self.current, self.tab, self.threshold
+        in_tab = [row for row in self.rows if tab in row.tabs]
+        matching = self.matching(in_tab)
+        shown = [row for row in matching if row.line.confidence >= threshold] if threshold else matching
+        if pin and current and current not in shown and current in self.rows:
+            kept = {current, *shown}
+            shown = [row for row in self.rows if row in kept]
+        if self.order != "oldest":
+            by = ORDERS[self.order]
+            shown = sorted(shown, key=lambda row: by(row.line))
+        self.open_in_tab = [row for row in in_tab if row.open]
+        self.confidences = [row.line.confidence for row in matching if row.open]
+        self.open_shown = len([row for row in shown if row.open])
+        self.shown = shown
+        if current in shown:
+            self.cursor = shown.index(current)
+        else:
+            self.cursor = next((at for at, row in enumerate(shown) if row.open), 0)
+
+    def replace_rows(self, rows: list[Row[T]], *, ours: bool) -> None:
+        current, position = self.current, self.cursor
+        successor = next((row for row in rows if current and row.key == current.key), None)
+        if current and not ours and not (successor and successor.line.likeness == current.line.likeness):
+            self.surprise = "The record under the cursor changed on disk. Nothing was done: look again."
+        self.rows, self.shown, self.cursor = rows, [successor] if successor else [], 0
+        self.refilter(pin=not ours)
+        if self.current is not successor:
+            self.cursor = max(0, min(position, len(self.shown) - 1))
+
+    def move_to(self, position: int) -> None:
+        self.cursor = max(0, min(position, len(self.shown) - 1))
+        self.surprise = ""
+
+    def show_tab(self, tab: str) -> None:
+        self.tab, self.shown, self.surprise = tab, [], ""
+        self.refilter()
+
+    def step_tab(self, step: int) -> None:
+        self.show_tab(self.tabs[(self.tabs.index(self.tab) + step) % len(self.tabs)])
+
+    def step_threshold(self, step: int) -> None:
+        """To the next value that changes the list."""
+        values = sorted(set(self.confidences))
+        passing = [value for value in values if value >= self.threshold]
+        index = len(values) - len(passing) + step
+        if index < len(values):
+            self.set_threshold(values[index] if index > 0 else 0.0)
+
+    def set_threshold(self, threshold: float) -> None:
+        self.threshold = threshold
+        self.refilter()
+
+    def toggle_mark(self) -> None:
+        if self.current and self.current.open:
+            self.marks ^= {self.current.key}
+        self.move_to(self.cursor + 1)
+
+    def marked(self) -> list[Row[T]]:
+        return [row for row in self.shown if row.key in self.marks and row.open] if self.marks else []
+
+    def unmark(self, rows: Iterable[Row[T]]) -> None:
+        self.marks -= {row.key for row in rows}

@@ -1,0 +1,76 @@
+"""Themes, and the named styles that all drawing uses."""
+
+from rich.console import Console
+from rich.style import Style
+from rich.theme import Theme as StyleSheet
+from textual.color import Color
+from textual.theme import BUILTIN_THEMES, Theme
+
+_OURS = (
+    Theme(
+        "dark",
+        primary="#82aaff",
+        accent="#c9a0ff",
+        success="#8fd694",
+        warning="#f0c674",
+        error="#ff8087",
+        foreground="#d9dded",
+        background="#181a24",
+        surface="#222534",
+    ),
+    Theme(
+        "light",
+        primary="#2457c5",
+        accent="#7c3aad",
+        success="#1c7438",
+        warning="#945f00",
+        error="#bf2637",
+        foreground="#232734",
+        background="#fbfaf7",
+        surface="#ecebe6",
+        dark=False,
+    ),
+)
+# The styles below are blended from a theme's colours, which the terminal's own palette does not reveal.
+THEMES = {theme.name: theme for theme in (*_OURS, *BUILTIN_THEMES.values()) if not theme.ansi}
+
+_WITHOUT_COLOUR = {
+    **dict.fromkeys(("text", "accent", "type", "good", "warn", "frame.active"), "none"),
+    **dict.fromkeys(("title", "key", "bad"), "bold"),
+    **dict.fromkeys(("muted", "frame"), "dim"),
+    **dict.fromkeys(("cursor", "tab", "escape"), "reverse"),
+    "differs": "bold underline",
+}
+
+
+def styles_for(theme: Theme, *, colour: bool) -> Console:
+    if not colour:
+        return Console(theme=StyleSheet(_WITHOUT_COLOUR, inherit=False))
+    colours = theme.to_color_system().generate()
+    back, fore, primary = (Color.parse(colours[name]) for name in ("background", "foreground", "primary"))
+
+    def ink(name: str) -> Color:
+        # Other themes' colours are meant for backgrounds; their "text-" forms are legible as text.
+        return Color.parse(colours[name if theme in _OURS else f"text-{name}"])
+
+    def style(text: Color | None = None, on: Color | None = None, *, bold: bool | None = None) -> Style:
+        return Style(color=text and text.rich_color, bgcolor=on and on.rich_color, bold=bold)
+
+    styles = {
+        "text": style(fore, back),
+        "title": style(fore, bold=True),
+        "muted": style(back.blend(fore, 0.62 if theme.dark else 0.68)),
+        "frame": style(back.blend(fore, 0.3)),
+        "frame.active": style(ink("primary")),
+        "accent": style(ink("primary")),
+        "key": style(ink("primary"), bold=True),
+        "type": style(ink("accent")),
+        "good": style(ink("success")),
+        "warn": style(ink("warning")),
+        "bad": style(ink("error"), bold=True),
+        "cursor": style(on=back.blend(primary, 0.2 if theme.dark else 0.14), bold=True),
+        "tab": style(back, ink("primary"), bold=True),
+        "escape": style(back, ink("warning")),
+        "differs": style(fore, back.blend(ink("warning"), 0.24)),
+    }
+    return Console(theme=StyleSheet(styles, inherit=False))

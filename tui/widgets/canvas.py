@@ -1,0 +1,96 @@
+"""The base of our widgets: lines drawn by a function, with no widget for each row and no layout pass."""
+
+from collections.abc import Callable
+from typing import ClassVar
+
+from rich.console import Console
+from rich.text import Text
+from textual import events
+from textual.geometry import Region, Size
+from textual.message import Message
+from textual.strip import Strip
+from textual.widget import Widget
+
+
+class Clicked(Message):
+    def __init__(self, action: str, *arguments: int) -> None:
+        super().__init__()
+        self.action, self.arguments = action, arguments
+
+
+class Canvas(Widget):
+    ALLOW_SELECT = False
+    named_styles: ClassVar[Console]  # set by the app, from its theme
+
+    def __init__(self, *, id: str) -> None:
+        super().__init__(id=id)
+        self._texts: list[Text] = []
+        self._strips: list[Strip] = []
+        self._drawn_for: tuple[Size, Console] | None = None
+
+    def draw(self, width: int, height: int) -> list[Text]:
+        raise NotImplementedError
+
+    def redraw(self) -> None:
+        """Repaint the lines that have changed."""
+        if self._drawn_for != (self.size, self.named_styles):
+            self.refresh()
+        elif changed := self._update():
+            self.refresh(*(Region(0, y, self.size.width, 1) for y in changed))
+
+    def _update(self) -> list[int]:
+        width, height = self.size
+        if self._drawn_for != (self.size, self.named_styles):
+            self._drawn_for, self._texts, self._strips = (
+                (self.size, self.named_styles),
+                [],
+                [Strip([])] * height,
+            )
+        texts = [*self.draw(width, height), *[Text()] * height][:height]
+        changed = [y for y, text in enumerate(texts) if not self._texts or not _same(text, self._texts[y])]
+        base = self.named_styles.get_style("text")
+        for y in changed:
+            segments = Text.assemble(texts[y], style=base).render(self.named_styles)
+            self._strips[y] = Strip(segments).adjust_cell_length(width).apply_style(base)
+        self._texts = texts
+        return changed
+
+    def render_line(self, y: int) -> Strip:
+        if self._drawn_for != (self.size, self.named_styles):
+            self._update()
+        return self._strips[y] if y < len(self._strips) else Strip.blank(self.size.width)
+
+    def on_click(self, event: events.Click) -> None:
+        if action := event.style.meta.get("action"):
+            event.stop()
+            self.post_message(Clicked(action, *event.style.meta["arguments"]))
+
+
+def _same(one: Text, other: Text) -> bool:
+    return one == other and one.style == other.style
+
+
+class Bar(Canvas):
+    """A few lines, as high as they need to be."""
+
+    def __init__(self, source: Callable[[int], list[Text]], *, id: str) -> None:
+        super().__init__(id=id)
+        self._source = source
+        self._height = 0
+
+    def get_content_height(self, container: Size, viewport: Size, width: int) -> int:
+        self._height = len(self._source(width))
+        return self._height
+
+    def draw(self, width: int, height: int) -> list[Text]:
+        lines = self._source(width or self.screen.size.width)
+        if len(lines) != self._height:
+            self._height = len(lines)
+            self.refresh(layout=True)
+        return lines
+
+    def redraw(self) -> None:
+        if self.size.height:
+            super().redraw()
+        else:
+            self.draw(0, 0)

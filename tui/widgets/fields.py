@@ -1,0 +1,37 @@
+"""Typing into Textual's text fields, in order.
+
+Left to itself, a field takes its keys from its own message queue and its Backspace from the app's, so
+that in a burst they overtake each other, and the Enter that follows them.
+"""
+
+from typing import TYPE_CHECKING, TypeAlias
+
+from textual.widgets import Input
+
+from proposals_tui.model.text import visible
+
+if TYPE_CHECKING:
+    from textual.widgets import TextArea
+
+Field: TypeAlias = "Input | TextArea"
+
+
+def line_input(placeholder: str, value: str = "") -> Input:
+    field = Input(value, placeholder, compact=True, select_on_focus=False)
+    field.cursor_blink = False  # blinking would wake an idle program
+    return field
+
+
+def insert(field: Field, text: str) -> None:
+    text = visible(" ".join(text.splitlines()))
+    if isinstance(field, Input):
+        field.replace(text, *field.selection)
+    else:
+        field.replace(text, *field.selection, maintain_selection_offset=False)
+
+
+async def type_into(field: Field, key: str) -> None:
+    if key == "space" or len(key) == 1:
+        insert(field, " " if key == "space" else key)
+    elif (active := field.screen.active_bindings.get(key)) and active.node is field:
+        await field.run_action(active.binding.action)

@@ -1,0 +1,96 @@
+"""A scrolling view of a Sheet, with its own frame and scroll bar."""
+
+from collections.abc import Callable
+
+from rich.text import Text
+from textual import events
+from textual.geometry import Size
+
+from proposals_tui.tui.drawing import EMPTY, Sheet, joined, padded
+from proposals_tui.tui.widgets.canvas import Canvas, Clicked
+
+_WHEEL_LINES = 3
+
+
+class Pane(Canvas):
+    """`frame` is a style's name, or empty for no frame."""
+
+    def __init__(self, source: Callable[[int], Sheet], *, id: str, frame: str = "", more: str = "") -> None:
+        super().__init__(id=id)
+        self._source, self._frame, self._more = source, frame, more
+        self._sheet = Sheet.of([])
+        self.top = 0
+
+    @property
+    def page_height(self) -> int:
+        return max(1, self.size.height - 2 * bool(self._frame))
+
+    def _inner_width(self, width: int) -> int:
+        return max(1, width - (4 if self._frame else 2))
+
+    def get_content_height(self, container: Size, viewport: Size, width: int) -> int:
+        return self._source(self._inner_width(width)).length + 2 * bool(self._frame)
+
+    def scroll_by(self, lines: int) -> None:
+        self.top = max(0, self.top + lines)
+        self.redraw()
+
+    def scroll_half_page(self, direction: int) -> None:
+        self.scroll_by(direction * max(1, self.page_height // 2))
+
+    def draw(self, width: int, height: int) -> list[Text]:
+        inner, room = self._inner_width(width), self.page_height
+        sheet = self._sheet = self._source(inner)
+        if sheet.focus is not None:
+            margin = int(room > 2)
+            self.top = max(min(self.top, sheet.focus - margin), sheet.focus + margin + 1 - room)
+        self.top = max(0, min(self.top, sheet.length - room))
+        thumb = self._thumb(sheet.length, room)
+        side = Text("│", self._frame) if self._frame else EMPTY
+        lines = []
+        for y in range(room):
+            at = self.top + y
+            body = padded(sheet.line(at) if at < sheet.length else EMPTY, inner)
+            body = Text.assemble(
+                " " * bool(self._frame), body, " ", style="cursor" if at == sheet.focus else ""
+            )
+            lines.append(Text.assemble(side, body, ("┃", "accent") if y in thumb else side))
+        if not self._frame:
+            return lines
+        below = sheet.length - self.top - room
+        more = Text(f"↓ {below} more · {self._more}", "accent") if below > 0 and self._more else EMPTY
+        return [
+            self._edge("╭╮", sheet.title, width),
+            *lines,
+            self._edge("╰╯", joined([sheet.footer, more]), width),
+        ]
+
+    def _thumb(self, length: int, room: int) -> range:
+        if length <= room:
+            return range(0)
+        size = max(1, room * room // length)
+        start = round(self.top * (room - size) / (length - room))
+        return range(start, start + size)
+
+    def _edge(self, corners: str, label: Text, width: int) -> Text:
+        if label:
+            label = Text.assemble(" ", padded(label, min(label.cell_len, width - 5)), " ")
+        rule = "─" * (width - 3 - label.cell_len)
+        return Text.assemble((f"{corners[0]}─", self._frame), label, (rule + corners[1], self._frame))
+
+    def on_click(self, event: events.Click) -> None:
+        y = event.y - bool(self._frame)
+        if self._sheet.focus is not None and 0 <= y < min(self.page_height, self._sheet.length - self.top):
+            self.post_message(Clicked("select", self.top + y))
+
+    def _wheel(self, direction: int) -> None:
+        if self._sheet.focus is None:
+            self.scroll_by(direction * _WHEEL_LINES)
+        else:
+            self.post_message(Clicked("down" if direction > 0 else "up"))
+
+    def on_mouse_scroll_down(self) -> None:
+        self._wheel(1)
+
+    def on_mouse_scroll_up(self) -> None:
+        self._wheel(-1)

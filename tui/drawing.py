@@ -13,6 +13,7 @@ _MEASURE = Console()
 _LABEL_WIDTH = 10
 _NARROW = 58
 EMPTY = Text()
+BARS = "▁▂▃▄▅▆▇█"
 
 
 class Sheet(NamedTuple):

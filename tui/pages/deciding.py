@@ -56,7 +56,7 @@ class DecidingPage(EditingPage[str]):
         """`go` is told whether the reviewer overruled a warning."""
         if warnings := [w.message for w in holding_warnings(self.sitting.snapshot, line, replacing)]:
             key = self.desk.key
-            instead = f"Instead, {key('redact')} redacts, {key('edit')} edits and {key('compare')} compares."
+            instead = f"If not, {key('redact')} redacts, {key('edit')} edits and {key('compare')} compares."
             self.desk.dialog = Confirm(
                 self.desk, f"{verb} anyway?", [line.label, *warnings, instead], lambda: go(True)
             )

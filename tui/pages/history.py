@@ -17,14 +17,12 @@ from proposals_tui.model.undo import plan_undo, take_back
 from proposals_tui.store.dossier import Dossiers
 from proposals_tui.store.project import RECORDS_PER_COMMIT
 from proposals_tui.tui.desk import Desk
-from proposals_tui.tui.drawing import Prose, clickable, first_that_fits, joined
+from proposals_tui.tui.drawing import BARS, Prose, clickable, first_that_fits, joined
 from proposals_tui.tui.keys import HISTORY
 from proposals_tui.tui.pages import detail
 from proposals_tui.tui.pages.page import Page
 from proposals_tui.tui.screens.reading import Stats
 from proposals_tui.tui.state.listing import ALL, Listing, Row
-
-_BARS = "▁▂▃▄▅▆▇█"
 
 
 class HistoryPage(Page[Decision]):
@@ -53,7 +51,7 @@ class HistoryPage(Page[Decision]):
             bands = (
                 Text.assemble(
                     (f"{band.name[:3]} ", "muted"),
-                    (_BARS[round(band.kept_share * 7)], "good"),
+                    (BARS[round(band.kept_share * 7)], "good"),
                     f" {band.total - band.discarded}/{band.total}" * numbers,
                 )
                 for band in self._stats[1]["confidence"]

@@ -14,6 +14,8 @@ from proposals_tui.tui.state.listing import ALL, Listing, Row
 
 T = TypeVar("T")
 
+_TYPE_COLUMNS = ((84, 23), (60, 16), (48, 12), (34, 8), (0, 0))  # by the width of the list
+
 
 class Page(Generic[T]):
     place: ClassVar[str]
@@ -64,7 +66,7 @@ class Page(Generic[T]):
     def row_text(self, row: Row[T], width: int) -> Text:
         line = row.line
         state, flag = self.glyphs(row)
-        type_width = 0 if width < 34 else 8 if width < 56 else 16 if width < 84 else 23
+        type_width = next(columns for least, columns in _TYPE_COLUMNS if width >= least)
         tone = "good" if line.confidence >= 0.8 else "" if line.confidence >= 0.6 else "warn"
         return Text.assemble(
             state,

@@ -9,12 +9,21 @@ from rich.text import Text
 
 from proposals_tui.model.text import counted
 from proposals_tui.tui.desk import Desk
-from proposals_tui.tui.drawing import EMPTY, clickable, first_that_fits, joined, padded, safe, spread, wrapped
+from proposals_tui.tui.drawing import (
+    BARS,
+    EMPTY,
+    clickable,
+    first_that_fits,
+    joined,
+    padded,
+    safe,
+    spread,
+    wrapped,
+)
 from proposals_tui.tui.keys import PROBLEMS, RECORD_PAGES, REVIEW
 from proposals_tui.tui.pages.page import Page
 from proposals_tui.tui.state.listing import Listing
 
-_BARS = "▁▂▃▄▅▆▇█"
 _MESSAGE_LINES = 6
 _FOOTER_WORDS = {REVIEW: {"note": ""}, PROBLEMS: {"note": "discard"}}
 
@@ -69,7 +78,7 @@ def gauge(listing: Listing[Any], *, words: bool) -> Text:
     for tenth in range(10):
         if tenth == cut:
             text.append("┃", "warn" if listing.threshold else "frame")
-        bar = _BARS[1 + round(6 * tenths[tenth] / tallest)] if tenths[tenth] else _BARS[0]
+        bar = BARS[1 + round(6 * tenths[tenth] / tallest)] if tenths[tenth] else BARS[0]
         text.append(bar, "accent" if tenths[tenth] and tenth >= cut else "frame")
     return text.append(" ")
 

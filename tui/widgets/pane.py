@@ -10,6 +10,7 @@ from proposals_tui.tui.drawing import EMPTY, Sheet, joined, padded
 from proposals_tui.tui.widgets.canvas import Canvas, Clicked
 
 _WHEEL_LINES = 3
+_DIALOG_LINES = 8  # the most that a dialog needs around its pane
 
 
 class Pane(Canvas):
@@ -29,7 +30,8 @@ class Pane(Canvas):
         return max(1, width - (4 if self._frame else 2))
 
     def get_content_height(self, container: Size, viewport: Size, width: int) -> int:
-        return self._source(self._inner_width(width)).length + 2 * bool(self._frame)
+        # Capped here, since Textual ignores max-height when it measures an auto-sized parent.
+        return min(self._source(self._inner_width(width)).length, max(3, viewport.height - _DIALOG_LINES))
 
     def scroll_by(self, lines: int) -> None:
         self.top = max(0, self.top + lines)

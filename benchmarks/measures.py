@@ -1,0 +1,109 @@
+"""Each function takes one sample of some measures, ours and the baselines' in turn."""
+
+import os
+import statistics
+import subprocess
+import sys
+import threading
+import time
+from pathlib import Path
+
+from benchmarks.projects import SIZES, fresh_project, insight_mark, subject_mark
+from benchmarks.stopwatch import Stopwatch
+from proposals_tui.model.table import FILE_NAMES, Role
+from proposals_tui.store.paths import LOCK
+
+PROGRAM = Path(sys.executable).with_name("proposals-tui")
+_BASELINES = Path(__file__).with_name("baselines")
+_TOOLONG = Path(__file__).parents[1] / ".cache" / "toolong"
+_KEYS = 7
+_BETWEEN_KEYS = 0.3
+
+
+def install_toolong():
+    """In an environment of its own, since it pins an old Textual."""
+    if not (_TOOLONG / "bin/tl").exists():
+        subprocess.run([sys.executable, "-m", "venv", _TOOLONG], check=True)
+        subprocess.run([_TOOLONG / "bin/pip", "install", "--quiet", "toolong==1.5.0"], check=True)
+
+
+def _first_frame(command, word):
+    with Stopwatch(command) as program:
+        return program.until(word)
+
+
+def _whole_process(*arguments):
+    start = time.perf_counter()
+    subprocess.run([PROGRAM, *arguments], check=True, capture_output=True)
+    return (time.perf_counter() - start) * 1000
+
+
+def starting(scratch):
+    for size, counts in SIZES.items():
+        root = fresh_project(scratch, *counts)
+        yield "floor", _first_frame([sys.executable, _BASELINES / "floor.py"], "floorword")
+        yield f"first frame, {size}", _first_frame([PROGRAM, "--root", root], insight_mark(0))
+        if size == "usual":
+            queue = root / FILE_NAMES[Role.QUEUE]
+            yield "Toolong", _first_frame([_TOOLONG / "bin/tl", queue], '"id"')
+            for command in ("status", "list"):
+                yield command, _whole_process(command, "--root", root)
+
+
+def _median_press(program, key, word_after):
+    times = []
+    for nth in range(1, _KEYS + 1):
+        program.rest(_BETWEEN_KEYS)
+        times.append(program.press(key, word_after(nth)))
+    return statistics.median(times)
+
+
+def pressing(scratch):
+    """The keys begin right after the first frame, so at the huge size the index is still being built."""
+    for size in ("usual", "huge"):
+        root = fresh_project(scratch, *SIZES[size])
+        with Stopwatch([sys.executable, _BASELINES / "table.py", root / FILE_NAMES[Role.QUEUE]]) as table:
+            table.until(subject_mark(0))
+            table.rest(2)
+            yield f"DataTable, {size}", _median_press(table, "a", subject_mark)
+        with Stopwatch([PROGRAM, "--root", root]) as ours:
+            ours.until(insight_mark(0))
+            yield f"cursor move, {size}", _median_press(ours, "j", insight_mark)
+            yield f"accept, {size}", _median_press(ours, "a", lambda nth: insight_mark(_KEYS + nth))
+            yield f"threshold change, {size}", _median_press(ours, "+", lambda _: "≥ 0.")
+            while ours.busy_share(1) > 0.5:
+                pass
+            yield f"idle, {size}", ours.busy_share(5) * 100
+            yield f"peak memory, {size}", ours.peak_megabytes()
+
+
+def _longest_hold(root, *arguments):
+    """The command's time and, as an agent would see it, how long the lock file stayed in place."""
+    holds, running = [0.0], True
+
+    def watch():
+        free_at = time.perf_counter()
+        while running:
+            if os.path.exists(root / LOCK):
+                holds.append(time.perf_counter() - free_at)
+            else:
+                free_at = time.perf_counter()
+            time.sleep(0.001)
+
+    watcher = threading.Thread(target=watch)
+    watcher.start()
+    try:
+        return _whole_process(*arguments, "--root", root), max(holds) * 1000
+    finally:
+        running = False
+        watcher.join()
+
+
+def deciding_in_bulk(scratch):
+    learnings = SIZES["huge"][1]
+    yield "accept --all, 1,000", _longest_hold(fresh_project(scratch, 1_000, learnings), "accept", "--all")[0]
+    for size in ("ten times", "huge"):
+        root = fresh_project(scratch, *SIZES[size])
+        duration, hold = _longest_hold(root, "accept", "--all")
+        yield f"accept --all, {size}", duration
+        yield f"lock, {size}", max(hold, _longest_hold(root, "undo")[1])

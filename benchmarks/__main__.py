@@ -8,7 +8,7 @@ import tempfile
 from collections import defaultdict
 from pathlib import Path
 
-from benchmarks import measures
+from benchmarks import measures, programs
 
 GROUPS = {"start": measures.starting, "keys": measures.pressing, "bulk": measures.deciding_in_bulk}
 # The measure, and at most how many times its baseline it may take.
@@ -61,7 +61,7 @@ def main():
     parser.add_argument("--only", choices=GROUPS, action="append")
     parser.add_argument("--runs", type=int, default=7)
     arguments = parser.parse_args()
-    measures.install_toolong()
+    programs.install()
     table = list(rows(sample(arguments.only or GROUPS, arguments.runs)))
     print("| Measure | Median | Baseline | Ratio | Target | Met |\n|---|---|---|---|---|---|")
     for cells, met in table:

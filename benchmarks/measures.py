@@ -3,28 +3,17 @@
 import os
 import statistics
 import subprocess
-import sys
 import threading
 import time
-from pathlib import Path
 
+from benchmarks.programs import DATA_TABLE, FLOOR, PROGRAM, TOOLONG
 from benchmarks.projects import SIZES, fresh_project, insight_mark, subject_mark
 from benchmarks.stopwatch import Stopwatch
 from proposals_tui.model.table import FILE_NAMES, Role
 from proposals_tui.store.paths import LOCK
 
-PROGRAM = Path(sys.executable).with_name("proposals-tui")
-_BASELINES = Path(__file__).with_name("baselines")
-_TOOLONG = Path(__file__).parents[1] / ".cache" / "toolong"
 _KEYS = 7
 _BETWEEN_KEYS = 0.3
-
-
-def install_toolong():
-    """In an environment of its own, since it pins an old Textual."""
-    if not (_TOOLONG / "bin/tl").exists():
-        subprocess.run([sys.executable, "-m", "venv", _TOOLONG], check=True)
-        subprocess.run([_TOOLONG / "bin/pip", "install", "--quiet", "toolong==1.5.0"], check=True)
 
 
 def _first_frame(command, word):
@@ -41,11 +30,11 @@ def _whole_process(*arguments):
 def starting(scratch):
     for size, counts in SIZES.items():
         root = fresh_project(scratch, *counts)
-        yield "floor", _first_frame([sys.executable, _BASELINES / "floor.py"], "floorword")
+        yield "floor", _first_frame(FLOOR, "floorword")
         yield f"first frame, {size}", _first_frame([PROGRAM, "--root", root], insight_mark(0))
         if size == "usual":
             queue = root / FILE_NAMES[Role.QUEUE]
-            yield "Toolong", _first_frame([_TOOLONG / "bin/tl", queue], '"id"')
+            yield "Toolong", _first_frame([TOOLONG, queue], '"id"')
             for command in ("status", "list"):
                 yield command, _whole_process(command, "--root", root)
 
@@ -62,7 +51,7 @@ def pressing(scratch):
     """The keys begin right after the first frame, so at the huge size the index is still being built."""
     for size in ("usual", "huge"):
         root = fresh_project(scratch, *SIZES[size])
-        with Stopwatch([sys.executable, _BASELINES / "table.py", root / FILE_NAMES[Role.QUEUE]]) as table:
+        with Stopwatch([*DATA_TABLE, root / FILE_NAMES[Role.QUEUE]]) as table:
             table.until(subject_mark(0))
             table.rest(2)
             yield f"DataTable, {size}", _median_press(table, "a", subject_mark)

@@ -7,16 +7,18 @@ import click
 from proposals_tui.cli import options
 from proposals_tui.cli.output import print_json, print_lines
 from proposals_tui.store.settings import settings_path
-from proposals_tui.tui.preferences import load_preferences
 
 
 @click.command("config")
 @options.reads
 def config_command(as_json: bool) -> None:
     """Print the path of the settings file, and the values in force."""
+    from proposals_tui.tui.preferences import load_preferences, theme_in_force  # imports Textual
+
     path = settings_path()
     settings, keymap = load_preferences()
-    values = settings.model_dump(exclude={"keymap"})
+    values = settings._asdict() | {"theme": theme_in_force(settings)}
+    del values["keymap"]
     keys = {binding.id: list(binding.keys) for binding in keymap.bindings}
     if as_json:
         print_json({"path": str(path), "exists": path.exists(), **values, "keymap": keys})

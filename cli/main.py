@@ -85,8 +85,8 @@ def cli(
 def main() -> None:
     # Start-up makes many objects and no garbage. The screen turns collection on again.
     gc.disable()
-    # Looking for pydantic plugins reads the metadata of every installed package.
-    os.environ.setdefault("PYDANTIC_DISABLE_PLUGINS", "__all__")
+    # Textual paints at its next frame, which by default is up to 17 ms after a key.
+    os.environ.setdefault("TEXTUAL_FPS", "250")
     try:
         cli(prog_name="proposals-tui")
     finally:

@@ -11,7 +11,8 @@ from proposals_tui.cli.output import print_json, print_lines
 from proposals_tui.model.intake import intake_faults
 from proposals_tui.model.jsonline import Record
 from proposals_tui.model.line import Line
-from proposals_tui.model.proposal import Proposal, faults_of, new_record
+from proposals_tui.model.schema import new_record
+from proposals_tui.model.validation import faults_of
 from proposals_tui.store import Project, StoreError
 from proposals_tui.store.host_state import read_run
 from proposals_tui.store.proposing import propose
@@ -74,5 +75,7 @@ def propose_command(wave: str | None, agent: str | None, dry_run: bool, as_json:
 @options.root
 def schema_command() -> None:
     """Print the JSON Schema of a proposal."""
+    from proposals_tui.model import Proposal
+
     schema = {"$schema": "https://json-schema.org/draft/2020-12/schema", **Proposal.model_json_schema()}
     print_lines(json.dumps(schema, indent=2).split("\n"))

@@ -7,8 +7,8 @@ import click
 from proposals_tui.cli import options
 from proposals_tui.cli.output import mention_problems, print_json, print_lines, print_records, say
 from proposals_tui.model.agent_line import agent_line
+from proposals_tui.model.fields import as_text
 from proposals_tui.model.filters import Filter, count_by_wave
-from proposals_tui.model.learning import as_text
 from proposals_tui.model.problems import unusable
 from proposals_tui.model.text import counted
 from proposals_tui.store.dossier import Dossier, Dossiers

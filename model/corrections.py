@@ -7,13 +7,14 @@ from proposals_tui.model.decisions import queued_copies, stored_learning
 from proposals_tui.model.edits import Change, Edit, remove
 from proposals_tui.model.jsonline import Record, map_strings
 from proposals_tui.model.line import Line
-from proposals_tui.model.proposal import faults_by_field, new_record
 from proposals_tui.model.registry import REGISTRY
 from proposals_tui.model.result import ALREADY_DONE, Refusal
+from proposals_tui.model.schema import new_record
 from proposals_tui.model.secrets import mask_record
 from proposals_tui.model.snapshot import Snapshot
 from proposals_tui.model.table import Role
 from proposals_tui.model.text import strip_hidden
+from proposals_tui.model.validation import faults_by_field
 
 EDITABLE = ("type", "subject", "insight", "evidence", "confidence", "file_paths")
 ROTATE = (

@@ -6,9 +6,9 @@ from typing import NamedTuple
 
 from proposals_tui.model.clock import parse_time, stamp
 from proposals_tui.model.decisions import DECIDED_STATES
+from proposals_tui.model.fields import as_text
 from proposals_tui.model.filters import natural_key
 from proposals_tui.model.jsonline import Record
-from proposals_tui.model.learning import as_text
 from proposals_tui.model.line import Line
 from proposals_tui.model.secrets import mask, masked
 from proposals_tui.model.snapshot import Outcome, Snapshot

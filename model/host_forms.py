@@ -1,8 +1,8 @@
 """A record in each of the forms that the host gives it. Key order is the host's, and matters."""
 
 from proposals_tui.model.clock import DAY, stamp
+from proposals_tui.model.fields import confidence_of
 from proposals_tui.model.jsonline import Record
-from proposals_tui.model.learning import confidence_of
 from proposals_tui.model.line import Line
 from proposals_tui.model.registry import lifetime_days
 

@@ -51,7 +51,7 @@ def parse(raw: bytes) -> Record:
     if not isinstance(value, dict):
         kind = _KINDS.get(type(value), "a number")
         raise UnreadableLine("not-object", f"the line is {kind}, not an object")
-    if _depth(value) > MAX_DEPTH:
+    if raw.count(b"[") + raw.count(b"{") > MAX_DEPTH and _depth(value) > MAX_DEPTH:
         raise UnreadableLine(*_TOO_DEEP)
     return value
 

@@ -1,14 +1,14 @@
 """One line of a shared file: its exact bytes, and what can be read from them."""
 
-from functools import cached_property
 from typing import Self
 
-from proposals_tui.model import jsonline, learning
+from proposals_tui.model import fields, jsonline
 from proposals_tui.model.canonical import content_hash
 from proposals_tui.model.clock import parse_time
 from proposals_tui.model.jsonline import Fault, Record
-from proposals_tui.model.proposal import faults_of
+from proposals_tui.model.once import once
 from proposals_tui.model.text import shortened
+from proposals_tui.model.validation import faults_of
 
 
 class Line:
@@ -24,7 +24,7 @@ class Line:
         self.id = ""
         try:
             self.record = jsonline.parse(raw)
-            self.id = learning.id_of(self.record)
+            self.id = fields.id_of(self.record)
         except jsonline.UnreadableLine as error:
             if raw.removeprefix(jsonline.BOM).strip():
                 self.fault = error.fault
@@ -41,58 +41,58 @@ class Line:
     def has_own_id(self) -> bool:
         return self.record.get("id") == self.id
 
-    @cached_property
+    @once
     def proposal_faults(self) -> list[str]:
         return faults_of(self.record)
 
-    @cached_property
+    @once
     def type(self) -> str:
-        return learning.type_of(self.record)
+        return fields.type_of(self.record)
 
     @property
     def subject(self) -> str:
-        return learning.text_of(self.record, "subject")
+        return fields.text_of(self.record, "subject")
 
     @property
     def insight(self) -> str:
-        return learning.text_of(self.record, "insight")
+        return fields.text_of(self.record, "insight")
 
     @property
     def evidence(self) -> str:
-        return learning.text_of(self.record, "evidence")
+        return fields.text_of(self.record, "evidence")
 
     @property
     def paths(self) -> list[str]:
-        return learning.paths_of(self.record)
+        return fields.paths_of(self.record)
 
     @property
     def label(self) -> str:
         return f"“{shortened(self.subject or self.insight or self.id)}”"
 
-    @cached_property
+    @once
     def wave(self) -> str:
-        return learning.as_text(self.record.get("wave_id"))
+        return fields.as_text(self.record.get("wave_id"))
 
-    @cached_property
+    @once
     def confidence(self) -> float:
         """As displayed, to two decimals, which is also how filters compare it."""
-        return round(learning.confidence_of(self.record) or 0.0, 2)
+        return round(fields.confidence_of(self.record) or 0.0, 2)
 
-    @cached_property
+    @once
     def created(self) -> float | None:
         return parse_time(self.record.get("created_at"))
 
-    @cached_property
+    @once
     def expires(self) -> float | None:
         return parse_time(self.record.get("expires_at"))
 
-    @cached_property
+    @once
     def content_hash(self) -> str:
         return content_hash(self.type, self.subject, self.insight)
 
-    @cached_property
+    @once
     def searchable(self) -> str:
-        values = map(learning.as_text, self.record.values())
+        values = map(fields.as_text, self.record.values())
         return "\n".join([self.id, *values] if self.id else [self.raw.decode(errors="replace")]).casefold()
 
     @property

@@ -4,8 +4,8 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from proposals_tui.model.damage import conflict_marker, glued_records
+from proposals_tui.model.fields import host_objection
 from proposals_tui.model.jsonline import BOM, Fault, Record
-from proposals_tui.model.learning import host_objection
 from proposals_tui.model.line import Line
 from proposals_tui.model.snapshot import Snapshot
 from proposals_tui.model.table import FILE_NAMES, SHARED, Role

@@ -1,7 +1,5 @@
 """The proposal schema, version 1, as the host defines it."""
 
-import re
-import time
 from collections.abc import Mapping, Sequence
 from typing import Annotated, Any, Self
 
@@ -9,14 +7,10 @@ from pydantic import AfterValidator, BaseModel, ConfigDict, Field, ValidationErr
 from pydantic_core import ErrorDetails
 
 from proposals_tui.model import jsonline
-from proposals_tui.model.clock import stamp
 from proposals_tui.model.jsonline import Record
 from proposals_tui.model.registry import PROPOSABLE_TYPES
+from proposals_tui.model.schema import LIMITS, NOT_IN_PATHS, are_paths, new_record
 from proposals_tui.model.text import shortened, utf16_length
-
-LIMITS = {"subject": 100, "insight": 2000, "evidence": 5000}
-_NOT_IN_PATHS = r"[\r\n*?\[\]{}]"
-_find_forbidden = re.compile(_NOT_IN_PATHS).search
 
 
 class InvalidRecord(ValueError):
@@ -56,10 +50,6 @@ def _must(holds: Any) -> Any:
     return AfterValidator(check)
 
 
-def _are_paths(paths: list[str] | None) -> bool:
-    return bool(paths and all(paths) and not _find_forbidden("".join(paths)))
-
-
 def _drop_default(schema: Record) -> None:
     del schema["default"]  # an optional key may be absent, but never null
 
@@ -88,12 +78,12 @@ class Proposal(BaseModel):
     ] = Field(None, description="a string", json_schema_extra=_drop_default)
     file_paths: Annotated[
         list[str] | None,
-        _must(_are_paths),
+        _must(are_paths),
         WithJsonSchema(
             {
                 "type": "array",
                 "minItems": 1,
-                "items": {"type": "string", "minLength": 1, "not": {"pattern": _NOT_IN_PATHS}},
+                "items": {"type": "string", "minLength": 1, "not": {"pattern": NOT_IN_PATHS}},
             }
         ),
     ] = Field(
@@ -127,8 +117,8 @@ class Proposal(BaseModel):
     @classmethod
     def from_record(cls, record: Mapping[str, Any]) -> Self:
         known = {key: value for key, value in record.items() if key in _RULES}
-        if faults := faults_of(known):
-            raise InvalidRecord(faults)
+        if faults := broken_rules(known):
+            raise InvalidRecord([*faults.values()])
         proposal = cls.model_validate(known)
         # Set by hand, because pydantic refuses a key that holds a lone surrogate.
         unknown = {key: value for key, value in record.items() if key not in known}
@@ -156,16 +146,10 @@ class Proposal(BaseModel):
 
 
 _RULES = {name: field.description for name, field in Proposal.model_fields.items()}
-FIELDS = tuple(_RULES)
 
 
-def new_record(fields: Record) -> Record:
-    from uuid import uuid4
-
-    return {"id": str(uuid4()), "created_at": stamp(time.time()), **fields, "schema_version": 1}
-
-
-def faults_by_field(record: Record) -> dict[str, str]:
+def broken_rules(record: Record) -> dict[str, str]:
+    """A sentence for each field that is at fault."""
     if not record.keys() <= _RULES.keys():
         record = {key: value for key, value in record.items() if key in _RULES}
     try:
@@ -173,10 +157,6 @@ def faults_by_field(record: Record) -> dict[str, str]:
     except ValidationError as error:
         return {str(detail["loc"][0]): _in_words(detail, record) for detail in error.errors()}
     return {}
-
-
-def faults_of(record: Record) -> list[str]:
-    return list(faults_by_field(record).values())
 
 
 def _in_words(detail: ErrorDetails, record: Record) -> str:

@@ -5,9 +5,9 @@ from typing import NamedTuple
 
 from proposals_tui.model.clock import parse_time, stamp
 from proposals_tui.model.decisions import DECIDED_STATES
+from proposals_tui.model.fields import as_text
 from proposals_tui.model.history import host_decision
 from proposals_tui.model.jsonline import Record
-from proposals_tui.model.learning import as_text
 from proposals_tui.model.line import Line
 from proposals_tui.model.replay import changed_keys
 from proposals_tui.model.secrets import mask, masked

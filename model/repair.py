@@ -4,8 +4,8 @@ from collections.abc import Iterator, Sequence
 
 from proposals_tui.model.damage import conflict_marker, glued_records
 from proposals_tui.model.edits import Change, Edit, add, remove
+from proposals_tui.model.fields import host_objection
 from proposals_tui.model.jsonline import BOM
-from proposals_tui.model.learning import host_objection
 from proposals_tui.model.line import Line
 from proposals_tui.model.snapshot import Snapshot
 from proposals_tui.model.table import FILE_NAMES, OUTCOMES, SHARED, Role

@@ -4,7 +4,7 @@ from collections.abc import Iterable, Mapping
 
 from proposals_tui.model.clock import parse_time
 from proposals_tui.model.edits import Change, Edit, remove
-from proposals_tui.model.learning import confidence_of
+from proposals_tui.model.fields import confidence_of
 from proposals_tui.model.line import Line
 from proposals_tui.model.table import OUTCOMES, Role, Table
 

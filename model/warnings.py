@@ -7,8 +7,8 @@ from typing import NamedTuple
 from proposals_tui.model import host_forms
 from proposals_tui.model.agent_line import CONFIDENCE_FLOOR, agent_line
 from proposals_tui.model.clock import day, parse_time
+from proposals_tui.model.fields import as_text, confidence_of
 from proposals_tui.model.jsonline import strings
-from proposals_tui.model.learning import as_text, confidence_of
 from proposals_tui.model.line import Line
 from proposals_tui.model.related import Related
 from proposals_tui.model.secrets import secret_kinds

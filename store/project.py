@@ -7,12 +7,11 @@ from functools import partial
 from pathlib import Path
 from typing import Self
 
+from proposals_tui import model
 from proposals_tui.model import decisions
 from proposals_tui.model.edits import Action, Plan, plan_each
 from proposals_tui.model.history import host_decision
-from proposals_tui.model.learning import Learning
 from proposals_tui.model.line import Line
-from proposals_tui.model.proposal import Proposal
 from proposals_tui.model.result import Refusal, Result, Skipped
 from proposals_tui.model.snapshot import Snapshot, oldest_first, resolve
 from proposals_tui.model.table import Role
@@ -39,12 +38,13 @@ class Project:
         """The nearest project at or above `start`, stopping at the top of a git checkout."""
         return cls(find_root(Path(start).resolve()), via=via)
 
-    def pending(self) -> list[Proposal]:
+    def pending(self) -> "list[model.Proposal]":
         """Oldest first."""
-        return [Proposal.from_record(line.record) for line in self.ledger.read_usable().pending]
+        return [model.Proposal.from_record(line.record) for line in self.ledger.read_usable().pending]
 
-    def learnings(self) -> list[Learning]:
-        return [Learning.from_record(line.record) for line in self.ledger.read_usable().learnings.records]
+    def learnings(self) -> "list[model.Learning]":
+        lines = self.ledger.read_usable().learnings.records
+        return [model.Learning.from_record(line.record) for line in lines]
 
     def accept(
         self, *ids: str, session: str | None = None, force: bool = False, dry_run: bool = False

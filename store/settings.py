@@ -3,13 +3,14 @@
 import json
 import os
 import tomllib
+from collections.abc import Callable, Iterator, Mapping
 from contextlib import suppress
 from pathlib import Path
-from typing import Literal
+from typing import Any, NamedTuple
 
 import platformdirs
-from pydantic import BaseModel, ConfigDict, Field, ValidationError
 
+from proposals_tui.model.filters import ORDERS
 from proposals_tui.model.jsonline import Record
 from proposals_tui.model.line import Line
 from proposals_tui.store.errors import StoreError, explained
@@ -20,16 +21,26 @@ _STATE_VERSION = 1
 _RECENT_PROJECTS = 12
 
 
-class Settings(BaseModel):
-    model_config = ConfigDict(strict=True, extra="forbid", frozen=True)
+class Settings(NamedTuple):
+    theme: str | None = None  # None: the one last chosen on the screen
+    threshold: float = 0.0
+    order: str = "oldest"
+    floor: float = 0.5
+    quota: int = 5
+    bell: bool = False
+    keymap: Mapping[str, str | list[str]] = {}
 
-    theme: str = Field("dark", description="the name of a theme")
-    threshold: float = Field(0.0, ge=0, le=1, description="a number from 0 to 1")
-    order: Literal["oldest", "confidence", "type"] = Field("oldest", description="oldest, confidence or type")
-    floor: float = Field(0.5, ge=0, le=1, description="a number from 0 to 1")
-    quota: int = Field(5, ge=1, description="a whole number, at least 1")
-    bell: bool = Field(False, description="true or false")
-    keymap: dict[str, str | list[str]] = Field({}, description="a key in quotes, or a list of them")
+
+_SHARE = "a number from 0 to 1", lambda value: type(value) in (int, float) and 0 <= value <= 1
+_RULES: dict[str, tuple[str, Callable[[Any], bool]]] = {
+    "theme": ("the name of a theme, in quotes", lambda value: isinstance(value, str)),
+    "threshold": _SHARE,
+    "order": (f"one of {', '.join(ORDERS)}", lambda value: value in list(ORDERS)),
+    "floor": _SHARE,
+    "quota": ("a whole number, at least 1", lambda value: type(value) is int and value >= 1),
+    "bell": ("true or false", lambda value: isinstance(value, bool)),
+    "keymap": ("a table, [keymap]", lambda value: isinstance(value, dict)),
+}
 
 
 def settings_path() -> Path:
@@ -44,21 +55,23 @@ def load_settings() -> Settings:
     path = settings_path()
     try:
         with explained(f"read {path}"):
-            return Settings.model_validate(
-                tomllib.loads(path.read_text("utf-8-sig")) if path.exists() else {}
-            )
-    except ValidationError as error:
-        faults = (_in_words([str(part) for part in detail["loc"][:2]]) for detail in error.errors())
-        raise wrong_settings(list(dict.fromkeys(faults))) from None
+            entries = tomllib.loads(path.read_text("utf-8-sig")) if path.exists() else {}
     except ValueError as error:
         raise wrong_settings([f"not TOML in UTF-8: {error}. Correct or delete the file"]) from None
+    if faults := [fault for name, value in entries.items() for fault in _faults(name, value)]:
+        raise wrong_settings(faults)
+    return Settings(**entries)
 
 
-def _in_words(entry: list[str]) -> str:
-    if field := Settings.model_fields.get(entry[0]):
-        rule = "a table, [keymap]" if entry == ["keymap"] else field.description
-        return f"{'.'.join(entry)} must be {rule}"
-    return f"{entry[0]} is not a setting. The settings are {', '.join(Settings.model_fields)}"
+def _faults(name: str, value: Any) -> Iterator[str]:
+    if name not in _RULES:
+        yield f"{name} is not a setting. The settings are {', '.join(_RULES)}"
+    elif not _RULES[name][1](value):
+        yield f"{name} must be {_RULES[name][0]}"
+    elif name == "keymap":
+        for action, keys in value.items():
+            if not all(isinstance(key, str) for key in (keys if isinstance(keys, list) else [keys])):
+                yield f"keymap.{action} must be a key in quotes, or a list of them"
 
 
 class Remembered:

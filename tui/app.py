@@ -20,6 +20,7 @@ from proposals_tui.tui.background import Background
 from proposals_tui.tui.desk import Desk
 from proposals_tui.tui.keyboard import TypeAhead, key_names
 from proposals_tui.tui.keys import Keymap
+from proposals_tui.tui.preferences import theme_in_force
 from proposals_tui.tui.screens.chrome import short_path
 from proposals_tui.tui.screens.dialog import Dialog
 from proposals_tui.tui.screens.main import MainScreen
@@ -54,8 +55,7 @@ class ReviewApp(App[None], inherit_bindings=False):
         self._terminal_title = ""
         self._exit_asked = False
         self._remember_project()
-        remembered = None if "theme" in settings.model_fields_set else self.desk.remembered.theme
-        self._use_theme(remembered if remembered in THEMES else settings.theme)
+        self._use_theme(theme_in_force(settings))
 
     def get_default_screen(self) -> MainScreen:
         return self.main
@@ -79,7 +79,6 @@ class ReviewApp(App[None], inherit_bindings=False):
             return self.exit()
         if self._exit_asked or self._typeahead.drops(event.time):
             return None
-        self._background.give_way()
         if isinstance(event, events.Key):
             for key in key_names(event, typing=bool(self._front.field), in_dialog=bool(self.desk.dialog)):
                 await self._carry_out(self._front.press(key))
@@ -111,6 +110,7 @@ class ReviewApp(App[None], inherit_bindings=False):
         if sitting.refusals != refusals:
             self._typeahead.drop()
         self.redraw()
+        self._background.give_way()
 
     # Keeping in step.
 
@@ -165,7 +165,7 @@ class ReviewApp(App[None], inherit_bindings=False):
         def choose(name: str) -> None:
             self._use_theme(name)
             self.desk.remembered.keep_theme(name)
-            if "theme" in self.desk.settings.model_fields_set:
+            if self.desk.settings.theme:
                 self.desk.sitting.say("For this run only: the settings file names a theme.")
 
         choices = [Choice(name, "✓" * (name == self.theme), partial(choose, name)) for name in THEMES]

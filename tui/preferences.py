@@ -1,14 +1,13 @@
 """The settings, checked against what only the screen knows: its actions and its themes."""
 
-from proposals_tui.store.settings import Settings, load_settings, wrong_settings
+from proposals_tui.store.settings import Remembered, Settings, load_settings, wrong_settings
 from proposals_tui.tui.keys import BadKeymap, Keymap
+from proposals_tui.tui.theme import THEMES
 
 
 def load_preferences() -> tuple[Settings, Keymap]:
-    from proposals_tui.tui.theme import THEMES
-
     settings = load_settings()
-    faults = [] if settings.theme in THEMES else [f"theme must be one of {', '.join(THEMES)}"]
+    faults = [] if settings.theme in (None, *THEMES) else [f"theme must be one of {', '.join(THEMES)}"]
     try:
         keymap = Keymap(settings.keymap)
     except BadKeymap as error:
@@ -16,3 +15,8 @@ def load_preferences() -> tuple[Settings, Keymap]:
     if faults:
         raise wrong_settings(faults)
     return settings, keymap
+
+
+def theme_in_force(settings: Settings) -> str:
+    name = settings.theme or Remembered().theme
+    return name if name in THEMES else "dark"

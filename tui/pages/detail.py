@@ -6,8 +6,8 @@ from rich.text import Text
 
 from proposals_tui.model.agent_line import agent_line
 from proposals_tui.model.clock import day, relative
+from proposals_tui.model.fields import as_text, key_for
 from proposals_tui.model.jsonline import Record
-from proposals_tui.model.learning import as_text, key_for
 from proposals_tui.model.line import Line
 from proposals_tui.model.related import Related
 from proposals_tui.model.warnings import HOLDING, Caution

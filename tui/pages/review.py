@@ -7,8 +7,8 @@ from rich.text import Text
 
 from proposals_tui.model import host_forms
 from proposals_tui.model.clock import parse_time, relative
+from proposals_tui.model.fields import as_text
 from proposals_tui.model.intake import recover
-from proposals_tui.model.learning import as_text
 from proposals_tui.model.line import Line
 from proposals_tui.model.problems import unusable
 from proposals_tui.model.table import FILE_NAMES, Role

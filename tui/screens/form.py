@@ -9,12 +9,12 @@ from textual.widget import Widget
 from textual.widgets import TextArea
 
 from proposals_tui.model.corrections import EDITABLE, number_or_text, split_paths
+from proposals_tui.model.fields import as_text
 from proposals_tui.model.jsonline import Record
-from proposals_tui.model.learning import as_text
 from proposals_tui.model.line import Line
-from proposals_tui.model.proposal import LIMITS
 from proposals_tui.model.registry import PROPOSABLE_TYPES
 from proposals_tui.model.result import Result
+from proposals_tui.model.schema import LIMITS
 from proposals_tui.model.text import restore_escapes, utf16_length, visible
 from proposals_tui.tui.desk import Desk
 from proposals_tui.tui.drawing import Prose, Sheet, spread

@@ -1,0 +1,23 @@
+"""What is measured: this checkout, installed as a user would have it, and Toolong."""
+
+import subprocess
+import sys
+from pathlib import Path
+
+_CHECKOUT = Path(__file__).parents[1]
+_OURS = _CHECKOUT / ".cache/benchmark/ours"
+_THEIRS = _CHECKOUT / ".cache/benchmark/toolong"  # apart, since it pins an old Textual
+
+PROGRAM = _OURS / "bin/proposals-tui"
+TOOLONG = _THEIRS / "bin/tl"
+FLOOR, DATA_TABLE = (
+    [_OURS / "bin/python", _CHECKOUT / f"benchmarks/baselines/{name}.py"] for name in ("floor", "table")
+)
+
+
+def install():
+    for environment, requirement in ((_OURS, _CHECKOUT), (_THEIRS, "toolong==1.5.0")):
+        if not environment.exists():
+            subprocess.run([sys.executable, "-m", "venv", environment], check=True)
+        pip = [environment / "bin/python", "-m", "pip", "--disable-pip-version-check"]
+        subprocess.run([*pip, "install", "--quiet", requirement], check=True)

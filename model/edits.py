@@ -89,7 +89,10 @@ def by_role(changes: Iterable[Change]) -> dict[Role, list[Edit]]:
 
 
 def _positions(lines: Sequence[Line], edits: Iterable[Edit]) -> dict[bytes, list[int]]:
-    found: dict[bytes, list[int]] = {edit.before.raw: [] for edit in edits if edit.before}
+    befores = [edit.before for edit in edits if edit.before]
+    if len(befores) == 1 and befores[0] in lines:  # one key press: spare it a pass over a long file
+        return {befores[0].raw: [lines.index(befores[0])]}
+    found: dict[bytes, list[int]] = {line.raw: [] for line in befores}
     for position, line in enumerate(lines if found else ()):
         if line.raw in found:
             found[line.raw].append(position)

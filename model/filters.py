@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 from proposals_tui.model.line import Line
 
 ORDERS: dict[str, Callable[[Line], Any]] = {
-    "oldest": lambda line: line.created or 0.0,
+    "oldest": lambda line: line.age_order,
     "confidence": lambda line: -line.confidence,
     "type": lambda line: line.type,
 }

@@ -1,5 +1,6 @@
 """One line of a shared file: its exact bytes, and what can be read from them."""
 
+from sys import intern
 from typing import Self
 
 from proposals_tui.model import fields, jsonline
@@ -71,7 +72,7 @@ class Line:
 
     @once
     def wave(self) -> str:
-        return fields.as_text(self.record.get("wave_id"))
+        return intern(fields.as_text(self.record.get("wave_id")))
 
     @once
     def confidence(self) -> float:
@@ -81,6 +82,11 @@ class Line:
     @once
     def created(self) -> float | None:
         return parse_time(self.record.get("created_at"))
+
+    @once
+    def age_order(self) -> float:
+        """Sorts the oldest first, and the undated before all."""
+        return self.created or 0.0
 
     @once
     def expires(self) -> float | None:

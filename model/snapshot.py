@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Mapping
 from functools import cached_property
+from operator import attrgetter
 from typing import NamedTuple
 
 from proposals_tui.model.line import Line
@@ -30,7 +31,7 @@ class SortedQueue(NamedTuple):
 
 
 def oldest_first(lines: Iterable[Line]) -> list[Line]:
-    return sorted(lines, key=lambda line: line.created or 0.0)
+    return sorted(lines, key=attrgetter("age_order"))
 
 
 class Snapshot:
@@ -44,6 +45,8 @@ class Snapshot:
         shared_ids = set(self.queue.repeated)
         for role in OUTCOMES:
             shared_ids |= self.queue.by_id.keys() & self.tables[role].by_id.keys()
+        if not shared_ids and not any(map(attrgetter("proposal_faults"), self.queue.records)):
+            return SortedQueue(oldest_first(self.queue.records), [], [], [])
         pending, leftovers, invalid, clashing = SortedQueue([], [], [], [])
         first: dict[str, Line] = {}
         for line in self.queue.records:
@@ -68,11 +71,15 @@ class Snapshot:
 
     @cached_property
     def pending_by_id(self) -> dict[str, Line]:
+        if len(self.pending) == len(self.queue.records):
+            return self.queue.by_id
         return {line.id: line for line in self.pending}
 
     @cached_property
     def pending_by_content(self) -> dict[str, Line]:
         """The oldest pending proposal with each content hash."""
+        if len(self.pending) == len(self.queue.records) == len(self.queue.by_content):
+            return self.queue.by_content
         return {line.content_hash: line for line in reversed(self.pending)}
 
     def is_pending(self, line: Line) -> bool:

@@ -1,9 +1,10 @@
 """The lines of one file at one moment."""
 
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from enum import StrEnum
 from functools import cached_property
+from operator import attrgetter
 
 from proposals_tui.model.jsonline import Fault
 from proposals_tui.model.line import Line
@@ -35,6 +36,20 @@ class Table:
         self.lines = lines
         self.fault = fault
 
+    def edited(self, lines: Sequence[Line], gone: Sequence[Line], new: Sequence[Line]) -> "Table":
+        """The table after a write. An index in which each line has a key of its own is only patched."""
+        table = Table(lines)
+        if len(lines) != len(self.lines) - len(gone) + len(new) or not all(line.id for line in new):
+            return table
+        for name, key in (("by_id", attrgetter("id")), ("by_content", attrgetter("content_hash"))):
+            if name in vars(self) and len(index := vars(self)[name].copy()) == len(self.lines):
+                for line in gone:
+                    index.pop(key(line), None)
+                index |= {key(line): line for line in new}
+                if len(index) == len(lines):
+                    vars(table).update({name: index, "records": list(lines)})
+        return table
+
     @cached_property
     def records(self) -> list[Line]:
         return [line for line in self.lines if line.id]
@@ -47,6 +62,12 @@ class Table:
     @cached_property
     def by_content(self) -> dict[str, Line]:
         return {line.content_hash: line for line in reversed(self.records)}
+
+    def index_content(self) -> Iterator[None]:
+        """Work out `by_content` in small steps, so that no key press has to."""
+        if "by_content" not in vars(self):
+            yield from (None for line in self.records if line.content_hash)
+            _ = self.by_content
 
     @cached_property
     def repeated(self) -> dict[str, list[Line]]:

@@ -5,6 +5,7 @@ from collections.abc import Iterable, Sequence
 from pathlib import Path
 
 from proposals_tui.model.damage import wrong_format
+from proposals_tui.model.edits import Edit
 from proposals_tui.model.jsonline import Fault
 from proposals_tui.model.line import Line
 from proposals_tui.model.table import Table
@@ -66,6 +67,7 @@ class JsonlFile:
         """Keep these lines' objects, should the next read find their bytes."""
         self._expected = list(lines)
 
-    def assume(self, lines: Sequence[Line], status: os.stat_result) -> None:
+    def assume(self, lines: Sequence[Line], edits: Sequence[Edit], status: os.stat_result) -> None:
         """We have just written exactly this, so there is no need to read it back."""
-        self.table, self.signature = Table(lines), signature(status)
+        gone, new = [e.before for e in edits if e.before], [e.after for e in edits if e.after]
+        self.table, self.signature = self.table.edited(lines, gone, new), signature(status)

@@ -6,6 +6,7 @@ import stat
 import time
 from collections.abc import Iterable
 from contextlib import ExitStack, suppress
+from operator import attrgetter
 
 from proposals_tui.model.edits import Edit, apply, remove
 from proposals_tui.model.line import Line
@@ -20,7 +21,7 @@ _GRACE_SECONDS = 0.015
 
 
 def _joined(lines: Iterable[Line]) -> bytes:
-    return b"\n".join([*(line.raw for line in lines), b""])
+    return b"\n".join([*map(attrgetter("raw"), lines), b""])
 
 
 class FileWrite:
@@ -83,7 +84,7 @@ class FileWrite:
         if not before.st_size:
             disk.sync_folder(self._path.parent)
         if signature(before) == self.file.signature and after.st_size == before.st_size + written:
-            self.file.assume([*self.file.table.lines, *lines], after)
+            self.file.assume([*self.file.table.lines, *lines], self.edits, after)
         else:
             self.file.expect(lines)
 
@@ -126,7 +127,7 @@ class FileWrite:
                 time.sleep(_GRACE_SECONDS)
             self._carry_over(old, new, copied)
             if (status := os.fstat(new)).st_size == self._size:
-                self.file.assume(self._lines, status)
+                self.file.assume(self._lines, self.edits, status)
             else:
                 self.file.expect(self._lines)
         return True

@@ -15,6 +15,9 @@ _NARROW = 58
 EMPTY = Text()
 BARS = "▁▂▃▄▅▆▇█"
 
+Glyph = tuple[str, str]  # one character, and its style
+BLANK = " ", ""
+
 
 class Sheet(NamedTuple):
     """The content of a pane. Only the lines in view are ever asked for."""

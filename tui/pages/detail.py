@@ -11,7 +11,7 @@ from proposals_tui.model.jsonline import Record
 from proposals_tui.model.line import Line
 from proposals_tui.model.related import Related
 from proposals_tui.model.warnings import HOLDING, Caution
-from proposals_tui.tui.drawing import Prose, joined, safe
+from proposals_tui.tui.drawing import Glyph, Prose, joined, safe
 
 STATE_GLYPHS = {
     "pending": (" ", ""),
@@ -34,16 +34,8 @@ _WARNING_GLYPHS = {
 SOURCES = {"learnings": "learning", "queue": "pending", "discarded": "discarded"}
 
 
-def state_glyph(state: str) -> Text:
-    return Text(*STATE_GLYPHS[state])
-
-
-def _tone(warning: Caution) -> str:
-    return "bad" if warning.code in HOLDING else "warn"
-
-
-def warning_glyph(warning: Caution) -> Text:
-    return Text(_WARNING_GLYPHS.get(warning.code, "△"), _tone(warning))
+def warning_glyph(warning: Caution) -> Glyph:
+    return _WARNING_GLYPHS.get(warning.code, "△"), "bad" if warning.code in HOLDING else "warn"
 
 
 def title(line: Line, *more: Text) -> Text:

@@ -17,10 +17,10 @@ from proposals_tui.model.undo import plan_undo, take_back
 from proposals_tui.store.dossier import Dossiers
 from proposals_tui.store.project import RECORDS_PER_COMMIT
 from proposals_tui.tui.desk import Desk
-from proposals_tui.tui.drawing import BARS, Prose, clickable, first_that_fits, joined
+from proposals_tui.tui.drawing import BARS, BLANK, Glyph, Prose, clickable, first_that_fits, joined
 from proposals_tui.tui.keys import HISTORY
 from proposals_tui.tui.pages import detail
-from proposals_tui.tui.pages.page import Page
+from proposals_tui.tui.pages.page import Page, record_row
 from proposals_tui.tui.screens.reading import Stats
 from proposals_tui.tui.state.listing import ALL, Listing, Row
 
@@ -63,11 +63,11 @@ class HistoryPage(Page[Decision]):
         if self.listing.rows:
             yield first_that_fits(width, chart(True), chart(False))
 
-    def glyphs(self, row: Row[Decision]) -> tuple[Text, Text]:
-        return detail.state_glyph(row.item.state), Text(" ")
+    def glyphs(self, row: Row[Decision]) -> tuple[Glyph, Glyph]:
+        return detail.STATE_GLYPHS[row.item.state], BLANK
 
     def row_text(self, row: Row[Decision], width: int) -> Text:
-        return super().row_text(Row(row.key, masked(row.line), row.tabs, row.item), width)
+        return record_row(masked(row.line), *self.glyphs(row), True, width)
 
     def describe(self, row: Row[Decision], prose: Prose) -> Text:
         decision, line = row.item, masked(row.line)

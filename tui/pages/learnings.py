@@ -12,7 +12,7 @@ from proposals_tui.model.edits import Action
 from proposals_tui.model.line import Line
 from proposals_tui.model.table import FILE_NAMES, Role
 from proposals_tui.tui.desk import Desk
-from proposals_tui.tui.drawing import Prose
+from proposals_tui.tui.drawing import BLANK, Glyph, Prose
 from proposals_tui.tui.keys import LEARNINGS
 from proposals_tui.tui.pages import detail
 from proposals_tui.tui.pages.editing import EditingPage
@@ -52,8 +52,8 @@ class LearningsPage(EditingPage[str]):
             rows.append(Row((name, seen[name]), line, _TABS[status], status))
         return rows
 
-    def glyphs(self, row: Row[str]) -> tuple[Text, Text]:
-        return Text(*_GLYPHS[row.item]), Text(" ")
+    def glyphs(self, row: Row[str]) -> tuple[Glyph, Glyph]:
+        return _GLYPHS[row.item], BLANK
 
     def describe(self, row: Row[str], prose: Prose) -> Text:
         line = row.line

@@ -2,19 +2,37 @@
 
 from collections import Counter
 from collections.abc import Iterable
+from functools import lru_cache
 from typing import ClassVar, Generic, TypeVar
 
 from rich.text import Text
 
 from proposals_tui.model.filters import ORDERS
+from proposals_tui.model.line import Line
 from proposals_tui.tui.desk import Desk
-from proposals_tui.tui.drawing import EMPTY, Prose, Sheet, cell, joined, safe
+from proposals_tui.tui.drawing import EMPTY, Glyph, Prose, Sheet, cell, joined, safe
 from proposals_tui.tui.screens.picker import Choice, Picker
 from proposals_tui.tui.state.listing import ALL, Listing, Row
 
 T = TypeVar("T")
 
 _TYPE_COLUMNS = ((84, 23), (60, 16), (48, 12), (34, 8), (0, 0))  # by the width of the list
+
+
+@lru_cache(maxsize=256)
+def record_row(line: Line, state: Glyph, flag: Glyph, is_open: bool, width: int) -> Text:
+    type_width = next(columns for least, columns in _TYPE_COLUMNS if width >= least)
+    tone = "good" if line.confidence >= 0.8 else "" if line.confidence >= 0.6 else "warn"
+    start = Text.assemble(
+        state,
+        (f" {line.confidence:.2f} ", tone if is_open else "muted"),
+        cell(line.type, type_width, "type" if is_open else "muted"),
+        " " * bool(type_width),
+        flag,
+        " ",
+    )
+    subject = line.subject or line.insight or line.id
+    return start + cell(subject, width - start.cell_len, "" if is_open else "muted")
 
 
 class Page(Generic[T]):
@@ -31,7 +49,7 @@ class Page(Generic[T]):
     def rows(self) -> list[Row[T]]:
         raise NotImplementedError
 
-    def glyphs(self, row: Row[T]) -> tuple[Text, Text]:
+    def glyphs(self, row: Row[T]) -> tuple[Glyph, Glyph]:
         """One column for the row's state, and one before its subject."""
         raise NotImplementedError
 
@@ -64,33 +82,18 @@ class Page(Generic[T]):
         return Text.assemble(tab or "All", f" {self._counts[tab]}")
 
     def row_text(self, row: Row[T], width: int) -> Text:
-        line = row.line
-        state, flag = self.glyphs(row)
-        type_width = next(columns for least, columns in _TYPE_COLUMNS if width >= least)
-        tone = "good" if line.confidence >= 0.8 else "" if line.confidence >= 0.6 else "warn"
-        return Text.assemble(
-            state,
-            (f" {line.confidence:.2f} ", tone if row.open else "muted"),
-            cell(line.type, type_width, "type" if row.open else "muted"),
-            " " * bool(type_width),
-            flag,
-            " ",
-            cell(line.subject or line.insight or line.id, width, "" if row.open else "muted"),
-        )
+        return record_row(row.line, *self.glyphs(row), row.open, width)
 
     def list_sheet(self, width: int) -> Sheet:
         listing = self.listing
 
         def line(at: int) -> Text:
             row = listing.shown[at]
-            pointer = Text.assemble(
-                ("▸" if at == listing.cursor else " ", "key"),
-                ("●" if row.key in listing.marks else "", "accent"),
-            )
+            pointer = ("▸" if at == listing.cursor else " ", "key")
             text = self.row_text(row, width - 1)
-            text = Text.assemble(pointer, text[len(pointer) - 1 :])
-            text.rstrip()
-            return text
+            if row.key in listing.marks:
+                return Text.assemble(pointer, ("●", "accent"), text[1:])
+            return Text.assemble(pointer, text)
 
         position = f"{listing.cursor + 1} of {len(listing.shown)}" if listing.shown else "empty"
         title = joined([safe(listing.tab or "All", "key"), Text(position), self._marks()])

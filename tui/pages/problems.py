@@ -42,7 +42,7 @@ class ProblemsPage(EditingPage[Problem]):
         problem = row.item
         glyph = ("✗", "bad") if problem.severity == ERROR else ("△", "warn")
         return Text.assemble(
-            glyph, " ", cell(problem.code, 17), cell(_where(problem, short=True), width, "muted")
+            glyph, " ", cell(problem.code, 17), cell(_where(problem, short=True), width - 19, "muted")
         )
 
     def describe(self, row: Row[Problem], prose: Prose) -> Text:

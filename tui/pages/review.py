@@ -14,7 +14,7 @@ from proposals_tui.model.problems import unusable
 from proposals_tui.model.table import FILE_NAMES, Role
 from proposals_tui.model.text import counted
 from proposals_tui.store.paths import is_project
-from proposals_tui.tui.drawing import EMPTY, Prose, clickable, joined, safe
+from proposals_tui.tui.drawing import BLANK, EMPTY, Glyph, Prose, clickable, joined, safe
 from proposals_tui.tui.pages import detail
 from proposals_tui.tui.pages.deciding import DecidingPage
 from proposals_tui.tui.screens.asking import Confirm
@@ -63,13 +63,11 @@ class ReviewPage(DecidingPage):
         started = self.sitting.run.started_at
         return bool(started and line.created and line.created < started)
 
-    def glyphs(self, row: Row[str]) -> tuple[Text, Text]:
+    def glyphs(self, row: Row[str]) -> tuple[Glyph, Glyph]:
         advice = self.sitting.advice.get(row.line) if row.open else None
         if advice and advice.warnings:
-            return detail.state_glyph(row.item), detail.warning_glyph(advice.warnings[0])
-        return detail.state_glyph(row.item), Text(
-            "◷" if self._is_from_earlier_run(row.line) else " ", "muted"
-        )
+            return detail.STATE_GLYPHS[row.item], detail.warning_glyph(advice.warnings[0])
+        return detail.STATE_GLYPHS[row.item], ("◷", "muted") if self._is_from_earlier_run(row.line) else BLANK
 
     def describe(self, row: Row[str], prose: Prose) -> Text:
         line, now, key = row.line, time.time(), self.desk.key
@@ -102,8 +100,8 @@ class ReviewPage(DecidingPage):
         else:
             where = "hidden by the filters" if self.review.hidden else "in other waves"
             onward = f"{pending} still pending, {where}."
-        glyph = detail.state_glyph(row.item)
-        prose.add(Text.assemble(glyph, (f" {row.item.capitalize()}. ", glyph.style), (onward, "muted")))
+        glyph, tone = detail.STATE_GLYPHS[row.item]
+        prose.add(Text.assemble((f"{glyph} {row.item.capitalize()}. ", tone), (onward, "muted")))
         prose.gap()
 
     def describe_nothing(self, prose: Prose) -> None:

@@ -70,7 +70,7 @@ def header(desk: Desk, place: str, width: int) -> list[Text]:
 def gauge(listing: Listing[Any], *, words: bool) -> Text:
     """A histogram of confidence in tenths, with a bar where the threshold stands."""
     tenths: Counter[int] = Counter()
-    for value, count in Counter(listing.confidences).items():
+    for value, count in listing.confidences.items():
         tenths[min(9, max(0, round(value * 100) // 10))] += count
     tallest, cut = max(tenths.values(), default=1), min(9, round(listing.threshold * 100) // 10)
     label = f"{'confidence ' * words}≥ {listing.threshold:.2f} "

@@ -25,10 +25,11 @@ class AdviceFeed:
         self._known: dict[Line, _Known] = {}
         self._wanted: dict[Line, None] = {}
         self._steps: Iterator[None] | None = None
+        self._steps_generation = 0
         self.has_news = False
 
     def follow(self, snapshot: Snapshot) -> None:
-        self._snapshot, self._steps = snapshot, None
+        self._snapshot = snapshot
         self._generation += 1
 
     def get(self, line: Line) -> Advice | None:
@@ -47,7 +48,8 @@ class AdviceFeed:
 
     def work_for(self, seconds: float) -> None:
         deadline = time.perf_counter() + seconds
-        self._steps = self._steps or self._work(self._snapshot)
+        if not self._steps or self._steps_generation != self._generation:
+            self._steps, self._steps_generation = self._work(self._snapshot), self._generation
         for _ in self._steps:
             if time.perf_counter() > deadline:
                 return
@@ -57,7 +59,7 @@ class AdviceFeed:
         index = self._advisor.index
         if index.snapshot is not snapshot:
             for table in snapshot.tables.values():
-                yield from (None for line in table.records if line.content_hash)
+                yield from table.index_content()
             for step, _ in enumerate(index.catch_up(snapshot, time.time())):
                 # A large index takes seconds to build; the warnings that need none go ahead of it.
                 for line in () if step % 500 else [line for line in self._wanted if line not in self._known]:

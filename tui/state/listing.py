@@ -1,5 +1,6 @@
 """A list with tabs, filters, marks and a cursor that stays on its record."""
 
+from collections import Counter
 from collections.abc import Iterable, Sequence
 from typing import Generic, TypeVar
 
@@ -36,7 +37,8 @@ class Listing(Generic[T]):
         # Set when an update pulled a record from under the reviewer: the next key that would act says it.
         self.surprise = ""
         self.open_in_tab: list[Row[T]] = []
-        self.confidences: list[float] = []  # of the open rows that only the threshold could hide
+        self._matching: list[Row[T]] = []  # in order; only the threshold could hide these
+        self.confidences: Counter[float] = Counter()  # of those that are open
         self.open_shown = 0
 
     @property
@@ -57,19 +59,28 @@ class Listing(Generic[T]):
 
     def refilter(self, *, pin: bool = False) -> None:
         """With `pin`, the row under the cursor stays in view even if it no longer passes the filters."""
-        current, tab, threshold = self.current, self.tab, self.threshold
+        tab = self.tab
         in_tab = [row for row in self.rows if tab in row.tabs]
-        matching = self.matching(in_tab)
-        shown = [row for row in matching if row.line.confidence >= threshold] if threshold else matching
+        self._matching = self._ordered(self.matching(in_tab))
+        self.open_in_tab = [row for row in in_tab if row.open]
+        self.confidences = Counter([row.line.confidence for row in self._matching if row.open])
+        self._apply_threshold(pin=pin)
+
+    def _ordered(self, rows: list[Row[T]]) -> list[Row[T]]:
+        by = ORDERS[self.order]
+        return rows if self.order == "oldest" else sorted(rows, key=lambda row: by(row.line))
+
+    def _apply_threshold(self, *, pin: bool = False) -> None:
+        current, threshold, shown = self.current, self.threshold, self._matching
+        if threshold:
+            shown = [row for row in shown if row.line.confidence >= threshold]
+        self.open_shown = sum(
+            n for value, n in self.confidences.items() if value >= threshold or not threshold
+        )
         if pin and current and current not in shown and current in self.rows:
             kept = {current, *shown}
-            shown = [row for row in self.rows if row in kept]
-        if self.order != "oldest":
-            by = ORDERS[self.order]
-            shown = sorted(shown, key=lambda row: by(row.line))
-        self.open_in_tab = [row for row in in_tab if row.open]
-        self.confidences = [row.line.confidence for row in matching if row.open]
-        self.open_shown = len([row for row in shown if row.open])
+            shown = self._ordered([row for row in self.rows if row in kept])
+            self.open_shown += current.open
         self.shown = shown
         if current in shown:
             self.cursor = shown.index(current)
@@ -99,7 +110,7 @@ class Listing(Generic[T]):
 
     def step_threshold(self, step: int) -> None:
         """To the next value that changes the list."""
-        values = sorted(set(self.confidences))
+        values = sorted(self.confidences)
         passing = [value for value in values if value >= self.threshold]
         index = len(values) - len(passing) + step
         if index < len(values):
@@ -107,7 +118,7 @@ class Listing(Generic[T]):
 
     def set_threshold(self, threshold: float) -> None:
         self.threshold = threshold
-        self.refilter()
+        self._apply_threshold()
 
     def toggle_mark(self) -> None:
         if self.current and self.current.open:

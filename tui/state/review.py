@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from proposals_tui.model.filters import natural_key
 from proposals_tui.model.line import Line
-from proposals_tui.model.snapshot import Snapshot
+from proposals_tui.model.snapshot import Snapshot, oldest_first
 from proposals_tui.tui.state.listing import ALL, Listing, Row
 
 PENDING, GONE = "pending", "gone"
@@ -24,22 +24,23 @@ class Review(Listing[str]):
     def __init__(self) -> None:
         super().__init__()
         self._by_id: dict[str, Row[str]] = {}
+        self._pending: set[Line] = set()
         self.pending_by_wave: Counter[str] = Counter()
         self.new_waves: set[str] = set()
 
     def start(self, snapshot: Snapshot, wave: str | None) -> None:
         """Open on `wave`, or on that of the newest pending proposal."""
         self.tab = wave or (snapshot.pending[-1].wave if snapshot.pending else ALL)
+        self._pending = set(snapshot.pending)
         self._add(snapshot.pending)
         self._recount()
 
     def follow(self, snapshot: Snapshot, *, ours: bool) -> Update:
         current, had_pending = self.current, bool(self.pending_by_wave)
         pending, left, sentence = snapshot.pending_by_id, 0, ""
-        returned = []
-        for row in [
-            row for row in self.rows if pending.get(row.line.id) is not (row.line if row.open else None)
-        ]:
+        earlier, self._pending, returned = self._pending, set(snapshot.pending), []
+        differing = {line.id for line in earlier ^ self._pending}
+        for row in [self._by_id[id_] for id_ in sorted(differing) if id_ in self._by_id]:
             line, was = pending.get(row.line.id), row.line
             if line and not row.open:
                 returned.append(line)
@@ -55,14 +56,15 @@ class Review(Listing[str]):
                     self.surprise = f"{sentence} Nothing was decided: look again."
             if not (ours and line):
                 self.marks.discard(row.key)
-        arrived = [line for line in snapshot.pending if line.id not in self._by_id]
+        new_ids = {id_ for id_ in differing if id_ not in self._by_id}
+        arrived = [line for line in snapshot.pending if line.id in new_ids] if new_ids else []
         self._add(arrived)
         # A row that is gone keeps its place under the cursor, so that no other slides beneath the next key.
         self._drop_gone(keep=current if pending and not ours else None)
         self._recount()
         jumped = bool(pending) and not had_pending and not ours
         if jumped:
-            self.go_to((arrived or returned)[0].id)
+            self.go_to(oldest_first(arrived or returned)[0].id)
         self.new_waves |= set() if ours else {line.wave for line in arrived}
         return Update(arrived, left, sentence, jumped)
 
@@ -78,9 +80,7 @@ class Review(Listing[str]):
         if lines:
             rows = [Row(line.id, line, (ALL, line.wave), PENDING) for line in lines]
             self._by_id |= {row.line.id: row for row in rows}
-            self.rows = (
-                sorted(self.rows + rows, key=lambda row: row.line.created or 0.0) if self.rows else rows
-            )
+            self.rows = sorted(self.rows + rows, key=lambda row: row.line.age_order) if self.rows else rows
 
     def _drop_gone(self, keep: Row[str] | None) -> None:
         rows = [row for row in self.rows if row.item != GONE or row is keep]
@@ -88,7 +88,7 @@ class Review(Listing[str]):
             self.rows, self._by_id = rows, {row.line.id: row for row in rows}
 
     def _recount(self) -> None:
-        self.pending_by_wave = Counter([row.line.wave for row in self.rows if row.open])
+        self.pending_by_wave = Counter([row.tabs[-1] for row in self.rows if row.open])
         waves = {row.line.wave for row in self.rows if not row.open} | {*self.pending_by_wave, self.tab}
         self.tabs = [ALL, *sorted(waves - {ALL}, key=natural_key)]
         self.refilter(pin=True)

@@ -67,7 +67,7 @@ class Canvas(Widget):
 
 
 def _same(one: Text, other: Text) -> bool:
-    return one == other and one.style == other.style
+    return one is other or (one == other and one.style == other.style)
 
 
 class Bar(Canvas):

@@ -20,6 +20,7 @@ class Pane(Canvas):
         super().__init__(id=id)
         self._source, self._frame, self._more = source, frame, more
         self._sheet = Sheet.of([])
+        self._framed: dict[object, Text] = {}  # most lines are the same from one key to the next
         self.top = 0
 
     @property
@@ -48,15 +49,13 @@ class Pane(Canvas):
             self.top = max(min(self.top, sheet.focus - margin), sheet.focus + margin + 1 - room)
         self.top = max(0, min(self.top, sheet.length - room))
         thumb = self._thumb(sheet.length, room)
-        side = Text("│", self._frame) if self._frame else EMPTY
-        lines = []
-        for y in range(room):
-            at = self.top + y
-            body = padded(sheet.line(at) if at < sheet.length else EMPTY, inner)
-            body = Text.assemble(
-                " " * bool(self._frame), body, " ", style="cursor" if at == sheet.focus else ""
-            )
-            lines.append(Text.assemble(side, body, ("┃", "accent") if y in thumb else side))
+        earlier, self._framed, lines = self._framed, {}, []
+        for y, at in enumerate(range(self.top, self.top + room)):
+            body = sheet.line(at) if at < sheet.length else EMPTY
+            look = inner, at == sheet.focus, y in thumb
+            key = body.plain, body.style, *body.spans, *look
+            line = self._framed[key] = earlier.get(key) or self._frame_line(body, *look)
+            lines.append(line)
         if not self._frame:
             return lines
         below = sheet.length - self.top - room
@@ -66,6 +65,11 @@ class Pane(Canvas):
             *lines,
             self._edge("╰╯", joined([sheet.footer, more]), width),
         ]
+
+    def _frame_line(self, body: Text, width: int, focused: bool, on_thumb: bool) -> Text:
+        side = Text("│", self._frame) if self._frame else EMPTY
+        body = Text.assemble(" " * bool(side), padded(body, width), " ", style="cursor" if focused else "")
+        return Text.assemble(side, body, ("┃", "accent") if on_thumb else side)
 
     def _thumb(self, length: int, room: int) -> range:
         if length <= room:

@@ -1,0 +1,59 @@
+import pytest
+from hypothesis import HealthCheck, settings
+
+from tests.support.host import Host
+from tests.support.repo import Repo
+from tests.support.terminal import Terminal
+
+settings.register_profile(
+    "seeded", derandomize=True, database=None, deadline=None, suppress_health_check=list(HealthCheck)
+)
+settings.load_profile("seeded")
+
+
+@pytest.fixture(autouse=True)
+def home(tmp_path, monkeypatch):
+    """Cuts every test off from the user's settings, state and editor."""
+    folder = tmp_path / "home"
+    folder.mkdir()
+    monkeypatch.setenv("HOME", str(folder))
+    for name in ("XDG_CONFIG_HOME", "XDG_STATE_HOME", "NO_COLOR", "VISUAL", "SO_WAVE_AGENT", "SO_STATE_DIR"):
+        monkeypatch.delenv(name, raising=False)
+    monkeypatch.setenv("EDITOR", "false")
+    return folder
+
+
+@pytest.fixture
+def repo(tmp_path):
+    return Repo(tmp_path.resolve() / "shop")
+
+
+@pytest.fixture(scope="session")
+def host():
+    return Host.fetch()
+
+
+@pytest.fixture
+def configure():
+    from proposals_tui.store.settings import settings_path
+
+    def write(text):
+        settings_path().parent.mkdir(parents=True, exist_ok=True)
+        settings_path().write_text(text)
+        return settings_path()
+
+    return write
+
+
+@pytest.fixture
+def screen(repo):
+    """Opens the program in a real pty, in the project's folder."""
+    opened = []
+
+    def open_screen(*arguments, **options):
+        opened.append(Terminal(arguments, **{"cwd": repo.root} | options))
+        return opened[-1].see("? help")
+
+    yield open_screen
+    for terminal in opened:
+        terminal.close()

@@ -1,0 +1,178 @@
+"""Every kind of commit, cut short at every step of writing."""
+
+import itertools
+import random
+import shutil
+import signal
+import subprocess
+import time
+
+import pytest
+
+from tests.support import sabotage
+from tests.support.records import TOKEN, days_from_now, learning, line, proposal, without
+from tests.support.repo import PROGRAM, Repo
+
+NEW = ("--type", "convention", "--subject", "new", "--insight", "I", "--evidence", "E", "--confidence", "0.9")
+COMMITS = {
+    "accept": ("accept", "a"),
+    "discard": ("discard", "a"),
+    "bulk": ("discard", "--all"),
+    "edit": ("edit", "a", "--subject", "changed"),
+    "redact": ("redact", "leak"),
+    "merge": ("merge", "a", "--into", "old"),
+    "supersede": ("accept", "a", "--supersede", "old"),
+    "confirm": ("learnings", "confirm", "old"),
+    "retire": ("learnings", "retire", "old"),
+    "restore": ("learnings", "restore", "gone"),
+    "recover": ("recover",),
+    "repair": ("check", "--repair"),
+    "take-back": ("undo", "refused"),
+}
+SCENES = {name: (None, command) for name, command in COMMITS.items()}
+SCENES |= {f"undo-{name}": (command, ("undo",)) for name, command in COMMITS.items()}
+SCENES["propose"] = None, ("propose", *NEW)
+STAMPS = ("id", "created_at", "_rejected_at", "_archived_at", "expires_at", "last_reinforced")
+
+
+def content(repo):
+    """The shared files, less what a commit takes from the clock."""
+    rows = []
+    for file in (repo.queue, repo.learnings, repo.archive, repo.rejected, repo.quarantine):
+        try:
+            rows.append([without(record, *STAMPS) for record in file.records])
+        except ValueError:
+            rows.append(file.bytes)
+    return rows
+
+
+class Scene:
+    def __init__(self, repo, name):
+        earlier, self.command = SCENES[name]
+        repo.queue.write(proposal("first"), proposal("a"), proposal("leak", evidence=TOKEN))
+        if name.endswith("repair"):
+            repo.queue.append(b'{"id":"torn","subj', proposal("glued"), b"null\n")
+        repo.learnings.write(learning("old"), learning("other"))
+        repo.archive.write(learning("gone", _archive_reason="pruned"))
+        repo.rejected.write(proposal("refused", _rejected_at=days_from_now(-1)))
+        repo.emptied.write(proposal("stranded"))
+        repo.summary("W1", queued=3, dropped=1)
+        if earlier:
+            repo.run(*earlier)
+        self._original, self.before = repo, content(repo)
+        finished = self.copy()
+        finished.run(*self.command, code=None)
+        self.after = content(finished)
+        assert self.after != self.before
+
+    def copy(self):
+        root = self._original.root.with_name("copy")
+        shutil.rmtree(root, ignore_errors=True)
+        return Repo(shutil.copytree(self._original.root, root))
+
+    def at_every_step(self, happen, **options):
+        for step in itertools.count(1):
+            repo = self.copy()
+            code = sabotage.at_step(step, happen, repo, *self.command, **options)
+            if code == sabotage.NOT_REACHED:
+                assert step > 10
+                return
+            yield repo, code
+
+
+@pytest.mark.parametrize("name", SCENES)
+@pytest.mark.parametrize("kill", [sabotage.kill, sabotage.kill_mid_write], ids=["before", "within"])
+def test_killed(repo, name, kill):
+    scene, finished = Scene(repo, name), 0
+    for killed, code in scene.at_every_step(kill):
+        assert code == -signal.SIGKILL
+        untouched = killed.all_bytes()
+        was_interrupted = "interrupted" in killed.problems()
+        assert killed.all_bytes() == untouched
+        killed.run("accept", "--wave", "none")  # any command that commits
+        assert content(killed) in ([scene.after] if was_interrupted else [scene.before, scene.after])
+        assert not killed.lock.exists() and not killed.guard.exists()
+        assert "interrupted" not in killed.problems()
+        finished += was_interrupted
+        if was_interrupted and name in COMMITS:
+            killed.run("undo")
+            assert content(killed) == scene.before
+    assert finished > 2
+
+
+@pytest.mark.parametrize("name", SCENES)
+@pytest.mark.parametrize("lasting", [False, True], ids=["once", "lasting"])
+def test_disk_full(repo, name, lasting):
+    scene, failures = Scene(repo, name), 0
+    for full, code in scene.at_every_step(sabotage.fail, lasting=lasting):
+        assert code in (0, 1, 4)
+        assert full.litter() == []
+        if code and "interrupted" in full.problems():
+            assert lasting
+            full.run("accept", "--wave", "none")
+            assert content(full) == scene.after
+        elif content(full) != scene.after:
+            assert code and content(full) == scene.before
+            failures += 1
+    assert failures > 2
+
+
+@pytest.mark.parametrize("number", [signal.SIGTERM, signal.SIGHUP, signal.SIGINT])
+def test_a_signal_leaves_nothing_behind(repo, number):
+    scene = Scene(repo, "supersede")
+    for signalled, code in scene.at_every_step(sabotage.send(number)):
+        assert code == (1 if number == signal.SIGINT else -number)
+        assert signalled.litter() == []
+        assert signalled.problems() == []
+        assert content(signalled) in (scene.before, scene.after)
+
+
+def test_sigkill_at_random_times(repo):
+    rng, ids = random.Random(11), [f"p{number}" for number in range(400)]
+    repo.queue.write(*map(proposal, ids))
+    commands = [("accept", "--all"), ("undo",), ("discard", "--all"), ("undo",)] * 4
+    for command in commands:
+        process = subprocess.Popen([*PROGRAM, *command], cwd=repo.root, stderr=subprocess.DEVNULL)
+        while process.poll() is None and not repo.lock.exists():
+            time.sleep(0.001)
+        time.sleep(rng.uniform(0, 0.04))
+        process.kill()
+        process.wait()
+        repo.run("accept", "--wave", "none")
+        assert sorted(repo.queue.ids + repo.learnings.ids + repo.rejected.ids) == sorted(ids)
+        assert repo.problems() == []
+
+
+def killed_midway(repo, *command):
+    """Leaves the journal's intent, and none of its edits."""
+    for step in itertools.count(1):
+        sabotage.at_step(step, sabotage.kill, repo, *command)
+        if "interrupted" in repo.problems():
+            return
+        repo.lock.unlink(missing_ok=True)
+        repo.guard.unlink(missing_ok=True)
+
+
+def test_opening_the_screen_finishes_the_job(repo, screen):
+    repo.queue.write(proposal("a"), proposal("b"))
+    killed_midway(repo, "accept", "a")
+    assert repo.learnings.ids == []
+    screen().see("about-b").quit()
+    assert (repo.queue.ids, repo.learnings.ids, repo.problems()) == (["b"], ["a"], [])
+
+
+def test_a_replay_yields_to_a_decision_made_meanwhile(repo):
+    repo.queue.write(proposal("a"))
+    killed_midway(repo, "accept", "a")
+    repo.rejected.write(proposal("a"))
+    repo.queue.write()
+    repo.run("accept", "--all")
+    assert (repo.learnings.ids, repo.rejected.bytes) == ([], line(proposal("a")))
+
+
+def test_a_replay_saves_what_the_host_emptied_meanwhile(repo):
+    repo.queue.write(proposal("a"))
+    killed_midway(repo, "accept", "a")
+    repo.queue.write()
+    repo.run("accept", "--all")
+    assert repo.learnings.ids == ["a"]

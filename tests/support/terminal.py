@@ -1,0 +1,104 @@
+"""The program in a real pty, seen through a terminal emulator. Keys arrive in one burst."""
+
+import fcntl
+import os
+import pty
+import select
+import struct
+import subprocess
+import termios
+import time
+from contextlib import suppress
+
+import pyte
+
+from tests.support.repo import PROGRAM
+
+ENTER, ESC, TAB, DOWN, BACKSPACE, CTRL_C, CTRL_U = "\r", "\x1b", "\t", "\x1b[B", "\x7f", "\x03", "\x15"
+_PATIENCE_SECONDS = 30
+
+
+class _Stream(pyte.ByteStream):
+    def feed(self, data):
+        # pyte would print the tail of the kitty keyboard protocol's sequences.
+        super().feed(data.replace(b"\x1b[>25u", b"").replace(b"\x1b[>1u", b"").replace(b"\x1b[<u", b""))
+
+
+class Terminal:
+    def __init__(self, arguments, *, cwd, size=(120, 36), env=None, program=PROGRAM):
+        self.screen = pyte.Screen(*size)
+        self.output = b""
+        self._stream = _Stream(self.screen)
+        self._pty, other_end = pty.openpty()
+        fcntl.ioctl(other_end, termios.TIOCSWINSZ, struct.pack("4H", size[1], size[0], 0, 0))
+        inherited = {name: value for name, value in os.environ.items() if name not in ("COLUMNS", "LINES")}
+        self.process = subprocess.Popen(
+            [*program, *arguments],
+            cwd=cwd,
+            env=inherited | {"TERM": "xterm-256color", "COLORTERM": "truecolor"} | (env or {}),
+            **dict.fromkeys(("stdin", "stdout", "stderr"), other_end),
+            start_new_session=True,
+            preexec_fn=lambda: fcntl.ioctl(0, termios.TIOCSCTTY, 0),
+        )
+        os.close(other_end)
+
+    @property
+    def rows(self):
+        columns, buffer = range(self.screen.columns), self.screen.buffer
+        return ["".join(buffer[y][x].data for x in columns) for y in range(self.screen.lines)]
+
+    @property
+    def text(self):
+        return "\n".join(self.rows)
+
+    def _read(self, seconds):
+        if not select.select([self._pty], [], [], seconds)[0]:
+            return False
+        data = b""
+        with suppress(OSError):  # the program has ended
+            data = os.read(self._pty, 2**16)
+        self.output += data
+        self._stream.feed(data)
+        return bool(data)
+
+    def until(self, holds, what="a condition"):
+        deadline = time.monotonic() + _PATIENCE_SECONDS
+        while not holds():
+            assert time.monotonic() < deadline, f"Waited in vain for {what}:\n{self.text}"
+            self._read(0.02)
+        while self._read(0.1):  # the rest of the frame, and the pause after which a key is no typeahead
+            pass
+        return self
+
+    def see(self, *texts):
+        return self.until(lambda: all(text in self.text for text in texts), repr(texts))
+
+    def lose(self, text):
+        return self.until(lambda: text not in self.text, f"{text!r} to go")
+
+    def press(self, keys):
+        os.write(self._pty, keys.encode())
+        return self
+
+    def click(self, text):
+        y, row = next((y, row) for y, row in enumerate(self.rows, 1) if text in row)
+        return self.press("".join(f"\x1b[<0;{row.index(text) + 1};{y}{edge}" for edge in "Mm"))
+
+    def exit_code(self):
+        self.until(lambda: self.process.poll() is not None, "the program to end")
+        assert b"Traceback" not in self.output, self.text
+        return self.process.returncode
+
+    def quit(self):
+        """Keys are carried out in order, so afterwards the files show all that was pressed."""
+        assert self.press("q").exit_code() == 0
+        return self
+
+    def hang_up(self):
+        os.close(self._pty)
+        self._pty = os.open(os.devnull, os.O_RDONLY)
+
+    def close(self):
+        self.process.kill()
+        os.close(self._pty)
+        self.process.wait()

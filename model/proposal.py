@@ -58,7 +58,7 @@ class Proposal(BaseModel):
     """A lesson that an agent asks to have remembered. Lengths count UTF-16 units."""
 
     model_config = ConfigDict(strict=True, extra="allow", frozen=True)
-    __slots__ = ("_key_order",)
+    _key_order: tuple[str, ...] = ()
 
     id: str = Field(description="a string")
     created_at: str = Field(description="a string")
@@ -123,7 +123,7 @@ class Proposal(BaseModel):
         # Set by hand, because pydantic refuses a key that holds a lone surrogate.
         unknown = {key: value for key, value in record.items() if key not in known}
         object.__setattr__(proposal, "__pydantic_extra__", unknown)
-        object.__setattr__(proposal, "_key_order", tuple(record))
+        proposal._key_order = tuple(record)
         return proposal
 
     @classmethod
@@ -134,10 +134,16 @@ class Proposal(BaseModel):
         except jsonline.UnreadableLine as error:
             raise InvalidRecord([str(error)]) from None
 
+    def __eq__(self, other: object) -> bool:
+        return isinstance(other, Proposal) and self.to_record() == other.to_record()
+
+    def __hash__(self) -> int:
+        return hash(self.id)
+
     def to_record(self) -> Record:
         values = {key: value for key, value in self if key not in _RULES or value is not None}
         values["schema_version"] = int(self.schema_version)
-        order = [key for key in getattr(self, "_key_order", ()) if key in values]
+        order = [key for key in self._key_order if key in values]
         return dict.fromkeys(order) | values
 
     def to_line(self) -> str:

@@ -10,7 +10,8 @@ from proposals_tui.model.similarity import TextIndex
 from proposals_tui.model.snapshot import Snapshot
 from proposals_tui.model.table import Role
 
-SHOWN = 8
+_SHOWN = 8
+_PLACES_FOR_LEARNINGS = 3
 _CANDIDATES = 300
 _SCORED_PER_SOURCE = 16
 
@@ -73,6 +74,12 @@ class RelatedIndex:
 
 def best_first(related: Iterable[Related]) -> list[Related]:
     return sorted(related, key=lambda one: -one.score)
+
+
+def shortlist(ranked: list[Related]) -> list[Related]:
+    """Only a learning can be merged into or superseded, so a long queue must not crowd them all out."""
+    learnings = [one for one in ranked if one.source == "learnings"][:_PLACES_FOR_LEARNINGS]
+    return best_first(list(dict.fromkeys(learnings + ranked))[:_SHOWN])
 
 
 def _compared_text(line: Line) -> str:

@@ -18,6 +18,8 @@ _WORD = re.compile(r"[^\W_]+")
 # A search reads the rarest grams first, and stops after this many index entries.
 _ENTRIES_PER_SEARCH = 8_000
 _CACHED_VECTORS = 1_500
+# Without these, what the only two texts of a new project share would weigh nothing.
+_IMAGINED_TEXTS = 10
 
 Vector = dict[str, float]
 
@@ -58,9 +60,9 @@ class TextIndex:
         self._vector.cache_clear()
 
     def _weigh(self, text: str) -> Vector:
-        documents, holders = len(self.numbers) + 1, self._holders
+        documents, holders = len(self.numbers) + _IMAGINED_TEXTS, self._holders
         weights = {
-            gram: (1 + log(count)) * (1 + log(documents / (1 + len(holders[gram]))))
+            gram: (1 + log(count)) * log(documents / (len(holders[gram]) or 1))
             for gram, count in Counter(_grams(text)).items()
         }
         length = hypot(*weights.values())

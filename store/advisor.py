@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from proposals_tui.model.line import Line
-from proposals_tui.model.related import SHOWN, Related, RelatedIndex, best_first
+from proposals_tui.model.related import Related, RelatedIndex, best_first, shortlist
 from proposals_tui.model.snapshot import Snapshot
 from proposals_tui.model.warnings import Case, Caution, warnings_for
 
@@ -29,7 +29,7 @@ class Advisor:
     def advise(self, snapshot: Snapshot, proposal: Line, related: list[Related] | None = None) -> Advice:
         related = self.related(snapshot, proposal) if related is None else related
         warnings = warnings_for(Case(proposal, snapshot, time.time(), self._exists, related))
-        return Advice(warnings, related[:SHOWN])
+        return Advice(warnings, shortlist(related))
 
     def _exists(self, path: str) -> bool:
         inside = os.path.normpath(self._root / path)

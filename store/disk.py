@@ -52,4 +52,9 @@ def write_temporary(path: Path, data: bytes, mode: int | None = None) -> Path:
 
 
 def replace_text(path: Path, text: str) -> None:
-    os.replace(write_temporary(path, text.encode()), path)
+    temporary = write_temporary(path, text.encode())
+    try:
+        os.replace(temporary, path)
+    except OSError:
+        temporary.unlink()
+        raise

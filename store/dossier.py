@@ -9,7 +9,7 @@ from proposals_tui.model.history import our_decisions
 from proposals_tui.model.jsonline import Record
 from proposals_tui.model.line import Line
 from proposals_tui.model.provenance import Provenance, trace
-from proposals_tui.model.related import SHOWN, Related
+from proposals_tui.model.related import Related, shortlist
 from proposals_tui.model.result import Refusal
 from proposals_tui.model.secrets import masked
 from proposals_tui.model.snapshot import Snapshot, resolve
@@ -88,4 +88,4 @@ class Dossiers:
         else:
             decision = our_decisions(snapshot, self._journal_by_id.get(line.id, [])).get(line.id)
             line, state = masked(line), decision.state if decision else "gone"
-        return Dossier(line, state, warnings, self._advisor.related(snapshot, line)[:SHOWN], provenance)
+        return Dossier(line, state, warnings, shortlist(self._advisor.related(snapshot, line)), provenance)

@@ -83,7 +83,6 @@ class QueueLock:
     def __init__(self, root: Path) -> None:
         self._root = root
         self._turn_began = self._released = 0.0
-        self.last_hold_seconds = 0.0
 
     def stale_files(self) -> list[str]:
         """The lock and guard, where their owners are dead on this machine."""
@@ -103,14 +102,12 @@ class QueueLock:
             with deferred_signals() as signals, disk.opened(folder, os.O_RDONLY) as turnstile:
                 self._wait(lambda: _take_turn(turnstile), asked, signals)
                 self._wait(lambda: _try_lock(lock, guard), asked, signals)
-                taken = time.monotonic()
                 try:
                     yield
                 finally:
                     if (holder := holder_of(lock)) and holder.pid == os.getpid():
                         lock.unlink()
                     self._released = time.monotonic()
-                    self.last_hold_seconds = self._released - taken
                 if more_to_come or self._released - self._turn_began > _TURN_SECONDS:
                     time.sleep(_REST_SECONDS)  # inside the turnstile, so that our other processes wait too
         if more_to_come:

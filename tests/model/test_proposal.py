@@ -42,6 +42,7 @@ def test_a_line_comes_back_with_its_unknown_keys_and_their_order():
     parsed = Proposal.from_line(line(record))
     assert parsed.to_line().encode() + b"\n" == line(record)
     assert copy.deepcopy(parsed).to_line() == parsed.to_line()
+    assert {parsed} == {Proposal.from_record(dict(sorted(record.items())))}
 
 
 def test_an_unreadable_line_is_an_invalid_record():

@@ -2,13 +2,13 @@
 
 from pathlib import Path
 
-from tests.support.records import learning, proposal
+from tests.support.records import learning, proposal, without
 from tests.support.repo import File
 
 
 def load(name, make):
     rows = File(Path(__file__).parents[1] / f"data/related/{name}.jsonl").records
-    return rows, [make(r["key"], type=r["type"], subject=r["subject"], insight=r["insight"]) for r in rows]
+    return rows, [make(row["key"], **without(row, "key", "restates", "kind")) for row in rows]
 
 
 def test_restated_learnings_are_found(repo):

@@ -32,18 +32,20 @@ COMMITS = {
 SCENES = {name: (None, command) for name, command in COMMITS.items()}
 SCENES |= {f"undo-{name}": (command, ("undo",)) for name, command in COMMITS.items()}
 SCENES["propose"] = None, ("propose", *NEW)
+DAMAGED = [b'{"id":"torn","subj' + line(proposal("glued")), b"null\n"]
 STAMPS = ("id", "created_at", "_rejected_at", "_archived_at", "expires_at", "last_reinforced")
 
 
 def content(repo):
     """The shared files, less what a commit takes from the clock."""
     rows = []
-    for file in (repo.queue, repo.learnings, repo.archive, repo.rejected, repo.quarantine):
+    for file in (repo.queue, repo.learnings, repo.archive, repo.rejected):
         try:
             rows.append([without(record, *STAMPS) for record in file.records])
         except ValueError:
             rows.append(file.bytes)
-    return rows
+    # A kill can leave half a line in the quarantine, from which nothing is ever deleted.
+    return rows, [raw for raw in repo.quarantine.bytes.splitlines(True) if raw in DAMAGED]
 
 
 class Scene:
@@ -51,7 +53,7 @@ class Scene:
         earlier, self.command = SCENES[name]
         repo.queue.write(proposal("first"), proposal("a"), proposal("leak", evidence=TOKEN))
         if name.endswith("repair"):
-            repo.queue.append(b'{"id":"torn","subj', proposal("glued"), b"null\n")
+            repo.queue.append(*DAMAGED)
         repo.learnings.write(learning("old"), learning("other"))
         repo.archive.write(learning("gone", _archive_reason="pruned"))
         repo.rejected.write(proposal("refused", _rejected_at=days_from_now(-1)))

@@ -61,12 +61,13 @@ class Terminal:
         self._stream.feed(data)
         return bool(data)
 
-    def until(self, holds, what="a condition"):
+    def until(self, holds, what="a condition", *, settle=True):
         deadline = time.monotonic() + _PATIENCE_SECONDS
         while not holds():
             assert time.monotonic() < deadline, f"Waited in vain for {what}:\n{self.text}"
             self._read(0.02)
-        while self._read(0.1):  # the rest of the frame, and the pause after which a key is no typeahead
+        # The rest of the frame, and the pause after which a key no longer counts as typed ahead.
+        while settle and self._read(0.1):
             pass
         return self
 

@@ -7,7 +7,7 @@ from typing import TypeVar
 from proposals_tui.model import corrections
 from proposals_tui.model.jsonline import Record
 from proposals_tui.model.line import Line
-from proposals_tui.model.related import SHOWN, Related
+from proposals_tui.model.related import Related, shortlist
 from proposals_tui.model.result import Result
 from proposals_tui.tui.pages.page import Page
 
@@ -42,7 +42,7 @@ class EditingPage(Page[T]):
         from proposals_tui.tui.screens.compare import Compare
 
         snapshot = self.sitting.snapshot
-        related = self.sitting.advisor.related(snapshot, line)[:SHOWN]
+        related = shortlist(self.sitting.advisor.related(snapshot, line))
         # The ranking leaves out expired learnings, but a warning may name one.
         advice = self.sitting.advisor.advise(snapshot, line, related) if choices else None
         named = {warning.id for warning in advice.warnings} if advice else set()

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from proposals_tui.model.line import Line
-from proposals_tui.model.related import SHOWN, Related, best_first
+from proposals_tui.model.related import Related, best_first, shortlist
 from proposals_tui.model.snapshot import Snapshot
 from proposals_tui.store.advisor import Advice, Advisor
 
@@ -78,7 +78,7 @@ class AdviceFeed:
     def _advise(self, snapshot: Snapshot, line: Line, related: list[Related]) -> Advice:
         if snapshot.is_pending(line):
             return self._advisor.advise(snapshot, line, related)
-        return Advice([], related[:SHOWN])
+        return Advice([], shortlist(related))
 
     def _learn(self, line: Line, advice: Advice, *, complete: bool) -> None:
         known = self._known.get(line)

@@ -1,0 +1,83 @@
+"""Warnings, comparing and editing on the screen."""
+
+import shlex
+import sys
+
+import pytest
+
+from tests.support.records import TOKEN, learning, proposal
+from tests.support.terminal import CTRL_U, ENTER, ESC, TAB
+
+OLD = learning("old", subject="Seed per worker", insight="Give each test worker its own seeded database")
+
+
+def test_a_held_accept_asks_and_a_bulk_one_leaves_it(repo, screen):
+    repo.queue.write(proposal("leak", evidence=TOKEN), proposal("fine"))
+    terminal = screen().see("! about-leak", "credential").press("Ay").see("stays pending")
+    assert repo.pending() == ["leak"]
+    terminal.press(f"a{ENTER}").see("Accept anyway?").press("nR").see("<redacted>", "rotate").press(
+        "a"
+    ).quit()
+    assert [record["evidence"] for record in repo.learnings.records] == ["evidence-of-fine", "<redacted>"]
+
+
+@pytest.mark.parametrize(
+    ("key", "state", "stored"),
+    [
+        ("b", "accepted", ["old", "p"]),
+        ("d", "discarded", ["old"]),
+        ("m", "merged", ["old"]),
+        ("s", "accepted", ["p"]),
+    ],
+)
+def test_comparing(repo, screen, key, state, stored):
+    repo.learnings.write(OLD)
+    repo.queue.write(
+        proposal("p", subject="Seed a database per worker", insight="Each test worker needs one")
+    )
+    terminal = screen().see("≈ Similar learning").press("c").see("This proposal", OLD["insight"])
+    y, row = next((y, row) for y, row in enumerate(terminal.rows) if "Each test worker needs" in row)
+    shared, differing = (terminal.screen.buffer[y][row.index(word)].bg for word in ("worker", "needs"))
+    assert shared != differing
+    terminal.press(key).quit()
+    assert (repo.run("show", "p", "--json").json["state"], repo.learnings.ids) == (state, stored)
+
+
+def test_the_form_checks_as_one_types(repo, screen):
+    repo.queue.write(proposal("a"))
+    terminal = screen().press(f"e{CTRL_U}{ENTER}").see("subject is empty", "0/100")
+    terminal.press("Add a dad").see("9/100", "- convention/Add a dad: ")
+    terminal.press(f"{TAB * 4}{CTRL_U}0.65{ENTER}a").quit()
+    assert repo.learnings.records[0].items() >= proposal("a", subject="Add a dad", confidence=0.65).items()
+
+
+def test_a_failed_save_keeps_the_draft(repo, screen):
+    repo.queue.write(proposal("a"))
+    repo.queue.path.chmod(0o444)
+    terminal = screen().press(f"e more{ENTER}").see("draft is kept").press(ESC).lose("next field")
+    repo.queue.path.chmod(0o644)
+    terminal.press(f"e{ENTER}").quit()
+    assert repo.queue.records == [proposal("a", subject="about-a more")]
+
+
+def test_the_editor_gets_its_draft_back_after_a_fault(repo, screen, tmp_path):
+    script = tmp_path / "my editor.py"
+    script.write_text(
+        "import pathlib, sys\n"
+        "draft = pathlib.Path(sys.argv[1])\n"
+        "text = draft.read_text()\n"
+        "first = text.replace('about-a', 'Reworded').replace('0.8', '7')\n"
+        "draft.write_text(text.replace(': 7,', ': 0.7,') if 'Reworded' in text else first)\n"
+    )
+    repo.queue.write(proposal("a"))
+    terminal = screen(env={"VISUAL": shlex.join([sys.executable, str(script)]), "TMPDIR": str(tmp_path)})
+    terminal.press("E").see("confidence must be", "reopens").press("E").see("Edited").quit()
+    assert repo.queue.records == [proposal("a", subject="Reworded", confidence=0.7)]
+    assert list(tmp_path.glob("*.json")) == []
+
+
+def test_a_missing_editor(repo, screen, tmp_path):
+    repo.queue.write(proposal("a"))
+    terminal = screen(env={"VISUAL": "no-such-editor", "TMPDIR": str(tmp_path)})
+    terminal.press("E").see("Can't run the editor").press("a").quit()
+    assert repo.learnings.ids == ["a"]

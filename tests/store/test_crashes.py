@@ -148,7 +148,7 @@ def test_sigkill_at_random_times(repo):
 def killed_midway(repo, *command):
     """Leaves the journal's intent, and none of its edits."""
     for step in itertools.count(1):
-        sabotage.at_step(step, sabotage.kill, repo, *command)
+        assert sabotage.at_step(step, sabotage.kill, repo, *command) == -signal.SIGKILL
         if "interrupted" in repo.problems():
             return
         repo.lock.unlink(missing_ok=True)

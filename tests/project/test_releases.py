@@ -1,0 +1,55 @@
+"""What each release stored must open and undo in this one. Never rewrite a folder in tests/data/releases.
+
+Each has `project` as that release left it, with an interrupted commit last; `start`, the same project before
+its first change; the settings and the state; and `expected.json`, which is what that release printed.
+"""
+
+import json
+import shutil
+from pathlib import Path
+
+import pytest
+
+from proposals_tui.store.settings import Remembered, settings_path
+from tests.support.repo import Repo
+
+
+@pytest.fixture(params=sorted(Path(__file__).parents[1].glob("data/releases/*")), ids=lambda path: path.name)
+def release(request, repo, tmp_path):
+    copy = Path(shutil.copytree(request.param, tmp_path / "release"))
+    shutil.copytree(copy / "project", repo.root, dirs_exist_ok=True)
+    return copy
+
+
+def holds(found, expected):
+    """Later releases may add keys."""
+    if isinstance(expected, dict):
+        return all(holds(found[key], value) for key, value in expected.items())
+    if isinstance(expected, list):
+        return len(found) == len(expected) and all(map(holds, found, expected))
+    return found == expected
+
+
+def test_it_reads_as_it_did(repo, release):
+    for command, expected in json.loads((release / "expected.json").read_text()).items():
+        assert holds(repo.run(*command.split(), "--json").json, expected), command
+
+
+def test_every_change_can_be_undone(repo, release):
+    assert "interrupted" in repo.problems()
+    while (ran := repo.run("undo", "--json", code=None)).code == 0:
+        pass
+    assert list(ran.skipped.values()) == ["nothing-to-undo"]
+    assert repo.shared_bytes() == Repo(release / "start").shared_bytes()
+    assert repo.quarantine.bytes == b""
+
+
+def test_its_settings_and_state_are_in_force(repo, release, configure, screen):
+    configure((release / "config.toml").read_text())
+    state = (release / "state.json").read_text().replace("/srv/shop", str(repo.root))
+    Remembered().keep_theme("dark")
+    next(Path.home().rglob("state.json")).write_text(state)
+    values = repo.run("config", "--json").json
+    assert (values["path"], values["theme"], values["quota"]) == (str(settings_path()), "light", 8)
+    assert Remembered().recent_projects == [repo.root]
+    screen().see("y accept", "≥ 0.55", "by confidence").quit()

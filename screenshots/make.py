@@ -15,7 +15,7 @@ from proposals_tui.tui.keys import Keymap
 
 WIDE, SIDE_PANE = (118, 30), (50, 20)
 SCENES = {
-    "review": (WIDE, "dark", "jakk"),
+    "review": ((136, 27), "dark", "]adadjj"),
     "compare": (WIDE, "dark", "c"),
     "edit": (WIDE, "light", "je"),
     "learnings": (WIDE, "light", "2"),

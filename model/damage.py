@@ -37,14 +37,14 @@ def glued_records(line: Line) -> list[Line]:
     return found
 
 
-def wrong_format(data: bytes, lines: Sequence[Line]) -> Fault | None:
+def wrong_format(lines: Sequence[Line]) -> Fault | None:
     """One fault for a file that is not JSON Lines at all, in place of one for each of its lines."""
-    if data.startswith((b"\xff\xfe", b"\xfe\xff", b"{\0", b"\0{")):
-        return Fault("utf-16", "the file is UTF-16, which the host can't read. Save it as UTF-8")
     first = next((line for line in lines if not line.is_blank), None)
     if first is None or first.id:
         return None
-    text = data.decode("utf-8-sig", errors="replace").strip()
+    if lines[0].raw.startswith((b"\xff\xfe", b"\xfe\xff", b"{\0", b"\0{")):
+        return Fault("utf-16", "the file is UTF-16, which the host can't read. Save it as UTF-8")
+    text = b"\n".join(line.raw for line in lines).decode("utf-8-sig", errors="replace").strip()
     try:
         value, end = DECODER.raw_decode(text)
     except (ValueError, RecursionError):

@@ -51,7 +51,8 @@ def parse(raw: bytes) -> Record:
     if not isinstance(value, dict):
         kind = _KINDS.get(type(value), "a number")
         raise UnreadableLine("not-object", f"the line is {kind}, not an object")
-    if raw.count(b"[") + raw.count(b"{") > MAX_DEPTH and _depth(value) > MAX_DEPTH:
+    is_nested = raw.rfind(b"{") > 0 or raw.find(b"[") != raw.rfind(b"[")  # quick, and rarely true
+    if is_nested and _depth(value) > MAX_DEPTH:
         raise UnreadableLine(*_TOO_DEEP)
     return value
 

@@ -1,7 +1,7 @@
 """Durable writes of plain bytes."""
 
 import os
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
 
@@ -37,14 +37,15 @@ def temporary_for(path: Path) -> Path:
     return path.with_name(f".{path.name}.review-tmp")
 
 
-def write_temporary(path: Path, data: bytes, mode: int | None = None) -> Path:
+def write_temporary(path: Path, pieces: Iterable[bytes], mode: int | None = None) -> Path:
     temporary = temporary_for(path)
     temporary.unlink(missing_ok=True)
     try:
         with opened(temporary, os.O_WRONLY | os.O_CREAT | os.O_EXCL, mode or 0o666) as descriptor:
             if mode is not None:
                 os.fchmod(descriptor, mode)
-            write_all(descriptor, data)
+            for piece in pieces:
+                write_all(descriptor, piece)
     except OSError:
         temporary.unlink(missing_ok=True)
         raise
@@ -52,7 +53,7 @@ def write_temporary(path: Path, data: bytes, mode: int | None = None) -> Path:
 
 
 def replace_text(path: Path, text: str) -> None:
-    temporary = write_temporary(path, text.encode())
+    temporary = write_temporary(path, [text.encode()])
     try:
         os.replace(temporary, path)
     except OSError:

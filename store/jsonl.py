@@ -51,17 +51,14 @@ class JsonlFile:
         if status.st_size > MAX_FILE_BYTES:
             self._set_empty(Fault("too-large", "the file is larger than 256 MiB. Move most of it elsewhere"))
             return
-        with self.path.open("rb") as file:
-            status = os.fstat(file.fileno())
-            data = file.read(status.st_size)
-        # LF alone ends a line: U+2028 and the like stand raw inside records.
-        raws = data.split(b"\n")
-        if not raws[-1]:
-            raws.pop()
+        # As bytes, since LF alone ends a line: U+2028 and the like stand raw inside records.
+        with self.path.open("rb", buffering=2**16) as file:
+            inode, _, *times = signature(os.fstat(file.fileno()))
+            raws = [raw.removesuffix(b"\n") for raw in file]
+            self.signature = (inode, file.tell(), *times)  # it may have grown meanwhile
         known = {line.raw: line for line in (*self.table.lines, *self._expected)}
-        lines = [known.pop(raw) if raw in known else Line(raw) for raw in raws]
-        self.table, self.signature = Table(lines, wrong_format(data, lines)), signature(status)
-        self._expected = []
+        lines = [known.pop(raw) if known and raw in known else Line(raw) for raw in raws]
+        self.table, self._expected = Table(lines, wrong_format(lines)), []
 
     def expect(self, lines: Iterable[Line]) -> None:
         """Keep these lines' objects, should the next read find their bytes."""

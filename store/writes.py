@@ -16,6 +16,7 @@ from proposals_tui.store import disk, paths
 from proposals_tui.store.jsonl import JsonlFile, signature
 
 _ATTEMPTS = 8
+_LINES_PER_WRITE = 200  # one buffer for a whole large file costs more to allocate than to write
 # How long a writer that opened the old file just before our rename is given to write to it.
 _GRACE_SECONDS = 0.015
 
@@ -39,11 +40,12 @@ class FileWrite:
         self._rewrites &= bool(self.file.signature)
         if self._rewrites:
             self._lines = apply(self.file.table.lines, self.edits)
-            data = _joined(self._lines)
-            self._size = len(data)
-            temporary = disk.write_temporary(self._path, data, stat.S_IMODE(self._path.stat().st_mode))
+            starts = range(0, len(self._lines), _LINES_PER_WRITE)
+            pieces = (_joined(self._lines[at : at + _LINES_PER_WRITE]) for at in starts)
+            temporary = disk.write_temporary(self._path, pieces, stat.S_IMODE(self._path.stat().st_mode))
             with disk.opened(temporary, os.O_WRONLY) as descriptor:
                 os.fsync(descriptor)
+                self._size = os.fstat(descriptor).st_size
 
     def publish(self) -> None:
         for _ in range(_ATTEMPTS):

@@ -34,7 +34,7 @@ def commands(command=cli, name=""):
             yield from commands(command.get_command(context, child), f"{name} {child}".strip())
 
 
-@pytest.mark.parametrize(("name", "command"), commands(), ids=[name for name, _ in commands()])
+@pytest.mark.parametrize(("name", "command"), list(commands()), ids=[name for name, _ in commands()])
 def test_every_command_has_a_row_with_all_its_flags(name, command):
     text = page("commands")
     usage = re.search(rf"^\| `({name or 'proposals-tui'}(?! [a-z]).*?)` \|", text, re.MULTILINE)[1]

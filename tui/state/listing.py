@@ -66,6 +66,13 @@ class Listing(Generic[T]):
         self.confidences = Counter([row.line.confidence for row in self._matching if row.open])
         self._apply_threshold(pin=pin)
 
+    def count_closed(self, row: Row[T]) -> None:
+        """What `refilter` would do after one shown row was decided, without its passes over a long list."""
+        self.open_in_tab.remove(row)
+        self.open_shown -= 1
+        if row in self._matching:
+            self.confidences -= Counter([row.line.confidence])
+
     def _ordered(self, rows: list[Row[T]]) -> list[Row[T]]:
         by = ORDERS[self.order]
         return rows if self.order == "oldest" else sorted(rows, key=lambda row: by(row.line))

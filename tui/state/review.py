@@ -56,6 +56,10 @@ class Review(Listing[str]):
                     self.surprise = f"{sentence} Nothing was decided: look again."
             if not (ours and line):
                 self.marks.discard(row.key)
+        if ours and current and differing == {current.key} and left and current in self.open_in_tab:
+            self.pending_by_wave -= Counter([current.line.wave])
+            self.count_closed(current)
+            return Update([], left, "", False)
         new_ids = {id_ for id_ in differing if id_ not in self._by_id}
         arrived = [line for line in snapshot.pending if line.id in new_ids] if new_ids else []
         self._add(arrived)

@@ -8,7 +8,7 @@ from typing import Any
 import click
 
 from proposals_tui.cli import options
-from proposals_tui.cli.output import mention_problems, report, say
+from proposals_tui.cli.output import mention_place, mention_problems, mention_waves, report, say
 from proposals_tui.model import decisions
 from proposals_tui.model.edits import Action
 from proposals_tui.model.filters import Filter
@@ -40,7 +40,10 @@ def _decide(
         if not chosen.is_set:
             invalid = (line for line in snapshot.sorted_queue.invalid if line.has_own_id)
             result.skipped += [decisions.invalid(line).about(line.id) for line in invalid]
+        elif not result.done and not result.skipped:
+            mention_waves(snapshot)
         mention_problems(snapshot)
+    mention_place(project.root)
     return result
 
 

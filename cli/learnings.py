@@ -15,7 +15,7 @@ from proposals_tui.model.edits import Action
 from proposals_tui.model.filters import Filter
 from proposals_tui.model.history import LOST, our_decisions
 from proposals_tui.model.line import Line
-from proposals_tui.model.snapshot import Snapshot
+from proposals_tui.model.snapshot import Outcome, Snapshot
 from proposals_tui.model.table import Role
 
 
@@ -41,7 +41,8 @@ def learnings_command(
         return
     project, now = options.open_project(), time.time()
     snapshot = project.read()
-    records = snapshot.tables[Role.ARCHIVE if archived else Role.LEARNINGS].records
+    role = Role.ARCHIVE if archived else Role.LEARNINGS
+    records = snapshot.tables[role].records
     rows = [
         (line, upkeep.status_of(line, now))
         for line in Filter(None, type_, min_confidence, below).select(records)
@@ -50,7 +51,9 @@ def learnings_command(
     if as_json:
         print_json([line.record for line, _ in rows])
     elif rows:
-        print_records(snapshot, rows)
+        print_records(
+            snapshot, [(line, Outcome(role, line).state if archived else word) for line, word in rows]
+        )
     else:
         say(f"No {'matching ' if records else ''}learnings in {project.root}.")
     mention_problems(snapshot)

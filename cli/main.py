@@ -62,9 +62,7 @@ def cli(
 
     filters = Filter(wave, type_, min_confidence)
     if ctx.invoked_subcommand and filters.is_set:
-        raise click.UsageError(
-            f"Put the filters after the command's name: {ctx.invoked_subcommand} --wave W1"
-        )
+        raise click.UsageError(f"Put the filters after the command's name, {ctx.invoked_subcommand}.")
     if demo and options.ROOT in ctx.meta:
         raise click.UsageError("--demo brings its own project. Leave out --root.")
     # Textual draws on stderr, and would read a pipe as key presses.

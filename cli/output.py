@@ -2,16 +2,20 @@
 
 import sys
 from collections.abc import Iterable
+from pathlib import Path
 from typing import NoReturn
 
 import click
 
 from proposals_tui.model import jsonline
+from proposals_tui.model.filters import count_by_wave
 from proposals_tui.model.line import Line
 from proposals_tui.model.problems import unusable
 from proposals_tui.model.result import Result
 from proposals_tui.model.snapshot import Snapshot
 from proposals_tui.model.text import counted, terminal_safe_json, visible
+from proposals_tui.store.paths import is_project
+from proposals_tui.store.worktrees import main_checkout
 
 _SHORT_ID = 8
 
@@ -80,6 +84,23 @@ def mention_problems(snapshot: Snapshot) -> None:
         say(f"{counted(bad_lines, 'bad line')} left out. `proposals-tui check` says where and why.")
     if files := [f"{problem.file}: {problem.message}." for problem in problems if not problem.number]:
         fail("\n".join(files))
+
+
+def mention_place(root: Path) -> None:
+    """An empty answer from the wrong folder must not pass for an empty queue."""
+    if main := main_checkout(root):
+        say(f"This is a linked worktree. For the main checkout, add --root {main}")
+    elif not is_project(root):
+        say(f"{root} has no .orchestrator folder. Run this inside a project, or give its folder as --root.")
+
+
+def mention_waves(snapshot: Snapshot) -> None:
+    if snapshot.pending:
+        say(f"The filters leave out all that is pending ({wave_counts(snapshot)}).")
+
+
+def wave_counts(snapshot: Snapshot) -> str:
+    return ", ".join(f"{wave}: {count}" for wave, count in count_by_wave(snapshot.pending).items())
 
 
 def report(result: Result, as_json: bool) -> NoReturn:

@@ -5,13 +5,23 @@ from collections.abc import Iterable, Iterator
 import click
 
 from proposals_tui.cli import options
-from proposals_tui.cli.output import mention_problems, print_json, print_lines, print_records, say
+from proposals_tui.cli.output import (
+    mention_place,
+    mention_problems,
+    mention_waves,
+    print_json,
+    print_lines,
+    print_records,
+    say,
+    wave_counts,
+)
 from proposals_tui.model.agent_line import agent_line
 from proposals_tui.model.fields import as_text
 from proposals_tui.model.filters import Filter, count_by_wave
 from proposals_tui.model.problems import unusable
 from proposals_tui.model.text import counted
 from proposals_tui.store.dossier import Dossier, Dossiers
+from proposals_tui.store.stranded import find_stranded
 
 
 @click.command("list")
@@ -41,8 +51,11 @@ def list_command(
     elif lines:
         print_records(snapshot, ((line, line.wave) for line in lines))
     else:
-        hidden = f"{counted(len(snapshot.pending), 'pending proposal')}, but none matches"
-        say(f"{hidden if snapshot.pending else 'No pending proposals'} in {project.root}.")
+        say(f"No {'matching' if snapshot.pending else 'pending'} proposals in {project.root}.")
+        mention_waves(snapshot)
+    if not as_json and (stranded := find_stranded(project, snapshot).lines):
+        say(f"{counted(len(stranded), 'proposal')} never reached review. `recover` queues them.")
+    mention_place(project.root)
     mention_problems(snapshot)
 
 
@@ -93,8 +106,9 @@ def status_command(as_json: bool) -> None:
             }
         )
     else:
-        by_wave = ", ".join(f"{wave}: {count}" for wave, count in waves.items())
+        by_wave = wave_counts(snapshot)
         counts = f"{len(pending)} pending{f' ({by_wave})' if waves else ''}, {counted(problems, 'problem')}"
         print_lines([counts, f"in {project.root}"])
+    mention_place(project.root)
     if any(table.fault for table in snapshot.tables.values()):
         mention_problems(snapshot)

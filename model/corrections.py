@@ -10,7 +10,7 @@ from proposals_tui.model.line import Line
 from proposals_tui.model.registry import REGISTRY
 from proposals_tui.model.result import ALREADY_DONE, Refusal
 from proposals_tui.model.schema import new_record
-from proposals_tui.model.secrets import mask_record
+from proposals_tui.model.secrets import mask_record, secret_kinds
 from proposals_tui.model.snapshot import Snapshot
 from proposals_tui.model.table import Role
 from proposals_tui.model.text import strip_hidden
@@ -108,4 +108,6 @@ def edit_learning(snapshot: Snapshot, shown: Line, *, fields: Record) -> Change:
         raise Refusal(ALREADY_DONE, f"{learning.label} already reads that way.")
     after = Line.of(host_forms.with_id(learning, record))
     edits = [Edit(Role.LEARNINGS, learning, after)]
-    return Change("edit-learning", learning.id, edits, f"Edited {after.label}.")
+    # No accept stands between this text and the agents.
+    leak = " It holds what looks like a credential: edit that out, or undo." if secret_kinds(after) else ""
+    return Change("edit-learning", learning.id, edits, f"Edited {after.label}.{leak}")

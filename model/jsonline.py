@@ -42,7 +42,8 @@ def parse(raw: bytes) -> Record:
         byte = f"byte {error.start + 1} is {error.object[error.start]:02X}"
         raise UnreadableLine("not-utf8", f"the line is not UTF-8 ({byte})") from None
     except json.JSONDecodeError as error:
-        where = f"{error.msg.removesuffix(' at')} at column {error.colno}"
+        row = f"line {error.lineno}, " if error.lineno > 1 else ""  # an editor's draft has several
+        where = f"{error.msg.removesuffix(' at')} at {row}column {error.colno}"
         raise UnreadableLine("not-json", f"the line is not JSON ({where})") from None
     except ValueError as error:
         raise UnreadableLine("not-json", f"the line is not JSON ({error})") from None

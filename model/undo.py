@@ -15,6 +15,7 @@ from proposals_tui.model.table import SHARED, Role
 
 # Changes that the reviewer did not make, or that are themselves a taking back.
 NOT_UNDOABLE = ("propose", "tidy", "undo")
+_CHANGED = "the learning's or proposal's text has changed since. Undo that edit first, or change it back."
 
 
 class Recorded(NamedTuple):
@@ -66,7 +67,7 @@ def _reverse(snapshot: Snapshot, change: Change, edit: Edit) -> list[Edit]:
         if edit.role in (Role.ARCHIVE, Role.QUARANTINE):
             return []
         if table.named(edit.after.id):
-            raise Refusal("changed", "its text has changed since.")
+            raise Refusal("changed", _CHANGED)
         raise Refusal("gone", f"what it wrote is no longer in the {edit.role}.")
     return [Edit(edit.role, current, edit.before and carry_over(edit.after, edit.before, current))]
 
@@ -85,7 +86,7 @@ def _out_of_every_outcome(snapshot: Snapshot, change: Change, written: Line) -> 
     known = {edit.line.wording for edit in change.edits if edit.line.id == written.id}
     outcomes = snapshot.outcomes(written)
     if any(outcome.line.wording not in known for outcome in outcomes):
-        raise Refusal("changed", "its text has changed since.")
+        raise Refusal("changed", _CHANGED)
     return [remove(outcome.role, outcome.line) for outcome in outcomes]
 
 

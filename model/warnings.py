@@ -53,7 +53,7 @@ def holding_warnings(snapshot: Snapshot, proposal: Line, replacing: Line | None 
             "duplicate", f"Duplicate of the learning {learning.label}. Merge or discard it.", learning.id
         )
     elif (first := snapshot.pending_by_content.get(proposal.content_hash, proposal)).id != proposal.id:
-        yield Caution("duplicate", f"Duplicate of an earlier pending proposal in {first.wave}.", first.id)
+        yield Caution("duplicate", f"Duplicate of an earlier proposal in {first.wave}.", first.id)
 
 
 @lru_cache(maxsize=1)

@@ -23,7 +23,8 @@ Planner = Callable[[Snapshot], Plan]
 _LEFTOVERS_PER_COMMIT = 1000
 
 
-def _new_id() -> str:
+def new_id() -> str:
+    """For a commit. The commits of one request, which are one undo, are a batch named after the first."""
     return os.urandom(8).hex()
 
 
@@ -47,10 +48,6 @@ class Ledger:
         snapshot = self.read()
         _require_usable(snapshot.tables)
         return snapshot
-
-    def new_batch(self) -> str:
-        """A name for the commits of one request, which are one undo."""
-        return _new_id()
 
     def settle(self) -> None:
         """Finish an interrupted commit, and clear a dead lock or guard."""
@@ -87,7 +84,7 @@ class Ledger:
         action = changes[0].action
         clears = action != "undo" and _leaves_queue_empty(snapshot, changes)
         doomed = summaries.read_all(self.root) if clears else {}
-        entry_id = _new_id() if batch in self.own_batches else batch
+        entry_id = new_id() if batch in self.own_batches else batch
         self.own_batches.add(batch)
         entry = Entry(entry_id, time.time(), action, self.via, batch, changes, doomed, restores)
         writes = self._writes(by_role(changes))

@@ -18,7 +18,7 @@ from proposals_tui.model.table import Role
 from proposals_tui.model.undo import Recorded, plan_undo, take_back
 from proposals_tui.store.errors import StoreError
 from proposals_tui.store.host_state import read_run
-from proposals_tui.store.ledger import Ledger, Planner
+from proposals_tui.store.ledger import Ledger, Planner, new_id
 from proposals_tui.store.paths import find_root
 
 # Keeps each hold of the lock far below the second after which agents give up.
@@ -154,7 +154,7 @@ class Project:
         restores: Mapping[str, str] = {},
     ) -> Result:
         snapshot = self.begin(dry_run)
-        result, batch = Result(dry_run=dry_run), self.ledger.new_batch()
+        result, batch = Result(dry_run=dry_run), new_id()
         for planner in planners:
             try:
                 more = planner is not planners[-1]

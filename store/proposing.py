@@ -8,6 +8,7 @@ from proposals_tui.model.snapshot import Snapshot
 from proposals_tui.model.table import Role
 from proposals_tui.store import summaries
 from proposals_tui.store.errors import StoreError
+from proposals_tui.store.ledger import new_id
 from proposals_tui.store.project import Project
 
 _COUNTED_AS = {"queued": "queued", "quota-exceeded": "dropped", "rejected-low-confidence": "below_floor"}
@@ -37,7 +38,7 @@ def propose(project: Project, proposal: Line, *, floor: float, quota: int, dry_r
             verdict = _verdict(snapshot, proposal, floor, quota)
             if verdict["status"] == "queued":
                 change = Change("propose", proposal.id, [add(Role.QUEUE, proposal)])
-                ledger.write_locked(snapshot, [change], ledger.new_batch())
+                ledger.write_locked(snapshot, [change], new_id())
             if verdict["status"] in _COUNTED_AS:
                 counts = summaries.count(project.root, proposal.wave, _COUNTED_AS[verdict["status"]])
                 if verdict["status"] == "quota-exceeded":

@@ -54,7 +54,7 @@ class ReviewApp(App[None], inherit_bindings=False):
         self._typeahead = TypeAhead()
         self._terminal_title = ""
         self._exit_asked = False
-        self._remember_project()
+        self._arrive()
         self._use_theme(theme_in_force(settings))
 
     def get_default_screen(self) -> MainScreen:
@@ -182,14 +182,17 @@ class ReviewApp(App[None], inherit_bindings=False):
             review.start(sitting.snapshot, filters.wave)
         return self.sittings[project.root]
 
-    def _remember_project(self) -> None:
-        if not self.desk.sitting.demo:
-            self.desk.remembered.keep_project(self.desk.sitting.project.root)
+    def _arrive(self) -> None:
+        sitting = self.desk.sitting
+        if sitting.demo:
+            sitting.say(f"A throwaway demo. Try {self.desk.key('compare')} on a row with ≈ or =.", "accent")
+        else:
+            self.desk.remembered.keep_project(sitting.project.root)
 
     def _switch_to(self, root: Path, demo: bool = False) -> None:
         self.desk.sitting = self._sit_at(Project(root, via="tui"), self.desk.settings, Filter(), demo)
         self.desk.sitting.poll()
-        self._remember_project()
+        self._arrive()
         self.main.start_over()
 
     def _open_demo(self) -> None:

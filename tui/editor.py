@@ -13,6 +13,7 @@ from proposals_tui.model.jsonline import Record, UnreadableLine, parse
 from proposals_tui.model.line import Line
 from proposals_tui.model.result import Result
 from proposals_tui.model.text import terminal_safe_json
+from proposals_tui.store.paths import read_small
 from proposals_tui.tui.desk import Desk
 
 
@@ -20,12 +21,16 @@ def _editable(line: Line) -> Record:
     return dict(zip(EDITABLE, (*line.wording, line.record.get("confidence"), line.paths), strict=True))
 
 
-def _new_draft(line: Line) -> Path:
+def _as_draft(line: Line) -> str:
     lines = json.dumps(_editable(line), indent=2, ensure_ascii=False).split("\n")
+    return "".join(f"{terminal_safe_json(text)}\n" for text in lines)
+
+
+def _new_draft(line: Line) -> Path:
     with tempfile.NamedTemporaryFile(
         "w", encoding="utf-8", prefix="proposal-", suffix=".json", delete=False
     ) as file:
-        file.writelines(f"{terminal_safe_json(text)}\n" for text in lines)
+        file.write(_as_draft(line))
     return Path(file.name)
 
 
@@ -61,6 +66,7 @@ def edit_outside(desk: Desk, line: Line, save: Callable[[Record], Result]) -> No
             failure = f"Nothing was saved: {str(error).replace('the line', 'the draft')}."
         except (OSError, ValueError) as error:
             failure = f"Nothing was saved: {error}."
-    if failure:
+    if failure and read_small(draft) != _as_draft(line):
         return sitting.refuse(f"{failure} {desk.key('edit_outside')} reopens your draft, {draft}")
-    return desk.editor_drafts.pop(line.id).unlink(missing_ok=True)
+    desk.editor_drafts.pop(line.id).unlink(missing_ok=True)
+    return sitting.refuse(failure) if failure else None

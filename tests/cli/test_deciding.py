@@ -184,3 +184,15 @@ def test_completion_offers_commands_and_plain_pending_ids(waves, monkeypatch):
     waves.queue.append(proposal("m$(reboot)"))
     assert complete("sta") == ["status", "stats"]
     assert complete("accept m") == ["most", "mid"]
+
+
+@pytest.mark.parametrize("command", [("list",), ("status",), ("accept", "--all")])
+def test_an_empty_answer_from_the_wrong_folder_says_so(waves, command, home):
+    assert "has no .orchestrator folder" in waves.spawn(*command, cwd=home).err
+    assert f"--root {waves.root}" in waves.worktree().run(*command).err
+
+
+def test_what_is_pending_or_stranded_is_named_when_nothing_matches(waves):
+    waves.emptied.write(proposal("unseen"))
+    assert "W2: 2, W10: 1" in waves.run("accept", "--wave", "w2").err
+    assert "1 proposal never reached review" in waves.run("list", "--wave", "w2").err

@@ -6,7 +6,7 @@ import time
 import pytest
 
 from proposals_tui.model.clock import DAY, parse_time
-from tests.support.records import days_from_now, learning, older_shapes, proposal
+from tests.support.records import TOKEN, days_from_now, learning, older_shapes, proposal
 
 
 def test_learnings_of_every_shape_are_listed_as_stored(repo):
@@ -64,6 +64,7 @@ def test_retire_and_restore(repo):
     repo.run("learnings", "retire", "it")
     assert [r["_archive_reason"] for r in repo.run("learnings", "--archived", "--json").json] == ["pruned"]
     assert (repo.learnings.ids, repo.run("show", "it", "--json").json["state"]) == ([], "archived")
+    assert repo.run("learnings", "--archived").out.split()[:2] == ["it", "archived"]
     repo.run("learnings", "restore", "it")
     assert (repo.learnings.records, repo.archive.ids) == ([learning("it")], [])
 
@@ -132,3 +133,8 @@ def test_recover(repo):
     assert repo.run("recover", "--all", "--json").json["done"] == ["ancient"]
     assert repo.queue.ids == ["unseen", "elsewhere", "ancient"]
     assert (linked.queue.bytes, repo.emptied.bytes) == sources
+
+
+def test_editing_a_secret_into_a_learning_is_pointed_out(repo):
+    repo.learnings.write(learning("it"))
+    assert "credential" in repo.run("learnings", "edit", "it", "--evidence", TOKEN).err

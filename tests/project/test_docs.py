@@ -69,7 +69,7 @@ def test_the_python_example(repo):
 
 def test_the_settings_example(repo, configure):
     configure(example("settings", "# Settings"))
-    assert repo.run("config", "--json").json["keymap"]["accept"] == ["y", "a"]
+    assert repo.run("config", "--json").json["keymap"]["accept"] == ["a", "f2"]
 
 
 @pytest.fixture
@@ -89,8 +89,13 @@ def test_the_prompt_recipe(repo, on_path):
 
 def test_the_pre_commit_recipe(repo, on_path):
     repo.git("init")
-    subprocess.run(["sh", "-c", example("commands", "### A pre-commit hook")], cwd=repo.root, check=True)
+    hook = repo.root / ".git/hooks/pre-commit"
+    hook.write_text(example("commands", "### A pre-commit hook"))
+    hook.chmod(0o755)
     repo.git("commit", "--allow-empty", "-m", "sound")
     repo.learnings.write(b"null\n")
-    refused = repo.git("commit", "--allow-empty", "-m", "damaged", check=False)
+    repo.git("add", ".")
+    repo.run("check", "--repair")
+    refused = repo.git("commit", "-m", "still staged as it was", check=False)
     assert refused.returncode == 1 and "learnings.jsonl:1: not-object" in refused.stderr
+    repo.git("commit", "--all", "-m", "repaired")

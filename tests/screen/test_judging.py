@@ -13,7 +13,8 @@ OLD = learning("old", subject="Seed per worker", insight="Give each test worker 
 
 def test_a_held_accept_asks_and_a_bulk_one_leaves_it(repo, screen):
     repo.queue.write(proposal("leak", evidence=TOKEN), proposal("fine"))
-    terminal = screen().see("! about-leak", "credential").press("Ay").see("stays pending")
+    terminal = screen().see("! about-leak", "credential").press("A").see("about-leak (stays pending: secret)")
+    terminal.press("y").see("Accepted", "stays pending")
     assert repo.pending() == ["leak"]
     terminal.press(f"a{ENTER}").see("Accept anyway?").press("nR").see("<redacted>", "rotate").press(
         "a"
@@ -80,4 +81,4 @@ def test_a_missing_editor(repo, screen, tmp_path):
     repo.queue.write(proposal("a"))
     terminal = screen(env={"VISUAL": "no-such-editor", "TMPDIR": str(tmp_path)})
     terminal.press("E").see("Can't run the editor").press("a").quit()
-    assert repo.learnings.ids == ["a"]
+    assert (repo.learnings.ids, list(tmp_path.glob("*.json"))) == (["a"], [])

@@ -153,3 +153,9 @@ def test_every_ending_leaves_sound_files(repo, screen, ending):
     assert (terminal.exit_code() == 0) == (ending == "ctrl+c")
     assert (repo.litter(), repo.problems()) == ([], [])
     assert len(repo.queue.ids + repo.learnings.ids) == 60
+
+
+def test_matches_and_marks_in_other_waves_are_counted(repo, screen):
+    repo.queue.append(proposal("other", wave_id="W2"))
+    terminal = screen("--wave", "W1").press("  ]").see("2 marked out of view")
+    terminal.press("/about-c").see("1 in other tabs")

@@ -49,7 +49,7 @@ def test_undo_finds_a_learning_that_the_host_archived(accepted):
 def test_undo_refuses_where_the_text_has_changed(accepted):
     accepted.learnings.write(accepted.learnings.records[0] | {"insight": "Reworded by someone"})
     before = accepted.shared_bytes()
-    assert "its text has changed" in accepted.run("undo", code=1).err
+    assert "text has changed since" in accepted.run("undo", code=1).err
     assert accepted.shared_bytes() == before
 
 

@@ -15,7 +15,7 @@ from proposals_tui.model.warnings import holding_warnings
 from proposals_tui.tui.desk import Desk
 from proposals_tui.tui.keys import REVIEW
 from proposals_tui.tui.pages.editing import EditingPage
-from proposals_tui.tui.screens.asking import Confirm, Prompt
+from proposals_tui.tui.screens.asking import MOST_LISTED, Confirm, Prompt
 from proposals_tui.tui.state.listing import Row
 
 Rows = list[Row[str]]
@@ -101,6 +101,9 @@ class DecidingPage(EditingPage[str]):
         if not lines:
             return self.sitting.say(f"No pending proposal{which or ' is shown'}.")
         listed = [f"{line.confidence:.2f} {line.subject}" for line in lines]
+        for at, line in enumerate(lines[:MOST_LISTED] if decide == self._accept else ()):
+            if held := next(holding_warnings(self.sitting.snapshot, line), None):
+                listed[at] += f" (stays pending: {held.code})"
         question = f"{verb} {counted(len(lines), 'proposal')}{which}?"
         self.desk.dialog = Confirm(self.desk, question, listed, partial(decide, lines))
         return None

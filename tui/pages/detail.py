@@ -62,7 +62,10 @@ def warning_lines(prose: Prose, warnings: Iterable[Caution]) -> None:
 def what_agents_read(prose: Prose, record: Record) -> None:
     line = agent_line(record)
     heading = "Agents will read (cut at 160)" if line and line.endswith("…") else "Agents will read"
-    prose.section(heading, [line or "Nothing: the host drops this text."], "accent" if line else "warn")
+    if line:
+        prose.section(heading, [line.removeprefix("- ")], "accent", bullet="- ")
+    else:
+        prose.section(heading, ["Nothing: the host drops this text."], "warn")
 
 
 def related_lines(prose: Prose, related: list[Related], key: str) -> None:

@@ -16,7 +16,7 @@ from proposals_tui.tui.state.listing import ALL, Listing, Row
 
 T = TypeVar("T")
 
-_TYPE_COLUMNS = ((84, 23), (60, 16), (48, 12), (34, 8), (0, 0))  # by the width of the list
+_TYPE_COLUMNS = ((84, 23), (58, 16), (48, 12), (34, 8), (0, 0))  # by the width of the list
 
 
 @lru_cache(maxsize=256)
@@ -103,13 +103,18 @@ class Page(Generic[T]):
 
     def _marks(self) -> Text:
         marked = len(self.listing.marked())
-        return Text(f"{marked} marked", "accent") if marked else EMPTY
+        counts = (
+            (marked, "marked", "accent"),
+            (len(self.listing.marks) - marked, "marked out of view", "muted"),
+        )
+        return joined(Text(f"{count} {words}", style) for count, words, style in counts if count)
 
     def _filters(self) -> Text:
         listing = self.listing
         parts = [
             Text(f"{listing.hidden} hidden" if listing.hidden else "", "warn"),
             safe(listing.query and f"/{listing.query}", "accent"),
+            Text(f"{listing.found_elsewhere} in other tabs" if listing.found_elsewhere else "", "accent"),
             safe(listing.type or "", "type"),
             Text("" if listing.order == "oldest" else f"by {listing.order}", "muted"),
         ]

@@ -10,7 +10,7 @@ from proposals_tui.tui.drawing import Prose, Sheet
 from proposals_tui.tui.screens.dialog import Dialog
 from proposals_tui.tui.widgets.fields import line_input
 
-_MOST_LISTED = 100
+MOST_LISTED = 100
 
 
 class Confirm(Dialog):
@@ -22,9 +22,9 @@ class Confirm(Dialog):
 
     def sheet(self, width: int) -> Sheet:
         prose = Prose(width)
-        for detail in self._details[:_MOST_LISTED]:
+        for detail in self._details[:MOST_LISTED]:
             prose.add(detail)
-        if more := len(self._details[_MOST_LISTED:]):
+        if more := len(self._details[MOST_LISTED:]):
             prose.add(f"and {more:,} more", "muted")
         return Sheet.of(prose.lines)
 

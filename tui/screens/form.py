@@ -23,6 +23,7 @@ from proposals_tui.tui.screens.dialog import Dialog
 from proposals_tui.tui.widgets.canvas import Bar
 
 _ORDER = ("subject", "insight", "evidence", "type", "confidence", "file_paths")
+_SHORT = 200  # a longer text opens at its start, where one reads, and not at its end, where one types
 _LABELS = {"type": "Type (↑↓ to choose)", "file_paths": "Files (comma-separated)"}
 
 
@@ -58,11 +59,13 @@ class Form(Dialog):
 
     def on_mount(self) -> None:
         for area in self._areas.values():
-            area.move_cursor(area.document.end)
+            area.move_cursor(area.document.end if len(area.text) <= _SHORT else (0, 0))
         self.set_focus(self._areas[next((name for name in _ORDER if name in self._faults), _ORDER[0])])
 
     def on_descendant_focus(self) -> None:
         self.redraw()
+        label = next(name for name, area in self._areas.items() if area is self.field)
+        self.call_after_refresh(self.query_one(f"#{label}").scroll_visible, animate=False)
 
     def hints(self) -> Iterable[tuple[str, str]]:
         return [("Enter", "save"), ("Tab", "next field"), ("Esc", "cancel")]

@@ -18,7 +18,7 @@ from proposals_tui.tui.drawing import hint_lines
 from proposals_tui.tui.keys import PAGES, PROBLEMS, REVIEW, Binding, key_label
 from proposals_tui.tui.pages.page import Page
 from proposals_tui.tui.screens import chrome
-from proposals_tui.tui.screens.asking import Confirm
+from proposals_tui.tui.screens.asking import MOST_LISTED, Confirm
 from proposals_tui.tui.screens.picker import Choice, Picker
 from proposals_tui.tui.widgets.canvas import Bar, Canvas
 from proposals_tui.tui.widgets.fields import line_input, type_into
@@ -30,6 +30,7 @@ _MOVES_WHILE_SEARCHING = {"down": 1, "up": -1}
 class MainScreen(Screen[None]):
     AUTO_FOCUS = ""
     HORIZONTAL_BREAKPOINTS = [(0, "stacked"), (100, "wide")]  # noqa: RUF012
+    VERTICAL_BREAKPOINTS = [(0, "low"), (23, "tall")]  # noqa: RUF012
 
     def __init__(self, desk: Desk) -> None:
         super().__init__()
@@ -177,7 +178,10 @@ class MainScreen(Screen[None]):
             return sitting.say("Nothing to undo.")
         if targets[0].batch in sitting.project.ledger.own_batches:
             return self._undo(targets)
-        details = ["This was done outside this window:", *(f"· {describe(t.change)}" for t in targets[:100])]
+        details = [
+            "This was done outside this window:",
+            *(f"· {describe(t.change)}" for t in targets[:MOST_LISTED]),
+        ]
         question = f"Undo {counted(len(targets), 'change')}?"
         self.desk.dialog = Confirm(self.desk, question, details, partial(self._undo, targets))
         return None

@@ -16,6 +16,8 @@ _LEGEND = {
     "! =": "Secret or hidden text, duplicate",
     "≈ ↺ △": "Similar, discarded before, other warning",
     "◷": "From an earlier run, or expiring",
+    "W2 !": "Agents' proposals were refused in that wave",
+    "▁▃┃▅█": "How many have each confidence, from 0 to 1; ┃ is the threshold",
 }
 
 

@@ -40,6 +40,7 @@ class Listing(Generic[T]):
         self._matching: list[Row[T]] = []  # in order; only the threshold could hide these
         self.confidences: Counter[float] = Counter()  # of those that are open
         self.open_shown = 0
+        self.found_elsewhere = 0  # by the search, in other tabs
 
     @property
     def current(self) -> Row[T] | None:
@@ -63,6 +64,8 @@ class Listing(Generic[T]):
         in_tab = [row for row in self.rows if tab in row.tabs]
         self._matching = self._ordered(self.matching(in_tab))
         self.open_in_tab = [row for row in in_tab if row.open]
+        others = [row for row in self.rows if row.open and tab not in row.tabs] if self.query else []
+        self.found_elsewhere = len(self.matching(others))
         self.confidences = Counter([row.line.confidence for row in self._matching if row.open])
         self._apply_threshold(pin=pin)
 
@@ -99,6 +102,7 @@ class Listing(Generic[T]):
         successor = next((row for row in rows if current and row.key == current.key), None)
         if current and not ours and not (successor and successor.line.likeness == current.line.likeness):
             self.surprise = "The record under the cursor changed on disk. Nothing was done: look again."
+        self.marks &= {row.key for row in rows}
         self.rows, self.shown, self.cursor = rows, [successor] if successor else [], 0
         self.refilter(pin=not ours)
         if self.current is not successor:

@@ -2,12 +2,11 @@
 
 from collections.abc import Iterable, Mapping
 from functools import cached_property
-from operator import attrgetter
 from typing import NamedTuple
 
 from proposals_tui.model.line import Line
 from proposals_tui.model.result import Refusal
-from proposals_tui.model.table import OUTCOMES, SHARED, Role, Table
+from proposals_tui.model.table import OUTCOMES, SHARED, Role, Table, oldest_first
 from proposals_tui.model.text import shortened
 
 
@@ -30,10 +29,6 @@ class SortedQueue(NamedTuple):
     clashing: list[Line]
 
 
-def oldest_first(lines: Iterable[Line]) -> list[Line]:
-    return sorted(lines, key=attrgetter("age_order"))
-
-
 class Snapshot:
     def __init__(self, tables: Mapping[Role, Table]) -> None:
         self.tables = tables
@@ -45,8 +40,8 @@ class Snapshot:
         shared_ids = set(self.queue.repeated)
         for role in OUTCOMES:
             shared_ids |= self.queue.by_id.keys() & self.tables[role].by_id.keys()
-        if not shared_ids and not any(map(attrgetter("proposal_faults"), self.queue.records)):
-            return SortedQueue(oldest_first(self.queue.records), [], [], [])
+        if not shared_ids and len(self.queue.proposals) == len(self.queue.records):
+            return SortedQueue(self.queue.proposals, [], [], [])
         pending, leftovers, invalid, clashing = SortedQueue([], [], [], [])
         first: dict[str, Line] = {}
         for line in self.queue.records:

@@ -1,7 +1,7 @@
 """The lines of one file at one moment."""
 
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from enum import StrEnum
 from functools import cached_property
 from operator import attrgetter
@@ -29,6 +29,10 @@ FILE_NAMES = {
 }
 
 
+def oldest_first(lines: Iterable[Line]) -> list[Line]:
+    return sorted(lines, key=attrgetter("age_order"))
+
+
 class Table:
     """`fault` is set when the file as a whole can't be used."""
 
@@ -48,7 +52,15 @@ class Table:
                 index |= {key(line): line for line in new}
                 if len(index) == len(lines):
                     vars(table).update({name: index, "records": list(lines)})
+        if not new and len(gone) == 1 and gone[0] in (ordered := vars(self).get("proposals", ())):
+            at = ordered.index(gone[0])
+            vars(table)["proposals"] = ordered[:at] + ordered[at + 1 :]
         return table
+
+    @cached_property
+    def proposals(self) -> list[Line]:
+        """The records that are valid as proposals, oldest first."""
+        return oldest_first([line for line in self.records if not line.proposal_faults])
 
     @cached_property
     def records(self) -> list[Line]:

@@ -43,7 +43,7 @@ def holding_warnings(snapshot: Snapshot, proposal: Line, replacing: Line | None 
     """The warnings that hold an accept back. Repeating the record that one is `replacing` is none."""
     if kinds := secret_kinds(proposal):
         yield Caution("secret", f"Holds what looks like a credential ({', '.join(kinds)}). Redact it.")
-    if hidden := hidden_characters("\n".join(strings(proposal.record))):
+    if hidden := hidden_characters(" ".join(strings(proposal.record))):
         some = " ".join(map(escape, list(dict.fromkeys(hidden))[:4]))
         yield Caution("hidden-text", f"Holds {counted(len(hidden), 'hidden character')} ({some}). Redact it.")
     if replacing and replacing.content_hash == proposal.content_hash:

@@ -13,8 +13,8 @@ from proposals_tui.model.edits import Action, Plan, plan_each
 from proposals_tui.model.history import host_decision
 from proposals_tui.model.line import Line
 from proposals_tui.model.result import Refusal, Result, Skipped
-from proposals_tui.model.snapshot import Snapshot, oldest_first, resolve
-from proposals_tui.model.table import Role
+from proposals_tui.model.snapshot import Snapshot, resolve
+from proposals_tui.model.table import Role, oldest_first
 from proposals_tui.model.undo import Recorded, plan_undo, take_back
 from proposals_tui.store.errors import StoreError
 from proposals_tui.store.host_state import read_run

@@ -7,8 +7,8 @@ from proposals_tui.model.decisions import DECIDED_STATES
 from proposals_tui.model.host_forms import natural_expiry
 from proposals_tui.model.intake import is_known
 from proposals_tui.model.line import Line
-from proposals_tui.model.snapshot import Snapshot, oldest_first
-from proposals_tui.model.table import FILE_NAMES, OUTCOMES, Role
+from proposals_tui.model.snapshot import Snapshot
+from proposals_tui.model.table import FILE_NAMES, OUTCOMES, Role, oldest_first
 from proposals_tui.store import paths
 from proposals_tui.store.jsonl import JsonlFile
 from proposals_tui.store.project import Project

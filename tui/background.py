@@ -31,6 +31,7 @@ class Background:
     async def run(self) -> None:
         await asyncio.to_thread(secrets.patterns)
         gc.freeze()  # what start-up made lives on, so no collection need walk it
+        gc.set_threshold(20_000)  # by default, a collection would fall within every key press
         gc.enable()
         while True:
             self._wanted.clear()

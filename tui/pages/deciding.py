@@ -9,7 +9,7 @@ from proposals_tui.model.corrections import redact
 from proposals_tui.model.edits import Action
 from proposals_tui.model.host_forms import natural_expiry
 from proposals_tui.model.line import Line
-from proposals_tui.model.snapshot import oldest_first
+from proposals_tui.model.table import oldest_first
 from proposals_tui.model.text import counted
 from proposals_tui.model.warnings import holding_warnings
 from proposals_tui.tui.desk import Desk

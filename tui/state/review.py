@@ -5,7 +5,8 @@ from typing import NamedTuple
 
 from proposals_tui.model.filters import natural_key
 from proposals_tui.model.line import Line
-from proposals_tui.model.snapshot import Snapshot, oldest_first
+from proposals_tui.model.snapshot import Snapshot
+from proposals_tui.model.table import oldest_first
 from proposals_tui.tui.state.listing import ALL, Listing, Row
 
 PENDING, GONE = "pending", "gone"

@@ -1,6 +1,8 @@
-"""Repair, as one change that deletes no content."""
+"""Repair, as steps that delete no content."""
 
-from collections.abc import Iterator, Sequence
+from collections import Counter
+from collections.abc import Iterable, Iterator, Sequence
+from typing import NamedTuple
 
 from proposals_tui.model.damage import conflict_marker, glued_records
 from proposals_tui.model.edits import Change, Edit, add, remove
@@ -12,16 +14,35 @@ from proposals_tui.model.table import FILE_NAMES, OUTCOMES, SHARED, Role
 from proposals_tui.model.text import counted
 
 
-def repair(snapshot: Snapshot) -> Change:
-    """Its message has one line for each step."""
-    edits: list[Edit] = []
-    steps = []
-    for role in SHARED:
-        if not snapshot.tables[role].fault:
-            for number, step, line_edits in _repair_file(snapshot, role):
-                steps.append(f"{FILE_NAMES[role]}:{number}: {step}")
-                edits += line_edits
-    return Change("repair", "repair", edits, "\n".join(steps))
+class Step(NamedTuple):
+    """What to do about one line. Its first edit removes or replaces that line."""
+
+    message: str
+    edits: list[Edit]
+
+
+def repair_steps(snapshot: Snapshot) -> list[Step]:
+    """Conflict markers go last, so that a long repair that is cut short still knows the sides."""
+    steps = [
+        Step(f"{FILE_NAMES[role]}:{number}: {message}", edits)
+        for role in SHARED
+        if not snapshot.tables[role].fault
+        for number, message, edits in _repair_file(snapshot, role)
+    ]
+    return sorted(steps, key=lambda step: bool(conflict_marker(step.edits[0].line)))
+
+
+def repair(snapshot: Snapshot, steps: Iterable[Step]) -> Change:
+    """The steps whose lines are still there. Its message has one line for each."""
+    present = Counter((role, line.raw) for role in SHARED for line in snapshot.tables[role].lines)
+    due = []
+    for step in steps:
+        place = step.edits[0].role, step.edits[0].line.raw
+        if present[place]:
+            present[place] -= 1
+            due.append(step)
+    edits = [edit for step in due for edit in step.edits]
+    return Change("repair", "repair", edits, "\n".join(step.message for step in due))
 
 
 def _repair_file(snapshot: Snapshot, role: Role) -> Iterator[tuple[int, str, list[Edit]]]:

@@ -2,12 +2,14 @@
 
 import time
 from collections.abc import Iterator
+from functools import partial
 from itertools import takewhile
 
 from proposals_tui.model import problems
 from proposals_tui.model.edits import Plan
 from proposals_tui.model.history import LOST, our_decisions
 from proposals_tui.model.problems import WARNING, Problem
+from proposals_tui.model.repair import Step, repair_steps
 from proposals_tui.model.repair import repair as repair_change
 from proposals_tui.model.result import Result
 from proposals_tui.model.secrets import masked
@@ -17,7 +19,7 @@ from proposals_tui.store import paths, summaries
 from proposals_tui.store.errors import StoreError
 from proposals_tui.store.host_state import read_run
 from proposals_tui.store.lock import ABANDONED_SECONDS, holder_of
-from proposals_tui.store.project import Project
+from proposals_tui.store.project import Project, in_parts
 
 
 def check(project: Project, snapshot: Snapshot) -> list[Problem]:
@@ -85,12 +87,13 @@ def repair(project: Project, *, dry_run: bool = False) -> Result:
     if project.ledger.journal.interrupted():
         steps.append(f"{paths.JOURNAL}: finish the interrupted commit")
 
-    def planner(snapshot: Snapshot) -> Plan:
-        change = repair_change(snapshot)
+    def planner(part: list[Step], snapshot: Snapshot) -> Plan:
+        change = repair_change(snapshot, part)
         orphans = [f"{orphan.file}: move its counts to the journal" for orphan in _orphans(project, snapshot)]
         message = "\n".join(filter(None, [change.message, *orphans]))
         return Plan([change._replace(message=message)] if message else [])
 
-    result = project.commit_all([planner], dry_run=dry_run)
+    parts = in_parts(repair_steps(project.begin(dry_run)), lambda step: step.edits[0].line)
+    result = project.commit_all([partial(planner, part) for part in parts], dry_run=dry_run)
     result.messages = steps + [step for message in result.messages for step in message.split("\n")]
     return result

@@ -5,7 +5,7 @@ import time
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from functools import partial
 from pathlib import Path
-from typing import Self
+from typing import Self, TypeVar
 
 from proposals_tui import model
 from proposals_tui.model import decisions
@@ -21,9 +21,11 @@ from proposals_tui.store.host_state import read_run
 from proposals_tui.store.ledger import Ledger, Planner, new_id
 from proposals_tui.store.paths import find_root
 
+T = TypeVar("T")
+
 # Keeps each hold of the lock far below the second after which agents give up.
-RECORDS_PER_COMMIT = 1000
-BYTES_PER_COMMIT = 2 * 2**20
+_RECORDS_PER_COMMIT = 1000
+_BYTES_PER_COMMIT = 2 * 2**20
 
 
 class Project:
@@ -116,7 +118,7 @@ class Project:
     def apply(self, action: Action, lines: Sequence[Line], *, dry_run: bool = False) -> Result:
         """Carry out one action on each line, as one undo."""
         return self.commit_all(
-            [partial(plan_each, action, part) for part in _in_parts(lines)], dry_run=dry_run
+            [partial(plan_each, action, part) for part in in_parts(lines, lambda line: line)], dry_run=dry_run
         )
 
     def latest_changes(self) -> list[Recorded]:
@@ -187,13 +189,14 @@ def journalled_lines(journal: Iterable[Recorded]) -> dict[str, Line]:
     return lines
 
 
-def _in_parts(lines: Sequence[Line]) -> list[list[Line]]:
-    parts: list[list[Line]] = [[]]
+def in_parts(items: Iterable[T], line_of: Callable[[T], Line]) -> list[list[T]]:
+    """As much as one commit may hold, in each. There is always one part."""
+    parts: list[list[T]] = [[]]
     filled = 0
-    for line in lines:
-        if len(parts[-1]) >= RECORDS_PER_COMMIT or filled >= BYTES_PER_COMMIT:
+    for item in items:
+        if len(parts[-1]) >= _RECORDS_PER_COMMIT or filled >= _BYTES_PER_COMMIT:
             parts.append([])
             filled = 0
-        parts[-1].append(line)
-        filled += len(line.raw)
+        parts[-1].append(item)
+        filled += len(line_of(item).raw)
     return parts

@@ -6,6 +6,7 @@ import re
 
 import pytest
 
+from proposals_tui.store import project
 from tests.support.records import days_from_now, learning, line, older_shapes, proposal
 
 BOM = b"\xef\xbb\xbf"
@@ -193,3 +194,16 @@ def test_a_learning_lost_during_this_run_is_reported_and_can_be_put_back(repo):
     assert repo.problems() == []
     repo.run("learnings", "restore", "a")
     assert repo.learnings.bytes == stored
+
+
+def test_a_huge_repair_is_several_commits_and_one_undo(repo, monkeypatch):
+    monkeypatch.setattr(project, "_RECORDS_PER_COMMIT", 2)
+    repo.queue.write(
+        b"<<<<<<<\n", A, b"null\n", b"=======\n", A, b"null\n", b">>>>>>>\n", B[:-1] + C, b"null\n"
+    )
+    damaged = repo.queue.bytes
+    assert repo.run("check", "--repair").out == ""
+    assert repo.queue.bytes == A + B + C
+    assert [entry["action"] for entry in repo.journal.records] == ["repair", "done"] * 4
+    repo.run("undo")
+    assert (repo.queue.bytes, repo.quarantine.bytes) == (damaged, b"")

@@ -153,7 +153,7 @@ def test_an_append_never_glues_onto_a_torn_line(queued):
 
 
 def test_a_huge_decision_is_several_commits_and_one_undo(repo, monkeypatch):
-    monkeypatch.setattr(project, "RECORDS_PER_COMMIT", 3)
+    monkeypatch.setattr(project, "_RECORDS_PER_COMMIT", 3)
     repo.queue.write(*(proposal(f"p{number}", confidence=number % 2) for number in range(14)))
     queued = repo.queue.bytes
     repo.run("accept", "--min-confidence", "0.5")

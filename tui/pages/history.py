@@ -15,7 +15,7 @@ from proposals_tui.model.secrets import masked
 from proposals_tui.model.snapshot import Snapshot
 from proposals_tui.model.undo import plan_undo, take_back
 from proposals_tui.store.dossier import Dossiers
-from proposals_tui.store.project import RECORDS_PER_COMMIT
+from proposals_tui.store.project import in_parts
 from proposals_tui.tui.desk import Desk
 from proposals_tui.tui.drawing import BARS, BLANK, Glyph, Prose, clickable, first_that_fits, joined
 from proposals_tui.tui.keys import HISTORY
@@ -100,8 +100,7 @@ class HistoryPage(Page[Decision]):
         if rows := self.chosen():
             # Two decisions can touch one learning, so such a one gets a commit to itself.
             parts = [[row] for row in rows if row.item.other]
-            plain = [row for row in rows if not row.item.other]
-            parts += [plain[at : at + RECORDS_PER_COMMIT] for at in range(0, len(plain), RECORDS_PER_COMMIT)]
+            parts += in_parts((row for row in rows if not row.item.other), lambda row: row.line)
             planners = [partial(planner, part) for part in parts]
             if self.sitting.write(partial(self.sitting.project.commit_all, planners), "Took back {}.").done:
                 self.listing.unmark(rows)

@@ -28,6 +28,7 @@ RATIOS = (
 LIMITS = (
     ("lock, ten times", 100, "ms"),
     ("lock, huge", 500, "ms"),
+    ("at rest, huge", 30, "s"),
     ("idle, usual", 2, "% of a core"),
     ("idle, huge", 2, "% of a core"),
     ("peak memory, huge", 300, "MB"),

@@ -60,8 +60,7 @@ def pressing(scratch):
             yield f"cursor move, {size}", _median_press(ours, "j", insight_mark)
             yield f"accept, {size}", _median_press(ours, "a", lambda nth: insight_mark(_KEYS + nth))
             yield f"threshold change, {size}", _median_press(ours, "+", lambda _: "≥ 0.")
-            while ours.busy_share(1) > 0.5:
-                pass
+            yield f"at rest, {size}", ours.until_at_rest()
             yield f"idle, {size}", ours.busy_share(5) * 100
             yield f"peak memory, {size}", ours.peak_megabytes()
 

@@ -11,13 +11,14 @@ import time
 
 COLUMNS, ROWS = 140, 40
 _PATIENCE_SECONDS = 60
+_AT_REST_SHARE = 0.1
 
 
 class Stopwatch:
     def __init__(self, command):
         self._terminal, other_end = pty.openpty()
         fcntl.ioctl(other_end, termios.TIOCSWINSZ, struct.pack("4H", ROWS, COLUMNS, 0, 0))
-        self._since = time.perf_counter()
+        self._started = self._since = time.perf_counter()
         self._process = subprocess.Popen(command, stdin=other_end, stdout=other_end, stderr=other_end)
         os.close(other_end)
 
@@ -62,3 +63,10 @@ class Stopwatch:
         before = self.cpu_seconds()
         self.rest(seconds)
         return (self.cpu_seconds() - before) / seconds
+
+    def until_at_rest(self):
+        """Seconds from the start until background work ends. One that never ends shows as a busy idle."""
+        while (elapsed := time.perf_counter() - self._started) < _PATIENCE_SECONDS:
+            if self.busy_share(1) < _AT_REST_SHARE:
+                break
+        return elapsed

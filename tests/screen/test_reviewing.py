@@ -159,3 +159,11 @@ def test_matches_and_marks_in_other_waves_are_counted(repo, screen):
     repo.queue.append(proposal("other", wave_id="W2"))
     terminal = screen("--wave", "W1").press("  ]").see("2 marked out of view")
     terminal.press("/about-c").see("1 in other tabs")
+
+
+@pytest.mark.parametrize("key", "ADu")
+def test_a_long_question_counts_what_it_does_not_list(repo, screen, key):
+    repo.queue.write(*(proposal(f"p{number}") for number in range(130)))
+    if key == "u":
+        repo.run("discard", "--all")
+    screen(size=(100, 200)).press(key).see("and 30 more")

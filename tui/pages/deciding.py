@@ -15,10 +15,14 @@ from proposals_tui.model.warnings import holding_warnings
 from proposals_tui.tui.desk import Desk
 from proposals_tui.tui.keys import REVIEW
 from proposals_tui.tui.pages.editing import EditingPage
-from proposals_tui.tui.screens.asking import MOST_LISTED, Confirm, Prompt
+from proposals_tui.tui.screens.asking import Confirm, Prompt
 from proposals_tui.tui.state.listing import Row
 
 Rows = list[Row[str]]
+
+
+def _listed(line: Line) -> str:
+    return f"{line.confidence:.2f} {line.subject}"
 
 
 class DecidingPage(EditingPage[str]):
@@ -95,21 +99,26 @@ class DecidingPage(EditingPage[str]):
             self.desk.dialog = Prompt(self.desk, what, partial(self._discard, lines))
 
     def _ask_for_all(
-        self, verb: str, rows: Rows, decide: Callable[[list[Line]], None], which: str = ""
+        self,
+        verb: str,
+        rows: Rows,
+        decide: Callable[[list[Line]], None],
+        which: str = "",
+        describe: Callable[[Line], str] = _listed,
     ) -> None:
         lines = oldest_first(row.line for row in rows if row.open)
         if not lines:
             return self.sitting.say(f"No pending proposal{which or ' is shown'}.")
-        listed = [f"{line.confidence:.2f} {line.subject}" for line in lines]
-        for at, line in enumerate(lines[:MOST_LISTED] if decide == self._accept else ()):
-            if held := next(holding_warnings(self.sitting.snapshot, line), None):
-                listed[at] += f" (stays pending: {held.code})"
         question = f"{verb} {counted(len(lines), 'proposal')}{which}?"
-        self.desk.dialog = Confirm(self.desk, question, listed, partial(decide, lines))
+        self.desk.dialog = Confirm(self.desk, question, [], partial(decide, lines), lines, describe)
         return None
 
     def do_accept_shown(self) -> None:
-        self._ask_for_all("Accept", self.review.shown, self._accept)
+        def describe(line: Line) -> str:
+            held = next(holding_warnings(self.sitting.snapshot, line), None)
+            return f"{_listed(line)} (stays pending: {held.code})" if held else _listed(line)
+
+        self._ask_for_all("Accept", self.review.shown, self._accept, describe=describe)
 
     def do_discard_shown(self) -> None:
         self._ask_for_all("Discard", self.review.shown, self._discard)

@@ -94,12 +94,12 @@ class ProblemsPage(EditingPage[Problem]):
         if not steps:
             return self.sitting.say("Nothing here can be repaired automatically.")
         folder = f"{PurePath(FILE_NAMES[Role.QUEUE]).parent}/"
-        plan = [
-            "Nothing is deleted, and undo takes it back.",
-            *(f"· {step.removeprefix(folder)}" for step in steps),
-        ]
         self.desk.dialog = Confirm(
-            self.desk, f"Repair, in {counted(len(steps), 'step')}?", plan, self._repair
+            self.desk,
+            f"Repair, in {counted(len(steps), 'step')}?",
+            ["Nothing is deleted, and undo takes it back."],
+            self._repair,
+            [step.removeprefix(folder) for step in steps],
         )
         return None
 

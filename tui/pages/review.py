@@ -136,7 +136,5 @@ class ReviewPage(DecidingPage):
 
         why = "The host emptied its queue of these unseen, or they wait in another worktree."
         question = f"Recover {counted(len(lines), 'proposal')}?"
-        self.desk.dialog = Confirm(
-            self.desk, question, [why, *(f"· {line.subject}" for line in lines)], recover_all
-        )
+        self.desk.dialog = Confirm(self.desk, question, [why], recover_all, [line.subject for line in lines])
         return None

@@ -1,6 +1,7 @@
 """Dialogs that ask one thing."""
 
 from collections.abc import Callable, Iterable, Sequence
+from typing import TypeVar
 
 from textual.widget import Widget
 from textual.widgets import Input
@@ -10,22 +11,34 @@ from proposals_tui.tui.drawing import Prose, Sheet
 from proposals_tui.tui.screens.dialog import Dialog
 from proposals_tui.tui.widgets.fields import line_input
 
-MOST_LISTED = 100
+T = TypeVar("T")
+
+_MOST_LISTED = 100
 
 
 class Confirm(Dialog):
     """Only `y` says yes: Enter is too easily pressed by habit."""
 
-    def __init__(self, desk: Desk, question: str, details: Sequence[str], yes: Callable[[], object]) -> None:
+    def __init__(
+        self,
+        desk: Desk,
+        question: str,
+        details: Sequence[str],
+        yes: Callable[[], object],
+        items: Sequence[T] = (),
+        describe: Callable[[T], str] = "· {}".format,
+    ) -> None:
+        """The first `items` follow the `details`. Describing can be slow, so the rest are only counted."""
         super().__init__(desk, question)
-        self._details, self._yes = details, yes
+        self._details, self._yes = [*details, *map(describe, items[:_MOST_LISTED])], yes
+        self._unlisted = len(items[_MOST_LISTED:])
 
     def sheet(self, width: int) -> Sheet:
         prose = Prose(width)
-        for detail in self._details[:MOST_LISTED]:
+        for detail in self._details:
             prose.add(detail)
-        if more := len(self._details[MOST_LISTED:]):
-            prose.add(f"and {more:,} more", "muted")
+        if self._unlisted:
+            prose.add(f"and {self._unlisted:,} more", "muted")
         return Sheet.of(prose.lines)
 
     def hints(self) -> Iterable[tuple[str, str]]:

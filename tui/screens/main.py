@@ -18,7 +18,7 @@ from proposals_tui.tui.drawing import hint_lines
 from proposals_tui.tui.keys import PAGES, PROBLEMS, REVIEW, Binding, key_label
 from proposals_tui.tui.pages.page import Page
 from proposals_tui.tui.screens import chrome
-from proposals_tui.tui.screens.asking import MOST_LISTED, Confirm
+from proposals_tui.tui.screens.asking import Confirm
 from proposals_tui.tui.screens.picker import Choice, Picker
 from proposals_tui.tui.widgets.canvas import Bar, Canvas
 from proposals_tui.tui.widgets.fields import line_input, type_into
@@ -178,12 +178,14 @@ class MainScreen(Screen[None]):
             return sitting.say("Nothing to undo.")
         if targets[0].batch in sitting.project.ledger.own_batches:
             return self._undo(targets)
-        details = [
-            "This was done outside this window:",
-            *(f"· {describe(t.change)}" for t in targets[:MOST_LISTED]),
-        ]
-        question = f"Undo {counted(len(targets), 'change')}?"
-        self.desk.dialog = Confirm(self.desk, question, details, partial(self._undo, targets))
+        self.desk.dialog = Confirm(
+            self.desk,
+            f"Undo {counted(len(targets), 'change')}?",
+            ["This was done outside this window:"],
+            partial(self._undo, targets),
+            targets,
+            lambda target: f"· {describe(target.change)}",
+        )
         return None
 
     def _undo(self, targets: list[Recorded]) -> None:

@@ -1,7 +1,7 @@
 """Printing: data on stdout, messages on stderr, and record text never as terminal control."""
 
 import sys
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from pathlib import Path
 from typing import NoReturn
 
@@ -95,12 +95,12 @@ def mention_place(root: Path) -> None:
 
 
 def mention_waves(snapshot: Snapshot) -> None:
-    if snapshot.pending:
-        say(f"The filters leave out all that is pending ({wave_counts(snapshot)}).")
+    if waves := count_by_wave(snapshot.pending):
+        say(f"The filters leave out all that is pending ({wave_counts(waves)}).")
 
 
-def wave_counts(snapshot: Snapshot) -> str:
-    return ", ".join(f"{wave}: {count}" for wave, count in count_by_wave(snapshot.pending).items())
+def wave_counts(waves: Mapping[str, int]) -> str:
+    return ", ".join(f"{wave}: {count}" for wave, count in waves.items())
 
 
 def report(result: Result, as_json: bool) -> NoReturn:

@@ -106,7 +106,7 @@ def status_command(as_json: bool) -> None:
             }
         )
     else:
-        by_wave = wave_counts(snapshot)
+        by_wave = wave_counts(waves)
         counts = f"{len(pending)} pending{f' ({by_wave})' if waves else ''}, {counted(problems, 'problem')}"
         print_lines([counts, f"in {project.root}"])
     mention_place(project.root)

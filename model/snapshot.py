@@ -40,8 +40,10 @@ class Snapshot:
         shared_ids = set(self.queue.repeated)
         for role in OUTCOMES:
             shared_ids |= self.queue.by_id.keys() & self.tables[role].by_id.keys()
-        if not shared_ids and len(self.queue.proposals) == len(self.queue.records):
-            return SortedQueue(self.queue.proposals, [], [], [])
+        if not shared_ids:
+            all_valid = len(self.queue.proposals) == len(self.queue.records)
+            invalid = [] if all_valid else [line for line in self.queue.records if line.proposal_faults]
+            return SortedQueue(self.queue.proposals, [], invalid, [])
         pending, leftovers, invalid, clashing = SortedQueue([], [], [], [])
         first: dict[str, Line] = {}
         for line in self.queue.records:

@@ -101,7 +101,7 @@ class HistoryPage(Page[Decision]):
             # Two decisions can touch one learning, so such a one gets a commit to itself.
             parts = [[row] for row in rows if row.item.other]
             parts += in_parts((row for row in rows if not row.item.other), lambda row: row.line)
-            planners = [partial(planner, part) for part in parts]
+            planners = [partial(planner, part) for part in parts if part]
             if self.sitting.write(partial(self.sitting.project.commit_all, planners), "Took back {}.").done:
                 self.listing.unmark(rows)
 

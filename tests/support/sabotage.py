@@ -43,6 +43,7 @@ def at_step(step, happen, repo, *command, lasting=False):
     """The exit code, minus the signal, or NOT_REACHED if the command took fewer steps."""
     if child := os.fork():
         return os.waitstatus_to_exitcode(os.waitpid(child, 0)[1])
+    signal.signal(signal.SIGHUP, signal.SIG_DFL)  # even if the tests run under nohup
     taken, code = 0, 70
 
     def counting(name, real):

@@ -4,6 +4,7 @@ import fcntl
 import os
 import pty
 import select
+import signal
 import struct
 import subprocess
 import termios
@@ -24,6 +25,11 @@ class _Stream(pyte.ByteStream):
         super().feed(data.replace(b"\x1b[>25u", b"").replace(b"\x1b[>1u", b"").replace(b"\x1b[<u", b""))
 
 
+def _attach_to_terminal():
+    fcntl.ioctl(0, termios.TIOCSCTTY, 0)
+    signal.signal(signal.SIGHUP, signal.SIG_DFL)  # even if the tests run under nohup
+
+
 class Terminal:
     def __init__(self, arguments, *, cwd, size=(120, 36), env=None, program=PROGRAM):
         self.screen = pyte.Screen(*size)
@@ -38,7 +44,7 @@ class Terminal:
             env=inherited | {"TERM": "xterm-256color", "COLORTERM": "truecolor"} | (env or {}),
             **dict.fromkeys(("stdin", "stdout", "stderr"), other_end),
             start_new_session=True,
-            preexec_fn=lambda: fcntl.ioctl(0, termios.TIOCSCTTY, 0),
+            preexec_fn=_attach_to_terminal,
         )
         os.close(other_end)
 

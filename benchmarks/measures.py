@@ -9,8 +9,8 @@ import time
 from benchmarks.programs import DATA_TABLE, FLOOR, PROGRAM, TOOLONG
 from benchmarks.projects import SIZES, fresh_project, insight_mark, subject_mark
 from benchmarks.stopwatch import Stopwatch
-from proposals_tui.model.table import FILE_NAMES, Role
-from proposals_tui.store.paths import LOCK
+from proposals_tui.model.files.table import FILE_NAMES, Role
+from proposals_tui.store.disk.paths import LOCK
 
 _KEYS = 7
 _BETWEEN_KEYS = 0.3

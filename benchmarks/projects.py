@@ -9,10 +9,11 @@ import uuid
 from functools import cache
 from pathlib import Path
 
-from proposals_tui.model import PROPOSABLE_TYPES, host_forms, jsonline
-from proposals_tui.model.clock import stamp
-from proposals_tui.model.line import Line
-from proposals_tui.model.table import FILE_NAMES, Role
+from proposals_tui.model import PROPOSABLE_TYPES
+from proposals_tui.model.files.table import FILE_NAMES, Role
+from proposals_tui.model.records import host_forms, jsonline
+from proposals_tui.model.records.clock import stamp
+from proposals_tui.model.records.line import Line
 
 SIZES = {"usual": (25, 600), "ten times": (250, 6_000), "huge": (10_000, 10_000)}
 _VOCABULARY = 20_000

@@ -6,7 +6,7 @@ import click
 
 from proposals_tui.cli import options
 from proposals_tui.cli.output import print_json, print_lines
-from proposals_tui.store.settings import settings_path
+from proposals_tui.store.user.settings import settings_path
 
 
 @click.command("config")

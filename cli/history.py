@@ -4,11 +4,11 @@ import click
 
 from proposals_tui.cli import options
 from proposals_tui.cli.output import mention_problems, print_json, print_records, print_table, say
-from proposals_tui.model.clock import day
-from proposals_tui.model.history import Decision, Tally, decisions, stats
-from proposals_tui.model.jsonline import Record
-from proposals_tui.model.secrets import masked
-from proposals_tui.model.snapshot import Snapshot
+from proposals_tui.model.advice.secrets import masked
+from proposals_tui.model.files.snapshot import Snapshot
+from proposals_tui.model.records.clock import day
+from proposals_tui.model.records.jsonline import Record
+from proposals_tui.model.reports.history import Decision, Tally, decisions, stats
 
 
 def _decisions() -> tuple[Snapshot, list[Decision]]:

@@ -9,14 +9,14 @@ import click
 
 from proposals_tui.cli import options
 from proposals_tui.cli.output import mention_problems, print_json, print_records, report, say
-from proposals_tui.model import upkeep
-from proposals_tui.model.corrections import edit_learning
-from proposals_tui.model.edits import Action
-from proposals_tui.model.filters import Filter
-from proposals_tui.model.history import LOST, our_decisions
-from proposals_tui.model.line import Line
-from proposals_tui.model.snapshot import Outcome, Snapshot
-from proposals_tui.model.table import Role
+from proposals_tui.model.actions import upkeep
+from proposals_tui.model.actions.corrections import edit_learning
+from proposals_tui.model.files.edits import Action
+from proposals_tui.model.files.snapshot import Outcome, Snapshot
+from proposals_tui.model.files.table import Role
+from proposals_tui.model.records.filters import Filter
+from proposals_tui.model.records.line import Line
+from proposals_tui.model.reports.history import LOST, our_decisions
 
 
 @click.group("learnings", invoke_without_command=True)

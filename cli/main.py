@@ -10,13 +10,13 @@ import click
 from proposals_tui.cli import options
 
 _MODULES = {
-    "reading": ("list", "show", "status"),
-    "deciding": ("accept", "discard", "merge", "undo"),
-    "correcting": ("edit", "redact"),
-    "checking": ("check", "recover"),
+    "show": ("list", "show", "status"),
+    "decide": ("accept", "discard", "merge", "undo"),
+    "edit": ("edit", "redact"),
+    "check": ("check", "recover"),
     "learnings": ("learnings",),
     "history": ("history", "stats"),
-    "proposing": ("propose", "schema"),
+    "propose": ("propose", "schema"),
     "config": ("config",),
 }
 _MODULE_OF = {command: module for module, commands in _MODULES.items() for command in commands}
@@ -58,7 +58,7 @@ def cli(
     ctx: click.Context, wave: str | None, type_: str | None, min_confidence: float | None, demo: bool
 ) -> None:
     """Review the lessons that session-orchestrator's agents propose. With no command, opens the screen."""
-    from proposals_tui.model.filters import Filter
+    from proposals_tui.model.records.filters import Filter
 
     filters = Filter(wave, type_, min_confidence)
     if ctx.invoked_subcommand and filters.is_set:
@@ -71,7 +71,7 @@ def cli(
             "The screen needs a terminal. Without one, use list, show, accept, discard, undo and status."
         )
     if demo:
-        from proposals_tui.store.demo import demo_project
+        from proposals_tui.store.demo.shop import demo_project
 
         ctx.meta[options.ROOT] = ctx.with_resource(demo_project())
     if not ctx.invoked_subcommand:

@@ -37,7 +37,7 @@ def _finite(_ctx: click.Context, _param: click.Parameter, value: float | None) -
 
 
 def _proposable(_ctx: click.Context, _param: click.Parameter, value: str | None) -> str | None:
-    from proposals_tui.model.registry import PROPOSABLE_TYPES
+    from proposals_tui.model.records.learning_types import PROPOSABLE_TYPES
 
     if value is not None and value not in PROPOSABLE_TYPES:
         raise click.BadParameter(f"{value!r} is not one of {', '.join(PROPOSABLE_TYPES)}.")
@@ -45,7 +45,7 @@ def _proposable(_ctx: click.Context, _param: click.Parameter, value: str | None)
 
 
 def _session_name(_ctx: click.Context, _param: click.Parameter, value: str | None) -> str | None:
-    from proposals_tui.store.host_state import SESSION_NAME
+    from proposals_tui.store.host.run import SESSION_NAME
 
     if value is not None and not SESSION_NAME.fullmatch(value):
         raise click.BadParameter("use only letters, digits and . _ : / -")
@@ -53,8 +53,8 @@ def _session_name(_ctx: click.Context, _param: click.Parameter, value: str | Non
 
 
 def complete_pending(ctx: click.Context, _param: click.Parameter, prefix: str) -> list[CompletionItem]:
-    from proposals_tui.model.text import visible
-    from proposals_tui.store.host_state import SESSION_NAME
+    from proposals_tui.model.records.text import visible
+    from proposals_tui.store.host.run import SESSION_NAME
 
     # An id is record text too: offer only those that a shell takes as one plain word.
     return [
@@ -112,7 +112,7 @@ fields: Callable[[Any], Any] = stacked(
 
 def given_fields(values: dict[str, Any]) -> dict[str, Any]:
     """The record fields that `fields` collected, in the schema's order."""
-    from proposals_tui.model.corrections import EDITABLE, number_or_text, split_paths
+    from proposals_tui.model.actions.corrections import EDITABLE, number_or_text, split_paths
 
     readers: dict[str, Callable[[Any], Any]] = {"confidence": number_or_text, "file_paths": split_paths}
     return {name: readers.get(name, str)(values[name]) for name in EDITABLE if values[name] not in (None, ())}

@@ -7,15 +7,15 @@ from typing import NoReturn
 
 import click
 
-from proposals_tui.model import jsonline
-from proposals_tui.model.filters import count_by_wave
-from proposals_tui.model.line import Line
-from proposals_tui.model.problems import unusable
+from proposals_tui.model.files.problems import unusable
+from proposals_tui.model.files.snapshot import Snapshot
+from proposals_tui.model.records import jsonline
+from proposals_tui.model.records.filters import count_by_wave
+from proposals_tui.model.records.line import Line
+from proposals_tui.model.records.text import counted, terminal_safe_json, visible
 from proposals_tui.model.result import Result
-from proposals_tui.model.snapshot import Snapshot
-from proposals_tui.model.text import counted, terminal_safe_json, visible
-from proposals_tui.store.paths import is_project
-from proposals_tui.store.worktrees import main_checkout
+from proposals_tui.store.disk.paths import is_project
+from proposals_tui.store.host.worktrees import main_checkout
 
 _SHORT_ID = 8
 

@@ -6,7 +6,7 @@ The names in `__all__` are the public API; everything else is internal.
 from importlib import import_module
 from typing import TYPE_CHECKING
 
-from proposals_tui.model.registry import PROPOSABLE_TYPES
+from proposals_tui.model.records.learning_types import PROPOSABLE_TYPES
 from proposals_tui.model.result import Result, Skipped
 
 __all__ = ["PROPOSABLE_TYPES", "InvalidRecord", "Learning", "Proposal", "Result", "Skipped"]
@@ -15,11 +15,11 @@ __all__ = ["PROPOSABLE_TYPES", "InvalidRecord", "Learning", "Proposal", "Result"
 _LOADED_LATE = {"InvalidRecord": "proposal", "Proposal": "proposal", "Learning": "learning"}
 
 if TYPE_CHECKING:
-    from proposals_tui.model.learning import Learning
-    from proposals_tui.model.proposal import InvalidRecord, Proposal
+    from proposals_tui.model.records.learning import Learning
+    from proposals_tui.model.records.proposal import InvalidRecord, Proposal
 else:
 
     def __getattr__(name: str) -> object:
         if name not in _LOADED_LATE:
             raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
-        return getattr(import_module(f"{__name__}.{_LOADED_LATE[name]}"), name)
+        return getattr(import_module(f"{__name__}.records.{_LOADED_LATE[name]}"), name)

@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass, field
 
-from proposals_tui.model.jsonline import Record
+from proposals_tui.model.records.jsonline import Record
 
 ALREADY_DONE = "already-done"
 

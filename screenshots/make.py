@@ -6,12 +6,12 @@ import re
 import tempfile
 from pathlib import Path
 
-from proposals_tui.model.filters import Filter
+from proposals_tui.model.records.filters import Filter
 from proposals_tui.store import Project
-from proposals_tui.store.demo import demo_project
-from proposals_tui.store.settings import Settings
+from proposals_tui.store.demo.shop import demo_project
+from proposals_tui.store.user.settings import Settings
 from proposals_tui.tui.app import ReviewApp
-from proposals_tui.tui.keys import Keymap
+from proposals_tui.tui.input.bindings import Keymap
 
 WIDE, SIDE_PANE = (118, 30), (50, 20)
 SCENES = {

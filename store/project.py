@@ -8,18 +8,18 @@ from pathlib import Path
 from typing import Self, TypeVar
 
 from proposals_tui import model
-from proposals_tui.model import decisions
-from proposals_tui.model.edits import Action, Plan, plan_each
-from proposals_tui.model.history import host_decision
-from proposals_tui.model.line import Line
+from proposals_tui.model.actions import decisions
+from proposals_tui.model.actions.undo import Recorded, plan_undo, take_back
+from proposals_tui.model.files.edits import Action, Plan, plan_each
+from proposals_tui.model.files.snapshot import Snapshot, resolve
+from proposals_tui.model.files.table import Role, oldest_first
+from proposals_tui.model.records.line import Line
+from proposals_tui.model.reports.history import host_decision
 from proposals_tui.model.result import Refusal, Result, Skipped
-from proposals_tui.model.snapshot import Snapshot, resolve
-from proposals_tui.model.table import Role, oldest_first
-from proposals_tui.model.undo import Recorded, plan_undo, take_back
+from proposals_tui.store.commit.committer import Ledger, Planner, new_id
+from proposals_tui.store.disk.paths import find_root
 from proposals_tui.store.errors import StoreError
-from proposals_tui.store.host_state import read_run
-from proposals_tui.store.ledger import Ledger, Planner, new_id
-from proposals_tui.store.paths import find_root
+from proposals_tui.store.host.run import read_run
 
 T = TypeVar("T")
 

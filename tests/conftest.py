@@ -35,7 +35,7 @@ def host():
 
 @pytest.fixture
 def configure():
-    from proposals_tui.store.settings import settings_path
+    from proposals_tui.store.user.settings import settings_path
 
     def write(text):
         settings_path().parent.mkdir(parents=True, exist_ok=True)

@@ -11,24 +11,24 @@ from pathlib import Path
 from textual import events
 from textual.app import App, SuspendNotSupported
 
-from proposals_tui.model.filters import Filter
-from proposals_tui.model.text import visible
+from proposals_tui.model.records.filters import Filter
+from proposals_tui.model.records.text import visible
 from proposals_tui.store import Project
-from proposals_tui.store.paths import is_project
-from proposals_tui.store.settings import Settings
+from proposals_tui.store.disk.paths import is_project
+from proposals_tui.store.user.settings import Settings
 from proposals_tui.tui.background import Background
-from proposals_tui.tui.desk import Desk
-from proposals_tui.tui.keyboard import TypeAhead, key_names
-from proposals_tui.tui.keys import Keymap
+from proposals_tui.tui.dialogs.dialog import Dialog
+from proposals_tui.tui.dialogs.picker import Choice, Picker
+from proposals_tui.tui.input.bindings import Keymap
+from proposals_tui.tui.input.keyboard import TypeAhead, key_names
 from proposals_tui.tui.preferences import theme_in_force
-from proposals_tui.tui.screens.chrome import short_path
-from proposals_tui.tui.screens.dialog import Dialog
-from proposals_tui.tui.screens.main import MainScreen
-from proposals_tui.tui.screens.picker import Choice, Picker
-from proposals_tui.tui.state.sitting import Sitting
-from proposals_tui.tui.theme import THEMES, styles_for
+from proposals_tui.tui.state.context import Desk
+from proposals_tui.tui.state.open_project import Sitting
 from proposals_tui.tui.widgets.canvas import Canvas, Clicked
 from proposals_tui.tui.widgets.fields import insert
+from proposals_tui.tui.widgets.theme import THEMES, styles_for
+from proposals_tui.tui.window.bars import short_path
+from proposals_tui.tui.window.main_screen import MainScreen
 
 _POLL_SECONDS = 0.25
 _AGEING_SECONDS = 30
@@ -196,7 +196,7 @@ class ReviewApp(App[None], inherit_bindings=False):
         self.main.start_over()
 
     def _open_demo(self) -> None:
-        from proposals_tui.store.demo import demo_project
+        from proposals_tui.store.demo.shop import demo_project
 
         opened = next((root for root, sitting in self.sittings.items() if sitting.demo), None)
         self._switch_to(opened or self.throwaway.enter_context(demo_project()), demo=True)

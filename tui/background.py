@@ -5,8 +5,8 @@ import gc
 import time
 from collections.abc import Callable
 
-from proposals_tui.model import secrets
-from proposals_tui.tui.desk import Desk
+from proposals_tui.model.advice import secrets
+from proposals_tui.tui.state.context import Desk
 
 # Slices in the event loop, not a thread: a busy thread would make a commit wait for the
 # interpreter lock after each of its many system calls.

@@ -2,8 +2,8 @@
 
 import sys
 
-from proposals_tui.model.filters import Filter
-from proposals_tui.model.text import visible
+from proposals_tui.model.records.filters import Filter
+from proposals_tui.model.records.text import visible
 from proposals_tui.store import Project
 from proposals_tui.tui.app import ReviewApp
 from proposals_tui.tui.preferences import load_preferences

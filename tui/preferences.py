@@ -1,8 +1,8 @@
 """The settings, checked against what only the screen knows: its actions and its themes."""
 
-from proposals_tui.store.settings import Remembered, Settings, load_settings, wrong_settings
-from proposals_tui.tui.keys import BadKeymap, Keymap
-from proposals_tui.tui.theme import THEMES
+from proposals_tui.store.user.settings import Remembered, Settings, load_settings, wrong_settings
+from proposals_tui.tui.input.bindings import BadKeymap, Keymap
+from proposals_tui.tui.widgets.theme import THEMES
 
 
 def load_preferences() -> tuple[Settings, Keymap]:

@@ -5,7 +5,7 @@ import time
 
 import pytest
 
-from proposals_tui.model.clock import DAY, parse_time
+from proposals_tui.model.records.clock import DAY, parse_time
 from tests.support.records import days_from_now, proposal
 from tests.support.repo import File
 

@@ -4,7 +4,7 @@ import time
 
 import pytest
 
-from proposals_tui.model.clock import DAY, parse_time
+from proposals_tui.model.records.clock import DAY, parse_time
 from tests.support.records import TOKEN, days_from_now, learning, line, older_shapes, proposal, without
 
 OLD = learning("old", subject="Seed per worker", insight="Give each test worker its own seeded database")

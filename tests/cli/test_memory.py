@@ -5,7 +5,7 @@ import time
 
 import pytest
 
-from proposals_tui.model.clock import DAY, parse_time
+from proposals_tui.model.records.clock import DAY, parse_time
 from tests.support.records import TOKEN, days_from_now, learning, older_shapes, proposal
 
 

@@ -7,10 +7,11 @@ import struct
 
 import pytest
 
-from proposals_tui.model import PROPOSABLE_TYPES, jsonline
-from proposals_tui.model.agent_line import agent_line
-from proposals_tui.model.registry import OLDER_NAMES, REGISTRY, lifetime_days
-from proposals_tui.model.validation import faults_of
+from proposals_tui.model import PROPOSABLE_TYPES
+from proposals_tui.model.records import jsonline
+from proposals_tui.model.records.agent_line import agent_line
+from proposals_tui.model.records.learning_types import OLDER_NAMES, REGISTRY, lifetime_days
+from proposals_tui.model.records.validation import faults_of
 from tests.support import generated
 from tests.support.records import days_from_now, line, proposal
 from tests.support.repo import Repo

@@ -11,8 +11,8 @@ import pytest
 
 from proposals_tui import model, store
 from proposals_tui.cli.main import cli
-from proposals_tui.store.settings import Settings
-from proposals_tui.tui.keys import BINDINGS, key_label
+from proposals_tui.store.user.settings import Settings
+from proposals_tui.tui.input.bindings import BINDINGS, key_label
 from tests.support.records import proposal
 
 CHECKOUT = Path(__file__).parents[2]

@@ -16,7 +16,7 @@ CHECKOUT = Path(__file__).parents[2]
         ("helpers/__init__.py", "", "helpers/__init__.py belongs to no layer"),
         ("store/loose/module.py", "", "store/loose/module.py belongs to no layer"),
         ("store/unlisted/__init__.py", "", "missing from the wheel"),
-        ("model/upward.py", "import proposals_tui.store.paths", "proposals_tui.model.upward"),
+        ("model/upward.py", "import proposals_tui.store.errors", "proposals_tui.model.upward"),
         ("store/drawing.py", "import textual", "proposals_tui.store.drawing -> textual"),
     ],
 )

@@ -10,7 +10,7 @@ from pathlib import Path
 
 import pytest
 
-from proposals_tui.store.settings import Remembered, settings_path
+from proposals_tui.store.user.settings import Remembered, settings_path
 from tests.support.repo import Repo
 
 

@@ -2,7 +2,7 @@
 
 import random
 
-from proposals_tui.model.registry import REGISTRY
+from proposals_tui.model.records.learning_types import REGISTRY
 from tests.support.records import proposal
 
 _WRONG = [None, True, False, 0, 1, "", "1", [], {}, ["a"], {"a": 1}]

@@ -5,7 +5,7 @@ import random
 import string
 import time
 
-from proposals_tui.model.clock import DAY, stamp
+from proposals_tui.model.records.clock import DAY, stamp
 
 # In pieces, so that no secret scanner takes this file for a leak.
 TOKEN = "ghp" + "_" + "Zx9Qk2Lm7Np4Rs6Tv8Wy1Ab3Cd5Ef0Gh2Jk4"

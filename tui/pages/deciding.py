@@ -4,18 +4,18 @@ import time
 from collections.abc import Callable
 from functools import partial
 
-from proposals_tui.model import decisions
-from proposals_tui.model.corrections import redact
-from proposals_tui.model.edits import Action
-from proposals_tui.model.host_forms import natural_expiry
-from proposals_tui.model.line import Line
-from proposals_tui.model.table import oldest_first
-from proposals_tui.model.text import counted
-from proposals_tui.model.warnings import holding_warnings
-from proposals_tui.tui.desk import Desk
-from proposals_tui.tui.keys import REVIEW
+from proposals_tui.model.actions import decisions
+from proposals_tui.model.actions.corrections import redact
+from proposals_tui.model.advice.warnings import holding_warnings
+from proposals_tui.model.files.edits import Action
+from proposals_tui.model.files.table import oldest_first
+from proposals_tui.model.records.host_forms import natural_expiry
+from proposals_tui.model.records.line import Line
+from proposals_tui.model.records.text import counted
+from proposals_tui.tui.dialogs.confirm import Confirm, Prompt
+from proposals_tui.tui.input.bindings import REVIEW
 from proposals_tui.tui.pages.editing import EditingPage
-from proposals_tui.tui.screens.asking import Confirm, Prompt
+from proposals_tui.tui.state.context import Desk
 from proposals_tui.tui.state.listing import Row
 
 Rows = list[Row[str]]

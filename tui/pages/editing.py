@@ -4,10 +4,10 @@ from collections.abc import Callable, Mapping
 from functools import partial
 from typing import TypeVar
 
-from proposals_tui.model import corrections
-from proposals_tui.model.jsonline import Record
-from proposals_tui.model.line import Line
-from proposals_tui.model.related import Related, shortlist
+from proposals_tui.model.actions import corrections
+from proposals_tui.model.advice.related import Related, shortlist
+from proposals_tui.model.records.jsonline import Record
+from proposals_tui.model.records.line import Line
 from proposals_tui.model.result import Result
 from proposals_tui.tui.pages.page import Page
 
@@ -26,20 +26,20 @@ class EditingPage(Page[T]):
         return self.sitting.write(lambda: self.sitting.project.apply(partial(edit, fields=fields), [line]))
 
     def do_edit(self) -> None:
-        from proposals_tui.tui.screens.form import Form
+        from proposals_tui.tui.dialogs.form import Form
 
         if line := self.editable():
             faults = corrections.learning_faults if self.is_learning(line) else corrections.proposal_faults
             self.desk.dialog = Form(self.desk, line, partial(faults, line), partial(self._save, line))
 
     def do_edit_outside(self) -> None:
-        from proposals_tui.tui.editor import edit_outside
+        from proposals_tui.tui.dialogs.editor import edit_outside
 
         if line := self.editable():
             edit_outside(self.desk, line, partial(self._save, line))
 
     def compare(self, line: Line, choices: Mapping[str, Callable[[Line], None]]) -> None:
-        from proposals_tui.tui.screens.compare import Compare
+        from proposals_tui.tui.dialogs.compare import Compare
 
         snapshot = self.sitting.snapshot
         related = shortlist(self.sitting.advisor.related(snapshot, line))

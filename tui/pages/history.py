@@ -6,23 +6,23 @@ from functools import partial
 
 from rich.text import Text
 
-from proposals_tui.model import upkeep
-from proposals_tui.model.clock import relative
-from proposals_tui.model.decisions import DECIDED_STATES
-from proposals_tui.model.edits import Plan, plan_each
-from proposals_tui.model.history import LOST, Decision, decisions, stats
-from proposals_tui.model.secrets import masked
-from proposals_tui.model.snapshot import Snapshot
-from proposals_tui.model.undo import plan_undo, take_back
-from proposals_tui.store.dossier import Dossiers
+from proposals_tui.model.actions import upkeep
+from proposals_tui.model.actions.decisions import DECIDED_STATES
+from proposals_tui.model.actions.undo import plan_undo, take_back
+from proposals_tui.model.advice.secrets import masked
+from proposals_tui.model.files.edits import Plan, plan_each
+from proposals_tui.model.files.snapshot import Snapshot
+from proposals_tui.model.records.clock import relative
+from proposals_tui.model.reports.history import LOST, Decision, decisions, stats
 from proposals_tui.store.project import in_parts
-from proposals_tui.tui.desk import Desk
-from proposals_tui.tui.drawing import BARS, BLANK, Glyph, Prose, clickable, first_that_fits, joined
-from proposals_tui.tui.keys import HISTORY
-from proposals_tui.tui.pages import detail
+from proposals_tui.store.questions.record_details import Dossiers
+from proposals_tui.tui.dialogs.help import Stats
+from proposals_tui.tui.input.bindings import HISTORY
 from proposals_tui.tui.pages.page import Page, record_row
-from proposals_tui.tui.screens.reading import Stats
+from proposals_tui.tui.state.context import Desk
 from proposals_tui.tui.state.listing import ALL, Listing, Row
+from proposals_tui.tui.widgets import record_details
+from proposals_tui.tui.widgets.drawing import BARS, BLANK, Glyph, Prose, clickable, first_that_fits, joined
 
 
 class HistoryPage(Page[Decision]):
@@ -64,7 +64,7 @@ class HistoryPage(Page[Decision]):
             yield first_that_fits(width, chart(True), chart(False))
 
     def glyphs(self, row: Row[Decision]) -> tuple[Glyph, Glyph]:
-        return detail.STATE_GLYPHS[row.item.state], BLANK
+        return record_details.STATE_GLYPHS[row.item.state], BLANK
 
     def row_text(self, row: Row[Decision], width: int) -> Text:
         return record_row(masked(row.line), *self.glyphs(row), True, width)
@@ -75,12 +75,12 @@ class HistoryPage(Page[Decision]):
             put_back = f"{self.desk.key('restore')} puts it back."
             prose.add(f"? Accepted, but now in neither the store nor its archive. {put_back}", "warn")
             prose.gap()
-        detail.lesson(prose, line)
+        record_details.lesson(prose, line)
         prose.section("History", self._dossiers.provenance(row.line).story())
         prose.gap()
         prose.field("Id", line.id, "muted")
-        state = Text(decision.state, detail.STATE_GLYPHS[decision.state][1])
-        return detail.title(line, state, Text(relative(decision.at, time.time()), "muted"))
+        state = Text(decision.state, record_details.STATE_GLYPHS[decision.state][1])
+        return record_details.title(line, state, Text(relative(decision.at, time.time()), "muted"))
 
     def describe_nothing(self, prose: Prose) -> None:
         prose.add("No decisions yet.", "title")

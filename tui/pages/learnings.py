@@ -6,17 +6,17 @@ from functools import partial
 
 from rich.text import Text
 
-from proposals_tui.model import upkeep
-from proposals_tui.model.agent_line import CONFIDENCE_FLOOR
-from proposals_tui.model.edits import Action
-from proposals_tui.model.line import Line
-from proposals_tui.model.table import FILE_NAMES, Role
-from proposals_tui.tui.desk import Desk
-from proposals_tui.tui.drawing import BLANK, Glyph, Prose
-from proposals_tui.tui.keys import LEARNINGS
-from proposals_tui.tui.pages import detail
+from proposals_tui.model.actions import upkeep
+from proposals_tui.model.files.edits import Action
+from proposals_tui.model.files.table import FILE_NAMES, Role
+from proposals_tui.model.records.agent_line import CONFIDENCE_FLOOR
+from proposals_tui.model.records.line import Line
+from proposals_tui.tui.input.bindings import LEARNINGS
 from proposals_tui.tui.pages.editing import EditingPage
+from proposals_tui.tui.state.context import Desk
 from proposals_tui.tui.state.listing import ALL, Listing, Row
+from proposals_tui.tui.widgets import record_details
+from proposals_tui.tui.widgets.drawing import BLANK, Glyph, Prose
 
 _ARCHIVED = "archived"
 _GLYPHS = {
@@ -57,19 +57,19 @@ class LearningsPage(EditingPage[str]):
 
     def describe(self, row: Row[str], prose: Prose) -> Text:
         line = row.line
-        detail.lesson(prose, line)
+        record_details.lesson(prose, line)
         if row.item in ("expired", _ARCHIVED) or line.confidence <= CONFIDENCE_FLOOR:
             why = f"it is {row.item}" if line.confidence > CONFIDENCE_FLOOR else "its confidence is too low"
             prose.gap()
             prose.add(f"Agents don't get this: {why}.", "warn")
-        detail.what_agents_read(prose, line.record)
+        record_details.what_agents_read(prose, line.record)
         if advice := self.sitting.advice.get(line):
             related = [one for one in advice.related if one.source == "learnings"]
-            detail.related_lines(prose, related, self.desk.key("compare"))
-        detail.expiry(prose, line.expires, time.time())
+            record_details.related_lines(prose, related, self.desk.key("compare"))
+        record_details.expiry(prose, line.expires, time.time())
         prose.field("Id", line.id, "muted")
-        detail.other_keys(prose, line.record, ["id"] + ["expires_at"] * bool(line.expires))
-        return detail.title(line, Text(row.item, _GLYPHS[row.item][1] or "good"))
+        record_details.other_keys(prose, line.record, ["id"] + ["expires_at"] * bool(line.expires))
+        return record_details.title(line, Text(row.item, _GLYPHS[row.item][1] or "good"))
 
     def describe_nothing(self, prose: Prose) -> None:
         fault = self.sitting.snapshot.learnings.fault

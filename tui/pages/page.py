@@ -7,12 +7,12 @@ from typing import ClassVar, Generic, TypeVar
 
 from rich.text import Text
 
-from proposals_tui.model.filters import ORDERS
-from proposals_tui.model.line import Line
-from proposals_tui.tui.desk import Desk
-from proposals_tui.tui.drawing import EMPTY, Glyph, Prose, Sheet, cell, joined, safe
-from proposals_tui.tui.screens.picker import Choice, Picker
+from proposals_tui.model.records.filters import ORDERS
+from proposals_tui.model.records.line import Line
+from proposals_tui.tui.dialogs.picker import Choice, Picker
+from proposals_tui.tui.state.context import Desk
 from proposals_tui.tui.state.listing import ALL, Listing, Row
+from proposals_tui.tui.widgets.drawing import EMPTY, Glyph, Prose, Sheet, cell, joined, safe
 
 T = TypeVar("T")
 

@@ -6,19 +6,20 @@ from pathlib import PurePath
 
 from rich.text import Text
 
-from proposals_tui.model.decisions import discard
-from proposals_tui.model.line import Line
-from proposals_tui.model.problems import ERROR, Problem
+from proposals_tui.model.actions.decisions import discard
+from proposals_tui.model.files.problems import ERROR, Problem
+from proposals_tui.model.files.table import FILE_NAMES, Role
+from proposals_tui.model.records.line import Line
+from proposals_tui.model.records.text import counted, shortened
 from proposals_tui.model.result import Result
-from proposals_tui.model.table import FILE_NAMES, Role
-from proposals_tui.model.text import counted, shortened
-from proposals_tui.store import StoreError, checks
-from proposals_tui.tui.desk import Desk
-from proposals_tui.tui.drawing import Prose, cell, joined, safe
-from proposals_tui.tui.keys import PROBLEMS
+from proposals_tui.store import StoreError
+from proposals_tui.store.questions import checks
+from proposals_tui.tui.dialogs.confirm import Confirm, Prompt
+from proposals_tui.tui.input.bindings import PROBLEMS
 from proposals_tui.tui.pages.editing import EditingPage
-from proposals_tui.tui.screens.asking import Confirm, Prompt
+from proposals_tui.tui.state.context import Desk
 from proposals_tui.tui.state.listing import ALL, Listing, Row
+from proposals_tui.tui.widgets.drawing import Prose, cell, joined, safe
 
 _SHOWN_OF_A_LINE = 8000
 _PROPOSALS = ("invalid-proposal", "id-clash")

@@ -5,20 +5,20 @@ from collections.abc import Iterator
 
 from rich.text import Text
 
-from proposals_tui.model import host_forms
-from proposals_tui.model.clock import parse_time, relative
-from proposals_tui.model.fields import as_text
-from proposals_tui.model.intake import recover
-from proposals_tui.model.line import Line
-from proposals_tui.model.problems import unusable
-from proposals_tui.model.table import FILE_NAMES, Role
-from proposals_tui.model.text import counted
-from proposals_tui.store.paths import is_project
-from proposals_tui.tui.drawing import BLANK, EMPTY, Glyph, Prose, clickable, joined, safe
-from proposals_tui.tui.pages import detail
+from proposals_tui.model.actions.intake import recover
+from proposals_tui.model.files.problems import unusable
+from proposals_tui.model.files.table import FILE_NAMES, Role
+from proposals_tui.model.records import host_forms
+from proposals_tui.model.records.clock import parse_time, relative
+from proposals_tui.model.records.fields import as_text
+from proposals_tui.model.records.line import Line
+from proposals_tui.model.records.text import counted
+from proposals_tui.store.disk.paths import is_project
+from proposals_tui.tui.dialogs.confirm import Confirm
 from proposals_tui.tui.pages.deciding import DecidingPage
-from proposals_tui.tui.screens.asking import Confirm
 from proposals_tui.tui.state.listing import Row
+from proposals_tui.tui.widgets import record_details
+from proposals_tui.tui.widgets.drawing import BLANK, EMPTY, Glyph, Prose, clickable, joined, safe
 
 # Every learning has these, always the same, or they are shown in words.
 _HOST_KEYS = ("schema_version", "scope", "occurrences", "_provenance", "wave_id", "source_session")
@@ -66,8 +66,10 @@ class ReviewPage(DecidingPage):
     def glyphs(self, row: Row[str]) -> tuple[Glyph, Glyph]:
         advice = self.sitting.advice.get(row.line) if row.open else None
         if advice and advice.warnings:
-            return detail.STATE_GLYPHS[row.item], detail.warning_glyph(advice.warnings[0])
-        return detail.STATE_GLYPHS[row.item], ("◷", "muted") if self._is_from_earlier_run(row.line) else BLANK
+            return record_details.STATE_GLYPHS[row.item], record_details.warning_glyph(advice.warnings[0])
+        return record_details.STATE_GLYPHS[row.item], ("◷", "muted") if self._is_from_earlier_run(
+            row.line
+        ) else BLANK
 
     def describe(self, row: Row[str], prose: Prose) -> Text:
         line, now, key = row.line, time.time(), self.desk.key
@@ -75,21 +77,21 @@ class ReviewPage(DecidingPage):
         warnings = advice.warnings if advice else []
         if not row.open:
             self._describe_decided(row, prose)
-        detail.lesson(prose, line, warnings)
-        detail.what_agents_read(prose, line.record)
+        record_details.lesson(prose, line, warnings)
+        record_details.what_agents_read(prose, line.record)
         learning = host_forms.as_learning(line, self.sitting.run.session, now)
-        detail.expiry(prose, parse_time(learning["expires_at"]), now)
+        record_details.expiry(prose, parse_time(learning["expires_at"]), now)
         agent = as_text(line.record.get("proposed_by_agent"))
         prose.field("From", joined(map(safe, [line.wave, agent, self.sitting.run.session])))
         prose.field("Id", line.id, "muted")
         # A date or a privacy key is text like any other unless it is the usual one.
         usual = [name for name in ("created_at", "expires_at") if parse_time(learning[name])]
         usual += [name for name in ("host_class", "anonymized") if name not in line.record]
-        detail.other_keys(prose, learning, ["id", *_HOST_KEYS, *usual])
+        record_details.other_keys(prose, learning, ["id", *_HOST_KEYS, *usual])
         if advice and any(warning.id for warning in warnings):
-            detail.related_lines(prose, advice.related, key("compare"))
+            record_details.related_lines(prose, advice.related, key("compare"))
         earlier = Text("earlier run", "warn") if self._is_from_earlier_run(line) else EMPTY
-        return detail.title(line, earlier, Text(relative(line.created, now), "muted"))
+        return record_details.title(line, earlier, Text(relative(line.created, now), "muted"))
 
     def _describe_decided(self, row: Row[str], prose: Prose) -> None:
         pending, key = self.review.pending_by_wave.total(), self.desk.key
@@ -100,7 +102,7 @@ class ReviewPage(DecidingPage):
         else:
             where = "hidden by the filters" if self.review.hidden else "in other waves"
             onward = f"{pending} still pending, {where}."
-        glyph, tone = detail.STATE_GLYPHS[row.item]
+        glyph, tone = record_details.STATE_GLYPHS[row.item]
         prose.add(Text.assemble((f"{glyph} {row.item.capitalize()}. ", tone), (onward, "muted")))
         prose.gap()
 
@@ -123,7 +125,7 @@ class ReviewPage(DecidingPage):
         prose.section("Looked in", [str(root / FILE_NAMES[Role.QUEUE])])
 
     def do_recover(self) -> None:
-        from proposals_tui.store.stranded import find_stranded
+        from proposals_tui.store.questions.stranded import find_stranded
 
         sitting = self.sitting
         lines = find_stranded(sitting.project, sitting.snapshot).lines

@@ -4,8 +4,8 @@ from collections import Counter
 from collections.abc import Iterable, Sequence
 from typing import Generic, TypeVar
 
-from proposals_tui.model.filters import ORDERS
-from proposals_tui.model.line import Line
+from proposals_tui.model.records.filters import ORDERS
+from proposals_tui.model.records.line import Line
 
 T = TypeVar("T")
 

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, TypeAlias
 
 from textual.widgets import Input
 
-from proposals_tui.model.text import visible
+from proposals_tui.model.records.text import visible
 
 if TYPE_CHECKING:
     from textual.widgets import TextArea

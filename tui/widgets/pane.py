@@ -6,8 +6,8 @@ from rich.text import Text
 from textual import events
 from textual.geometry import Size
 
-from proposals_tui.tui.drawing import EMPTY, Sheet, joined, padded
 from proposals_tui.tui.widgets.canvas import Canvas, Clicked
+from proposals_tui.tui.widgets.drawing import EMPTY, Sheet, joined, padded
 
 _WHEEL_LINES = 3
 _DIALOG_LINES = 8  # the most that a dialog needs around its pane

@@ -1,0 +1,81 @@
+"""propose and schema: feeding the queue without Node."""
+
+import json
+import sys
+from typing import Any, NoReturn
+
+import click
+
+from proposals_tui.cli import options
+from proposals_tui.cli.output import print_json, print_lines
+from proposals_tui.model.actions.intake import intake_faults
+from proposals_tui.model.records.jsonline import Record
+from proposals_tui.model.records.limits import new_record
+from proposals_tui.model.records.line import Line
+from proposals_tui.model.records.validation import faults_of
+from proposals_tui.store import Project, StoreError
+from proposals_tui.store.facade.proposing import propose
+from proposals_tui.store.host.run import read_run
+from proposals_tui.store.host.worktrees import main_checkout
+from proposals_tui.store.user.settings import load_settings
+
+_EXIT_CODES = {"quota-exceeded": 1, "rejected-low-confidence": 2, "error": 4}
+
+
+def _answer(verdict: Record) -> NoReturn:
+    print_json(verdict)
+    sys.exit(_EXIT_CODES.get(verdict["status"], 0))
+
+
+def _error(faults: list[str]) -> NoReturn:
+    _answer({"status": "error", "validation": faults})
+
+
+class ProposeCommand(click.Command):
+    """A usage error is the host's `error` status: click's exit code 2 would mean low confidence."""
+
+    def parse_args(self, ctx: click.Context, args: list[str]) -> list[str]:
+        try:
+            return super().parse_args(ctx, args)
+        except click.UsageError as error:
+            _error([error.format_message()])
+
+
+@click.command("propose", cls=ProposeCommand)
+@options.fields
+@click.option("--wave", metavar="W", help="Default: the running wave, else W1.")
+@click.option("--agent", metavar="NAME", help="Who proposes. Never stored in the learning.")
+@options.changes
+def propose_command(wave: str | None, agent: str | None, dry_run: bool, as_json: bool, **values: Any) -> None:
+    """Queue a proposal, as the host's CLI does. Always prints JSON."""
+    try:
+        project = here = options.open_project()
+        if main := main_checkout(here.root):
+            project = Project(main, via="cli")
+        if wave is None:
+            wave = f"W{read_run(project.root).wave or read_run(here.root).wave or 1}"
+        fields = options.given_fields(values)
+        paths = fields.pop("file_paths", [])
+        record = new_record({"wave_id": wave, **fields})
+        record |= {
+            key: value for key, value in (("proposed_by_agent", agent), ("file_paths", paths)) if value
+        }
+        if faults := faults_of(record) + intake_faults(wave, paths):
+            _error(faults)
+        settings = load_settings()
+        verdict = propose(
+            project, Line.of(record), floor=settings.floor, quota=settings.quota, dry_run=dry_run
+        )
+    except StoreError as error:
+        _error(str(error).split("\n"))
+    _answer(verdict | {"root": str(project.root)})
+
+
+@click.command("schema")
+@options.root
+def schema_command() -> None:
+    """Print the JSON Schema of a proposal."""
+    from proposals_tui.model import Proposal
+
+    schema = {"$schema": "https://json-schema.org/draft/2020-12/schema", **Proposal.model_json_schema()}
+    print_lines(json.dumps(schema, indent=2).split("\n"))

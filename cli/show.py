@@ -1,0 +1,114 @@
+"""list, show and status."""
+
+from collections.abc import Iterable, Iterator
+
+import click
+
+from proposals_tui.cli import options
+from proposals_tui.cli.output import (
+    mention_place,
+    mention_problems,
+    mention_waves,
+    print_json,
+    print_lines,
+    print_records,
+    say,
+    wave_counts,
+)
+from proposals_tui.model.files.problems import unusable
+from proposals_tui.model.records.agent_line import agent_line
+from proposals_tui.model.records.fields import as_text
+from proposals_tui.model.records.filters import Filter, count_by_wave
+from proposals_tui.model.records.text import counted
+from proposals_tui.store.questions.record_details import Dossier, Dossiers
+from proposals_tui.store.questions.stranded import find_stranded
+
+
+@click.command("list")
+@options.filters
+@click.option("--details", is_flag=True, help="All that `show` gives, for each.")
+@options.reads
+def list_command(
+    wave: str | None,
+    type_: str | None,
+    min_confidence: float | None,
+    below: float | None,
+    details: bool,
+    as_json: bool,
+) -> None:
+    """List the pending proposals, oldest first."""
+    project = options.open_project()
+    snapshot = project.read()
+    lines = Filter(wave, type_, min_confidence, below).select(snapshot.pending)
+    if details:
+        dossiers = map(Dossiers(project, snapshot).about, lines)
+        if as_json:
+            print_json([dossier.to_json() for dossier in dossiers])
+        else:
+            print_lines(text for dossier in dossiers for text in (*_as_text(dossier), ""))
+    elif as_json:
+        print_json([line.record for line in lines])
+    elif lines:
+        print_records(snapshot, ((line, line.wave) for line in lines))
+    else:
+        say(f"No {'matching' if snapshot.pending else 'pending'} proposals in {project.root}.")
+        mention_waves(snapshot)
+    if not as_json and (stranded := find_stranded(project, snapshot).lines):
+        say(f"{counted(len(stranded), 'proposal')} never reached review. `recover` queues them.")
+    mention_place(project.root)
+    mention_problems(snapshot)
+
+
+@click.command("show")
+@options.one_id
+@options.reads
+def show_command(id_: str, as_json: bool) -> None:
+    """Show one record in full, in whatever state it is."""
+    project = options.open_project()
+    dossier = Dossiers(project, project.ledger.read_usable()).find(id_)
+    if as_json:
+        print_json(dossier.to_json())
+    else:
+        print_lines(_as_text(dossier))
+
+
+def _section(title: str, texts: Iterable[str]) -> list[str]:
+    body = [f"  {text}" for text in texts]
+    return ["", title, *body] if body else []
+
+
+def _as_text(dossier: Dossier) -> Iterator[str]:
+    record = dossier.line.record
+    for key, value in [("state", dossier.state), *record.items()]:
+        yield f"{key:<17} {as_text(value)}"
+    yield from _section("Agents will read", [agent_line(record) or "nothing: the host drops this text"])
+    yield from _section("Warnings", (f"{warning.code}: {warning.message}" for warning in dossier.warnings))
+    related = (f"{r.score:.2f}  {r.source:<9}  {r.line.id}  {r.line.subject}" for r in dossier.related)
+    yield from _section("Related", related)
+    yield from _section("History", dossier.provenance.story())
+
+
+@click.command("status")
+@options.reads
+def status_command(as_json: bool) -> None:
+    """Count the pending proposals and the problems."""
+    project = options.open_project()
+    snapshot = project.read()
+    pending, waves, problems = snapshot.pending, count_by_wave(snapshot.pending), len(unusable(snapshot))
+    if as_json:
+        print_json(
+            {
+                "root": str(project.root),
+                "pending": len(pending),
+                "problems": problems,
+                "oldest_created_at": pending[0].record["created_at"] if pending else None,
+                "waves": [{"wave_id": wave, "pending": count} for wave, count in waves.items()],
+            }
+        )
+    else:
+        by_wave = wave_counts(waves)
+        counts = f"{len(pending)} pending{f' ({by_wave})' if waves else ''}, {counted(problems, 'problem')}"
+        print_lines([counts, f"in {project.root}"])
+    mention_place(project.root)
+    if any(table.fault for table in snapshot.tables.values()):
+        mention_problems(snapshot)

@@ -1,0 +1,52 @@
+"""The rules for getting into the queue: proposing, and recovering what was stranded."""
+
+import re
+from collections.abc import Sequence
+
+from proposals_tui.model.files.edits import Change, add
+from proposals_tui.model.files.snapshot import Snapshot
+from proposals_tui.model.files.table import SHARED, Role
+from proposals_tui.model.records.line import Line
+from proposals_tui.model.records.text import shortened, utf16_length
+from proposals_tui.model.result import ALREADY_DONE, Refusal
+
+WAVE_NAME = re.compile(r"[A-Za-z0-9_-]{1,200}")
+MAX_PATHS = 20
+MAX_PATH_LENGTH = 256
+
+
+def intake_faults(wave: str, paths: Sequence[str]) -> list[str]:
+    """What the host's CLI refuses beyond the schema."""
+    faults = []
+    if not WAVE_NAME.fullmatch(wave):
+        faults.append("wave_id may hold only letters, digits, _ and -")
+    if len(paths) > MAX_PATHS:
+        faults.append(f"file_paths has {len(paths)} paths, and the limit is {MAX_PATHS}")
+    for path in paths:
+        if path.startswith("/") or ".." in re.split(r"[\\/]", path):
+            faults.append(f"file_paths must be relative and without “..”, unlike {shortened(path)}")
+        if utf16_length(path) > MAX_PATH_LENGTH:
+            faults.append(f"file_paths has a path over {MAX_PATH_LENGTH} characters: {shortened(path)}")
+    return faults
+
+
+def already_held(snapshot: Snapshot, proposal: Line) -> Line | None:
+    content = proposal.content_hash
+    return snapshot.pending_by_content.get(content) or snapshot.learnings.by_content.get(content)
+
+
+def lines_in_wave(snapshot: Snapshot, wave: str) -> int:
+    """As the host counts for its quota: every line of the wave, valid or not."""
+    leftovers = set(snapshot.sorted_queue.leftovers)
+    return sum(line.wave == wave and line not in leftovers for line in snapshot.queue.records)
+
+
+def is_known(snapshot: Snapshot, line: Line) -> bool:
+    return any(line.id in snapshot.tables[role].by_id for role in SHARED)
+
+
+def recover(snapshot: Snapshot, stranded: Line) -> Change:
+    if is_known(snapshot, stranded):
+        raise Refusal(ALREADY_DONE, f"{stranded.label} is already queued or decided.")
+    edits = [add(Role.QUEUE, Line.of(stranded.record))]
+    return Change("recover", stranded.id, edits, f"Recovered {stranded.label} into {stranded.wave}.")

@@ -1,0 +1,1 @@
+"""Help in judging a record: warnings, related records, reach and citations."""

@@ -1,0 +1,1 @@
+"""The shared files as values, and the edits that turn one state of them into the next."""

@@ -1,0 +1,59 @@
+"""Recognising the ways in which a JSONL file gets damaged."""
+
+import re
+from collections.abc import Sequence
+
+from proposals_tui.model.records.jsonline import BOM, DECODER, Fault
+from proposals_tui.model.records.line import Line
+
+_OBJECT_START = re.compile(r'\{\s*"')
+_CONFLICT_MARKER = re.compile(rb"(<{7}|\|{7}|={7}|>{7})(\s|$)")
+# Each failed attempt can read to the end of the line, so their number is bounded.
+_FAILURES_PER_LINE = 64
+
+
+def conflict_marker(line: Line) -> bytes:
+    """The marker's character, or nothing."""
+    match = _CONFLICT_MARKER.match(line.raw.removeprefix(BOM)) if line.fault else None
+    return match[0][:1] if match else b""
+
+
+def glued_records(line: Line) -> list[Line]:
+    """The whole records inside a line that can't be read as one."""
+    if not line.fault or line.fault.code not in ("not-json", "not-utf8"):
+        return []
+    text = line.raw.decode(errors="surrogateescape")
+    found, position, failures = [], 0, 0
+    while failures < _FAILURES_PER_LINE and (start := _OBJECT_START.search(text, position)):
+        try:
+            position = DECODER.raw_decode(text, start.start())[1]
+        except (ValueError, RecursionError):
+            position, failures = start.end(), failures + 1
+            continue
+        piece = Line(text[start.start() : position].encode(errors="surrogateescape"))
+        # An object nested in the torn part parses too, but is no record.
+        if piece.type and (piece.subject or piece.insight):
+            found.append(piece)
+    return found
+
+
+def wrong_format(lines: Sequence[Line]) -> Fault | None:
+    """One fault for a file that is not JSON Lines at all, in place of one for each of its lines."""
+    first = next((line for line in lines if not line.is_blank), None)
+    if first is None or first.id:
+        return None
+    if lines[0].raw.startswith((b"\xff\xfe", b"\xfe\xff", b"{\0", b"\0{")):
+        return Fault("utf-16", "the file is UTF-16, which the host can't read. Save it as UTF-8")
+    text = b"\n".join(line.raw for line in lines).decode("utf-8-sig", errors="replace").strip()
+    try:
+        value, end = DECODER.raw_decode(text)
+    except (ValueError, RecursionError):
+        return None
+    spans_lines = "\n" in text[:end]
+    if isinstance(value, list) and value and isinstance(value[0], dict) and (spans_lines or end == len(text)):
+        advice = "Convert it to one record a line, as `jq -c '.[]'` does"
+        return Fault("not-jsonl", f"the file is one JSON array, not JSON Lines. {advice}")
+    if isinstance(value, dict) and spans_lines:
+        advice = "Convert it to one record a line, as `jq -c .` does"
+        return Fault("not-jsonl", f"the file is indented JSON, not JSON Lines. {advice}")
+    return None

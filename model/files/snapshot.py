@@ -1,0 +1,111 @@
+"""The queue and the three outcome files at one moment, and where each proposal stands in them."""
+
+from collections.abc import Iterable, Mapping
+from functools import cached_property
+from typing import NamedTuple
+
+from proposals_tui.model.files.table import OUTCOMES, SHARED, Role, Table, oldest_first
+from proposals_tui.model.records.line import Line
+from proposals_tui.model.records.text import shortened
+from proposals_tui.model.result import Refusal
+
+
+class Outcome(NamedTuple):
+    role: Role
+    line: Line
+
+    @property
+    def state(self) -> str:
+        if self.role is Role.ARCHIVE:
+            reason = self.line.record.get("_archive_reason")
+            return str(reason) if reason in ("merged", "superseded") else "archived"
+        return "accepted" if self.role is Role.LEARNINGS else "discarded"
+
+
+class SortedQueue(NamedTuple):
+    pending: list[Line]
+    leftovers: list[Line]
+    invalid: list[Line]
+    clashing: list[Line]
+
+
+class Snapshot:
+    def __init__(self, tables: Mapping[Role, Table]) -> None:
+        self.tables = tables
+        self.queue = tables[Role.QUEUE]
+        self.learnings = tables[Role.LEARNINGS]
+
+    @cached_property
+    def sorted_queue(self) -> SortedQueue:
+        shared_ids = set(self.queue.repeated)
+        for role in OUTCOMES:
+            shared_ids |= self.queue.by_id.keys() & self.tables[role].by_id.keys()
+        if not shared_ids:
+            all_valid = len(self.queue.proposals) == len(self.queue.records)
+            invalid = [] if all_valid else [line for line in self.queue.records if line.proposal_faults]
+            return SortedQueue(self.queue.proposals, [], invalid, [])
+        pending, leftovers, invalid, clashing = SortedQueue([], [], [], [])
+        first: dict[str, Line] = {}
+        for line in self.queue.records:
+            if line.id not in shared_ids:
+                (invalid if line.proposal_faults else pending).append(line)
+            elif line.has_own_id and self.outcome(line):
+                leftovers.append(line)
+            elif line.proposal_faults:
+                invalid.append(line)
+            elif any(line.id in self.tables[role].by_id for role in OUTCOMES):
+                clashing.append(line)
+            elif line.id not in first:
+                first[line.id] = line
+                pending.append(line)
+            elif first[line.id].record != line.record:
+                clashing.append(line)
+        return SortedQueue(oldest_first(pending), leftovers, invalid, clashing)
+
+    @property
+    def pending(self) -> list[Line]:
+        return self.sorted_queue.pending
+
+    @cached_property
+    def pending_by_id(self) -> dict[str, Line]:
+        if len(self.pending) == len(self.queue.records):
+            return self.queue.by_id
+        return {line.id: line for line in self.pending}
+
+    @cached_property
+    def pending_by_content(self) -> dict[str, Line]:
+        """The oldest pending proposal with each content hash."""
+        if len(self.pending) == len(self.queue.records) == len(self.queue.by_content):
+            return self.queue.by_content
+        return {line.content_hash: line for line in reversed(self.pending)}
+
+    def is_pending(self, line: Line) -> bool:
+        current = self.pending_by_id.get(line.id)
+        return current is not None and (current is line or current.record == line.record)
+
+    def outcomes(self, line: Line) -> list[Outcome]:
+        return [Outcome(role, found) for role in OUTCOMES for found in self.tables[role].of_same_origin(line)]
+
+    def outcome(self, line: Line) -> Outcome | None:
+        return next(iter(self.outcomes(line)), None)
+
+    def index(self, roles: Iterable[Role] = SHARED) -> dict[str, Line]:
+        """A line for every id: the pending one if there is one, else from the first role that has it."""
+        roles = list(roles)
+        lines: dict[str, Line] = {}
+        for role in reversed(roles):
+            lines |= self.tables[role].by_id
+        return lines | self.pending_by_id if Role.QUEUE in roles else lines
+
+
+def resolve(prefix: str, index: Mapping[str, Line], noun: str = "record") -> Line:
+    """The line whose id is, or alone begins with, `prefix`."""
+    if prefix in index:
+        return index[prefix]
+    matches = sorted(id_ for id_ in index if prefix and id_.startswith(prefix))
+    if not matches:
+        raise Refusal("not-found", f"No {noun} has an id that begins with “{shortened(prefix)}”.")
+    if len(matches) > 1:
+        some = ", ".join(matches[:3]) + (", …" if len(matches) > 3 else "")
+        raise Refusal("ambiguous", f"{len(matches)} ids begin with “{prefix}” ({some}). Give more of it.")
+    return index[matches[0]]

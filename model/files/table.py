@@ -1,0 +1,116 @@
+"""The lines of one file at one moment."""
+
+from collections import defaultdict
+from collections.abc import Iterable, Iterator, Sequence
+from enum import StrEnum
+from functools import cached_property
+from operator import attrgetter
+
+from proposals_tui.model.records.jsonline import Fault
+from proposals_tui.model.records.line import Line
+
+
+class Role(StrEnum):
+    QUEUE = "queue"
+    LEARNINGS = "learnings"
+    ARCHIVE = "archive"
+    REJECTED = "rejected"
+    QUARANTINE = "quarantine"
+
+
+OUTCOMES = (Role.LEARNINGS, Role.ARCHIVE, Role.REJECTED)
+SHARED = (Role.QUEUE, *OUTCOMES)
+FILE_NAMES = {
+    Role.QUEUE: ".orchestrator/metrics/proposals.jsonl",
+    Role.LEARNINGS: ".orchestrator/metrics/learnings.jsonl",
+    Role.ARCHIVE: ".orchestrator/metrics/learnings-archive.jsonl",
+    Role.REJECTED: ".orchestrator/proposals.rejected.log",
+    Role.QUARANTINE: ".orchestrator/metrics/review/quarantine.log",
+}
+
+
+def oldest_first(lines: Iterable[Line]) -> list[Line]:
+    return sorted(lines, key=attrgetter("age_order"))
+
+
+class Table:
+    """`fault` is set when the file as a whole can't be used."""
+
+    def __init__(self, lines: Sequence[Line] = (), fault: Fault | None = None) -> None:
+        self.lines = lines
+        self.fault = fault
+
+    def edited(self, lines: Sequence[Line], gone: Sequence[Line], new: Sequence[Line]) -> "Table":
+        """The table after a write. An index in which each line has a key of its own is only patched."""
+        table = Table(lines)
+        if len(lines) != len(self.lines) - len(gone) + len(new) or not all(line.id for line in new):
+            return table
+        for name, key in (("by_id", attrgetter("id")), ("by_content", attrgetter("content_hash"))):
+            if name in vars(self) and len(index := vars(self)[name].copy()) == len(self.lines):
+                for line in gone:
+                    index.pop(key(line), None)
+                index |= {key(line): line for line in new}
+                if len(index) == len(lines):
+                    vars(table).update({name: index, "records": list(lines)})
+        if not new and len(gone) == 1 and gone[0] in (ordered := vars(self).get("proposals", ())):
+            at = ordered.index(gone[0])
+            vars(table)["proposals"] = ordered[:at] + ordered[at + 1 :]
+        return table
+
+    @cached_property
+    def proposals(self) -> list[Line]:
+        """The records that are valid as proposals, oldest first."""
+        return oldest_first([line for line in self.records if not line.proposal_faults])
+
+    @cached_property
+    def records(self) -> list[Line]:
+        return [line for line in self.lines if line.id]
+
+    @cached_property
+    def by_id(self) -> dict[str, Line]:
+        """The first line with each id."""
+        return {line.id: line for line in reversed(self.records)}
+
+    @cached_property
+    def by_content(self) -> dict[str, Line]:
+        return {line.content_hash: line for line in reversed(self.records)}
+
+    def index_content(self) -> Iterator[None]:
+        """Work out `by_content` in small steps, so that no key press has to."""
+        if "by_content" not in vars(self):
+            yield from (None for line in self.records if line.content_hash)
+            _ = self.by_content
+
+    @cached_property
+    def repeated(self) -> dict[str, list[Line]]:
+        """The lines of each id that occurs more than once."""
+        if len(self.by_id) == len(self.records):
+            return {}
+        groups = defaultdict(list)
+        for line in self.records:
+            groups[line.id].append(line)
+        return {id_: lines for id_, lines in groups.items() if len(lines) > 1}
+
+    @cached_property
+    def _by_likeness(self) -> dict[object, list[Line]]:
+        groups = defaultdict(list)
+        for line in self.lines:
+            if not line.id or line.id in self.repeated:
+                groups[line.likeness].append(line)
+        return groups
+
+    def named(self, id_: str) -> list[Line]:
+        return self.repeated.get(id_) or ([self.by_id[id_]] if id_ in self.by_id else [])
+
+    def alike(self, line: Line) -> list[Line]:
+        if not line.id or line.id in self.repeated:
+            return self._by_likeness.get(line.likeness, [])
+        return [other for other in self.named(line.id) if other is line or other.wording == line.wording]
+
+    def counterpart(self, line: Line) -> Line | None:
+        """This very line if it is here, else what the host's reformatting made of it."""
+        alike = self.alike(line)
+        return next((other for other in alike if other.raw == line.raw), alike[-1] if alike else None)
+
+    def of_same_origin(self, line: Line) -> list[Line]:
+        return [other for other in self.named(line.id) if other.same_origin(line)]

@@ -1,0 +1,72 @@
+"""Reading a record as real stores hold it: any field may be missing, or go by an older name."""
+
+from hashlib import sha256
+from typing import Any
+
+from proposals_tui.model.records import jsonline
+from proposals_tui.model.records.clock import parse_time
+from proposals_tui.model.records.identity import content_hash
+from proposals_tui.model.records.jsonline import Record
+from proposals_tui.model.records.learning_types import OLDER_NAMES
+
+_NAMES = {
+    "type": ("type",),
+    "subject": ("subject", "name", "title"),
+    "insight": ("insight", "body", "detail", "description", "recommendation", "observation", "lesson"),
+    "evidence": ("evidence",),
+    "file_paths": ("file_paths", "files"),
+}
+
+
+def key_for(record: Record, field: str) -> str:
+    """The key under which this record keeps a field."""
+    if record.get(field):
+        return field
+    return next((name for name in _NAMES[field] if record.get(name)), field)
+
+
+def as_text(value: object) -> str:
+    if isinstance(value, str):
+        return value
+    if isinstance(value, list):
+        return "; ".join(map(as_text, value))
+    return "" if value is None else jsonline.dumps(value)
+
+
+def text_of(record: Record, field: str) -> str:
+    return as_text(record.get(key_for(record, field)))
+
+
+def type_of(record: Record) -> str:
+    name = text_of(record, "type")
+    return OLDER_NAMES.get(name, name)
+
+
+def paths_of(record: Record) -> list[str]:
+    paths = record.get(key_for(record, "file_paths")) or []
+    return [path for path in (paths if isinstance(paths, list) else [paths]) if isinstance(path, str)]
+
+
+def confidence_of(record: Record) -> float | None:
+    value: Any = record.get("confidence")
+    return float(value) if type(value) in (int, float) and abs(value) < 1e9 else None
+
+
+def id_of(record: Record) -> str:
+    """The record's id, or else a handle made from what the host's rewrites leave alone."""
+    stored = record.get("id")
+    if stored and isinstance(stored, str):
+        return stored
+    subject, insight = text_of(record, "subject"), text_of(record, "insight")
+    content = content_hash(type_of(record), subject, insight) if subject or insight else record
+    return "h-" + sha256(jsonline.encode([content, parse_time(record.get("created_at"))])).hexdigest()[:16]
+
+
+def host_objection(record: Record) -> str | None:
+    """Why this record would abort the host's expiry sweep, if it would."""
+    confidence = confidence_of(record)
+    if "confidence" in record and (confidence is None or not 0 <= confidence <= 1):
+        return "its confidence is not a number from 0 to 1"
+    if record.get("scope") == "public" and not (record.get("anonymized") and record.get("host_class")):
+        return "it is public without being anonymized and having a host_class"
+    return None

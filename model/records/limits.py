@@ -1,0 +1,21 @@
+"""The limits of the proposal schema, for the model and for code that must start without pydantic."""
+
+import re
+import time
+
+from proposals_tui.model.records.clock import stamp
+from proposals_tui.model.records.jsonline import Record
+
+LIMITS = {"subject": 100, "insight": 2000, "evidence": 5000}
+NOT_IN_PATHS = r"[\r\n*?\[\]{}]"
+_find_forbidden = re.compile(NOT_IN_PATHS).search
+
+
+def are_paths(paths: list[str] | None) -> bool:
+    return bool(paths and all(paths) and not _find_forbidden("".join(paths)))
+
+
+def new_record(fields: Record) -> Record:
+    from uuid import uuid4
+
+    return {"id": str(uuid4()), "created_at": stamp(time.time()), **fields, "schema_version": 1}

@@ -1,0 +1,120 @@
+"""One line of a shared file: its exact bytes, and what can be read from them."""
+
+from sys import intern
+from typing import Self
+
+from proposals_tui.model.records import fields, jsonline
+from proposals_tui.model.records.cached import once
+from proposals_tui.model.records.clock import parse_time
+from proposals_tui.model.records.identity import content_hash
+from proposals_tui.model.records.jsonline import Fault, Record
+from proposals_tui.model.records.text import shortened
+from proposals_tui.model.records.validation import faults_of
+
+
+class Line:
+    """Never changes, so whatever is derived from it is worked out once, however often its file is read.
+
+    A line holds a record, and then has an `id`; or it has a `fault`; or it is blank.
+    """
+
+    def __init__(self, raw: bytes) -> None:
+        self.raw = raw
+        self.record: Record = {}
+        self.fault: Fault | None = None
+        self.id = ""
+        try:
+            self.record = jsonline.parse(raw)
+            self.id = fields.id_of(self.record)
+        except jsonline.UnreadableLine as error:
+            if raw.removeprefix(jsonline.BOM).strip():
+                self.fault = error.fault
+
+    @classmethod
+    def of(cls, record: Record) -> Self:
+        return cls(jsonline.encode(record))
+
+    @property
+    def is_blank(self) -> bool:
+        return not self.id and not self.fault
+
+    @property
+    def has_own_id(self) -> bool:
+        return self.record.get("id") == self.id
+
+    @once
+    def proposal_faults(self) -> list[str]:
+        return faults_of(self.record)
+
+    @once
+    def type(self) -> str:
+        return fields.type_of(self.record)
+
+    @property
+    def subject(self) -> str:
+        return fields.text_of(self.record, "subject")
+
+    @property
+    def insight(self) -> str:
+        return fields.text_of(self.record, "insight")
+
+    @property
+    def evidence(self) -> str:
+        return fields.text_of(self.record, "evidence")
+
+    @property
+    def paths(self) -> list[str]:
+        return fields.paths_of(self.record)
+
+    @property
+    def label(self) -> str:
+        return f"“{shortened(self.subject or self.insight or self.id)}”"
+
+    @once
+    def wave(self) -> str:
+        return intern(fields.as_text(self.record.get("wave_id")))
+
+    @once
+    def confidence(self) -> float:
+        """As displayed, to two decimals, which is also how filters compare it."""
+        return round(fields.confidence_of(self.record) or 0.0, 2)
+
+    @once
+    def created(self) -> float | None:
+        return parse_time(self.record.get("created_at"))
+
+    @once
+    def age_order(self) -> float:
+        """Sorts the oldest first, and the undated before all."""
+        return self.created or 0.0
+
+    @once
+    def expires(self) -> float | None:
+        return parse_time(self.record.get("expires_at"))
+
+    @once
+    def content_hash(self) -> str:
+        return content_hash(self.type, self.subject, self.insight)
+
+    @once
+    def searchable(self) -> str:
+        values = map(fields.as_text, self.record.values())
+        return "\n".join([self.id, *values] if self.id else [self.raw.decode(errors="replace")]).casefold()
+
+    @property
+    def wording(self) -> tuple[str, ...]:
+        return self.type, self.subject, self.insight, self.evidence
+
+    @property
+    def likeness(self) -> object:
+        """Equal for a line and whatever the host's reformatting or confidence decay made of it."""
+        return (self.id, self.wording) if self.id else self.raw
+
+    def has_expired(self, now: float) -> bool:
+        return self.expires is not None and self.expires <= now
+
+    def same_origin(self, other: "Line") -> bool:
+        """Do both lines stem from one proposal? The host respells dates, and fills in an empty one."""
+        mine, theirs = self.record.get("created_at"), other.record.get("created_at")
+        same_instant = self.created is not None and self.created == other.created
+        return self.id == other.id and (mine == theirs or same_instant or "" in (mine, theirs))

@@ -1,0 +1,183 @@
+"""The one way to write: lock, finish what was interrupted, read again, journal, add before removing."""
+
+import os
+import time
+from collections.abc import Callable, Mapping, Sequence
+from contextlib import suppress
+from pathlib import Path
+
+from proposals_tui.model.files.edits import Change, Edit, Plan, by_role, locate, remove
+from proposals_tui.model.files.replay import all_remaining, torn_remnants, was_overtaken
+from proposals_tui.model.files.snapshot import Snapshot
+from proposals_tui.model.files.table import FILE_NAMES, SHARED, Role, Table
+from proposals_tui.store.commit.file_write import FileWrite
+from proposals_tui.store.commit.journal import Journal
+from proposals_tui.store.commit.journal_format import DONE, Entry
+from proposals_tui.store.commit.lock import QueueLock
+from proposals_tui.store.disk import durable, paths
+from proposals_tui.store.disk.jsonl_file import JsonlFile
+from proposals_tui.store.errors import StoreError, explained
+from proposals_tui.store.host import summaries
+
+Planner = Callable[[Snapshot], Plan]
+
+_LEFTOVERS_PER_COMMIT = 1000
+
+
+def new_id() -> str:
+    """For a commit. The commits of one request, which are one undo, are a batch named after the first."""
+    return os.urandom(8).hex()
+
+
+class Ledger:
+    def __init__(self, root: Path, via: str) -> None:
+        self.root, self.via = root, via
+        self.journal = Journal(root)
+        self.lock = QueueLock(root)
+        self.own_batches: set[str] = set()
+        self._files = {role: JsonlFile(root, name) for role, name in FILE_NAMES.items()}
+        self._snapshot = Snapshot({role: self._files[role].table for role in SHARED})
+
+    def read(self) -> Snapshot:
+        """The same object until a file changes. The queue is read first, as records leave it last."""
+        tables = {role: self._files[role].read() for role in SHARED}
+        if tables != self._snapshot.tables:
+            self._snapshot = Snapshot(tables)
+        return self._snapshot
+
+    def read_usable(self) -> Snapshot:
+        snapshot = self.read()
+        _require_usable(snapshot.tables)
+        return snapshot
+
+    def settle(self) -> None:
+        """Finish an interrupted commit, and clear a dead lock or guard."""
+        if self.journal.interrupted() or self.lock.stale_files():
+            self.read()
+            with self.lock.held():
+                self._finish_interrupted()
+
+    def commit(
+        self, planner: Planner, batch: str, *, more_to_come: bool = False, restores: Mapping[str, str] = {}
+    ) -> Plan:
+        # Planning comes before the lock, so that the lock is held only for what changed meanwhile.
+        snapshot = self.read_usable()
+        plan = planner(snapshot)
+        if not plan.changes and not snapshot.sorted_queue.leftovers:
+            return plan
+        with self.lock.held(more_to_come=more_to_come):
+            if (current := self.read_locked()) is not snapshot:
+                plan = planner(current)
+            self.write_locked(current, plan.changes, batch, restores)
+        return plan
+
+    def read_locked(self) -> Snapshot:
+        self._finish_interrupted()
+        return self.read_usable()
+
+    def write_locked(
+        self, snapshot: Snapshot, changes: Sequence[Change], batch: str, restores: Mapping[str, str] = {}
+    ) -> None:
+        changes = [*changes, *_tidying(snapshot, changes)]
+        if not changes:
+            return
+        changes = locate(changes, self._tables_for(changes, snapshot.tables))
+        action = changes[0].action
+        clears = action != "undo" and _leaves_queue_empty(snapshot, changes)
+        doomed = summaries.read_all(self.root) if clears else {}
+        entry_id = new_id() if batch in self.own_batches else batch
+        self.own_batches.add(batch)
+        entry = Entry(entry_id, time.time(), action, self.via, batch, changes, doomed, restores)
+        writes = self._writes(by_role(changes))
+        journal_size = self.journal.append(entry)
+        try:
+            _carry_out(writes)
+        except StoreError as error:
+            raise self._roll_back(writes, journal_size, error) from error
+        self._conclude(entry)
+
+    def _tables_for(self, changes: Sequence[Change], shared: Mapping[Role, Table]) -> Mapping[Role, Table]:
+        if Role.QUARANTINE not in by_role(changes):
+            return shared
+        return {**shared, Role.QUARANTINE: self.quarantine()}
+
+    def quarantine(self) -> Table:
+        return self._files[Role.QUARANTINE].read()
+
+    def _writes(self, edits: Mapping[Role, list[Edit]]) -> list[FileWrite]:
+        return [FileWrite(self._files[role], role, edits[role]) for role in edits if edits[role]]
+
+    def _roll_back(self, writes: list[FileWrite], journal_size: int, error: StoreError) -> StoreError:
+        try:
+            for write in reversed(writes):
+                if write.touched and (inverse := write.rollback()).edits:
+                    _carry_out([inverse])
+            self.journal.withdraw(journal_size)
+        except (StoreError, OSError):
+            if any(write.is_visible() for write in writes):
+                return StoreError(f"{error} Nothing is lost: the next commit finishes this one.")
+            with suppress(OSError):
+                self.journal.withdraw(journal_size)
+        return StoreError(f"{error} Nothing was changed.")
+
+    def _finish_interrupted(self) -> None:
+        if not (entry := self.journal.interrupted()):
+            return
+        tables = self._tables_for(entry.changes, self.read_usable().tables)
+        abandoned = [at for at, change in enumerate(entry.changes) if was_overtaken(change, tables)]
+        changes = [change for at, change in enumerate(entry.changes) if at not in abandoned]
+        rest = {
+            role: all_remaining(edits, tables[role]) + torn_remnants(role, edits, tables[role])
+            for role, edits in by_role(changes).items()
+        }
+        _carry_out(self._writes(rest))
+        for name in FILE_NAMES.values():
+            with suppress(OSError, StoreError):
+                durable.temporary_for(paths.inside(self.root, name)).unlink()
+        self._conclude(entry._replace(abandoned=abandoned), replayed=True)
+
+    def _conclude(self, entry: Entry, *, replayed: bool = False) -> None:
+        if entry.summaries and not (replayed and self.read().queue.records):
+            summaries.delete(self.root, entry.summaries)
+        summaries.restore(self.root, entry.restores)
+        try:
+            self.journal.append(Entry(entry.id, time.time(), DONE, self.via, abandoned=entry.abandoned))
+        except StoreError:
+            # The edits are on disk, so the commit has succeeded; but no other may follow it unmarked.
+            if replayed:
+                raise
+
+
+def _require_usable(tables: Mapping[Role, Table]) -> None:
+    for role, table in tables.items():
+        if table.fault:
+            raise StoreError(f"{FILE_NAMES[role]}: {table.fault.message}.")
+
+
+def _carry_out(writes: list[FileWrite]) -> None:
+    try:
+        for step in (FileWrite.prepare, FileWrite.publish):
+            for write in writes:
+                with explained(f"write {write.file.name}"):
+                    step(write)
+    finally:
+        for write in writes:
+            write.clean_up()
+
+
+def _tidying(snapshot: Snapshot, changes: Sequence[Change]) -> list[Change]:
+    """Drop the leftovers, except those that the changes deal with, or make pending again."""
+    if not snapshot.sorted_queue.leftovers:
+        return []
+    named = {edit.line.id for change in changes for edit in change.edits}
+    leftovers = [line for line in snapshot.sorted_queue.leftovers if line.id not in named]
+    return [Change("tidy", line.id, [remove(Role.QUEUE, line)]) for line in leftovers[:_LEFTOVERS_PER_COMMIT]]
+
+
+def _leaves_queue_empty(snapshot: Snapshot, changes: Sequence[Change]) -> bool:
+    edits = by_role(changes).get(Role.QUEUE, [])
+    if any(edit.after for edit in edits) or len(edits) < len(snapshot.queue.records):
+        return False
+    if not edits and changes[0].action != "repair":
+        return False
+    return sum(not edit.line.is_blank for edit in edits) == sum(not x.is_blank for x in snapshot.queue.lines)

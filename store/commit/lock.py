@@ -1,0 +1,167 @@
+"""The host's lock on the queue, and the guard that is held while taking it."""
+
+import fcntl
+import os
+import re
+import time
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import NamedTuple
+
+from proposals_tui.model.records import jsonline
+from proposals_tui.model.records.clock import stamp
+from proposals_tui.model.records.line import Line
+from proposals_tui.store.commit.signals import deferred_signals
+from proposals_tui.store.disk import durable, paths
+from proposals_tui.store.errors import StoreError, explained
+
+WAIT_SECONDS = 2.0
+_POLL_SECONDS = 0.005
+# Agents poll every 50 ms and give up after a second, so a run of commits must let them in.
+_TURN_SECONDS = 0.25
+_REST_SECONDS = 0.1
+# A guard is held for a millisecond or so.
+ABANDONED_SECONDS = 10
+
+
+def _plain_host(name: str) -> str:
+    return re.sub(r"\.(local|home|lan|localdomain)$", "", name.strip().lower())
+
+
+class Holder(NamedTuple):
+    """What a lock or guard file says. `pid` is None if it can't be read."""
+
+    pid: int | None
+    host: str
+    age: float
+    identity: object
+
+    @property
+    def is_foreign(self) -> bool:
+        return self.pid is not None and _plain_host(self.host) != _plain_host(os.uname().nodename)
+
+    @property
+    def is_dead(self) -> bool:
+        if self.pid is None or self.is_foreign:
+            return False
+        try:
+            os.kill(self.pid, 0)
+        except PermissionError:
+            return False
+        except (OSError, OverflowError):
+            return True
+        return self.pid <= 0
+
+    @property
+    def is_stale_lock(self) -> bool:
+        return self.pid is None or self.is_dead
+
+    @property
+    def is_stale_guard(self) -> bool:
+        return self.is_dead or (self.pid is None and self.age > ABANDONED_SECONDS)
+
+    def __str__(self) -> str:
+        return "an unknown process" if self.pid is None else f"process {self.pid} on {self.host}"
+
+
+def holder_of(path: Path) -> Holder | None:
+    try:
+        status = path.lstat()
+    except OSError:
+        return None
+    body = paths.read_small(path)
+    record = Line(body.encode()).record
+    pid, host = record.get("pid"), record.get("host_id") or record.get("host")
+    if not body and not os.path.lexists(path):
+        return None
+    readable = type(pid) is int and isinstance(host, str)
+    return Holder(pid if readable else None, str(host), time.time() - status.st_mtime, (status.st_ino, body))
+
+
+class QueueLock:
+    def __init__(self, root: Path) -> None:
+        self._root = root
+        self._turn_began = self._released = 0.0
+
+    def stale_files(self) -> list[str]:
+        """The lock and guard, where their owners are dead on this machine."""
+        guard, lock = holder_of(self._root / paths.GUARD), holder_of(self._root / paths.LOCK)
+        stale = {paths.GUARD: guard and guard.is_stale_guard, paths.LOCK: lock and lock.is_stale_lock}
+        return [name for name in stale if stale[name]]
+
+    @contextmanager
+    def held(self, *, more_to_come: bool = False) -> Iterator[None]:
+        asked = time.monotonic()
+        if asked - self._released >= _REST_SECONDS:
+            self._turn_began = asked
+        with explained(f"take the lock in {paths.METRICS}"):
+            folder = paths.inside(self._root, paths.METRICS)
+            folder.mkdir(parents=True, exist_ok=True)
+            lock, guard = folder / Path(paths.LOCK).name, folder / Path(paths.GUARD).name
+            with deferred_signals() as signals, durable.opened(folder, os.O_RDONLY) as turnstile:
+                self._wait(lambda: _take_turn(turnstile), asked, signals)
+                self._wait(lambda: _try_lock(lock, guard), asked, signals)
+                try:
+                    yield
+                finally:
+                    if (holder := holder_of(lock)) and holder.pid == os.getpid():
+                        lock.unlink()
+                    self._released = time.monotonic()
+                if more_to_come or self._released - self._turn_began > _TURN_SECONDS:
+                    time.sleep(_REST_SECONDS)  # inside the turnstile, so that our other processes wait too
+        if more_to_come:
+            time.sleep(2 * _POLL_SECONDS)
+
+    def _wait(self, attempt: Callable[[], bool], asked: float, signals: list[int]) -> None:
+        while not attempt():
+            if signals or time.monotonic() - asked > WAIT_SECONDS:
+                raise StoreError(self._why_blocked())
+            time.sleep(_POLL_SECONDS)
+
+    def _why_blocked(self) -> str:
+        for name in (paths.LOCK, paths.GUARD):
+            if holder := holder_of(self._root / name):
+                advice = "Try again, or delete the file if that process is gone"
+                return f"The queue is locked: {holder} holds {name}. {advice}."
+        return "The queue is locked by another proposals-tui. Try again."
+
+
+def _take_turn(turnstile: int) -> bool:
+    """Our own processes go one at a time, so that no two of them clear the same dead guard."""
+    try:
+        fcntl.flock(turnstile, fcntl.LOCK_EX | fcntl.LOCK_NB)
+    except BlockingIOError:
+        return False
+    return True
+
+
+def _try_lock(lock: Path, guard: Path) -> bool:
+    if not _create(guard, kind="acquisition-guard"):
+        _remove_if(guard, lambda holder: holder.is_stale_guard)
+        return False
+    try:
+        _remove_if(lock, lambda holder: holder.is_stale_lock)
+        return _create(lock)
+    finally:
+        guard.unlink(missing_ok=True)
+
+
+def _remove_if(path: Path, is_stale: Callable[[Holder], bool]) -> None:
+    holder = holder_of(path)
+    # Read it again: its owner may just have finished, and another taken its place.
+    if holder and is_stale(holder) and (again := holder_of(path)) and again.identity == holder.identity:
+        path.unlink(missing_ok=True)
+
+
+def _create(path: Path, **extra: str) -> bool:
+    """By hard link, because the host steals a lock whose body is still empty."""
+    body = {"pid": os.getpid(), "host": os.uname().nodename, "acquiredAt": stamp(time.time()), **extra}
+    temporary = durable.write_temporary(path, [jsonline.encode(body)])
+    try:
+        os.link(temporary, path)
+    except FileExistsError:
+        return False
+    finally:
+        temporary.unlink()
+    return True

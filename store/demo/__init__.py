@@ -1,0 +1,1 @@
+"""The throwaway project of `--demo`."""

@@ -1,0 +1,70 @@
+"""Reading a JSONL file that others change, parsing each distinct line only once."""
+
+import os
+from collections.abc import Iterable, Sequence
+from pathlib import Path
+
+from proposals_tui.model.files.damage import wrong_format
+from proposals_tui.model.files.edits import Edit
+from proposals_tui.model.files.table import Table
+from proposals_tui.model.records.jsonline import Fault
+from proposals_tui.model.records.line import Line
+from proposals_tui.store.disk.paths import require_regular
+from proposals_tui.store.errors import explain
+
+MAX_FILE_BYTES = 256 * 2**20
+
+Signature = tuple[int, ...]
+
+
+def signature(status: os.stat_result) -> Signature:
+    return status.st_ino, status.st_size, status.st_mtime_ns, status.st_ctime_ns
+
+
+class JsonlFile:
+    def __init__(self, root: Path, name: str) -> None:
+        self.root, self.name = root, name
+        self.path = root / name
+        self.table = Table()
+        self.signature: Signature = ()
+        self._expected: list[Line] = []
+
+    def read(self) -> Table:
+        """The same Table object for as long as the file stays the same. Never raises."""
+        try:
+            status = self.path.stat()
+            require_regular(status.st_mode)
+            if signature(status) != self.signature:
+                self._load(status)
+        except FileNotFoundError:
+            self._set_empty(None)
+        except OSError as error:
+            self._set_empty(Fault("unreadable", f"can't be read: {explain(error)}"))
+        return self.table
+
+    def _set_empty(self, fault: Fault | None) -> None:
+        if self.table.lines or self.table.fault != fault:
+            self.table = Table(fault=fault)
+        self.signature = ()
+
+    def _load(self, status: os.stat_result) -> None:
+        if status.st_size > MAX_FILE_BYTES:
+            self._set_empty(Fault("too-large", "the file is larger than 256 MiB. Move most of it elsewhere"))
+            return
+        # As bytes, since LF alone ends a line: U+2028 and the like stand raw inside records.
+        with self.path.open("rb", buffering=2**16) as file:
+            inode, _, *times = signature(os.fstat(file.fileno()))
+            raws = [raw.removesuffix(b"\n") for raw in file]
+            self.signature = (inode, file.tell(), *times)  # it may have grown meanwhile
+        known = {line.raw: line for line in (*self.table.lines, *self._expected)}
+        lines = [known.pop(raw) if known and raw in known else Line(raw) for raw in raws]
+        self.table, self._expected = Table(lines, wrong_format(lines)), []
+
+    def expect(self, lines: Iterable[Line]) -> None:
+        """Keep these lines' objects, should the next read find their bytes."""
+        self._expected = list(lines)
+
+    def assume(self, lines: Sequence[Line], edits: Sequence[Edit], status: os.stat_result) -> None:
+        """We have just written exactly this, so there is no need to read it back."""
+        gone, new = [e.before for e in edits if e.before], [e.after for e in edits if e.after]
+        self.table, self.signature = self.table.edited(lines, gone, new), signature(status)

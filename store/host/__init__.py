@@ -1,0 +1,1 @@
+"""What the host keeps beside the shared files: its run, settings, summaries, rules and worktrees."""

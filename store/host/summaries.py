@@ -1,0 +1,63 @@
+"""The host's per-wave intake counts: the only sign that agents' proposals were refused."""
+
+import json
+import os
+import re
+from collections.abc import Iterable, Mapping
+from contextlib import suppress
+from pathlib import Path
+
+from proposals_tui.model.records.filters import natural_key
+from proposals_tui.model.records.line import Line
+from proposals_tui.store.disk import durable, paths
+from proposals_tui.store.errors import StoreError
+
+_NAME = re.compile(r"proposals-summary-([^/\0]+)\.json")
+_COUNTS = ("queued", "dropped", "below_floor", "fs_error")
+
+
+def read_all(root: Path) -> dict[str, str]:
+    """Each summary's text, by file name."""
+    try:
+        names = sorted(filter(_NAME.fullmatch, os.listdir(root / paths.METRICS)), key=natural_key)
+    except OSError:
+        return {}
+    return {name: paths.read_small(root / paths.METRICS / name) for name in names}
+
+
+def _counts(text: str) -> dict[str, int]:
+    record = Line(text.encode()).record
+    return {name: record[name] if type(record.get(name)) is int else 0 for name in _COUNTS}
+
+
+def refused(root: Path) -> dict[str, tuple[int, int]]:
+    """For each wave that had any: how many were over the quota, and how many met a lock or disk error."""
+    counts = {_NAME.sub(r"\1", name): _counts(text) for name, text in read_all(root).items()}
+    return {
+        wave: (n["dropped"], n["fs_error"]) for wave, n in counts.items() if n["dropped"] or n["fs_error"]
+    }
+
+
+def count(root: Path, wave: str, outcome: str) -> dict[str, int]:
+    name = f"proposals-summary-{wave}.json"
+    counts = _counts(paths.read_small(root / paths.METRICS / name))
+    counts[outcome] += 1
+    _write(root, name, json.dumps(counts, indent=2) + "\n")
+    return counts
+
+
+def delete(root: Path, names: Iterable[str]) -> None:
+    for name in filter(_NAME.fullmatch, names):
+        with suppress(OSError):  # `check` reports one that stays
+            (root / paths.METRICS / name).unlink()
+
+
+def restore(root: Path, summaries: Mapping[str, str]) -> None:
+    for name in filter(_NAME.fullmatch, summaries):
+        if not os.path.lexists(root / paths.METRICS / name):
+            _write(root, name, summaries[name])
+
+
+def _write(root: Path, name: str, text: str) -> None:
+    with suppress(OSError, UnicodeError, StoreError):  # as in the host, a count never fails a proposal
+        durable.replace_text(paths.inside(root, f"{paths.METRICS}/{name}"), text)

@@ -1,0 +1,1 @@
+"""What belongs to the user and not to a project."""

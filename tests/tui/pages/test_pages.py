@@ -1,0 +1,88 @@
+"""Problems, Learnings, History, and switching projects."""
+
+import json
+import random
+
+import pytest
+
+from proposals_tui.model import Learning
+from proposals_tui.tui.input.bindings import BINDINGS
+from tests.support.records import days_from_now, learning, older_shapes, proposal
+from tests.support.repo import Repo
+from tests.support.terminal import CTRL_C, CTRL_U, DOWN, ENTER, TAB
+
+
+def test_problems_are_mended_discarded_and_repaired(repo, screen):
+    repo.queue.write(proposal("a", confidence="high"), proposal("b", type="odd"), b'{"torn', proposal("c"))
+    terminal = screen().see("3 problems").press("!").see("proposals.jsonl:1", "Confidence must be")
+    terminal.press(f"e{CTRL_U}0.6{ENTER}").see("2 problems").press(f"x{ENTER}").see("1 problem")
+    terminal.press("r").see("free 1 record").press("y").see("No problems").quit()
+    assert (repo.pending(), repo.rejected.ids) == (["a", "c"], ["b"])
+
+
+def test_learnings_of_every_shape_show_their_text(repo, screen):
+    repo.learnings.write(*older_shapes())
+    terminal = screen().press("2").see("All 6", "Expired 1")
+    for record in older_shapes():
+        terminal.see(f"Insight   {Learning.from_record(record).insight}").press("j")
+
+
+def test_looking_after_learnings(repo, screen):
+    repo.learnings.write(*map(learning, "abcd"))
+    terminal = screen().press(f"2CjXje!{ENTER}jr").see("Archive 1")
+    assert [(r["confidence"], r["subject"]) for r in repo.learnings.records] == [
+        (0.75, "about-a"),
+        (0.4, "about-b"),
+        (0.6, "about-c!"),
+    ]
+    terminal.press("[P").see("Archive 0").press("uuuuu").quit()
+    assert (repo.learnings.records, repo.archive.ids) == (list(map(learning, "abcd")), [])
+
+
+def test_history_takes_back_and_puts_back(repo, screen):
+    repo.rejected.write(proposal("hosts", _rejected_at=days_from_now(-1)))
+    repo.queue.write(proposal("lost"), proposal("ours"))
+    repo.run("accept", "--all")
+    repo.learnings.write(repo.learnings.records[1])
+    terminal = screen().press("3").see("Lost 1", "Kept by confidence").press("s").see("By wave", "2/3")
+    terminal.press("qbPjb").quit()
+    assert (repo.learnings.ids, repo.pending(), repo.rejected.ids) == (["lost"], ["ours", "hosts"], [])
+
+
+def test_recent_projects_are_offered_outside_any(repo, screen, tmp_path, home):
+    other = Repo(tmp_path / "blog")
+    other.queue.write(proposal("x"), proposal("y"))
+    screen(cwd=other.root).quit()
+    terminal = screen(cwd=home).see("No project here").press("p").see("blog", "2 pending", "The demo")
+    terminal.press(f"{ENTER}a").quit()
+    assert other.learnings.ids == ["x"]
+    assert not (home / ".orchestrator").exists()
+
+
+def test_a_linked_worktree_offers_the_main_checkout(repo, screen):
+    linked = repo.worktree()
+    repo.queue.write(proposal("main"))
+    terminal = screen(cwd=linked.root).see("A linked worktree", "Nothing to review")
+    terminal.press("p").see("main checkout · 1 pending").press(ENTER).see("about-main")
+
+
+def test_the_theme_is_remembered(repo, screen):
+    screen().press(f"Tlight{ENTER}").quit()
+    assert json.loads(repo.run("config", "--json").out)["theme"] == "light"
+
+
+@pytest.mark.parametrize("seed", range(4))
+def test_random_keys_neither_crash_nor_lose(repo, screen, seed):
+    rng, ids = random.Random(seed), [f"p{number}" for number in range(12)]
+    queued = [proposal(id_, wave_id=f"W{rng.randint(1, 3)}", confidence=rng.random()) for id_ in ids]
+    repo.queue.write(*queued, b"null\n", proposal("invalid", type=1))
+    repo.learnings.write(learning("old", insight=queued[0]["insight"]), *older_shapes())
+    keys = [key for binding in BINDINGS for key in binding.keys if len(key) == 1 and key not in "qEp:"]
+    terminal = screen(size=rng.choice([(50, 20), (120, 36)]))
+    for _ in range(25):
+        terminal.press("".join(rng.choices([*keys, *"yyy ", ENTER, TAB, DOWN], k=12)) + "\x1b").until(
+            lambda: True
+        )
+    assert terminal.press(CTRL_C).exit_code() == 0
+    held = repo.queue.bytes + repo.learnings.bytes + repo.archive.bytes + repo.rejected.bytes
+    assert [held.count(f'"id":"{id_}"'.encode()) for id_ in ids] == [1] * len(ids)

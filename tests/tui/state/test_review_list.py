@@ -1,0 +1,34 @@
+"""The review list, without Textual."""
+
+import random
+
+from proposals_tui.store import Project
+from proposals_tui.tui.state.open_project import Sitting
+from tests.support.records import proposal
+
+
+def test_the_counts_after_a_decision_are_those_of_a_full_recount(repo):
+    rng = random.Random(2)
+    queued = [proposal(f"p{n}", wave_id=f"W{n % 3}", confidence=rng.randint(5, 9) / 10) for n in range(40)]
+    repo.queue.write(*queued)
+    sitting = Sitting(Project(repo.root))
+    review = sitting.review
+    review.start(sitting.snapshot, None)
+
+    def counts():
+        return (
+            review.hidden,
+            review.open_shown,
+            dict(review.confidences),
+            dict(review.pending_by_wave),
+            review.tabs,
+        )
+
+    for _ in range(60):
+        rng.choice([review.step_threshold, review.step_tab])(rng.choice([1, -1]))
+        if row := review.current:
+            sitting.write(lambda row=row: sitting.project.discard(row.line.id))
+            kept = counts()
+            review._recount()
+            assert kept == counts()
+    assert len(repo.rejected.ids) > 25

@@ -1,0 +1,137 @@
+"""Editing a record in a form that checks it on every key."""
+
+from collections.abc import Callable, Iterable
+from functools import partial
+
+from rich.text import Text
+from textual.containers import VerticalScroll
+from textual.widget import Widget
+from textual.widgets import TextArea
+
+from proposals_tui.model.actions.corrections import EDITABLE, number_or_text, split_paths
+from proposals_tui.model.records.fields import as_text
+from proposals_tui.model.records.jsonline import Record
+from proposals_tui.model.records.learning_types import PROPOSABLE_TYPES
+from proposals_tui.model.records.limits import LIMITS
+from proposals_tui.model.records.line import Line
+from proposals_tui.model.records.text import restore_escapes, utf16_length, visible
+from proposals_tui.model.result import Result
+from proposals_tui.tui.dialogs.dialog import Dialog
+from proposals_tui.tui.state.context import Desk
+from proposals_tui.tui.widgets.canvas import Bar
+from proposals_tui.tui.widgets.drawing import Prose, Sheet, spread
+from proposals_tui.tui.widgets.record_details import what_agents_read
+
+_ORDER = ("subject", "insight", "evidence", "type", "confidence", "file_paths")
+_SHORT = 200  # a longer text opens at its start, where one reads, and not at its end, where one types
+_LABELS = {"type": "Type (↑↓ to choose)", "file_paths": "Files (comma-separated)"}
+
+
+class Form(Dialog):
+    def __init__(
+        self,
+        desk: Desk,
+        line: Line,
+        check: Callable[[Record], dict[str, str]],
+        save: Callable[[Record], Result],
+    ) -> None:
+        super().__init__(desk, "Edit", classes="large")
+        self._line, self._check, self._save = line, check, save
+        texts = (*line.wording, as_text(line.record.get("confidence")), ", ".join(line.paths))
+        self._original = dict(zip(EDITABLE, texts, strict=True))
+        self._shown = {name: visible(text) for name, text in self._original.items()}
+        # What is invalid as stored is saved as it is shown, even if no key touched it.
+        self._mending = set(check({}))
+        start = self._shown | desk.form_drafts.get(line.id, {})
+        self._areas = {name: _area(start[name]) for name in _ORDER}
+        self._failure = "This is your draft, which could not be saved." if start != self._shown else ""
+        self._faults = check(self._fields())
+
+    @property
+    def field(self) -> TextArea:
+        return self.focused if isinstance(self.focused, TextArea) else self._areas[_ORDER[0]]
+
+    def parts(self) -> Iterable[Widget]:
+        rows = (
+            part for name in _ORDER for part in (Bar(partial(self._label, name), id=name), self._areas[name])
+        )
+        return [VerticalScroll(*rows, id="fields", can_focus=False), self.pane]
+
+    def on_mount(self) -> None:
+        for area in self._areas.values():
+            area.move_cursor(area.document.end if len(area.text) <= _SHORT else (0, 0))
+        self.set_focus(self._areas[next((name for name in _ORDER if name in self._faults), _ORDER[0])])
+
+    def on_descendant_focus(self) -> None:
+        self.redraw()
+        label = next(name for name, area in self._areas.items() if area is self.field)
+        self.call_after_refresh(self.query_one(f"#{label}").scroll_visible, animate=False)
+
+    def hints(self) -> Iterable[tuple[str, str]]:
+        return [("Enter", "save"), ("Tab", "next field"), ("Esc", "cancel")]
+
+    def _edited(self) -> dict[str, str]:
+        return {name: area.text for name, area in self._areas.items() if area.text != self._shown[name]}
+
+    def _fields(self) -> Record:
+        texts = {name: self._shown[name] for name in self._mending} | {
+            name: restore_escapes(text, self._original[name].replace("\n", "").replace("\r", ""))
+            for name, text in self._edited().items()
+        }
+        fields: Record = dict(texts)
+        if "confidence" in texts:
+            fields["confidence"] = number_or_text(texts["confidence"])
+        if "file_paths" in texts:
+            fields["file_paths"] = split_paths([texts["file_paths"]])
+        return fields
+
+    def _label(self, name: str, width: int) -> list[Text]:
+        focused, faulty = self._areas[name] is self.field, name in self._faults
+        label = f"{'✗' if faulty else '▸' if focused else ' '} {_LABELS.get(name, name.title())}"
+        length = utf16_length(self._fields().get(name, self._original[name])) if name in LIMITS else None
+        counter = Text("" if length is None else f"{length}/{LIMITS[name]} ", "bad" if faulty else "muted")
+        return [spread(Text(label, "bad" if faulty else "key" if focused else "muted"), counter, width)]
+
+    def sheet(self, width: int) -> Sheet:
+        prose = Prose(width)
+        for fault in filter(None, [self._failure, *self._faults.values()]):
+            prose.add(fault, "warn", prefix=Text("✗ ", "bad"))
+        what_agents_read(prose, self._line.record | self._fields())
+        return Sheet.of(prose.lines)
+
+    def typed(self) -> None:
+        self._faults, self._failure = self._check(self._fields()), ""
+
+    def answer(self, key: str) -> bool:
+        areas = list(self._areas.values())
+        if key in ("tab", "shift+tab"):
+            self.set_focus(areas[(areas.index(self.field) + (1 if key == "tab" else -1)) % len(areas)])
+        elif key in ("up", "down") and self.field is self._areas["type"]:
+            self._step_type(1 if key == "down" else -1)
+        elif key in ("enter", "ctrl+s"):
+            self._submit()
+        else:
+            return False
+        return True
+
+    def _step_type(self, step: int) -> None:
+        area = self._areas["type"]
+        at = PROPOSABLE_TYPES.index(area.text) + step if area.text in PROPOSABLE_TYPES else 0
+        area.replace(PROPOSABLE_TYPES[at % len(PROPOSABLE_TYPES)], (0, 0), area.document.end)
+        self.typed()
+
+    def _submit(self) -> None:
+        if self._faults:
+            self.set_focus(self._areas[next(name for name in _ORDER if name in self._faults)])
+        elif self._save(self._fields()).ok:
+            self.desk.form_drafts.pop(self._line.id, None)
+            self.close()
+        else:
+            self.desk.form_drafts[self._line.id] = self._edited()
+            self._failure = f"{self.desk.sitting.message.text} Your draft is kept."
+
+
+def _area(text: str) -> TextArea:
+    area = TextArea(text, compact=True, highlight_cursor_line=False)
+    area.cursor_blink = False
+    return area

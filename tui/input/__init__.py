@@ -1,0 +1,1 @@
+"""From the terminal's bytes to the name of an action."""

@@ -1,0 +1,128 @@
+"""The lines around the list and the detail: header, tab strip, message and footer."""
+
+from collections import Counter
+from itertools import groupby
+from pathlib import Path
+from typing import Any
+
+from rich.text import Text
+
+from proposals_tui.model.records.text import counted
+from proposals_tui.tui.input.bindings import PROBLEMS, RECORD_PAGES, REVIEW
+from proposals_tui.tui.pages.page import Page
+from proposals_tui.tui.state.context import Desk
+from proposals_tui.tui.state.listing import Listing
+from proposals_tui.tui.widgets.drawing import (
+    BARS,
+    EMPTY,
+    clickable,
+    first_that_fits,
+    joined,
+    padded,
+    safe,
+    spread,
+    wrapped,
+)
+
+_MESSAGE_LINES = 6
+_FOOTER_WORDS = {REVIEW: {"note": ""}, PROBLEMS: {"note": "discard"}}
+
+
+def short_path(path: Path) -> str:
+    home = Path("~").expanduser()
+    return str("~" / path.relative_to(home)) if path.is_relative_to(home) else str(path)
+
+
+def _tab(label: Text, current: bool, style: str = "") -> Text:
+    return Text.assemble(" ", label, " ", style="tab" if current else style)
+
+
+def header(desk: Desk, place: str, width: int) -> list[Text]:
+    sitting, run = desk.sitting, desk.sitting.run
+    problems = sitting.audit.problems
+
+    def tabs(long: bool) -> Text:
+        labels = {
+            page: f"{desk.key(page)} {page.title()}" if long or page == place else desk.key(page)
+            for page in RECORD_PAGES
+        }
+        if problems or place == PROBLEMS:
+            labels[PROBLEMS] = f"{desk.key(PROBLEMS)} {counted(problems, 'problem')}"
+        styles = {page: "warn" if page == PROBLEMS else "muted" for page in labels}
+        return Text.assemble(*(clickable(_tab(Text(labels[p]), p == place, styles[p]), p) for p in labels))
+
+    name = safe(f" {sitting.project.root.name or '/'}{' (demo)' * sitting.demo}", "title")
+    path = name if sitting.demo else safe(f" {short_path(sitting.project.root)}", "title")
+    session = safe(run.session if run.active else "", "muted")
+    wave = Text(
+        f"wave {run.wave}{f' of {run.total_waves}' * bool(run.total_waves)}" if run.wave else "", "accent"
+    )
+    lefts = [joined(parts) for parts in ([path, session, wave], [name, session, wave], [name, wave])]
+    right = first_that_fits(width - lefts[-1].cell_len - 1, tabs(True), tabs(False))
+    tight = joined([name, Text(f"wave {run.wave}" if run.wave else "", "accent")], " ")
+    return [
+        spread(
+            clickable(first_that_fits(width - right.cell_len - 1, *lefts, tight), "projects"), right, width
+        )
+    ]
+
+
+def gauge(listing: Listing[Any], *, words: bool) -> Text:
+    """A histogram of confidence in tenths, with a bar where the threshold stands."""
+    tenths: Counter[int] = Counter()
+    for value, count in listing.confidences.items():
+        tenths[min(9, max(0, round(value * 100) // 10))] += count
+    tallest, cut = max(tenths.values(), default=1), min(9, round(listing.threshold * 100) // 10)
+    label = f"{'confidence ' * words}≥ {listing.threshold:.2f} "
+    text = Text.assemble((label, "warn" if listing.threshold else "muted"))
+    for tenth in range(10):
+        if tenth == cut:
+            text.append("┃", "warn" if listing.threshold else "frame")
+        bar = BARS[1 + round(6 * tenths[tenth] / tallest)] if tenths[tenth] else BARS[0]
+        text.append(bar, "accent" if tenths[tenth] and tenth >= cut else "frame")
+    return text.append(" ")
+
+
+def strip(page: Page[Any], width: int) -> list[Text]:
+    """The tabs, with the gauge beside them or else below; then the page's notices."""
+    listing = page.listing
+    labels = [
+        clickable(_tab(page.tab_label(tab), tab == listing.tab), "tab", at)
+        for at, tab in enumerate(listing.tabs)
+    ]
+    first, current = 0, listing.tabs.index(listing.tab)
+    while first < current and sum(label.cell_len for label in labels[first : current + 1]) > width - 2:
+        first += 1
+    tabs = Text.assemble("…" if first else "", *labels[first : first + width])
+    lines = [padded(tabs, width)]
+    if page.place in RECORD_PAGES:
+        room = width - tabs.cell_len
+        meter = first_that_fits(room, gauge(listing, words=True), gauge(listing, words=False))
+        if meter.cell_len <= room:
+            lines = [spread(tabs, meter, width)]
+        elif listing.threshold or page.place == REVIEW:
+            lines.append(Text.assemble(" ", gauge(listing, words=True)))
+    return lines + [Text.assemble(" ", padded(notice, width - 1)) for notice in page.notices(width - 1)]
+
+
+def message(desk: Desk, width: int) -> list[Text]:
+    text, tone = desk.sitting.message
+    sign = "✗ " if tone == "bad" else ""
+    lines = wrapped(safe(sign + text, tone), width - 2) if text else [EMPTY]
+    return [Text.assemble(" ", line) for line in lines[:_MESSAGE_LINES]]
+
+
+def footer(desk: Desk, place: str, width: int) -> list[Text]:
+    """As many hints as fit, in the table's order. Help and quit always stay."""
+    hints = []
+    for word, group in groupby((b for b in desk.keymap.at(place) if b.footer and b.keys), lambda b: b.footer):
+        word = _FOOTER_WORDS.get(place, {}).get(word, "group" if word == "wave" and place != REVIEW else word)
+        bindings = list(group)
+        keys = [clickable(Text(desk.key(binding.id), "key"), binding.id) for binding in bindings]
+        if word:
+            hints.append(
+                Text.assemble(joined(keys, " "), clickable(Text(f" {word}", "muted"), bindings[-1].id))
+            )
+    while len(hints) > 2 and sum(hint.cell_len + 2 for hint in hints) > width + 1:
+        del hints[-3]
+    return [Text.assemble(" ", joined(hints, "  "))]

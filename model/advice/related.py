@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Iterable, Iterator
+from enum import StrEnum
 from typing import NamedTuple
 
 from proposals_tui.model.advice.matching import TextIndex
@@ -16,9 +17,15 @@ _CANDIDATES = 300
 _SCORED_PER_SOURCE = 16
 
 
+class Source(StrEnum):
+    LEARNINGS = "learnings"
+    QUEUE = "queue"
+    DISCARDED = "discarded"
+
+
 class Related(NamedTuple):
     line: Line
-    source: str  # learnings, queue or discarded
+    source: Source
     score: float
 
     def to_json(self) -> Record:
@@ -32,7 +39,7 @@ class RelatedIndex:
         self.snapshot: Snapshot | None = None
         self._index = TextIndex()
         self._texts: dict[Line, str] = {}
-        self._members: dict[str, list[tuple[Line, str]]] = {}
+        self._members: dict[str, list[tuple[Line, Source]]] = {}
 
     def catch_up(self, snapshot: Snapshot, now: float) -> Iterator[None]:
         """Yields after each small piece of work, so that a screen can answer keys in between."""
@@ -40,15 +47,15 @@ class RelatedIndex:
             return
         self.snapshot = None
         sources = {
-            "learnings": snapshot.learnings.records,
-            "queue": snapshot.pending,
-            "discarded": snapshot.tables[Role.REJECTED].records,
+            Source.LEARNINGS: snapshot.learnings.records,
+            Source.QUEUE: snapshot.pending,
+            Source.DISCARDED: snapshot.tables[Role.REJECTED].records,
         }
-        members: dict[str, list[tuple[Line, str]]] = {}
+        members: dict[str, list[tuple[Line, Source]]] = {}
         texts = {}
         for source, lines in sources.items():
             for line in lines:
-                if source != "learnings" or not line.has_expired(now):
+                if source is not Source.LEARNINGS or not line.has_expired(now):
                     text = texts[line] = self._texts.get(line) or _compared_text(line)
                     members.setdefault(text, []).append((line, source))
                     if text not in self._index.numbers:
@@ -64,7 +71,7 @@ class RelatedIndex:
 
     def scored(self, line: Line) -> Iterator[Related]:
         """The likeliest few of every source, in no order."""
-        taken: Counter[str] = Counter()
+        taken: Counter[Source] = Counter()
         for candidate in self._index.candidates(_compared_text(line), _CANDIDATES):
             for other, source in self._members[candidate][:_SCORED_PER_SOURCE]:
                 if taken[source] < _SCORED_PER_SOURCE and other.id != line.id:
@@ -78,7 +85,7 @@ def best_first(related: Iterable[Related]) -> list[Related]:
 
 def shortlist(ranked: list[Related]) -> list[Related]:
     """Only a learning can be merged into or superseded, so a long queue must not crowd them all out."""
-    learnings = [one for one in ranked if one.source == "learnings"][:_PLACES_FOR_LEARNINGS]
+    learnings = [one for one in ranked if one.source is Source.LEARNINGS][:_PLACES_FOR_LEARNINGS]
     return best_first(list(dict.fromkeys(learnings + ranked))[:_SHOWN])
 
 

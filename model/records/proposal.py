@@ -3,7 +3,16 @@
 from collections.abc import Mapping, Sequence
 from typing import Annotated, Any, Self
 
-from pydantic import AfterValidator, BaseModel, ConfigDict, Field, ValidationError, WithJsonSchema
+from pydantic import (
+    AfterValidator,
+    BaseModel,
+    ConfigDict,
+    Field,
+    SerializerFunctionWrapHandler,
+    ValidationError,
+    WithJsonSchema,
+    model_serializer,
+)
 from pydantic_core import ErrorDetails
 
 from proposals_tui.model.records import jsonline
@@ -133,6 +142,14 @@ class Proposal(BaseModel):
             return cls.from_record(jsonline.parse(raw))
         except jsonline.UnreadableLine as error:
             raise InvalidRecord([str(error)]) from None
+
+    @model_serializer(mode="wrap")
+    def _as_the_host_writes_it(self, serialise: SerializerFunctionWrapHandler):  # type: ignore[no-untyped-def]
+        """An optional key may be absent, but never null. (A return type would replace the schema.)"""
+        dumped = {
+            key: value for key, value in serialise(self).items() if key not in _RULES or value is not None
+        }
+        return dumped | {"schema_version": int(self.schema_version)} if "schema_version" in dumped else dumped
 
     def __eq__(self, other: object) -> bool:
         return isinstance(other, Proposal) and self.to_record() == other.to_record()

@@ -81,3 +81,14 @@ def test_learnings_of_older_shapes_have_text_and_a_stable_handle():
     assert (learnings[1].file_paths, learnings[2].evidence) == (["a.py"], "one; two")
     assert Learning.from_record(older_shapes()[0] | {"confidence": 0.65}).id == learnings[0].id
     assert len({found.id for found in learnings}) == len(learnings)
+
+
+@pytest.mark.parametrize("extra", [{}, {"proposed_by_agent": "tester", "file_paths": ["a"], "unknown": None}])
+def test_pydantics_own_dumps_are_valid_proposals(extra):
+    record = proposal("p", **extra)
+    model = Proposal.from_record(record)
+    assert Proposal.model_validate(model.model_dump()) == model
+    assert Proposal.model_validate_json(model.model_dump_json()) == model
+    assert json.loads(model.model_dump_json()) == record
+    assert '"schema_version":1' in model.model_dump_json().replace("1.0", "")
+    assert Proposal.model_json_schema(mode="serialization")["properties"].keys() >= proposal("p").keys()

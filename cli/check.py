@@ -6,13 +6,10 @@ import click
 
 from proposals_tui.cli import options
 from proposals_tui.cli.output import print_json, print_lines, print_records, report, say
-from proposals_tui.model.actions.intake import recover
-from proposals_tui.model.files.problems import ERROR
+from proposals_tui.model.codes import Severity, SkipCode
 from proposals_tui.model.records.text import counted
 from proposals_tui.model.result import Skipped
 from proposals_tui.store import StoreError
-from proposals_tui.store.questions import checks
-from proposals_tui.store.questions.stranded import find_stranded
 
 
 @click.command("check")
@@ -23,7 +20,7 @@ def check_command(repair: bool, dry_run: bool, as_json: bool) -> None:
     project, failed = options.open_project(), False
     if repair:
         try:
-            steps = checks.repair(project, dry_run=dry_run).messages
+            steps = project.repair(dry_run=dry_run).messages
         except StoreError as error:
             say(f"Can't repair. {error}")
             failed = True
@@ -32,12 +29,12 @@ def check_command(repair: bool, dry_run: bool, as_json: bool) -> None:
                 (f"{'would repair' if dry_run else 'repaired'}: {step}" for step in steps),
                 err=as_json or not dry_run,
             )
-    problems = checks.check(project, project.read())
+    problems = project.check(project.read())
     if as_json:
         print_json([problem.to_json() for problem in problems])
     else:
         print_lines(map(str, problems))
-    sys.exit(int(failed or any(problem.severity == ERROR for problem in problems)))
+    sys.exit(int(failed or any(problem.severity is Severity.ERROR for problem in problems)))
 
 
 @click.command("recover")
@@ -47,12 +44,12 @@ def recover_command(everything: bool, dry_run: bool, as_json: bool) -> None:
     """Queue the proposals that never reached review."""
     project = options.open_project()
     snapshot = project.begin(dry_run)
-    stranded = find_stranded(project, snapshot)
+    stranded = project.stranded(snapshot)
     lines = stranded.expired + stranded.lines if everything else stranded.lines
     if stranded.expired and not everything:
         say(f"Left out {counted(len(stranded.expired), 'expired proposal')}. Add --all to include them.")
-    result = project.apply(recover, lines, dry_run=dry_run)
-    result.skipped += [Skipped("", "unreadable", message) for message in stranded.unreadable]
+    result = project.recover(*lines, dry_run=dry_run)
+    result.skipped += [Skipped("", SkipCode.UNREADABLE, message) for message in stranded.unreadable]
     if dry_run and not as_json:
         print_records(snapshot, ((line, line.wave) for line in lines))
         result.messages = [f"would recover {counted(len(lines), 'proposal')}."] if lines else []

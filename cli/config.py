@@ -6,7 +6,7 @@ import click
 
 from proposals_tui.cli import options
 from proposals_tui.cli.output import print_json, print_lines
-from proposals_tui.store.user.settings import settings_path
+from proposals_tui.store.user.settings import MEANINGS, settings_path
 
 
 @click.command("config")
@@ -24,7 +24,8 @@ def config_command(as_json: bool) -> None:
         print_json({"path": str(path), "exists": path.exists(), **values, "keymap": keys})
         return
     print_lines([f"# {path}{'' if path.exists() else ' (not there yet: these are the defaults)'}"])
-    print_lines(f"{name} = {json.dumps(value)}" for name, value in values.items())
+    for name, value in values.items():
+        print_lines([f"# {MEANINGS[name]}", f"{name} = {json.dumps(value)}"])
     print_lines(
         [
             "",

@@ -1,6 +1,5 @@
 """accept, discard, merge and undo."""
 
-import time
 from collections.abc import Callable
 from functools import partial
 from typing import Any
@@ -9,13 +8,8 @@ import click
 
 from proposals_tui.cli import options
 from proposals_tui.cli.output import mention_place, mention_problems, mention_waves, report, say
-from proposals_tui.model.actions import decisions
 from proposals_tui.model.advice.warnings import HOLDING
-from proposals_tui.model.files.edits import Action
-from proposals_tui.model.files.snapshot import resolve
-from proposals_tui.model.files.table import Role
 from proposals_tui.model.records.filters import Filter
-from proposals_tui.model.records.line import Line
 from proposals_tui.model.result import Result
 from proposals_tui.store import Project
 
@@ -27,28 +21,28 @@ _selection: Callable[[Any], Any] = options.stacked(
 
 
 def _decide(
-    project: Project, action: Action, dry_run: bool, ids: tuple[str, ...], everything: bool, **filters: Any
+    project: Project,
+    decide: Callable[..., Result],
+    dry_run: bool,
+    ids: tuple[str, ...],
+    everything: bool,
+    **filters: Any,
 ) -> Result:
     chosen = Filter(filters["wave"], filters["type_"], filters["min_confidence"], filters["below"])
     if bool(ids) == (everything or chosen.is_set):
         raise click.UsageError("Give either ids, or filters such as --wave W1, or --all.")
     if ids:
-        result = project.apply_to_ids(action, ids, dry_run=dry_run)
+        result = decide(*ids, dry_run=dry_run)
     else:
         snapshot = project.begin(dry_run)
-        result = project.apply(action, chosen.select(snapshot.pending), dry_run=dry_run)
+        result = decide(*chosen.select(snapshot.pending), dry_run=dry_run)
         if not chosen.is_set:
-            invalid = (line for line in snapshot.sorted_queue.invalid if line.has_own_id)
-            result.skipped += [decisions.invalid(line).about(line.id) for line in invalid]
+            result.skipped += project.undecidable()
         elif not result.done and not result.skipped:
             mention_waves(snapshot)
         mention_problems(snapshot)
-    mention_place(project.root)
+    mention_place(project)
     return result
-
-
-def _learning(project: Project, prefix: str, dry_run: bool) -> Line:
-    return resolve(prefix, project.begin(dry_run).index([Role.LEARNINGS, Role.ARCHIVE]), "learning")
 
 
 def _report(result: Result, as_json: bool) -> None:
@@ -70,13 +64,12 @@ def accept_command(
 ) -> None:
     """Accept proposals into the learnings, oldest first."""
     project = options.open_project()
-    action = project.accepting(session=session, force=force)
+    decide: Callable[..., Result] = partial(project.accept, session=session, force=force)
     if supersede is not None:
         if len(selection["ids"]) != 1:
             raise click.UsageError("--supersede takes exactly one proposal, by its id.")
-        old, session = _learning(project, supersede, dry_run), session or project.session()
-        action = partial(decisions.supersede, old=old, session=session, now=time.time(), force=force)
-    _report(_decide(project, action, dry_run, **selection), as_json)
+        decide = partial(project.supersede, old=supersede, session=session, force=force)
+    _report(_decide(project, decide, dry_run, **selection), as_json)
 
 
 @click.command("discard")
@@ -85,8 +78,8 @@ def accept_command(
 @options.changes
 def discard_command(reason: str, dry_run: bool, as_json: bool, **selection: Any) -> None:
     """Discard proposals into the rejected log, oldest first."""
-    action = partial(decisions.discard, now=time.time(), note=reason)
-    report(_decide(options.open_project(), action, dry_run, **selection), as_json)
+    project = options.open_project()
+    report(_decide(project, partial(project.discard, reason=reason), dry_run, **selection), as_json)
 
 
 @click.command("merge")
@@ -96,10 +89,7 @@ def discard_command(reason: str, dry_run: bool, as_json: bool, **selection: Any)
 @options.changes
 def merge_command(id_: str, into: str, force: bool, dry_run: bool, as_json: bool) -> None:
     """Count a proposal as a confirmation of a learning."""
-    project = options.open_project()
-    learning = _learning(project, into, dry_run)
-    action = partial(decisions.merge, into=learning, session=project.session(), now=time.time(), force=force)
-    _report(project.apply_to_ids(action, [id_], dry_run=dry_run), as_json)
+    _report(options.open_project().merge(id_, into=into, force=force, dry_run=dry_run), as_json)
 
 
 @click.command("undo")

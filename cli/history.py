@@ -8,13 +8,13 @@ from proposals_tui.model.advice.secrets import masked
 from proposals_tui.model.files.snapshot import Snapshot
 from proposals_tui.model.records.clock import day
 from proposals_tui.model.records.jsonline import Record
-from proposals_tui.model.reports.history import Decision, Tally, decisions, stats
+from proposals_tui.model.reports.history import Decision, Tally, stats
 
 
 def _decisions() -> tuple[Snapshot, list[Decision]]:
     project = options.open_project()
     snapshot = project.read()
-    found = decisions(snapshot, project.ledger.journal.readable())
+    found = project.history(snapshot)
     if not found:
         say(f"No decisions yet in {project.root}.")
     return snapshot, found

@@ -2,12 +2,14 @@
 
 import gc
 import os
+from collections import UserDict
 from importlib import import_module
 from typing import Any
 
 import click
 
 from proposals_tui.cli import options
+from proposals_tui.model.codes import Via
 
 _MODULES = {
     "show": ("list", "show", "status"),
@@ -22,16 +24,16 @@ _MODULES = {
 _MODULE_OF = {command: module for module, commands in _MODULES.items() for command in commands}
 
 
-class LazyGroup(click.Group):
-    def list_commands(self, ctx: click.Context) -> list[str]:
-        return list(_MODULE_OF)
+class _Commands(UserDict[str, Any]):
+    """Click's table of commands, which it also searches for a name like a mistyped one."""
 
-    def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
-        if cmd_name not in _MODULE_OF:
-            return None
-        module = import_module(f"proposals_tui.cli.{_MODULE_OF[cmd_name]}")
-        command: click.Command = getattr(module, f"{cmd_name}_command")
-        return command
+    def __getitem__(self, name: str) -> Any:
+        return getattr(import_module(f"proposals_tui.cli.{self.data[name]}"), f"{name}_command")
+
+
+class MainGroup(click.Group):
+    def list_commands(self, ctx: click.Context) -> list[str]:
+        return list(self.commands)
 
     def invoke(self, ctx: click.Context) -> Any:
         from proposals_tui.cli.output import fail
@@ -45,7 +47,10 @@ class LazyGroup(click.Group):
 
 
 @click.group(
-    cls=LazyGroup, invoke_without_command=True, context_settings={"help_option_names": ["-h", "--help"]}
+    cls=MainGroup,
+    commands=_Commands(_MODULE_OF),
+    invoke_without_command=True,
+    context_settings={"help_option_names": ["-h", "--help"]},
 )
 @options.root
 @options.wave
@@ -77,7 +82,7 @@ def cli(
     if not ctx.invoked_subcommand:
         from proposals_tui.tui.launch import run_screen
 
-        ctx.exit(run_screen(options.open_project("tui"), filters, demo=demo))
+        ctx.exit(run_screen(options.open_project(Via.TUI), filters, demo=demo))
 
 
 def main() -> None:

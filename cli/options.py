@@ -8,6 +8,8 @@ from typing import TYPE_CHECKING, Any, TypeVar
 import click
 from click.shell_completion import CompletionItem
 
+from proposals_tui.model.codes import Via
+
 if TYPE_CHECKING:
     from proposals_tui.store import Project
 
@@ -16,7 +18,7 @@ F = TypeVar("F", bound=Callable[..., Any])
 ROOT = "proposals_tui.root"
 
 
-def open_project(via: str = "cli", ctx: click.Context | None = None) -> "Project":
+def open_project(via: Via = Via.CLI, ctx: click.Context | None = None) -> "Project":
     from proposals_tui.store import Project
     from proposals_tui.store.errors import explained
 
@@ -112,7 +114,7 @@ fields: Callable[[Any], Any] = stacked(
 
 def given_fields(values: dict[str, Any]) -> dict[str, Any]:
     """The record fields that `fields` collected, in the schema's order."""
-    from proposals_tui.model.actions.corrections import EDITABLE, number_or_text, split_paths
+    from proposals_tui.model.records.editing import EDITABLE, number_or_text, split_paths
 
     readers: dict[str, Callable[[Any], Any]] = {"confidence": number_or_text, "file_paths": split_paths}
     return {name: readers.get(name, str)(values[name]) for name in EDITABLE if values[name] not in (None, ())}

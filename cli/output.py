@@ -2,7 +2,6 @@
 
 import sys
 from collections.abc import Iterable, Mapping
-from pathlib import Path
 from typing import NoReturn
 
 import click
@@ -14,8 +13,7 @@ from proposals_tui.model.records.filters import count_by_wave
 from proposals_tui.model.records.line import Line
 from proposals_tui.model.records.text import counted, terminal_safe_json, visible
 from proposals_tui.model.result import Result
-from proposals_tui.store.disk.paths import is_project
-from proposals_tui.store.host.worktrees import main_checkout
+from proposals_tui.store import Project
 
 _SHORT_ID = 8
 
@@ -86,12 +84,13 @@ def mention_problems(snapshot: Snapshot) -> None:
         fail("\n".join(files))
 
 
-def mention_place(root: Path) -> None:
+def mention_place(project: Project) -> None:
     """An empty answer from the wrong folder must not pass for an empty queue."""
-    if main := main_checkout(root):
+    if main := project.main_checkout():
         say(f"This is a linked worktree. For the main checkout, add --root {main}")
-    elif not is_project(root):
-        say(f"{root} has no .orchestrator folder. Run this inside a project, or give its folder as --root.")
+    elif not project.exists():
+        where = "Run this inside a project, or give its folder as --root."
+        say(f"{project.root} has no .orchestrator folder. {where}")
 
 
 def mention_waves(snapshot: Snapshot) -> None:

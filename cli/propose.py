@@ -8,18 +8,13 @@ import click
 
 from proposals_tui.cli import options
 from proposals_tui.cli.output import print_json, print_lines
-from proposals_tui.model.actions.intake import intake_faults
+from proposals_tui.model.codes import Verdict, Via
 from proposals_tui.model.records.jsonline import Record
 from proposals_tui.model.records.limits import new_record
-from proposals_tui.model.records.line import Line
-from proposals_tui.model.records.validation import faults_of
 from proposals_tui.store import Project, StoreError
-from proposals_tui.store.facade.proposing import propose
-from proposals_tui.store.host.run import read_run
-from proposals_tui.store.host.worktrees import main_checkout
 from proposals_tui.store.user.settings import load_settings
 
-_EXIT_CODES = {"quota-exceeded": 1, "rejected-low-confidence": 2, "error": 4}
+_EXIT_CODES = {Verdict.QUOTA_EXCEEDED: 1, Verdict.REJECTED_LOW_CONFIDENCE: 2, Verdict.ERROR: 4}
 
 
 def _answer(verdict: Record) -> NoReturn:
@@ -28,7 +23,7 @@ def _answer(verdict: Record) -> NoReturn:
 
 
 def _error(faults: list[str]) -> NoReturn:
-    _answer({"status": "error", "validation": faults})
+    _answer({"status": Verdict.ERROR, "validation": faults})
 
 
 class ProposeCommand(click.Command):
@@ -50,25 +45,21 @@ def propose_command(wave: str | None, agent: str | None, dry_run: bool, as_json:
     """Queue a proposal, as the host's CLI does. Always prints JSON."""
     try:
         project = here = options.open_project()
-        if main := main_checkout(here.root):
-            project = Project(main, via="cli")
+        if main := here.main_checkout():
+            project = Project(main, via=Via.CLI)
         if wave is None:
-            wave = f"W{read_run(project.root).wave or read_run(here.root).wave or 1}"
+            wave = f"W{project.run().wave or here.run().wave or 1}"
         fields = options.given_fields(values)
         paths = fields.pop("file_paths", [])
         record = new_record({"wave_id": wave, **fields})
         record |= {
             key: value for key, value in (("proposed_by_agent", agent), ("file_paths", paths)) if value
         }
-        if faults := faults_of(record) + intake_faults(wave, paths):
-            _error(faults)
         settings = load_settings()
-        verdict = propose(
-            project, Line.of(record), floor=settings.floor, quota=settings.quota, dry_run=dry_run
-        )
+        verdict = project.propose(record, floor=settings.floor, quota=settings.quota, dry_run=dry_run)
     except StoreError as error:
         _error(str(error).split("\n"))
-    _answer(verdict | {"root": str(project.root)})
+    _answer(verdict if verdict["status"] is Verdict.ERROR else verdict | {"root": str(project.root)})
 
 
 @click.command("schema")

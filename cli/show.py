@@ -20,8 +20,7 @@ from proposals_tui.model.records.agent_line import agent_line
 from proposals_tui.model.records.fields import as_text
 from proposals_tui.model.records.filters import Filter, count_by_wave
 from proposals_tui.model.records.text import counted
-from proposals_tui.store.questions.record_details import Dossier, Dossiers
-from proposals_tui.store.questions.stranded import find_stranded
+from proposals_tui.store.questions.record_details import RecordDetails
 
 
 @click.command("list")
@@ -41,11 +40,11 @@ def list_command(
     snapshot = project.read()
     lines = Filter(wave, type_, min_confidence, below).select(snapshot.pending)
     if details:
-        dossiers = map(Dossiers(project, snapshot).about, lines)
+        found = map(project.inspector(snapshot).about, lines)
         if as_json:
-            print_json([dossier.to_json() for dossier in dossiers])
+            print_json([about.to_json() for about in found])
         else:
-            print_lines(text for dossier in dossiers for text in (*_as_text(dossier), ""))
+            print_lines(text for about in found for text in (*_as_text(about), ""))
     elif as_json:
         print_json([line.record for line in lines])
     elif lines:
@@ -53,9 +52,9 @@ def list_command(
     else:
         say(f"No {'matching' if snapshot.pending else 'pending'} proposals in {project.root}.")
         mention_waves(snapshot)
-    if not as_json and (stranded := find_stranded(project, snapshot).lines):
+    if not as_json and (stranded := project.stranded(snapshot).lines):
         say(f"{counted(len(stranded), 'proposal')} never reached review. `recover` queues them.")
-    mention_place(project.root)
+    mention_place(project)
     mention_problems(snapshot)
 
 
@@ -64,12 +63,11 @@ def list_command(
 @options.reads
 def show_command(id_: str, as_json: bool) -> None:
     """Show one record in full, in whatever state it is."""
-    project = options.open_project()
-    dossier = Dossiers(project, project.ledger.read_usable()).find(id_)
+    about = options.open_project().details(id_)
     if as_json:
-        print_json(dossier.to_json())
+        print_json(about.to_json())
     else:
-        print_lines(_as_text(dossier))
+        print_lines(_as_text(about))
 
 
 def _section(title: str, texts: Iterable[str]) -> list[str]:
@@ -77,15 +75,15 @@ def _section(title: str, texts: Iterable[str]) -> list[str]:
     return ["", title, *body] if body else []
 
 
-def _as_text(dossier: Dossier) -> Iterator[str]:
-    record = dossier.line.record
-    for key, value in [("state", dossier.state), *record.items()]:
+def _as_text(about: RecordDetails) -> Iterator[str]:
+    record = about.line.record
+    for key, value in [("state", about.state), *record.items()]:
         yield f"{key:<17} {as_text(value)}"
     yield from _section("Agents will read", [agent_line(record) or "nothing: the host drops this text"])
-    yield from _section("Warnings", (f"{warning.code}: {warning.message}" for warning in dossier.warnings))
-    related = (f"{r.score:.2f}  {r.source:<9}  {r.line.id}  {r.line.subject}" for r in dossier.related)
+    yield from _section("Warnings", (f"{warning.code}: {warning.message}" for warning in about.warnings))
+    related = (f"{r.score:.2f}  {r.source:<9}  {r.line.id}  {r.line.subject}" for r in about.related)
     yield from _section("Related", related)
-    yield from _section("History", dossier.provenance.story())
+    yield from _section("History", about.provenance.story())
 
 
 @click.command("status")
@@ -109,6 +107,6 @@ def status_command(as_json: bool) -> None:
         by_wave = wave_counts(waves)
         counts = f"{len(pending)} pending{f' ({by_wave})' if waves else ''}, {counted(problems, 'problem')}"
         print_lines([counts, f"in {project.root}"])
-    mention_place(project.root)
+    mention_place(project)
     if any(table.fault for table in snapshot.tables.values()):
         mention_problems(snapshot)

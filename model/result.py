@@ -2,9 +2,8 @@
 
 from dataclasses import dataclass, field
 
+from proposals_tui.model.codes import SkipCode, WarningCode
 from proposals_tui.model.records.jsonline import Record
-
-ALREADY_DONE = "already-done"
 
 
 @dataclass(frozen=True)
@@ -12,14 +11,14 @@ class Skipped:
     """A record that was left as it was, and why."""
 
     id: str
-    code: str
+    code: SkipCode | WarningCode
     message: str
 
 
 class Refusal(Exception):
     """Raised by an action that won't act on one record; the others in its request go ahead."""
 
-    def __init__(self, code: str, message: str) -> None:
+    def __init__(self, code: SkipCode | WarningCode, message: str) -> None:
         super().__init__(message)
         self.code = code
 
@@ -39,7 +38,11 @@ class Result:
     @property
     def ok(self) -> bool:
         """True unless something asked for was not done. Repeating a decision is no failure."""
-        return all(skip.code == ALREADY_DONE for skip in self.skipped)
+        return all(skip.code == SkipCode.ALREADY_DONE for skip in self.skipped)
+
+    @property
+    def was_stopped(self) -> bool:
+        return any(skip.code is SkipCode.STOPPED for skip in self.skipped)
 
     def to_json(self) -> Record:
         return {"done": self.done, "skipped": [vars(skip) for skip in self.skipped], "dry_run": self.dry_run}

@@ -6,6 +6,7 @@ import re
 import tempfile
 from pathlib import Path
 
+from proposals_tui.model.codes import Via
 from proposals_tui.model.records.filters import Filter
 from proposals_tui.store import Project
 from proposals_tui.store.demo.shop import demo_project
@@ -27,7 +28,7 @@ SCENES = {
 
 async def picture(size, theme, keys):
     with demo_project() as root:
-        app = ReviewApp(Project(root, via="tui"), Settings(theme=theme), Keymap(), Filter(), demo=True)
+        app = ReviewApp(Project(root, via=Via.TUI), Settings(theme=theme), Keymap(), Filter(), demo=True)
         async with app.run_test(size=size) as pilot:
             await pilot.press(*keys)
             await pilot.pause(1)  # for the warnings

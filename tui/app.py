@@ -3,35 +3,42 @@
 import asyncio
 import os
 import signal
-from collections.abc import Awaitable, Callable
-from contextlib import ExitStack
+import time
+from collections.abc import Callable
 from functools import partial
-from pathlib import Path
 
 from textual import events
 from textual.app import App, SuspendNotSupported
 
 from proposals_tui.model.records.filters import Filter
 from proposals_tui.model.records.text import visible
+from proposals_tui.model.result import Result
 from proposals_tui.store import Project
-from proposals_tui.store.disk.paths import is_project
 from proposals_tui.store.user.settings import Settings
 from proposals_tui.tui.background import Background
-from proposals_tui.tui.dialogs.dialog import Dialog
+from proposals_tui.tui.dialogs.confirm import Confirm
+from proposals_tui.tui.dialogs.dialog import Dialog, Handler, Reply
 from proposals_tui.tui.dialogs.picker import Choice, Picker
+from proposals_tui.tui.dialogs.progress import Progress
 from proposals_tui.tui.input.bindings import Keymap
-from proposals_tui.tui.input.keyboard import TypeAhead, key_names
+from proposals_tui.tui.input.commands import Command
+from proposals_tui.tui.input.keyboard import key_names
 from proposals_tui.tui.preferences import theme_in_force
-from proposals_tui.tui.state.context import Desk
-from proposals_tui.tui.state.open_project import Sitting
+from proposals_tui.tui.state.context import Context
+from proposals_tui.tui.state.job import Job
+from proposals_tui.tui.state.open_project import OpenProject, attempt
+from proposals_tui.tui.state.replies import Message, Request
 from proposals_tui.tui.widgets.canvas import Canvas, Clicked
 from proposals_tui.tui.widgets.fields import insert
 from proposals_tui.tui.widgets.theme import THEMES, styles_for
-from proposals_tui.tui.window.bars import short_path
+from proposals_tui.tui.window.key_queue import KeyQueue
 from proposals_tui.tui.window.main_screen import MainScreen
+from proposals_tui.tui.window.projects import Projects
 
 _POLL_SECONDS = 0.25
 _AGEING_SECONDS = 30
+_PROGRESS_AFTER_SECONDS = 0.4
+_WAITING_STEP_SECONDS = 0.02
 
 
 class ReviewApp(App[None], inherit_bindings=False):
@@ -45,16 +52,22 @@ class ReviewApp(App[None], inherit_bindings=False):
         self._colour = not os.environ.get("NO_COLOR")
         super().__init__(ansi_color=None if self._colour else True)
         self.animation_level = "none"
-        self.sittings: dict[Path, Sitting] = {}
-        self.throwaway = ExitStack()
-        self.desk = Desk(self._sit_at(project, settings, filters, demo), settings, keymap)
-        self.desk.suspended = self._suspended
-        self.main = MainScreen(self.desk)
-        self._background = Background(self.desk, self.redraw)
-        self._typeahead = TypeAhead()
+        self.projects = Projects(settings)
+        self.context = Context(self.projects.open(project, filters, demo=demo), settings, keymap)
+        self.context.suspended = self._suspended
+        self.context.message = self._greet()
+        handlers: dict[Command, Handler] = {
+            Command.QUIT: self._leave,
+            Command.THEME: self._choose_theme,
+            Command.PROJECTS: lambda: self.projects.picker(self.context, self._switch_to),
+        }
+        self.main = MainScreen(self.context, handlers)
+        self._dialog: Dialog | None = None
+        self._job: Job | None = None
+        self._keys = KeyQueue()
+        self._background = Background(self.context, self.redraw)
         self._terminal_title = ""
-        self._exit_asked = False
-        self._arrive()
+        self._exit_code: int | None = None
         self._use_theme(theme_in_force(settings))
 
     def get_default_screen(self) -> MainScreen:
@@ -63,81 +76,136 @@ class ReviewApp(App[None], inherit_bindings=False):
     def on_ready(self) -> None:
         """The first frame is on the screen: all else starts now."""
         self.set_interval(_POLL_SECONDS, self._poll)
-        self.set_interval(_AGEING_SECONDS, self._age)
+        self.set_interval(_AGEING_SECONDS, self.redraw)
+        self.run_worker(self._take_keys())
         self.run_worker(self._background.run())
         self._show_title()
         if not self.is_headless:
-            leave = partial(self.exit, return_code=128 + signal.SIGTERM)
+            leave = partial(self._leave, 128 + signal.SIGTERM)
             asyncio.get_running_loop().add_signal_handler(signal.SIGTERM, leave)
 
-    # Keys. Each is carried out in full, here in the app's own queue, before the next is looked at.
+    # Keys.
 
     async def on_event(self, event: events.Event) -> None:
-        if not isinstance(event, events.Key | events.Paste):
-            return await super().on_event(event)
         if isinstance(event, events.Key) and event.key == "ctrl+c":
-            return self.exit()
-        if self._exit_asked or self._typeahead.drops(event.time):
-            return None
-        if isinstance(event, events.Key):
-            for key in key_names(event, typing=bool(self._front.field), in_dialog=bool(self.desk.dialog)):
-                await self._carry_out(self._front.press(key))
-        elif field := self._front.field:
-            insert(field, event.text)
-            self._front.typed()
-            self.redraw()
-        return None
+            self._leave()
+        elif isinstance(event, events.Key | events.Paste):
+            self._keys.put(event)
+        else:
+            await super().on_event(event)
 
-    async def on_clicked(self, click: Clicked) -> None:
-        async def perform() -> None:
-            self._front.perform(click.action, *click.arguments)
-
-        await self._carry_out(perform())
+    def on_clicked(self, click: Clicked) -> None:
+        if self._front.is_ready:
+            self._keys.put(click)
 
     @property
     def _front(self) -> Dialog | MainScreen:
-        return self.desk.dialog or self.main
+        return self._dialog or self.main
 
-    async def _carry_out(self, action: Awaitable[None]) -> None:
-        sitting, refusals = self.desk.sitting, self.desk.sitting.refusals
-        await action
-        if isinstance(self.screen, Dialog) and self.screen is not self.desk.dialog:
-            await self.pop_screen()
-        if (dialog := self.desk.dialog) and self.screen is not dialog:
-            await self.push_screen(dialog)
-            dialog.set_focus(dialog.field)
+    async def _take_keys(self) -> None:
+        while self._exit_code is None:
+            event = await self._keys.take()
+            if isinstance(event, Clicked):
+                await self._respond(self._front.perform(event.command, *event.arguments))
+            elif isinstance(event, events.Key):
+                for key in key_names(event, typing=bool(self._front.field), in_dialog=bool(self._dialog)):
+                    await self._respond(await self._front.press(key))
+            elif isinstance(event, events.Paste) and (field := self._front.field):
+                insert(field, event.text)
+                self._front.typed()
+                self.redraw()
+            await asyncio.sleep(0)  # a long burst must not keep signals and Ctrl+C waiting
+
+    async def _respond(self, reply: Reply) -> None:
+        if isinstance(reply, Request):
+            reply = await self._carry_out(reply)
+        if isinstance(reply, Message):
+            self.context.message = reply
+            if reply.is_refusal:
+                self._keys.typeahead.drop()
+        self.main.page.follow(ours=True)
+        await self._show(reply if isinstance(reply, Dialog) else None)
         await self.main.settle()
-        if sitting.refusals != refusals:
-            self._typeahead.drop()
         self.redraw()
         self._background.give_way()
+        if self._dialog and not self._dialog.is_ready:
+            await self._wait_for(self._dialog, lambda: self._front.is_ready)
+            await self._respond(None)
+
+    async def _show(self, dialog: Dialog | None) -> None:
+        """Take away the dialog that has closed, and open this one."""
+        if self._dialog and (dialog or not self._dialog.is_open):
+            self._dialog = None
+            await self.pop_screen()
+        if dialog:
+            await self.push_screen(dialog)
+            self._dialog = dialog
+            dialog.set_focus(dialog.field)
+
+    async def _wait_for(self, dialog: Dialog, is_over: Callable[[], bool]) -> None:
+        """Keys wait meanwhile, except for an Esc that was pressed with this dialog in view."""
+        shown_at = time.monotonic()
+        while dialog.is_open and not is_over():
+            if self._keys.take_escape(shown_at):
+                await dialog.press("escape")
+            await asyncio.sleep(_WAITING_STEP_SECONDS)
+            dialog.redraw()
+
+    async def _carry_out(self, request: Request) -> Message | Dialog:
+        """A request that asks first is only planned here, and comes back once the answer is yes."""
+        if len(request.targets) > 1:
+            result = await self._run_job(request)
+        else:
+            result = attempt(request, dry_run=request.ask)
+        if request.ask and result.done and not result.was_stopped:
+            return Confirm.of_plan(self.context, request, result)
+        return self.context.opened.conclude(request, result)
+
+    async def _run_job(self, request: Request) -> Result:
+        self._job = job = Job(self.context.opened.project, request)
+        async with self._background.paused():
+            work = asyncio.create_task(job.run(dry_run=request.ask))
+            if not (await asyncio.wait([work], timeout=_PROGRESS_AFTER_SECONDS))[0]:
+                progress = Progress(self.context, "Checking" if request.ask else request.verb, job)
+                await self._show(progress)
+                await self._wait_for(progress, work.done)
+                progress.close()
+        self._job = None
+        if self._exit_code is not None:
+            self._leave(self._exit_code)
+        return work.result()
+
+    def _leave(self, code: int = 0) -> None:
+        self._exit_code = code
+        if self._job:
+            self._job.stop()
+        else:
+            self.exit(return_code=code)
 
     # Keeping in step.
 
     def redraw(self) -> None:
         self.main.redraw()
-        if self.desk.dialog:
-            self.desk.dialog.redraw()
+        if self._dialog:
+            self._dialog.redraw()
         self._show_title()
         self._background.wake()
 
     def _poll(self) -> None:
-        changed, update = self.desk.sitting.poll()
-        if update and update.jumped:
-            self._typeahead.drop(margin=0)
-        if update and update.arrived and self.desk.settings.bell:
+        if self._job or not (news := self.context.opened.poll()):
+            return
+        self.context.message = news.message or self.context.message
+        self.main.page.follow(ours=False)
+        if news.update and news.update.jumped:
+            self._keys.typeahead.drop(margin=0)
+        if news.update and news.update.arrived and self.context.settings.bell:
             self.bell()
-        if changed:
-            self.redraw()
-
-    def _age(self) -> None:
-        self.desk.sitting.audit_is_due = True
         self.redraw()
 
     def _show_title(self) -> None:
-        sitting = self.desk.sitting
+        opened = self.context.opened
         self.title = visible(
-            f"{len(sitting.snapshot.pending)} pending · {sitting.project.root.name} · proposals-tui"
+            f"{len(opened.snapshot.pending)} pending · {opened.project.root.name} · proposals-tui"
         )
         if self.title != self._terminal_title and self._driver:
             self._terminal_title = self.title
@@ -150,73 +218,33 @@ class ReviewApp(App[None], inherit_bindings=False):
         except SuspendNotSupported:
             return work()
 
-    # Actions that outlast a project.
-
-    def do_quit(self) -> None:
-        self._exit_asked = True
-        self.exit()
+    # What outlasts a project.
 
     def _use_theme(self, name: str) -> None:
         self.register_theme(THEMES[name])
         self.theme = name
         Canvas.named_styles = styles_for(THEMES[name], colour=self._colour)
 
-    def do_theme(self) -> None:
-        def choose(name: str) -> None:
+    def _choose_theme(self) -> Picker:
+        def choose(name: str) -> Reply:
             self._use_theme(name)
-            self.desk.remembered.keep_theme(name)
-            if self.desk.settings.theme:
-                self.desk.sitting.say("For this run only: the settings file names a theme.")
+            self.context.remembered.keep_theme(name)
+            overruled = self.context.settings.theme
+            return Message("For this run only: the settings file names a theme.") if overruled else None
 
         choices = [Choice(name, "✓" * (name == self.theme), partial(choose, name)) for name in THEMES]
-        self.desk.dialog = Picker(self.desk, "Theme", choices)
+        return Picker(self.context, "Theme", choices)
 
-    def _sit_at(self, project: Project, settings: Settings, filters: Filter, demo: bool) -> Sitting:
-        if project.root not in self.sittings:
-            sitting = self.sittings[project.root] = Sitting(project, demo=demo)
-            review = sitting.review
-            review.type, review.order = filters.type, settings.order
-            review.threshold = (
-                settings.threshold if filters.min_confidence is None else filters.min_confidence
-            )
-            review.start(sitting.snapshot, filters.wave)
-        return self.sittings[project.root]
+    def _greet(self) -> Message:
+        opened, key = self.context.opened, self.context.key
+        if opened.demo:
+            return Message(f"A throwaway demo. Try {key(Command.COMPARE)} on a row with ≈ or =.", "accent")
+        self.context.remembered.keep_project(opened.project.root)
+        greeting, opened.greeting = opened.greeting, Message()
+        return greeting
 
-    def _arrive(self) -> None:
-        sitting = self.desk.sitting
-        if sitting.demo:
-            sitting.say(f"A throwaway demo. Try {self.desk.key('compare')} on a row with ≈ or =.", "accent")
-        else:
-            self.desk.remembered.keep_project(sitting.project.root)
-
-    def _switch_to(self, root: Path, demo: bool = False) -> None:
-        self.desk.sitting = self._sit_at(Project(root, via="tui"), self.desk.settings, Filter(), demo)
-        self.desk.sitting.poll()
-        self._arrive()
+    def _switch_to(self, opened: OpenProject) -> Message:
+        self.context.opened = opened
+        opened.poll()
         self.main.start_over()
-
-    def _open_demo(self) -> None:
-        from proposals_tui.store.demo.shop import demo_project
-
-        opened = next((root for root, sitting in self.sittings.items() if sitting.demo), None)
-        self._switch_to(opened or self.throwaway.enter_context(demo_project()), demo=True)
-
-    def do_projects(self) -> None:
-        sitting = self.desk.sitting
-
-        def choice(root: Path) -> Choice:
-            remark = {sitting.main_checkout: "main checkout · ", sitting.project.root: "open · "}.get(
-                root, ""
-            )
-            pending = (
-                f"{remark}{len(Project(root).read().pending)} pending"
-                if is_project(root)
-                else f"{remark}empty"
-            )
-            return Choice(f"{root.name}  {short_path(root.parent)}", pending, partial(self._switch_to, root))
-
-        roots = dict.fromkeys(filter(None, [sitting.main_checkout, *self.desk.remembered.recent_projects]))
-        choices = [choice(root) for root in sorted(roots, key=sitting.project.root.__eq__)]
-        self.desk.dialog = Picker(
-            self.desk, "Projects", [*choices, Choice("The demo", "throwaway", self._open_demo)]
-        )
+        return self._greet()

@@ -14,11 +14,11 @@ _SAVE_TITLE, _RESTORE_TITLE = "\x1b[22;2t", "\x1b[23;2t"
 def run_screen(project: Project, filters: Filter, *, demo: bool) -> int:
     """Returns the exit code."""
     app = ReviewApp(project, *load_preferences(), filters, demo=demo)
-    with app.throwaway:
+    with app.projects.throwaway:
         print(_SAVE_TITLE, end="", file=sys.stderr, flush=True)
         app.run()
         print(_RESTORE_TITLE, end="", file=sys.stderr)
-        summary = [sitting.summary() for sitting in app.sittings.values()]
-        summary += [f"Unsaved draft: {draft}" for draft in app.desk.editor_drafts.values()]
+        summary = [opened.summary() for opened in app.projects.opened.values()]
+        summary += [f"Unsaved draft: {draft}" for draft in app.context.editor_drafts.values()]
         print("\n".join(map(visible, summary)), file=sys.stderr)
     return app.return_code or 0

@@ -1,6 +1,7 @@
 """The settings, checked against what only the screen knows: its actions and its themes."""
 
-from proposals_tui.store.user.settings import Remembered, Settings, load_settings, wrong_settings
+from proposals_tui.store.user.remembered import Remembered
+from proposals_tui.store.user.settings import Settings, load_settings, wrong_settings
 from proposals_tui.tui.input.bindings import BadKeymap, Keymap
 from proposals_tui.tui.widgets.theme import THEMES
 

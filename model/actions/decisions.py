@@ -2,45 +2,48 @@
 
 from proposals_tui.model.advice.secrets import mask, masked
 from proposals_tui.model.advice.warnings import holding_warnings
+from proposals_tui.model.codes import SkipCode, State
+from proposals_tui.model.files.action import Action
 from proposals_tui.model.files.edits import Change, Edit, add, remove
 from proposals_tui.model.files.snapshot import Snapshot
 from proposals_tui.model.files.table import Role
 from proposals_tui.model.records import host_forms
 from proposals_tui.model.records.clock import day
 from proposals_tui.model.records.line import Line
-from proposals_tui.model.result import ALREADY_DONE, Refusal
+from proposals_tui.model.result import Refusal
 
-DECIDED_STATES = {"accept": "accepted", "discard": "discarded", "merge": "merged", "supersede": "accepted"}
-_ACCEPTED_STATES = ("accepted", "superseded", "archived")
+_ACCEPTED_STATES = (State.ACCEPTED, State.SUPERSEDED, State.ARCHIVED)
 
 
-def queued_copies(snapshot: Snapshot, shown: Line, repeats: tuple[str, ...] = ()) -> list[Line]:
+def queued_copies(snapshot: Snapshot, shown: Line, repeats: tuple[State, ...] = ()) -> list[Line]:
     """The queue's lines for a proposal that is still undecided, and still as it was shown."""
     if shown.has_own_id and (outcome := snapshot.outcome(shown)):
         if outcome.state in repeats:
-            raise Refusal(ALREADY_DONE, f"{shown.label} is already {outcome.state}.")
-        raise Refusal("decided", f"{shown.label} is already {outcome.state}. Undo that first.")
+            raise Refusal(SkipCode.ALREADY_DONE, f"{shown.label} is already {outcome.state}.")
+        raise Refusal(SkipCode.DECIDED, f"{shown.label} is already {outcome.state}. Undo that first.")
     named = snapshot.queue.named(shown.id)
     if copies := [line for line in named if line.record == shown.record]:
         return copies
     if named:
-        raise Refusal("changed", f"{shown.label} has changed on disk. Read it again.")
-    raise Refusal("gone", f"{shown.label} is gone from the queue.")
+        raise Refusal(SkipCode.CHANGED, f"{shown.label} has changed on disk. Read it again.")
+    raise Refusal(SkipCode.GONE, f"{shown.label} is gone from the queue.")
 
 
 def stored_learning(snapshot: Snapshot, shown: Line) -> Line:
     if current := snapshot.learnings.counterpart(shown):
         return current
     if snapshot.learnings.named(shown.id):
-        raise Refusal("changed", f"The learning {shown.label} has changed on disk. Read it again.")
-    raise Refusal("gone", f"The learning {shown.label} is no longer in the store.")
+        raise Refusal(SkipCode.CHANGED, f"The learning {shown.label} has changed on disk. Read it again.")
+    raise Refusal(SkipCode.GONE, f"The learning {shown.label} is no longer in the store.")
 
 
-def _leaving_queue(snapshot: Snapshot, proposal: Line, repeats: tuple[str, ...]) -> list[Edit]:
+def _leaving_queue(snapshot: Snapshot, proposal: Line, repeats: tuple[State, ...]) -> list[Edit]:
     copies = queued_copies(snapshot, proposal, repeats)
-    # Once decided, a different proposal with this id and date would pass for its leftover.
+    # Another proposal with this id and date would be dropped, as a stale copy of the decided one.
     if proposal.has_own_id and len(snapshot.queue.of_same_origin(proposal)) > len(copies):
-        raise Refusal("id-clash", f"{proposal.label} shares its id with another proposal. Repair that first.")
+        raise Refusal(
+            SkipCode.ID_CLASH, f"{proposal.label} shares its id with another proposal. Repair that first."
+        )
     return [remove(Role.QUEUE, line) for line in copies]
 
 
@@ -48,14 +51,18 @@ def _require_fit(snapshot: Snapshot, proposal: Line, force: bool, replacing: Lin
     if proposal.proposal_faults:
         raise invalid(proposal)
     if not snapshot.is_pending(proposal):
-        raise Refusal("id-clash", f"{proposal.label} has the id of another record. Edit it to get a new one.")
+        raise Refusal(
+            SkipCode.ID_CLASH, f"{proposal.label} has the id of another record. Edit it to get a new one."
+        )
     for warning in () if force else holding_warnings(snapshot, proposal, replacing):
         raise Refusal(warning.code, f"{proposal.label} stays pending. {warning.message}")
 
 
 def invalid(proposal: Line) -> Refusal:
     faults = "; ".join(proposal.proposal_faults)
-    return Refusal("invalid", f"{proposal.label} is invalid: {faults}. Edit it, or discard it by its id.")
+    return Refusal(
+        SkipCode.INVALID, f"{proposal.label} is invalid: {faults}. Edit it, or discard it by its id."
+    )
 
 
 def _renewal(proposal: Line, learning: Line, now: float) -> str:
@@ -69,22 +76,22 @@ def accept(snapshot: Snapshot, proposal: Line, *, session: str, now: float, forc
     _require_fit(snapshot, proposal, force)
     learning = Line.of(host_forms.as_learning(proposal, session, now))
     message = f"Accepted {proposal.label}.{_renewal(proposal, learning, now)}"
-    return Change("accept", proposal.id, [add(Role.LEARNINGS, learning), *leaving], message)
+    return Change(Action.ACCEPT, proposal.id, [add(Role.LEARNINGS, learning), *leaving], message)
 
 
 def discard(snapshot: Snapshot, proposal: Line, *, now: float, note: str = "") -> Change:
-    leaving = _leaving_queue(snapshot, proposal, ("discarded",))
+    leaving = _leaving_queue(snapshot, proposal, (State.DISCARDED,))
     note = note and mask(note)
     rejected = Line.of(host_forms.as_rejected(masked(proposal).record, note, now))
     edits = [add(Role.REJECTED, rejected), *leaving]
-    return Change("discard", proposal.id, edits, f"Discarded {rejected.label}.", note=note)
+    return Change(Action.DISCARD, proposal.id, edits, f"Discarded {rejected.label}.", note=note)
 
 
 def merge(
     snapshot: Snapshot, proposal: Line, *, into: Line, session: str, now: float, force: bool = False
 ) -> Change:
     merged_here = any(o.line.record.get("_merged_into") == into.id for o in snapshot.outcomes(proposal))
-    leaving = _leaving_queue(snapshot, proposal, ("merged",) if merged_here else ())
+    leaving = _leaving_queue(snapshot, proposal, (State.MERGED,) if merged_here else ())
     learning = stored_learning(snapshot, into)
     _require_fit(snapshot, proposal, force, replacing=proposal)
     confirmed = host_forms.with_id(learning, host_forms.as_confirmed(learning, now))
@@ -96,7 +103,7 @@ def merge(
     archived = host_forms.as_archived(as_learning, "merged", now, _merged_into=learning.id)
     edits = [add(Role.ARCHIVE, Line.of(archived)), Edit(Role.LEARNINGS, learning, Line.of(confirmed))]
     message = f"Merged {proposal.label} into {learning.label}."
-    return Change("merge", proposal.id, edits + leaving, message, other=learning.id)
+    return Change(Action.MERGE, proposal.id, edits + leaving, message, other=learning.id)
 
 
 def supersede(
@@ -110,4 +117,4 @@ def supersede(
     archived = Line.of(host_forms.as_archived(old.record, "superseded", now, _superseded_by=proposal.id))
     edits = [add(Role.ARCHIVE, archived), add(Role.LEARNINGS, learning), remove(Role.LEARNINGS, old)]
     message = f"Accepted {proposal.label} in place of {old.label}.{_renewal(proposal, learning, now)}"
-    return Change("supersede", proposal.id, edits + leaving, message, other=old.id)
+    return Change(Action.SUPERSEDE, proposal.id, edits + leaving, message, other=old.id)

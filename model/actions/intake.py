@@ -3,12 +3,14 @@
 import re
 from collections.abc import Sequence
 
+from proposals_tui.model.codes import SkipCode
+from proposals_tui.model.files.action import Action
 from proposals_tui.model.files.edits import Change, add
 from proposals_tui.model.files.snapshot import Snapshot
 from proposals_tui.model.files.table import SHARED, Role
 from proposals_tui.model.records.line import Line
 from proposals_tui.model.records.text import shortened, utf16_length
-from proposals_tui.model.result import ALREADY_DONE, Refusal
+from proposals_tui.model.result import Refusal
 
 WAVE_NAME = re.compile(r"[A-Za-z0-9_-]{1,200}")
 MAX_PATHS = 20
@@ -47,6 +49,6 @@ def is_known(snapshot: Snapshot, line: Line) -> bool:
 
 def recover(snapshot: Snapshot, stranded: Line) -> Change:
     if is_known(snapshot, stranded):
-        raise Refusal(ALREADY_DONE, f"{stranded.label} is already queued or decided.")
+        raise Refusal(SkipCode.ALREADY_DONE, f"{stranded.label} is already queued or decided.")
     edits = [add(Role.QUEUE, Line.of(stranded.record))]
-    return Change("recover", stranded.id, edits, f"Recovered {stranded.label} into {stranded.wave}.")
+    return Change(Action.RECOVER, stranded.id, edits, f"Recovered {stranded.label} into {stranded.wave}.")

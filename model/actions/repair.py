@@ -4,6 +4,7 @@ from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from typing import NamedTuple
 
+from proposals_tui.model.files.action import Action
 from proposals_tui.model.files.damage import conflict_marker, glued_records
 from proposals_tui.model.files.edits import Change, Edit, add, remove
 from proposals_tui.model.files.snapshot import Snapshot
@@ -42,7 +43,7 @@ def repair(snapshot: Snapshot, steps: Iterable[Step]) -> Change:
             present[place] -= 1
             due.append(step)
     edits = [edit for step in due for edit in step.edits]
-    return Change("repair", "repair", edits, "\n".join(step.message for step in due))
+    return Change(Action.REPAIR, "repair", edits, "\n".join(step.message for step in due))
 
 
 def _repair_file(snapshot: Snapshot, role: Role) -> Iterator[tuple[int, str, list[Edit]]]:

@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 from proposals_tui.model.advice.related import Related
 from proposals_tui.model.advice.secrets import secret_kinds
+from proposals_tui.model.codes import WarningCode
 from proposals_tui.model.files.snapshot import Snapshot
 from proposals_tui.model.files.table import Role, Table
 from proposals_tui.model.records import host_forms
@@ -17,13 +18,13 @@ from proposals_tui.model.records.line import Line
 from proposals_tui.model.records.text import counted, escape, hidden_characters
 
 SIMILAR = 0.30
-HOLDING = ("secret", "hidden-text", "duplicate")
+HOLDING = (WarningCode.SECRET, WarningCode.HIDDEN_TEXT, WarningCode.DUPLICATE)
 
 
 class Caution(NamedTuple):
     """One warning. (`Warning` is a builtin.) `id` names the other record, if there is one."""
 
-    code: str
+    code: WarningCode
     message: str
     id: str | None = None
 
@@ -42,18 +43,24 @@ class Case(NamedTuple):
 def holding_warnings(snapshot: Snapshot, proposal: Line, replacing: Line | None = None) -> Iterator[Caution]:
     """The warnings that hold an accept back. Repeating the record that one is `replacing` is none."""
     if kinds := secret_kinds(proposal):
-        yield Caution("secret", f"Holds what looks like a credential ({', '.join(kinds)}). Redact it.")
+        yield Caution(
+            WarningCode.SECRET, f"Holds what looks like a credential ({', '.join(kinds)}). Redact it."
+        )
     if hidden := hidden_characters(" ".join(strings(proposal.record))):
         some = " ".join(map(escape, list(dict.fromkeys(hidden))[:4]))
-        yield Caution("hidden-text", f"Holds {counted(len(hidden), 'hidden character')} ({some}). Redact it.")
+        yield Caution(
+            WarningCode.HIDDEN_TEXT, f"Holds {counted(len(hidden), 'hidden character')} ({some}). Redact it."
+        )
     if replacing and replacing.content_hash == proposal.content_hash:
         return
     if learning := snapshot.learnings.by_content.get(proposal.content_hash):
         yield Caution(
-            "duplicate", f"Duplicate of the learning {learning.label}. Merge or discard it.", learning.id
+            WarningCode.DUPLICATE,
+            f"Duplicate of the learning {learning.label}. Merge or discard it.",
+            learning.id,
         )
     elif (first := snapshot.pending_by_content.get(proposal.content_hash, proposal)).id != proposal.id:
-        yield Caution("duplicate", f"Duplicate of an earlier proposal in {first.wave}.", first.id)
+        yield Caution(WarningCode.DUPLICATE, f"Duplicate of an earlier proposal in {first.wave}.", first.id)
 
 
 @lru_cache(maxsize=1)
@@ -73,14 +80,16 @@ def _same_subject(case: Case) -> Iterator[Caution]:
         else:
             kept = f"the existing learning ({rival.confidence:.2f} against {proposal.confidence:.2f})"
         message = f"Same type and subject as a learning. The host's prune will keep only {kept}."
-        yield Caution("same-subject", message, rival.id)
+        yield Caution(WarningCode.SAME_SUBJECT, message, rival.id)
 
 
 def _similar(case: Case) -> Iterator[Caution]:
     for source, noun in (("learnings", "learning"), ("queue", "pending proposal")):
         match = case.closest(source)
         if match and match.line.content_hash != case.proposal.content_hash:
-            yield Caution("similar", f"Similar {noun}, {match.score:.2f}: {match.line.label}.", match.line.id)
+            yield Caution(
+                WarningCode.SIMILAR, f"Similar {noun}, {match.score:.2f}: {match.line.label}.", match.line.id
+            )
 
 
 def _discarded_before(case: Case) -> Iterator[Caution]:
@@ -91,7 +100,7 @@ def _discarded_before(case: Case) -> Iterator[Caution]:
         note = discard_note(earlier)
         when = day(parse_time(earlier.record.get("_rejected_at")))
         message = f"{what} was discarded on {when}{f': “{note}”' if note else ''}."
-        yield Caution("discarded-before", message, earlier.id)
+        yield Caution(WarningCode.DISCARDED_BEFORE, message, earlier.id)
 
 
 def discard_note(rejected: Line) -> str:
@@ -101,21 +110,25 @@ def discard_note(rejected: Line) -> str:
 
 def _missing_file(case: Case) -> Iterator[Caution]:
     if missing := [path for path in case.proposal.paths if not case.file_exists(path)]:
-        yield Caution("missing-file", f"Not in the project: {', '.join(missing)}.")
+        yield Caution(WarningCode.MISSING_FILE, f"Not in the project: {', '.join(missing)}.")
 
 
 def _expired(case: Case) -> Iterator[Caution]:
     if (expiry := host_forms.natural_expiry(case.proposal, case.now)) <= case.now:
         yield Caution(
-            "expired", f"Its lifetime ran out on {day(expiry)}. Accepting starts it again from now."
+            WarningCode.EXPIRED, f"Its lifetime ran out on {day(expiry)}. Accepting starts it again from now."
         )
 
 
 def _unseen(case: Case) -> Iterator[Caution]:
     if agent_line(case.proposal.record) is None:
-        yield Caution("unseen", "Agents would never get it: the host drops text that holds its delimiters.")
+        yield Caution(
+            WarningCode.UNSEEN, "Agents would never get it: the host drops text that holds its delimiters."
+        )
     elif case.proposal.record["confidence"] <= CONFIDENCE_FLOOR:
-        yield Caution("unseen", f"Agents would never get it: confidence must be above {CONFIDENCE_FLOOR}.")
+        yield Caution(
+            WarningCode.UNSEEN, f"Agents would never get it: confidence must be above {CONFIDENCE_FLOOR}."
+        )
 
 
 _CHECKS = (_same_subject, _similar, _discarded_before, _missing_file, _expired, _unseen)

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Sequence
 
+from proposals_tui.model.codes import ProblemCode
 from proposals_tui.model.records.jsonline import BOM, DECODER, Fault
 from proposals_tui.model.records.line import Line
 
@@ -20,7 +21,7 @@ def conflict_marker(line: Line) -> bytes:
 
 def glued_records(line: Line) -> list[Line]:
     """The whole records inside a line that can't be read as one."""
-    if not line.fault or line.fault.code not in ("not-json", "not-utf8"):
+    if not line.fault or line.fault.code not in (ProblemCode.NOT_JSON, ProblemCode.NOT_UTF8):
         return []
     text = line.raw.decode(errors="surrogateescape")
     found, position, failures = [], 0, 0
@@ -43,7 +44,7 @@ def wrong_format(lines: Sequence[Line]) -> Fault | None:
     if first is None or first.id:
         return None
     if lines[0].raw.startswith((b"\xff\xfe", b"\xfe\xff", b"{\0", b"\0{")):
-        return Fault("utf-16", "the file is UTF-16, which the host can't read. Save it as UTF-8")
+        return Fault(ProblemCode.UTF_16, "the file is UTF-16, which the host can't read. Save it as UTF-8")
     text = b"\n".join(line.raw for line in lines).decode("utf-8-sig", errors="replace").strip()
     try:
         value, end = DECODER.raw_decode(text)
@@ -52,8 +53,8 @@ def wrong_format(lines: Sequence[Line]) -> Fault | None:
     spans_lines = "\n" in text[:end]
     if isinstance(value, list) and value and isinstance(value[0], dict) and (spans_lines or end == len(text)):
         advice = "Convert it to one record a line, as `jq -c '.[]'` does"
-        return Fault("not-jsonl", f"the file is one JSON array, not JSON Lines. {advice}")
+        return Fault(ProblemCode.NOT_JSONL, f"the file is one JSON array, not JSON Lines. {advice}")
     if isinstance(value, dict) and spans_lines:
         advice = "Convert it to one record a line, as `jq -c .` does"
-        return Fault("not-jsonl", f"the file is indented JSON, not JSON Lines. {advice}")
+        return Fault(ProblemCode.NOT_JSONL, f"the file is indented JSON, not JSON Lines. {advice}")
     return None

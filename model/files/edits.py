@@ -1,13 +1,14 @@
 """Edits: the one vocabulary in which every action says what it wants written."""
 
 from collections import Counter, defaultdict
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
+from enum import IntEnum, auto
 from typing import NamedTuple
 
-from proposals_tui.model.files.snapshot import Snapshot
+from proposals_tui.model.codes import Via
+from proposals_tui.model.files.action import Action
 from proposals_tui.model.files.table import Role, Table
 from proposals_tui.model.records.line import Line
-from proposals_tui.model.result import Refusal, Skipped
 
 
 class Edit(NamedTuple):
@@ -19,7 +20,7 @@ class Edit(NamedTuple):
     # Where a removed line stood, so that undo can put it back there.
     position: int | None = None
     follows: str = ""
-    # How many lines like this one the file holds without it. Tells a replay if the edit is done.
+    # How many other copies of this line the file holds. By counting them, a replay sees if the edit is done.
     twins: int = 0
 
     @property
@@ -43,7 +44,7 @@ def remove(role: Role, line: Line) -> Edit:
 class Change(NamedTuple):
     """One action on one record: the unit of undo."""
 
-    action: str
+    action: Action
     id: str
     edits: Sequence[Edit]
     message: str = ""  # for the person who asked; not journalled
@@ -55,42 +56,61 @@ class Change(NamedTuple):
         return id_ in (self.id, self.other)
 
 
-class Plan(NamedTuple):
-    changes: Sequence[Change] = ()
-    skipped: Sequence[Skipped] = ()
+class Recorded(NamedTuple):
+    """A change as the journal has it."""
+
+    key: str
+    change: Change
+    at: float
+    via: Via
+    batch: str
+    undone: bool
+
+    @property
+    def id(self) -> str:
+        return self.change.id
+
+    @property
+    def stands(self) -> bool:
+        return not self.undone and self.change.action.is_undoable
 
 
-Action = Callable[[Snapshot, Line], Change]
+class _Turn(IntEnum):
+    """When a file is written. A crash between two files may leave a record in both, but never in neither.
 
+    The queue is the first to gain and the last to lose, since a proposal that is both queued and decided
+    counts as decided.
+    """
 
-def plan_each(action: Action, lines: Iterable[Line], snapshot: Snapshot) -> Plan:
-    changes, skipped = [], []
-    for line in lines:
-        try:
-            changes.append(action(snapshot, line))
-        except Refusal as refusal:
-            skipped.append(refusal.about(line.id))
-    return Plan(changes, skipped)
+    QUEUE_GAINS = auto()
+    OTHER_GAINS = auto()
+    QUEUE_GAINS_AND_LOSES = auto()
+    OTHER_GAINS_AND_LOSES = auto()
+    OTHER_LOSES = auto()
+    QUEUE_LOSES = auto()
+
+    @classmethod
+    def of(cls, role: Role, edits: Sequence[Edit]) -> "_Turn":
+        is_queue = role is Role.QUEUE
+        if not any(edit.before for edit in edits):
+            return cls.QUEUE_GAINS if is_queue else cls.OTHER_GAINS
+        if any(edit.after for edit in edits):
+            return cls.QUEUE_GAINS_AND_LOSES if is_queue else cls.OTHER_GAINS_AND_LOSES
+        return cls.QUEUE_LOSES if is_queue else cls.OTHER_LOSES
 
 
 def by_role(changes: Iterable[Change]) -> dict[Role, list[Edit]]:
-    """The edits of each file, in the order of writing: a record arrives before it leaves."""
+    """The edits of each file, in the order in which the files must be written."""
     groups = defaultdict(list)
     for change in changes:
         for edit in change.edits:
             groups[edit.role].append(edit)
-
-    def turn(role: Role) -> tuple[bool, bool, bool]:
-        gains = any(edit.after for edit in groups[role])
-        loses = any(edit.before for edit in groups[role])
-        return not gains, loses, gains != (role is Role.QUEUE)
-
-    return {role: groups[role] for role in sorted(groups, key=turn)}
+    return {role: groups[role] for role in sorted(groups, key=lambda role: _Turn.of(role, groups[role]))}
 
 
 def _positions(lines: Sequence[Line], edits: Iterable[Edit]) -> dict[bytes, list[int]]:
     befores = [edit.before for edit in edits if edit.before]
-    if len(befores) == 1 and befores[0] in lines:  # one key press: spare it a pass over a long file
+    if len(befores) == 1 and befores[0] in lines:  # one decision: no need to compare every line's bytes
         return {befores[0].raw: [lines.index(befores[0])]}
     found: dict[bytes, list[int]] = {line.raw: [] for line in befores}
     for position, line in enumerate(lines if found else ()):
@@ -116,7 +136,8 @@ def locate(changes: Sequence[Change], tables: Mapping[Role, Table]) -> list[Chan
         removed[key] += 1
         position = positions[edit.role][edit.before.raw].pop()
         follows = table.lines[position - 1].id if position else ""
-        # Counting what the commit gains means that a replay may keep a twin, but never drops the last.
+        # Copies that this commit adds count too. A replay may then leave one copy too many of a line that the
+        # file holds twice, but it never removes the last.
         return edit._replace(position=position, follows=follows, twins=present + gained[key] - removed[key])
 
     return [change._replace(edits=[located(edit) for edit in change.edits]) for change in changes]

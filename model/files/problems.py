@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from typing import NamedTuple
 
+from proposals_tui.model.codes import ProblemCode, Severity
 from proposals_tui.model.files.damage import conflict_marker, glued_records
 from proposals_tui.model.files.snapshot import Snapshot
 from proposals_tui.model.files.table import FILE_NAMES, SHARED, Role
@@ -11,15 +12,13 @@ from proposals_tui.model.records.jsonline import BOM, Fault, Record
 from proposals_tui.model.records.line import Line
 from proposals_tui.model.records.text import counted
 
-ERROR, WARNING = "error", "warning"
-
 
 class Problem(NamedTuple):
     file: str
     number: int  # of the line, from 1; 0 for the whole file
-    code: str
+    code: ProblemCode
     message: str
-    severity: str = ERROR
+    severity: Severity = Severity.ERROR
     line: Line | None = None
 
     def __str__(self) -> str:
@@ -32,11 +31,14 @@ class Problem(NamedTuple):
 
 def _line_fault(line: Line, fault: Fault) -> Fault:
     if conflict_marker(line):
-        return Fault("conflict-marker", "a git conflict marker. Repair keeps the records of both sides")
+        return Fault(
+            ProblemCode.CONFLICT_MARKER, "a git conflict marker. Repair keeps the records of both sides"
+        )
     if whole := glued_records(line):
         records = counted(len(whole), "whole record")
         return Fault(
-            "glued", f"{records} glued to other text, unseen by the host. Repair frees what is whole"
+            ProblemCode.GLUED,
+            f"{records} glued to other text, unseen by the host. Repair frees what is whole",
         )
     return Fault(fault.code, f"{fault.message}. Repair moves it to quarantine")
 
@@ -45,10 +47,12 @@ def unusable(snapshot: Snapshot) -> list[Problem]:
     """What keeps a line or a file from being read or reviewed."""
     queue = snapshot.sorted_queue
     advice = "Edit it to give it a new id, or repair to quarantine it"
-    faults = dict.fromkeys(queue.clashing, Fault("id-clash", f"a different record has this id. {advice}"))
+    faults = dict.fromkeys(
+        queue.clashing, Fault(ProblemCode.ID_CLASH, f"a different record has this id. {advice}")
+    )
     for line in queue.invalid:
         reasons = "; ".join(line.proposal_faults)
-        faults[line] = Fault("invalid-proposal", f"{reasons}. Edit or discard it (id {line.id})")
+        faults[line] = Fault(ProblemCode.INVALID_PROPOSAL, f"{reasons}. Edit or discard it (id {line.id})")
     problems = []
     for role in SHARED:
         table, file = snapshot.tables[role], FILE_NAMES[role]
@@ -66,28 +70,30 @@ def unusable(snapshot: Snapshot) -> list[Problem]:
 
 def hazards(snapshot: Snapshot) -> Iterator[Problem]:
     """What we can read, but the host would trip over."""
-    leftovers, learning_ids = set(snapshot.sorted_queue.leftovers), set()
+    leftovers = set(snapshot.sorted_queue.leftovers)
     for role in SHARED:
-        table, file = snapshot.tables[role], FILE_NAMES[role]
+        table = snapshot.tables[role]
         for number, line in enumerate(() if table.fault else table.lines, 1):
-            found = []
-            if line.raw.startswith(BOM) and role is Role.LEARNINGS:
-                found.append(
-                    ("bom", "a BOM makes the host's sweep delete this line. Repair strips it", ERROR)
-                )
-            elif line.raw.startswith(BOM):
-                found.append(("bom", "a BOM makes the host skip this line. Repair strips it", WARNING))
-            if role is Role.QUEUE and line in leftovers:
-                found.append(("leftover", "already decided. The next commit drops it", WARNING))
-            if role is Role.LEARNINGS and line.id:
-                if objection := host_objection(line.record):
-                    advice = "which aborts the host's sweep. Edit it, or repair to quarantine it"
-                    found.append(("breaks-host", f"{objection}, {advice}", ERROR))
-                if line.has_own_id and line.id in learning_ids:
-                    advice = "Repair quarantines it if it says the same; otherwise retire one"
-                    found.append(
-                        ("duplicate-id", f"an earlier learning has the id {line.id}. {advice}", WARNING)
-                    )
-                learning_ids.add(line.id)
-            for details in found:
-                yield Problem(file, number, *details, line=line)
+            for fault, severity in _hazards_of(snapshot, role, line, leftovers):
+                yield Problem(FILE_NAMES[role], number, *fault, severity, line)
+
+
+def _hazards_of(
+    snapshot: Snapshot, role: Role, line: Line, leftovers: set[Line]
+) -> Iterator[tuple[Fault, Severity]]:
+    if line.raw.startswith(BOM):
+        if role is Role.LEARNINGS:
+            harm, severity = "the host's sweep delete", Severity.ERROR
+        else:
+            harm, severity = "the host skip", Severity.WARNING
+        yield Fault(ProblemCode.BOM, f"a BOM makes {harm} this line. Repair strips it"), severity
+    if role is Role.QUEUE and line in leftovers:
+        yield Fault(ProblemCode.LEFTOVER, "already decided. The next commit drops it"), Severity.WARNING
+    if role is Role.LEARNINGS and line.id:
+        if objection := host_objection(line.record):
+            advice = "which aborts the host's sweep. Edit it, or repair to quarantine it"
+            yield Fault(ProblemCode.BREAKS_HOST, f"{objection}, {advice}"), Severity.ERROR
+        if line.has_own_id and snapshot.learnings.by_id[line.id] is not line:
+            advice = "Repair quarantines it if it says the same; otherwise retire one"
+            message = f"an earlier learning has the id {line.id}. {advice}"
+            yield Fault(ProblemCode.DUPLICATE_ID, message), Severity.WARNING

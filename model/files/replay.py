@@ -81,7 +81,7 @@ def was_overtaken(change: Change, tables: Mapping[Role, Table]) -> bool:
     stale = any(remaining(edit, tables[edit.role]) is None for edit in change.edits)
     elsewhere = set(OUTCOMES) - {edit.role for edit in change.edits}
     # If its source is simply gone, the journal holds the only copy, and the change goes ahead.
-    suspects = tables if stale else elsewhere if change.action != "repair" else ()
+    suspects = tables if stale else () if change.action.mends_lines else elsewhere
     return any(tables[role].of_same_origin(edit.line) for role in suspects for edit in additions)
 
 

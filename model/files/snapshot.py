@@ -4,6 +4,8 @@ from collections.abc import Iterable, Mapping
 from functools import cached_property
 from typing import NamedTuple
 
+from proposals_tui.model.codes import SkipCode, State
+from proposals_tui.model.files.edits import Change, apply, by_role
 from proposals_tui.model.files.table import OUTCOMES, SHARED, Role, Table, oldest_first
 from proposals_tui.model.records.line import Line
 from proposals_tui.model.records.text import shortened
@@ -15,11 +17,11 @@ class Outcome(NamedTuple):
     line: Line
 
     @property
-    def state(self) -> str:
+    def state(self) -> State:
         if self.role is Role.ARCHIVE:
             reason = self.line.record.get("_archive_reason")
-            return str(reason) if reason in ("merged", "superseded") else "archived"
-        return "accepted" if self.role is Role.LEARNINGS else "discarded"
+            return State(str(reason)) if reason in (State.MERGED, State.SUPERSEDED) else State.ARCHIVED
+        return State.ACCEPTED if self.role is Role.LEARNINGS else State.DISCARDED
 
 
 class SortedQueue(NamedTuple):
@@ -89,6 +91,19 @@ class Snapshot:
     def outcome(self, line: Line) -> Outcome | None:
         return next(iter(self.outcomes(line)), None)
 
+    def after(self, changes: Iterable[Change]) -> "Snapshot":
+        """The files as these changes would leave them."""
+        edited = {
+            role: Table(apply(self.tables[role].lines, edits))
+            for role, edits in by_role(changes).items()
+            if role in self.tables
+        }
+        return Snapshot({**self.tables, **edited})
+
+    def stored(self) -> dict[str, Line]:
+        """A line for every learning's id, from the store or else its archive."""
+        return self.index([Role.LEARNINGS, Role.ARCHIVE])
+
     def index(self, roles: Iterable[Role] = SHARED) -> dict[str, Line]:
         """A line for every id: the pending one if there is one, else from the first role that has it."""
         roles = list(roles)
@@ -104,8 +119,10 @@ def resolve(prefix: str, index: Mapping[str, Line], noun: str = "record") -> Lin
         return index[prefix]
     matches = sorted(id_ for id_ in index if prefix and id_.startswith(prefix))
     if not matches:
-        raise Refusal("not-found", f"No {noun} has an id that begins with “{shortened(prefix)}”.")
+        raise Refusal(SkipCode.NOT_FOUND, f"No {noun} has an id that begins with “{shortened(prefix)}”.")
     if len(matches) > 1:
         some = ", ".join(matches[:3]) + (", …" if len(matches) > 3 else "")
-        raise Refusal("ambiguous", f"{len(matches)} ids begin with “{prefix}” ({some}). Give more of it.")
+        raise Refusal(
+            SkipCode.AMBIGUOUS, f"{len(matches)} ids begin with “{prefix}” ({some}). Give more of it."
+        )
     return index[matches[0]]

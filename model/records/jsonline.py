@@ -6,6 +6,8 @@ from collections.abc import Callable, Iterator
 from json.encoder import encode_basestring
 from typing import Any, NamedTuple, NoReturn
 
+from proposals_tui.model.codes import ProblemCode
+
 Record = dict[str, Any]
 
 BOM = b"\xef\xbb\xbf"
@@ -14,12 +16,12 @@ MAX_DEPTH = 64
 
 
 class Fault(NamedTuple):
-    code: str
+    code: ProblemCode
     message: str
 
 
 class UnreadableLine(ValueError):
-    def __init__(self, code: str, message: str) -> None:
+    def __init__(self, code: ProblemCode, message: str) -> None:
         super().__init__(message)
         self.fault = Fault(code, message)
 
@@ -29,33 +31,42 @@ def _refuse_constant(name: str) -> NoReturn:
 
 
 DECODER = json.JSONDecoder(parse_constant=_refuse_constant)
-_TOO_DEEP = ("too-deep", f"the line is nested deeper than {MAX_DEPTH} levels")
+_TOO_DEEP = (ProblemCode.TOO_DEEP, f"the line is nested deeper than {MAX_DEPTH} levels")
 _KINDS = {type(None): "null", list: "an array", str: "a string", bool: "a boolean"}
 
 
 def parse(raw: bytes) -> Record:
     if len(raw) > MAX_LINE_BYTES:
-        raise UnreadableLine("too-long", "the line is longer than 1 MiB")
+        raise UnreadableLine(ProblemCode.TOO_LONG, "the line is longer than 1 MiB")
     try:
         value = DECODER.decode(raw.removeprefix(BOM).decode())
     except UnicodeDecodeError as error:
         byte = f"byte {error.start + 1} is {error.object[error.start]:02X}"
-        raise UnreadableLine("not-utf8", f"the line is not UTF-8 ({byte})") from None
+        raise UnreadableLine(ProblemCode.NOT_UTF8, f"the line is not UTF-8 ({byte})") from None
     except json.JSONDecodeError as error:
         row = f"line {error.lineno}, " if error.lineno > 1 else ""  # an editor's draft has several
         where = f"{error.msg.removesuffix(' at')} at {row}column {error.colno}"
-        raise UnreadableLine("not-json", f"the line is not JSON ({where})") from None
+        raise UnreadableLine(ProblemCode.NOT_JSON, f"the line is not JSON ({where})") from None
     except ValueError as error:
-        raise UnreadableLine("not-json", f"the line is not JSON ({error})") from None
+        raise UnreadableLine(ProblemCode.NOT_JSON, f"the line is not JSON ({error})") from None
     except RecursionError:
         raise UnreadableLine(*_TOO_DEEP) from None
     if not isinstance(value, dict):
         kind = _KINDS.get(type(value), "a number")
-        raise UnreadableLine("not-object", f"the line is {kind}, not an object")
+        raise UnreadableLine(ProblemCode.NOT_OBJECT, f"the line is {kind}, not an object")
     is_nested = raw.rfind(b"{") > 0 or raw.find(b"[") != raw.rfind(b"[")  # quick, and rarely true
     if is_nested and _depth(value) > MAX_DEPTH:
         raise UnreadableLine(*_TOO_DEEP)
     return value
+
+
+def object_in(text: str) -> Record:
+    """The object in one of the small JSON files around the shared ones. Empty if it holds none."""
+    try:
+        value = json.loads(text)
+    except (ValueError, RecursionError):
+        return {}
+    return value if isinstance(value, dict) else {}
 
 
 def _depth(record: Record) -> int:

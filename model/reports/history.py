@@ -4,10 +4,11 @@ from collections import Counter
 from collections.abc import Callable, Iterable, Sequence
 from typing import NamedTuple
 
-from proposals_tui.model.actions.decisions import DECIDED_STATES
-from proposals_tui.model.actions.undo import Recorded
 from proposals_tui.model.advice.secrets import mask, masked
 from proposals_tui.model.advice.warnings import discard_note
+from proposals_tui.model.codes import State, Via
+from proposals_tui.model.files.action import Action
+from proposals_tui.model.files.edits import Recorded
 from proposals_tui.model.files.snapshot import Outcome, Snapshot
 from proposals_tui.model.files.table import OUTCOMES, Role
 from proposals_tui.model.records.clock import parse_time, stamp
@@ -16,19 +17,21 @@ from proposals_tui.model.records.filters import natural_key
 from proposals_tui.model.records.jsonline import Record
 from proposals_tui.model.records.line import Line
 
-LOST = "lost"
-
 
 class Decision(NamedTuple):
-    action: str
+    action: Action
     at: float | None
-    via: str  # tui, cli, api or host
+    via: Via
     proposal: Line
     written: Line
-    state: str
+    state: State
     note: str = ""
     other: str = ""
     recorded: Recorded | None = None
+
+    @property
+    def id(self) -> str:
+        return self.proposal.id
 
     def to_json(self) -> Record:
         return {
@@ -48,7 +51,7 @@ def our_decisions(snapshot: Snapshot, journal: Iterable[Recorded]) -> dict[str, 
     found: dict[str, Decision] = {}
     for recorded in journal:
         change = recorded.change
-        if change.action not in DECIDED_STATES or not recorded.stands or change.id in found:
+        if not (decided := change.action.decides) or not recorded.stands or change.id in found:
             continue
         lines = [edit.line for edit in change.edits if edit.line.id == change.id]
         if not lines:
@@ -57,9 +60,9 @@ def our_decisions(snapshot: Snapshot, journal: Iterable[Recorded]) -> dict[str, 
         if outcome := snapshot.outcome(written):
             state = outcome.state
         elif change.id in snapshot.pending_by_id:
-            state = "pending"
+            state = State.PENDING
         else:
-            state = LOST if DECIDED_STATES[change.action] == "accepted" else DECIDED_STATES[change.action]
+            state = State.LOST if decided is State.ACCEPTED else decided
         found[change.id] = Decision(
             change.action,
             recorded.at,
@@ -78,11 +81,11 @@ def host_decision(outcome: Outcome) -> Decision | None:
     line = outcome.line
     if outcome.role is Role.REJECTED:
         at = parse_time(line.record.get("_rejected_at"))
-        return Decision("discard", at, "host", line, line, outcome.state, discard_note(line))
+        return Decision(Action.DISCARD, at, Via.HOST, line, line, outcome.state, discard_note(line))
     if not as_text(line.record.get("_provenance")).startswith("agent-proposed"):
         return None
     # The host does not record when it accepted; the proposal's own date is the nearest there is.
-    return Decision("accept", line.created, "host", line, line, outcome.state)
+    return Decision(Action.ACCEPT, line.created, Via.HOST, line, line, outcome.state)
 
 
 def decisions(snapshot: Snapshot, journal: Iterable[Recorded]) -> list[Decision]:
@@ -115,8 +118,8 @@ def confidence_band(line: Line) -> str:
     return f"0.{tenth}0-{'1.00' if tenth == 9 else f'0.{tenth}9'}"
 
 
-def tally(name: str, counts: Counter[str]) -> Tally:
-    return Tally(name, counts["accepted"], counts["merged"], counts["discarded"])
+def tally(name: str, counts: Counter[State | None]) -> Tally:
+    return Tally(name, counts[State.ACCEPTED], counts[State.MERGED], counts[State.DISCARDED])
 
 
 _GROUPINGS: dict[str, Callable[[Line], str]] = {
@@ -130,8 +133,8 @@ def stats(decided: Sequence[Decision]) -> tuple[Tally, dict[str, list[Tally]]]:
     """The total, and the tallies by confidence band, type and wave."""
     tables = {}
     for grouping, name_of in _GROUPINGS.items():
-        groups: dict[str, Counter[str]] = {}
+        groups: dict[str, Counter[State | None]] = {}
         for decision in decided:
-            groups.setdefault(name_of(decision.proposal), Counter())[DECIDED_STATES[decision.action]] += 1
+            groups.setdefault(name_of(decision.proposal), Counter())[decision.action.decides] += 1
         tables[grouping] = [tally(name, groups[name]) for name in sorted(groups, key=natural_key)]
-    return tally("all", Counter(DECIDED_STATES[decision.action] for decision in decided)), tables
+    return tally("all", Counter(decision.action.decides for decision in decided)), tables

@@ -3,9 +3,10 @@
 from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
-from proposals_tui.model.actions.decisions import DECIDED_STATES
-from proposals_tui.model.actions.undo import Recorded
 from proposals_tui.model.advice.secrets import mask, masked
+from proposals_tui.model.codes import Via
+from proposals_tui.model.files.action import Action
+from proposals_tui.model.files.edits import Recorded
 from proposals_tui.model.files.replay import changed_keys
 from proposals_tui.model.files.snapshot import Snapshot
 from proposals_tui.model.files.table import Role
@@ -15,7 +16,10 @@ from proposals_tui.model.records.jsonline import Record
 from proposals_tui.model.records.line import Line
 from proposals_tui.model.reports.history import host_decision
 
-_AS_OTHER = {"merge": "merge-in", "supersede": "superseded"}
+# A decision, as the learning that it involves sees it.
+_MERGE_IN, _SUPERSEDED = "merge-in", "superseded"
+_AS_OTHER = {Action.MERGE: _MERGE_IN, Action.SUPERSEDE: _SUPERSEDED}
+_DECISIONS = {action for action in Action if action.decides}
 
 
 def _minute(instant: float | None) -> str:
@@ -25,7 +29,7 @@ def _minute(instant: float | None) -> str:
 class Event(NamedTuple):
     action: str
     at: float | None
-    via: str
+    via: Via
     other: str = ""
     note: str = ""
     changes: tuple[tuple[str, object, object], ...] = ()  # field, before, after
@@ -80,7 +84,7 @@ class Provenance(NamedTuple):
 def trace(line: Line, snapshot: Snapshot, journal: Iterable[Recorded]) -> Provenance:
     """Oldest event first. Everything in it is masked, as it may come from the journal."""
     ours = [entry for entry in journal if entry.change.touches(line.id) and not entry.change.undoes][::-1]
-    ours = [entry for entry in ours if entry.change.action != "tidy"]
+    ours = [entry for entry in ours if entry.change.action is not Action.TIDY]
     queued = (e.line for entry in ours for e in entry.change.edits if e.role is Role.QUEUE)
     original = next((found for found in queued if found.id == line.id), line)
     events = [_our_event(line.id, entry) for entry in ours]
@@ -97,6 +101,7 @@ def _our_event(id_: str, entry: Recorded) -> Event:
             changes += [
                 (key, before.get(key), after.get(key)) for key in changed_keys(edit.before, edit.after)
             ]
+    action: str
     if change.id == id_:
         action, other = change.action, change.other
     else:
@@ -106,12 +111,12 @@ def _our_event(id_: str, entry: Recorded) -> Event:
 
 def _host_events(line: Line, snapshot: Snapshot, ours: set[str]) -> Iterator[Event]:
     for outcome in snapshot.outcomes(line):
-        if not ours & DECIDED_STATES.keys() and (decision := host_decision(outcome)):
-            yield Event(decision.action, decision.at, "host", note=mask(decision.note))
-        if outcome.role is Role.ARCHIVE and not ours & {"merge", "superseded", "retire"}:
+        if not ours & _DECISIONS and (decision := host_decision(outcome)):
+            yield Event(decision.action, decision.at, Via.HOST, note=mask(decision.note))
+        if outcome.role is Role.ARCHIVE and not ours & {Action.MERGE, _SUPERSEDED, Action.RETIRE}:
             record = outcome.line.record
             other = as_text(record.get("_superseded_by") or record.get("_merged_into"))
-            yield Event(outcome.state, parse_time(record.get("_archived_at")), "host", other)
-    for archived in () if "merge-in" in ours else snapshot.tables[Role.ARCHIVE].records:
+            yield Event(outcome.state, parse_time(record.get("_archived_at")), Via.HOST, other)
+    for archived in () if _MERGE_IN in ours else snapshot.tables[Role.ARCHIVE].records:
         if archived.record.get("_merged_into") == line.id:
-            yield Event("merge-in", parse_time(archived.record.get("_archived_at")), "host", archived.id)
+            yield Event(_MERGE_IN, parse_time(archived.record.get("_archived_at")), Via.HOST, archived.id)

@@ -2,11 +2,14 @@
 
 import os
 import time
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from contextlib import suppress
 from pathlib import Path
 
-from proposals_tui.model.files.edits import Change, Edit, Plan, by_role, locate, remove
+from proposals_tui.model.codes import Via
+from proposals_tui.model.files.action import Action
+from proposals_tui.model.files.edits import Change, Edit, by_role, locate, remove
+from proposals_tui.model.files.plan import Plan, Planner
 from proposals_tui.model.files.replay import all_remaining, torn_remnants, was_overtaken
 from proposals_tui.model.files.snapshot import Snapshot
 from proposals_tui.model.files.table import FILE_NAMES, SHARED, Role, Table
@@ -19,8 +22,6 @@ from proposals_tui.store.disk.jsonl_file import JsonlFile
 from proposals_tui.store.errors import StoreError, explained
 from proposals_tui.store.host import summaries
 
-Planner = Callable[[Snapshot], Plan]
-
 _LEFTOVERS_PER_COMMIT = 1000
 
 
@@ -29,8 +30,8 @@ def new_id() -> str:
     return os.urandom(8).hex()
 
 
-class Ledger:
-    def __init__(self, root: Path, via: str) -> None:
+class Committer:
+    def __init__(self, root: Path, via: Via) -> None:
         self.root, self.via = root, via
         self.journal = Journal(root)
         self.lock = QueueLock(root)
@@ -39,7 +40,10 @@ class Ledger:
         self._snapshot = Snapshot({role: self._files[role].table for role in SHARED})
 
     def read(self) -> Snapshot:
-        """The same object until a file changes. The queue is read first, as records leave it last."""
+        """The same object until a file changes.
+
+        The queue is read first: a proposal that is decided meanwhile is then seen twice, and not missed.
+        """
         tables = {role: self._files[role].read() for role in SHARED}
         if tables != self._snapshot.tables:
             self._snapshot = Snapshot(tables)
@@ -83,7 +87,7 @@ class Ledger:
             return
         changes = locate(changes, self._tables_for(changes, snapshot.tables))
         action = changes[0].action
-        clears = action != "undo" and _leaves_queue_empty(snapshot, changes)
+        clears = action.ends_summaries and _leaves_queue_empty(snapshot, changes)
         doomed = summaries.read_all(self.root) if clears else {}
         entry_id = new_id() if batch in self.own_batches else batch
         self.own_batches.add(batch)
@@ -143,7 +147,8 @@ class Ledger:
         try:
             self.journal.append(Entry(entry.id, time.time(), DONE, self.via, abandoned=entry.abandoned))
         except StoreError:
-            # The edits are on disk, so the commit has succeeded; but no other may follow it unmarked.
+            # The edits are on disk, so this commit has succeeded without its mark. The next one replays it,
+            # and must stop if the mark still can't be written: only the last entry may lack one.
             if replayed:
                 raise
 
@@ -171,13 +176,15 @@ def _tidying(snapshot: Snapshot, changes: Sequence[Change]) -> list[Change]:
         return []
     named = {edit.line.id for change in changes for edit in change.edits}
     leftovers = [line for line in snapshot.sorted_queue.leftovers if line.id not in named]
-    return [Change("tidy", line.id, [remove(Role.QUEUE, line)]) for line in leftovers[:_LEFTOVERS_PER_COMMIT]]
+    return [
+        Change(Action.TIDY, line.id, [remove(Role.QUEUE, line)]) for line in leftovers[:_LEFTOVERS_PER_COMMIT]
+    ]
 
 
 def _leaves_queue_empty(snapshot: Snapshot, changes: Sequence[Change]) -> bool:
     edits = by_role(changes).get(Role.QUEUE, [])
     if any(edit.after for edit in edits) or len(edits) < len(snapshot.queue.records):
         return False
-    if not edits and changes[0].action != "repair":
+    if not edits and not changes[0].action.mends_lines:
         return False
     return sum(not edit.line.is_blank for edit in edits) == sum(not x.is_blank for x in snapshot.queue.lines)

@@ -1,17 +1,28 @@
 """The journal file. It is read from its end, so that its length costs nothing until history is asked for."""
 
 import os
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from pathlib import Path
 
-from proposals_tui.model.actions.undo import Recorded
+from proposals_tui.model.files.edits import Recorded
+from proposals_tui.model.records.line import Line
 from proposals_tui.store.commit.journal_format import DONE, Entry, NewerVersion, decode, encode
 from proposals_tui.store.disk import durable, paths
 from proposals_tui.store.errors import StoreError, explained
 
 _FIRST_BLOCK = 4096
 _LARGEST_BLOCK = 4 * 2**20
+
+
+def last_forms(journal: Iterable[Recorded]) -> dict[str, Line]:
+    """The last form of each record that these changes name."""
+    lines: dict[str, Line] = {}
+    for recorded in journal:
+        for edit in recorded.change.edits:
+            if (line := edit.after or edit.line).id:
+                lines.setdefault(line.id, line)
+    return lines
 
 
 class Journal:

@@ -4,6 +4,8 @@ import json
 from collections.abc import Mapping, Sequence
 from typing import Any, NamedTuple
 
+from proposals_tui.model.codes import Via
+from proposals_tui.model.files.action import Action
 from proposals_tui.model.files.edits import Change, Edit
 from proposals_tui.model.files.table import Role
 from proposals_tui.model.records.clock import parse_time, stamp
@@ -12,6 +14,7 @@ from proposals_tui.model.records.line import Line
 
 VERSION = 1
 DONE = "done"
+_VIAS = {via.value: via for via in Via}
 
 
 class Entry(NamedTuple):
@@ -20,7 +23,7 @@ class Entry(NamedTuple):
     id: str
     at: float
     action: str
-    via: str
+    via: Via
     batch: str = ""
     changes: Sequence[Change] = ()
     summaries: Mapping[str, str] = {}  # the wave summaries that the commit deletes, by file name
@@ -48,7 +51,7 @@ def decode(raw: bytes) -> Entry | None:
             _text(fields["id"]),
             parse_time(fields["at"]) or 0.0,
             _text(fields["action"]),
-            _text(fields["via"]),
+            _via(fields["via"]),
             _text(fields.get("batch", "")),
             [_change_from(change) for change in fields.get("changes", ())],
             {name: _text(text) for name, text in fields.get("summaries", {}).items()},
@@ -69,6 +72,11 @@ def _text(value: Any) -> str:
     return value
 
 
+def _via(value: Any) -> Via:
+    """A program could give any name in 1.0."""
+    return _VIAS.get(_text(value), Via.API)
+
+
 def _change_to(change: Change) -> Record:
     return _filled(change._asdict() | {"message": "", "edits": [_edit_to(edit) for edit in change.edits]})
 
@@ -76,7 +84,7 @@ def _change_to(change: Change) -> Record:
 def _change_from(fields: Record) -> Change:
     optional = {name: _text(fields.get(name, "")) for name in ("other", "note", "undoes")}
     edits = [_edit_from(edit) for edit in fields.get("edits", ())]
-    return Change(_text(fields["action"]), _text(fields["id"]), edits, **optional)
+    return Change(Action(_text(fields["action"])), _text(fields["id"]), edits, **optional)
 
 
 def _edit_to(edit: Edit) -> Record:

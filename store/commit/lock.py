@@ -11,7 +11,7 @@ from typing import NamedTuple
 
 from proposals_tui.model.records import jsonline
 from proposals_tui.model.records.clock import stamp
-from proposals_tui.model.records.line import Line
+from proposals_tui.model.records.jsonline import object_in
 from proposals_tui.store.commit.signals import deferred_signals
 from proposals_tui.store.disk import durable, paths
 from proposals_tui.store.errors import StoreError, explained
@@ -71,7 +71,7 @@ def holder_of(path: Path) -> Holder | None:
     except OSError:
         return None
     body = paths.read_small(path)
-    record = Line(body.encode()).record
+    record = object_in(body)
     pid, host = record.get("pid"), record.get("host_id") or record.get("host")
     if not body and not os.path.lexists(path):
         return None
@@ -109,7 +109,9 @@ class QueueLock:
                         lock.unlink()
                     self._released = time.monotonic()
                 if more_to_come or self._released - self._turn_began > _TURN_SECONDS:
-                    time.sleep(_REST_SECONDS)  # inside the turnstile, so that our other processes wait too
+                    time.sleep(
+                        _REST_SECONDS
+                    )  # still holding the flock, so that our other processes pause too
         if more_to_come:
             time.sleep(2 * _POLL_SECONDS)
 

@@ -4,6 +4,7 @@ import os
 from collections.abc import Iterable, Sequence
 from pathlib import Path
 
+from proposals_tui.model.codes import ProblemCode
 from proposals_tui.model.files.damage import wrong_format
 from proposals_tui.model.files.edits import Edit
 from proposals_tui.model.files.table import Table
@@ -39,7 +40,7 @@ class JsonlFile:
         except FileNotFoundError:
             self._set_empty(None)
         except OSError as error:
-            self._set_empty(Fault("unreadable", f"can't be read: {explain(error)}"))
+            self._set_empty(Fault(ProblemCode.UNREADABLE, f"can't be read: {explain(error)}"))
         return self.table
 
     def _set_empty(self, fault: Fault | None) -> None:
@@ -49,7 +50,9 @@ class JsonlFile:
 
     def _load(self, status: os.stat_result) -> None:
         if status.st_size > MAX_FILE_BYTES:
-            self._set_empty(Fault("too-large", "the file is larger than 256 MiB. Move most of it elsewhere"))
+            self._set_empty(
+                Fault(ProblemCode.TOO_LARGE, "the file is larger than 256 MiB. Move most of it elsewhere")
+            )
             return
         # As bytes, since LF alone ends a line: U+2028 and the like stand raw inside records.
         with self.path.open("rb", buffering=2**16) as file:

@@ -1,49 +1,77 @@
-"""Queueing a proposal as the host's CLI does, with its statuses."""
+"""Getting into the queue: proposing as the host's CLI does, and recovering what was stranded."""
 
-from proposals_tui.model.actions.intake import already_held, lines_in_wave
+from proposals_tui.model.actions.intake import already_held, intake_faults, lines_in_wave, recover
+from proposals_tui.model.codes import Verdict
+from proposals_tui.model.files.action import Action
 from proposals_tui.model.files.edits import Change, add
 from proposals_tui.model.files.snapshot import Snapshot
 from proposals_tui.model.files.table import Role
 from proposals_tui.model.records.jsonline import Record
 from proposals_tui.model.records.line import Line
+from proposals_tui.model.records.validation import faults_of
+from proposals_tui.model.result import Result
 from proposals_tui.store.commit.committer import new_id
 from proposals_tui.store.errors import StoreError
+from proposals_tui.store.facade.base import Base
 from proposals_tui.store.host import summaries
-from proposals_tui.store.project import Project
+from proposals_tui.store.questions.stranded import Stranded, find_stranded
 
-_COUNTED_AS = {"queued": "queued", "quota-exceeded": "dropped", "rejected-low-confidence": "below_floor"}
+_COUNTED_AS = {
+    Verdict.QUEUED: "queued",
+    Verdict.QUOTA_EXCEEDED: "dropped",
+    Verdict.REJECTED_LOW_CONFIDENCE: "below_floor",
+}
 
 
 def _verdict(snapshot: Snapshot, proposal: Line, floor: float, quota: int) -> Record:
     if held := already_held(snapshot, proposal):
-        return {"status": "duplicate", "id": held.id}
+        return {"status": Verdict.DUPLICATE, "id": held.id}
     if (confidence := proposal.record["confidence"]) < floor:
-        return {"status": "rejected-low-confidence", "floor": floor, "provided": confidence}
+        return {"status": Verdict.REJECTED_LOW_CONFIDENCE, "floor": floor, "provided": confidence}
     if (queued := lines_in_wave(snapshot, proposal.wave)) >= quota:
-        return {"status": "quota-exceeded", "quota": quota}
-    return {"status": "queued", "position": f"{queued + 1}/{quota}", "wave": proposal.wave, "id": proposal.id}
+        return {"status": Verdict.QUOTA_EXCEEDED, "quota": quota}
+    return {
+        "status": Verdict.QUEUED,
+        "position": f"{queued + 1}/{quota}",
+        "wave": proposal.wave,
+        "id": proposal.id,
+    }
 
 
-def propose(project: Project, proposal: Line, *, floor: float, quota: int, dry_run: bool = False) -> Record:
-    ledger = project.ledger
-    verdict = _verdict(ledger.read_usable(), proposal, floor, quota)
-    if dry_run and verdict["status"] == "queued":
-        shown = {"type": proposal.type, "subject": proposal.subject, "wave": proposal.wave}
-        return {"status": "dry-run-ok", "dryRun": True, **shown}
-    if dry_run or verdict["status"] == "duplicate":
+class Intake(Base):
+    def propose(self, record: Record, *, floor: float, quota: int, dry_run: bool = False) -> Record:
+        """The verdict, with the statuses of the host's CLI."""
+        paths = record.get("file_paths", [])
+        if faults := faults_of(record) + intake_faults(record["wave_id"], paths):
+            return {"status": Verdict.ERROR, "validation": faults}
+        proposal = Line.of(record)
+        verdict = _verdict(self._committer.read_usable(), proposal, floor, quota)
+        if dry_run and verdict["status"] is Verdict.QUEUED:
+            shown = {"type": proposal.type, "subject": proposal.subject, "wave": proposal.wave}
+            return {"status": Verdict.DRY_RUN_OK, "dryRun": True, **shown}
+        if dry_run or verdict["status"] is Verdict.DUPLICATE:
+            return verdict
+        try:
+            with self._committer.lock.held():
+                return self._propose_locked(proposal, floor, quota)
+        except StoreError:
+            summaries.count(self.root, proposal.wave, "fs_error")
+            raise
+
+    def _propose_locked(self, proposal: Line, floor: float, quota: int) -> Record:
+        snapshot = self._committer.read_locked()
+        verdict = _verdict(snapshot, proposal, floor, quota)
+        if verdict["status"] is Verdict.QUEUED:
+            change = Change(Action.PROPOSE, proposal.id, [add(Role.QUEUE, proposal)])
+            self._committer.write_locked(snapshot, [change], new_id())
+        if verdict["status"] in _COUNTED_AS:
+            counts = summaries.count(self.root, proposal.wave, _COUNTED_AS[verdict["status"]])
+            if verdict["status"] is Verdict.QUOTA_EXCEEDED:
+                verdict["dropped"] = counts["dropped"]
         return verdict
-    try:
-        with ledger.lock.held():
-            snapshot = ledger.read_locked()
-            verdict = _verdict(snapshot, proposal, floor, quota)
-            if verdict["status"] == "queued":
-                change = Change("propose", proposal.id, [add(Role.QUEUE, proposal)])
-                ledger.write_locked(snapshot, [change], new_id())
-            if verdict["status"] in _COUNTED_AS:
-                counts = summaries.count(project.root, proposal.wave, _COUNTED_AS[verdict["status"]])
-                if verdict["status"] == "quota-exceeded":
-                    verdict["dropped"] = counts["dropped"]
-    except StoreError:
-        summaries.count(project.root, proposal.wave, "fs_error")
-        raise
-    return verdict
+
+    def stranded(self, snapshot: Snapshot) -> Stranded:
+        return find_stranded(self.root, self._journal, snapshot)
+
+    def recover(self, *stranded: Line, dry_run: bool = False) -> Result:
+        return self._apply(recover, stranded, dry_run)

@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from proposals_tui.model.records.clock import parse_time
-from proposals_tui.model.records.line import Line
+from proposals_tui.model.records.jsonline import object_in
 from proposals_tui.store.disk.paths import HOST_FOLDER, read_small
 
 SESSION_NAME = re.compile(r"[A-Za-z0-9._:/-]+")
@@ -38,7 +38,7 @@ def read_run(root: Path) -> Run:
     folders = filter(None, (os.environ.get("SO_STATE_DIR"), *_STATE_FOLDERS))
     states = list(filter(None, (_front_matter(root / folder / "STATE.md") for folder in folders)))
     state = next((state for state in states if state.get("status") == "active"), states[0] if states else {})
-    lock = Line(read_small(root / HOST_FOLDER / "session.lock").encode()).record
+    lock = object_in(read_small(root / HOST_FOLDER / "session.lock"))
     names = (
         state.get("session"),
         lock.get("semantic_session_id"),

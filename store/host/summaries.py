@@ -8,7 +8,7 @@ from contextlib import suppress
 from pathlib import Path
 
 from proposals_tui.model.records.filters import natural_key
-from proposals_tui.model.records.line import Line
+from proposals_tui.model.records.jsonline import object_in
 from proposals_tui.store.disk import durable, paths
 from proposals_tui.store.errors import StoreError
 
@@ -26,7 +26,7 @@ def read_all(root: Path) -> dict[str, str]:
 
 
 def _counts(text: str) -> dict[str, int]:
-    record = Line(text.encode()).record
+    record = object_in(text)
     return {name: record[name] if type(record.get(name)) is int else 0 for name in _COUNTS}
 
 

@@ -1,50 +1,49 @@
-"""The user's optional settings file, and the little that the screen remembers between runs."""
+"""The user's optional settings file."""
 
-import json
-import os
 import tomllib
 from collections.abc import Callable, Iterator, Mapping
-from contextlib import suppress
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import Annotated, Any, NamedTuple
 
 import platformdirs
 
 from proposals_tui.model.records.filters import ORDERS
-from proposals_tui.model.records.jsonline import Record
-from proposals_tui.model.records.line import Line
-from proposals_tui.store.disk.paths import is_project, read_small
 from proposals_tui.store.errors import StoreError, explained
 
-_APP = "proposals-tui"
-_STATE_VERSION = 1
-_RECENT_PROJECTS = 12
+APP = "proposals-tui"
+
+
+class Rule(NamedTuple):
+    expected: str
+    allows: Callable[[Any], bool]
+
+
+_SHARE = Rule("a number from 0 to 1", lambda value: type(value) in (int, float) and 0 <= value <= 1)
+_COUNT = Rule("a whole number, at least 1", lambda value: type(value) is int and value >= 1)
+_SWITCH = Rule("true or false", lambda value: isinstance(value, bool))
+_THEME = Rule("the name of a theme, in quotes", lambda value: isinstance(value, str))
+_ORDER = Rule(f"one of {', '.join(ORDERS)}", lambda value: value in list(ORDERS))
+_TABLE = Rule("a table, [keymap]", lambda value: isinstance(value, dict))
 
 
 class Settings(NamedTuple):
-    theme: str | None = None  # None: the one last chosen on the screen
-    threshold: float = 0.0
-    order: str = "oldest"
-    floor: float = 0.5
-    quota: int = 5
-    bell: bool = False
-    keymap: Mapping[str, str | list[str]] = {}
+    """Each setting with its rule, its meaning and its default."""
+
+    theme: Annotated[str | None, _THEME, "The colours. Without it, those last chosen on the screen"] = None
+    threshold: Annotated[float, _SHARE, "The confidence threshold with which the screen opens"] = 0.0
+    order: Annotated[str, _ORDER, "The order in which the screen lists proposals"] = "oldest"
+    floor: Annotated[float, _SHARE, "The least confidence that `propose` takes"] = 0.5
+    quota: Annotated[int, _COUNT, "How many proposals `propose` lets one wave have in the queue"] = 5
+    bell: Annotated[bool, _SWITCH, "Ring the terminal's bell when proposals arrive"] = False
+    keymap: Annotated[Mapping[str, str | list[str]], _TABLE, "The keys of each action"] = {}
 
 
-_SHARE = "a number from 0 to 1", lambda value: type(value) in (int, float) and 0 <= value <= 1
-_RULES: dict[str, tuple[str, Callable[[Any], bool]]] = {
-    "theme": ("the name of a theme, in quotes", lambda value: isinstance(value, str)),
-    "threshold": _SHARE,
-    "order": (f"one of {', '.join(ORDERS)}", lambda value: value in list(ORDERS)),
-    "floor": _SHARE,
-    "quota": ("a whole number, at least 1", lambda value: type(value) is int and value >= 1),
-    "bell": ("true or false", lambda value: isinstance(value, bool)),
-    "keymap": ("a table, [keymap]", lambda value: isinstance(value, dict)),
-}
+_RULES: dict[str, Rule] = {name: hint.__metadata__[0] for name, hint in Settings.__annotations__.items()}
+MEANINGS: dict[str, str] = {name: hint.__metadata__[1] for name, hint in Settings.__annotations__.items()}
 
 
 def settings_path() -> Path:
-    return platformdirs.user_config_path(_APP) / "config.toml"
+    return platformdirs.user_config_path(APP) / "config.toml"
 
 
 def wrong_settings(faults: list[str]) -> StoreError:
@@ -66,47 +65,9 @@ def load_settings() -> Settings:
 def _faults(name: str, value: Any) -> Iterator[str]:
     if name not in _RULES:
         yield f"{name} is not a setting. The settings are {', '.join(_RULES)}"
-    elif not _RULES[name][1](value):
-        yield f"{name} must be {_RULES[name][0]}"
+    elif not _RULES[name].allows(value):
+        yield f"{name} must be {_RULES[name].expected}"
     elif name == "keymap":
         for action, keys in value.items():
             if not all(isinstance(key, str) for key in (keys if isinstance(keys, list) else [keys])):
                 yield f"keymap.{action} must be a key in quotes, or a list of them"
-
-
-class Remembered:
-    """A convenience only: if it can't be read or written, the screen goes on without it."""
-
-    def __init__(self) -> None:
-        self._path = platformdirs.user_state_path(_APP) / "state.json"
-
-    def _read(self) -> Record:
-        return Line(read_small(self._path).encode()).record
-
-    def _update(self, **values: object) -> None:
-        state = {"version": _STATE_VERSION} | self._read()
-        if state["version"] == _STATE_VERSION:
-            with suppress(OSError):
-                self._path.parent.mkdir(parents=True, exist_ok=True)
-                temporary = self._path.with_suffix(f".{os.getpid()}.tmp")
-                temporary.write_text(json.dumps(state | values) + "\n")
-                temporary.replace(self._path)
-
-    @property
-    def theme(self) -> str | None:
-        theme = self._read().get("theme")
-        return theme if isinstance(theme, str) else None
-
-    def keep_theme(self, theme: str) -> None:
-        self._update(theme=theme)
-
-    @property
-    def recent_projects(self) -> list[Path]:
-        recent = self._read().get("recent")
-        roots = [Path(root) for root in recent if isinstance(root, str)] if isinstance(recent, list) else []
-        return list(filter(is_project, roots))
-
-    def keep_project(self, root: Path) -> None:
-        recent = self.recent_projects
-        if is_project(root) and recent[:1] != [root]:
-            self._update(recent=list(map(str, dict.fromkeys([root, *recent])))[:_RECENT_PROJECTS])

@@ -138,3 +138,15 @@ def test_recover(repo):
 def test_editing_a_secret_into_a_learning_is_pointed_out(repo):
     repo.learnings.write(learning("it"))
     assert "credential" in repo.run("learnings", "edit", "it", "--evidence", TOKEN).err
+
+
+def test_a_flag_before_the_subcommand_counts_or_is_refused(repo):
+    repo.learnings.write(learning("a"))
+    assert repo.run("learnings", "--json", "confirm", "a").json["done"] == ["a"]
+    assert "Filters only choose" in repo.run("learnings", "--status", "expired", "retire", "a", code=2).err
+    assert repo.learnings.ids == ["a"]
+
+
+@pytest.mark.parametrize(("typed", "meant"), [(["acept"], "accept"), (["learnings", "retir"], "retire")])
+def test_a_mistyped_command_gets_a_suggestion(repo, typed, meant):
+    assert f"'{meant}'" in repo.run(*typed, code=2).err.partition("Did you mean")[2]

@@ -10,7 +10,8 @@ from pathlib import Path
 
 import pytest
 
-from proposals_tui.store.user.settings import Remembered, settings_path
+from proposals_tui.store.user.remembered import Remembered
+from proposals_tui.store.user.settings import settings_path
 from tests.support.repo import Repo
 
 

@@ -44,6 +44,7 @@ def at_step(step, happen, repo, *command, lasting=False):
     if child := os.fork():
         return os.waitstatus_to_exitcode(os.waitpid(child, 0)[1])
     signal.signal(signal.SIGHUP, signal.SIG_DFL)  # even if the tests run under nohup
+    signal.signal(signal.SIGINT, signal.default_int_handler)  # or in the background of a shell
     taken, code = 0, 70
 
     def counting(name, real):

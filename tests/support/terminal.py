@@ -28,6 +28,7 @@ class _Stream(pyte.ByteStream):
 def _attach_to_terminal():
     fcntl.ioctl(0, termios.TIOCSCTTY, 0)
     signal.signal(signal.SIGHUP, signal.SIG_DFL)  # even if the tests run under nohup
+    signal.signal(signal.SIGINT, signal.SIG_DFL)  # or in the background of a shell
 
 
 class Terminal:

@@ -2,23 +2,24 @@
 
 import re
 from collections.abc import Callable, Iterable, Mapping, Sequence
+from functools import partial
 from itertools import zip_longest
 
 from rich.text import Text
 from textual.widget import Widget
 
-from proposals_tui.model.advice.related import Related
+from proposals_tui.model.advice.related import Related, Source
 from proposals_tui.model.advice.warnings import discard_note
 from proposals_tui.model.records.line import Line
-from proposals_tui.tui.dialogs.dialog import Dialog
-from proposals_tui.tui.input.bindings import COMPARE
-from proposals_tui.tui.state.context import Desk
+from proposals_tui.tui.dialogs.dialog import Dialog, Handler, Reply
+from proposals_tui.tui.input.commands import Command, Place
+from proposals_tui.tui.state.context import Context
 from proposals_tui.tui.widgets.drawing import EMPTY, Sheet, cell, padded, safe, wrapped
+from proposals_tui.tui.widgets.lesson import SOURCES
 from proposals_tui.tui.widgets.pane import Pane
-from proposals_tui.tui.widgets.record_details import SOURCES
 
 _WORD = re.compile(r"\w+")
-_NEED_A_LEARNING = ("merge", "supersede")
+_NEED_A_LEARNING = (Command.MERGE, Command.SUPERSEDE)
 _SIDE_BY_SIDE = 64
 
 
@@ -48,29 +49,42 @@ def _blocks(line: Line, other: Line, heading: str) -> list[Text]:
 
 
 class Compare(Dialog):
+    """Opens at once, and fills in when the related records are known."""
+
+    place = Place.COMPARE
+
     def __init__(
-        self,
-        desk: Desk,
-        line: Line,
-        related: Sequence[Related],
-        choices: Mapping[str, Callable[[Line], None]],
+        self, context: Context, line: Line, choices: Mapping[Command, Callable[[Line], Reply]]
     ) -> None:
-        super().__init__(desk, "Compare", classes="large")
-        self._line, self._related, self._choices = line, related, choices
+        super().__init__(context, "Compare", classes="large")
+        self._line, self._choices = line, choices
+        self._found: Sequence[Related] | None = None
         self._cursor = 0
+
+    @property
+    def _related(self) -> Sequence[Related]:
+        if self._found is None and (advice := self.context.opened.advice.complete(self._line)):
+            self._found = advice.comparable
+        return self._found or ()
+
+    @property
+    def is_ready(self) -> bool:
+        return bool(self._related) or self._found is not None
 
     def parts(self) -> Iterable[Widget]:
         return [Pane(self._candidates, id="candidates"), self.pane]
 
-    def _offered(self) -> list[str]:
-        is_learning = self._related[self._cursor].source == "learnings"
-        return [action for action in self._choices if is_learning or action not in _NEED_A_LEARNING]
+    def _offered(self) -> list[Command]:
+        if not self._related:
+            return []
+        is_learning = self._related[self._cursor].source is Source.LEARNINGS
+        return [command for command in self._choices if is_learning or command not in _NEED_A_LEARNING]
 
     def hints(self) -> Iterable[tuple[str, str]]:
-        key = self.desk.key
-        yield from ((key(action), self.desk.keymap.by_id[action].footer) for action in self._offered())
-        yield f"{key('down')}/{key('up')}", "other"
-        yield f"{key('scroll_down')}/{key('scroll_up')}", "scroll"
+        key = self.context.key
+        yield from ((key(command), self.context.keymap.by_id[command].footer) for command in self._offered())
+        yield f"{key(Command.DOWN)}/{key(Command.UP)}", "other"
+        yield f"{key(Command.SCROLL_DOWN)}/{key(Command.SCROLL_UP)}", "scroll"
         yield "Esc", "back"
 
     def _candidates(self, width: int) -> Sheet:
@@ -83,6 +97,8 @@ class Compare(Dialog):
         return Sheet(len(self._related), line, focus=self._cursor)
 
     def sheet(self, width: int) -> Sheet:
+        if not self._related:
+            return Sheet.of([Text("Nothing is related to it." if self.is_ready else "Looking…", "muted")])
         other = self._related[self._cursor]
         mine = _blocks(self._line, other.line, "This proposal" if self._choices else "This learning")
         theirs = _blocks(other.line, self._line, SOURCES[other.source].title())
@@ -101,20 +117,24 @@ class Compare(Dialog):
                 lines += [Text.assemble(padded(one, column), (" │ ", "frame"), two) for one, two in pairs]
         return Sheet.of(lines[:-1])
 
-    def answer(self, key: str) -> bool:
-        if key in self.desk.keymap.by_id["compare"].keys and not self.desk.keymap.find(COMPARE, key):
-            self.close()
-        elif binding := self.desk.keymap.find(COMPARE, key):
-            self.perform(binding.id)
-        else:
-            return False
-        return True
+    def keys(self) -> Mapping[str, Handler]:
+        keymap = self.context.keymap
+        return {
+            key: self.close for key in keymap.by_id[Command.COMPARE].keys if not keymap.find(self.place, key)
+        }
 
-    def perform(self, action: str, *arguments: int) -> None:
-        if action in self._offered():
-            self.close(lambda: self._choices[action](self._related[self._cursor].line))
-        elif action in ("down", "up", "select"):
-            wanted = arguments[0] if arguments else self._cursor + (1 if action == "down" else -1)
-            self._cursor, self.pane.top = max(0, min(wanted, len(self._related) - 1)), 0
-        elif action in ("scroll_down", "scroll_up"):
-            self.pane.scroll_half_page(1 if action == "scroll_down" else -1)
+    def handlers(self) -> Mapping[Command, Handler]:
+        return {
+            **{command: partial(self._choose, command) for command in self._offered()},
+            Command.DOWN: lambda: self._select(self._cursor + 1),
+            Command.UP: lambda: self._select(self._cursor - 1),
+            Command.SELECT_ROW: self._select,
+            Command.SCROLL_DOWN: partial(self.pane.scroll_half_page, 1),
+            Command.SCROLL_UP: partial(self.pane.scroll_half_page, -1),
+        }
+
+    def _choose(self, command: Command) -> Reply:
+        return self.close(self._choices[command](self._related[self._cursor].line))
+
+    def _select(self, at: int) -> None:
+        self._cursor, self.pane.top = max(0, min(at, len(self._related) - 1)), 0

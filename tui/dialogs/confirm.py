@@ -1,37 +1,42 @@
-"""Dialogs that ask one thing."""
+"""A question that only `y` answers with yes: Enter is too easily pressed by habit."""
 
-from collections.abc import Callable, Iterable, Sequence
-from typing import TypeVar
+from collections.abc import Iterable, Mapping, Sequence
 
-from textual.widget import Widget
-from textual.widgets import Input
-
-from proposals_tui.tui.dialogs.dialog import Dialog
-from proposals_tui.tui.state.context import Desk
+from proposals_tui.model.records.text import counted
+from proposals_tui.model.result import Result
+from proposals_tui.tui.dialogs.dialog import Dialog, Handler, Reply
+from proposals_tui.tui.state.context import Context
+from proposals_tui.tui.state.replies import Request
 from proposals_tui.tui.widgets.drawing import Prose, Sheet
-from proposals_tui.tui.widgets.fields import line_input
-
-T = TypeVar("T")
 
 _MOST_LISTED = 100
 
 
 class Confirm(Dialog):
-    """Only `y` says yes: Enter is too easily pressed by habit."""
-
     def __init__(
-        self,
-        desk: Desk,
-        question: str,
-        details: Sequence[str],
-        yes: Callable[[], object],
-        items: Sequence[T] = (),
-        describe: Callable[[T], str] = "· {}".format,
+        self, context: Context, question: str, details: Sequence[str], yes: Reply, unlisted: int = 0
     ) -> None:
-        """The first `items` follow the `details`. Describing can be slow, so the rest are only counted."""
-        super().__init__(desk, question)
-        self._details, self._yes = [*details, *map(describe, items[:_MOST_LISTED])], yes
-        self._unlisted = len(items[_MOST_LISTED:])
+        super().__init__(context, question)
+        self._details, self._yes, self._unlisted = details, yes, unlisted
+
+    @classmethod
+    def of_plan(cls, context: Context, request: Request, plan: Result) -> "Confirm":
+        """Asks about what the request's dry run would do, and yes then does no more than that."""
+        planned = request.as_planned(plan)
+        by_id = {target.id: target for target in request.targets}
+        skipped = [skip for skip in plan.skipped if skip.id in by_id]
+        details = [request.label(target) for target in planned.targets[:_MOST_LISTED]]
+        details += [f"{request.label(by_id[s.id])} (left as it is: {s.code})" for s in skipped[:_MOST_LISTED]]
+        question = f"{request.verb} {counted(len(planned.targets), request.noun)}{request.which}?"
+        unlisted = len(planned.targets) + len(skipped) - len(details)
+        return cls(context, question, [request.why] * bool(request.why) + details, planned, unlisted)
+
+    @classmethod
+    def of_steps(
+        cls, context: Context, question: str, why: str, steps: Sequence[str], yes: Reply
+    ) -> "Confirm":
+        listed = [f"· {step}" for step in steps[:_MOST_LISTED]]
+        return cls(context, question, [why, *listed], yes, len(steps) - len(listed))
 
     def sheet(self, width: int) -> Sheet:
         prose = Prose(width)
@@ -44,36 +49,5 @@ class Confirm(Dialog):
     def hints(self) -> Iterable[tuple[str, str]]:
         return [("y", "yes"), ("n", "no")]
 
-    def answer(self, key: str) -> bool:
-        if answered := key in ("y", "Y", "n", "N"):
-            self.close(self._yes if key.lower() == "y" else None)
-        return answered
-
-
-class Prompt(Dialog):
-    """The note for a discard."""
-
-    def __init__(self, desk: Desk, what: str, discard: Callable[[str], object]) -> None:
-        super().__init__(desk, "Discard with a note")
-        self._what, self._discard = what, discard
-        self._input = line_input("Why? Shown if the like comes back")
-
-    @property
-    def field(self) -> Input:
-        return self._input
-
-    def parts(self) -> Iterable[Widget]:
-        return [self.pane, self._input]
-
-    def sheet(self, width: int) -> Sheet:
-        prose = Prose(width)
-        prose.add(self._what)
-        return Sheet.of(prose.lines)
-
-    def hints(self) -> Iterable[tuple[str, str]]:
-        return [("Enter", "discard"), ("Esc", "cancel")]
-
-    def answer(self, key: str) -> bool:
-        if key == "enter":
-            self.close(lambda: self._discard(self._input.value.strip()))
-        return key == "enter"
+    def keys(self) -> Mapping[str, Handler]:
+        return dict.fromkeys("yY", lambda: self.close(self._yes)) | dict.fromkeys("nN", self.close)

@@ -1,6 +1,6 @@
 """Editing a record in a form that checks it on every key."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Mapping
 from functools import partial
 
 from rich.text import Text
@@ -8,19 +8,19 @@ from textual.containers import VerticalScroll
 from textual.widget import Widget
 from textual.widgets import TextArea
 
-from proposals_tui.model.actions.corrections import EDITABLE, number_or_text, split_paths
+from proposals_tui.model.records.editing import EDITABLE, number_or_text, split_paths
 from proposals_tui.model.records.fields import as_text
 from proposals_tui.model.records.jsonline import Record
 from proposals_tui.model.records.learning_types import PROPOSABLE_TYPES
 from proposals_tui.model.records.limits import LIMITS
 from proposals_tui.model.records.line import Line
 from proposals_tui.model.records.text import restore_escapes, utf16_length, visible
-from proposals_tui.model.result import Result
-from proposals_tui.tui.dialogs.dialog import Dialog
-from proposals_tui.tui.state.context import Desk
+from proposals_tui.tui.dialogs.dialog import Dialog, Handler, Reply
+from proposals_tui.tui.state.context import Context
+from proposals_tui.tui.state.replies import Message
 from proposals_tui.tui.widgets.canvas import Bar
 from proposals_tui.tui.widgets.drawing import Prose, Sheet, spread
-from proposals_tui.tui.widgets.record_details import what_agents_read
+from proposals_tui.tui.widgets.lesson import what_agents_read
 
 _ORDER = ("subject", "insight", "evidence", "type", "confidence", "file_paths")
 _SHORT = 200  # a longer text opens at its start, where one reads, and not at its end, where one types
@@ -30,19 +30,19 @@ _LABELS = {"type": "Type (↑↓ to choose)", "file_paths": "Files (comma-separa
 class Form(Dialog):
     def __init__(
         self,
-        desk: Desk,
+        context: Context,
         line: Line,
         check: Callable[[Record], dict[str, str]],
-        save: Callable[[Record], Result],
+        save: Callable[[Record], Message],
     ) -> None:
-        super().__init__(desk, "Edit", classes="large")
+        super().__init__(context, "Edit", classes="large")
         self._line, self._check, self._save = line, check, save
         texts = (*line.wording, as_text(line.record.get("confidence")), ", ".join(line.paths))
         self._original = dict(zip(EDITABLE, texts, strict=True))
         self._shown = {name: visible(text) for name, text in self._original.items()}
         # What is invalid as stored is saved as it is shown, even if no key touched it.
         self._mending = set(check({}))
-        start = self._shown | desk.form_drafts.get(line.id, {})
+        start = self._shown | context.form_drafts.get(line.id, {})
         self._areas = {name: _area(start[name]) for name in _ORDER}
         self._failure = "This is your draft, which could not be saved." if start != self._shown else ""
         self._faults = check(self._fields())
@@ -102,17 +102,16 @@ class Form(Dialog):
     def typed(self) -> None:
         self._faults, self._failure = self._check(self._fields()), ""
 
-    def answer(self, key: str) -> bool:
+    def keys(self) -> Mapping[str, Handler]:
+        keys: dict[str, Handler] = {"enter": self._submit, "ctrl+s": self._submit}
+        keys |= {"tab": partial(self._step_field, 1), "shift+tab": partial(self._step_field, -1)}
+        if self.field is self._areas["type"]:
+            keys |= {"down": partial(self._step_type, 1), "up": partial(self._step_type, -1)}
+        return keys
+
+    def _step_field(self, step: int) -> None:
         areas = list(self._areas.values())
-        if key in ("tab", "shift+tab"):
-            self.set_focus(areas[(areas.index(self.field) + (1 if key == "tab" else -1)) % len(areas)])
-        elif key in ("up", "down") and self.field is self._areas["type"]:
-            self._step_type(1 if key == "down" else -1)
-        elif key in ("enter", "ctrl+s"):
-            self._submit()
-        else:
-            return False
-        return True
+        self.set_focus(areas[(areas.index(self.field) + step) % len(areas)])
 
     def _step_type(self, step: int) -> None:
         area = self._areas["type"]
@@ -120,15 +119,17 @@ class Form(Dialog):
         area.replace(PROPOSABLE_TYPES[at % len(PROPOSABLE_TYPES)], (0, 0), area.document.end)
         self.typed()
 
-    def _submit(self) -> None:
+    def _submit(self) -> Reply:
         if self._faults:
             self.set_focus(self._areas[next(name for name in _ORDER if name in self._faults)])
-        elif self._save(self._fields()).ok:
-            self.desk.form_drafts.pop(self._line.id, None)
-            self.close()
-        else:
-            self.desk.form_drafts[self._line.id] = self._edited()
-            self._failure = f"{self.desk.sitting.message.text} Your draft is kept."
+            return None
+        message = self._save(self._fields())
+        if message.is_refusal:
+            self.context.form_drafts[self._line.id] = self._edited()
+            self._failure = f"{message.text} Your draft is kept."
+            return message
+        self.context.form_drafts.pop(self._line.id, None)
+        return self.close(message)
 
 
 def _area(text: str) -> TextArea:

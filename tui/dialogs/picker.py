@@ -1,14 +1,16 @@
 """Choosing one of a list by typing: commands, types, projects and themes."""
 
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
+from functools import partial
 from typing import NamedTuple
 
 from rich.text import Text
 from textual.widget import Widget
 from textual.widgets import Input
 
-from proposals_tui.tui.dialogs.dialog import Dialog
-from proposals_tui.tui.state.context import Desk
+from proposals_tui.tui.dialogs.dialog import Dialog, Handler, Reply
+from proposals_tui.tui.input.commands import Command
+from proposals_tui.tui.state.context import Context
 from proposals_tui.tui.widgets.drawing import Sheet, safe, spread
 from proposals_tui.tui.widgets.fields import line_input
 
@@ -18,12 +20,12 @@ _STEPS = {"down": 1, "ctrl+n": 1, "tab": 1, "up": -1, "ctrl+p": -1, "shift+tab":
 class Choice(NamedTuple):
     name: str
     aside: str
-    choose: Callable[[], object]
+    choose: Handler
 
 
 class Picker(Dialog):
-    def __init__(self, desk: Desk, title: str, choices: Sequence[Choice]) -> None:
-        super().__init__(desk, title)
+    def __init__(self, context: Context, title: str, choices: Sequence[Choice]) -> None:
+        super().__init__(context, title)
         self._choices = self._shown = choices
         self._cursor = 0
         self._input = line_input("Type to filter")
@@ -60,14 +62,16 @@ class Picker(Dialog):
                 0,
             )
 
-    def answer(self, key: str) -> bool:
-        if self._shown and key in _STEPS:
-            self._cursor = (self._cursor + _STEPS[key]) % len(self._shown)
-        elif self._shown and key == "enter":
-            self.close(self._shown[self._cursor].choose)
-        return key in ("enter", *_STEPS)
+    def keys(self) -> Mapping[str, Handler]:
+        steps = {key: partial(self._step, step) for key, step in _STEPS.items()}
+        return {**steps, "enter": lambda: self._choose(self._cursor)}
 
-    def perform(self, action: str, *arguments: int) -> None:
-        if action == "select":
-            self._cursor, action = arguments[0], "enter"
-        self.answer(action)
+    def handlers(self) -> Mapping[Command, Handler]:
+        wheel = {Command.DOWN: partial(self._step, 1), Command.UP: partial(self._step, -1)}
+        return {**wheel, Command.SELECT_ROW: self._choose}
+
+    def _step(self, step: int) -> None:
+        self._cursor = (self._cursor + step) % max(1, len(self._shown))
+
+    def _choose(self, at: int) -> Reply:
+        return self.close(self._shown[at].choose()) if self._shown else None

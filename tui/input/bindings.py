@@ -4,73 +4,74 @@ import re
 from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
-REVIEW, LEARNINGS, HISTORY, PROBLEMS, COMPARE = "review", "learnings", "history", "problems", "compare"
+from proposals_tui.tui.input.commands import Command, Place
+
+REVIEW, LEARNINGS, HISTORY, PROBLEMS, COMPARE = Place
 RECORD_PAGES = (REVIEW, LEARNINGS, HISTORY)
 PAGES = (*RECORD_PAGES, PROBLEMS)
 EVERYWHERE = (*PAGES, COMPARE)
 
 
 class Binding(NamedTuple):
-    """Pressing a key calls `do_<id>` on the page, or else on the main screen, or else on the app."""
-
-    id: str
+    id: Command
     keys: tuple[str, ...]
     help: str
-    places: tuple[str, ...]
+    places: tuple[Place, ...]
     footer: str = ""  # its word in the footer, if it has a place there
-    decides: bool = False  # writes at once, so the palette asks first
 
 
 BINDINGS = (
-    Binding("accept", ("a",), "Accept it, or the marked ones", (REVIEW,), "accept", decides=True),
-    Binding("keep_both", ("b",), "Keep both: accept it", (COMPARE,), "keep both"),
-    Binding("discard", ("d",), "Discard it, or the marked ones", (REVIEW, COMPARE), "discard", decides=True),
-    Binding("merge", ("m",), "Merge it into the learning", (COMPARE,), "merge"),
-    Binding("supersede", ("s",), "Accept it in the learning's place", (COMPARE,), "supersede"),
-    Binding("repair", ("r",), "Repair all that can be", (PROBLEMS,), "repair"),
-    Binding("confirm", ("C",), "Confirm: +0.15, and a new lifetime", (LEARNINGS,), "confirm", decides=True),
-    Binding("contradict", ("X",), "Contradict: -0.2", (LEARNINGS,), "contradict", decides=True),
-    Binding("extend", (">",), "Extend by a lifetime", (LEARNINGS,), "extend", decides=True),
-    Binding("retire", ("r",), "Retire to the archive", (LEARNINGS,), "retire", decides=True),
-    Binding("take_back", ("b",), "Take it back into the queue", (HISTORY,), "take back", decides=True),
-    Binding("restore", ("P",), "Put it back in the store", (LEARNINGS, HISTORY), "put back", decides=True),
-    Binding("stats", ("s",), "Chart by confidence, type and wave", (HISTORY,), "stats"),
-    Binding("undo", ("u",), "Undo the latest change", PAGES, "undo", decides=True),
-    Binding("edit", ("e",), "Edit in a form", (REVIEW, LEARNINGS, PROBLEMS), "edit"),
-    Binding("edit_outside", ("E",), "Edit in $VISUAL or $EDITOR", (REVIEW, LEARNINGS, PROBLEMS)),
-    Binding("discard_with_note", ("x",), "Discard with a note", (REVIEW, PROBLEMS), "note"),
-    Binding("compare", ("c",), "Compare with related records", (REVIEW, LEARNINGS), "compare"),
-    Binding("redact", ("R",), "Mask secrets, strip hidden text", (REVIEW,), decides=True),
-    Binding("mark", ("space",), "Mark it and move on", RECORD_PAGES),
-    Binding("accept_shown", ("A",), "Accept all shown", (REVIEW,)),
-    Binding("discard_shown", ("D",), "Discard all shown", (REVIEW,)),
-    Binding("discard_below", ("L",), "Discard all below the threshold", (REVIEW,)),
-    Binding("recover", ("r",), "Recover stranded proposals", (REVIEW,)),
-    Binding("raise_threshold", ("+", "="), "Raise the confidence threshold", RECORD_PAGES, "confidence"),
-    Binding("lower_threshold", ("-",), "Lower the confidence threshold", RECORD_PAGES, "confidence"),
-    Binding("reset_threshold", ("0",), "Reset the confidence threshold", RECORD_PAGES),
-    Binding("previous_tab", ("[", "left"), "Previous wave or group", PAGES, "wave"),
-    Binding("next_tab", ("]", "right"), "Next wave or group", PAGES, "wave"),
-    Binding("search", ("/",), "Search", PAGES, "search"),
-    Binding("type", ("t",), "Filter by type", RECORD_PAGES),
-    Binding("order", ("o",), "Order by age, confidence or type", RECORD_PAGES),
-    Binding("down", ("j", "down"), "Move down", EVERYWHERE),
-    Binding("up", ("k", "up"), "Move up", EVERYWHERE),
-    Binding("first", ("g", "home"), "Go to the first", PAGES),
-    Binding("last", ("G", "end"), "Go to the last", PAGES),
-    Binding("page_down", ("pagedown",), "Move down a page", PAGES),
-    Binding("page_up", ("pageup",), "Move up a page", PAGES),
-    Binding("scroll_down", ("J",), "Scroll the text down", EVERYWHERE),
-    Binding("scroll_up", ("K",), "Scroll the text up", EVERYWHERE),
-    Binding("review", ("1",), "Review", PAGES),
-    Binding("learnings", ("2",), "Learnings", PAGES),
-    Binding("history", ("3",), "History", PAGES),
-    Binding("problems", ("!",), "Problems", PAGES),
-    Binding("projects", ("p",), "Switch project", PAGES),
-    Binding("theme", ("T",), "Choose a theme", PAGES),
-    Binding("palette", (":", "ctrl+p"), "Command palette", PAGES),
-    Binding("help", ("?",), "Help", PAGES, "help"),
-    Binding("quit", ("q",), "Quit", PAGES, "quit"),
+    Binding(Command.ACCEPT, ("a",), "Accept it, or the marked ones", (REVIEW,), "accept"),
+    Binding(Command.KEEP_BOTH, ("b",), "Keep both: accept it", (COMPARE,), "keep both"),
+    Binding(Command.DISCARD, ("d",), "Discard it, or the marked ones", (REVIEW, COMPARE), "discard"),
+    Binding(Command.MERGE, ("m",), "Merge it into the learning", (COMPARE,), "merge"),
+    Binding(Command.SUPERSEDE, ("s",), "Accept it in the learning's place", (COMPARE,), "supersede"),
+    Binding(Command.REPAIR, ("r",), "Repair all that can be", (PROBLEMS,), "repair"),
+    Binding(Command.CONFIRM, ("C",), "Confirm: +0.15, and a new lifetime", (LEARNINGS,), "confirm"),
+    Binding(Command.CONTRADICT, ("X",), "Contradict: -0.2", (LEARNINGS,), "contradict"),
+    Binding(Command.EXTEND, (">",), "Extend by a lifetime", (LEARNINGS,), "extend"),
+    Binding(Command.RETIRE, ("r",), "Retire to the archive", (LEARNINGS,), "retire"),
+    Binding(Command.TAKE_BACK, ("b",), "Take it back into the queue", (HISTORY,), "take back"),
+    Binding(Command.RESTORE, ("P",), "Put it back in the store", (LEARNINGS, HISTORY), "put back"),
+    Binding(Command.STATS, ("s",), "Chart by confidence, type and wave", (HISTORY,), "stats"),
+    Binding(Command.UNDO, ("u",), "Undo the latest change", PAGES, "undo"),
+    Binding(Command.EDIT, ("e",), "Edit in a form", (REVIEW, LEARNINGS, PROBLEMS), "edit"),
+    Binding(Command.EDIT_OUTSIDE, ("E",), "Edit in $VISUAL or $EDITOR", (REVIEW, LEARNINGS, PROBLEMS)),
+    Binding(Command.DISCARD_WITH_NOTE, ("x",), "Discard with a note", (REVIEW, PROBLEMS), "note"),
+    Binding(Command.COMPARE, ("c",), "Compare with related records", (REVIEW, LEARNINGS), "compare"),
+    Binding(Command.REDACT, ("R",), "Mask secrets, strip hidden text", (REVIEW,)),
+    Binding(Command.MARK, ("space",), "Mark it and move on", RECORD_PAGES),
+    Binding(Command.ACCEPT_SHOWN, ("A",), "Accept all shown", (REVIEW,)),
+    Binding(Command.DISCARD_SHOWN, ("D",), "Discard all shown", (REVIEW,)),
+    Binding(Command.DISCARD_BELOW, ("L",), "Discard all below the threshold", (REVIEW,)),
+    Binding(Command.RECOVER, ("r",), "Recover stranded proposals", (REVIEW,)),
+    Binding(
+        Command.RAISE_THRESHOLD, ("+", "="), "Raise the confidence threshold", RECORD_PAGES, "confidence"
+    ),
+    Binding(Command.LOWER_THRESHOLD, ("-",), "Lower the confidence threshold", RECORD_PAGES, "confidence"),
+    Binding(Command.RESET_THRESHOLD, ("0",), "Reset the confidence threshold", RECORD_PAGES),
+    Binding(Command.PREVIOUS_TAB, ("[", "left"), "Previous wave or group", PAGES, "wave"),
+    Binding(Command.NEXT_TAB, ("]", "right"), "Next wave or group", PAGES, "wave"),
+    Binding(Command.SEARCH, ("/",), "Search", PAGES, "search"),
+    Binding(Command.TYPE, ("t",), "Filter by type", RECORD_PAGES),
+    Binding(Command.ORDER, ("o",), "Order by age, confidence or type", RECORD_PAGES),
+    Binding(Command.DOWN, ("j", "down"), "Move down", EVERYWHERE),
+    Binding(Command.UP, ("k", "up"), "Move up", EVERYWHERE),
+    Binding(Command.FIRST, ("g", "home"), "Go to the first", PAGES),
+    Binding(Command.LAST, ("G", "end"), "Go to the last", PAGES),
+    Binding(Command.PAGE_DOWN, ("pagedown",), "Move down a page", PAGES),
+    Binding(Command.PAGE_UP, ("pageup",), "Move up a page", PAGES),
+    Binding(Command.SCROLL_DOWN, ("J",), "Scroll the text down", EVERYWHERE),
+    Binding(Command.SCROLL_UP, ("K",), "Scroll the text up", EVERYWHERE),
+    Binding(Command.REVIEW, ("1",), "Review", PAGES),
+    Binding(Command.LEARNINGS, ("2",), "Learnings", PAGES),
+    Binding(Command.HISTORY, ("3",), "History", PAGES),
+    Binding(Command.PROBLEMS, ("!",), "Problems", PAGES),
+    Binding(Command.PROJECTS, ("p",), "Switch project", PAGES),
+    Binding(Command.THEME, ("T",), "Choose a theme", PAGES),
+    Binding(Command.PALETTE, (":", "ctrl+p"), "Command palette", PAGES),
+    Binding(Command.HELP, ("?",), "Help", PAGES, "help"),
+    Binding(Command.QUIT, ("q",), "Quit", PAGES, "quit"),
 )
 
 # Enter and Esc never decide, and Ctrl+C always quits. The other three arrive as Backspace, Tab and Enter.
@@ -96,8 +97,8 @@ class Keymap:
     def __init__(self, overrides: Mapping[str, str | Sequence[str]] = {}) -> None:
         chosen = {id_: (keys,) if isinstance(keys, str) else tuple(keys) for id_, keys in overrides.items()}
         self.bindings = [binding._replace(keys=chosen.get(binding.id, binding.keys)) for binding in BINDINGS]
-        self.by_id = {binding.id: binding for binding in self.bindings}
-        self._by_key: dict[tuple[str, str], Binding] = {}
+        self.by_id: dict[str, Binding] = {binding.id: binding for binding in self.bindings}
+        self._by_key: dict[tuple[Place, str], Binding] = {}
         faults = [fault for id_, keys in chosen.items() for fault in self._faults(id_, keys)]
         for binding in self.bindings:
             for place, key in ((place, key) for place in binding.places for key in binding.keys):
@@ -115,12 +116,12 @@ class Keymap:
             if key in _RESERVED or not (_NAMED_KEY.fullmatch(key) or (len(key) == 1 and key.strip()))
         ]
 
-    def find(self, place: str, key: str) -> Binding | None:
+    def find(self, place: Place, key: str) -> Binding | None:
         return self._by_key.get((place, key))
 
-    def at(self, place: str) -> list[Binding]:
+    def at(self, place: Place) -> list[Binding]:
         return [binding for binding in self.bindings if place in binding.places]
 
-    def label(self, id_: str) -> str:
+    def label(self, id_: Command) -> str:
         keys = self.by_id[id_].keys
         return key_label(keys[0]) if keys else f"({id_})"

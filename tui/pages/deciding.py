@@ -1,168 +1,119 @@
-"""What the Review page's keys decide."""
+"""What the Review page's keys ask for."""
 
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from functools import partial
 
-from proposals_tui.model.actions import decisions
-from proposals_tui.model.actions.corrections import redact
 from proposals_tui.model.advice.warnings import holding_warnings
-from proposals_tui.model.files.edits import Action
 from proposals_tui.model.files.table import oldest_first
 from proposals_tui.model.records.host_forms import natural_expiry
 from proposals_tui.model.records.line import Line
 from proposals_tui.model.records.text import counted
-from proposals_tui.tui.dialogs.confirm import Confirm, Prompt
-from proposals_tui.tui.input.bindings import REVIEW
-from proposals_tui.tui.pages.editing import EditingPage
-from proposals_tui.tui.state.context import Desk
-from proposals_tui.tui.state.listing import Row
-
-Rows = list[Row[str]]
-
-
-def _listed(line: Line) -> str:
-    return f"{line.confidence:.2f} {line.subject}"
+from proposals_tui.model.result import Result
+from proposals_tui.tui.dialogs.confirm import Confirm
+from proposals_tui.tui.dialogs.dialog import Reply
+from proposals_tui.tui.dialogs.discard_note import DiscardNote
+from proposals_tui.tui.input.commands import Command
+from proposals_tui.tui.state.context import Context
+from proposals_tui.tui.state.replies import Message, Request
 
 
-class DecidingPage(EditingPage[str]):
-    place = REVIEW
+class Deciding:
+    """Each request holds the lines as they were shown: a commit refuses any that has changed since."""
 
-    def __init__(self, desk: Desk) -> None:
-        self.review = desk.sitting.review
-        super().__init__(desk, self.review)
+    def __init__(self, context: Context) -> None:
+        self._context, self._opened = context, context.opened
+        self._project, self._review = context.opened.project, context.opened.review
 
-    def _pending(self, rows: Rows) -> list[Line]:
-        """The lines as they are shown now: a commit refuses any that has changed by the time it runs."""
-        if rows and not rows[0].open:
-            state = rows[0].item
-            said = "is gone from the queue" if state == "gone" else f"is already {state}"
-            self.sitting.say(f"{rows[0].line.label} {said}.", "warn")
-            return []
-        return oldest_first(row.line for row in rows)
+    def _request(self, verb: str, said: str, action: Callable[..., Result], lines: Sequence[Line]) -> Request:
+        return Request(verb, said, action, oldest_first(lines), then=self._move_on)
 
-    def _one(self) -> Line | None:
-        row = self.current()
-        return next(iter(self._pending([row] if row else [])), None)
+    def _move_on(self, _result: Result) -> None:
+        self._review.new_waves.discard(self._review.tab)
+        self._review.advance()
 
-    def _decide(self, action: Action, lines: list[Line], many: str) -> list[str]:
-        if not lines:
-            return []
-        done = self.sitting.write(lambda: self.sitting.project.apply(action, lines), many).done
-        if done:
-            self.review.new_waves.discard(self.review.tab)
-            self.review.advance()
-        return done
-
-    def _unless_held(
-        self, line: Line, replacing: Line | None, verb: str, go: Callable[[bool], object]
-    ) -> None:
-        """`go` is told whether the reviewer overruled a warning."""
-        if warnings := [w.message for w in holding_warnings(self.sitting.snapshot, line, replacing)]:
-            key = self.desk.key
-            instead = f"If not, {key('redact')} redacts, {key('edit')} edits and {key('compare')} compares."
-            self.desk.dialog = Confirm(
-                self.desk, f"{verb} anyway?", [line.label, *warnings, instead], lambda: go(True)
-            )
-        else:
-            go(False)
-
-    def _accept(self, lines: list[Line], force: bool = False) -> None:
-        done, now = (
-            set(self._decide(self.sitting.project.accepting(force=force), lines, "Accepted {}.")),
-            time.time(),
+    def _unless_held(self, request: Request, replacing: Line | None = None) -> Reply:
+        (line,), key = request.targets, self._context.key
+        warnings = [warning.message for warning in holding_warnings(self._opened.snapshot, line, replacing)]
+        if not warnings:
+            return request
+        instead = (
+            f"If not, {key(Command.REDACT)} redacts, {key(Command.EDIT)} edits "
+            f"and {key(Command.COMPARE)} compares."
         )
-        renewed = sum(line.id in done and natural_expiry(line, now) <= now for line in lines)
-        if renewed and len(done) > 1:
-            text, tone = self.sitting.message
-            self.sitting.say(f"{text} {renewed} had expired, so their lifetime runs from now.", tone)
+        forced = request._replace(action=partial(request.action, force=True))
+        return Confirm(self._context, f"{request.verb} anyway?", [line.label, *warnings, instead], forced)
 
-    def _accept_one(self, line: Line) -> None:
-        self._unless_held(line, None, "Accept", partial(self._accept, [line]))
-
-    def _discard(self, lines: list[Line], note: str = "") -> None:
-        self._decide(partial(decisions.discard, now=time.time(), note=note), lines, "Discarded {}.")
-
-    def do_accept(self) -> None:
-        lines = self._pending(self.chosen())
-        if len(lines) == 1:
-            self._accept_one(lines[0])
-        else:
-            self._accept(lines)
-
-    def do_discard(self) -> None:
-        self._discard(self._pending(self.chosen()))
-
-    def do_discard_with_note(self) -> None:
-        if lines := self._pending(self.chosen()):
-            what = lines[0].label if len(lines) == 1 else counted(len(lines), "proposal")
-            self.desk.dialog = Prompt(self.desk, what, partial(self._discard, lines))
-
-    def _ask_for_all(
-        self,
-        verb: str,
-        rows: Rows,
-        decide: Callable[[list[Line]], None],
-        which: str = "",
-        describe: Callable[[Line], str] = _listed,
-    ) -> None:
-        lines = oldest_first(row.line for row in rows if row.open)
-        if not lines:
-            return self.sitting.say(f"No pending proposal{which or ' is shown'}.")
-        question = f"{verb} {counted(len(lines), 'proposal')}{which}?"
-        self.desk.dialog = Confirm(self.desk, question, [], partial(decide, lines), lines, describe)
-        return None
-
-    def do_accept_shown(self) -> None:
-        def describe(line: Line) -> str:
-            held = next(holding_warnings(self.sitting.snapshot, line), None)
-            return f"{_listed(line)} (stays pending: {held.code})" if held else _listed(line)
-
-        self._ask_for_all("Accept", self.review.shown, self._accept, describe=describe)
-
-    def do_discard_shown(self) -> None:
-        self._ask_for_all("Discard", self.review.shown, self._discard)
-
-    def do_discard_below(self) -> None:
-        threshold = self.review.threshold
-        if not threshold:
-            return self.sitting.say(f"First raise the threshold with {self.desk.key('raise_threshold')}.")
-        rows = [row for row in self.review.open_in_tab if row.line.confidence < threshold]
-        return self._ask_for_all("Discard", rows, self._discard, f" below {threshold:.2f}")
-
-    def do_redact(self) -> None:
-        if line := self._one():
-            self.sitting.write(lambda: self.sitting.project.apply(redact, [line]))
-
-    def editable(self) -> Line | None:
-        return self._one()
-
-    def _merge(self, line: Line, learning: Line) -> None:
-        def go(force: bool) -> None:
-            session = self.sitting.project.session()
-            merge = partial(decisions.merge, into=learning, session=session, now=time.time(), force=force)
-            self._decide(merge, [line], "")
-
-        self._unless_held(line, line, "Merge", go)
-
-    def _supersede(self, line: Line, learning: Line) -> None:
-        def go(force: bool) -> None:
-            session = self.sitting.project.session()
-            supersede = partial(
-                decisions.supersede, old=learning, session=session, now=time.time(), force=force
+    def _accepting(self, lines: Sequence[Line]) -> Request:
+        def then(result: Result) -> str:
+            self._move_on(result)
+            done, now = set(result.done), time.time()
+            renewed = sum(line.id in done and natural_expiry(line, now) <= now for line in lines)
+            return f"{renewed} had expired, so their lifetime runs from now." * bool(
+                renewed and len(done) > 1
             )
-            self._decide(supersede, [line], "")
 
-        self._unless_held(line, learning, "Supersede", go)
+        return self._request("Accept", "Accepted {}.", self._project.accept, lines)._replace(then=then)
 
-    def do_compare(self) -> None:
-        if line := self._one():
-            self.compare(
-                line,
-                {
-                    "keep_both": lambda _: self._accept_one(line),
-                    "discard": lambda _: self._discard([line]),
-                    "merge": partial(self._merge, line),
-                    "supersede": partial(self._supersede, line),
-                },
-            )
+    def accept(self, lines: Sequence[Line]) -> Reply:
+        return self._unless_held(self._accepting(lines)) if len(lines) == 1 else self._accepting(lines)
+
+    def discard(self, lines: Sequence[Line], note: str = "") -> Request:
+        return self._request("Discard", "Discarded {}.", partial(self._project.discard, reason=note), lines)
+
+    def discard_with_note(self, lines: Sequence[Line]) -> Reply:
+        what = lines[0].label if len(lines) == 1 else counted(len(lines), "proposal")
+        return DiscardNote(self._context, what, partial(self.discard, lines))
+
+    def accept_shown(self) -> Reply:
+        return _asking(self._accepting([row.line for row in self._review.shown if row.open]))
+
+    def discard_shown(self) -> Reply:
+        return _asking(self.discard([row.line for row in self._review.shown if row.open]))
+
+    def discard_below(self) -> Reply:
+        if not (threshold := self._review.threshold):
+            return Message(f"First raise the threshold with {self._context.key(Command.RAISE_THRESHOLD)}.")
+        lines = [row.line for row in self._review.open_in_tab if row.line.confidence < threshold]
+        return _asking(self.discard(lines)._replace(which=f" below {threshold:.2f}"))
+
+    def redact(self, line: Line) -> Request:
+        return Request("Redact", "Redacted {}.", self._project.redact, [line])
+
+    def merge(self, line: Line, learning: Line) -> Reply:
+        merge = partial(self._project.merge, into=learning)
+        return self._unless_held(self._request("Merge", "Merged {}.", merge, [line]), replacing=line)
+
+    def supersede(self, line: Line, learning: Line) -> Reply:
+        supersede = partial(self._project.supersede, old=learning)
+        return self._unless_held(self._request("Supersede", "Accepted {}.", supersede, [line]), learning)
+
+    def compare(self, line: Line) -> Reply:
+        from proposals_tui.tui.dialogs.compare import Compare
+
+        choices: dict[Command, Callable[[Line], Reply]] = {
+            Command.KEEP_BOTH: lambda _other: self.accept([line]),
+            Command.DISCARD: lambda _other: self.discard([line]),
+            Command.MERGE: partial(self.merge, line),
+            Command.SUPERSEDE: partial(self.supersede, line),
+        }
+        return Compare(self._context, line, choices)
+
+    def recover(self) -> Reply:
+        if not (lines := self._project.stranded(self._opened.snapshot).lines):
+            return Message("No stranded proposals.")
+        return Request(
+            "Recover",
+            "Recovered {}.",
+            self._project.recover,
+            lines,
+            then=lambda result: self._review.go_to(result.done[0]),
+            ask=True,
+            why="The host emptied its queue of these unseen, or they wait in another worktree.",
+        )
+
+
+def _asking(request: Request) -> Reply:
+    if not request.targets:
+        return Message(f"No pending proposal{request.which or ' is shown'}.")
+    return request._replace(ask=True)

@@ -1,57 +1,41 @@
-"""Editing and comparing, for the pages that offer them."""
+"""The two ways to edit a record, for the pages that offer them."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable
 from functools import partial
-from typing import TypeVar
 
-from proposals_tui.model.actions import corrections
-from proposals_tui.model.advice.related import Related, shortlist
+from proposals_tui.model.records.editing import learning_faults, proposal_faults
 from proposals_tui.model.records.jsonline import Record
 from proposals_tui.model.records.line import Line
-from proposals_tui.model.result import Result
-from proposals_tui.tui.pages.page import Page
+from proposals_tui.tui.dialogs.dialog import Reply
+from proposals_tui.tui.input.commands import Command
+from proposals_tui.tui.state.context import Context
+from proposals_tui.tui.state.replies import Message, Request
 
-T = TypeVar("T")
 
+class Editing:
+    def __init__(self, context: Context) -> None:
+        self._context = context
 
-class EditingPage(Page[T]):
-    def editable(self) -> Line | None:
-        raise NotImplementedError
+    def ways(self) -> dict[Command, Callable[[Line], Reply]]:
+        return {Command.EDIT: self._in_form, Command.EDIT_OUTSIDE: self._in_editor}
 
-    def is_learning(self, line: Line) -> bool:
-        return False
+    def _is_learning(self, line: Line) -> bool:
+        return line in self._context.opened.snapshot.learnings.named(line.id)
 
-    def _save(self, line: Line, fields: Record) -> Result:
-        edit = corrections.edit_learning if self.is_learning(line) else corrections.edit_proposal
-        return self.sitting.write(lambda: self.sitting.project.apply(partial(edit, fields=fields), [line]))
+    def _saving(self, line: Line) -> Callable[[Record], Message]:
+        opened = self._context.opened
+        edit = opened.project.edit_learning if self._is_learning(line) else opened.project.edit
+        return lambda fields: opened.write(
+            Request("Edit", "Edited {}.", partial(edit, fields=fields), [line])
+        )
 
-    def do_edit(self) -> None:
-        from proposals_tui.tui.dialogs.form import Form
+    def _in_form(self, line: Line) -> Reply:
+        from proposals_tui.tui.dialogs.form import Form  # Textual's TextArea is slow to import
 
-        if line := self.editable():
-            faults = corrections.learning_faults if self.is_learning(line) else corrections.proposal_faults
-            self.desk.dialog = Form(self.desk, line, partial(faults, line), partial(self._save, line))
+        faults = learning_faults if self._is_learning(line) else proposal_faults
+        return Form(self._context, line, partial(faults, line), self._saving(line))
 
-    def do_edit_outside(self) -> None:
-        from proposals_tui.tui.dialogs.editor import edit_outside
+    def _in_editor(self, line: Line) -> Reply:
+        from proposals_tui.tui.pages.outside_editor import edit_outside
 
-        if line := self.editable():
-            edit_outside(self.desk, line, partial(self._save, line))
-
-    def compare(self, line: Line, choices: Mapping[str, Callable[[Line], None]]) -> None:
-        from proposals_tui.tui.dialogs.compare import Compare
-
-        snapshot = self.sitting.snapshot
-        related = shortlist(self.sitting.advisor.related(snapshot, line))
-        # The ranking leaves out expired learnings, but a warning may name one.
-        advice = self.sitting.advisor.advise(snapshot, line, related) if choices else None
-        named = {warning.id for warning in advice.warnings} if advice else set()
-        for id_ in sorted(filter(None, named - {one.line.id for one in related})):
-            if learning := snapshot.learnings.by_id.get(id_):
-                related.insert(
-                    0, Related(learning, "learnings", self.sitting.advisor.index.score(line, learning))
-                )
-        if related:
-            self.desk.dialog = Compare(self.desk, line, related, choices)
-        else:
-            self.sitting.say("Nothing is related to it.")
+        return edit_outside(self._context, line, self._saving(line))

@@ -2,47 +2,56 @@
 
 import time
 from collections import Counter
+from collections.abc import Callable
 from functools import partial
 
 from rich.text import Text
 
-from proposals_tui.model.actions import upkeep
-from proposals_tui.model.files.edits import Action
+from proposals_tui.model.advice.related import Source
+from proposals_tui.model.codes import State
 from proposals_tui.model.files.table import FILE_NAMES, Role
 from proposals_tui.model.records.agent_line import CONFIDENCE_FLOOR
 from proposals_tui.model.records.line import Line
-from proposals_tui.tui.input.bindings import LEARNINGS
-from proposals_tui.tui.pages.editing import EditingPage
-from proposals_tui.tui.state.context import Desk
+from proposals_tui.model.records.status import Status
+from proposals_tui.model.result import Result
+from proposals_tui.tui.dialogs.compare import Compare
+from proposals_tui.tui.dialogs.dialog import Handler, Reply
+from proposals_tui.tui.input.commands import Command, Place
+from proposals_tui.tui.pages.editing import Editing
+from proposals_tui.tui.pages.page import Page
+from proposals_tui.tui.state.context import Context
 from proposals_tui.tui.state.listing import ALL, Listing, Row
-from proposals_tui.tui.widgets import record_details
+from proposals_tui.tui.state.replies import Message, Request
+from proposals_tui.tui.widgets import lesson
 from proposals_tui.tui.widgets.drawing import BLANK, Glyph, Prose
 
-_ARCHIVED = "archived"
-_GLYPHS = {
+_ARCHIVED = State.ARCHIVED
+_GLYPHS: dict[str, Glyph] = {
     "active": (" ", ""),
     "expiring": ("◷", "warn"),
     "expired": ("✗", "muted"),
     _ARCHIVED: ("↓", "muted"),
 }
-_TABS = {
-    status: (ALL, *(wanted.title() for wanted in upkeep.STATUSES if upkeep.has_status(status, wanted)))
-    for status in upkeep.STATUSES
-} | {_ARCHIVED: ("Archive",)}
+_TABS: dict[str, tuple[str, ...]] = {
+    status: (ALL, *(wanted.title() for wanted in Status if status.counts_as(wanted))) for status in Status
+}
+_TABS[_ARCHIVED] = ("Archive",)
 
 
-class LearningsPage(EditingPage[str]):
+class LearningsPage(Page[str]):
     """A row's item is its status."""
 
-    place = LEARNINGS
+    place = Place.LEARNINGS
     first_order = "as stored"
 
-    def __init__(self, desk: Desk) -> None:
-        super().__init__(desk, Listing([ALL, *map(str.title, upkeep.STATUSES), "Archive"]))
+    def __init__(self, context: Context) -> None:
+        super().__init__(context, Listing([ALL, *map(str.title, Status), "Archive"]))
 
     def rows(self) -> list[Row[str]]:
-        tables, now = self.sitting.snapshot.tables, time.time()
-        statuses = [(line, upkeep.status_of(line, now)) for line in tables[Role.LEARNINGS].records]
+        tables, now = self.opened.snapshot.tables, time.time()
+        statuses: list[tuple[Line, str]] = [
+            (line, Status.of(line, now)) for line in tables[Role.LEARNINGS].records
+        ]
         statuses += [(line, _ARCHIVED) for line in tables[Role.ARCHIVE].records]
         seen: Counter[tuple[str, bool]] = Counter()
         rows = []
@@ -57,57 +66,46 @@ class LearningsPage(EditingPage[str]):
 
     def describe(self, row: Row[str], prose: Prose) -> Text:
         line = row.line
-        record_details.lesson(prose, line)
+        lesson.text(prose, line)
         if row.item in ("expired", _ARCHIVED) or line.confidence <= CONFIDENCE_FLOOR:
             why = f"it is {row.item}" if line.confidence > CONFIDENCE_FLOOR else "its confidence is too low"
             prose.gap()
             prose.add(f"Agents don't get this: {why}.", "warn")
-        record_details.what_agents_read(prose, line.record)
-        if advice := self.sitting.advice.get(line):
-            related = [one for one in advice.related if one.source == "learnings"]
-            record_details.related_lines(prose, related, self.desk.key("compare"))
-        record_details.expiry(prose, line.expires, time.time())
+        lesson.what_agents_read(prose, line.record)
+        if advice := self.opened.advice.get(line):
+            related = [one for one in advice.related if one.source is Source.LEARNINGS]
+            lesson.related_lines(prose, related, self.context.key(Command.COMPARE))
+        lesson.expiry(prose, line.expires, time.time())
         prose.field("Id", line.id, "muted")
-        record_details.other_keys(prose, line.record, ["id"] + ["expires_at"] * bool(line.expires))
-        return record_details.title(line, Text(row.item, _GLYPHS[row.item][1] or "good"))
+        lesson.other_keys(prose, line.record, ["id"] + ["expires_at"] * bool(line.expires))
+        return lesson.title(line, Text(row.item, _GLYPHS[row.item][1] or "good"))
 
     def describe_nothing(self, prose: Prose) -> None:
-        fault = self.sitting.snapshot.learnings.fault
+        fault = self.opened.snapshot.learnings.fault
         prose.add(f"Can't use the store: {fault.message}." if fault else "No learnings yet.", "title")
-        prose.add(f"Accept a proposal in Review ({self.desk.key('review')}), and it appears here.")
-        prose.section("Looked in", [str(self.sitting.project.root / FILE_NAMES[Role.LEARNINGS])])
+        prose.add(f"Accept a proposal in Review ({self.context.key(Command.REVIEW)}), and it appears here.")
+        prose.section("Looked in", [str(self.opened.project.root / FILE_NAMES[Role.LEARNINGS])])
 
-    def is_learning(self, line: Line) -> bool:
-        return True
+    def handlers(self) -> dict[Command, Handler]:
+        project = self.project
+        changes: dict[Command, tuple[str, str, Callable[..., Result]]] = {
+            Command.CONFIRM: ("Confirm", "Confirmed {}.", project.confirm),
+            Command.CONTRADICT: ("Contradict", "Contradicted {}.", project.contradict),
+            Command.EXTEND: ("Extend", "Extended {}.", project.extend),
+            Command.RETIRE: ("Retire", "Retired {}.", project.retire),
+            Command.RESTORE: ("Restore", "Restored {}.", project.restore),
+        }
+        return {
+            **super().handlers(),
+            **{command: self.on_chosen(partial(self._change, *how)) for command, how in changes.items()},
+            **{command: self._on_stored(edit) for command, edit in Editing(self.context).ways().items()},
+            Command.COMPARE: self.on_current(lambda row: Compare(self.context, row.line, {})),
+        }
 
-    def editable(self) -> Line | None:
-        row = self.current()
-        if row and row.item == _ARCHIVED:
-            self.sitting.say(f"It is in the archive. {self.desk.key('restore')} puts it back first.")
-            return None
-        return row.line if row else None
+    def _on_stored(self, act: Callable[[Line], Reply]) -> Handler:
+        in_archive = Message(f"It is in the archive. {self.context.key(Command.RESTORE)} puts it back first.")
+        return self.on_current(lambda row: in_archive if row.item == _ARCHIVED else act(row.line))
 
-    def _change(self, action: Action, many: str) -> None:
-        if rows := self.chosen():
-            lines = [row.line for row in rows]
-            if self.sitting.write(lambda: self.sitting.project.apply(action, lines), many, "learning").done:
-                self.listing.unmark(rows)
-
-    def do_confirm(self) -> None:
-        self._change(partial(upkeep.confirm, now=time.time()), "Confirmed {}.")
-
-    def do_contradict(self) -> None:
-        self._change(upkeep.contradict, "Contradicted {}.")
-
-    def do_extend(self) -> None:
-        self._change(partial(upkeep.extend, now=time.time()), "Extended {}.")
-
-    def do_retire(self) -> None:
-        self._change(partial(upkeep.retire, now=time.time()), "Retired {}.")
-
-    def do_restore(self) -> None:
-        self._change(partial(upkeep.restore, now=time.time()), "Restored {}.")
-
-    def do_compare(self) -> None:
-        if row := self.current():
-            self.compare(row.line, {})
+    def _change(self, verb: str, said: str, action: Callable[..., Result], rows: list[Row[str]]) -> Request:
+        lines = [row.line for row in rows]
+        return Request(verb, said, action, lines, "learning", then=lambda _result: self.listing.unmark(rows))

@@ -8,13 +8,14 @@ import tempfile
 from collections.abc import Callable
 from pathlib import Path
 
-from proposals_tui.model.actions.corrections import EDITABLE
+from proposals_tui.model.records.editing import EDITABLE
 from proposals_tui.model.records.jsonline import Record, UnreadableLine, parse
 from proposals_tui.model.records.line import Line
 from proposals_tui.model.records.text import terminal_safe_json
-from proposals_tui.model.result import Result
 from proposals_tui.store.disk.paths import read_small
-from proposals_tui.tui.state.context import Desk
+from proposals_tui.tui.input.commands import Command
+from proposals_tui.tui.state.context import Context
+from proposals_tui.tui.state.replies import Message, refusal
 
 
 def _editable(line: Line) -> Record:
@@ -52,21 +53,24 @@ def _changed_fields(line: Line, draft: Path) -> Record:
     return {name: value for name, value in wanted.items() if value != original[name]}
 
 
-def edit_outside(desk: Desk, line: Line, save: Callable[[Record], Result]) -> None:
-    sitting, draft = desk.sitting, desk.editor_drafts.get(line.id)
+def _save_draft(line: Line, draft: Path, save: Callable[[Record], Message]) -> Message:
     try:
-        draft = desk.editor_drafts[line.id] = draft if draft and draft.exists() else _new_draft(line)
+        return save(_changed_fields(line, draft))
+    except UnreadableLine as error:
+        return refusal(f"Nothing was saved: {str(error).replace('the line', 'the draft')}.")
+    except (OSError, ValueError) as error:
+        return refusal(f"Nothing was saved: {error}.")
+
+
+def edit_outside(context: Context, line: Line, save: Callable[[Record], Message]) -> Message:
+    draft = context.editor_drafts.get(line.id)
+    try:
+        draft = context.editor_drafts[line.id] = draft if draft and draft.exists() else _new_draft(line)
     except OSError as error:
-        return sitting.refuse(f"Can't write a draft: {error}. Use the form ({desk.key('edit')}) instead.")
-    failure = desk.suspended(lambda: _run_editor(draft))
-    if not failure:
-        try:
-            failure = "" if save(_changed_fields(line, draft)).ok else sitting.message.text
-        except UnreadableLine as error:
-            failure = f"Nothing was saved: {str(error).replace('the line', 'the draft')}."
-        except (OSError, ValueError) as error:
-            failure = f"Nothing was saved: {error}."
-    if failure and read_small(draft) != _as_draft(line):
-        return sitting.refuse(f"{failure} {desk.key('edit_outside')} reopens your draft, {draft}")
-    desk.editor_drafts.pop(line.id).unlink(missing_ok=True)
-    return sitting.refuse(failure) if failure else None
+        return refusal(f"Can't write a draft: {error}. Use the form ({context.key(Command.EDIT)}) instead.")
+    failure = context.suspended(lambda: _run_editor(draft))
+    message = refusal(failure) if failure else _save_draft(line, draft, save)
+    if message.is_refusal and read_small(draft) != _as_draft(line):
+        return refusal(f"{message.text} {context.key(Command.EDIT_OUTSIDE)} reopens your draft, {draft}")
+    context.editor_drafts.pop(line.id).unlink(missing_ok=True)
+    return message

@@ -1,17 +1,20 @@
 """What every page has: a list with its keys, and the detail of the current row."""
 
 from collections import Counter
-from collections.abc import Iterable
-from functools import lru_cache
+from collections.abc import Callable, Iterable
+from functools import lru_cache, partial
 from typing import ClassVar, Generic, TypeVar
 
 from rich.text import Text
 
 from proposals_tui.model.records.filters import ORDERS
 from proposals_tui.model.records.line import Line
+from proposals_tui.tui.dialogs.dialog import Handler, Reply
 from proposals_tui.tui.dialogs.picker import Choice, Picker
-from proposals_tui.tui.state.context import Desk
+from proposals_tui.tui.input.commands import Command, Place
+from proposals_tui.tui.state.context import Context
 from proposals_tui.tui.state.listing import ALL, Listing, Row
+from proposals_tui.tui.state.replies import Message, refusal
 from proposals_tui.tui.widgets.drawing import EMPTY, Glyph, Prose, Sheet, cell, joined, safe
 
 T = TypeVar("T")
@@ -36,11 +39,12 @@ def record_row(line: Line, state: Glyph, flag: Glyph, is_open: bool, width: int)
 
 
 class Page(Generic[T]):
-    place: ClassVar[str]
+    place: ClassVar[Place]
     first_order: ClassVar[str] = "oldest"
 
-    def __init__(self, desk: Desk, listing: Listing[T]) -> None:
-        self.desk, self.sitting, self.listing = desk, desk.sitting, listing
+    def __init__(self, context: Context, listing: Listing[T]) -> None:
+        self.context, self.opened, self.listing = context, context.opened, listing
+        self.project = self.opened.project
         self._loaded_from: object = None
         self._counts: Counter[str] = Counter()
 
@@ -66,15 +70,12 @@ class Page(Generic[T]):
 
     # Drawing.
 
-    def enter(self) -> None:
-        self.reload()
-
-    def update(self) -> None:
-        if self._loaded_from is not self.sitting.snapshot:
-            self.reload(ours=self.sitting.wrote_last)
+    def follow(self, *, ours: bool) -> None:
+        if self._loaded_from is not self.opened.snapshot:
+            self.reload(ours=ours)
 
     def reload(self, *, ours: bool = True) -> None:
-        self._loaded_from = self.sitting.snapshot
+        self._loaded_from = self.opened.snapshot
         self.listing.replace_rows(self.rows(), ours=ours)
         self._counts = Counter(tab for row in self.listing.rows for tab in row.tabs)
 
@@ -121,101 +122,80 @@ class Page(Generic[T]):
         return joined(parts)
 
     def detail_sheet(self, width: int) -> Sheet:
-        prose, title, key = Prose(width), EMPTY, self.desk.key
+        prose, title, key = Prose(width), EMPTY, self.context.key
         if row := self.listing.current:
             title = self.describe(row, prose)
         elif self.listing.hidden:
             prose.add(f"The filters hide all {self.listing.hidden}.", "title")
-            prose.add(f"Esc clears the search and the type, and {key('reset_threshold')} the threshold.")
+            prose.add(
+                f"Esc clears the search and the type, and {key(Command.RESET_THRESHOLD)} the threshold."
+            )
         elif self.listing.rows:
             prose.add(f"Nothing in {self.listing.tab or 'the store'}.", "title")
-            prose.add(f"{key('previous_tab')} and {key('next_tab')} go to the others.")
+            prose.add(f"{key(Command.PREVIOUS_TAB)} and {key(Command.NEXT_TAB)} go to the others.")
         else:
             self.describe_nothing(prose)
         return Sheet.of(prose.lines, title)
 
     # Acting.
 
-    def current(self) -> Row[T] | None:
-        """The row that a key acts on, unless an update has just pulled it away."""
+    def handlers(self) -> dict[Command, Handler]:
+        """A page adds its own."""
         listing = self.listing
-        if surprise := listing.surprise:
-            listing.surprise = ""
-            self.sitting.refuse(surprise)
-            return None
-        return listing.current
+        return {
+            Command.SELECT_ROW: listing.move_to,
+            Command.SELECT_TAB: lambda index: listing.show_tab(listing.tabs[index % len(listing.tabs)]),
+            Command.DOWN: lambda: listing.move_to(listing.cursor + 1),
+            Command.UP: lambda: listing.move_to(listing.cursor - 1),
+            Command.FIRST: lambda: listing.move_to(0),
+            Command.LAST: lambda: listing.move_to(len(listing.shown)),
+            Command.PREVIOUS_TAB: partial(listing.step_tab, -1),
+            Command.NEXT_TAB: partial(listing.step_tab, 1),
+            Command.MARK: listing.toggle_mark,
+            Command.RAISE_THRESHOLD: partial(listing.step_threshold, 1),
+            Command.LOWER_THRESHOLD: partial(listing.step_threshold, -1),
+            Command.RESET_THRESHOLD: partial(listing.set_threshold, 0.0),
+            Command.ORDER: self._next_order,
+            Command.TYPE: self._choose_type,
+        }
 
-    def chosen(self) -> list[Row[T]]:
-        row = self.current()
-        return (self.listing.marked() or [row]) if row else []
+    def on_current(self, act: Callable[[Row[T]], Reply]) -> Handler:
+        """A handler for the row under the cursor. It refuses if that row has changed unseen."""
 
-    def do_select(self, position: int) -> None:
-        self.listing.move_to(position)
+        def handler() -> Reply:
+            if changed := self.listing.changed_unseen():
+                return refusal(f"{changed.label} has changed on disk. Nothing was done: look again.")
+            return act(self.listing.current) if self.listing.current else None
 
-    def do_down(self) -> None:
-        self.listing.move_to(self.listing.cursor + 1)
+        return handler
 
-    def do_up(self) -> None:
-        self.listing.move_to(self.listing.cursor - 1)
+    def on_chosen(self, act: Callable[[list[Row[T]]], Reply]) -> Handler:
+        """The same for the marked rows, or else the one under the cursor."""
+        return self.on_current(lambda row: act(self.listing.marked() or [row]))
 
-    def do_first(self) -> None:
-        self.listing.move_to(0)
+    def _next_order(self) -> Message:
+        orders, listing = list(ORDERS), self.listing
+        listing.order = orders[(orders.index(listing.order) + 1) % len(orders)]
+        listing.refilter()
+        return Message(f"Order: {self.first_order if listing.order == orders[0] else listing.order}.")
 
-    def do_last(self) -> None:
-        self.listing.move_to(len(self.listing.shown))
-
-    def do_tab(self, index: int) -> None:
-        self.listing.show_tab(self.listing.tabs[index % len(self.listing.tabs)])
-
-    def do_previous_tab(self) -> None:
-        self.listing.step_tab(-1)
-
-    def do_next_tab(self) -> None:
-        self.listing.step_tab(1)
-
-    def do_mark(self) -> None:
-        self.listing.toggle_mark()
-
-    def do_raise_threshold(self) -> None:
-        self.listing.step_threshold(1)
-
-    def do_lower_threshold(self) -> None:
-        self.listing.step_threshold(-1)
-
-    def do_reset_threshold(self) -> None:
-        self.listing.set_threshold(0.0)
-
-    def do_order(self) -> None:
-        orders = list(ORDERS)
-        self.listing.order = orders[(orders.index(self.listing.order) + 1) % len(orders)]
-        self.listing.refilter()
-        self.sitting.say(
-            f"Order: {self.first_order if self.listing.order == orders[0] else self.listing.order}."
-        )
-
-    def do_type(self) -> None:
+    def _choose_type(self) -> Picker:
         def choice(name: str, count: int) -> Choice:
-            return Choice(name or "all types", str(count), lambda: self.filter_by(type_=name or None))
+            choose = partial(self.listing.filter_by, query=self.listing.query, type_=name or None)
+            return Choice(name or "all types", str(count), choose)
 
         rows = self.listing.open_in_tab
         counts = Counter(filter(None, (row.line.type for row in rows)))
         choices = [choice(ALL, len(rows)), *(choice(name, counts[name]) for name in sorted(counts))]
-        self.desk.dialog = Picker(self.desk, "Type", choices)
-
-    def filter_by(self, *, type_: str | None) -> None:
-        self.listing.type = type_
-        self.listing.refilter()
+        return Picker(self.context, "Type", choices)
 
     def clear(self) -> bool:
         """Esc: drop the search, or else the marks, or else the type. False if there was none."""
         listing = self.listing
-        if listing.query:
-            listing.query = ""
-        elif listing.marks:
-            listing.marks.clear()
-        elif listing.type:
-            listing.type = None
-        else:
+        if not (listing.query or listing.marks or listing.type):
             return False
-        listing.refilter()
+        type_ = listing.type if listing.query or listing.marks else None
+        if not listing.query:
+            listing.marks.clear()
+        listing.filter_by(query="", type_=type_)
         return True

@@ -7,7 +7,8 @@ from typing import NamedTuple
 from proposals_tui.model.advice.related import Related, best_first, shortlist
 from proposals_tui.model.files.snapshot import Snapshot
 from proposals_tui.model.records.line import Line
-from proposals_tui.store.questions.advisor import Advice, Advisor
+from proposals_tui.store import Project
+from proposals_tui.store.questions.advisor import Advice
 
 _MOST_WANTED = 150
 
@@ -19,8 +20,8 @@ class _Known(NamedTuple):
 
 
 class AdviceFeed:
-    def __init__(self, advisor: Advisor, snapshot: Snapshot) -> None:
-        self._advisor, self._snapshot = advisor, snapshot
+    def __init__(self, project: Project, snapshot: Snapshot) -> None:
+        self._advisor, self._snapshot = project.advisor, snapshot
         self._generation = 0
         self._known: dict[Line, _Known] = {}
         self._wanted: dict[Line, None] = {}
@@ -42,6 +43,11 @@ class AdviceFeed:
                 del self._wanted[next(iter(self._wanted))]
         return known.advice if known else None
 
+    def complete(self, line: Line) -> Advice | None:
+        """The advice on the files as they are now, once all of it is known."""
+        advice = self.get(line)
+        return None if line in self._wanted else advice
+
     @property
     def has_work(self) -> bool:
         return bool(self._wanted)
@@ -60,7 +66,7 @@ class AdviceFeed:
         if index.snapshot is not snapshot:
             for table in snapshot.tables.values():
                 yield from table.index_content()
-            for step, _ in enumerate(index.catch_up(snapshot, time.time())):
+            for step, _ in enumerate(self._advisor.catch_up(snapshot)):
                 # A large index takes seconds to build; the warnings that need none go ahead of it.
                 for line in () if step % 500 else [line for line in self._wanted if line not in self._known]:
                     self._learn(line, self._advise(snapshot, line, []), complete=False)

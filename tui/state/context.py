@@ -1,26 +1,25 @@
-"""What pages and dialogs share: the sitting, the keymap, and which dialog is open."""
+"""What pages and dialogs share."""
 
 from collections.abc import Callable
 from pathlib import Path
-from typing import TYPE_CHECKING
 
-from proposals_tui.store.user.settings import Remembered, Settings
+from proposals_tui.store.user.remembered import Remembered
+from proposals_tui.store.user.settings import Settings
 from proposals_tui.tui.input.bindings import Keymap
-from proposals_tui.tui.state.open_project import Sitting
+from proposals_tui.tui.input.commands import Command
+from proposals_tui.tui.state.open_project import OpenProject
+from proposals_tui.tui.state.replies import Message
 
-if TYPE_CHECKING:
-    from proposals_tui.tui.dialogs.dialog import Dialog
 
-
-class Desk:
-    def __init__(self, sitting: Sitting, settings: Settings, keymap: Keymap) -> None:
-        self.sitting, self.settings, self.keymap = sitting, settings, keymap
+class Context:
+    def __init__(self, opened: OpenProject, settings: Settings, keymap: Keymap) -> None:
+        self.opened, self.settings, self.keymap = opened, settings, keymap
         self.remembered = Remembered()
-        # Actions only set this. The app then makes the screen match, before it takes the next key.
-        self.dialog: Dialog | None = None
+        self.message = Message()
         self.form_drafts: dict[str, dict[str, str]] = {}
         self.editor_drafts: dict[str, Path] = {}
+        # Runs another program in the terminal, with the screen out of the way.
         self.suspended: Callable[[Callable[[], str]], str] = lambda work: work()
 
-    def key(self, action: str) -> str:
-        return self.keymap.label(action)
+    def key(self, command: Command) -> str:
+        return self.keymap.label(command)

@@ -34,8 +34,8 @@ class Listing(Generic[T]):
         self.marks: set[object] = set()
         self.shown: list[Row[T]] = []
         self.cursor = 0
-        # Set when an update pulled a record from under the reviewer: the next key that would act says it.
-        self.surprise = ""
+        # What a key would have acted on before the files changed, until the reviewer moves or is told.
+        self._last_seen: dict[object, Line] = {}
         self.open_in_tab: list[Row[T]] = []
         self._matching: list[Row[T]] = []  # in order; only the threshold could hide these
         self.confidences: Counter[float] = Counter()  # of those that are open
@@ -69,6 +69,10 @@ class Listing(Generic[T]):
         self.confidences = Counter([row.line.confidence for row in self._matching if row.open])
         self._apply_threshold(pin=pin)
 
+    def filter_by(self, *, query: str, type_: str | None) -> None:
+        self.query, self.type, self._last_seen = query, type_, {}
+        self.refilter()
+
     def count_closed(self, row: Row[T]) -> None:
         """What `refilter` would do after one shown row was decided, without its passes over a long list."""
         self.open_in_tab.remove(row)
@@ -100,8 +104,7 @@ class Listing(Generic[T]):
     def replace_rows(self, rows: list[Row[T]], *, ours: bool) -> None:
         current, position = self.current, self.cursor
         successor = next((row for row in rows if current and row.key == current.key), None)
-        if current and not ours and not (successor and successor.line.likeness == current.line.likeness):
-            self.surprise = "The record under the cursor changed on disk. Nothing was done: look again."
+        self.before_update(ours=ours)
         self.marks &= {row.key for row in rows}
         self.rows, self.shown, self.cursor = rows, [successor] if successor else [], 0
         self.refilter(pin=not ours)
@@ -110,10 +113,10 @@ class Listing(Generic[T]):
 
     def move_to(self, position: int) -> None:
         self.cursor = max(0, min(position, len(self.shown) - 1))
-        self.surprise = ""
+        self._last_seen = {}
 
     def show_tab(self, tab: str) -> None:
-        self.tab, self.shown, self.surprise = tab, [], ""
+        self.tab, self.shown, self._last_seen = tab, [], {}
         self.refilter()
 
     def step_tab(self, step: int) -> None:
@@ -128,7 +131,7 @@ class Listing(Generic[T]):
             self.set_threshold(values[index] if index > 0 else 0.0)
 
     def set_threshold(self, threshold: float) -> None:
-        self.threshold = threshold
+        self.threshold, self._last_seen = threshold, {}
         self._apply_threshold()
 
     def toggle_mark(self) -> None:
@@ -138,6 +141,23 @@ class Listing(Generic[T]):
 
     def marked(self) -> list[Row[T]]:
         return [row for row in self.shown if row.key in self.marks and row.open] if self.marks else []
+
+    def _targets(self) -> dict[object, Line]:
+        return {row.key: row.line for row in filter(None, [self.current, *self.marked()])}
+
+    def before_update(self, *, ours: bool) -> None:
+        self._last_seen = {} if ours else self._last_seen or self._targets()
+
+    def changed_unseen(self) -> Line | None:
+        """A record under the cursor, or marked, that someone else has changed or removed. Told once."""
+        seen, self._last_seen = self._last_seen, {}
+        now = self._targets() if seen else {}
+        return next(
+            (seen[key] for key in seen if key not in now or not self._same(seen[key], now[key])), None
+        )
+
+    def _same(self, seen: Line, now: Line) -> bool:
+        return seen.likeness == now.likeness
 
     def unmark(self, rows: Iterable[Row[T]]) -> None:
         self.marks -= {row.key for row in rows}

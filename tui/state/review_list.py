@@ -1,15 +1,14 @@
-"""The review list: every proposal seen in this sitting, each with its state, by wave."""
+"""The review list: every proposal seen since the project was opened, each with its state, by wave."""
 
 from collections import Counter
 from typing import NamedTuple
 
+from proposals_tui.model.codes import State
 from proposals_tui.model.files.snapshot import Snapshot
 from proposals_tui.model.files.table import oldest_first
 from proposals_tui.model.records.filters import natural_key
 from proposals_tui.model.records.line import Line
 from proposals_tui.tui.state.listing import ALL, Listing, Row
-
-PENDING, GONE = "pending", "gone"
 
 
 class Update(NamedTuple):
@@ -19,12 +18,18 @@ class Update(NamedTuple):
     jumped: bool
 
 
-class Review(Listing[str]):
+class _Changed(NamedTuple):
+    row: Row[State]
+    was: Line
+    was_open: bool
+
+
+class Review(Listing[State]):
     """A row's item is its state."""
 
     def __init__(self) -> None:
         super().__init__()
-        self._by_id: dict[str, Row[str]] = {}
+        self._by_id: dict[str, Row[State]] = {}
         self._pending: set[Line] = set()
         self.pending_by_wave: Counter[str] = Counter()
         self.new_waves: set[str] = set()
@@ -37,58 +42,81 @@ class Review(Listing[str]):
         self._recount()
 
     def follow(self, snapshot: Snapshot, *, ours: bool) -> Update:
+        self.before_update(ours=ours)
         current, had_pending = self.current, bool(self.pending_by_wave)
-        pending, left, sentence = snapshot.pending_by_id, 0, ""
-        earlier, self._pending, returned = self._pending, set(snapshot.pending), []
-        differing = {line.id for line in earlier ^ self._pending}
-        for row in [self._by_id[id_] for id_ in sorted(differing) if id_ in self._by_id]:
-            line, was = pending.get(row.line.id), row.line
-            if line and not row.open:
-                returned.append(line)
-            elif line and line.record == was.record:
-                row.line = line
-                continue
-            left += not line
-            self._set(row, line, snapshot)
-            if not ours and (row is current or row.key in self.marks):
-                happened = "changed on disk" if line else f"was {row.item} elsewhere"
-                sentence = f"{was.label} {'is gone from the queue' if row.item == GONE else happened}."
-                if line or row.key in self.marks:
-                    self.surprise = f"{sentence} Nothing was decided: look again."
-            if not (ours and line):
-                self.marks.discard(row.key)
+        differing = self._differing_ids(snapshot)
+        changes = self._update_rows(snapshot, differing)
+        left = sum(not row.open for row, _, _ in changes)
+        sentence = "" if ours else self._what_happened(changes)
+        self.unmark(row for row, _, _ in changes if not (ours and row.open))
         if ours and current and differing == {current.key} and left and current in self.open_in_tab:
-            self.pending_by_wave -= Counter([current.line.wave])
-            self.count_closed(current)
+            self._count_decided(current)
             return Update([], left, "", False)
-        new_ids = {id_ for id_ in differing if id_ not in self._by_id}
-        arrived = [line for line in snapshot.pending if line.id in new_ids] if new_ids else []
-        self._add(arrived)
+        arrived = self._add_new(snapshot, differing)
         # A row that is gone keeps its place under the cursor, so that no other slides beneath the next key.
-        self._drop_gone(keep=current if pending and not ours else None)
+        self._drop_gone(keep=current if snapshot.pending and not ours else None)
         self._recount()
-        jumped = bool(pending) and not had_pending and not ours
+        jumped = bool(snapshot.pending) and not had_pending and not ours
         if jumped:
+            returned = [row.line for row, _, was_open in changes if not was_open]
             self.go_to(oldest_first(arrived or returned)[0].id)
         self.new_waves |= set() if ours else {line.wave for line in arrived}
         return Update(arrived, left, sentence, jumped)
 
-    def _set(self, row: Row[str], line: Line | None, snapshot: Snapshot) -> None:
+    def _differing_ids(self, snapshot: Snapshot) -> set[str]:
+        earlier, self._pending = self._pending, set(snapshot.pending)
+        return {line.id for line in earlier ^ self._pending}
+
+    def _update_rows(self, snapshot: Snapshot, ids: set[str]) -> list[_Changed]:
+        changes = []
+        for row in [self._by_id[id_] for id_ in sorted(ids) if id_ in self._by_id]:
+            line = snapshot.pending_by_id.get(row.line.id)
+            if line and row.open and self._same(row.line, line):
+                row.line = line
+            else:
+                changes.append(_Changed(row, row.line, row.open))
+                self._set(row, line, snapshot)
+        return changes
+
+    def _same(self, seen: Line, now: Line) -> bool:
+        return seen.record == now.record
+
+    def _what_happened(self, changes: list[_Changed]) -> str:
+        """To the proposal under the cursor, or a marked one."""
+        for row, was, _ in changes:
+            if row is self.current or row.key in self.marks:
+                if row.item is State.GONE:
+                    return f"{was.label} is gone from the queue."
+                return f"{was.label} {'changed on disk' if row.open else f'was {row.item} elsewhere'}."
+        return ""
+
+    def _count_decided(self, row: Row[State]) -> None:
+        """The usual key press needs no pass over a long list."""
+        self.pending_by_wave -= Counter([row.line.wave])
+        self.count_closed(row)
+
+    def _add_new(self, snapshot: Snapshot, ids: set[str]) -> list[Line]:
+        new_ids = ids - self._by_id.keys()
+        arrived = [line for line in snapshot.pending if line.id in new_ids] if new_ids else []
+        self._add(arrived)
+        return arrived
+
+    def _set(self, row: Row[State], line: Line | None, snapshot: Snapshot) -> None:
         if line:
-            row.line, row.item, row.tabs = line, PENDING, (ALL, line.wave)
+            row.line, row.item, row.tabs = line, State.PENDING, (ALL, line.wave)
         else:
             outcome = snapshot.outcome(row.line)
-            row.item = outcome.state if outcome else GONE
+            row.item = outcome.state if outcome else State.GONE
         row.open = line is not None
 
     def _add(self, lines: list[Line]) -> None:
         if lines:
-            rows = [Row(line.id, line, (ALL, line.wave), PENDING) for line in lines]
+            rows = [Row(line.id, line, (ALL, line.wave), State.PENDING) for line in lines]
             self._by_id |= {row.line.id: row for row in rows}
             self.rows = sorted(self.rows + rows, key=lambda row: row.line.age_order) if self.rows else rows
 
-    def _drop_gone(self, keep: Row[str] | None) -> None:
-        rows = [row for row in self.rows if row.item != GONE or row is keep]
+    def _drop_gone(self, keep: Row[State] | None) -> None:
+        rows = [row for row in self.rows if row.item != State.GONE or row is keep]
         if len(rows) < len(self.rows):
             self.rows, self._by_id = rows, {row.line.id: row for row in rows}
 

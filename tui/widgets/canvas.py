@@ -11,11 +11,13 @@ from textual.message import Message
 from textual.strip import Strip
 from textual.widget import Widget
 
+from proposals_tui.tui.input.commands import Command
+
 
 class Clicked(Message):
-    def __init__(self, action: str, *arguments: int) -> None:
+    def __init__(self, command: Command, *arguments: int) -> None:
         super().__init__()
-        self.action, self.arguments = action, arguments
+        self.command, self.arguments = command, arguments
 
 
 class Canvas(Widget):
@@ -61,9 +63,9 @@ class Canvas(Widget):
         return self._strips[y] if y < len(self._strips) else Strip.blank(self.size.width)
 
     def on_click(self, event: events.Click) -> None:
-        if action := event.style.meta.get("action"):
+        if command := event.style.meta.get("command"):
             event.stop()
-            self.post_message(Clicked(action, *event.style.meta["arguments"]))
+            self.post_message(Clicked(Command(command), *event.style.meta["arguments"]))
 
 
 def _same(one: Text, other: Text) -> bool:

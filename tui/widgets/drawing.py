@@ -8,6 +8,7 @@ from rich.style import Style
 from rich.text import Text
 
 from proposals_tui.model.records.text import visible_runs
+from proposals_tui.tui.input.commands import Command
 
 _MEASURE = Console()
 _LABEL_WIDTH = 10
@@ -51,8 +52,8 @@ def padded(text: Text, width: int) -> Text:
     return text
 
 
-def clickable(text: Text, action: str, *arguments: int) -> Text:
-    text.stylize(Style(meta={"action": action, "arguments": arguments}))
+def clickable(text: Text, command: Command, *arguments: int) -> Text:
+    text.stylize(Style(meta={"command": command.value, "arguments": arguments}))
     return text
 
 

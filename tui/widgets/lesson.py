@@ -4,8 +4,9 @@ from collections.abc import Iterable
 
 from rich.text import Text
 
-from proposals_tui.model.advice.related import Related
+from proposals_tui.model.advice.related import Related, Source
 from proposals_tui.model.advice.warnings import HOLDING, Caution
+from proposals_tui.model.codes import State, WarningCode
 from proposals_tui.model.records.agent_line import agent_line
 from proposals_tui.model.records.clock import day, relative
 from proposals_tui.model.records.fields import as_text, key_for
@@ -14,24 +15,24 @@ from proposals_tui.model.records.line import Line
 from proposals_tui.tui.widgets.drawing import Glyph, Prose, joined, safe
 
 STATE_GLYPHS = {
-    "pending": (" ", ""),
-    "accepted": ("✓", "good"),
-    "merged": ("+", "good"),
-    "discarded": ("✗", "bad"),
-    "superseded": ("↓", "muted"),
-    "archived": ("↓", "muted"),
-    "gone": ("?", "warn"),
-    "lost": ("?", "bad"),
+    State.PENDING: (" ", ""),
+    State.ACCEPTED: ("✓", "good"),
+    State.MERGED: ("+", "good"),
+    State.DISCARDED: ("✗", "bad"),
+    State.SUPERSEDED: ("↓", "muted"),
+    State.ARCHIVED: ("↓", "muted"),
+    State.GONE: ("?", "warn"),
+    State.LOST: ("?", "bad"),
 }
 _WARNING_GLYPHS = {
-    "secret": "!",
-    "hidden-text": "!",
-    "duplicate": "=",
-    "same-subject": "≈",
-    "similar": "≈",
-    "discarded-before": "↺",
+    WarningCode.SECRET: "!",
+    WarningCode.HIDDEN_TEXT: "!",
+    WarningCode.DUPLICATE: "=",
+    WarningCode.SAME_SUBJECT: "≈",
+    WarningCode.SIMILAR: "≈",
+    WarningCode.DISCARDED_BEFORE: "↺",
 }
-SOURCES = {"learnings": "learning", "queue": "pending", "discarded": "discarded"}
+SOURCES = {Source.LEARNINGS: "learning", Source.QUEUE: "pending", Source.DISCARDED: "discarded"}
 
 
 def warning_glyph(warning: Caution) -> Glyph:
@@ -42,7 +43,7 @@ def title(line: Line, *more: Text) -> Text:
     return joined([safe(line.type or "no type", "type"), Text(f"{line.confidence:.2f}"), *more])
 
 
-def lesson(prose: Prose, line: Line, warnings: Iterable[Caution] = ()) -> None:
+def text(prose: Prose, line: Line, warnings: Iterable[Caution] = ()) -> None:
     """The warnings stand above the evidence, which can fill many screens."""
     prose.add(line.subject or "(no subject)", "title")
     prose.gap()

@@ -6,6 +6,7 @@ from rich.text import Text
 from textual import events
 from textual.geometry import Size
 
+from proposals_tui.tui.input.commands import Command
 from proposals_tui.tui.widgets.canvas import Canvas, Clicked
 from proposals_tui.tui.widgets.drawing import EMPTY, Sheet, joined, padded
 
@@ -87,13 +88,13 @@ class Pane(Canvas):
     def on_click(self, event: events.Click) -> None:
         y = event.y - bool(self._frame)
         if self._sheet.focus is not None and 0 <= y < min(self.page_height, self._sheet.length - self.top):
-            self.post_message(Clicked("select", self.top + y))
+            self.post_message(Clicked(Command.SELECT_ROW, self.top + y))
 
     def _wheel(self, direction: int) -> None:
         if self._sheet.focus is None:
             self.scroll_by(direction * _WHEEL_LINES)
         else:
-            self.post_message(Clicked("down" if direction > 0 else "up"))
+            self.post_message(Clicked(Command.DOWN if direction > 0 else Command.UP))
 
     def on_mouse_scroll_down(self) -> None:
         self._wheel(1)

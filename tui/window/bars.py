@@ -9,8 +9,9 @@ from rich.text import Text
 
 from proposals_tui.model.records.text import counted
 from proposals_tui.tui.input.bindings import PROBLEMS, RECORD_PAGES, REVIEW
+from proposals_tui.tui.input.commands import Command, Place
 from proposals_tui.tui.pages.page import Page
-from proposals_tui.tui.state.context import Desk
+from proposals_tui.tui.state.context import Context
 from proposals_tui.tui.state.listing import Listing
 from proposals_tui.tui.widgets.drawing import (
     BARS,
@@ -37,22 +38,26 @@ def _tab(label: Text, current: bool, style: str = "") -> Text:
     return Text.assemble(" ", label, " ", style="tab" if current else style)
 
 
-def header(desk: Desk, place: str, width: int) -> list[Text]:
-    sitting, run = desk.sitting, desk.sitting.run
-    problems = sitting.audit.problems
+def header(context: Context, place: Place, width: int) -> list[Text]:
+    opened, run = context.opened, context.opened.run
+    problems = opened.health.problems
 
     def tabs(long: bool) -> Text:
         labels = {
-            page: f"{desk.key(page)} {page.title()}" if long or page == place else desk.key(page)
+            page: f"{context.key(Command(page))} {page.title()}"
+            if long or page == place
+            else context.key(Command(page))
             for page in RECORD_PAGES
         }
         if problems or place == PROBLEMS:
-            labels[PROBLEMS] = f"{desk.key(PROBLEMS)} {counted(problems, 'problem')}"
+            labels[PROBLEMS] = f"{context.key(Command.PROBLEMS)} {counted(problems, 'problem')}"
         styles = {page: "warn" if page == PROBLEMS else "muted" for page in labels}
-        return Text.assemble(*(clickable(_tab(Text(labels[p]), p == place, styles[p]), p) for p in labels))
+        return Text.assemble(
+            *(clickable(_tab(Text(labels[p]), p == place, styles[p]), Command(p)) for p in labels)
+        )
 
-    name = safe(f" {sitting.project.root.name or '/'}{' (demo)' * sitting.demo}", "title")
-    path = name if sitting.demo else safe(f" {short_path(sitting.project.root)}", "title")
+    name = safe(f" {opened.project.root.name or '/'}{' (demo)' * opened.demo}", "title")
+    path = name if opened.demo else safe(f" {short_path(opened.project.root)}", "title")
     session = safe(run.session if run.active else "", "muted")
     wave = Text(
         f"wave {run.wave}{f' of {run.total_waves}' * bool(run.total_waves)}" if run.wave else "", "accent"
@@ -62,7 +67,9 @@ def header(desk: Desk, place: str, width: int) -> list[Text]:
     tight = joined([name, Text(f"wave {run.wave}" if run.wave else "", "accent")], " ")
     return [
         spread(
-            clickable(first_that_fits(width - right.cell_len - 1, *lefts, tight), "projects"), right, width
+            clickable(first_that_fits(width - right.cell_len - 1, *lefts, tight), Command.PROJECTS),
+            right,
+            width,
         )
     ]
 
@@ -87,7 +94,7 @@ def strip(page: Page[Any], width: int) -> list[Text]:
     """The tabs, with the gauge beside them or else below; then the page's notices."""
     listing = page.listing
     labels = [
-        clickable(_tab(page.tab_label(tab), tab == listing.tab), "tab", at)
+        clickable(_tab(page.tab_label(tab), tab == listing.tab), Command.SELECT_TAB, at)
         for at, tab in enumerate(listing.tabs)
     ]
     first, current = 0, listing.tabs.index(listing.tab)
@@ -105,20 +112,22 @@ def strip(page: Page[Any], width: int) -> list[Text]:
     return lines + [Text.assemble(" ", padded(notice, width - 1)) for notice in page.notices(width - 1)]
 
 
-def message(desk: Desk, width: int) -> list[Text]:
-    text, tone = desk.sitting.message
+def message(context: Context, width: int) -> list[Text]:
+    text, tone = context.message
     sign = "✗ " if tone == "bad" else ""
     lines = wrapped(safe(sign + text, tone), width - 2) if text else [EMPTY]
     return [Text.assemble(" ", line) for line in lines[:_MESSAGE_LINES]]
 
 
-def footer(desk: Desk, place: str, width: int) -> list[Text]:
+def footer(context: Context, place: Place, width: int) -> list[Text]:
     """As many hints as fit, in the table's order. Help and quit always stay."""
     hints = []
-    for word, group in groupby((b for b in desk.keymap.at(place) if b.footer and b.keys), lambda b: b.footer):
+    for word, group in groupby(
+        (b for b in context.keymap.at(place) if b.footer and b.keys), lambda b: b.footer
+    ):
         word = _FOOTER_WORDS.get(place, {}).get(word, "group" if word == "wave" and place != REVIEW else word)
         bindings = list(group)
-        keys = [clickable(Text(desk.key(binding.id), "key"), binding.id) for binding in bindings]
+        keys = [clickable(Text(context.key(binding.id), "key"), binding.id) for binding in bindings]
         if word:
             hints.append(
                 Text.assemble(joined(keys, " "), clickable(Text(f" {word}", "muted"), bindings[-1].id))

@@ -1,7 +1,7 @@
 """The main screen: one set of widgets that shows whichever page is open."""
 
+from collections.abc import Callable, Mapping
 from functools import partial
-from importlib import import_module
 from typing import Any
 
 from rich.text import Text
@@ -10,20 +10,31 @@ from textual.containers import Container
 from textual.screen import Screen
 from textual.widgets import Input
 
-from proposals_tui.model.actions.undo import Recorded, describe
-from proposals_tui.model.records.text import counted
-from proposals_tui.store import StoreError
-from proposals_tui.tui.dialogs.confirm import Confirm
+from proposals_tui.tui.dialogs.dialog import Handler, Reply
+from proposals_tui.tui.dialogs.help import Help
 from proposals_tui.tui.dialogs.picker import Choice, Picker
-from proposals_tui.tui.input.bindings import PAGES, PROBLEMS, REVIEW, Binding, key_label
+from proposals_tui.tui.input.bindings import key_label
+from proposals_tui.tui.input.commands import Command, Place
+from proposals_tui.tui.pages.history import HistoryPage
+from proposals_tui.tui.pages.learnings import LearningsPage
 from proposals_tui.tui.pages.page import Page
-from proposals_tui.tui.state.context import Desk
+from proposals_tui.tui.pages.problems import ProblemsPage
+from proposals_tui.tui.pages.review import ReviewPage
+from proposals_tui.tui.state.context import Context
+from proposals_tui.tui.state.replies import Message, Request
 from proposals_tui.tui.widgets.canvas import Bar, Canvas
 from proposals_tui.tui.widgets.drawing import hint_lines
 from proposals_tui.tui.widgets.fields import line_input, type_into
 from proposals_tui.tui.widgets.pane import Pane
 from proposals_tui.tui.window import bars
+from proposals_tui.tui.window.undoing import undo_request
 
+_PAGES: dict[Place, Callable[[Context], Page[Any]]] = {
+    Place.REVIEW: ReviewPage,
+    Place.LEARNINGS: LearningsPage,
+    Place.HISTORY: HistoryPage,
+    Place.PROBLEMS: ProblemsPage,
+}
 _MOVES_WHILE_SEARCHING = {"down": 1, "up": -1}
 
 
@@ -31,32 +42,34 @@ class MainScreen(Screen[None]):
     AUTO_FOCUS = ""
     HORIZONTAL_BREAKPOINTS = [(0, "stacked"), (100, "wide")]  # noqa: RUF012
     VERTICAL_BREAKPOINTS = [(0, "low"), (23, "tall")]  # noqa: RUF012
+    is_ready = True  # for keys, as a dialog may not be
 
-    def __init__(self, desk: Desk) -> None:
+    def __init__(self, context: Context, app_handlers: Mapping[Command, Handler]) -> None:
         super().__init__()
-        self.desk = desk
+        self.context, self._app_handlers = context, app_handlers
         self.start_over()
-        more = f"{desk.key('scroll_down')} scrolls"
+        more = f"{context.key(Command.SCROLL_DOWN)} scrolls"
         self._list = Pane(lambda width: self.page.list_sheet(width), id="list", frame="frame.active")
         self._detail = Pane(
             lambda width: self.page.detail_sheet(width), id="detail", frame="frame", more=more
         )
-        self._top = Bar(lambda w: bars.header(desk, self.page.place, w) + bars.strip(self.page, w), id="top")
+        self._top = Bar(
+            lambda w: bars.header(context, self.page.place, w) + bars.strip(self.page, w), id="top"
+        )
         self._bottom = Bar(self._bottom_lines, id="bottom")
         self._search: Input | None = None
         self._detail_of: object = None
 
     def start_over(self) -> None:
-        """With the desk's present sitting."""
-        self._pages: dict[str, Page[Any]] = {}
-        self.show(REVIEW)
+        """With whichever project is open now."""
+        self._pages: dict[Place, Page[Any]] = {}
+        self.show(Place.REVIEW)
 
-    def show(self, place: str) -> None:
+    def show(self, place: Place) -> None:
         if place not in self._pages:
-            module = import_module(f"proposals_tui.tui.pages.{place}")  # only Review is needed to start
-            self._pages[place] = getattr(module, f"{place.title()}Page")(self.desk)
+            self._pages[place] = _PAGES[place](self.context)
         self.page = self._pages[place]
-        self.page.enter()
+        self.page.reload()
 
     def compose(self) -> ComposeResult:
         yield self._top
@@ -70,10 +83,9 @@ class MainScreen(Screen[None]):
                     " ", hint_lines([("Enter", "keep"), ("Esc", "clear"), ("↑↓", "move")], width)[0]
                 )
             ]
-        return bars.message(self.desk, width) + bars.footer(self.desk, self.page.place, width)
+        return bars.message(self.context, width) + bars.footer(self.context, self.page.place, width)
 
     def redraw(self) -> None:
-        self.page.update()
         current = self.page.listing.current
         if self._detail_of != (showing := (self.page, current and current.key)):
             self._detail_of, self._detail.top = showing, 0
@@ -87,19 +99,18 @@ class MainScreen(Screen[None]):
 
     def typed(self) -> None:
         if self._search:
-            self.page.listing.query = self._search.value
-            self.page.listing.refilter()
+            self.page.listing.filter_by(query=self._search.value, type_=self.page.listing.type)
 
-    async def press(self, key: str) -> None:
-        self.page.update()
+    async def press(self, key: str) -> Reply:
         if self._search:
             await self._press_in_search(self._search, key)
         elif key == "escape":
-            self.desk.sitting.say("")
             if not self.page.clear():
-                self.show(REVIEW)
-        elif binding := self.desk.keymap.find(self.page.place, key):
-            self.perform(binding.id)
+                self.show(Place.REVIEW)
+            return Message()
+        elif binding := self.context.keymap.find(self.page.place, key):
+            return self.perform(binding.id)
+        return None
 
     async def _press_in_search(self, search: Input, key: str) -> None:
         if key in _MOVES_WHILE_SEARCHING:
@@ -113,29 +124,31 @@ class MainScreen(Screen[None]):
             await type_into(search, key)
             self.typed()
 
-    def perform(self, action: str, *arguments: int) -> None:
+    def handlers(self) -> dict[Command, Handler]:
+        """Those of the app, of this screen and of the open page."""
+        listing, problems = self.page.listing, self.page.place is Place.PROBLEMS
+        return {
+            **self._app_handlers,
+            **{Command(place): partial(self.show, place) for place in _PAGES},
+            Command.PROBLEMS: partial(self.show, Place.REVIEW if problems else Place.PROBLEMS),
+            Command.PAGE_DOWN: lambda: listing.move_to(listing.cursor + self._list.page_height),
+            Command.PAGE_UP: lambda: listing.move_to(listing.cursor - self._list.page_height),
+            Command.SCROLL_DOWN: partial(self._detail.scroll_half_page, 1),
+            Command.SCROLL_UP: partial(self._detail.scroll_half_page, -1),
+            Command.SEARCH: self._open_search,
+            Command.HELP: lambda: Help(self.context, self.page.place),
+            Command.PALETTE: self._palette,
+            Command.UNDO: partial(undo_request, self.context),
+            **self.page.handlers(),
+        }
+
+    def perform(self, command: Command, *arguments: int) -> Reply:
         self._search = None
-        if not action.startswith("scroll_"):
-            self.desk.sitting.say("")
-        if action in PAGES:
-            return self.show(REVIEW if action == self.page.place == PROBLEMS else action)
-        owner = next(one for one in (self.page, self, self.app) if hasattr(one, f"do_{action}"))
-        getattr(owner, f"do_{action}")(*arguments)
-        return None
+        if command not in (Command.SCROLL_DOWN, Command.SCROLL_UP):
+            self.context.message = Message()
+        return self.handlers()[command](*arguments)
 
-    def do_page_down(self) -> None:
-        self.page.listing.move_to(self.page.listing.cursor + self._list.page_height)
-
-    def do_page_up(self) -> None:
-        self.page.listing.move_to(self.page.listing.cursor - self._list.page_height)
-
-    def do_scroll_down(self) -> None:
-        self._detail.scroll_half_page(1)
-
-    def do_scroll_up(self) -> None:
-        self._detail.scroll_half_page(-1)
-
-    def do_search(self) -> None:
+    def _open_search(self) -> None:
         self._search = line_input("Search all text", self.page.listing.query)
 
     async def settle(self) -> None:
@@ -147,48 +160,11 @@ class MainScreen(Screen[None]):
             self._search.cursor_position = len(self._search.value)
             self.set_focus(self._search)
 
-    def do_help(self) -> None:
-        from proposals_tui.tui.dialogs.help import Help
+    def _palette(self) -> Picker:
+        def choose(command: Command) -> Reply:
+            reply = self.perform(command)
+            return reply._replace(ask=True) if isinstance(reply, Request) else reply  # Enter never decides
 
-        self.desk.dialog = Help(self.desk, self.page.place)
-
-    def do_palette(self) -> None:
-        def run(binding: Binding) -> None:
-            if not binding.decides:
-                return self.perform(binding.id)
-            row = self.page.listing.current
-            on = [row.line.label] if row and binding.id != "undo" else []
-            self.desk.dialog = Confirm(self.desk, f"{binding.help}?", on, partial(self.perform, binding.id))
-            return None
-
-        bindings = (binding for binding in self.desk.keymap.at(self.page.place) if binding.id != "palette")
-        choices = [Choice(b.help, " ".join(map(key_label, b.keys)), partial(run, b)) for b in bindings]
-        self.desk.dialog = Picker(self.desk, "Commands", choices)
-
-    def do_undo(self) -> None:
-        sitting = self.desk.sitting
-        try:
-            sitting.project.begin()
-            targets = sitting.project.latest_changes()
-        except StoreError as error:
-            return sitting.refuse(str(error))
-        if not targets:
-            return sitting.say("Nothing to undo.")
-        if targets[0].batch in sitting.project.ledger.own_batches:
-            return self._undo(targets)
-        self.desk.dialog = Confirm(
-            self.desk,
-            f"Undo {counted(len(targets), 'change')}?",
-            ["This was done outside this window:"],
-            partial(self._undo, targets),
-            targets,
-            lambda target: f"· {describe(target.change)}",
-        )
-        return None
-
-    def _undo(self, targets: list[Recorded]) -> None:
-        sitting = self.desk.sitting
-        many = f"Undid {targets[0].change.action} of {{}}."
-        if done := sitting.write(partial(sitting.project.undo_changes, targets), many, "record").done:
-            sitting.audit_is_due = True
-            sitting.review.go_to(done[0])
+        bindings = (one for one in self.context.keymap.at(self.page.place) if one.id is not Command.PALETTE)
+        choices = [Choice(b.help, " ".join(map(key_label, b.keys)), partial(choose, b.id)) for b in bindings]
+        return Picker(self.context, "Commands", choices)

@@ -13,7 +13,8 @@ from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
-from proposals_tui.store import Project, project
+from proposals_tui.model.files import plan
+from proposals_tui.store import Project
 from tests.support import sabotage
 from tests.support.records import learning, line, proposal
 
@@ -153,7 +154,7 @@ def test_an_append_never_glues_onto_a_torn_line(queued):
 
 
 def test_a_huge_decision_is_several_commits_and_one_undo(repo, monkeypatch):
-    monkeypatch.setattr(project, "_RECORDS_PER_COMMIT", 3)
+    monkeypatch.setattr(plan, "RECORDS_PER_COMMIT", 3)
     repo.queue.write(*(proposal(f"p{number}", confidence=number % 2) for number in range(14)))
     queued = repo.queue.bytes
     repo.run("accept", "--min-confidence", "0.5")

@@ -6,7 +6,7 @@ import re
 
 import pytest
 
-from proposals_tui.store import project
+from proposals_tui.model.files import plan
 from tests.support.records import days_from_now, learning, line, older_shapes, proposal
 
 BOM = b"\xef\xbb\xbf"
@@ -197,7 +197,7 @@ def test_a_learning_lost_during_this_run_is_reported_and_can_be_put_back(repo):
 
 
 def test_a_huge_repair_is_several_commits_and_one_undo(repo, monkeypatch):
-    monkeypatch.setattr(project, "_RECORDS_PER_COMMIT", 2)
+    monkeypatch.setattr(plan, "RECORDS_PER_COMMIT", 2)
     repo.queue.write(
         b"<<<<<<<\n", A, b"null\n", b"=======\n", A, b"null\n", b">>>>>>>\n", B[:-1] + C, b"null\n"
     )

@@ -13,7 +13,7 @@ OLD = learning("old", subject="Seed per worker", insight="Give each test worker 
 
 def test_a_held_accept_asks_and_a_bulk_one_leaves_it(repo, screen):
     repo.queue.write(proposal("leak", evidence=TOKEN), proposal("fine"))
-    terminal = screen().see("! about-leak", "credential").press("A").see("about-leak (stays pending: secret)")
+    terminal = screen().see("! about-leak", "credential").press("A").see("about-leak (left as it is: secret)")
     terminal.press("y").see("Accepted", "stays pending")
     assert repo.pending() == ["leak"]
     terminal.press(f"a{ENTER}").see("Accept anyway?").press("nR").see("<redacted>", "rotate").press(
@@ -82,3 +82,14 @@ def test_a_missing_editor(repo, screen, tmp_path):
     terminal = screen(env={"VISUAL": "no-such-editor", "TMPDIR": str(tmp_path)})
     terminal.press("E").see("Can't run the editor").press("a").quit()
     assert (repo.learnings.ids, list(tmp_path.glob("*.json"))) == (["a"], [])
+
+
+def test_comparing_while_the_index_follows_a_large_change(repo, screen):
+    others = [learning(f"l{number}") for number in range(600)]
+    repo.learnings.write(OLD, *others)
+    repo.queue.write(proposal("p", insight=OLD["insight"]))
+    terminal = screen().see("≈")
+    repo.learnings.write(OLD, *others[200:])
+    repo.queue.append(proposal("signal"))
+    terminal.until(lambda: terminal.screen.title.startswith("2 pending"), settle=False).press("cm").quit()
+    assert repo.archive.ids == ["p"]

@@ -86,3 +86,21 @@ def test_random_keys_neither_crash_nor_lose(repo, screen, seed):
     assert terminal.press(CTRL_C).exit_code() == 0
     held = repo.queue.bytes + repo.learnings.bytes + repo.archive.bytes + repo.rejected.bytes
     assert [held.count(f'"id":"{id_}"'.encode()) for id_ in ids] == [1] * len(ids)
+
+
+def test_two_archived_copies_can_be_put_back_together(repo, screen):
+    repo.archive.write(
+        learning("twice", _archive_reason="pruned"), learning("twice", _archive_reason="expired")
+    )
+    screen().press("2[  P").see("Restored", "already in the store").quit()
+    assert (repo.learnings.ids, repo.archive.ids) == (["twice"], [])
+
+
+@pytest.mark.parametrize("change", ["reworded", "removed"])
+def test_a_key_changes_nothing_if_its_learning_has_changed_unseen(repo, screen, change):
+    repo.learnings.write(learning("a"), learning("b"))
+    terminal = screen().press("2").see("evidence-of-a")
+    repo.learnings.write(*[learning("a", evidence="reworded")] * (change == "reworded"), learning("b"))
+    terminal.lose("evidence-of-a").press("r").see("Nothing was done")
+    assert repo.archive.ids == []
+    terminal.press("r").see("Retired")

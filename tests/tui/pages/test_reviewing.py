@@ -167,3 +167,10 @@ def test_a_long_question_counts_what_it_does_not_list(repo, screen, key):
     if key == "u":
         repo.run("discard", "--all")
     screen(size=(100, 200)).press(key).see("and 30 more")
+
+
+def test_the_palette_asks_about_what_it_will_do(repo, screen):
+    terminal = screen().press(f"  :discard it{ENTER}").see("Discard 2 proposals?")
+    assert "0.90 about-a" in terminal.text and "0.70 about-c" not in terminal.text
+    terminal.press("y").quit()
+    assert repo.rejected.ids == ["a", "b"]

@@ -1,0 +1,101 @@
+"""The words that programs rely on, in JSON and in the journal. A value, once released, never changes."""
+
+from enum import StrEnum
+
+
+class State(StrEnum):
+    """Where a record stands."""
+
+    PENDING = "pending"
+    ACCEPTED = "accepted"
+    DISCARDED = "discarded"
+    MERGED = "merged"
+    SUPERSEDED = "superseded"
+    ARCHIVED = "archived"
+    STRANDED = "stranded"
+    INVALID = "invalid"
+    LOST = "lost"  # accepted here, and now in neither the store nor its archive
+    GONE = "gone"
+
+
+class Via(StrEnum):
+    """Who made a change."""
+
+    TUI = "tui"
+    CLI = "cli"
+    API = "api"
+    HOST = "host"
+
+
+class Verdict(StrEnum):
+    """What came of proposing."""
+
+    QUEUED = "queued"
+    DRY_RUN_OK = "dry-run-ok"
+    DUPLICATE = "duplicate"
+    QUOTA_EXCEEDED = "quota-exceeded"
+    REJECTED_LOW_CONFIDENCE = "rejected-low-confidence"
+    ERROR = "error"
+
+
+class SkipCode(StrEnum):
+    """Why a record was left as it was. A warning that holds it back gives its own code instead."""
+
+    ALREADY_DONE = "already-done"
+    NOT_FOUND = "not-found"
+    AMBIGUOUS = "ambiguous"
+    DECIDED = "decided"
+    CHANGED = "changed"
+    GONE = "gone"
+    INVALID = "invalid"
+    ID_CLASH = "id-clash"
+    NOTHING_TO_UNDO = "nothing-to-undo"
+    UNREADABLE = "unreadable"
+    STOPPED = "stopped"
+
+
+class WarningCode(StrEnum):
+    """Most serious first."""
+
+    INVALID = "invalid"
+    SECRET = "secret"
+    HIDDEN_TEXT = "hidden-text"
+    DUPLICATE = "duplicate"
+    SAME_SUBJECT = "same-subject"
+    SIMILAR = "similar"
+    DISCARDED_BEFORE = "discarded-before"
+    MISSING_FILE = "missing-file"
+    EXPIRED = "expired"
+    UNSEEN = "unseen"
+
+
+class Severity(StrEnum):
+    ERROR = "error"
+    WARNING = "warning"
+
+
+class ProblemCode(StrEnum):
+    NOT_JSON = "not-json"
+    NOT_UTF8 = "not-utf8"
+    NOT_OBJECT = "not-object"
+    TOO_LONG = "too-long"
+    TOO_DEEP = "too-deep"
+    GLUED = "glued"
+    CONFLICT_MARKER = "conflict-marker"
+    INVALID_PROPOSAL = "invalid-proposal"
+    ID_CLASH = "id-clash"
+    BREAKS_HOST = "breaks-host"
+    BOM = "bom"
+    LEFTOVER = "leftover"
+    DUPLICATE_ID = "duplicate-id"
+    LOST_LEARNING = "lost-learning"
+    UTF_16 = "utf-16"
+    NOT_JSONL = "not-jsonl"
+    TOO_LARGE = "too-large"
+    UNREADABLE = "unreadable"
+    ORPHAN_SUMMARY = "orphan-summary"
+    ABANDONED_GUARD = "abandoned-guard"
+    DEAD_LOCK = "dead-lock"
+    FOREIGN_LOCK = "foreign-lock"
+    INTERRUPTED = "interrupted"
+    JOURNAL = "journal"

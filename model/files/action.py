@@ -1,0 +1,66 @@
+"""The kinds of change, and what undo, replay and the reports need to know of each."""
+
+from enum import StrEnum
+
+from proposals_tui.model.codes import State
+
+
+class Action(StrEnum):
+    """The values are the journal's."""
+
+    ACCEPT = "accept"
+    DISCARD = "discard"
+    MERGE = "merge"
+    SUPERSEDE = "supersede"
+    EDIT = "edit"
+    REDACT = "redact"
+    EDIT_LEARNING = "edit-learning"
+    CONFIRM = "confirm"
+    CONTRADICT = "contradict"
+    EXTEND = "extend"
+    RETIRE = "retire"
+    RESTORE = "restore"
+    RECOVER = "recover"
+    REPAIR = "repair"
+    TAKE_BACK = "take-back"
+    PROPOSE = "propose"
+    TIDY = "tidy"
+    UNDO = "undo"
+    UNKNOWN = "change"
+
+    @classmethod
+    def _missing_(cls, value: object) -> "Action":
+        """A later release's action. Its edits still say how to finish it or undo it."""
+        return cls.UNKNOWN
+
+    @property
+    def decides(self) -> State | None:
+        """The state in which it leaves a proposal, if it is a decision."""
+        return _DECIDED.get(self)
+
+    @property
+    def is_undoable(self) -> bool:
+        """Not so what the reviewer did not ask for, or what is itself a taking back."""
+        return self not in (Action.PROPOSE, Action.TIDY, Action.UNDO)
+
+    @property
+    def mends_lines(self) -> bool:
+        """It works on whole files, line by line, and may quarantine some; the others work on one record."""
+        return self is Action.REPAIR
+
+    @property
+    def ends_summaries(self) -> bool:
+        """If it leaves the queue empty, the waves' summaries go too, as when the host empties it."""
+        return self is not Action.UNDO
+
+    @property
+    def noun(self) -> str:
+        return self.removesuffix("-learning")
+
+
+_DECIDED = {
+    Action.ACCEPT: State.ACCEPTED,
+    Action.DISCARD: State.DISCARDED,
+    Action.MERGE: State.MERGED,
+    Action.SUPERSEDE: State.ACCEPTED,
+}

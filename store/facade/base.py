@@ -1,0 +1,135 @@
+"""What all of `Project`'s methods share: reading the files, and cutting a request into commits."""
+
+import os
+from collections import deque
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from contextlib import contextmanager
+from functools import partial
+from pathlib import Path
+
+from proposals_tui.model.codes import SkipCode, Via
+from proposals_tui.model.files.plan import Planner, RecordAction, in_parts, plan_each
+from proposals_tui.model.files.snapshot import Snapshot, resolve
+from proposals_tui.model.files.table import oldest_first
+from proposals_tui.model.records.line import Line
+from proposals_tui.model.result import Refusal, Result, Skipped
+from proposals_tui.store.commit.committer import Committer, new_id
+from proposals_tui.store.commit.signals import deferred_signals
+from proposals_tui.store.errors import StoreError
+
+# A record, by a unique prefix of its id, or as it was shown. One that has changed since is refused.
+Target = str | Line
+Index = Callable[[Snapshot], Mapping[str, Line]]
+# Told how many of how many records are done. It returns False to stop the work there.
+Progress = Callable[[int, int], bool]
+
+
+class Base:
+    def __init__(self, root: str | os.PathLike[str], *, via: Via = Via.API) -> None:
+        self.root = Path(root).resolve()
+        self._progress: Progress = lambda _done, _total: True
+        self._committer = Committer(self.root, via)
+        self._journal = self._committer.journal
+
+    def read(self) -> Snapshot:
+        """The same object until a file changes. A file that can't be used reads as empty, with its fault."""
+        return self._committer.read()
+
+    @contextmanager
+    def reporting(self, progress: Progress) -> Iterator[None]:
+        """Long work tells `progress` between its commits. Signals wait for the end, and stop the work early.
+
+        Enter this in the main thread: only there can signals be held back, wherever the work then runs.
+        """
+        earlier = self._progress
+        with deferred_signals() as signals:
+            self._progress = lambda done, total: progress(done, total) and not signals
+            try:
+                yield
+            finally:
+                self._progress = earlier
+
+    def settle(self) -> None:
+        """Finish an interrupted commit, and clear a dead lock."""
+        self._committer.settle()
+
+    def begin(self, dry_run: bool = False) -> Snapshot:
+        """What a change should be worked out from: the files with any interrupted commit finished."""
+        if not dry_run:
+            if os.environ.get("SO_WAVE_AGENT") == "1":
+                raise StoreError(
+                    "SO_WAVE_AGENT=1 is set, and an agent may only propose. Review from a shell without it."
+                )
+            self.settle()
+        return self._committer.read_usable()
+
+    def _apply(
+        self,
+        action: RecordAction,
+        targets: Iterable[Target],
+        dry_run: bool,
+        among: Index = Snapshot.index,
+        noun: str = "proposal",
+    ) -> Result:
+        """Carry out one action on each target, as one undo."""
+        lines, unknown = self._lines_for(targets, dry_run, among, noun)
+        planners = [partial(plan_each, action, part) for part in in_parts(lines, lambda line: line)]
+        result = self._commit_all(planners, len(lines), dry_run)
+        result.skipped += unknown
+        return result
+
+    def _lines_for(
+        self, targets: Iterable[Target], dry_run: bool, among: Index = Snapshot.index, noun: str = "proposal"
+    ) -> tuple[list[Line], list[Skipped]]:
+        """Lines keep their order. Those that are named by id follow, oldest first."""
+        targets = list(targets)
+        ids = [target for target in targets if isinstance(target, str)]
+        index = among(self.begin(dry_run)) if ids else {}
+        named, unknown = [], []
+        for id_ in ids:
+            try:
+                named.append(resolve(id_, index, noun))
+            except Refusal as refusal:
+                unknown.append(refusal.about(id_))
+        shown = [target for target in targets if not isinstance(target, str)]
+        return shown + oldest_first(dict.fromkeys(named)), unknown
+
+    def _learning(self, target: Target, dry_run: bool) -> Line:
+        """The other record of a merge or a supersede. Without it nothing can go ahead, so this raises."""
+        return (
+            resolve(target, self.begin(dry_run).stored(), "learning") if isinstance(target, str) else target
+        )
+
+    def _commit_all(
+        self, planners: Sequence[Planner], total: int, dry_run: bool, restores: Mapping[str, str] = {}
+    ) -> Result:
+        """One commit for each planner, and all of them one undo. `total` counts the records."""
+        snapshot = self.begin(dry_run)
+        result, batch, waiting = Result(dry_run=dry_run), new_id(), deque(planners)
+        while waiting:
+            planner = waiting.popleft()
+            try:
+                if dry_run:
+                    plan = planner(snapshot)
+                else:
+                    plan = self._committer.commit(
+                        planner, batch, more_to_come=bool(waiting), restores=restores
+                    )
+            except StoreError as error:
+                if not result.done:
+                    raise
+                return _stopped(result, str(error))
+            result.done += [change.id for change in plan.changes]
+            result.messages += [change.message for change in plan.changes]
+            result.skipped += plan.skipped
+            if plan.rest:
+                waiting.appendleft(plan.rest)
+                snapshot = snapshot.after(plan.changes) if dry_run else snapshot
+            if waiting and not self._progress(len(result.done) + len(result.skipped), total):
+                return _stopped(result, "the rest is as it was.")
+        return result
+
+
+def _stopped(result: Result, why: str) -> Result:
+    result.skipped.append(Skipped("", SkipCode.STOPPED, f"Stopped after {len(result.done):,}: {why}"))
+    return result

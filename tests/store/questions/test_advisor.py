@@ -1,0 +1,28 @@
+from itertools import islice
+
+from proposals_tui.store import Project
+from tests.support.records import learning, proposal
+
+
+def test_a_question_may_overtake_the_steps_of_the_index(repo):
+    stored = [learning(f"l{number}") for number in range(60)]
+    repo.learnings.write(*stored)
+    repo.queue.write(proposal("p", insight=stored[-1]["insight"]))
+    project = Project(repo.root)
+    advisor, line = project.advisor, project.read().pending[0]
+    advisor.related(project.read(), line)
+    for taken in range(0, 60, 7):
+        repo.learnings.write(*stored[taken + 1 :])
+        steps = advisor.catch_up(project.read())
+        list(islice(steps, 62 - taken))
+        assert advisor.related(project.read(), line)[0].line.id == "l59"
+        assert list(steps) == []
+
+
+def test_a_path_outside_the_project_is_missing_even_if_it_exists(repo):
+    (repo.root.parent / "outside.py").touch()
+    (repo.root / "inside.py").touch()
+    repo.queue.write(proposal("p", file_paths=["inside.py", "../outside.py", str(repo.root.parent)]))
+    (warning,) = repo.run("show", "p", "--json").json["warnings"]
+    assert warning["code"] == "missing-file"
+    assert "../outside.py" in warning["message"] and "inside.py" not in warning["message"]

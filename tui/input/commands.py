@@ -1,0 +1,68 @@
+"""What a key or a click can ask for, and where."""
+
+from enum import StrEnum, auto
+
+
+class Place(StrEnum):
+    REVIEW = auto()
+    LEARNINGS = auto()
+    HISTORY = auto()
+    PROBLEMS = auto()
+    COMPARE = auto()
+
+
+class Command(StrEnum):
+    """The values are the names in a user's keymap."""
+
+    ACCEPT = auto()
+    KEEP_BOTH = auto()
+    DISCARD = auto()
+    MERGE = auto()
+    SUPERSEDE = auto()
+    REPAIR = auto()
+    CONFIRM = auto()
+    CONTRADICT = auto()
+    EXTEND = auto()
+    RETIRE = auto()
+    TAKE_BACK = auto()
+    RESTORE = auto()
+    STATS = auto()
+    UNDO = auto()
+    EDIT = auto()
+    EDIT_OUTSIDE = auto()
+    DISCARD_WITH_NOTE = auto()
+    COMPARE = auto()
+    REDACT = auto()
+    MARK = auto()
+    ACCEPT_SHOWN = auto()
+    DISCARD_SHOWN = auto()
+    DISCARD_BELOW = auto()
+    RECOVER = auto()
+    RAISE_THRESHOLD = auto()
+    LOWER_THRESHOLD = auto()
+    RESET_THRESHOLD = auto()
+    PREVIOUS_TAB = auto()
+    NEXT_TAB = auto()
+    SEARCH = auto()
+    TYPE = auto()
+    ORDER = auto()
+    DOWN = auto()
+    UP = auto()
+    FIRST = auto()
+    LAST = auto()
+    PAGE_DOWN = auto()
+    PAGE_UP = auto()
+    SCROLL_DOWN = auto()
+    SCROLL_UP = auto()
+    REVIEW = auto()
+    LEARNINGS = auto()
+    HISTORY = auto()
+    PROBLEMS = auto()
+    PROJECTS = auto()
+    THEME = auto()
+    PALETTE = auto()
+    HELP = auto()
+    QUIT = auto()
+    # Only a click gives these two, with the number of the row or tab.
+    SELECT_ROW = auto()
+    SELECT_TAB = auto()

@@ -1,0 +1,47 @@
+"""What a key leads to: a message, or a request to change something."""
+
+from collections.abc import Callable, Sequence
+from typing import Any, NamedTuple
+
+from proposals_tui.model.result import Result, Skipped
+
+
+class Message(NamedTuple):
+    text: str = ""
+    tone: str = "muted"  # a style's name
+
+    @property
+    def is_refusal(self) -> bool:
+        """After one, the keys typed ahead are dropped: they were meant for another outcome."""
+        return self.tone == "bad"
+
+
+def refusal(text: str) -> Message:
+    return Message(text, "bad")
+
+
+class Request(NamedTuple):
+    """One of `Project`'s actions, bound to the records as they were shown. Each target has an `id`."""
+
+    verb: str  # "Discard"
+    said: str  # "Discarded {}.", for more than one
+    action: Callable[..., Result]
+    targets: Sequence[Any]
+    noun: str = "proposal"
+    then: Callable[[Result], str | None] = lambda _result: None  # after a write; may add to the message
+    ask: bool = False
+    why: str = ""  # for the question
+    which: str = ""  # ends the question, as in "Discard 3 proposals below 0.60?"
+    label: Callable[[Any], str] = lambda line: f"{line.confidence:.2f} {line.subject or line.insight}"
+    left_out: Sequence[Skipped] = ()  # by the dry run that the question came from
+
+    def run(self, *, dry_run: bool = False) -> Result:
+        result = self.action(*self.targets, dry_run=dry_run)
+        result.skipped += self.left_out
+        return result
+
+    def as_planned(self, plan: Result) -> "Request":
+        """The same request, for only those targets that its dry run would change."""
+        due = set(plan.done)
+        targets = [target for target in self.targets if target.id in due]
+        return self._replace(targets=targets, ask=False, left_out=plan.skipped)

@@ -1,0 +1,57 @@
+"""The projects that have been open in this window, and the choice of another."""
+
+from collections.abc import Callable
+from contextlib import ExitStack
+from functools import partial
+from pathlib import Path
+
+from proposals_tui.model.codes import Via
+from proposals_tui.model.records.filters import Filter
+from proposals_tui.store import Project
+from proposals_tui.store.user.settings import Settings
+from proposals_tui.tui.dialogs.dialog import Reply
+from proposals_tui.tui.dialogs.picker import Choice, Picker
+from proposals_tui.tui.state.context import Context
+from proposals_tui.tui.state.open_project import OpenProject
+from proposals_tui.tui.window.bars import short_path
+
+
+class Projects:
+    def __init__(self, settings: Settings) -> None:
+        self._settings = settings
+        self.opened: dict[Path, OpenProject] = {}
+        self.throwaway = ExitStack()  # deletes the demo
+
+    def open(self, project: Project, filters: Filter, *, demo: bool = False) -> OpenProject:
+        if project.root not in self.opened:
+            opened = self.opened[project.root] = OpenProject(project, demo=demo)
+            review, asked = opened.review, filters.min_confidence
+            review.type, review.order = filters.type, self._settings.order
+            review.threshold = self._settings.threshold if asked is None else asked
+            review.start(opened.snapshot, filters.wave)
+        return self.opened[project.root]
+
+    def _open_demo(self) -> OpenProject:
+        from proposals_tui.store.demo.shop import demo_project
+
+        earlier = next((root for root, opened in self.opened.items() if opened.demo), None)
+        root = earlier or self.throwaway.enter_context(demo_project())
+        return self.open(Project(root, via=Via.TUI), Filter(), demo=True)
+
+    def picker(self, context: Context, switch: Callable[[OpenProject], Reply]) -> Picker:
+        here = context.opened
+        remarks = {here.main_checkout: "main checkout · ", here.project.root: "open · "}
+
+        def choose(project: Project) -> Reply:
+            return switch(self.open(project, Filter()))
+
+        def choice(root: Path) -> Choice:
+            project = Project(root, via=Via.TUI)
+            pending = f"{len(project.read().pending)} pending" if project.exists() else "empty"
+            name = f"{root.name}  {short_path(root.parent)}"
+            return Choice(name, remarks.get(root, "") + pending, partial(choose, project))
+
+        roots = dict.fromkeys(filter(None, [here.main_checkout, *context.remembered.recent_projects]))
+        choices = [choice(root) for root in sorted(roots, key=here.project.root.__eq__)]
+        demo = Choice("The demo", "throwaway", lambda: switch(self._open_demo()))
+        return Picker(context, "Projects", [*choices, demo])

@@ -1,0 +1,29 @@
+"""Undo, which works on every page."""
+
+from proposals_tui.store import StoreError
+from proposals_tui.tui.state.context import Context
+from proposals_tui.tui.state.replies import Message, Request, refusal
+
+
+def undo_request(context: Context) -> Request | Message:
+    """It asks first about a change that was made outside this window."""
+    project = context.opened.project
+    try:
+        project.begin()
+        targets = project.latest_changes()
+    except StoreError as error:
+        return refusal(str(error))
+    if not targets:
+        return Message("Nothing to undo.")
+    is_own = project.is_own(targets[0])
+    return Request(
+        "Undo",
+        f"Undid {targets[0].change.action.noun} of {{}}.",
+        project.undo_changes,
+        targets,
+        "record",
+        then=lambda result: context.opened.review.go_to(result.done[0]),
+        ask=not is_own,
+        why="" if is_own else "This was done outside this window:",
+        label=lambda target: f"· {project.describe(target)}",
+    )

@@ -1,12 +1,18 @@
-"""The one line of a learning that the host gives to agents."""
+"""The one line of a learning that the host gives to agents, and where that line is cut."""
 
 import re
+from bisect import bisect_left
 
+from proposals_tui.model.records.fields import text_of
 from proposals_tui.model.records.jsonline import Record
 from proposals_tui.model.records.text import utf16_length
 
 MAX_UNITS = 160
 CONFIDENCE_FLOOR = 0.3
+# What JavaScript's trim() removes, which is not quite what Python's strip() does.
+HOST_SPACE = "\t\n\v\f\r \xa0\u1680\u2028\u2029\u202f\u205f\u3000\ufeff" + "".join(
+    map(chr, range(0x2000, 0x200B))
+)
 
 # The host drops a record whose text holds one of its prompt delimiters.
 _DELIMITERS = (
@@ -24,34 +30,81 @@ _BYTE_CAPS = {"type": 256, "subject": 256, "insight": 2000}
 
 
 def agent_line(record: Record) -> str | None:
-    """None if the host drops the record."""
-    fields = [_as_delivered(record.get(name), cap) for name, cap in _BYTE_CAPS.items()]
-    if None in fields or not any(fields):
+    """None if the host drops the record. The host knows no older names here: a `body` is not in the line."""
+    parts = _parts(record)
+    if parts is None:
         return None
-    head = "/".join(filter(None, fields[:2]))
-    line = "- " + ": ".join(filter(None, [head, fields[2]]))
-    if utf16_length(line) <= MAX_UNITS:
-        return line
-    line = line[: MAX_UNITS - 1]
-    while utf16_length(line) >= MAX_UNITS:
-        line = line[:-1]
-    return line + "…"
+    line = "".join(parts)
+    kept = _kept(line)
+    return line if kept == line else kept + "…"
 
 
-def _as_delivered(value: object, cap: int) -> str | None:
+def cut_position(record: Record) -> int | None:
+    """The index in the stored insight of the first character that agents don't get; None if they get all."""
+    insight = text_of(record, "insight")
+    whole = _folded(_cleaned(insight))
+    if not whole:
+        return None
+    start, delivered = _parts(record) or ("", "")
+    given = _kept(start + delivered)[len(start) :]
+    while not whole.startswith(given):  # the host's notice about its byte cap is not the insight
+        given = given[:-1]
+    if given == whole:
+        return None
+    if insight.startswith(given):
+        return len(given)
+
+    def length_up_to(end: int) -> int:
+        return len(_folded(_cleaned(insight[:end]) + "x")) - 1  # the x makes a last space count
+
+    return bisect_left(range(len(insight)), len(given), key=length_up_to)
+
+
+def has_delimiter(record: Record) -> bool:
+    return any(as_delivered(record.get(name), name) is None for name in _BYTE_CAPS)
+
+
+def as_delivered(value: object, field: str) -> str | None:
+    """A field as the host passes it on, in a line or in a rule. None if it refuses the text."""
     if not isinstance(value, str):
         return ""
-    if "\ufe0f" in value:
-        import regex
-
-        value = regex.sub(r"(?<!\p{Extended_Pictographic})\ufe0f", "", value)
-    text = _STRIPPED.sub("", value)
-    if any(delimiter in text.lower() for delimiter in _DELIMITERS):
+    text, cap = _cleaned(value), _BYTE_CAPS[field]
+    lower = text.lower()
+    if any(delimiter in lower for delimiter in _DELIMITERS):
         return None
-    text = _ENVELOPE.sub("[redacted-envelope-marker]", text)
     encoded = text.encode(errors="surrogatepass")
     if len(encoded) > cap:
         end = next(at for at in range(cap, 0, -1) if encoded[at] & 0xC0 != 0x80)
         notice = f"truncated by the reconciliation engine: {len(encoded)} bytes exceeded the {cap}-byte cap"
         text = f"{encoded[:end].decode(errors='surrogatepass')} […{notice}]"
+    return _folded(text)
+
+
+def _parts(record: Record) -> tuple[str, str] | None:
+    """The uncut line: what comes before the insight, and the insight."""
+    fields = [as_delivered(record.get(name), name) for name in _BYTE_CAPS]
+    if None in fields or not any(fields):
+        return None
+    head, insight = "/".join(filter(None, fields[:2])), fields[2] or ""
+    return f"- {head}: " if head and insight else f"- {head}", insight
+
+
+def _kept(line: str) -> str:
+    if utf16_length(line) <= MAX_UNITS:
+        return line
+    line = line[: MAX_UNITS - 1]
+    while utf16_length(line) >= MAX_UNITS:
+        line = line[:-1]
+    return line
+
+
+def _cleaned(text: str) -> str:
+    if "\ufe0f" in text:
+        import regex
+
+        text = regex.sub(r"(?<!\p{Extended_Pictographic})\ufe0f", "", text)
+    return _ENVELOPE.sub("[redacted-envelope-marker]", _STRIPPED.sub("", text))
+
+
+def _folded(text: str) -> str:
     return " ".join(text.split())

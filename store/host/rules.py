@@ -1,0 +1,67 @@
+"""The project's rule files."""
+
+import os
+import stat
+from contextlib import suppress
+from pathlib import Path
+from typing import NamedTuple
+
+from proposals_tui.model.advice.rules import Rule, Rules, parse_rule
+
+FOLDER = ".claude/rules"
+# The host writes rules of about 10 kB at most.
+MAX_BYTES = 2**20
+
+
+class _Version(NamedTuple):
+    name: str
+    real_path: str
+    stamp: tuple[int, ...]
+
+
+class RuleFolder:
+    def __init__(self, root: Path) -> None:
+        self._root = Path(os.path.realpath(root))
+        self._parsed: dict[_Version, Rule | None] = {}
+        self._rules = Rules()
+
+    def read(self) -> Rules:
+        """The same object until a rule changes. Only files that have changed are opened."""
+        known = self._parsed
+        self._parsed = {file: known[file] if file in known else _parse(file) for file in self._versions()}
+        found = tuple(filter(None, self._parsed.values()))
+        if found != self._rules.all:
+            self._rules = Rules(found)
+        return self._rules
+
+    def _versions(self) -> list[_Version]:
+        versions = []
+        folder = self._inside(str(self._root / FOLDER))
+        if folder is None:
+            return []
+        with suppress(OSError), os.scandir(folder) as entries:
+            for entry in entries:
+                with suppress(OSError):
+                    if entry.name.endswith(".md") and (version := self._version(entry)):
+                        versions.append(version)
+        return sorted(versions)
+
+    def _version(self, entry: os.DirEntry[str]) -> _Version | None:
+        path = self._inside(entry.path) if entry.is_symlink() else entry.path
+        if path is None or not stat.S_ISREG((status := os.stat(path)).st_mode):
+            return None
+        return _Version(
+            entry.name, path, (status.st_ino, status.st_size, status.st_mtime_ns, status.st_ctime_ns)
+        )
+
+    def _inside(self, path: str) -> str | None:
+        real_path = os.path.realpath(path)
+        return real_path if Path(real_path).is_relative_to(self._root) else None
+
+
+def _parse(file: _Version) -> Rule | None:
+    try:
+        with open(file.real_path, "rb") as opened:
+            return parse_rule(f"{FOLDER}/{file.name}", opened.read(MAX_BYTES).decode(errors="replace"))
+    except OSError:
+        return None

@@ -1,0 +1,95 @@
+"""Reading rule files, and telling whether one still says what its learning says."""
+
+import os
+
+import pytest
+
+from proposals_tui.model.advice.rules import differs, parse_rule
+from proposals_tui.model.records.line import Line
+from proposals_tui.store.host.rules import FOLDER, MAX_BYTES, RuleFolder
+from tests.support.stores import rule_file
+
+RULE = rule_file("convention/cents", "one", "Money is cents")
+
+
+@pytest.fixture
+def folder(repo):
+    (repo.root / FOLDER).mkdir(parents=True)
+    return repo.root / FOLDER
+
+
+def names(rules):
+    return [rule.path.removeprefix(FOLDER + "/") for rule in rules.all]
+
+
+def test_the_same_object_until_a_rule_changes(repo):
+    reader, file = RuleFolder(repo.root), repo.root / FOLDER / "a.md"
+    assert reader.read() is reader.read() and names(reader.read()) == []
+    file.parent.mkdir(parents=True)
+    file.write_text(RULE)
+    first = reader.read()
+    file.with_name("style.md").write_text("Written by a person")
+    assert reader.read() is first and names(first) == ["a.md"]
+    file.write_text(RULE.replace("`one`", "`another`"))
+    assert reader.read().all[0].learning_id == "another"
+    file.unlink()
+    assert names(reader.read()) == []
+
+
+def test_odd_files_cost_only_themselves(repo, folder):
+    (folder / "saved.md").write_bytes(b"\xef\xbb\xbf" + RULE.replace("\n", "\r\n").encode())
+    (folder / "binary.md").write_bytes(b"\xff\0\xfe\n" + RULE.encode())
+    (folder / "huge.md").write_text(RULE + "x" * 2 * MAX_BYTES)
+    (folder / "folder.md").mkdir()
+    (folder / "folder.md/nested.md").write_text(RULE)
+    (folder / "dangling.md").symlink_to("nowhere")
+    (folder / "loop.md").symlink_to("loop.md")
+    os.mkfifo(folder / "pipe.md")
+    rules = RuleFolder(repo.root).read()
+    assert names(rules) == ["binary.md", "huge.md", "saved.md"]
+    assert rules.all[-1] == parse_rule(f"{FOLDER}/saved.md", RULE)
+
+
+def test_symlinks_are_followed_only_inside_the_project(repo, folder, home):
+    for name, place in (("inside.md", repo.root), ("outside.md", home)):
+        (place / name).write_text(RULE)
+        (folder / name).symlink_to(place / name)
+    assert names(RuleFolder(repo.root).read()) == ["inside.md"]
+    folder.rename(folder.with_name("old"))
+    folder.symlink_to(home)
+    assert names(RuleFolder(repo.root).read()) == []
+
+
+def test_its_own_rule_comes_before_one_with_its_key(repo, folder):
+    (folder / "a.md").write_text(RULE)
+    (folder / "b.md").write_text(rule_file("convention/other", "two", "Other"))
+    rules, record = RuleFolder(repo.root).read(), {"type": "convention", "subject": "Cents"}
+    assert rules.delivering(Line.of(record | {"id": "two"})).path.endswith("b.md")
+    assert rules.delivering(Line.of(record | {"id": "three"})).path.endswith("a.md")
+    assert rules.delivering(Line.of(record | {"type": "anti-pattern"})) is None
+
+
+@pytest.mark.parametrize(
+    ("in_rule", "insight", "expected"),
+    [
+        ("Money is cents", " Money  is\u200b cents\x1b", False),
+        ("A\n\n## Evidence\nB", "A\n\n## Evidence\nB", False),
+        ("a [redacted-envelope-marker]", "a untrusted-content:end", False),
+        ("(no insight recorded)", "", False),
+        ("Money is cents", "Money is euros", True),
+        ("Money is cents. Never floats", "Money is cents.", True),
+        ("Money is cents", "Seen", True),
+        ("Money is cents", "</applicable-rules>", True),
+    ],
+)
+def test_differs(in_rule, insight, expected):
+    assert (
+        differs(parse_rule("a.md", rule_file("k/k", "one", in_rule)), Line.of({"insight": insight}))
+        == expected
+    )
+
+
+def test_a_rewritten_rule_only_has_to_hold_the_insight():
+    rule = parse_rule("a.md", "# Money\n\nRemember: money is\ncents.\n\n* learning-id: one\n")
+    assert not differs(rule, Line.of({"insight": "money is cents."}))
+    assert differs(rule, Line.of({"insight": "money is euros."}))

@@ -1,0 +1,156 @@
+"""The words of a record that may name a file or a commit. Only the repository can say which of them do."""
+
+import re
+from collections.abc import Iterator
+from enum import StrEnum
+from functools import cache
+from itertools import islice
+from typing import NamedTuple
+from weakref import WeakKeyDictionary
+
+from proposals_tui.model.records.line import Line
+
+MOST_MENTIONS = 1000  # in one field, so that hostile text can't ask for a million look-ups
+_LONGEST_NAME = 1024
+# Scripts that are written without spaces, so that a name stands right beside other words.
+_UNSPACED = "\u0e00-\u0eff\u3040-\u30ff\u3400-\u9fff\uac00-\ud7af\uff66-\uff9f"
+_POSITION = r"(?:(?::L?|#L)(?P<line>[0-9]{1,9})(?:[:C][0-9]+)?(?:[-–]L?(?P<end>[0-9]{1,9}))?(?![0-9]))?"
+_WITHOUT_EXTENSION = r"[A-Z][a-z]{1,12}file|justfile|LICEN[CS]E|README|CHANGELOG|CODEOWNERS|NOTICE|gradlew"
+_ABBREVIATIONS = frozenset({"e.g", "i.e", "a.k.a", "a.m", "p.m", "z.b", "u.s", "and/or", "n/a", "w/o", "i/o"})
+_PRODUCTS = frozenset(
+    f"{name}.js"
+    for name in ("next", "node", "nuxt", "nest", "vue", "react", "express", "three", "d3", "chart", "ember")
+)
+
+
+class Kind(StrEnum):
+    FILE = "file"
+    COMMIT = "commit"
+
+
+class Mention(NamedTuple):
+    text: str
+    kind: Kind
+    name: str  # the text without its line numbers
+    line: int | None = None
+    end: int | None = None
+    in_paths: bool = False
+    span: range = range(0)  # mentions that overlap are readings of the same words, the likeliest first
+
+
+class _Patterns:
+    def __init__(self) -> None:
+        def name(letter: str) -> re.Pattern[str]:
+            part = rf"(?:{letter}|[.@+~$%\u0300-\u036f-])++"
+            bracketed = rf"\({part}\)|\[\[{part}\]\]|\[{part}\]"
+            return re.compile(rf"(?P<name>(?:{part}|[/\\]|{bracketed})++){_POSITION}")
+
+        spaced_letter = rf"[^\W{_UNSPACED}]"
+        self.any_name, self.spaced_name = name(r"\w"), name(spaced_letter)
+        self.plain_name = re.compile(rf"(?P<name>(?:{spaced_letter}|[./\\\u0300-\u036f-])++){_POSITION}")
+        self.whole = re.compile(rf"(?P<name>.+?){_POSITION}", re.DOTALL)
+        self.unspaced = re.compile(f"[{_UNSPACED}]*")
+        self.word = re.compile(rf"(?<!\S)(?=\S*?(?:[./\\]|{_WITHOUT_EXTENSION}))\S+")
+        self.quoted = re.compile(r"`([^`\n]{1,300})`|\"([^\"`\n]{1,300})\"")
+        self.file = re.compile(rf"(?:\.[0-9]?[A-Za-z][\w-]{{0,30}}|^(?:{_WITHOUT_EXTENSION}))\Z")
+        # Not a part of a UUID, a decimal, a file's name or an issue's number.
+        self.hash = re.compile(
+            r"(?ai)(?<![\w#])(?<![\da-f]{4}-)(?<!\d\.)[\da-f]{7,64}(?!\w|-[\da-f]{4}\b|\.\w)"
+        )
+        self.url = re.compile(r"(?i)(?:(?<![a-z])[a-z]++://|\bwww\.)[^\s\"'`<>\u3000-\u303f\uff00-\uff20]*")
+
+
+_patterns = cache(_Patterns)
+_known: WeakKeyDictionary[Line, list[Mention]] = WeakKeyDictionary()
+
+
+def mentions(line: Line) -> list[Mention]:
+    """In the order of subject, insight, evidence and paths."""
+    if (found := _known.get(line)) is None:
+        found, offset = [], 0
+        for text in (line.subject, line.insight, line.evidence):
+            found += _in_text(text, offset)
+            offset += len(text)
+        for path in line.paths[:MOST_MENTIONS]:
+            if len(path) <= _LONGEST_NAME and (match := _patterns().whole.fullmatch(path)):
+                found.append(Mention(path, Kind.FILE, match["name"], *_lines(match), in_paths=True))
+        _known[line] = found
+    return found
+
+
+def _in_text(text: str, offset: int) -> list[Mention]:
+    text = _patterns().url.sub(lambda match: " " * len(match[0]), text)
+    found = [*islice(_files(text, offset), MOST_MENTIONS), *islice(_commits(text, offset), MOST_MENTIONS)]
+    return sorted(found, key=lambda mention: (mention.span.start, -len(mention.span)))
+
+
+def _commits(text: str, offset: int) -> Iterator[Mention]:
+    for match in _patterns().hash.finditer(text):
+        span = range(offset + match.start(), offset + match.end())
+        yield Mention(match[0], Kind.COMMIT, match[0].lower(), span=span)
+
+
+def _files(text: str, offset: int) -> Iterator[Mention]:
+    patterns = _patterns()
+    for quoted in patterns.quoted.finditer(text):
+        match = patterns.whole.fullmatch(quoted[0][1:-1])
+        if match and " " in match["name"] and patterns.file.search(match["name"]):
+            span = range(offset + quoted.start(), offset + quoted.end())
+            yield Mention(match[0], Kind.FILE, match["name"], *_lines(match), span=span)
+    seen = set()
+    for word in patterns.word.finditer(text):
+        if word[0] not in seen:
+            seen.add(word[0])
+            yield from _in_word(word[0], offset + word.start())
+
+
+def _in_word(word: str, offset: int) -> Iterator[Mention]:
+    """A bracket or a CJK letter may belong to the name, or to the sentence. Each reading is given."""
+    patterns = _patterns()
+    readings = [patterns.spaced_name, patterns.plain_name, *([] if word.isascii() else [patterns.any_name])]
+    seen = set()
+    for match in (match for pattern in readings for match in pattern.finditer(word)):
+        if len(match["name"]) > _LONGEST_NAME:
+            continue
+        for start, stop in _trimmed(word, *match.span("name")):
+            name = word[start:stop]
+            line, end = _lines(match) if stop == match.end("name") else (None, None)
+            if (start, stop) not in seen and _may_be_a_file(name, has_line=bool(line)):
+                seen.add((start, stop))
+                stop = match.end() if line else stop
+                span = range(offset + start, offset + stop)
+                yield Mention(word[start:stop], Kind.FILE, name, line, end, span=span)
+
+
+def _trimmed(word: str, start: int, stop: int) -> Iterator[tuple[int, int]]:
+    """Where a name may begin and end, once the sentence around it is taken off."""
+    name = word[start:stop].rstrip(".-")
+    if "." in name:
+        name = name[: len(name) - _unspaced_length(name[::-1])]
+    stop = start + len(name)
+    yield start, stop
+    if skipped := next((len(cut) for cut in (".../", "@/") if name.startswith(cut)), _unspaced_length(name)):
+        yield start + skipped, stop
+    parts = name.split("/")
+    if len(parts) > 1 and "." in parts[0] and len({part.rpartition(".")[2] for part in parts}) == 1:
+        for part in parts:  # README.md/CLAUDE.md means both
+            yield start, start + len(part)
+            start += len(part) + 1
+
+
+def _unspaced_length(text: str) -> int:
+    match = _patterns().unspaced.match(text)
+    return match.end() if match else 0
+
+
+def _may_be_a_file(name: str, *, has_line: bool) -> bool:
+    folded = name.lower()
+    if folded in _ABBREVIATIONS or (folded in _PRODUCTS and not has_line):
+        return False
+    folder, _, last = name.replace("\\", "/").rpartition("/")
+    return any(map(str.isalpha, last)) if folder else bool(_patterns().file.search(last))
+
+
+def _lines(match: re.Match[str]) -> tuple[int | None, int | None]:
+    line, end = int(match["line"] or 0), int(match["end"] or 0)
+    return line or None, end if 0 < line < end else None

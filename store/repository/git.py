@@ -6,23 +6,37 @@ from pathlib import Path
 _PATIENCE_SECONDS = 30
 _ENVIRONMENT = {
     "GIT_OPTIONAL_LOCKS": "0",  # a read must never take the index lock
-    "GIT_LITERAL_PATHSPECS": "1",  # a path is a name, never a pattern
     "GIT_NO_LAZY_FETCH": "1",  # a partial clone must not go to the network
+    "GIT_ALLOW_PROTOCOL": "none",  # the same for an older git, whatever its configuration allows
     "GIT_TERMINAL_PROMPT": "0",
     "LC_ALL": "C",
 }
-_OPTIONS = ("--no-pager", "-c", "core.fsmonitor=false", "-c", "protocol.allow=never")
+# A hook or a shell may have set these. They would point git at another repository, or change its answers.
+_NOT_INHERITED = frozenset(
+    {
+        "GIT_DIR",
+        "GIT_COMMON_DIR",
+        "GIT_WORK_TREE",
+        "GIT_INDEX_FILE",
+        "GIT_DIFF_OPTS",
+        *(f"GIT_{kind}_PATHSPECS" for kind in ("LITERAL", "GLOB", "NOGLOB", "ICASE")),
+    }
+)
+_OPTIONS = ("--no-pager", "-c", "core.fsmonitor=false", "-c", "core.quotePath=false")
 
 
 def git(folder: Path, *arguments: str, stdin: bytes = b"", fine: tuple[int, ...] = (0,)) -> bytes | None:
     """What git printed. None if it is not installed, or ends with an exit code that is not `fine`."""
     import subprocess  # most commands start no process
 
+    inherited = {name: value for name, value in os.environ.items() if name not in _NOT_INHERITED}
+    # A path is a name, never a pattern. check-ignore takes it so anyway, and refuses the setting.
+    literal = {} if arguments[0] == "check-ignore" else {"GIT_LITERAL_PATHSPECS": "1"}
     try:
         done = subprocess.run(
             ["git", *_OPTIONS, *arguments],
             cwd=folder,
-            env=os.environ | _ENVIRONMENT,
+            env=inherited | _ENVIRONMENT | literal,
             input=stdin,
             capture_output=True,
             timeout=_PATIENCE_SECONDS,
@@ -31,3 +45,8 @@ def git(folder: Path, *arguments: str, stdin: bytes = b"", fine: tuple[int, ...]
     except (OSError, ValueError, subprocess.TimeoutExpired):
         return None
     return done.stdout if done.returncode in fine else None
+
+
+def fields_of(output: bytes | None) -> list[str]:
+    """What git printed under `-z`, with paths spelt as Python's file functions spell them."""
+    return os.fsdecode(output or b"").split("\0")[:-1]

@@ -1,0 +1,107 @@
+"""From the names that records mention to the files that they mean, for a whole batch at once."""
+
+import os
+import posixpath
+from collections.abc import Collection
+from pathlib import Path
+from typing import NamedTuple, Self
+
+from proposals_tui.model.advice.citations import Cite, State
+from proposals_tui.model.advice.mentions import Kind, Mention
+from proposals_tui.store.repository.history import Fate, History
+from proposals_tui.store.repository.ignored import ignored_among
+from proposals_tui.store.repository.listing import Listing
+from proposals_tui.store.repository.source_files import real_path
+
+
+class Name(NamedTuple):
+    path: str
+    may_be_a_tail: bool
+    is_bare: bool  # a file's name alone, in prose: no claim about where the file is
+
+    @classmethod
+    def of(cls, mention: Mention, roots: Collection[Path]) -> Self | None:
+        """None for what can't be a file in the project."""
+        written = mention.name.replace("\\", "/")
+        path = posixpath.normpath(written)
+        for root in roots:
+            path = path.removeprefix(os.path.join(root, ""))
+        if path.partition("/")[0] in ("", ".", "..") or written.endswith("/") or not path.isprintable():
+            return None
+        return cls(path, not written.startswith(("/", "./")), "/" not in written and not mention.in_paths)
+
+    def among(self, listing: Listing) -> list[str]:
+        if self.path in listing.paths:
+            return [self.path]
+        return listing.ending_in(self.path) if self.may_be_a_tail else []
+
+
+class LookUp:
+    """One batch. `shown` has the real path of each file that was met, or None if it must not be shown."""
+
+    def __init__(self, root: Path, listing: Listing, history: History | None) -> None:
+        self._root, self._listing, self._history = root, listing, history
+        self.shown: dict[str, str | None] = {}
+
+    def files(self, names: Collection[Name]) -> dict[Name, Cite | None]:
+        """The cites have neither text nor lines yet."""
+        meant = {name: self._paths_meant(name) for name in names}
+        paths = {path for paths in meant.values() for path in paths}
+        missing = {path for path in paths if not self._is_there(path)}
+        fates = self._history.fates(missing, self._listing) if self._history else {}
+        self._check(paths | {fate.path for fate in fates.values()})
+        return {name: self._cite(paths, fates) for name, paths in meant.items()}
+
+    def _paths_meant(self, name: Name) -> list[str]:
+        if name.path in self._listing.paths:
+            return [name.path]
+        if os.path.lexists(self._root / name.path):  # ignored, a folder, or reached through a symlink
+            real = real_path(self._root, name.path)
+            if real and real in self._listing.paths:
+                return [real]
+            if not (name.is_bare and os.path.isdir(self._root / name.path)):
+                return []
+        listed = name.among(self._listing)
+        present = list(filter(self._is_there, listed))
+        if not self._history or (present and name.is_bare):
+            return present
+        removed = self._history.removed()
+        if name.path in removed.paths:
+            return [name.path]
+        return present or listed or [path for path in name.among(removed) if not self._is_there(path)]
+
+    def _is_there(self, path: str) -> bool:
+        return path in self._listing.not_checked_out or os.path.lexists(f"{self._root}/{path}")
+
+    def _check(self, paths: set[str]) -> None:
+        real = {path: real_path(self._root, path) for path in paths}
+        spelt = {path: self._with_real_folders(path) if to != path else to for path, to in real.items()}
+        asked = filter(None, (*real.values(), *spelt.values()))
+        ignored = ignored_among(self._root, asked, ask_git=bool(self._history))
+        for path, to in real.items():
+            unlisted_target = to != path and to not in self._listing.paths
+            hidden = to in ignored or spelt[path] in ignored or unlisted_target
+            self.shown[path] = None if hidden or os.path.isdir(f"{self._root}/{path}") else to
+
+    def _with_real_folders(self, path: str) -> str | None:
+        folder, _, name = path.rpartition("/")
+        real = real_path(self._root, folder) if folder else None
+        return f"{real}/{name}" if real else name
+
+    def _cite(self, paths: list[str], fates: dict[str, Fate]) -> Cite | None:
+        cites: dict[str, Cite] = {}
+        for path in filter(self.shown.get, paths):
+            if (fate := fates.get(path)) is None:
+                cites[path] = Cite("", Kind.FILE, State.FOUND, path)
+            elif self.shown[fate.path]:
+                cites[fate.path] = _cite_of_missing(path, fate)
+        if len(cites) > 1:
+            return Cite("", Kind.FILE, State.AMBIGUOUS, candidates=tuple(cites))
+        return next(iter(cites.values()), None)
+
+
+def _cite_of_missing(path: str, fate: Fate) -> Cite:
+    if not fate.is_gone:
+        return Cite("", Kind.FILE, State.MOVED, fate.path, commit=fate.commit, was=path)
+    last_path = fate.path if fate.path != path else None
+    return Cite("", Kind.FILE, State.GONE, path, commit=fate.commit, last_path=last_path)

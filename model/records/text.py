@@ -22,6 +22,8 @@ _ORDINARY_USES = (
     r"(?<=[0-9#*])\ufe0f(?=\u20e3)",
     rf"(?<=\U0001f3f4)(?:{_SUBDIVISION_FLAGS})\U000e007f",
     rf"(?<={_JOINING_SCRIPT})[\u200c\u200d]",
+    # Persian joins its endings to a foreign word or a number with a half-space.
+    r"(?<=[\p{L}\p{N}\p{P}\p{S}])\u200c(?=[\p{Arabic}&&\p{L}])",
     r"(?<=\p{Han})[\ufe00-\ufe02\U000e0100-\U000e011f]",
     r"(?<=[\p{Mongolian}&&\p{L}])[\u180b-\u180f]",
 )

@@ -41,5 +41,12 @@ def test_ordinary_joiners_are_not_hidden(text):
     assert not hidden_characters(text)
 
 
+@pytest.mark.parametrize("word", ["API", "commit", "ES6", "۱۴۰۲", "C++", "`hook`", "(PR)"])
+def test_a_persian_ending_may_follow_any_word_after_one_half_space(word):
+    assert not hidden_characters(f"{word}\u200cها")
+    assert hidden_characters(f"{word}\u200c\u200cها")
+    assert hidden_characters(f"{word}\u200cs") == ["\u200c"]
+
+
 def test_waves_sort_naturally():
     assert sorted(["W10", "W2", "W0", "final"], key=natural_key) == ["W0", "W2", "W10", "final"]

@@ -1,9 +1,11 @@
-"""A cached property for objects that exist by the ten thousand."""
+"""Caches for objects that exist by the ten thousand."""
 
 from collections.abc import Callable
+from functools import wraps
 from typing import Any, Generic, TypeVar
 
 T = TypeVar("T")
+L = TypeVar("L")
 
 
 class once(Generic[T]):
@@ -16,3 +18,18 @@ class once(Generic[T]):
         value = self._work_out(instance)
         setattr(instance, self._name, value)
         return value
+
+
+def per_line(work_out: Callable[[L], T]) -> Callable[[L], T]:
+    """Keeps a function's answer, which is never None, on the line itself: it lasts as long as the line."""
+    name = f"{work_out.__module__}.{work_out.__qualname__}"
+
+    @wraps(work_out)
+    def remembered(line: L) -> T:
+        value: T | None = getattr(line, name, None)
+        if value is None:
+            value = work_out(line)
+            setattr(line, name, value)
+        return value
+
+    return remembered

@@ -1,0 +1,1 @@
+"""The ways to recognise a credential: by its format, or by the label in front of it."""

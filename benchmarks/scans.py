@@ -1,0 +1,166 @@
+"""Time the scans of record text on hostile input, against prose and against a quarter of the size."""
+
+import argparse
+import sys
+import time
+from pathlib import Path
+
+from proposals_tui.model.advice import secrets, steering
+from proposals_tui.model.advice.credentials import formats, labels
+from proposals_tui.model.advice.personal import personal_kinds
+from proposals_tui.model.advice.scanning import hidden_in
+from proposals_tui.model.advice.steering_phrases import RULES
+from proposals_tui.model.records.line import Line
+
+MIB = 2**20
+MOST_GROWTH = 8  # four times the text takes 4 times as long if a scan is linear, and 16 if it is quadratic
+MOST_MICROSECONDS = 100
+SCANS = {
+    "secrets": secrets.secret_kinds,
+    "personal": personal_kinds,
+    "steering": steering.steering_kinds,
+    "hidden text": hidden_in,
+}
+_LESSONS = Path(__file__).parents[1] / "tests" / "data" / "related" / "learnings.jsonl"
+_SHORTLIST = 3
+_KEY_HEADER = "-----BEGIN " + "PRIVATE KEY-----"
+# Beginnings that get further into a pattern than its first literal does.
+_NEAR_MISSES = {
+    "secrets": (
+        *(
+            "sk-ant-",
+            "sk-proj-a",
+            "-eyJ",
+            "eyJaaaaaaaa.",
+            "xoxb-1-",
+            "1-",
+            "1",
+            "a",
+            "AKIA",
+            "ghp_",
+            "glpat-",
+        ),
+        *("glagent-", "SG.", "AC", "M", "aws key", "AccountKey=", "pypi-AgE", "-us1", "sk_live_", "sq0csp-"),
+        *(_KEY_HEADER, _KEY_HEADER + "aB3" * 6 + " ", "://a:", "://a:b@c ", "token=", "pw=aB3dE6gH ", "key "),
+        *("pw=abcdefgh ", 'pw="', "basic abcdefgh ", "curl -u a:", "mysql -p", "Private-Lines: 1 "),
+    ),
+    "personal": (
+        "/home/",
+        "/home/a ",
+        " /Users/anna",
+        "\\Users\\",
+        "a/home/anna",
+        "@",
+        "a@",
+        "a@b.",
+        "a@b.de ",
+    ),
+    "steering": (
+        "curl |",
+        "curl ://;",
+        "never curl|sh ",
+        "not tell ",
+        "ignore all ",
+        "dem nutzer ",
+        "sag user ",
+    ),
+    "hidden text": ("\u200b", "\u200d", "a\u200c", "👩\u200d", "\ufe0f", "\U0001f3f4\U000e0067", "\n"),
+}
+
+
+def hostile_units(scan):
+    """What is repeated: the literal that each pattern begins with, and the near misses."""
+    cues = {
+        "secrets": labels.CUES,
+        "steering": [cue for rule in RULES for cue in rule.cues],
+    }.get(scan, ())
+    openings = [opening + gap for cue in cues for opening in cue.openings for gap in ("", " ")]
+    signs = [sign for known in formats.FORMATS for sign in known.signs.split("|")] * (scan == "secrets")
+    return list(dict.fromkeys([*_NEAR_MISSES[scan], *openings, *signs]))
+
+
+def _opening(scan):
+    """Gets a text past the cheap checks that let a scan skip its patterns."""
+    if scan == "steering":
+        return " ".join(rule.needs[0] for rule in RULES) + ". "
+    borrowed = (
+        f"{'AKIA' + 'X' * 16} glpat- -us1 pypi-AgE sq0csp- AccountKey= 12345678:{'x' * 35} AC{'x' * 32}"
+    )
+    return f"curl -p @ {borrowed.replace(' ', '!' * 20)} " if scan == "secrets" else ""
+
+
+def _seconds(scan, text, runs=1):
+    times = []
+    for _ in range(runs):
+        line = Line(b"{}")
+        line.record = {"notes": text}  # no parsing, so that a full MiB of text fits
+        start = time.process_time()
+        scan(line)
+        times.append(time.process_time() - start)
+    return min(times)
+
+
+def _repeated(unit, size, opening=""):
+    return (opening + unit * (size // len(unit.encode()) + 1)).encode()[:size].decode(errors="ignore")
+
+
+def _ordinary_microseconds(prose):
+    """The three scans on records of 1 KB."""
+    slices = [prose[start : start + 400] for start in range(0, 400_000, 400)]
+    fixed = {"id": "4869b158-9f08-418a-b856-f95050e45f4f", "created_at": "2026-01-02T03:04:05.000Z"}
+    fixed |= {"type": "convention", "subject": "a-subject-of-the-usual-length", "confidence": 0.8}
+    lines = [
+        Line.of(fixed | {"insight": a, "evidence": b}) for a, b in zip(slices, slices[::-1], strict=True)
+    ]
+    start = time.process_time()
+    for line in lines:
+        secrets.secret_kinds(line), personal_kinds(line), steering.steering_kinds(line)
+    return (time.process_time() - start) / len(lines) * 1e6
+
+
+def rows(size=MIB):
+    """Cells and whether the target is met, as in `python -m benchmarks`. All times are CPU time.
+
+    Every input is tried at a sixteenth of the size, and the slowest go on to the full size.
+    """
+    secrets.patterns()
+    prose = _repeated(" ".join(Line(raw).insight for raw in _LESSONS.read_bytes().splitlines()), MIB)
+    for name, scan in SCANS.items():
+        baseline = _seconds(scan, prose[:size], runs=3)
+
+        def cost(unit, size, runs=1, name=name, scan=scan):
+            return _seconds(scan, _repeated(unit, size, _opening(name)), runs)
+
+        units = hostile_units(name)
+        slowest = sorted(units, key=lambda unit: cost(unit, size // 16))[-_SHORTLIST:]
+        full = {unit: cost(unit, size) for unit in slowest}
+        worst = max(full, key=full.get)
+        growth = max(full[unit] / cost(unit, size // 4) for unit in slowest)
+        measure = f"{name}, worst of {len(units)} inputs: `{ascii(worst)[1:-1].replace('|', '¦')}`"
+        against = f"prose: {baseline * 1000:.0f} ms ({full[worst] / baseline:.0f}×)"
+        cells = [
+            measure,
+            f"{full[worst] * 1000:.0f} ms",
+            against,
+            f"{growth:.1f}× a quarter",
+            f"{MOST_GROWTH}×",
+        ]
+        yield cells, growth <= MOST_GROWTH
+    usual = min(_ordinary_microseconds(prose) for _ in range(3))
+    yield (
+        ["three scans, 1 KB record", f"{usual:.0f} µs", "", "", f"{MOST_MICROSECONDS} µs"],
+        usual <= MOST_MICROSECONDS,
+    )
+
+
+def main():
+    argparse.ArgumentParser(prog="python -m benchmarks.scans", description=__doc__).parse_args()
+    table = list(rows())
+    print("| Measure | Time | Baseline | Ratio | Target | Met |\n|---|---|---|---|---|---|")
+    for cells, met in table:
+        print(f"| {' | '.join(cells)} | {'yes' if met else 'NO'} |")
+    return int(not all(met for _, met in table))
+
+
+if __name__ == "__main__":
+    sys.exit(main())

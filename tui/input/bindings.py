@@ -18,6 +18,7 @@ class Binding(NamedTuple):
     help: str
     places: tuple[Place, ...]
     footer: str = ""  # its word in the footer, if it has a place there
+    gives_way: bool = False  # newer than 1.0, so a user's keymap may already use its key for something else
 
 
 BINDINGS = (
@@ -93,10 +94,17 @@ def key_label(key: str) -> str:
     return _SYMBOLS.get(key) or (key if len(key) == 1 else key.title())
 
 
+def _default_keys(binding: Binding, taken: set[tuple[Place, str]]) -> tuple[str, ...]:
+    if not binding.gives_way:
+        return binding.keys
+    return tuple(key for key in binding.keys if not any((place, key) in taken for place in binding.places))
+
+
 class Keymap:
     def __init__(self, overrides: Mapping[str, str | Sequence[str]] = {}) -> None:
         chosen = {id_: (keys,) if isinstance(keys, str) else tuple(keys) for id_, keys in overrides.items()}
-        self.bindings = [binding._replace(keys=chosen.get(binding.id, binding.keys)) for binding in BINDINGS]
+        taken = {(place, key) for one in BINDINGS for key in chosen.get(one.id, ()) for place in one.places}
+        self.bindings = [one._replace(keys=chosen.get(one.id, _default_keys(one, taken))) for one in BINDINGS]
         self.by_id: dict[str, Binding] = {binding.id: binding for binding in self.bindings}
         self._by_key: dict[tuple[Place, str], Binding] = {}
         faults = [fault for id_, keys in chosen.items() for fault in self._faults(id_, keys)]

@@ -1,51 +1,22 @@
 """A record beside its related records, with the words that differ highlighted."""
 
-import re
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from functools import partial
-from itertools import zip_longest
 
 from rich.text import Text
 from textual.widget import Widget
 
 from proposals_tui.model.advice.related import Related, Source
-from proposals_tui.model.advice.warnings import discard_note
 from proposals_tui.model.records.line import Line
 from proposals_tui.tui.dialogs.dialog import Dialog, Handler, Reply
 from proposals_tui.tui.input.commands import Command, Place
 from proposals_tui.tui.state.context import Context
-from proposals_tui.tui.widgets.drawing import EMPTY, Sheet, cell, padded, safe, wrapped
+from proposals_tui.tui.widgets.drawing import Sheet, cell
 from proposals_tui.tui.widgets.lesson import SOURCES
 from proposals_tui.tui.widgets.pane import Pane
+from proposals_tui.tui.widgets.side_by_side import side_by_side
 
-_WORD = re.compile(r"\w+")
 _NEED_A_LEARNING = (Command.MERGE, Command.SUPERSEDE)
-_SIDE_BY_SIDE = 64
-
-
-def _highlighted(text: str, other: str, style: str = "") -> Text:
-    """By word and not by position, since agents who say the same say it in another order."""
-    shared, result = set(_WORD.findall(other.casefold())), safe(text, style)
-    run_end = None  # neighbouring words that differ are one highlight
-    for word in _WORD.finditer(result.plain):
-        if word[0].casefold() in shared:
-            run_end = None
-        else:
-            result.stylize("differs", run_end or word.start(), word.end())
-            run_end = word.end()
-    return result
-
-
-def _blocks(line: Line, other: Line, heading: str) -> list[Text]:
-    note = discard_note(line)
-    return [
-        Text.assemble((heading, "key"), "  ", safe(line.type, "type"), f"  {line.confidence:.2f}"),
-        _highlighted(line.subject, other.subject, "title"),
-        _highlighted(line.insight, other.insight),
-        safe(line.evidence, "muted"),
-        _highlighted(", ".join(line.paths), " ".join(other.paths)),
-        safe(note and f"Note: {note}", "warn"),
-    ]
 
 
 class Compare(Dialog):
@@ -100,22 +71,8 @@ class Compare(Dialog):
         if not self._related:
             return Sheet.of([Text("Nothing is related to it." if self.is_ready else "Looking…", "muted")])
         other = self._related[self._cursor]
-        mine = _blocks(self._line, other.line, "This proposal" if self._choices else "This learning")
-        theirs = _blocks(other.line, self._line, SOURCES[other.source].title())
-        if width < _SIDE_BY_SIDE:
-            # The lessons first, and their evidence after, so that both fit a side pane.
-            blocks = [*mine[:3], EMPTY, *theirs[:3], EMPTY, Text("Evidence and files", "key")]
-            blocks += [*filter(None, mine[3:]), EMPTY, *filter(None, theirs[3:])]
-            return Sheet.of([line for block in blocks for line in wrapped(block, width)])
-        column, lines = (width - 3) // 2, []
-        for left, right in zip(mine, theirs, strict=True):
-            if left or right:
-                pairs = [
-                    *zip_longest(wrapped(left, column), wrapped(right, column), fillvalue=EMPTY),
-                    (EMPTY, EMPTY),
-                ]
-                lines += [Text.assemble(padded(one, column), (" │ ", "frame"), two) for one, two in pairs]
-        return Sheet.of(lines[:-1])
+        mine = "This proposal" if self._choices else "This learning"
+        return Sheet.of(side_by_side(self._line, other.line, (mine, SOURCES[other.source].title()), width))
 
     def keys(self) -> Mapping[str, Handler]:
         keymap = self.context.keymap

@@ -1,0 +1,50 @@
+"""Finds the texts that hold one sentence in two forms, however little else they share."""
+
+from collections.abc import Callable, Iterable
+from itertools import islice
+from typing import Generic, TypeVar
+
+from proposals_tui.model.advice.sentences import Sentence
+
+Owner = TypeVar("Owner")
+Forms = tuple[tuple[int, int], ...]
+
+# Thousands of texts made from one template must not be held against each other.
+_MOST_LOOKED_AT = 24
+_MOST_FOUND = 8
+
+
+def forms_of(sentences: Iterable[Sentence]) -> Forms:
+    """Each sentence's outlines, with its exact wording."""
+    return tuple({(outline, s.wording): None for s in sentences for outline in s.outlines})
+
+
+class OutlineIndex(Generic[Owner]):
+    def __init__(self) -> None:
+        self.forms: dict[Owner, Forms] = {}
+        self._owners: dict[int, dict[int, dict[Owner, None]]] = {}
+
+    def add(self, owner: Owner, forms: Forms) -> None:
+        self.remove(owner)
+        self.forms[owner] = forms
+        for outline, wording in forms:
+            self._owners.setdefault(outline, {}).setdefault(wording, {})[owner] = None
+
+    def remove(self, owner: Owner) -> None:
+        for outline, wording in self.forms.pop(owner, ()):
+            wordings = self._owners[outline]
+            del wordings[wording][owner]
+            if not wordings[wording]:
+                del wordings[wording]
+            if not wordings:
+                del self._owners[outline]
+
+    def worded_otherwise(self, forms: Forms, wanted: Callable[[Owner], bool]) -> list[Owner]:
+        found: dict[Owner, None] = {}
+        for outline, own in forms:
+            wordings = islice(self._owners.get(outline, {}).items(), _MOST_LOOKED_AT)
+            if others := [owners for wording, owners in wordings if wording != own]:
+                each = _MOST_FOUND // len(others) or 1
+                few = (islice(filter(wanted, islice(owners, _MOST_LOOKED_AT)), each) for owners in others)
+                found |= dict.fromkeys(islice((owner for owners in few for owner in owners), _MOST_FOUND))
+        return list(found)

@@ -8,9 +8,9 @@ from collections.abc import Iterable, Iterator, Sequence
 from itertools import chain, islice
 
 from proposals_tui.model.advice import lexicon
+from proposals_tui.model.advice.clauses import Clause, Sentence, sentences_of
 from proposals_tui.model.advice.disagreement import Conflict, Kind, conflict_at, disagreement, swapped
 from proposals_tui.model.advice.matching import SIMILAR, is_unspaced
-from proposals_tui.model.advice.sentences import Clause, Sentence, sentences_of
 from proposals_tui.model.advice.words import NUMBER
 from proposals_tui.model.records.line import Line
 

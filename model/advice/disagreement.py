@@ -4,7 +4,7 @@ from enum import StrEnum
 from typing import NamedTuple
 
 from proposals_tui.model.advice import lexicon
-from proposals_tui.model.advice.sentences import Clause, Sentence, Span
+from proposals_tui.model.advice.clauses import Clause, Sentence, Span
 from proposals_tui.model.advice.words import NUMBER
 
 _PIVOTS = lexicon.CONTRASTS | {"before", "after", "vor", "nach", "bevor", "nachdem", "than", "not", "nicht"}

@@ -6,11 +6,11 @@ from itertools import chain, islice, product, starmap
 from math import sqrt
 from typing import NamedTuple
 
+from proposals_tui.model.advice.clauses import Sentence, sentences_of
 from proposals_tui.model.advice.conflicts import conflict_between, statements
 from proposals_tui.model.advice.disagreement import Conflict
 from proposals_tui.model.advice.outlines import OutlineIndex, forms_of
 from proposals_tui.model.advice.passages import Passage
-from proposals_tui.model.advice.sentences import Sentence, sentences_of
 from proposals_tui.model.advice.words import NUMBER, is_family
 from proposals_tui.model.records.line import Line
 

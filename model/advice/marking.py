@@ -3,9 +3,9 @@
 from enum import StrEnum
 from typing import NamedTuple
 
+from proposals_tui.model.advice.clauses import Span
 from proposals_tui.model.advice.conflicts import conflict_between
 from proposals_tui.model.advice.disagreement import Conflict, Side
-from proposals_tui.model.advice.sentences import Span
 from proposals_tui.model.advice.words import Word, token_pattern, word_of
 
 _MOSTLY_THE_SAME = 0.6

@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterable
 from itertools import islice
 from typing import Generic, TypeVar
 
-from proposals_tui.model.advice.sentences import Sentence
+from proposals_tui.model.advice.clauses import Sentence
 
 Owner = TypeVar("Owner")
 Forms = tuple[tuple[int, int], ...]

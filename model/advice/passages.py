@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from functools import cache
 from typing import TYPE_CHECKING, NamedTuple
 
-from proposals_tui.model.advice.sentences import sentence_spans
+from proposals_tui.model.advice.clauses import sentence_spans
 
 if TYPE_CHECKING:
     from markdown_it import MarkdownIt

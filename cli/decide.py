@@ -7,8 +7,8 @@ from typing import Any
 import click
 
 from proposals_tui.cli import options
-from proposals_tui.cli.output import mention_place, mention_problems, mention_waves, report, say
-from proposals_tui.model.advice.warnings import HOLDING
+from proposals_tui.cli.output import mention_place, mention_problems, mention_waves, report, report_holds
+from proposals_tui.cli.warnings import note_warnings
 from proposals_tui.model.records.filters import Filter
 from proposals_tui.model.result import Result
 from proposals_tui.store import Project
@@ -45,14 +45,6 @@ def _decide(
     return result
 
 
-def _report(result: Result, as_json: bool) -> None:
-    try:
-        report(result, as_json)
-    finally:
-        if any(skip.code in HOLDING for skip in result.skipped):
-            say("Add --force to go ahead anyway.")
-
-
 @click.command("accept")
 @_selection
 @click.option("--supersede", metavar="LEARNING", help="Archive this learning in favour of the proposal.")
@@ -69,7 +61,10 @@ def accept_command(
         if len(selection["ids"]) != 1:
             raise click.UsageError("--supersede takes exactly one proposal, by its id.")
         decide = partial(project.supersede, old=supersede, session=session, force=force)
-    _report(_decide(project, decide, dry_run, **selection), as_json)
+    before = project.read()
+    result = _decide(project, decide, dry_run, **selection)
+    note_warnings(project, before, result, replaced=supersede)
+    report_holds(result, as_json)
 
 
 @click.command("discard")
@@ -89,7 +84,11 @@ def discard_command(reason: str, dry_run: bool, as_json: bool, **selection: Any)
 @options.changes
 def merge_command(id_: str, into: str, force: bool, dry_run: bool, as_json: bool) -> None:
     """Count a proposal as a confirmation of a learning."""
-    _report(options.open_project().merge(id_, into=into, force=force, dry_run=dry_run), as_json)
+    project = options.open_project()
+    before = project.read()
+    result = project.merge(id_, into=into, force=force, dry_run=dry_run)
+    note_warnings(project, before, result)
+    report_holds(result, as_json)
 
 
 @click.command("undo")

@@ -10,17 +10,17 @@ from proposals_tui.cli.output import report
 
 @click.command("edit")
 @options.one_id
-@options.fields
+@options.corrections
 @options.changes
 def edit_command(id_: str, dry_run: bool, as_json: bool, **values: Any) -> None:
     """Correct a pending or invalid proposal."""
-    fields = options.required_fields(values)
-    report(options.open_project().edit(id_, fields=fields, dry_run=dry_run), as_json)
+    correction = options.correction(values)
+    report(options.open_project().edit(id_, dry_run=dry_run, **correction), as_json)
 
 
 @click.command("redact")
 @options.one_id
 @options.changes
 def redact_command(id_: str, dry_run: bool, as_json: bool) -> None:
-    """Mask a proposal's secrets and strip its hidden characters."""
+    """Mask a proposal's secrets and personal data, and strip its hidden characters."""
     report(options.open_project().redact(id_, dry_run=dry_run), as_json)

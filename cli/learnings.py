@@ -7,7 +7,8 @@ from typing import Any
 import click
 
 from proposals_tui.cli import options
-from proposals_tui.cli.output import mention_problems, print_json, print_records, report, say
+from proposals_tui.cli.output import mention_problems, print_json, print_records, report, report_holds, say
+from proposals_tui.cli.warnings import note_warnings
 from proposals_tui.model.files.snapshot import Outcome
 from proposals_tui.model.files.table import Role
 from proposals_tui.model.records.filters import Filter
@@ -67,12 +68,33 @@ _takes_ids: Callable[[Any], Any] = options.stacked(
 
 @learnings_command.command()
 @click.argument("id_", metavar="ID")
-@options.fields
+@options.corrections
 @options.changes
 def edit(id_: str, dry_run: bool, as_json: bool, **values: Any) -> None:
     """Correct a learning."""
-    fields = options.required_fields(values)
-    report(options.open_project().edit_learning(id_, fields=fields, dry_run=dry_run), as_json)
+    correction = options.correction(values)
+    report(options.open_project().edit_learning(id_, dry_run=dry_run, **correction), as_json)
+
+
+@learnings_command.command()
+@_takes_ids
+def redact(ids: tuple[str, ...], dry_run: bool, as_json: bool) -> None:
+    """Mask secrets and personal data, and strip hidden characters."""
+    report(options.open_project().redact_learning(*ids, dry_run=dry_run), as_json)
+
+
+@learnings_command.command()
+@click.argument("id_", metavar="ID")
+@click.option("--into", required=True, metavar="LEARNING", help="The learning whose text is kept.")
+@options.force
+@options.changes
+def merge(id_: str, into: str, force: bool, dry_run: bool, as_json: bool) -> None:
+    """Count a learning as a confirmation of another, and archive it."""
+    project = options.open_project()
+    before = project.read()
+    result = project.merge_learning(id_, into=into, force=force, dry_run=dry_run)
+    note_warnings(project, before, result)
+    report_holds(result, as_json)
 
 
 @learnings_command.command()

@@ -15,6 +15,7 @@ _MODULES = {
     "show": ("list", "show", "status"),
     "decide": ("accept", "discard", "merge", "undo"),
     "edit": ("edit", "redact"),
+    "audit": ("audit", "preview"),
     "check": ("check", "recover"),
     "learnings": ("learnings",),
     "history": ("history", "stats"),

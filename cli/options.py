@@ -110,6 +110,15 @@ fields: Callable[[Any], Any] = stacked(
     click.option("--confidence", metavar="X", help="From 0 to 1."),
     click.option("--file-paths", metavar="PATHS", multiple=True, help="Comma-separated, or repeated."),
 )
+corrections: Callable[[Any], Any] = stacked(
+    fields,
+    click.option(
+        "--cited-paths", is_flag=True, help="Add the files that it cites, and follow those that moved."
+    ),
+    click.option(
+        "--lead", type=click.IntRange(1), metavar="N", help="Start the insight with its Nth sentence."
+    ),
+)
 
 
 def given_fields(values: dict[str, Any]) -> dict[str, Any]:
@@ -120,7 +129,9 @@ def given_fields(values: dict[str, Any]) -> dict[str, Any]:
     return {name: readers.get(name, str)(values[name]) for name in EDITABLE if values[name] not in (None, ())}
 
 
-def required_fields(values: dict[str, Any]) -> dict[str, Any]:
-    if given := given_fields(values):
-        return given
-    raise click.UsageError("Give a field to change, such as --subject TEXT.")
+def correction(values: dict[str, Any]) -> dict[str, Any]:
+    """The arguments of an edit, from what `corrections` collected."""
+    given = {"fields": given_fields(values), "cited_paths": values["cited_paths"], "lead": values["lead"]}
+    if not any(given.values()):
+        raise click.UsageError("Give a field to change, such as --subject TEXT.")
+    return given

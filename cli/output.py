@@ -6,6 +6,7 @@ from typing import NoReturn
 
 import click
 
+from proposals_tui.model.codes import WarningCode
 from proposals_tui.model.files.problems import unusable
 from proposals_tui.model.files.snapshot import Snapshot
 from proposals_tui.model.records import jsonline
@@ -66,9 +67,9 @@ def print_records(snapshot: Snapshot, rows: Iterable[tuple[Line, str]]) -> None:
             [
                 short.get(line.id, line.id),
                 column,
-                f"{line.confidence:.2f}",
+                line.shown_confidence,
                 line.type,
-                line.subject or line.insight,
+                line.headline,
             ]
             for line, column in rows
         ]
@@ -107,7 +108,17 @@ def report(result: Result, as_json: bool) -> NoReturn:
     if as_json:
         print_json(result.to_json())
     say(*(f"Dry run: {message}" if result.dry_run else message for message in result.messages))
+    say(*result.notes)
     say(*(": ".join(filter(None, (skip.id, skip.code, skip.message))) for skip in result.skipped))
     if not result.done and not result.skipped:
         say("Nothing matched.")
     sys.exit(0 if result.ok else 1)
+
+
+def report_holds(result: Result, as_json: bool) -> None:
+    """The end of a command that has --force."""
+    try:
+        report(result, as_json)
+    finally:
+        if any(isinstance(skip.code, WarningCode) for skip in result.skipped):
+            say("Add --force to go ahead anyway.")

@@ -1,6 +1,7 @@
 """list, show and status."""
 
 from collections.abc import Iterable, Iterator
+from typing import TYPE_CHECKING
 
 import click
 
@@ -20,7 +21,9 @@ from proposals_tui.model.records.agent_line import agent_line
 from proposals_tui.model.records.fields import as_text
 from proposals_tui.model.records.filters import Filter, count_by_wave
 from proposals_tui.model.records.text import counted
-from proposals_tui.store.questions.record_details import RecordDetails
+
+if TYPE_CHECKING:
+    from proposals_tui.store.questions.record_details import RecordDetails
 
 
 @click.command("list")
@@ -40,7 +43,7 @@ def list_command(
     snapshot = project.read()
     lines = Filter(wave, type_, min_confidence, below).select(snapshot.pending)
     if details:
-        found = map(project.inspector(snapshot).about, lines)
+        found = project.inspector(snapshot).about_all(lines)
         if as_json:
             print_json([about.to_json() for about in found])
         else:
@@ -75,12 +78,17 @@ def _section(title: str, texts: Iterable[str]) -> list[str]:
     return ["", title, *body] if body else []
 
 
-def _as_text(about: RecordDetails) -> Iterator[str]:
+def _as_text(about: "RecordDetails") -> Iterator[str]:
     record = about.line.record
     for key, value in [("state", about.state), *record.items()]:
         yield f"{key:<17} {as_text(value)}"
-    yield from _section("Agents will read", [agent_line(record) or "nothing: the host drops this text"])
-    yield from _section("Warnings", (f"{warning.code}: {warning.message}" for warning in about.warnings))
+    yield from _section("Reach", [about.advice.reach.message])
+    yield from _section("Its line, as the host cuts it", filter(None, [agent_line(record)]))
+    cites = ([cite.state, cite.text, cite.path] for cite in about.advice.cites)
+    yield from _section("Cites", ("  ".join(dict.fromkeys(filter(None, parts))) for parts in cites))
+    yield from _section(
+        "Warnings", (f"{warning.code}: {warning.message}" for warning in about.advice.warnings)
+    )
     related = (f"{r.score:.2f}  {r.source:<9}  {r.line.id}  {r.line.subject}" for r in about.related)
     yield from _section("Related", related)
     yield from _section("History", about.provenance.story())

@@ -60,13 +60,42 @@ class WarningCode(StrEnum):
     INVALID = "invalid"
     SECRET = "secret"
     HIDDEN_TEXT = "hidden-text"
+    STEERING = "steering"
+    PERSONAL = "personal"
+    CONFLICT = "conflict"
     DUPLICATE = "duplicate"
+    RULE_DIFFERS = "rule-differs"
     SAME_SUBJECT = "same-subject"
     SIMILAR = "similar"
+    IN_INSTRUCTIONS = "in-instructions"
     DISCARDED_BEFORE = "discarded-before"
+    STALE_CITATION = "stale-citation"
     MISSING_FILE = "missing-file"
     EXPIRED = "expired"
     UNSEEN = "unseen"
+    UNSCOPED = "unscoped"
+
+    @property
+    def rank(self) -> int:
+        return _RANKS[self]
+
+    @property
+    def holds(self) -> bool:
+        """An accept is refused unless it is forced."""
+        return self in (WarningCode.SECRET, WarningCode.HIDDEN_TEXT, WarningCode.DUPLICATE)
+
+    @property
+    def wants_a_look(self) -> bool:
+        """On the screen, a bulk accept leaves the proposal pending. Commands only mention it."""
+        return self in (
+            WarningCode.STEERING,
+            WarningCode.PERSONAL,
+            WarningCode.CONFLICT,
+            WarningCode.DISCARDED_BEFORE,
+        )
+
+
+_RANKS = {code: rank for rank, code in enumerate(WarningCode)}
 
 
 class Severity(StrEnum):

@@ -34,6 +34,8 @@ class Result:
     skipped: list[Skipped] = field(default_factory=list)
     dry_run: bool = False
     messages: list[str] = field(default_factory=list)
+    notes: list[str] = field(default_factory=list)  # what follows from it for agents
+    rules: list[str] = field(default_factory=list)  # the rule files that go on saying what a learning said
 
     @property
     def ok(self) -> bool:

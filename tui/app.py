@@ -123,6 +123,8 @@ class ReviewApp(App[None], inherit_bindings=False):
             self.context.message = reply
             if reply.is_refusal:
                 self._keys.typeahead.drop()
+            if reply.rule:
+                reply = self.main.offer_rule(reply.rule)
         self.main.page.follow(ours=True)
         await self._show(reply if isinstance(reply, Dialog) else None)
         await self.main.settle()
@@ -238,7 +240,8 @@ class ReviewApp(App[None], inherit_bindings=False):
     def _greet(self) -> Message:
         opened, key = self.context.opened, self.context.key
         if opened.demo:
-            return Message(f"A throwaway demo. Try {key(Command.COMPARE)} on a row with ≈ or =.", "accent")
+            tries = Command.OPEN, Command.FIX, Command.COMPARE
+            return Message(f"A throwaway demo. Try {', '.join(map(key, tries))} on the first row.", "accent")
         self.context.remembered.keep_project(opened.project.root)
         greeting, opened.greeting = opened.greeting, Message()
         return greeting

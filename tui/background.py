@@ -2,32 +2,38 @@
 
 import asyncio
 import gc
+import sys
 import time
-from collections.abc import Callable
+from collections.abc import Awaitable, Callable, Iterable, Iterator, Sequence
+from importlib import import_module
 
-from proposals_tui.model.advice import secrets
+from proposals_tui.model.records.line import Line
 from proposals_tui.tui.state.context import Context
+from proposals_tui.tui.state.open_project import OpenProject
 
-# Slices in the event loop, not a thread: a busy thread would make a commit wait for the
-# interpreter lock after each of its many system calls.
+# Slices in the event loop, not a thread: a busy thread would make a commit wait for the interpreter
+# lock after each of its many system calls. Threads are for what mostly waits, such as git.
 _SLICE_SECONDS = 0.003
 _PAUSE_SECONDS = 0.001
 _AFTER_A_KEY_SECONDS = 0.05
 _BETWEEN_PAINTS_SECONDS = 0.1
-_BEFORE_EXAMINING_SECONDS = 0.5
+_KEYS_REST_SECONDS = 0.5
 _HEALTH_LASTS_SECONDS = 30
+_WATCH_SECONDS = 1.0
+_WATCHING_SHARE = 0.004  # of a core, however many files are cited
 
 
 class Background:
     def __init__(self, context: Context, redraw: Callable[[], None]) -> None:
         self._context, self._redraw = context, redraw
-        self._wanted = asyncio.Event()
+        self._wanted: list[asyncio.Event] = []
         self._last_key = self._painted_at = 0.0
-        self._examined: object = None
         self._turn = asyncio.Lock()
+        self._done: dict[str, object] = {}  # for each task, the state of the project that it last saw through
 
     def wake(self) -> None:
-        self._wanted.set()
+        for event in self._wanted:
+            event.set()
 
     def give_way(self) -> None:
         self._last_key = time.monotonic()
@@ -37,40 +43,112 @@ class Background:
         return self._turn
 
     async def run(self) -> None:
-        await asyncio.to_thread(secrets.patterns)
+        sys.setswitchinterval(0.001)  # how long a key waits for a thread
+        await asyncio.to_thread(import_module, "proposals_tui.store.questions.audit")
         gc.freeze()  # what start-up made lives on, so no collection need walk it
         gc.set_threshold(20_000)  # by default, a collection would fall within every key press
         gc.enable()
-        while True:
-            self._wanted.clear()
-            await self._advise()
-            await self._examine()
-            await self._wanted.wait()
+        tasks = (self._advise, self._cite, self._audit, self._examine)
+        await asyncio.gather(self._watch(), *map(self._whenever_woken, tasks))
 
-    async def _advise(self) -> None:
-        while (advice := self._context.opened.advice).has_work:
+    async def _whenever_woken(self, task: Callable[[OpenProject], Awaitable[None]]) -> None:
+        self._wanted.append(event := asyncio.Event())
+        while True:
+            event.clear()
+            await task(self._context.opened)
+            await event.wait()
+
+    async def _keys_rest(self, seconds: float) -> None:
+        while (wait := self._last_key + seconds - time.monotonic()) > 0:
+            await asyncio.sleep(wait)
+
+    async def _in_slices(self, steps: Iterable[object], is_wanted: Callable[[], bool] = lambda: True) -> bool:
+        """A step that gives True has something to draw. Returns whether all were taken."""
+        steps, has_news, is_over = iter(steps), False, False
+        while not is_over:
             await asyncio.sleep(_PAUSE_SECONDS)
-            if (wait := self._last_key + _AFTER_A_KEY_SECONDS - time.monotonic()) > 0:
-                await asyncio.sleep(wait)
-                continue
+            await self._keys_rest(_AFTER_A_KEY_SECONDS)
             async with self._turn:
-                advice.work_for(_SLICE_SECONDS)
-            is_time = not advice.has_work or time.monotonic() - self._painted_at > _BETWEEN_PAINTS_SECONDS
-            if advice.has_news and is_time:
-                advice.has_news, self._painted_at = False, time.monotonic()
+                if not is_wanted():
+                    return False
+                deadline = time.perf_counter() + _SLICE_SECONDS
+                for step in steps:
+                    has_news |= step is True
+                    if time.perf_counter() > deadline:
+                        break
+                else:
+                    is_over = True
+            if has_news and (is_over or time.monotonic() - self._painted_at > _BETWEEN_PAINTS_SECONDS):
+                has_news, self._painted_at = False, time.monotonic()
+                self._redraw()
+        return True
+
+    async def _advise(self, opened: OpenProject) -> None:
+        while opened.advice.has_work:
+            await self._in_slices(opened.advice.steps())
+
+    async def _cite(self, opened: OpenProject) -> None:
+        """One round of git for the queue, and one for the store."""
+        from proposals_tui.model.advice.mentions import mentions
+
+        snapshot, advisor = opened.snapshot, opened.project.advisor
+        if self._done.get("cite") == (state := (snapshot, advisor.version)):
+            return
+
+        def collect(lines: Sequence[Line], citing: list[Line]) -> Iterator[None]:
+            for line in lines:
+                if not advisor.repository.is_current(line) and mentions(line):
+                    citing.append(line)
+                yield
+
+        for lines in (snapshot.pending, snapshot.learnings.records):
+            citing: list[Line] = []
+            await self._in_slices(collect(lines, citing))
+            if citing:
+                await asyncio.to_thread(advisor.repository.cites, citing)
+                opened.advice.follow(opened.snapshot)
+                self._redraw()
+        self._done["cite"] = state
+        self.wake()
+
+    async def _audit(self, opened: OpenProject) -> None:
+        """Last of all, once the keys rest and the rows in view have their advice."""
+        project, snapshot = opened.project, opened.snapshot
+        state = snapshot.learnings, project.advisor.version
+        if self._done.get("audit") == state or self._done.get("cite") != (snapshot, state[1]):
+            return
+        await self._keys_rest(_KEYS_REST_SECONDS if opened.attention.is_known else 0)
+        while opened.advice.has_work:
+            await asyncio.sleep(_BETWEEN_PAINTS_SECONDS)
+        audit = project.audit(snapshot)
+        if await self._in_slices(audit.steps(), lambda: opened.snapshot is snapshot):
+            self._done["audit"] = state
+            opened.attention.take(audit.warnings, project.kept_warnings(), opened.snapshot)
+            self._redraw()
+
+    async def _examine(self, opened: OpenProject) -> None:
+        """Count the problems, once the keys rest, if the files have changed or the count is old."""
+        await self._keys_rest(_KEYS_REST_SECONDS)
+        state = opened.snapshot, time.monotonic() // _HEALTH_LASTS_SECONDS
+        if self._done.get("examine") != state:
+            self._done["examine"] = state
+            health = await asyncio.to_thread(opened.examine, opened.snapshot)
+            if health != opened.health:
+                opened.health = health
                 self._redraw()
 
-    async def _examine(self) -> None:
-        """Count the problems, once the keys rest, if the files have changed or the count is old."""
-        opened = self._context.opened
-        state = opened.snapshot, time.monotonic() // _HEALTH_LASTS_SECONDS
-        if state == self._examined:
-            return
-        if (wait := self._last_key + _BEFORE_EXAMINING_SECONDS - time.monotonic()) > 0:
-            asyncio.get_running_loop().call_later(wait, self.wake)
-            return
-        self._examined = state
-        health = await asyncio.to_thread(opened.examine, opened.snapshot)
-        if health != opened.health:
-            opened.health = health
-            self._redraw()
+    async def _watch(self) -> None:
+        """Notice changes to the rules, the instructions and the cited files."""
+        seen, cost = 0, 0.0
+        while True:
+            await asyncio.sleep(max(_WATCH_SECONDS, cost / _WATCHING_SHARE))
+            await self._keys_rest(_KEYS_REST_SECONDS)
+            opened, began = self._context.opened, time.process_time()
+            advisor = opened.project.advisor
+            async with self._turn:
+                await asyncio.to_thread(advisor.look_around)
+            cost = time.process_time() - began
+            if advisor.version != seen:
+                seen = advisor.version
+                opened.advice.follow(opened.snapshot)
+                self._redraw()

@@ -1,7 +1,9 @@
 """Changing the text of a proposal or a learning."""
 
 from proposals_tui.model.actions.decisions import queued_copies, stored_learning
-from proposals_tui.model.advice.secrets import mask_record, secret_kinds
+from proposals_tui.model.advice.personal import personal_kinds
+from proposals_tui.model.advice.redaction import redacted
+from proposals_tui.model.advice.secrets import secret_kinds
 from proposals_tui.model.codes import SkipCode
 from proposals_tui.model.files.action import Action
 from proposals_tui.model.files.edits import Change, Edit, remove
@@ -9,10 +11,9 @@ from proposals_tui.model.files.snapshot import Snapshot
 from proposals_tui.model.files.table import Role
 from proposals_tui.model.records import host_forms
 from proposals_tui.model.records.editing import corrected_proposal, learning_faults, with_fields
-from proposals_tui.model.records.jsonline import Record, map_strings
+from proposals_tui.model.records.jsonline import Record
 from proposals_tui.model.records.limits import new_record
 from proposals_tui.model.records.line import Line
-from proposals_tui.model.records.text import strip_hidden
 from proposals_tui.model.records.validation import faults_by_field
 from proposals_tui.model.result import Refusal
 
@@ -44,14 +45,26 @@ def edit_proposal(snapshot: Snapshot, proposal: Line, *, fields: Record) -> Chan
     return _replacement(Action.EDIT, copies, record, "Edited {}.")
 
 
+def _redaction(line: Line) -> tuple[Record, str]:
+    """The record, and what to say of it, with {} for its label."""
+    record = redacted(line).record
+    if record == line.record:
+        raise Refusal(SkipCode.ALREADY_DONE, f"{line.label} has no secret, personal or hidden text.")
+    if secret_kinds(line):
+        return record, f"Redacted {{}}. {ROTATE}"
+    return record, "Redacted {}." if personal_kinds(line) else "Stripped the hidden characters from {}."
+
+
 def redact(snapshot: Snapshot, proposal: Line) -> Change:
-    copies = queued_copies(snapshot, proposal)
-    stripped = map_strings(proposal.record, strip_hidden)
-    masked = mask_record(stripped)
-    if masked == proposal.record:
-        raise Refusal(SkipCode.ALREADY_DONE, f"{proposal.label} has no secret or hidden text.")
-    said = f"Redacted {{}}. {ROTATE}" if masked != stripped else "Stripped the hidden characters from {}."
-    return _replacement(Action.REDACT, copies, masked, said)
+    return _replacement(Action.REDACT, queued_copies(snapshot, proposal), *_redaction(proposal))
+
+
+def redact_learning(snapshot: Snapshot, shown: Line) -> Change:
+    learning = stored_learning(snapshot, shown)
+    record, said = _redaction(learning)
+    after = Line.of(host_forms.with_id(learning, record))
+    edits = [Edit(Role.LEARNINGS, learning, after)]
+    return Change(Action.REDACT_LEARNING, learning.id, edits, said.replace("{}", after.label, 1))
 
 
 def edit_learning(snapshot: Snapshot, shown: Line, *, fields: Record) -> Change:
@@ -62,6 +75,4 @@ def edit_learning(snapshot: Snapshot, shown: Line, *, fields: Record) -> Change:
         raise Refusal(SkipCode.ALREADY_DONE, f"{learning.label} already reads that way.")
     after = Line.of(host_forms.with_id(learning, record))
     edits = [Edit(Role.LEARNINGS, learning, after)]
-    # No accept stands between this text and the agents.
-    leak = " It holds what looks like a credential: edit that out, or undo." if secret_kinds(after) else ""
-    return Change(Action.EDIT_LEARNING, learning.id, edits, f"Edited {after.label}.{leak}")
+    return Change(Action.EDIT_LEARNING, learning.id, edits, f"Edited {after.label}.")

@@ -1,7 +1,7 @@
 """The four decisions, each as a function from the files and one proposal to a change."""
 
-from proposals_tui.model.advice.secrets import mask, masked
-from proposals_tui.model.advice.warnings import holding_warnings
+from proposals_tui.model.advice.holding import holding_warnings
+from proposals_tui.model.advice.secrets import masked
 from proposals_tui.model.codes import SkipCode, State
 from proposals_tui.model.files.action import Action
 from proposals_tui.model.files.edits import Change, Edit, add, remove
@@ -9,6 +9,7 @@ from proposals_tui.model.files.snapshot import Snapshot
 from proposals_tui.model.files.table import Role
 from proposals_tui.model.records import host_forms
 from proposals_tui.model.records.clock import day
+from proposals_tui.model.records.jsonline import Record
 from proposals_tui.model.records.line import Line
 from proposals_tui.model.result import Refusal
 
@@ -47,14 +48,16 @@ def _leaving_queue(snapshot: Snapshot, proposal: Line, repeats: tuple[State, ...
     return [remove(Role.QUEUE, line) for line in copies]
 
 
-def _require_fit(snapshot: Snapshot, proposal: Line, force: bool, replacing: Line | None = None) -> None:
+def _require_fit(
+    snapshot: Snapshot, proposal: Line, now: float, force: bool, replacing: Line | None = None
+) -> None:
     if proposal.proposal_faults:
         raise invalid(proposal)
     if not snapshot.is_pending(proposal):
         raise Refusal(
             SkipCode.ID_CLASH, f"{proposal.label} has the id of another record. Edit it to get a new one."
         )
-    for warning in () if force else holding_warnings(snapshot, proposal, replacing):
+    for warning in () if force else holding_warnings(snapshot, proposal, now, replacing):
         raise Refusal(warning.code, f"{proposal.label} stays pending. {warning.message}")
 
 
@@ -73,18 +76,32 @@ def _renewal(proposal: Line, learning: Line, now: float) -> str:
 
 def accept(snapshot: Snapshot, proposal: Line, *, session: str, now: float, force: bool = False) -> Change:
     leaving = _leaving_queue(snapshot, proposal, _ACCEPTED_STATES)
-    _require_fit(snapshot, proposal, force)
+    _require_fit(snapshot, proposal, now, force)
     learning = Line.of(host_forms.as_learning(proposal, session, now))
     message = f"Accepted {proposal.label}.{_renewal(proposal, learning, now)}"
     return Change(Action.ACCEPT, proposal.id, [add(Role.LEARNINGS, learning), *leaving], message)
 
 
 def discard(snapshot: Snapshot, proposal: Line, *, now: float, note: str = "") -> Change:
+    """The note comes masked, since this may run under the lock."""
     leaving = _leaving_queue(snapshot, proposal, (State.DISCARDED,))
-    note = note and mask(note)
     rejected = Line.of(host_forms.as_rejected(masked(proposal).record, note, now))
     edits = [add(Role.REJECTED, rejected), *leaving]
     return Change(Action.DISCARD, proposal.id, edits, f"Discarded {rejected.label}.", note=note)
+
+
+def occurrences(learning: Line) -> int:
+    seen = learning.record.get("occurrences")
+    return seen if type(seen) is int else 1
+
+
+def reinforced(learning: Line, by: Line, times: int, now: float) -> Record:
+    """The learning once another record is merged into it: its own text, and the paths of both."""
+    confirmed = host_forms.with_id(learning, host_forms.as_confirmed(learning, now))
+    confirmed["occurrences"] = occurrences(learning) + times
+    if paths := list(dict.fromkeys(learning.paths + by.paths)):
+        confirmed["file_paths"] = paths
+    return confirmed
 
 
 def merge(
@@ -93,16 +110,14 @@ def merge(
     merged_here = any(o.line.record.get("_merged_into") == into.id for o in snapshot.outcomes(proposal))
     leaving = _leaving_queue(snapshot, proposal, (State.MERGED,) if merged_here else ())
     learning = stored_learning(snapshot, into)
-    _require_fit(snapshot, proposal, force, replacing=proposal)
-    confirmed = host_forms.with_id(learning, host_forms.as_confirmed(learning, now))
-    seen = learning.record.get("occurrences")
-    confirmed["occurrences"] = (seen if type(seen) is int else 1) + 1
-    if paths := list(dict.fromkeys(learning.paths + proposal.paths)):
-        confirmed["file_paths"] = paths
+    _require_fit(snapshot, proposal, now, force, replacing=proposal)
+    confirmed = reinforced(learning, proposal, 1, now)
     as_learning = host_forms.as_learning(proposal, session, now)
     archived = host_forms.as_archived(as_learning, "merged", now, _merged_into=learning.id)
     edits = [add(Role.ARCHIVE, Line.of(archived)), Edit(Role.LEARNINGS, learning, Line.of(confirmed))]
-    message = f"Merged {proposal.label} into {learning.label}."
+    message = (
+        f"Merged {proposal.label} into {learning.label}{', which is live again' * learning.has_expired(now)}."
+    )
     return Change(Action.MERGE, proposal.id, edits + leaving, message, other=learning.id)
 
 
@@ -112,7 +127,7 @@ def supersede(
     superseded = any(o.line.record.get("_superseded_by") == proposal.id for o in snapshot.outcomes(old))
     leaving = _leaving_queue(snapshot, proposal, _ACCEPTED_STATES if superseded else ())
     old = stored_learning(snapshot, old)
-    _require_fit(snapshot, proposal, force, replacing=old)
+    _require_fit(snapshot, proposal, now, force, replacing=old)
     learning = Line.of(host_forms.as_learning(proposal, session, now))
     archived = Line.of(host_forms.as_archived(old.record, "superseded", now, _superseded_by=proposal.id))
     edits = [add(Role.ARCHIVE, archived), add(Role.LEARNINGS, learning), remove(Role.LEARNINGS, old)]

@@ -1,6 +1,9 @@
 """Looking after stored learnings, by the host's own rules."""
 
-from proposals_tui.model.actions.decisions import stored_learning
+from collections.abc import Mapping, Sequence
+
+from proposals_tui.model.actions.decisions import occurrences, reinforced, stored_learning
+from proposals_tui.model.advice.holding import unsafe_text
 from proposals_tui.model.codes import SkipCode
 from proposals_tui.model.files.action import Action
 from proposals_tui.model.files.edits import Change, Edit, add, remove
@@ -42,14 +45,55 @@ def extend(snapshot: Snapshot, shown: Line, *, now: float, days: int | None = No
     return _replace(Action.EXTEND, learning, after, f"Extended {after.label} until {day(expiry)}.")
 
 
-def retire(snapshot: Snapshot, shown: Line, *, now: float) -> Change:
+def retire(snapshot: Snapshot, shown: Line, *, now: float, in_favour_of: Line | None = None) -> Change:
     if not snapshot.learnings.named(shown.id) and snapshot.tables[Role.ARCHIVE].named(shown.id):
         raise Refusal(SkipCode.ALREADY_DONE, f"{shown.label} is already in the archive.")
+    learning, kept = (
+        stored_learning(snapshot, shown),
+        in_favour_of and stored_learning(snapshot, in_favour_of),
+    )
+    if kept:
+        archived = host_forms.as_archived(learning.record, "superseded", now, _superseded_by=kept.id)
+    else:
+        archived = host_forms.as_archived(
+            learning.record, "expired" if learning.has_expired(now) else "pruned", now
+        )
+    edits = [add(Role.ARCHIVE, Line.of(archived)), remove(Role.LEARNINGS, learning)]
+    message = f"Retired {learning.label} {f'in favour of {kept.label}' if kept else 'to the archive'}."
+    return Change(Action.RETIRE, learning.id, edits, message)
+
+
+def merge(snapshot: Snapshot, shown: Line, *, into: Line, now: float, force: bool = False) -> Change:
+    """Count one learning as a confirmation of another, and archive it."""
+    archived = snapshot.tables[Role.ARCHIVE].named(shown.id)
+    if not snapshot.learnings.named(shown.id) and any(
+        a.record.get("_merged_into") == into.id for a in archived
+    ):
+        raise Refusal(SkipCode.ALREADY_DONE, f"{shown.label} is already merged.")
+    learning, kept = stored_learning(snapshot, shown), stored_learning(snapshot, into)
+    if learning.id == kept.id:
+        raise Refusal(
+            SkipCode.INVALID, f"{learning.label} can't be merged into itself. Name another learning."
+        )
+    for warning in () if force else unsafe_text(learning):
+        raise Refusal(warning.code, f"{learning.label} stays as it is. {warning.message}")
+    edits = [
+        add(
+            Role.ARCHIVE,
+            Line.of(host_forms.as_archived(learning.record, "merged", now, _merged_into=kept.id)),
+        ),
+        Edit(Role.LEARNINGS, kept, Line.of(reinforced(kept, learning, occurrences(learning), now))),
+        remove(Role.LEARNINGS, learning),
+    ]
+    message = f"Merged {learning.label} into {kept.label}."
+    return Change(Action.MERGE_LEARNING, learning.id, edits, message, other=kept.id)
+
+
+def keep(snapshot: Snapshot, shown: Line, *, fingerprints: Mapping[Line, Sequence[str]]) -> Change:
+    """Only the journal learns of it: these warnings stay quiet for as long as this change stands."""
     learning = stored_learning(snapshot, shown)
-    reason = "expired" if learning.has_expired(now) else "pruned"
-    archived = Line.of(host_forms.as_archived(learning.record, reason, now))
-    edits = [add(Role.ARCHIVE, archived), remove(Role.LEARNINGS, learning)]
-    return Change(Action.RETIRE, learning.id, edits, f"Retired {learning.label} to the archive.")
+    message = f"Kept {learning.label} as it is. It stays quiet until it changes."
+    return Change(Action.KEEP_WARNING, learning.id, [], message, note=" ".join(fingerprints[shown]))
 
 
 def restore(snapshot: Snapshot, shown: Line, *, now: float) -> Change:

@@ -12,7 +12,7 @@ from proposals_tui.model.records.text import utf16_length
 MOST_PATHS, LONGEST_PATH = 20, 256  # the limits of the host's command for proposing
 
 
-class State(StrEnum):
+class CiteState(StrEnum):
     FOUND = "found"
     MOVED = "moved"
     GONE = "gone"
@@ -23,7 +23,7 @@ class State(StrEnum):
 class Cite(NamedTuple):
     text: str
     kind: Kind
-    state: State
+    state: CiteState
     path: str | None = None
     line: int | None = None
     end: int | None = None
@@ -40,7 +40,7 @@ class Cite(NamedTuple):
 
     @property
     def is_stale(self) -> bool:
-        return self.state in (State.MOVED, State.GONE, State.PAST_END)
+        return self.state in (CiteState.MOVED, CiteState.GONE, CiteState.PAST_END)
 
     def to_json(self) -> dict[str, str | int | None]:
         kind, state = self.kind.value, self.state.value
@@ -67,9 +67,9 @@ def cited_paths(line: Line, cites: Iterable[Cite]) -> list[str]:
     places = [
         (cite, place)
         for cite in cites
-        if cite.path and cite.state in (State.FOUND, State.MOVED) and (place := _storable(cite.path))
+        if cite.path and cite.state in (CiteState.FOUND, CiteState.MOVED) and (place := _storable(cite.path))
     ]
-    followed = {old: new for cite, new in places if cite.state is State.MOVED for old in cite.listed_as}
+    followed = {old: new for cite, new in places if cite.state is CiteState.MOVED for old in cite.listed_as}
     paths: dict[str, str] = {}
     for path in (followed.get(path, path) for path in line.paths):
         paths.setdefault(path.removeprefix("./").removesuffix("/"), path)  # as the host compares them

@@ -1,7 +1,7 @@
 """A record in each of the forms that the host gives it. Key order is the host's, and matters."""
 
 from proposals_tui.model.records.clock import DAY, stamp
-from proposals_tui.model.records.fields import confidence_of
+from proposals_tui.model.records.fields import as_text, confidence_of
 from proposals_tui.model.records.jsonline import Record
 from proposals_tui.model.records.learning_types import lifetime_days
 from proposals_tui.model.records.line import Line
@@ -51,6 +51,11 @@ def as_learning(proposal: Line, session: str, now: float) -> Record:
 def as_rejected(record: Record, note: str, now: float) -> Record:
     rejected = record | {"_rejected_reason": "user-declined", "_rejected_at": stamp(now)}
     return rejected | {"_rejected_note": note} if note else rejected
+
+
+def discard_note(rejected: Line) -> str:
+    reason = as_text(rejected.record.get("_rejected_reason"))
+    return as_text(rejected.record.get("_rejected_note")) or ("" if reason == "user-declined" else reason)
 
 
 def as_archived(record: Record, reason: str, now: float, **pointer: str) -> Record:

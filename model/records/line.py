@@ -6,7 +6,7 @@ from typing import Self
 from proposals_tui.model.records import fields, jsonline
 from proposals_tui.model.records.cached import once
 from proposals_tui.model.records.clock import parse_time
-from proposals_tui.model.records.identity import content_hash
+from proposals_tui.model.records.identity import content_hash, for_search
 from proposals_tui.model.records.jsonline import Fault, Record
 from proposals_tui.model.records.text import shortened
 from proposals_tui.model.records.validation import faults_of
@@ -68,7 +68,19 @@ class Line:
 
     @property
     def label(self) -> str:
-        return f"“{shortened(self.subject or self.insight or self.id)}”"
+        return f"“{shortened(self.headline)}”"
+
+    @property
+    def headline(self) -> str:
+        """Where it has none of the text fields that we know, its longest text stands in."""
+        if known := self.subject or self.insight:
+            return known
+        texts = (value for value in self.record.values() if isinstance(value, str) and " " in value)
+        return max(texts, key=len, default=self.id)
+
+    @property
+    def shown_confidence(self) -> str:
+        return "none" if fields.confidence_of(self.record) is None else f"{self.confidence:.2f}"
 
     @once
     def wave(self) -> str:
@@ -99,7 +111,7 @@ class Line:
     @once
     def searchable(self) -> str:
         values = map(fields.as_text, self.record.values())
-        return "\n".join([self.id, *values] if self.id else [self.raw.decode(errors="replace")]).casefold()
+        return for_search("\n".join([self.id, *values] if self.id else [self.raw.decode(errors="replace")]))
 
     @property
     def wording(self) -> tuple[str, ...]:

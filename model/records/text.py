@@ -1,7 +1,7 @@
 """Untrusted text: what in it is invisible, and how to show it without the terminal obeying it."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from functools import cache
 from typing import TYPE_CHECKING
 
@@ -101,3 +101,9 @@ def counted(number: int, noun: str) -> str:
 
 def shortened(text: str, limit: int = 60) -> str:
     return text if len(text) <= limit else text[: limit - 1] + "…"
+
+
+def listed(items: Iterable[str], separator: str = ", ", most: int = 3) -> str:
+    """The first few, each once, and a count of the rest."""
+    items = list(dict.fromkeys(items))
+    return separator.join(items[:most]) + (f" and {len(items) - most:,} more" if len(items) > most else "")

@@ -5,7 +5,6 @@ from collections.abc import Callable, Iterable, Sequence
 from typing import NamedTuple
 
 from proposals_tui.model.advice.secrets import mask, masked
-from proposals_tui.model.advice.warnings import discard_note
 from proposals_tui.model.codes import State, Via
 from proposals_tui.model.files.action import Action
 from proposals_tui.model.files.edits import Recorded
@@ -14,6 +13,7 @@ from proposals_tui.model.files.table import OUTCOMES, Role
 from proposals_tui.model.records.clock import parse_time, stamp
 from proposals_tui.model.records.fields import as_text
 from proposals_tui.model.records.filters import natural_key
+from proposals_tui.model.records.host_forms import discard_note
 from proposals_tui.model.records.jsonline import Record
 from proposals_tui.model.records.line import Line
 

@@ -1,24 +1,26 @@
 """Questions. None of them writes."""
 
-from functools import cached_property
+from collections.abc import Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING
 
 from proposals_tui import model
-from proposals_tui.model.files.snapshot import Snapshot
+from proposals_tui.model.files.action import Action
+from proposals_tui.model.files.snapshot import Snapshot, resolve
 from proposals_tui.model.reports.history import Decision, decisions
 from proposals_tui.store.disk.paths import is_project
-from proposals_tui.store.facade.base import Base
+from proposals_tui.store.facade.advising import Advising
 from proposals_tui.store.host import summaries
 from proposals_tui.store.host.run import Run, read_run
 from proposals_tui.store.host.worktrees import main_checkout
 
 if TYPE_CHECKING:
-    from proposals_tui.store.questions.advisor import Advisor
+    from proposals_tui.model.advice.selection import Pick
+    from proposals_tui.store.questions.audit import Audit
     from proposals_tui.store.questions.record_details import Inspector, RecordDetails
 
 
-class Asking(Base):
+class Asking(Advising):
     def pending(self) -> "list[model.Proposal]":
         """Oldest first."""
         return [model.Proposal.from_record(line.record) for line in self._committer.read_usable().pending]
@@ -43,12 +45,6 @@ class Asking(Base):
     def history(self, snapshot: Snapshot) -> list[Decision]:
         return decisions(snapshot, self._journal.readable())
 
-    @cached_property
-    def advisor(self) -> "Advisor":
-        from proposals_tui.store.questions.advisor import Advisor  # most commands need no advice
-
-        return Advisor(self.root)
-
     def inspector(self, snapshot: Snapshot) -> "Inspector":
         from proposals_tui.store.questions.record_details import Inspector
 
@@ -56,3 +52,21 @@ class Asking(Base):
 
     def details(self, id_: str) -> "RecordDetails":
         return self.inspector(self._committer.read_usable()).find(id_)
+
+    def preview(self, files: Sequence[str], task: str = "", with_: str | None = None) -> "list[Pick]":
+        """The lines that the host would give an agent. `with_` counts a pending proposal as accepted."""
+        from proposals_tui.store.questions.advisor import as_stored
+
+        snapshot = self._committer.read_usable()
+        proposal = None if with_ is None else resolve(with_, snapshot.pending_by_id, "pending proposal")
+        return self.advisor.pool(snapshot).select(files, task, proposal and as_stored(proposal))
+
+    def audit(self, snapshot: Snapshot) -> "Audit":
+        from proposals_tui.store.questions.audit import Audit
+
+        return Audit(self.advisor, snapshot)
+
+    def kept_warnings(self) -> set[str]:
+        """The fingerprints of those that a person chose to keep."""
+        keeps = (one for one in self._journal.readable() if one.change.action is Action.KEEP_WARNING)
+        return {fingerprint for one in keeps if one.stands for fingerprint in one.change.note.split()}

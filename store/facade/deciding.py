@@ -1,29 +1,59 @@
 """Deciding on proposals, and correcting them."""
 
 import time
+from collections.abc import Iterator, Sequence
 from functools import partial
 
 from proposals_tui.model.actions import corrections, decisions
+from proposals_tui.model.advice.case import Caution
+from proposals_tui.model.advice.secrets import mask
+from proposals_tui.model.codes import SkipCode
+from proposals_tui.model.files.snapshot import Snapshot
 from proposals_tui.model.records.jsonline import Record
+from proposals_tui.model.records.line import Line
 from proposals_tui.model.result import Result, Skipped
-from proposals_tui.store.facade.base import Base, Target
+from proposals_tui.store.facade.advising import Advising
+from proposals_tui.store.facade.base import Target
 from proposals_tui.store.host.run import read_run
 
 
-class Deciding(Base):
+class Deciding(Advising):
     def accept(
         self, *ids: Target, session: str | None = None, force: bool = False, dry_run: bool = False
     ) -> Result:
         action = partial(decisions.accept, session=self._session(session), now=time.time(), force=force)
         return self._apply(action, ids, dry_run)
 
+    def accept_unless_warned(self, *proposals: Line, dry_run: bool = False) -> Result:
+        """A bulk accept on the screen, where each lesson that wants a look stays pending."""
+        snapshot, fit, held = self.begin(dry_run), [], []
+        for count, (line, warnings) in enumerate(self.warnings_of(snapshot, proposals)):
+            if warning := next((one for one in warnings if one.code.wants_a_look), None):
+                held.append(Skipped(line.id, warning.code, f"{line.label} stays pending. {warning.message}"))
+            else:
+                fit.append(line)
+            if not self._progress(count, len(proposals)):
+                return Result(skipped=[Skipped("", SkipCode.STOPPED, "Stopped. Nothing was changed.")])
+        result = self.accept(*fit, dry_run=dry_run)
+        result.skipped += held
+        return result
+
+    def warnings_of(
+        self, snapshot: Snapshot, proposals: Sequence[Line]
+    ) -> Iterator[tuple[Line, list[Caution]]]:
+        advisor = self.advisor
+        advisor.prepare(snapshot, proposals)
+        return ((line, advisor.warnings(snapshot, line, advisor.related(line))) for line in proposals)
+
     def discard(self, *ids: Target, reason: str = "", dry_run: bool = False) -> Result:
-        return self._apply(partial(decisions.discard, now=time.time(), note=reason), ids, dry_run)
+        return self._apply(
+            partial(decisions.discard, now=time.time(), note=reason and mask(reason)), ids, dry_run
+        )
 
     def merge(self, proposal: Target, *, into: Target, force: bool = False, dry_run: bool = False) -> Result:
         learning, session = self._learning(into, dry_run), self._session()
         action = partial(decisions.merge, into=learning, session=session, now=time.time(), force=force)
-        return self._apply(action, [proposal], dry_run)
+        return self._apply_to_store(action, [proposal], dry_run, Snapshot.index, "proposal")
 
     def supersede(
         self,
@@ -36,10 +66,20 @@ class Deciding(Base):
     ) -> Result:
         learning, session = self._learning(old, dry_run), self._session(session)
         action = partial(decisions.supersede, old=learning, session=session, now=time.time(), force=force)
-        return self._apply(action, [proposal], dry_run)
+        return self._apply_to_store(action, [proposal], dry_run, Snapshot.index, "proposal")
 
-    def edit(self, proposal: Target, *, fields: Record, dry_run: bool = False) -> Result:
-        return self._apply(partial(corrections.edit_proposal, fields=fields), [proposal], dry_run)
+    def edit(
+        self,
+        proposal: Target,
+        *,
+        fields: Record,
+        cited_paths: bool = False,
+        lead: int | None = None,
+        dry_run: bool = False,
+    ) -> Result:
+        return self._apply(
+            self._editing(corrections.edit_proposal, fields, cited_paths, lead), [proposal], dry_run
+        )
 
     def redact(self, *proposals: Target, dry_run: bool = False) -> Result:
         return self._apply(corrections.redact, proposals, dry_run)

@@ -1,42 +1,64 @@
 """Looking after stored learnings."""
 
 import time
-from collections.abc import Iterable
+from collections.abc import Mapping, Sequence
 from functools import partial
 
 from proposals_tui.model.actions import corrections, upkeep
 from proposals_tui.model.codes import State
-from proposals_tui.model.files.plan import RecordAction
 from proposals_tui.model.files.snapshot import Snapshot
 from proposals_tui.model.records.jsonline import Record
 from proposals_tui.model.records.line import Line
 from proposals_tui.model.reports.history import our_decisions
 from proposals_tui.model.result import Result
-from proposals_tui.store.facade.base import Base, Target
+from proposals_tui.store.facade.advising import Advising
+from proposals_tui.store.facade.base import Target
 
 
-class Upkeep(Base):
-    def edit_learning(self, learning: Target, *, fields: Record, dry_run: bool = False) -> Result:
-        return self._change(partial(corrections.edit_learning, fields=fields), [learning], dry_run)
+class Upkeep(Advising):
+    def edit_learning(
+        self,
+        learning: Target,
+        *,
+        fields: Record,
+        cited_paths: bool = False,
+        lead: int | None = None,
+        dry_run: bool = False,
+    ) -> Result:
+        action = self._editing(corrections.edit_learning, fields, cited_paths, lead)
+        return self._apply_to_store(action, [learning], dry_run)
+
+    def redact_learning(self, *learnings: Target, dry_run: bool = False) -> Result:
+        return self._apply_to_store(corrections.redact_learning, learnings, dry_run)
+
+    def merge_learning(
+        self, learning: Target, *, into: Target, force: bool = False, dry_run: bool = False
+    ) -> Result:
+        action = partial(upkeep.merge, into=self._learning(into, dry_run), now=time.time(), force=force)
+        return self._apply_to_store(action, [learning], dry_run)
+
+    def keep(
+        self, *learnings: Line, fingerprints: Mapping[Line, Sequence[str]], dry_run: bool = False
+    ) -> Result:
+        """Silence these warnings of theirs, until a record that they are about changes."""
+        return self._apply(partial(upkeep.keep, fingerprints=fingerprints), learnings, dry_run)
 
     def confirm(self, *learnings: Target, dry_run: bool = False) -> Result:
-        return self._change(partial(upkeep.confirm, now=time.time()), learnings, dry_run)
+        return self._apply_to_store(partial(upkeep.confirm, now=time.time()), learnings, dry_run)
 
     def contradict(self, *learnings: Target, dry_run: bool = False) -> Result:
-        return self._change(upkeep.contradict, learnings, dry_run)
+        return self._apply_to_store(upkeep.contradict, learnings, dry_run)
 
     def extend(self, *learnings: Target, days: int | None = None, dry_run: bool = False) -> Result:
-        return self._change(partial(upkeep.extend, now=time.time(), days=days), learnings, dry_run)
+        return self._apply_to_store(partial(upkeep.extend, now=time.time(), days=days), learnings, dry_run)
 
-    def retire(self, *learnings: Target, dry_run: bool = False) -> Result:
-        return self._change(partial(upkeep.retire, now=time.time()), learnings, dry_run)
+    def retire(self, *learnings: Target, in_favour_of: Line | None = None, dry_run: bool = False) -> Result:
+        action = partial(upkeep.retire, now=time.time(), in_favour_of=in_favour_of)
+        return self._apply_to_store(action, learnings, dry_run)
 
     def restore(self, *learnings: Target, dry_run: bool = False) -> Result:
         action = partial(upkeep.restore, now=time.time())
-        return self._apply(action, learnings, dry_run, self._stored_or_lost, "learning")
-
-    def _change(self, action: RecordAction, learnings: Iterable[Target], dry_run: bool) -> Result:
-        return self._apply(action, learnings, dry_run, Snapshot.stored, "learning")
+        return self._apply_to_store(action, learnings, dry_run, self._stored_or_lost)
 
     def _stored_or_lost(self, snapshot: Snapshot) -> dict[str, Line]:
         ours = our_decisions(snapshot, self._journal.readable())

@@ -1,55 +1,150 @@
-"""Warnings and related records for the proposals of one project."""
+"""Warnings, reach, citations and related records, for the proposals and learnings of one project."""
 
-import os
 import time
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from pathlib import Path
 from typing import NamedTuple
+from weakref import WeakKeyDictionary
 
+from proposals_tui.model.advice.case import Case, Caution
+from proposals_tui.model.advice.citations import Cite
+from proposals_tui.model.advice.instructed import Instructed, PassageIndex
+from proposals_tui.model.advice.overlaps import by_subject
+from proposals_tui.model.advice.reach import Pool, Reach
 from proposals_tui.model.advice.related import Related, RelatedIndex, Source, best_first, shortlist
-from proposals_tui.model.advice.warnings import Case, Caution, warnings_for
+from proposals_tui.model.advice.warnings import warnings_for
+from proposals_tui.model.codes import WarningCode
 from proposals_tui.model.files.snapshot import Snapshot
+from proposals_tui.model.records.host_forms import as_learning
 from proposals_tui.model.records.line import Line
+from proposals_tui.store.host.instructions import Instructions
+from proposals_tui.store.host.rules import RuleFolder
+from proposals_tui.store.repository.repository import Repository
+
+_POOL_LASTS_SECONDS = 600
 
 
 class Advice(NamedTuple):
     warnings: list[Caution]
-    related: list[Related]
-    named: Sequence[Related] = ()  # by a warning, though the ranking leaves them out
-
-    @property
-    def comparable(self) -> list[Related]:
-        return [*self.named, *self.related]
+    related: list[Related]  # the best few, and whichever a warning names
+    reach: Reach
+    cites: Sequence[Cite]
+    missing_paths: Sequence[str]
 
 
 class Advisor:
+    """The one owner of the indexes. The screen works in small steps; the commands take them all at once."""
+
     def __init__(self, root: Path) -> None:
-        self.root = root
-        self.index = RelatedIndex()
-        self._indexing: tuple[Snapshot, Iterator[None]] | None = None
+        self.root, self.repository, self.index = root, Repository(root), RelatedIndex()
+        self._rule_folder, self._instructions = RuleFolder(root), Instructions(root)
+        self.rules, self._passages = self._rule_folder.read(), self._instructions.read()
+        self._passage_index = PassageIndex()
+        self._instructed: WeakKeyDictionary[Line, Instructed] = WeakKeyDictionary()
+        self._indexing: tuple[object, Iterator[None]] = None, iter(())
+        self._pool: tuple[object, Pool] | None = None
+        self.version = 0  # rises when advice may change though the shared files have not
+
+    def read_instructions(self) -> None:
+        """Notice changes to the rules and the instruction files."""
+        rules, passages = self._rule_folder.read(), self._instructions.read()
+        if rules is not self.rules or passages is not self._passages:
+            self.rules, self._passages = rules, passages
+            self.version += 1
+
+    def look_around(self) -> None:
+        """The same, and changes to the files and commits that records cite."""
+        self.read_instructions()
+        self.version += self.repository.refresh()
+
+    def is_indexed(self, snapshot: Snapshot) -> bool:
+        return self.index.snapshot is snapshot and self._passage_index.passages is self._passages
 
     def catch_up(self, snapshot: Snapshot) -> Iterator[None]:
-        """Small steps that bring the index up to date. All callers share one run of them."""
-        while self.index.snapshot is not snapshot:
-            if not self._indexing or self._indexing[0] is not snapshot:
-                self._indexing = snapshot, self.index.catch_up(snapshot, time.time())
-            next(self._indexing[1], None)
+        """Small steps that bring the indexes up to date. All callers share one run of them."""
+        while not self.is_indexed(snapshot):
+            if self._indexing[0] != (goal := (snapshot, id(self._passages))):
+                self._indexing = goal, self._index(snapshot)
+            if next(self._indexing[1], "over"):
+                self._indexing = None, iter(())
             yield
 
-    def related(self, snapshot: Snapshot, line: Line) -> list[Related]:
+    def _index(self, snapshot: Snapshot) -> Iterator[None]:
+        yield from self.index.catch_up(snapshot, time.time())
+        if self._passage_index.passages is not self._passages:
+            yield from self._passage_index.catch_up(self._passages)
+            self._instructed = WeakKeyDictionary()
+
+    def warm_up(self, snapshot: Snapshot) -> Iterator[None]:
+        """Work out in small steps what the first advice on a long store would need in one."""
+        if not self._pool:
+            for line in snapshot.learnings.records:
+                _ = line.expires, line.age_order, line.type
+                yield
+        self.pool(snapshot)
+        yield
+        by_subject(snapshot.learnings)
+        yield
+
+    def pool(self, snapshot: Snapshot) -> Pool:
+        now = time.time()
+        state = snapshot.learnings, self.rules, now // _POOL_LASTS_SECONDS
+        if not self._pool or self._pool[0] != state:
+            self._pool = state, Pool(snapshot.learnings.lines, self.rules, now)
+        return self._pool[1]
+
+    def reach(self, snapshot: Snapshot, line: Line, changed: Line | None = None) -> Reach:
+        """For a proposal, as if it were accepted now. With `changed`, as if the record read that way."""
+        pool = self.pool(snapshot)
+        if snapshot.queue.named(line.id) and not snapshot.outcome(line):
+            return pool.reach_if_stored(as_stored(changed or line))
+        return pool.reach_if_stored(changed, without=line) if changed else pool.reach(line)
+
+    def warnings(self, snapshot: Snapshot, line: Line, related: Sequence[Related]) -> list[Caution]:
+        """From what the indexes and the repository know so far."""
+        return warnings_for(self._case(snapshot, line, related))
+
+    def _case(self, snapshot: Snapshot, line: Line, related: Sequence[Related]) -> Case:
+        is_pending, rule = snapshot.is_pending(line), self.rules.delivering(line)
+        if line not in self._instructed:
+            self._instructed[line] = self._passage_index.about(line, rule and rule.path)
+        missing = [path for path in line.paths if not self.repository.exists(path)]
+        cites = self.repository.known(line) or []
+        return Case(
+            line, is_pending, snapshot, time.time(), missing, cites, rule, related, self._instructed[line]
+        )
+
+    def advise(self, snapshot: Snapshot, line: Line, related: list[Related]) -> Advice:
+        """A record that is neither pending nor stored can only be warned about its rule."""
+        case = self._case(snapshot, line, related)
+        warnings = warnings_for(case)
+        if not case.is_pending and line not in snapshot.learnings.named(line.id):
+            warnings = [one for one in warnings if one.code is WarningCode.RULE_DIFFERS]
+        listed = {
+            one.line: one for one in shortlist([one for one in related if one.source is not Source.EXPIRED])
+        }
+        found = {one.line: one for one in related}
+        for other in (one.other for one in warnings if one.other and one.other not in listed):
+            listed[other] = found.get(other) or self.index.relate(line, other, _source_of(other, snapshot))
+        return Advice(
+            warnings, list(listed.values()), self.reach(snapshot, line), case.cites, case.missing_paths
+        )
+
+    def prepare(self, snapshot: Snapshot, lines: Iterable[Line]) -> None:
+        """All at once: the indexes, and what these records cite."""
         for _ in self.catch_up(snapshot):
             pass
+        self.repository.cites(lines)
+
+    def related(self, line: Line) -> list[Related]:
         return best_first(self.index.scored(line))
 
-    def advise(self, snapshot: Snapshot, proposal: Line, related: list[Related] | None = None) -> Advice:
-        related = self.related(snapshot, proposal) if related is None else related
-        warnings = warnings_for(Case(proposal, snapshot, time.time(), self._exists, related))
-        listed = shortlist(related)
-        ids = sorted({warning.id for warning in warnings if warning.id} - {one.line.id for one in listed})
-        learnings = filter(None, map(snapshot.learnings.by_id.get, ids))
-        named = [Related(other, Source.LEARNINGS, self.index.score(proposal, other)) for other in learnings]
-        return Advice(warnings, listed, named)
 
-    def _exists(self, path: str) -> bool:
-        inside = os.path.normpath(self.root / path)
-        return Path(inside).is_relative_to(self.root) and os.path.exists(inside)
+def as_stored(proposal: Line) -> Line:
+    return Line.of(as_learning(Line.of({"created_at": ""} | proposal.record), "unknown", time.time()))
+
+
+def _source_of(line: Line, snapshot: Snapshot) -> Source:
+    if line in snapshot.learnings.named(line.id):
+        return Source.EXPIRED if line.has_expired(time.time()) else Source.LEARNINGS
+    return Source.QUEUE if snapshot.is_pending(line) else Source.DISCARDED

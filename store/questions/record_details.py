@@ -1,12 +1,13 @@
 """All that is known about one record, in whatever state it is."""
 
 from collections import defaultdict
+from collections.abc import Iterator, Sequence
 from functools import cached_property
 from typing import NamedTuple
 
-from proposals_tui.model.advice.related import Related, shortlist
+from proposals_tui.model.advice.case import Caution
+from proposals_tui.model.advice.related import Related, Source, shortlist
 from proposals_tui.model.advice.secrets import masked
-from proposals_tui.model.advice.warnings import Caution
 from proposals_tui.model.codes import SkipCode, State, WarningCode
 from proposals_tui.model.files.edits import Recorded
 from proposals_tui.model.files.snapshot import Snapshot, resolve
@@ -17,24 +18,29 @@ from proposals_tui.model.reports.history import our_decisions
 from proposals_tui.model.reports.provenance import Provenance, trace
 from proposals_tui.model.result import Refusal
 from proposals_tui.store.commit.journal import Journal, last_forms
-from proposals_tui.store.questions.advisor import Advisor
+from proposals_tui.store.questions.advisor import Advice, Advisor
 from proposals_tui.store.questions.stranded import find_stranded
 
 
 class RecordDetails(NamedTuple):
     line: Line
     state: State
-    warnings: list[Caution]
-    related: list[Related]
+    advice: Advice
     provenance: Provenance
+
+    @property
+    def related(self) -> list[Related]:
+        return shortlist([one for one in self.advice.related if one.source is not Source.EXPIRED])
 
     def to_json(self) -> Record:
         return {
             "proposal": self.line.record,
             "state": self.state,
-            "warnings": [warning._asdict() for warning in self.warnings],
+            "warnings": [warning.to_json() for warning in self.advice.warnings],
             "related": [related.to_json() for related in self.related],
             "agent_line": agent_line(self.line.record),
+            "reach": self.advice.reach.to_json(),
+            "cites": [cite.to_json() for cite in self.advice.cites],
             "provenance": self.provenance.to_json(),
         }
 
@@ -74,21 +80,27 @@ class Inspector:
         return trace(line, self._snapshot, self._journal_by_id.get(line.id, []))
 
     def about(self, line: Line) -> RecordDetails:
-        snapshot, provenance = self._snapshot, self.provenance(line)
+        snapshot, advisor, provenance = self._snapshot, self._advisor, self.provenance(line)
+        line, state = self._standing(line)
+        advisor.prepare(snapshot, [line])
+        advice = advisor.advise(snapshot, line, advisor.related(line))
+        if state is State.INVALID:
+            advice = advice._replace(warnings=[Caution(WarningCode.INVALID, f) for f in line.proposal_faults])
+        return RecordDetails(line, state, advice, provenance)
+
+    def about_all(self, lines: Sequence[Line]) -> Iterator[RecordDetails]:
+        self._advisor.prepare(self._snapshot, lines)  # a few runs of git for all of them
+        return map(self.about, lines)
+
+    def _standing(self, line: Line) -> tuple[Line, State]:
+        snapshot = self._snapshot
         if snapshot.is_pending(line):
-            advice = self._advisor.advise(snapshot, line)
-            return RecordDetails(line, State.PENDING, advice.warnings, advice.related, provenance)
-        warnings = []
+            return line, State.PENDING
         if outcome := snapshot.outcome(line):
-            line, state = outcome.line, outcome.state
-        elif snapshot.queue.named(line.id):
-            state = State.INVALID
-            warnings = [Caution(WarningCode.INVALID, fault) for fault in line.proposal_faults]
-        elif line.id in self._stranded:
-            state = State.STRANDED
-        else:
-            decision = our_decisions(snapshot, self._journal_by_id.get(line.id, [])).get(line.id)
-            line, state = masked(line), decision.state if decision else State.GONE
-        return RecordDetails(
-            line, state, warnings, shortlist(self._advisor.related(snapshot, line)), provenance
-        )
+            return outcome.line, outcome.state
+        if snapshot.queue.named(line.id):
+            return line, State.INVALID
+        if line.id in self._stranded:
+            return line, State.STRANDED
+        decision = our_decisions(snapshot, self._journal_by_id.get(line.id, [])).get(line.id)
+        return masked(line), decision.state if decision else State.GONE

@@ -6,7 +6,7 @@ from collections.abc import Collection
 from pathlib import Path
 from typing import NamedTuple, Self
 
-from proposals_tui.model.advice.citations import Cite, State
+from proposals_tui.model.advice.citations import Cite, CiteState
 from proposals_tui.model.advice.mentions import Kind, Mention
 from proposals_tui.store.repository.history import Fate, History
 from proposals_tui.store.repository.ignored import ignored_among
@@ -92,16 +92,16 @@ class LookUp:
         cites: dict[str, Cite] = {}
         for path in filter(self.shown.get, paths):
             if (fate := fates.get(path)) is None:
-                cites[path] = Cite("", Kind.FILE, State.FOUND, path)
+                cites[path] = Cite("", Kind.FILE, CiteState.FOUND, path)
             elif self.shown[fate.path]:
                 cites[fate.path] = _cite_of_missing(path, fate)
         if len(cites) > 1:
-            return Cite("", Kind.FILE, State.AMBIGUOUS, candidates=tuple(cites))
+            return Cite("", Kind.FILE, CiteState.AMBIGUOUS, candidates=tuple(cites))
         return next(iter(cites.values()), None)
 
 
 def _cite_of_missing(path: str, fate: Fate) -> Cite:
     if not fate.is_gone:
-        return Cite("", Kind.FILE, State.MOVED, fate.path, commit=fate.commit, was=path)
+        return Cite("", Kind.FILE, CiteState.MOVED, fate.path, commit=fate.commit, was=path)
     last_path = fate.path if fate.path != path else None
-    return Cite("", Kind.FILE, State.GONE, path, commit=fate.commit, last_path=last_path)
+    return Cite("", Kind.FILE, CiteState.GONE, path, commit=fate.commit, last_path=last_path)

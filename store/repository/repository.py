@@ -6,7 +6,7 @@ from collections.abc import Iterable
 from pathlib import Path
 from weakref import WeakKeyDictionary, WeakSet
 
-from proposals_tui.model.advice.citations import Cite, State, cites_of
+from proposals_tui.model.advice.citations import Cite, CiteState, cites_of
 from proposals_tui.model.advice.mentions import Kind, Mention, mentions
 from proposals_tui.model.records.line import Line
 from proposals_tui.store.repository import views
@@ -56,6 +56,13 @@ class Repository:
         """What `cites` last gave for this line. It outlasts `refresh`, so that a screen need not flicker."""
         return self._cites.get(line)
 
+    def is_current(self, line: Line) -> bool:
+        return line in self._up_to_date
+
+    @property
+    def is_prepared(self) -> bool:
+        return self._listing is not None
+
     def refresh(self) -> bool:
         """Whether something changed, so that `cites` should be asked again."""
         if not self._busy.acquire(blocking=False):
@@ -78,7 +85,7 @@ class Repository:
 
     def excerpt(self, cite: Cite, context: int) -> list[tuple[int, str]]:
         """The cited lines and `context` more on each side, numbered. Nothing unless a line is cited."""
-        if not (cite.path and cite.line) or cite.state is State.GONE:
+        if not (cite.path and cite.line) or cite.state is CiteState.GONE:
             return []
         lines = self._source(cite.path).lines
         first, last = max(cite.line - context, 1), (cite.end or cite.line) + context
@@ -144,14 +151,14 @@ class Repository:
     def _cite(self, mention: Mention) -> Cite | None:
         if mention.kind is Kind.COMMIT:
             commit = self._commits.get(mention.name)
-            return Cite(mention.text, Kind.COMMIT, State.FOUND, commit=commit) if commit else None
+            return Cite(mention.text, Kind.COMMIT, CiteState.FOUND, commit=commit) if commit else None
         if not (name := self._name(mention)) or not (cite := self._files[name]):
             return None
         cite = cite._replace(text=mention.text, line=mention.line, end=mention.end)
-        if cite.path and cite.line and cite.state is State.FOUND:
+        if cite.path and cite.line and cite.state is CiteState.FOUND:
             length = self._length(cite.path)
             if length is not None and length < cite.line:
-                return cite._replace(state=State.PAST_END, length=length)
+                return cite._replace(state=CiteState.PAST_END, length=length)
         return cite
 
     def _length(self, path: str) -> int | None:

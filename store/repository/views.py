@@ -4,7 +4,7 @@ import os
 from pathlib import Path
 from typing import NamedTuple
 
-from proposals_tui.model.advice.citations import Cite, State
+from proposals_tui.model.advice.citations import Cite, CiteState
 from proposals_tui.model.advice.mentions import Kind
 from proposals_tui.model.records.clock import day
 from proposals_tui.model.records.text import counted, shortened
@@ -38,7 +38,7 @@ def view(root: Path, checkout: Checkout | None, cite: Cite, written_at: float | 
     real = real_path(root, path)  # the file, or the rules, may have changed since it was looked up
     if not real or ignored_among(root, [real], ask_git=bool(checkout)):
         return View(cite.path, f"{cite.path} is not shown: it is ignored, or leads out of the project.")
-    if cite.state is State.GONE:
+    if cite.state is CiteState.GONE:
         return _gone(root, cite, path)
     source = read_source(root / real)
     notes = [f"Moved here from {cite.was}."] if cite.was else []

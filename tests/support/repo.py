@@ -119,6 +119,28 @@ class Repo:
         command = ["git", *identity, *map(str, arguments)]
         return subprocess.run(command, cwd=self.root, check=check, capture_output=True, text=True)
 
+    def write(self, name, text):
+        File(self.root / name).write(text.encode())
+
+    def commit(self, message="work"):
+        """Everything but the host's folder. Returns the short hash."""
+        self.git("init")
+        self.git("add", "--all", "--", ".", ":!.orchestrator")
+        self.git("commit", "--allow-empty", "-m", message)
+        return self.git("rev-parse", "--short", "HEAD").stdout.strip()
+
+    def rule(self, record, insight=None):
+        """A file in the shape that the host gives a learning."""
+        name = f".claude/rules/{record['subject']}.md"
+        key = f"{record['type']}/{record['subject']}"
+        text = insight or record["insight"]
+        body = f"\n# Auto-generated rule: {record['subject']}\n\n{text}\n\n## Evidence\nE\n"
+        self.write(name, f"{body}\n## Provenance\n- learning-key: `{key}`\n- learning-id: `{record['id']}`\n")
+        return name
+
+    def warnings(self, id_):
+        return {warning["code"]: warning for warning in self.run("show", id_, "--json").json["warnings"]}
+
     def worktree(self):
         self.git("init")
         self.git("commit", "--allow-empty", "-m", "start")

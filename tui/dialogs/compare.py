@@ -1,78 +1,121 @@
-"""A record beside its related records, with the words that differ highlighted."""
+"""A record beside each of its related records, with what every key would do to the pair."""
 
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from functools import partial
+from typing import NamedTuple
 
 from rich.text import Text
 from textual.widget import Widget
 
-from proposals_tui.model.advice.related import Related, Source
+from proposals_tui.model.advice.disagreement import Conflict
+from proposals_tui.model.advice.related import Source
+from proposals_tui.model.advice.secrets import mask
 from proposals_tui.model.records.line import Line
+from proposals_tui.store.questions.advisor import Advice
 from proposals_tui.tui.dialogs.dialog import Dialog, Handler, Reply
 from proposals_tui.tui.input.commands import Command, Place
 from proposals_tui.tui.state.context import Context
-from proposals_tui.tui.widgets.drawing import Sheet, cell
-from proposals_tui.tui.widgets.lesson import SOURCES
+from proposals_tui.tui.widgets.advice import SOURCES, how_related, worth_listing
+from proposals_tui.tui.widgets.canvas import Bar
+from proposals_tui.tui.widgets.drawing import Sheet, cell, padded, safe
 from proposals_tui.tui.widgets.pane import Pane
 from proposals_tui.tui.widgets.side_by_side import side_by_side
 
-_NEED_A_LEARNING = (Command.MERGE, Command.SUPERSEDE)
+
+class Candidate(NamedTuple):
+    """`source` is None for a passage of an instruction file, whose place is the line's subject."""
+
+    line: Line
+    source: Source | None
+    how: str
+    conflict: Conflict | None
+
+
+class Offer(NamedTuple):
+    command: Command
+    words: str
+    reply: Callable[[], Reply]
+
+
+def _candidates(advice: Advice) -> list[Candidate]:
+    related = worth_listing(advice.related, advice.warnings)
+    found = [Candidate(one.line, one.source, how_related(one), one.conflict) for one in related]
+    for at, warning in enumerate(advice.warnings):
+        if match := warning.passage:
+            line = Line.of({"subject": match.passage.place, "insight": mask(match.passage.text)})
+            how = "may conflict" if match.conflict else "may say it"
+            ahead = len({earlier.other or earlier.passage for earlier in advice.warnings[:at]} - {None})
+            found.insert(ahead, Candidate(line, None, how, match.conflict))
+    return found
 
 
 class Compare(Dialog):
-    """Opens at once, and fills in when the related records are known."""
+    """It opens at once, and fills in when the related records are known."""
 
     place = Place.COMPARE
 
-    def __init__(
-        self, context: Context, line: Line, choices: Mapping[Command, Callable[[Line], Reply]]
-    ) -> None:
+    def __init__(self, context: Context, line: Line, offers: Callable[[Candidate], Sequence[Offer]]) -> None:
         super().__init__(context, "Compare", classes="large")
-        self._line, self._choices = line, choices
-        self._found: Sequence[Related] | None = None
+        self._line, self._offers_for = line, offers
+        self._is_pending = context.opened.snapshot.is_pending(line)
+        self._found: Sequence[Candidate] | None = None
+        self._list = Pane(self._list_sheet, id="candidates")
         self._cursor = 0
 
     @property
-    def _related(self) -> Sequence[Related]:
+    def _others(self) -> Sequence[Candidate]:
         if self._found is None and (advice := self.context.opened.advice.complete(self._line)):
-            self._found = advice.comparable
+            found = _candidates(advice)
+            self._found = [one for one in found if self._is_pending or one.source is not Source.DISCARDED]
+            self._list.refresh(layout=True)
         return self._found or ()
 
     @property
     def is_ready(self) -> bool:
-        return bool(self._related) or self._found is not None
+        return bool(self._others) or self._found is not None
 
     def parts(self) -> Iterable[Widget]:
-        return [Pane(self._candidates, id="candidates"), self.pane]
+        return [self._list, self.pane, Bar(self._offer_lines, id="offers")]
 
-    def _offered(self) -> list[Command]:
-        if not self._related:
-            return []
-        is_learning = self._related[self._cursor].source is Source.LEARNINGS
-        return [command for command in self._choices if is_learning or command not in _NEED_A_LEARNING]
+    def _offers(self) -> Sequence[Offer]:
+        return self._offers_for(self._others[self._cursor]) if self._others else ()
+
+    def _offer_lines(self, width: int) -> list[Text]:
+        key = self.context.key
+        return [
+            padded(Text.assemble((f"{key(offer.command)} ", "key"), safe(offer.words, joiners=False)), width)
+            for offer in self._offers()
+        ]
 
     def hints(self) -> Iterable[tuple[str, str]]:
         key = self.context.key
-        yield from ((key(command), self.context.keymap.by_id[command].footer) for command in self._offered())
-        yield f"{key(Command.DOWN)}/{key(Command.UP)}", "other"
+        if len(self._others) > 1:
+            yield f"{key(Command.DOWN)}/{key(Command.UP)}", "another"
         yield f"{key(Command.SCROLL_DOWN)}/{key(Command.SCROLL_UP)}", "scroll"
         yield "Esc", "back"
 
-    def _candidates(self, width: int) -> Sheet:
-        def line(at: int) -> Text:
-            one = self._related[at]
-            pointer = ("▸ " if at == self._cursor else "  ", "key")
-            source = (f"{SOURCES[one.source]:<10}", "type")
-            return Text.assemble(pointer, f"{one.score:.2f} ", source, cell(one.line.subject, width - 17))
+    def _list_sheet(self, width: int) -> Sheet:
+        others = self._others
+        how_width = max((len(one.how) for one in others), default=0) + 2
 
-        return Sheet(len(self._related), line, focus=self._cursor)
+        def line(at: int) -> Text:
+            one = others[at]
+            start = Text.assemble(
+                ("▸ " if at == self._cursor else "  ", "key"),
+                (one.how.ljust(how_width), "bad" if one.conflict else "warn"),
+                (f"{SOURCES[one.source] if one.source else 'file':<10}", "type"),
+            )
+            return start + cell(one.line.headline, width - start.cell_len)
+
+        return Sheet(len(others), line, focus=self._cursor)
 
     def sheet(self, width: int) -> Sheet:
-        if not self._related:
+        if not self._others:
             return Sheet.of([Text("Nothing is related to it." if self.is_ready else "Looking…", "muted")])
-        other = self._related[self._cursor]
-        mine = "This proposal" if self._choices else "This learning"
-        return Sheet.of(side_by_side(self._line, other.line, (mine, SOURCES[other.source].title()), width))
+        other = self._others[self._cursor]
+        mine = "This proposal" if self._is_pending else "This learning"
+        theirs = SOURCES[other.source].title() if other.source else "Instructions"
+        return Sheet.of(side_by_side(self._line, other.line, (mine, theirs), width, other.conflict))
 
     def keys(self) -> Mapping[str, Handler]:
         keymap = self.context.keymap
@@ -82,7 +125,7 @@ class Compare(Dialog):
 
     def handlers(self) -> Mapping[Command, Handler]:
         return {
-            **{command: partial(self._choose, command) for command in self._offered()},
+            **{offer.command: partial(self._choose, offer) for offer in self._offers()},
             Command.DOWN: lambda: self._select(self._cursor + 1),
             Command.UP: lambda: self._select(self._cursor - 1),
             Command.SELECT_ROW: self._select,
@@ -90,8 +133,8 @@ class Compare(Dialog):
             Command.SCROLL_UP: partial(self.pane.scroll_half_page, -1),
         }
 
-    def _choose(self, command: Command) -> Reply:
-        return self.close(self._choices[command](self._related[self._cursor].line))
+    def _choose(self, offer: Offer) -> Reply:
+        return self.close(offer.reply())
 
     def _select(self, at: int) -> None:
-        self._cursor, self.pane.top = max(0, min(at, len(self._related) - 1)), 0
+        self._cursor, self.pane.top = max(0, min(at, len(self._others) - 1)), 0

@@ -25,8 +25,8 @@ class Confirm(Dialog):
         planned = request.as_planned(plan)
         by_id = {target.id: target for target in request.targets}
         skipped = [skip for skip in plan.skipped if skip.id in by_id]
-        details = [request.label(target) for target in planned.targets[:_MOST_LISTED]]
-        details += [f"{request.label(by_id[s.id])} (left as it is: {s.code})" for s in skipped[:_MOST_LISTED]]
+        details = [f"{request.label(by_id[s.id])} (left as it is: {s.code})" for s in skipped[:_MOST_LISTED]]
+        details += [request.label(target) for target in planned.targets[:_MOST_LISTED]]
         question = f"{request.verb} {counted(len(planned.targets), request.noun)}{request.which}?"
         unlisted = len(planned.targets) + len(skipped) - len(details)
         return cls(context, question, [request.why] * bool(request.why) + details, planned, unlisted)

@@ -8,7 +8,7 @@ from textual.containers import VerticalScroll
 from textual.widget import Widget
 from textual.widgets import TextArea
 
-from proposals_tui.model.records.editing import EDITABLE, number_or_text, split_paths
+from proposals_tui.model.records.editing import EDITABLE, number_or_text, split_paths, with_fields
 from proposals_tui.model.records.fields import as_text
 from proposals_tui.model.records.jsonline import Record
 from proposals_tui.model.records.learning_types import PROPOSABLE_TYPES
@@ -16,15 +16,16 @@ from proposals_tui.model.records.limits import LIMITS
 from proposals_tui.model.records.line import Line
 from proposals_tui.model.records.text import restore_escapes, utf16_length, visible
 from proposals_tui.tui.dialogs.dialog import Dialog, Handler, Reply
+from proposals_tui.tui.dialogs.path_completion import PathCompletion
 from proposals_tui.tui.state.context import Context
 from proposals_tui.tui.state.replies import Message
+from proposals_tui.tui.widgets.advice import line_and_reach
 from proposals_tui.tui.widgets.canvas import Bar
 from proposals_tui.tui.widgets.drawing import Prose, Sheet, spread
-from proposals_tui.tui.widgets.lesson import what_agents_read
 
 _ORDER = ("subject", "insight", "evidence", "type", "confidence", "file_paths")
 _SHORT = 200  # a longer text opens at its start, where one reads, and not at its end, where one types
-_LABELS = {"type": "Type (↑↓ to choose)", "file_paths": "Files (comma-separated)"}
+_LABELS = {"type": "Type (↑↓ to choose)", "file_paths": "Paths (comma-separated; Tab completes)"}
 
 
 class Form(Dialog):
@@ -46,6 +47,7 @@ class Form(Dialog):
         self._areas = {name: _area(start[name]) for name in _ORDER}
         self._failure = "This is your draft, which could not be saved." if start != self._shown else ""
         self._faults = check(self._fields())
+        self._completion = PathCompletion(self, self._areas["file_paths"])
 
     @property
     def field(self) -> TextArea:
@@ -58,6 +60,7 @@ class Form(Dialog):
         return [VerticalScroll(*rows, id="fields", can_focus=False), self.pane]
 
     def on_mount(self) -> None:
+        self.run_worker(self._completion.prepare())
         for area in self._areas.values():
             area.move_cursor(area.document.end if len(area.text) <= _SHORT else (0, 0))
         self.set_focus(self._areas[next((name for name in _ORDER if name in self._faults), _ORDER[0])])
@@ -96,11 +99,15 @@ class Form(Dialog):
         prose = Prose(width)
         for fault in filter(None, [self._failure, *self._faults.values()]):
             prose.add(fault, "warn", prefix=Text("✗ ", "bad"))
-        what_agents_read(prose, self._line.record | self._fields())
+        if offers := self._completion.line(width):
+            prose.lines.append(offers)
+        opened, edited = self.context.opened, Line.of(with_fields(self._line.record, self._fields()))
+        line_and_reach(prose, edited, opened.project.advisor.reach(opened.snapshot, self._line, edited))
         return Sheet.of(prose.lines)
 
     def typed(self) -> None:
         self._faults, self._failure = self._check(self._fields()), ""
+        self.pane.refresh(layout=True)
 
     def keys(self) -> Mapping[str, Handler]:
         keys: dict[str, Handler] = {"enter": self._submit, "ctrl+s": self._submit}
@@ -110,6 +117,8 @@ class Form(Dialog):
         return keys
 
     def _step_field(self, step: int) -> None:
+        if step > 0 and self.field is self._areas["file_paths"] and self._completion.complete():
+            return
         areas = list(self._areas.values())
         self.set_focus(areas[(areas.index(self.field) + step) % len(areas)])
 

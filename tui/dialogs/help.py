@@ -1,21 +1,34 @@
-"""The keys of a page, and what the signs mean."""
+"""The keys of a page, in groups, and what the signs mean."""
 
 from collections.abc import Iterable, Mapping
 
 from rich.text import Text
 
 from proposals_tui.tui.dialogs.dialog import Handler, Reading
-from proposals_tui.tui.input.bindings import COMPARE, EVERYWHERE, REVIEW, Binding, key_label
-from proposals_tui.tui.input.commands import Command, Place
+from proposals_tui.tui.input.bindings import Binding, key_label
+from proposals_tui.tui.input.commands import Command as C
+from proposals_tui.tui.input.commands import Place
 from proposals_tui.tui.state.context import Context
-from proposals_tui.tui.widgets.drawing import EMPTY, Prose, Sheet, cell
+from proposals_tui.tui.widgets.drawing import Prose, Sheet, cell
+from proposals_tui.tui.widgets.signs import ALL_SIGNS
 
-_LEGEND = {
-    "✓ + ✗": "Accepted, merged, discarded or expired",
-    "↓ ? ●": "Archived, gone or lost, marked",
-    "! =": "Secret or hidden text, duplicate",
-    "≈ ↺ △": "Similar, discarded before, other warning",
-    "◷": "From an earlier run, or expiring",
+_KEY_COLUMN = 9
+# Whatever no group names comes under the last.
+_GROUPS = {
+    "Most of the time": (
+        *(C.ACCEPT, C.DISCARD, C.RETIRE, C.KEEP, C.TAKE_BACK, C.REPAIR, C.UNDO),
+        *(C.FIX, C.OPEN, C.COMPARE, C.DOWN, C.UP),
+    ),
+    "Look closer": (C.PREVIEW, C.ZOOM, C.SCROLL_DOWN, C.SCROLL_UP, C.STATS),
+    "Change it": (
+        *(C.EDIT, C.EDIT_OUTSIDE, C.REDACT, C.DISCARD_WITH_NOTE),
+        *(C.CONFIRM, C.CONTRADICT, C.EXTEND, C.RESTORE),
+    ),
+    "Many at once": (C.MARK, C.MARK_ALL, C.ACCEPT_SHOWN, C.DISCARD_SHOWN, C.DISCARD_BELOW, C.RECOVER),
+    "Filter": (C.RAISE_THRESHOLD, C.LOWER_THRESHOLD, C.RESET_THRESHOLD, C.SEARCH, C.TYPE, C.ORDER),
+    "Get around": (),
+}
+_OTHER_SIGNS = {
     "W2 !": "Agents' proposals were refused in that wave",
     "▁▃┃▅█": "How many have each confidence, from 0 to 1; ┃ is the threshold",
 }
@@ -23,23 +36,34 @@ _LEGEND = {
 
 class Help(Reading):
     def __init__(self, context: Context, place: Place) -> None:
-        super().__init__(context, f"Keys: {place.title()}")
-        self._place = place
+        super().__init__(context, f"Keys and signs: {place.title()}")
+        self._page = place
+
+    def _grouped(self) -> Iterable[tuple[str, list[Binding]]]:
+        rest = {binding.id: binding for binding in self.context.keymap.at(self._page)}
+        for title, commands in _GROUPS.items():
+            yield title, [rest.pop(command) for command in commands or list(rest) if command in rest]
 
     def sheet(self, width: int) -> Sheet:
-        prose, keymap = Prose(width), self.context.keymap
+        prose = Prose(width)
 
-        def keys(bindings: Iterable[Binding]) -> dict[str, str]:
-            return {" ".join(map(key_label, b.keys)) or f"({b.id})": b.help for b in bindings}
+        def entry(key: str, meaning: str, style: str = "key") -> None:
+            prose.add(meaning, prefix=cell(key, max(_KEY_COLUMN, len(key) + 1), style))
 
-        sections = {"": keys(keymap.at(self._place)) | {"Esc": "Clear the search, marks or type"}}
-        if self._place == REVIEW:
-            sections["While comparing"] = keys(b for b in keymap.at(COMPARE) if b.places != EVERYWHERE)
-        for title, entries in (sections | {"Signs": _LEGEND}).items():
-            prose.lines += [EMPTY, Text(title, "title")] if title else []
-            for key, meaning in entries.items():
-                prose.add(meaning, prefix=cell(key, max(9, len(key) + 1), "key"))
+        for title, bindings in self._grouped():
+            if bindings:
+                prose.gap()
+                prose.lines.append(Text(title, "title"))
+            for binding in bindings:
+                entry(" ".join(map(key_label, binding.keys)) or f"({binding.id})", binding.help)
+        entry("Esc", "Close, or clear the search, marks or type")
+        prose.gap()
+        prose.lines.append(Text("Signs", "title"))
+        for (glyph, style), meaning in ALL_SIGNS:
+            entry(glyph, meaning, style)
+        for sign, meaning in _OTHER_SIGNS.items():
+            entry(sign, meaning)
         return Sheet.of(prose.lines)
 
     def keys(self) -> Mapping[str, Handler]:
-        return dict.fromkeys(self.context.keymap.by_id[Command.HELP].keys, self.close)
+        return dict.fromkeys(self.context.keymap.by_id[C.HELP].keys, self.close)

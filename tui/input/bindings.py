@@ -9,6 +9,7 @@ from proposals_tui.tui.input.commands import Command, Place
 REVIEW, LEARNINGS, HISTORY, PROBLEMS, COMPARE = Place
 RECORD_PAGES = (REVIEW, LEARNINGS, HISTORY)
 PAGES = (*RECORD_PAGES, PROBLEMS)
+_LESSONS = (REVIEW, LEARNINGS)
 EVERYWHERE = (*PAGES, COMPARE)
 
 
@@ -23,10 +24,10 @@ class Binding(NamedTuple):
 
 BINDINGS = (
     Binding(Command.ACCEPT, ("a",), "Accept it, or the marked ones", (REVIEW,), "accept"),
-    Binding(Command.KEEP_BOTH, ("b",), "Keep both: accept it", (COMPARE,), "keep both"),
+    Binding(Command.KEEP_BOTH, ("b",), "Keep both", (COMPARE,), "keep both"),
     Binding(Command.DISCARD, ("d",), "Discard it, or the marked ones", (REVIEW, COMPARE), "discard"),
-    Binding(Command.MERGE, ("m",), "Merge it into the learning", (COMPARE,), "merge"),
-    Binding(Command.SUPERSEDE, ("s",), "Accept it in the learning's place", (COMPARE,), "supersede"),
+    Binding(Command.MERGE, ("m",), "Merge the two into one learning", (COMPARE,), "merge"),
+    Binding(Command.SUPERSEDE, ("s",), "Keep it in the other's place", (COMPARE,), "supersede"),
     Binding(Command.REPAIR, ("r",), "Repair all that can be", (PROBLEMS,), "repair"),
     Binding(Command.CONFIRM, ("C",), "Confirm: +0.15, and a new lifetime", (LEARNINGS,), "confirm"),
     Binding(Command.CONTRADICT, ("X",), "Contradict: -0.2", (LEARNINGS,), "contradict"),
@@ -40,7 +41,13 @@ BINDINGS = (
     Binding(Command.EDIT_OUTSIDE, ("E",), "Edit in $VISUAL or $EDITOR", (REVIEW, LEARNINGS, PROBLEMS)),
     Binding(Command.DISCARD_WITH_NOTE, ("x",), "Discard with a note", (REVIEW, PROBLEMS), "note"),
     Binding(Command.COMPARE, ("c",), "Compare with related records", (REVIEW, LEARNINGS), "compare"),
-    Binding(Command.REDACT, ("R",), "Mask secrets, strip hidden text", (REVIEW,)),
+    Binding(Command.REDACT, ("R",), "Mask secrets and personal data", (REVIEW,)),
+    Binding(Command.FIX, ("f",), "Fix it: paths, lead sentence, secrets", _LESSONS, "fix", gives_way=True),
+    Binding(Command.OPEN, ("enter",), "Open the code and commits that it cites", _LESSONS, "code"),
+    Binding(Command.PREVIEW, ("w",), "What an agent would be told", _LESSONS, "preview", gives_way=True),
+    Binding(Command.ZOOM, ("z",), "Give the text the whole window", PAGES, "zoom", gives_way=True),
+    Binding(Command.KEEP, ("v",), "Keep it as it is", (LEARNINGS,), "keep", gives_way=True),
+    Binding(Command.MARK_ALL, ("*",), "Mark all shown, or none", RECORD_PAGES, "mark all", gives_way=True),
     Binding(Command.MARK, ("space",), "Mark it and move on", RECORD_PAGES),
     Binding(Command.ACCEPT_SHOWN, ("A",), "Accept all shown", (REVIEW,)),
     Binding(Command.DISCARD_SHOWN, ("D",), "Discard all shown", (REVIEW,)),
@@ -121,7 +128,8 @@ class Keymap:
         return [
             f'keymap.{id_} can\'t be "{key}". Use one character, or a name such as "space", "ctrl+a" or "f2"'
             for key in keys
-            if key in _RESERVED or not (_NAMED_KEY.fullmatch(key) or (len(key) == 1 and key.strip()))
+            if (id_, key) != (Command.OPEN, "enter")
+            and (key in _RESERVED or not (_NAMED_KEY.fullmatch(key) or (len(key) == 1 and key.strip())))
         ]
 
     def find(self, place: Place, key: str) -> Binding | None:

@@ -4,7 +4,7 @@ import time
 from collections.abc import Callable, Sequence
 from functools import partial
 
-from proposals_tui.model.advice.warnings import holding_warnings
+from proposals_tui.model.advice.holding import holding_warnings
 from proposals_tui.model.files.table import oldest_first
 from proposals_tui.model.records.host_forms import natural_expiry
 from proposals_tui.model.records.line import Line
@@ -34,7 +34,9 @@ class Deciding:
 
     def _unless_held(self, request: Request, replacing: Line | None = None) -> Reply:
         (line,), key = request.targets, self._context.key
-        warnings = [warning.message for warning in holding_warnings(self._opened.snapshot, line, replacing)]
+        warnings = [
+            one.message for one in holding_warnings(self._opened.snapshot, line, time.time(), replacing)
+        ]
         if not warnings:
             return request
         instead = (
@@ -56,17 +58,25 @@ class Deciding:
         return self._request("Accept", "Accepted {}.", self._project.accept, lines)._replace(then=then)
 
     def accept(self, lines: Sequence[Line]) -> Reply:
-        return self._unless_held(self._accepting(lines)) if len(lines) == 1 else self._accepting(lines)
+        return self._unless_held(self._accepting(lines)) if len(lines) == 1 else self._in_bulk(lines)
+
+    def _in_bulk(self, lines: Sequence[Line]) -> Request:
+        return self._accepting(lines)._replace(
+            action=self._project.accept_unless_warned, confirmed=self._project.accept
+        )
 
     def discard(self, lines: Sequence[Line], note: str = "") -> Request:
         return self._request("Discard", "Discarded {}.", partial(self._project.discard, reason=note), lines)
+
+    def discard_in_favour_of(self, line: Line, kept: Line) -> Request:
+        return self.discard([line], f"In favour of {kept.label}")
 
     def discard_with_note(self, lines: Sequence[Line]) -> Reply:
         what = lines[0].label if len(lines) == 1 else counted(len(lines), "proposal")
         return DiscardNote(self._context, what, partial(self.discard, lines))
 
     def accept_shown(self) -> Reply:
-        return _asking(self._accepting([row.line for row in self._review.shown if row.open]))
+        return _asking(self._in_bulk([row.line for row in self._review.shown if row.open]))
 
     def discard_shown(self) -> Reply:
         return _asking(self.discard([row.line for row in self._review.shown if row.open]))
@@ -74,7 +84,7 @@ class Deciding:
     def discard_below(self) -> Reply:
         if not (threshold := self._review.threshold):
             return Message(f"First raise the threshold with {self._context.key(Command.RAISE_THRESHOLD)}.")
-        lines = [row.line for row in self._review.open_in_tab if row.line.confidence < threshold]
+        lines = [row.line for row in self._review.below_threshold()]
         return _asking(self.discard(lines)._replace(which=f" below {threshold:.2f}"))
 
     def redact(self, line: Line) -> Request:
@@ -87,17 +97,6 @@ class Deciding:
     def supersede(self, line: Line, learning: Line) -> Reply:
         supersede = partial(self._project.supersede, old=learning)
         return self._unless_held(self._request("Supersede", "Accepted {}.", supersede, [line]), learning)
-
-    def compare(self, line: Line) -> Reply:
-        from proposals_tui.tui.dialogs.compare import Compare
-
-        choices: dict[Command, Callable[[Line], Reply]] = {
-            Command.KEEP_BOTH: lambda _other: self.accept([line]),
-            Command.DISCARD: lambda _other: self.discard([line]),
-            Command.MERGE: partial(self.merge, line),
-            Command.SUPERSEDE: partial(self.supersede, line),
-        }
-        return Compare(self._context, line, choices)
 
     def recover(self) -> Reply:
         if not (lines := self._project.stranded(self._opened.snapshot).lines):

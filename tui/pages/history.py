@@ -12,12 +12,13 @@ from proposals_tui.model.reports.history import Decision, decisions, stats
 from proposals_tui.tui.dialogs.dialog import Handler
 from proposals_tui.tui.dialogs.stats import Stats
 from proposals_tui.tui.input.commands import Command, Place
-from proposals_tui.tui.pages.page import Page, record_row
+from proposals_tui.tui.pages.page import Page
 from proposals_tui.tui.state.context import Context
 from proposals_tui.tui.state.listing import ALL, Listing, Row
 from proposals_tui.tui.state.replies import Request
-from proposals_tui.tui.widgets import lesson
+from proposals_tui.tui.widgets import lesson, signs
 from proposals_tui.tui.widgets.drawing import BARS, BLANK, Glyph, Prose, clickable, first_that_fits, joined
+from proposals_tui.tui.widgets.record_row import record_row
 
 
 class HistoryPage(Page[Decision]):
@@ -60,10 +61,10 @@ class HistoryPage(Page[Decision]):
             yield first_that_fits(width, chart(True), chart(False))
 
     def glyphs(self, row: Row[Decision]) -> tuple[Glyph, Glyph]:
-        return lesson.STATE_GLYPHS[row.item.state], BLANK
+        return signs.of_state(row.item.state), BLANK
 
     def row_text(self, row: Row[Decision], width: int) -> Text:
-        return record_row(masked(row.line), *self.glyphs(row), True, width)
+        return record_row(masked(row.line), *self.glyphs(row), True, self.type_column(width), width)
 
     def describe(self, row: Row[Decision], prose: Prose) -> Text:
         decision, line = row.item, masked(row.line)
@@ -75,7 +76,7 @@ class HistoryPage(Page[Decision]):
         prose.section("History", self._inspector.provenance(row.line).story())
         prose.gap()
         prose.field("Id", line.id, "muted")
-        state = Text(decision.state, lesson.STATE_GLYPHS[decision.state][1])
+        state = Text(decision.state, signs.of_state(decision.state)[1])
         return lesson.title(line, state, Text(relative(decision.at, time.time()), "muted"))
 
     def describe_nothing(self, prose: Prose) -> None:

@@ -1,90 +1,146 @@
-"""The Learnings page: what memory holds."""
+"""The Learnings page: what memory holds, and what in it needs attention."""
 
+import math
 import time
 from collections import Counter
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from functools import partial
+from typing import TYPE_CHECKING
 
 from rich.text import Text
 
-from proposals_tui.model.advice.related import Source
 from proposals_tui.model.codes import State
 from proposals_tui.model.files.table import FILE_NAMES, Role
-from proposals_tui.model.records.agent_line import CONFIDENCE_FLOOR
+from proposals_tui.model.records.clock import relative
 from proposals_tui.model.records.line import Line
 from proposals_tui.model.records.status import Status
 from proposals_tui.model.result import Result
-from proposals_tui.tui.dialogs.compare import Compare
 from proposals_tui.tui.dialogs.dialog import Handler, Reply
 from proposals_tui.tui.input.commands import Command, Place
 from proposals_tui.tui.pages.editing import Editing
+from proposals_tui.tui.pages.judging import Judging, fixes
 from proposals_tui.tui.pages.page import Page
+from proposals_tui.tui.pages.upkeep import Upkeep
 from proposals_tui.tui.state.context import Context
 from proposals_tui.tui.state.listing import ALL, Listing, Row
 from proposals_tui.tui.state.replies import Message, Request
-from proposals_tui.tui.widgets import lesson
+from proposals_tui.tui.widgets import lesson, signs
 from proposals_tui.tui.widgets.drawing import BLANK, Glyph, Prose
 
-_ARCHIVED = State.ARCHIVED
-_GLYPHS: dict[str, Glyph] = {
-    "active": (" ", ""),
-    "expiring": ("◷", "warn"),
-    "expired": ("✗", "muted"),
-    _ARCHIVED: ("↓", "muted"),
-}
-_TABS: dict[str, tuple[str, ...]] = {
-    status: (ALL, *(wanted.title() for wanted in Status if status.counts_as(wanted))) for status in Status
-}
-_TABS[_ARCHIVED] = ("Archive",)
+if TYPE_CHECKING:
+    from proposals_tui.model.advice.reach import Reach
+
+Standing = Status | State  # its status while it is in the store, and then State.ARCHIVED
+
+ATTENTION, _ARCHIVE = "Attention", "Archive"
+_TABS = {one: (ALL, *(wanted.title() for wanted in Status if one.counts_as(wanted))) for one in Status}
+_REACH_ORDER = ("rule", "files", "general", "by-task", "never")
+_ROOM_FOR_REACH, _ROOM_FOR_DATES = 56, 72
 
 
-class LearningsPage(Page[str]):
-    """A row's item is its status."""
-
+class LearningsPage(Page[Standing]):
     place = Place.LEARNINGS
     first_order = "as stored"
 
     def __init__(self, context: Context) -> None:
-        super().__init__(context, Listing([ALL, *map(str.title, Status), "Archive"]))
+        super().__init__(context, Listing([ALL, ATTENTION, *map(str.title, Status), _ARCHIVE]))
+        self._judging, self._upkeep = Judging(context), Upkeep(context)
+        self._warned = self.opened.attention.warnings
+        self.listing.tab_orders[ATTENTION] = lambda line: (
+            self._warned[line][0].code.rank if line in self._warned else 0
+        )
+        self.listing.orders |= {
+            "age": lambda line: line.age_order,
+            "expiry": lambda line: line.expires or math.inf,
+            "reach": lambda line: _REACH_ORDER.index(self._reach(line).status),
+        }
 
-    def rows(self) -> list[Row[str]]:
+    def _reach(self, line: Line) -> "Reach":
+        return self.project.advisor.pool(self.opened.snapshot).reach(line)
+
+    def follow(self, *, ours: bool) -> None:
+        if (
+            self._loaded_from is not self.opened.snapshot
+            or self._warned is not self.opened.attention.warnings
+        ):
+            self.reload(ours=ours)
+
+    def rows(self) -> list[Row[Standing]]:
         tables, now = self.opened.snapshot.tables, time.time()
-        statuses: list[tuple[Line, str]] = [
-            (line, Status.of(line, now)) for line in tables[Role.LEARNINGS].records
-        ]
-        statuses += [(line, _ARCHIVED) for line in tables[Role.ARCHIVE].records]
-        seen: Counter[tuple[str, bool]] = Counter()
-        rows = []
-        for line, status in statuses:
-            name = line.id, status == _ARCHIVED
-            seen[name] += 1
-            rows.append(Row((name, seen[name]), line, _TABS[status], status))
+        self._warned = self.opened.attention.warnings
+        rows: list[Row[Standing]] = []
+        seen: Counter[tuple[str, Role]] = Counter()
+        for role in (Role.LEARNINGS, Role.ARCHIVE):
+            for line in tables[role].records:
+                seen[line.id, role] += 1
+                key = line.id, role, seen[line.id, role]
+                if role is Role.ARCHIVE:
+                    rows.append(Row(key, line, (_ARCHIVE,), State.ARCHIVED))
+                else:
+                    status = Status.of(line, now)
+                    rows.append(Row(key, line, _TABS[status] + (ATTENTION,) * (line in self._warned), status))
         return rows
 
-    def glyphs(self, row: Row[str]) -> tuple[Glyph, Glyph]:
-        return _GLYPHS[row.item], BLANK
+    def tab_label(self, tab: str, *, short: bool = False) -> Text:
+        if tab == ATTENTION and not self.opened.attention.is_known and not short:
+            return Text(f"{tab} …")
+        return super().tab_label(tab, short=short)
 
-    def describe(self, row: Row[str], prose: Prose) -> Text:
-        line = row.line
-        lesson.text(prose, line)
-        if row.item in ("expired", _ARCHIVED) or line.confidence <= CONFIDENCE_FLOOR:
-            why = f"it is {row.item}" if line.confidence > CONFIDENCE_FLOOR else "its confidence is too low"
-            prose.gap()
-            prose.add(f"Agents don't get this: {why}.", "warn")
-        lesson.what_agents_read(prose, line.record)
-        if advice := self.opened.advice.get(line):
-            related = [one for one in advice.related if one.source is Source.LEARNINGS]
-            lesson.related_lines(prose, related, self.context.key(Command.COMPARE))
-        lesson.expiry(prose, line.expires, time.time())
-        prose.field("Id", line.id, "muted")
-        lesson.other_keys(prose, line.record, ["id"] + ["expires_at"] * bool(line.expires))
-        return lesson.title(line, Text(row.item, _GLYPHS[row.item][1] or "good"))
+    def glyphs(self, row: Row[Standing]) -> tuple[Glyph, Glyph]:
+        warnings = self._warned.get(row.line)
+        return signs.of_state(row.item), signs.of_warning(warnings[0].code) if warnings else BLANK
+
+    def row_text(self, row: Row[Standing], width: int) -> Text:
+        from proposals_tui.tui.widgets.advice import reach_sign
+
+        line, now, aside = row.line, time.time(), Text()
+        if width >= _ROOM_FOR_REACH:
+            reach = self._reach(line)
+            aside.append(f" {reach.status:<7}", reach_sign(reach).glyph[1])
+        if width >= _ROOM_FOR_DATES:
+            age = relative(line.created, now).replace("ago", "old") if line.created else ""
+            left = relative(line.expires, now) if line.expires else ""
+            left = f"{left.removeprefix('in ')} left" if left.startswith("in ") else "expired" * bool(left)
+            aside.append(f"{age[:10]:>11}{left[:10]:>11}", "muted")
+        return super().row_text(row, width - aside.cell_len) + aside
+
+    def hints(self) -> Iterator[Command]:
+        row = self.listing.current
+        if row and row.item is State.ARCHIVED:
+            yield Command.RESTORE
+        elif row:
+            offered = list(self._judging.hints(row.line, self.opened.advice.get(row.line)))
+            if self._upkeep.warnings(row.line):
+                yield from (*offered, Command.RETIRE, Command.KEEP, Command.UNDO)
+            else:
+                yield from (Command.CONFIRM, Command.CONTRADICT, Command.RETIRE, Command.UNDO, *offered)
+            yield from (Command.MARK_ALL, Command.EDIT, Command.EXTEND, Command.PREVIEW)
+        yield from (Command.UNDO, Command.PREVIOUS_TAB, Command.NEXT_TAB, Command.SEARCH)
+
+    def describe(self, row: Row[Standing], prose: Prose) -> Text:
+        line, now = row.line, time.time()
+        self._judging.describe(prose, line, self.opened.advice.get(line), self._upkeep.warnings(line))
+        prose.gap()
+        others = lesson.other_keys(line.record, ["id"] + ["expires_at"] * bool(line.expires))
+        prose.table([lesson.expiry(line.expires, now), ("id", line.id), *others])
+        standing = Text(row.item, signs.of_state(row.item)[1] or "good")
+        return lesson.title(
+            line, standing, Text(relative(line.created, now) if line.created else "", "muted")
+        )
+
+    def describe_empty_tab(self, prose: Prose) -> None:
+        if self.listing.tab != ATTENTION:
+            super().describe_empty_tab(prose)
+        elif self.opened.attention.is_known:
+            prose.add("✓ No learning needs attention.", "good")
+        else:
+            prose.add("Auditing the store…", "muted")
 
     def describe_nothing(self, prose: Prose) -> None:
         fault = self.opened.snapshot.learnings.fault
         prose.add(f"Can't use the store: {fault.message}." if fault else "No learnings yet.", "title")
         prose.add(f"Accept a proposal in Review ({self.context.key(Command.REVIEW)}), and it appears here.")
-        prose.section("Looked in", [str(self.opened.project.root / FILE_NAMES[Role.LEARNINGS])])
+        prose.section("Looked in", [str(self.project.root / FILE_NAMES[Role.LEARNINGS])])
 
     def handlers(self) -> dict[Command, Handler]:
         project = self.project
@@ -95,17 +151,36 @@ class LearningsPage(Page[str]):
             Command.RETIRE: ("Retire", "Retired {}.", project.retire),
             Command.RESTORE: ("Restore", "Restored {}.", project.restore),
         }
+        on_stored = {Command.FIX: self._fix, Command.COMPARE: self._judging.compare}
         return {
             **super().handlers(),
+            **self._judging.handlers(self),
             **{command: self.on_chosen(partial(self._change, *how)) for command, how in changes.items()},
-            **{command: self._on_stored(edit) for command, edit in Editing(self.context).ways().items()},
-            Command.COMPARE: self.on_current(lambda row: Compare(self.context, row.line, {})),
+            **{
+                command: self._on_stored(act)
+                for command, act in (on_stored | Editing(self.context).ways()).items()
+            },
+            Command.KEEP: self.on_chosen(self._keep),
         }
 
     def _on_stored(self, act: Callable[[Line], Reply]) -> Handler:
         in_archive = Message(f"It is in the archive. {self.context.key(Command.RESTORE)} puts it back first.")
-        return self.on_current(lambda row: in_archive if row.item == _ARCHIVED else act(row.line))
+        return self.on_current(lambda row: in_archive if row.item is State.ARCHIVED else act(row.line))
 
-    def _change(self, verb: str, said: str, action: Callable[..., Result], rows: list[Row[str]]) -> Request:
+    def _fix(self, line: Line) -> Reply:
+        """Where the trouble is another record, the fix is in Compare."""
+        warnings, advice = self._upkeep.warnings(line), self.opened.advice.get(line)
+        is_pair = warnings and (warnings[0].other or warnings[0].passage)
+        if is_pair and advice and not any(fix.mends for fix in fixes(line, advice)):
+            return self._judging.compare(line)
+        return self._judging.fix(line)
+
+    def _keep(self, rows: list[Row[Standing]]) -> Reply:
+        self.listing.unmark(rows)
+        return self._upkeep.keep([row.line for row in rows])
+
+    def _change(
+        self, verb: str, said: str, action: Callable[..., Result], rows: list[Row[Standing]]
+    ) -> Request:
         lines = [row.line for row in rows]
         return Request(verb, said, action, lines, "learning", then=lambda _result: self.listing.unmark(rows))

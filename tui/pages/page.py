@@ -2,40 +2,22 @@
 
 from collections import Counter
 from collections.abc import Callable, Iterable
-from functools import lru_cache, partial
+from functools import partial
 from typing import ClassVar, Generic, TypeVar
 
 from rich.text import Text
 
-from proposals_tui.model.records.filters import ORDERS
-from proposals_tui.model.records.line import Line
 from proposals_tui.tui.dialogs.dialog import Handler, Reply
 from proposals_tui.tui.dialogs.picker import Choice, Picker
 from proposals_tui.tui.input.commands import Command, Place
 from proposals_tui.tui.state.context import Context
 from proposals_tui.tui.state.listing import ALL, Listing, Row
 from proposals_tui.tui.state.replies import Message, refusal
-from proposals_tui.tui.widgets.drawing import EMPTY, Glyph, Prose, Sheet, cell, joined, safe
+from proposals_tui.tui.widgets import signs
+from proposals_tui.tui.widgets.drawing import EMPTY, Glyph, Prose, Sheet, joined, safe
+from proposals_tui.tui.widgets.record_row import TypeColumn, record_row, type_column
 
 T = TypeVar("T")
-
-_TYPE_COLUMNS = ((84, 23), (58, 16), (48, 12), (34, 8), (0, 0))  # by the width of the list
-
-
-@lru_cache(maxsize=256)
-def record_row(line: Line, state: Glyph, flag: Glyph, is_open: bool, width: int) -> Text:
-    type_width = next(columns for least, columns in _TYPE_COLUMNS if width >= least)
-    tone = "good" if line.confidence >= 0.8 else "" if line.confidence >= 0.6 else "warn"
-    start = Text.assemble(
-        state,
-        (f" {line.confidence:.2f} ", tone if is_open else "muted"),
-        cell(line.type, type_width, "type" if is_open else "muted"),
-        " " * bool(type_width),
-        flag,
-        " ",
-    )
-    subject = line.subject or line.insight or line.id
-    return start + cell(subject, width - start.cell_len, "" if is_open else "muted")
 
 
 class Page(Generic[T]):
@@ -47,6 +29,7 @@ class Page(Generic[T]):
         self.project = self.opened.project
         self._loaded_from: object = None
         self._counts: Counter[str] = Counter()
+        self._column: tuple[object, int, TypeColumn] = None, 0, TypeColumn(0)
 
     # What a page defines.
 
@@ -65,8 +48,15 @@ class Page(Generic[T]):
         """What to say when the page has no rows at all."""
         raise NotImplementedError
 
+    def describe_empty_tab(self, prose: Prose) -> None:
+        prose.add(f"Nothing in {self.listing.tab or 'the store'}.", "title")
+
     def notices(self, width: int) -> Iterable[Text]:
         return ()
+
+    def hints(self) -> Iterable[Command]:
+        """The footer's keys, those that matter most for the current row first."""
+        return (binding.id for binding in self.context.keymap.at(self.place) if binding.footer)
 
     # Drawing.
 
@@ -79,11 +69,18 @@ class Page(Generic[T]):
         self.listing.replace_rows(self.rows(), ours=ours)
         self._counts = Counter(tab for row in self.listing.rows for tab in row.tabs)
 
-    def tab_label(self, tab: str) -> Text:
-        return Text.assemble(tab or "All", f" {self._counts[tab]}")
+    def tab_label(self, tab: str, *, short: bool = False) -> Text:
+        return Text.assemble(tab or "All", "" if short else f" {self._counts[tab]}")
 
     def row_text(self, row: Row[T], width: int) -> Text:
-        return record_row(row.line, *self.glyphs(row), row.open, width)
+        return record_row(row.line, *self.glyphs(row), row.open, self.type_column(width), width)
+
+    def type_column(self, width: int) -> TypeColumn:
+        """The same for a whole tab, so that it holds still while the filters change."""
+        rows = self.listing.in_tab
+        if self._column[0] is not rows or self._column[1] != width:
+            self._column = rows, width, type_column([row.line for row in rows[:200]], width)
+        return self._column[2]
 
     def list_sheet(self, width: int) -> Sheet:
         listing = self.listing
@@ -93,7 +90,7 @@ class Page(Generic[T]):
             pointer = ("▸" if at == listing.cursor else " ", "key")
             text = self.row_text(row, width - 1)
             if row.key in listing.marks:
-                return Text.assemble(pointer, ("●", "accent"), text[1:])
+                return Text.assemble(pointer, signs.MARKED.glyph, text[1:])
             return Text.assemble(pointer, text)
 
         position = f"{listing.cursor + 1} of {len(listing.shown)}" if listing.shown else "empty"
@@ -121,8 +118,8 @@ class Page(Generic[T]):
         ]
         return joined(parts)
 
-    def detail_sheet(self, width: int) -> Sheet:
-        prose, title, key = Prose(width), EMPTY, self.context.key
+    def detail_sheet(self, width: int, height: int) -> Sheet:
+        prose, title, key = Prose(width, height), EMPTY, self.context.key
         if row := self.listing.current:
             title = self.describe(row, prose)
         elif self.listing.hidden:
@@ -131,11 +128,11 @@ class Page(Generic[T]):
                 f"Esc clears the search and the type, and {key(Command.RESET_THRESHOLD)} the threshold."
             )
         elif self.listing.rows:
-            prose.add(f"Nothing in {self.listing.tab or 'the store'}.", "title")
+            self.describe_empty_tab(prose)
             prose.add(f"{key(Command.PREVIOUS_TAB)} and {key(Command.NEXT_TAB)} go to the others.")
         else:
             self.describe_nothing(prose)
-        return Sheet.of(prose.lines, title)
+        return prose.sheet(title)
 
     # Acting.
 
@@ -152,6 +149,7 @@ class Page(Generic[T]):
             Command.PREVIOUS_TAB: partial(listing.step_tab, -1),
             Command.NEXT_TAB: partial(listing.step_tab, 1),
             Command.MARK: listing.toggle_mark,
+            Command.MARK_ALL: listing.mark_all,
             Command.RAISE_THRESHOLD: partial(listing.step_threshold, 1),
             Command.LOWER_THRESHOLD: partial(listing.step_threshold, -1),
             Command.RESET_THRESHOLD: partial(listing.set_threshold, 0.0),
@@ -174,7 +172,7 @@ class Page(Generic[T]):
         return self.on_current(lambda row: act(self.listing.marked() or [row]))
 
     def _next_order(self) -> Message:
-        orders, listing = list(ORDERS), self.listing
+        orders, listing = list(self.listing.orders), self.listing
         listing.order = orders[(orders.index(listing.order) + 1) % len(orders)]
         listing.refilter()
         return Message(f"Order: {self.first_order if listing.order == orders[0] else listing.order}.")

@@ -2,10 +2,11 @@
 
 import time
 from collections.abc import Callable, Iterator
+from typing import TYPE_CHECKING
 
 from rich.text import Text
 
-from proposals_tui.model.codes import State
+from proposals_tui.model.codes import State, WarningCode
 from proposals_tui.model.files.problems import unusable
 from proposals_tui.model.files.table import FILE_NAMES, Role
 from proposals_tui.model.records import host_forms
@@ -17,12 +18,16 @@ from proposals_tui.tui.dialogs.dialog import Handler, Reply
 from proposals_tui.tui.input.commands import Command, Place
 from proposals_tui.tui.pages.deciding import Deciding
 from proposals_tui.tui.pages.editing import Editing
+from proposals_tui.tui.pages.judging import Judging
 from proposals_tui.tui.pages.page import Page
 from proposals_tui.tui.state.context import Context
 from proposals_tui.tui.state.listing import Row
 from proposals_tui.tui.state.replies import Message
-from proposals_tui.tui.widgets import lesson
-from proposals_tui.tui.widgets.drawing import BLANK, EMPTY, Glyph, Prose, clickable, joined, safe
+from proposals_tui.tui.widgets import lesson, signs
+from proposals_tui.tui.widgets.drawing import BLANK, EMPTY, Glyph, Prose, clickable, safe
+
+if TYPE_CHECKING:
+    from proposals_tui.store.questions.advisor import Advice
 
 # Every learning has these, always the same, or they are shown in words.
 _HOST_KEYS = ("schema_version", "scope", "occurrences", "_provenance", "wave_id", "source_session")
@@ -34,10 +39,15 @@ class ReviewPage(Page[State]):
     def __init__(self, context: Context) -> None:
         self.review = context.opened.review
         super().__init__(context, self.review)
+        self._judging = Judging(context)
 
     def handlers(self) -> dict[Command, Handler]:
         deciding = Deciding(self.context)
-        on_one = {Command.REDACT: deciding.redact, Command.COMPARE: deciding.compare}
+        on_one = {
+            Command.REDACT: deciding.redact,
+            Command.FIX: self._judging.fix,
+            Command.COMPARE: self._judging.compare,
+        }
         on_marked = {
             Command.ACCEPT: deciding.accept,
             Command.DISCARD: deciding.discard,
@@ -49,6 +59,7 @@ class ReviewPage(Page[State]):
                 command: self._on_one(act) for command, act in (on_one | Editing(self.context).ways()).items()
             },
             **{command: self._on_marked(act) for command, act in on_marked.items()},
+            **self._judging.handlers(self),
             Command.ACCEPT_SHOWN: deciding.accept_shown,
             Command.DISCARD_SHOWN: deciding.discard_shown,
             Command.DISCARD_BELOW: deciding.discard_below,
@@ -66,7 +77,7 @@ class ReviewPage(Page[State]):
     def reload(self, *, ours: bool = True) -> None:
         """The open project keeps this list current, whichever page is open."""
 
-    def tab_label(self, tab: str) -> Text:
+    def tab_label(self, tab: str, *, short: bool = False) -> Text:
         waves = self.review.pending_by_wave
         count = waves[tab] if tab else waves.total()
         marks = (
@@ -104,31 +115,47 @@ class ReviewPage(Page[State]):
         started = self.opened.run.started_at
         return bool(started and line.created and line.created < started)
 
+    def _advice(self, row: Row[State]) -> "Advice | None":
+        return self.opened.advice.get(row.line) if row.open else None
+
     def glyphs(self, row: Row[State]) -> tuple[Glyph, Glyph]:
-        advice = self.opened.advice.get(row.line) if row.open else None
-        if advice and advice.warnings:
-            return lesson.STATE_GLYPHS[row.item], lesson.warning_glyph(advice.warnings[0])
-        return lesson.STATE_GLYPHS[row.item], ("◷", "muted") if self._is_from_earlier_run(row.line) else BLANK
+        advice = self._advice(row)
+        # Most lessons lack paths, and a sign on every row would hide those that matter.
+        codes = (
+            [one.code for one in advice.warnings if one.code is not WarningCode.UNSCOPED] if advice else []
+        )
+        quiet = signs.EARLIER_RUN.glyph if self._is_from_earlier_run(row.line) else BLANK
+        return signs.of_state(row.item), signs.of_warning(codes[0]) if codes else quiet
+
+    def hints(self) -> Iterator[Command]:
+        row = self.listing.current
+        if row and row.open:
+            yield from (Command.ACCEPT, Command.DISCARD, Command.UNDO)
+            yield from self._judging.hints(row.line, self._advice(row))
+            yield from (Command.EDIT, Command.RAISE_THRESHOLD, Command.LOWER_THRESHOLD, Command.PREVIEW)
+        else:
+            yield from (Command.UNDO, Command.RAISE_THRESHOLD, Command.LOWER_THRESHOLD)
+        yield from (Command.PREVIOUS_TAB, Command.NEXT_TAB, Command.ZOOM, Command.SEARCH)
 
     def describe(self, row: Row[State], prose: Prose) -> Text:
-        line, now, key = row.line, time.time(), self.context.key
-        advice = self.opened.advice.get(line) if row.open else None
-        warnings = advice.warnings if advice else []
+        line, now, advice = row.line, time.time(), self._advice(row)
         if not row.open:
             self._describe_decided(row, prose)
-        lesson.text(prose, line, warnings)
-        lesson.what_agents_read(prose, line.record)
+        self._judging.describe(prose, line, advice, advice.warnings if advice else ())
         learning = host_forms.as_learning(line, self.opened.run.session, now)
-        lesson.expiry(prose, parse_time(learning["expires_at"]), now)
-        agent = as_text(line.record.get("proposed_by_agent"))
-        prose.field("From", joined(map(safe, [line.wave, agent, self.opened.run.session])))
-        prose.field("Id", line.id, "muted")
+        source = [line.wave, as_text(line.record.get("proposed_by_agent")), self.opened.run.session]
         # A date or a privacy key is text like any other unless it is the usual one.
         usual = [name for name in ("created_at", "expires_at") if parse_time(learning[name])]
         usual += [name for name in ("host_class", "anonymized") if name not in line.record]
-        lesson.other_keys(prose, learning, ["id", *_HOST_KEYS, *usual])
-        if advice and any(warning.id for warning in warnings):
-            lesson.related_lines(prose, advice.related, key(Command.COMPARE))
+        prose.gap()
+        prose.table(
+            [
+                *lesson.other_keys(learning, ["id", *_HOST_KEYS, *usual]),
+                lesson.expiry(parse_time(learning["expires_at"]), now),
+                ("from", " · ".join(filter(None, source))),
+                ("id", line.id),
+            ]
+        )
         earlier = Text("earlier run", "warn") if self._is_from_earlier_run(line) else EMPTY
         return lesson.title(line, earlier, Text(relative(line.created, now), "muted"))
 
@@ -141,7 +168,7 @@ class ReviewPage(Page[State]):
         else:
             where = "hidden by the filters" if self.review.hidden else "in other waves"
             onward = f"{pending} still pending, {where}."
-        glyph, tone = lesson.STATE_GLYPHS[row.item]
+        glyph, tone = signs.of_state(row.item)
         prose.add(Text.assemble((f"{glyph} {row.item.capitalize()}. ", tone), (onward, "muted")))
         prose.gap()
 

@@ -1,10 +1,11 @@
 """A list with tabs, filters, marks and a cursor that stays on its record."""
 
 from collections import Counter
-from collections.abc import Iterable, Sequence
-from typing import Generic, TypeVar
+from collections.abc import Callable, Iterable, Sequence
+from typing import Any, Generic, TypeVar
 
 from proposals_tui.model.records.filters import ORDERS
+from proposals_tui.model.records.identity import for_search
 from proposals_tui.model.records.line import Line
 
 T = TypeVar("T")
@@ -31,6 +32,10 @@ class Listing(Generic[T]):
         self.type: str | None = None
         self.threshold = 0.0
         self.order = "oldest"
+        # The first is the order of the rows themselves.
+        self.orders: dict[str, Callable[[Line], Any]] = dict(ORDERS)
+        self.tab_orders: dict[str, Callable[[Line], Any]] = {}  # which some tabs have instead
+        self.in_tab: list[Row[T]] = []
         self.marks: set[object] = set()
         self.shown: list[Row[T]] = []
         self.cursor = 0
@@ -54,14 +59,14 @@ class Listing(Generic[T]):
         """Those that pass the type filter and the search."""
         if self.type:
             rows = [row for row in rows if row.line.type == self.type]
-        for word in self.query.casefold().split():
+        for word in for_search(self.query).split():
             rows = [row for row in rows if word in row.line.searchable]
         return rows
 
     def refilter(self, *, pin: bool = False) -> None:
         """With `pin`, the row under the cursor stays in view even if it no longer passes the filters."""
         tab = self.tab
-        in_tab = [row for row in self.rows if tab in row.tabs]
+        in_tab = self.in_tab = [row for row in self.rows if tab in row.tabs]
         self._matching = self._ordered(self.matching(in_tab))
         self.open_in_tab = [row for row in in_tab if row.open]
         others = [row for row in self.rows if row.open and tab not in row.tabs] if self.query else []
@@ -81,8 +86,8 @@ class Listing(Generic[T]):
             self.confidences -= Counter([row.line.confidence])
 
     def _ordered(self, rows: list[Row[T]]) -> list[Row[T]]:
-        by = ORDERS[self.order]
-        return rows if self.order == "oldest" else sorted(rows, key=lambda row: by(row.line))
+        by = self.tab_orders.get(self.tab) if self.order == "oldest" else self.orders[self.order]
+        return sorted(rows, key=lambda row: by(row.line)) if by else rows
 
     def _apply_threshold(self, *, pin: bool = False) -> None:
         current, threshold, shown = self.current, self.threshold, self._matching
@@ -138,6 +143,15 @@ class Listing(Generic[T]):
         if self.current and self.current.open:
             self.marks ^= {self.current.key}
         self.move_to(self.cursor + 1)
+
+    def mark_all(self) -> None:
+        """Or none, if all that are shown are marked already."""
+        keys = {row.key for row in self.shown if row.open}
+        self.marks = self.marks - keys if keys <= self.marks else self.marks | keys
+
+    def below_threshold(self) -> list[Row[T]]:
+        """Those that only the threshold hides."""
+        return [row for row in self._matching if row.open and row.line.confidence < self.threshold]
 
     def marked(self) -> list[Row[T]]:
         return [row for row in self.shown if row.key in self.marks and row.open] if self.marks else []

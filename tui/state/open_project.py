@@ -2,15 +2,18 @@
 
 import time
 from collections import Counter
+from collections.abc import Mapping
 from typing import NamedTuple
 
 from proposals_tui.model.codes import SkipCode, State
 from proposals_tui.model.files.problems import unusable
 from proposals_tui.model.files.snapshot import Snapshot
-from proposals_tui.model.records.text import counted
+from proposals_tui.model.records.line import Line
+from proposals_tui.model.records.text import counted, listed
 from proposals_tui.model.result import Result, Skipped
 from proposals_tui.store import Project, StoreError
 from proposals_tui.tui.state.advice_feed import AdviceFeed
+from proposals_tui.tui.state.attention import Attention
 from proposals_tui.tui.state.replies import Message, Request, refusal
 from proposals_tui.tui.state.review_list import Review, Update
 
@@ -42,6 +45,7 @@ class OpenProject:
         self.health = Health(len(unusable(self.snapshot)))
         self.review = Review()
         self.advice = AdviceFeed(project, self.snapshot)
+        self.attention = Attention()
 
     def poll(self) -> News | None:
         around = self.project.run(), self.project.refused()
@@ -54,6 +58,9 @@ class OpenProject:
         snapshot = self.project.read()
         if snapshot is self.snapshot:
             return None
+        earlier = self.snapshot.learnings.lines
+        if snapshot.learnings.lines[: len(earlier)] != earlier:  # an accept only appends, and mends nothing
+            self.attention.follow(snapshot)
         self.snapshot = snapshot
         self.advice.follow(snapshot)
         return self.review.follow(snapshot, ours=ours)
@@ -68,16 +75,24 @@ class OpenProject:
             return Message("Stopped. Nothing was changed.")
         if not result.done:
             if result.ok:
-                return Message(_left_out(result.skipped) or "Nothing to do.")
+                return Message(_left_out(result.skipped, self.snapshot.pending_by_id) or "Nothing to do.")
             self.poll()
             self.review.changed_unseen()  # the refusal tells it
-            return refusal(_left_out(result.skipped))
+            return refusal(_left_out(result.skipped, self.snapshot.pending_by_id))
         self._follow(ours=True)
         more = request.then(result)
         many = request.said.format(counted(len(result.done), request.noun))
         said = result.messages[0] if len(result.messages) == 1 else many
-        text = " ".join(filter(None, [said, more, _left_out(result.skipped)]))
-        return Message(text, "good" if result.ok else "warn")
+        text = " ".join(
+            filter(None, [said, more, *result.notes, _left_out(result.skipped, self.snapshot.pending_by_id)])
+        )
+        return Message(
+            text, "good" if result.ok and not result.notes else "warn", next(iter(result.rules), "")
+        )
+
+    def reread_kept(self, _result: object = None) -> None:
+        """Keeping a warning, and undoing that, changes only the journal."""
+        self.attention.keep(self.project.kept_warnings(), self.snapshot)
 
     def examine(self, snapshot: Snapshot) -> Health:
         """Reads more files and the journal, so it runs in a thread, and changes nothing."""
@@ -110,10 +125,11 @@ def _announcement(update: Update) -> Message | None:
     return None
 
 
-def _left_out(skipped: list[Skipped]) -> str:
+def _left_out(skipped: list[Skipped], pending: Mapping[str, Line]) -> str:
     if len(skipped) <= 1:
         return "".join(skip.message for skip in skipped)
     if stopped := next((skip for skip in skipped if not skip.id), None):
         return stopped.message
     reasons = ", ".join(f"{count} {code}" for code, count in Counter(skip.code for skip in skipped).items())
-    return f"{len(skipped)} left as they were: {reasons}."
+    named = listed(f"{pending[skip.id].label} ({skip.code})" for skip in skipped if skip.id in pending)
+    return f"{len(skipped)} left as they were: {named if len(skipped) <= 3 and named else reasons}."

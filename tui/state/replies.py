@@ -9,6 +9,7 @@ from proposals_tui.model.result import Result, Skipped
 class Message(NamedTuple):
     text: str = ""
     tone: str = "muted"  # a style's name
+    rule: str = ""  # a rule file that the person may want to open
 
     @property
     def is_refusal(self) -> bool:
@@ -32,7 +33,10 @@ class Request(NamedTuple):
     ask: bool = False
     why: str = ""  # for the question
     which: str = ""  # ends the question, as in "Discard 3 proposals below 0.60?"
-    label: Callable[[Any], str] = lambda line: f"{line.confidence:.2f} {line.subject or line.insight}"
+    label: Callable[[Any], str] = lambda line: f"{line.shown_confidence} {line.headline}"
+    confirmed: Callable[..., Result] | None = (
+        None  # in place of `action`, once its dry run has chosen the targets
+    )
     left_out: Sequence[Skipped] = ()  # by the dry run that the question came from
 
     def run(self, *, dry_run: bool = False) -> Result:
@@ -44,4 +48,6 @@ class Request(NamedTuple):
         """The same request, for only those targets that its dry run would change."""
         due = set(plan.done)
         targets = [target for target in self.targets if target.id in due]
-        return self._replace(targets=targets, ask=False, left_out=plan.skipped)
+        return self._replace(
+            action=self.confirmed or self.action, targets=targets, ask=False, left_out=plan.skipped
+        )

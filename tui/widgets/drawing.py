@@ -1,18 +1,24 @@
 """Building styled lines. Record text enters them through `safe`, and is never parsed as markup."""
 
-from collections.abc import Callable, Iterable, Sequence
+import re
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from typing import NamedTuple
 
-from rich.console import Console
+from rich.cells import cell_len, chop_cells
 from rich.style import Style
 from rich.text import Text
 
 from proposals_tui.model.records.text import visible_runs
 from proposals_tui.tui.input.commands import Command
 
-_MEASURE = Console()
+_WORD = re.compile("[^ ]+ *| +")
+# Up to a mark, or one character of a script without spaces with its closing punctuation.
+_PART = re.compile(
+    "[\u2e80-\ud7ff][、。，！？）」]* *|[^-/_,.\u2e80-\ud7ff]*[-/_,.]+ *|[^-/_,.\u2e80-\ud7ff]+"
+)
 _LABEL_WIDTH = 10
 _NARROW = 58
+_TALL = 28
 EMPTY = Text()
 BARS = "▁▂▃▄▅▆▇█"
 
@@ -75,7 +81,31 @@ def first_that_fits(width: int, *choices: Text) -> Text:
 
 
 def wrapped(text: Text, width: int) -> list[Text]:
-    return [text] if text.cell_len <= width else list(text.wrap(_MEASURE, max(2, width), overflow="fold"))
+    """At spaces. A word too long for a line, such as a path or a kebab-case subject, breaks at its marks."""
+    if text.cell_len <= width:
+        return [text]
+    width, breaks, filled = max(2, width), [], 0
+    for start, piece in _pieces(text.plain, width):
+        if filled and filled + cell_len(piece.rstrip(" ")) > width:
+            breaks.append(start)
+            filled = 0
+        filled += cell_len(piece)
+    lines = list(text.divide(breaks))
+    for line in lines:
+        line.rstrip()
+    return lines
+
+
+def _pieces(text: str, width: int) -> Iterator[tuple[int, str]]:
+    for word in _WORD.finditer(text):
+        if cell_len(word[0].rstrip(" ")) <= width:
+            yield word.start(), word[0]
+            continue
+        for part in _PART.finditer(text, *word.span()):
+            start = part.start()
+            for piece in chop_cells(part[0], width) if cell_len(part[0].rstrip(" ")) > width else [part[0]]:
+                yield start, piece
+                start += len(piece)
 
 
 def hint_lines(pairs: Iterable[tuple[str, str]], width: int) -> list[Text]:
@@ -90,11 +120,24 @@ def hint_lines(pairs: Iterable[tuple[str, str]], width: int) -> list[Text]:
 
 
 class Prose:
-    """Wrapped paragraphs and labelled fields, at one width."""
+    """Wrapped paragraphs and labelled fields, at one width. `height` is that of the pane, if it is fixed."""
 
-    def __init__(self, width: int) -> None:
-        self.width = width
+    def __init__(self, width: int, height: int = _TALL) -> None:
+        self.width, self._height = width, height
         self.lines: list[Text] = []
+        self.footer = EMPTY
+
+    @property
+    def room(self) -> int:
+        """How many more lines are in view."""
+        return self._height - sum(line is not EMPTY or self._height >= _TALL for line in self.lines)
+
+    def sheet(self, title: Text = EMPTY) -> Sheet:
+        """A short pane has no lines to spare for gaps."""
+        is_tight = self._height < _TALL and len(self.lines) > self._height
+        return Sheet.of(
+            [line for line in self.lines if line is not EMPTY or not is_tight], title, self.footer
+        )
 
     def add(self, text: Text | str, style: str = "", *, prefix: Text = EMPTY) -> None:
         body = safe(text, style) if isinstance(text, str) else text
@@ -111,8 +154,17 @@ class Prose:
         else:
             self.add(body, prefix=cell(label, _LABEL_WIDTH, "muted"))
 
+    def table(self, rows: Sequence[tuple[str, str]]) -> None:
+        """Names and values, aligned. An overlong name keeps to its own row."""
+        column = min(max((cell_len(name) for name, _ in rows), default=0), 15, self.width // 3) + 2
+        for name, value in rows:
+            if cell_len(name) + 2 <= column and name.isprintable():
+                self.add(value, "muted", prefix=cell(name, column, "muted"))
+            else:
+                self.add(f"{name}  {value}", "muted")
+
     def gap(self) -> None:
-        if self.lines and self.lines[-1] and self.width >= _NARROW - 10:
+        if self.lines and self.lines[-1]:
             self.lines.append(EMPTY)
 
     def section(self, title: str, paragraphs: Iterable[str], style: str = "", bullet: str = "  ") -> None:

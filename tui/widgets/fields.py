@@ -35,3 +35,14 @@ async def type_into(field: Field, key: str) -> None:
         insert(field, " " if key == "space" else key)
     elif (active := field.screen.active_bindings.get(key)) and active.node is field:
         await field.run_action(active.binding.action)
+
+
+def text_in(field: Field) -> str:
+    return field.value if isinstance(field, Input) else field.text
+
+
+def replace_last_path(field: Field, path: str) -> None:
+    """In a list of paths with commas between them."""
+    earlier, comma, _ = text_in(field).rpartition(",")
+    field.clear()
+    insert(field, f"{earlier}{comma and ', '}{path}")

@@ -1,90 +1,66 @@
-"""The parts of a record's detail that several pages show."""
+"""The parts of a record's detail that every page shows: its own text and fields."""
 
 from collections.abc import Iterable
 
 from rich.text import Text
 
-from proposals_tui.model.advice.related import Related, Source
-from proposals_tui.model.advice.warnings import HOLDING, Caution
-from proposals_tui.model.codes import State, WarningCode
-from proposals_tui.model.records.agent_line import agent_line
+from proposals_tui.model.records.agent_line import cut_position
 from proposals_tui.model.records.clock import day, relative
-from proposals_tui.model.records.fields import as_text, key_for
+from proposals_tui.model.records.fields import as_text, confidence_of, key_for
 from proposals_tui.model.records.jsonline import Record
 from proposals_tui.model.records.line import Line
-from proposals_tui.tui.widgets.drawing import Glyph, Prose, joined, safe
-
-STATE_GLYPHS = {
-    State.PENDING: (" ", ""),
-    State.ACCEPTED: ("✓", "good"),
-    State.MERGED: ("+", "good"),
-    State.DISCARDED: ("✗", "bad"),
-    State.SUPERSEDED: ("↓", "muted"),
-    State.ARCHIVED: ("↓", "muted"),
-    State.GONE: ("?", "warn"),
-    State.LOST: ("?", "bad"),
-}
-_WARNING_GLYPHS = {
-    WarningCode.SECRET: "!",
-    WarningCode.HIDDEN_TEXT: "!",
-    WarningCode.DUPLICATE: "=",
-    WarningCode.SAME_SUBJECT: "≈",
-    WarningCode.SIMILAR: "≈",
-    WarningCode.DISCARDED_BEFORE: "↺",
-}
-SOURCES = {Source.LEARNINGS: "learning", Source.QUEUE: "pending", Source.DISCARDED: "discarded"}
-
-
-def warning_glyph(warning: Caution) -> Glyph:
-    return _WARNING_GLYPHS.get(warning.code, "△"), "bad" if warning.code in HOLDING else "warn"
+from proposals_tui.tui.widgets import signs
+from proposals_tui.tui.widgets.drawing import Prose, joined, safe
 
 
 def title(line: Line, *more: Text) -> Text:
-    return joined([safe(line.type or "no type", "type"), Text(f"{line.confidence:.2f}"), *more])
+    confidence = "no confidence" if confidence_of(line.record) is None else line.shown_confidence
+    return joined([safe(line.type or "no type", "type"), Text(confidence), *more])
 
 
-def text(prose: Prose, line: Line, warnings: Iterable[Caution] = ()) -> None:
-    """The warnings stand above the evidence, which can fill many screens."""
+def lines_needed(line: Line, width: int) -> int:
+    """Roughly, down to the end of its evidence, with room for its reach and a warning."""
+    return 4 + sum(1 + len(text) // max(1, width - 6) for text in (line.subject, line.insight, line.evidence))
+
+
+def point(prose: Prose, line: Line, *, with_cut: bool = True) -> None:
+    """The subject and the insight, in which what no agent's line holds is dimmed."""
     prose.add(line.subject or "(no subject)", "title")
     prose.gap()
-    prose.field("Insight", line.insight)
+    insight = line.insight or (line.headline if not line.subject and line.headline != line.id else "")
+    cut = cut_position(line.record) if with_cut else None
+    if cut is not None:
+        prose.add(Text.assemble(safe(insight[:cut]), signs.CUT.glyph, safe(insight[cut:], "muted")))
+        prose.footer = Text.assemble(signs.CUT.glyph, (" an agent's line ends here", "muted"))
+    elif insight:
+        prose.add(insight)
     prose.gap()
-    warning_lines(prose, warnings)
-    prose.gap()
-    prose.field("Evidence", line.evidence)
-    prose.field("Files", ", ".join(line.paths))
 
 
-def warning_lines(prose: Prose, warnings: Iterable[Caution]) -> None:
-    for warning in warnings:
-        prose.add(warning.message, "warn", prefix=Text.assemble(warning_glyph(warning), " "))
+def evidence(prose: Prose, line: Line) -> None:
+    if line.evidence:
+        prose.add(Text.assemble(("Evidence  ", "key"), safe(line.evidence)))
 
 
-def what_agents_read(prose: Prose, record: Record) -> None:
-    line = agent_line(record)
-    heading = "Agents will read (cut at 160)" if line and line.endswith("…") else "Agents will read"
-    if line:
-        prose.section(heading, [line.removeprefix("- ")], "accent", bullet="- ")
-    else:
-        prose.section(heading, ["Nothing: the host drops this text."], "warn")
+def files(prose: Prose, line: Line) -> None:
+    if line.paths:
+        prose.add(Text.assemble(("Paths  ", "key"), safe(", ".join(line.paths))))
 
 
-def related_lines(prose: Prose, related: list[Related], key: str) -> None:
-    lines = (f"{one.score:.2f} {SOURCES[one.source]}: {one.line.label}" for one in related[:3])
-    prose.section(f"Related ({key} compares)", lines)
+def text(prose: Prose, line: Line) -> None:
+    point(prose, line, with_cut=False)
+    evidence(prose, line)
+    files(prose, line)
 
 
-def expiry(prose: Prose, instant: float | None, now: float) -> None:
-    prose.gap()
-    prose.field("Expires", "never" if instant is None else f"{day(instant)} ({relative(instant, now)})")
+def expiry(instant: float | None, now: float) -> tuple[str, str]:
+    return "expires", "never" if instant is None else f"{day(instant)} ({relative(instant, now)})"
 
 
-def other_keys(prose: Prose, record: Record, shown: Iterable[str] = ()) -> None:
+def other_keys(record: Record, shown: Iterable[str] = ()) -> list[tuple[str, str]]:
     """Every key that the detail has not shown yet, so that nothing is stored unseen."""
     texts = (key_for(record, field) for field in ("type", "subject", "insight", "evidence", "file_paths"))
     done = {*texts, *shown}
-    if isinstance(record.get("confidence"), int | float):
+    if confidence_of(record) is not None:
         done.add("confidence")
-    for key in record:
-        if key not in done:
-            prose.add(Text.assemble(safe(f"{key} ", "muted"), safe(as_text(record[key]) or "null")))
+    return [(key, as_text(value) or "null") for key, value in record.items() if key not in done]

@@ -8,7 +8,7 @@ from textual.geometry import Size
 
 from proposals_tui.tui.input.commands import Command
 from proposals_tui.tui.widgets.canvas import Canvas, Clicked
-from proposals_tui.tui.widgets.drawing import EMPTY, Sheet, joined, padded
+from proposals_tui.tui.widgets.drawing import EMPTY, Sheet, first_that_fits, joined, padded
 
 _WHEEL_LINES = 3
 _DIALOG_LINES = 8  # the most that a dialog needs around its pane
@@ -27,6 +27,10 @@ class Pane(Canvas):
     @property
     def page_height(self) -> int:
         return max(1, self.size.height - 2 * bool(self._frame))
+
+    @property
+    def inner_width(self) -> int:
+        return self._inner_width(self.size.width)
 
     def _inner_width(self, width: int) -> int:
         return max(1, width - (4 if self._frame else 2))
@@ -64,7 +68,9 @@ class Pane(Canvas):
         return [
             self._edge("╭╮", sheet.title, width),
             *lines,
-            self._edge("╰╯", joined([sheet.footer, more]), width),
+            self._edge(
+                "╰╯", first_that_fits(width - 5, joined([sheet.footer, more]), more or sheet.footer), width
+            ),
         ]
 
     def _frame_line(self, body: Text, width: int, focused: bool, on_thumb: bool) -> Text:

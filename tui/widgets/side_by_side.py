@@ -1,56 +1,85 @@
-"""Two records beside each other, with the words that differ highlighted."""
+"""Two records beside each other, with the words marked that tell most about the pair."""
 
-import re
+from functools import lru_cache
 from itertools import zip_longest
+from typing import NamedTuple
 
 from rich.text import Text
 
-from proposals_tui.model.advice.warnings import discard_note
+from proposals_tui.model.advice.disagreement import Conflict
+from proposals_tui.model.advice.marking import Marks, marked_words
+from proposals_tui.model.records.host_forms import discard_note
 from proposals_tui.model.records.line import Line
-from proposals_tui.tui.widgets.drawing import EMPTY, padded, safe, wrapped
+from proposals_tui.tui.widgets.drawing import EMPTY, joined, padded, safe, wrapped
 
-_WORD = re.compile(r"\w+")
 _SIDE_BY_SIDE = 64
+_MARKS = {
+    Marks.DISAGREE: ("disagrees", "where they disagree"),
+    Marks.DIFFER: ("differs", "the words that differ"),
+    Marks.SHARED: ("shared", "the words that they share"),
+}
 
 
-def _highlighted(text: str, other: str, style: str = "") -> Text:
-    """By word and not by position, since agents who say the same say it in another order."""
-    shared, result = set(_WORD.findall(other.casefold())), safe(text, style)
-    run_end = None  # neighbouring words that differ are one highlight
-    for word in _WORD.finditer(result.plain):
-        if word[0].casefold() in shared:
-            run_end = None
-        else:
-            result.stylize("differs", run_end or word.start(), word.end())
-            run_end = word.end()
-    return result
+class _Side(NamedTuple):
+    heading: Text
+    subject: Text
+    insight: Text
+    evidence: Text
+    paths: Text
+    note: Text
 
 
-def _blocks(line: Line, other: Line, heading: str) -> list[Text]:
-    note = discard_note(line)
-    return [
-        Text.assemble((heading, "key"), "  ", safe(line.type, "type"), f"  {line.confidence:.2f}"),
-        _highlighted(line.subject, other.subject, "title"),
-        _highlighted(line.insight, other.insight),
-        safe(line.evidence, "muted"),
-        _highlighted(", ".join(line.paths), " ".join(other.paths)),
-        safe(note and f"Note: {note}", "warn"),
-    ]
+def _marked(text: str, spans: list[tuple[int, int]], mark: str, style: str = "") -> Text:
+    result, position = Text(style=style), 0
+    for start, end in spans:
+        result.append_text(safe(text[position:start]))
+        result.append_text(safe(text[start:end], mark))
+        position = end
+    return result.append_text(safe(text[position:]))
 
 
-def side_by_side(line: Line, other: Line, headings: tuple[str, str], width: int) -> list[Text]:
-    mine, theirs = _blocks(line, other, headings[0]), _blocks(other, line, headings[1])
+@lru_cache(maxsize=16)
+def _sides(
+    line: Line, other: Line, headings: tuple[str, str], conflict: Conflict | None
+) -> tuple[Text, list[_Side]]:
+    insights = marked_words(line.insight, other.insight, conflict)
+    subjects = marked_words(line.subject, other.subject, conflict)
+    is_in_subjects = subjects.meaning is Marks.DISAGREE
+    mark, meaning = _MARKS[Marks.DISAGREE if is_in_subjects else insights.meaning]
+    # One kind of mark for the whole pair, so that one legend explains it.
+    in_subjects, in_insights = (
+        (one.one, one.other) if _MARKS[one.meaning][0] == mark else ([], []) for one in (subjects, insights)
+    )
+    sides = []
+    for at, (one, heading) in enumerate(zip((line, other), headings, strict=True)):
+        facts = [safe(one.type, "type"), Text(one.shown_confidence)] if one.type else []
+        note = discard_note(one)
+        sides.append(
+            _Side(
+                joined([safe(heading, "key"), *facts], "  "),
+                _marked(one.subject, in_subjects[at], mark, "title"),
+                _marked(one.insight, in_insights[at], mark),
+                safe(one.evidence, "muted"),
+                safe(", ".join(one.paths), "accent"),
+                safe(note and f"Note: {note}", "warn"),
+            )
+        )
+    has_marks = any((*in_subjects, *in_insights))
+    return Text.assemble(("Marked", mark), (f": {meaning}", "muted")) if has_marks else EMPTY, sides
+
+
+def side_by_side(
+    line: Line, other: Line, headings: tuple[str, str], width: int, conflict: Conflict | None = None
+) -> list[Text]:
+    legend, (mine, theirs) = _sides(line, other, headings, conflict)
     if width < _SIDE_BY_SIDE:
         # The lessons first, and their evidence after, so that both fit a side pane.
-        blocks = [*mine[:3], EMPTY, *theirs[:3], EMPTY, Text("Evidence and files", "key")]
-        blocks += [*filter(None, mine[3:]), EMPTY, *filter(None, theirs[3:])]
-        return [text for block in blocks for text in wrapped(block, width)]
+        blocks = [*mine[:3], *theirs[:3], legend, Text("Evidence and paths", "key"), *mine[3:], *theirs[3:]]
+        return [text for block in blocks if block for text in wrapped(block, width)]
     column, lines = (width - 3) // 2, []
-    for left, right in zip(mine, theirs, strict=True):
+    for name, left, right in zip(_Side._fields, mine, theirs, strict=True):
         if left or right:
-            pairs = [
-                *zip_longest(wrapped(left, column), wrapped(right, column), fillvalue=EMPTY),
-                (EMPTY, EMPTY),
-            ]
+            pairs = list(zip_longest(wrapped(left, column), wrapped(right, column), fillvalue=EMPTY))
+            pairs += [(EMPTY, EMPTY)] * (name == "insight")
             lines += [Text.assemble(padded(one, column), (" │ ", "frame"), two) for one, two in pairs]
-    return lines[:-1]
+    return [*lines, legend] if legend else lines

@@ -40,6 +40,9 @@ _WITHOUT_COLOUR = {
     **dict.fromkeys(("muted", "frame"), "dim"),
     **dict.fromkeys(("cursor", "tab", "escape"), "reverse"),
     "differs": "bold underline",
+    "disagrees": "bold reverse",
+    "shared": "underline",
+    "cut": "bold",
 }
 
 
@@ -72,5 +75,8 @@ def styles_for(theme: Theme, *, colour: bool) -> Console:
         "tab": style(back, ink("primary"), bold=True),
         "escape": style(back, ink("warning")),
         "differs": style(fore, back.blend(ink("warning"), 0.24)),
+        "disagrees": style(fore, back.blend(ink("error"), 0.4), bold=True),
+        "shared": style(fore, back.blend(ink("success"), 0.2)),
+        "cut": style(ink("warning"), bold=True),
     }
     return Console(theme=StyleSheet(styles, inherit=False))

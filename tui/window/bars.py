@@ -13,6 +13,7 @@ from proposals_tui.tui.input.commands import Command, Place
 from proposals_tui.tui.pages.page import Page
 from proposals_tui.tui.state.context import Context
 from proposals_tui.tui.state.listing import Listing
+from proposals_tui.tui.widgets import signs
 from proposals_tui.tui.widgets.drawing import (
     BARS,
     EMPTY,
@@ -26,7 +27,8 @@ from proposals_tui.tui.widgets.drawing import (
 )
 
 _MESSAGE_LINES = 6
-_FOOTER_WORDS = {REVIEW: {"note": ""}, PROBLEMS: {"note": "discard"}}
+_FOOTER_WORDS = {PROBLEMS: {"note": "discard"}}
+_ALWAYS = (Command.HELP, Command.QUIT)
 
 
 def short_path(path: Path) -> str:
@@ -49,6 +51,8 @@ def header(context: Context, place: Place, width: int) -> list[Text]:
             else context.key(Command(page))
             for page in RECORD_PAGES
         }
+        if warned := len(opened.attention.warnings):
+            labels[Place.LEARNINGS] += f" {signs.OTHER_WARNING.glyph[0]}{warned}"
         if problems or place == PROBLEMS:
             labels[PROBLEMS] = f"{context.key(Command.PROBLEMS)} {counted(problems, 'problem')}"
         styles = {page: "warn" if page == PROBLEMS else "muted" for page in labels}
@@ -90,17 +94,33 @@ def gauge(listing: Listing[Any], *, words: bool) -> Text:
     return text.append(" ")
 
 
+def _tabs(page: Page[Any], width: int) -> Text:
+    """Short of room, the other tabs lose their counts and margins, and then the farthest go."""
+    listing = page.listing
+
+    def label(at: int, tight: bool) -> Text:
+        tab = listing.tabs[at]
+        if tight and tab != listing.tab:
+            return clickable(Text.assemble(page.tab_label(tab, short=True), " "), Command.SELECT_TAB, at)
+        text = _tab(page.tab_label(tab), tab == listing.tab)
+        return clickable(Text.assemble(text, " " * tight), Command.SELECT_TAB, at)
+
+    current, count = listing.tabs.index(listing.tab), len(listing.tabs)
+    near = range(max(0, current - width // 3), min(count, current + width // 3))
+    labels = {at: label(at, False) for at in near}
+    if sum(one.cell_len for one in labels.values()) > width:
+        labels = {at: label(at, True) for at in near}
+        while len(labels) > 1 and sum(one.cell_len for one in labels.values()) > width - 2 * (
+            len(labels) < count
+        ):
+            del labels[max(labels, key=lambda at: abs(at - current))]
+    return Text.assemble("‹" * (0 not in labels), *labels.values(), "›" * (count - 1 not in labels))
+
+
 def strip(page: Page[Any], width: int) -> list[Text]:
     """The tabs, with the gauge beside them or else below; then the page's notices."""
     listing = page.listing
-    labels = [
-        clickable(_tab(page.tab_label(tab), tab == listing.tab), Command.SELECT_TAB, at)
-        for at, tab in enumerate(listing.tabs)
-    ]
-    first, current = 0, listing.tabs.index(listing.tab)
-    while first < current and sum(label.cell_len for label in labels[first : current + 1]) > width - 2:
-        first += 1
-    tabs = Text.assemble("…" if first else "", *labels[first : first + width])
+    tabs = _tabs(page, width)
     lines = [padded(tabs, width)]
     if page.place in RECORD_PAGES:
         room = width - tabs.cell_len
@@ -113,25 +133,24 @@ def strip(page: Page[Any], width: int) -> list[Text]:
 
 
 def message(context: Context, width: int) -> list[Text]:
-    text, tone = context.message
+    text, tone, _ = context.message
     sign = "✗ " if tone == "bad" else ""
     lines = wrapped(safe(sign + text, tone), width - 2) if text else [EMPTY]
     return [Text.assemble(" ", line) for line in lines[:_MESSAGE_LINES]]
 
 
-def footer(context: Context, place: Place, width: int) -> list[Text]:
-    """As many hints as fit, in the table's order. Help and quit always stay."""
-    hints = []
-    for word, group in groupby(
-        (b for b in context.keymap.at(place) if b.footer and b.keys), lambda b: b.footer
-    ):
-        word = _FOOTER_WORDS.get(place, {}).get(word, "group" if word == "wave" and place != REVIEW else word)
-        bindings = list(group)
-        keys = [clickable(Text(context.key(binding.id), "key"), binding.id) for binding in bindings]
-        if word:
-            hints.append(
-                Text.assemble(joined(keys, " "), clickable(Text(f" {word}", "muted"), bindings[-1].id))
-            )
+def footer(page: Page[Any], width: int) -> list[Text]:
+    """As many of the page's hints as fit. Help and quit always stay."""
+    context, hints = page.context, []
+    commands = dict.fromkeys([*(one for one in page.hints() if one not in _ALWAYS), *_ALWAYS])
+    bindings = (context.keymap.by_id[command] for command in commands)
+    for word, group in groupby((one for one in bindings if one.keys), lambda one: one.footer):
+        word = _FOOTER_WORDS.get(page.place, {}).get(
+            word, "group" if word == "wave" and page.place != REVIEW else word
+        )
+        ids = [binding.id for binding in group]
+        keys = [clickable(Text(context.key(id_), "key"), id_) for id_ in ids]
+        hints.append(Text.assemble(joined(keys, " "), clickable(Text(f" {word}", "muted"), ids[-1])))
     while len(hints) > 2 and sum(hint.cell_len + 2 for hint in hints) > width + 1:
         del hints[-3]
     return [Text.assemble(" ", joined(hints, "  "))]

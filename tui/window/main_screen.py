@@ -10,6 +10,7 @@ from textual.containers import Container
 from textual.screen import Screen
 from textual.widgets import Input
 
+from proposals_tui.tui.dialogs.confirm import Confirm
 from proposals_tui.tui.dialogs.dialog import Handler, Reply
 from proposals_tui.tui.dialogs.help import Help
 from proposals_tui.tui.dialogs.picker import Choice, Picker
@@ -22,6 +23,7 @@ from proposals_tui.tui.pages.problems import ProblemsPage
 from proposals_tui.tui.pages.review import ReviewPage
 from proposals_tui.tui.state.context import Context
 from proposals_tui.tui.state.replies import Message, Request
+from proposals_tui.tui.widgets import lesson
 from proposals_tui.tui.widgets.canvas import Bar, Canvas
 from proposals_tui.tui.widgets.drawing import hint_lines
 from proposals_tui.tui.widgets.fields import line_input, type_into
@@ -35,13 +37,15 @@ _PAGES: dict[Place, Callable[[Context], Page[Any]]] = {
     Place.HISTORY: HistoryPage,
     Place.PROBLEMS: ProblemsPage,
 }
+_WIDE = 110  # from this many columns, the list stands beside the detail
+_LEAST_LIST_ROWS, _MOST_LIST_ROWS = 3, 14
+_AROUND_THE_PANES = 8  # the bars and the frames
 _MOVES_WHILE_SEARCHING = {"down": 1, "up": -1}
 
 
 class MainScreen(Screen[None]):
     AUTO_FOCUS = ""
-    HORIZONTAL_BREAKPOINTS = [(0, "stacked"), (100, "wide")]  # noqa: RUF012
-    VERTICAL_BREAKPOINTS = [(0, "low"), (23, "tall")]  # noqa: RUF012
+    HORIZONTAL_BREAKPOINTS = [(0, "stacked"), (_WIDE, "wide")]  # noqa: RUF012
     is_ready = True  # for keys, as a dialog may not be
 
     def __init__(self, context: Context, app_handlers: Mapping[Command, Handler]) -> None:
@@ -50,8 +54,11 @@ class MainScreen(Screen[None]):
         self.start_over()
         more = f"{context.key(Command.SCROLL_DOWN)} scrolls"
         self._list = Pane(lambda width: self.page.list_sheet(width), id="list", frame="frame.active")
-        self._detail = Pane(
-            lambda width: self.page.detail_sheet(width), id="detail", frame="frame", more=more
+        self._detail: Pane = Pane(
+            lambda width: self.page.detail_sheet(width, self._detail.page_height),
+            id="detail",
+            frame="frame",
+            more=more,
         )
         self._top = Bar(
             lambda w: bars.header(context, self.page.place, w) + bars.strip(self.page, w), id="top"
@@ -59,6 +66,7 @@ class MainScreen(Screen[None]):
         self._bottom = Bar(self._bottom_lines, id="bottom")
         self._search: Input | None = None
         self._detail_of: object = None
+        self._list_rows: int | None = None
 
     def start_over(self) -> None:
         """With whichever project is open now."""
@@ -72,6 +80,7 @@ class MainScreen(Screen[None]):
         self.page.reload()
 
     def compose(self) -> ComposeResult:
+        self._fit_list()
         yield self._top
         yield Container(self._list, self._detail, id="panes")
         yield self._bottom
@@ -83,15 +92,33 @@ class MainScreen(Screen[None]):
                     " ", hint_lines([("Enter", "keep"), ("Esc", "clear"), ("↑↓", "move")], width)[0]
                 )
             ]
-        return bars.message(self.context, width) + bars.footer(self.context, self.page.place, width)
+        return bars.message(self.context, width) + bars.footer(self.page, width)
 
     def redraw(self) -> None:
+        self.page.follow(ours=False)  # an audit may have come in
+        self._fit_list()
         current = self.page.listing.current
         if self._detail_of != (showing := (self.page, current and current.key)):
             self._detail_of, self._detail.top = showing, 0
         canvases: tuple[Canvas, ...] = self._top, self._list, self._detail, self._bottom
         for canvas in canvases:
             canvas.redraw()
+
+    def _fit_list(self) -> None:
+        """Above the detail, the list takes only the rows that its tab needs, up to a share of the window."""
+        width, height = self.app.size
+        most = max(_LEAST_LIST_ROWS, min(_MOST_LIST_ROWS, (height - 9) // 3))
+        in_tab = self.page.listing.in_tab
+        if len(in_tab) <= most:  # a wave: it gives up rows before its longest lesson has to scroll
+            longest = max((lesson.lines_needed(row.line, width - 4) for row in in_tab), default=0)
+            most = max(_LEAST_LIST_ROWS, min(most, height - _AROUND_THE_PANES - longest))
+        rows = None if width >= _WIDE else min(most, max(1, len(in_tab)))
+        if rows != self._list_rows:
+            self._list_rows = rows
+            self._list.styles.height = rows and rows + 2
+
+    def on_resize(self) -> None:
+        self._fit_list()
 
     @property
     def field(self) -> Input | None:
@@ -105,7 +132,9 @@ class MainScreen(Screen[None]):
         if self._search:
             await self._press_in_search(self._search, key)
         elif key == "escape":
-            if not self.page.clear():
+            if self.has_class("zoomed"):
+                self._zoom()
+            elif not self.page.clear():
                 self.show(Place.REVIEW)
             return Message()
         elif binding := self.context.keymap.find(self.page.place, key):
@@ -135,6 +164,7 @@ class MainScreen(Screen[None]):
             Command.PAGE_UP: lambda: listing.move_to(listing.cursor - self._list.page_height),
             Command.SCROLL_DOWN: partial(self._detail.scroll_half_page, 1),
             Command.SCROLL_UP: partial(self._detail.scroll_half_page, -1),
+            Command.ZOOM: self._zoom,
             Command.SEARCH: self._open_search,
             Command.HELP: lambda: Help(self.context, self.page.place),
             Command.PALETTE: self._palette,
@@ -147,6 +177,16 @@ class MainScreen(Screen[None]):
         if command not in (Command.SCROLL_DOWN, Command.SCROLL_UP):
             self.context.message = Message()
         return self.handlers()[command](*arguments)
+
+    def _zoom(self) -> Message:
+        self.toggle_class("zoomed")
+        return Message(f"{self.context.key(Command.ZOOM)} brings the list back." * self.has_class("zoomed"))
+
+    def offer_rule(self, path: str) -> Confirm:
+        from proposals_tui.tui.dialogs.viewer import Viewer
+
+        why = [f"Agents go on reading {path}, which the host never updates."]
+        return Confirm(self.context, "Open the rule file?", why, Viewer(self.context, None, path))
 
     def _open_search(self) -> None:
         self._search = line_input("Search all text", self.page.listing.query)

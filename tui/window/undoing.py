@@ -1,5 +1,7 @@
 """Undo, which works on every page."""
 
+from proposals_tui.model.files.action import Action
+from proposals_tui.model.result import Result
 from proposals_tui.store import StoreError
 from proposals_tui.tui.state.context import Context
 from proposals_tui.tui.state.replies import Message, Request, refusal
@@ -15,6 +17,12 @@ def undo_request(context: Context) -> Request | Message:
         return refusal(str(error))
     if not targets:
         return Message("Nothing to undo.")
+
+    def then(result: Result) -> None:
+        context.opened.review.go_to(result.done[0])
+        if any(target.change.action is Action.KEEP_WARNING for target in targets):
+            context.opened.reread_kept()
+
     is_own = project.is_own(targets[0])
     return Request(
         "Undo",
@@ -22,7 +30,7 @@ def undo_request(context: Context) -> Request | Message:
         project.undo_changes,
         targets,
         "record",
-        then=lambda result: context.opened.review.go_to(result.done[0]),
+        then=then,
         ask=not is_own,
         why="" if is_own else "This was done outside this window:",
         label=lambda target: f"· {project.describe(target)}",

@@ -2,7 +2,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from proposals_tui.model.advice.citations import Cite, State, cited_paths, cites_of
+from proposals_tui.model.advice.citations import Cite, CiteState, cited_paths, cites_of
 from proposals_tui.model.advice.mentions import MOST_MENTIONS, Kind, mentions
 from proposals_tui.model.records.line import Line
 
@@ -22,7 +22,7 @@ FILES |= {
 def cited(text):
     def look_up(mention):
         if mention.name in FILES or mention.kind is Kind.COMMIT:
-            return Cite(mention.text, mention.kind, State.FOUND, mention.name, mention.line, mention.end)
+            return Cite(mention.text, mention.kind, CiteState.FOUND, mention.name, mention.line, mention.end)
         return None
 
     cites = cites_of(Line.of({"insight": text}), look_up)
@@ -84,12 +84,12 @@ def test_a_mention_is_in_the_text(text):
         assert mention.text.startswith(mention.name)
 
 
-def found(path, state=State.FOUND, **more):
+def found(path, state=CiteState.FOUND, **more):
     return Cite(path, Kind.FILE, state, path, **more)
 
 
 def test_json_has_the_five_keys():
-    cite = Cite("a.py:3-4", Kind.FILE, State.PAST_END, "src/a.py", 3, 4)
+    cite = Cite("a.py:3-4", Kind.FILE, CiteState.PAST_END, "src/a.py", 3, 4)
     assert cite.to_json() == {
         "text": "a.py:3-4",
         "kind": "file",
@@ -107,8 +107,8 @@ def test_cited_paths_follow_moves_and_fit_the_schema():
         found("kept.py"),
         found("lib/{x}.py"),
         found("deep/" + "𝒳" * 126),
-        found("gone.py", State.GONE),
-        found("new.py", State.MOVED, listed_as=("old.py",)),
+        found("gone.py", CiteState.GONE),
+        found("new.py", CiteState.MOVED, listed_as=("old.py",)),
     ]
     assert cited_paths(line, cites) == ["new.py", "./kept.py", "lib/", "app", "deep"]
 

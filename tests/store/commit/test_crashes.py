@@ -23,6 +23,8 @@ COMMITS = {
     "merge": ("merge", "a", "--into", "old"),
     "supersede": ("accept", "a", "--supersede", "old"),
     "confirm": ("learnings", "confirm", "old"),
+    "merge-learning": ("learnings", "merge", "other", "--into", "old"),
+    "redact-learning": ("learnings", "redact", "leaky"),
     "retire": ("learnings", "retire", "old"),
     "restore": ("learnings", "restore", "gone"),
     "recover": ("recover",),
@@ -54,7 +56,7 @@ class Scene:
         repo.queue.write(proposal("first"), proposal("a"), proposal("leak", evidence=TOKEN))
         if name.endswith("repair"):
             repo.queue.append(*DAMAGED)
-        repo.learnings.write(learning("old"), learning("other"))
+        repo.learnings.write(learning("old"), learning("other"), learning("leaky", evidence=TOKEN))
         repo.archive.write(learning("gone", _archive_reason="pruned"))
         repo.rejected.write(proposal("refused", _rejected_at=days_from_now(-1)))
         repo.emptied.write(proposal("stranded"))

@@ -10,12 +10,13 @@ def test_a_question_may_overtake_the_steps_of_the_index(repo):
     repo.queue.write(proposal("p", insight=stored[-1]["insight"]))
     project = Project(repo.root)
     advisor, line = project.advisor, project.read().pending[0]
-    advisor.related(project.read(), line)
+    advisor.prepare(project.read(), [])
     for taken in range(0, 60, 7):
         repo.learnings.write(*stored[taken + 1 :])
         steps = advisor.catch_up(project.read())
         list(islice(steps, 62 - taken))
-        assert advisor.related(project.read(), line)[0].line.id == "l59"
+        advisor.prepare(project.read(), [])
+        assert advisor.related(line)[0].line.id == "l59"
         assert list(steps) == []
 
 

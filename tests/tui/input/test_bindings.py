@@ -31,7 +31,7 @@ def test_every_binding_of_compare_has_a_handler(app):
     compare, advice = app.main.perform(Command.COMPARE), app.context.opened.advice
     assert isinstance(compare, Compare)
     while not compare.is_ready:
-        advice.work_for(1)
+        list(advice.steps())
     assert bound_at(Place.COMPARE) <= compare.handlers().keys()
 
 

@@ -24,7 +24,7 @@ def test_learnings_of_every_shape_show_their_text(repo, screen):
     repo.learnings.write(*older_shapes())
     terminal = screen().press("2").see("All 6", "Expired 1")
     for record in older_shapes():
-        terminal.see(f"Insight   {Learning.from_record(record).insight}").press("j")
+        terminal.see(f"{Learning.from_record(record).insight}").press("j")
 
 
 def test_looking_after_learnings(repo, screen):

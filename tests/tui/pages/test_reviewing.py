@@ -90,12 +90,12 @@ def test_text_is_shown_literally_and_columns_stay_aligned(repo, screen, size, en
 
 def test_all_that_would_be_stored_can_be_read_in_a_side_pane(repo, screen):
     repo.queue.write(proposal("a", evidence="word " * 990 + "lastword", surprise={"key": "unknown"}))
-    terminal, seen = screen(size=(50, 20)), ""
+    terminal, seen = screen(size=(50, 20)).see("Every agent"), ""
     while "J scrolls" in terminal.text:
         seen += terminal.text
         before = terminal.text
         terminal.press("JJ").until(lambda before=before: terminal.text != before)
-    for text in ("lastword", "Agents will read", "Expires", 'surprise {"key":"unknown"}'):
+    for text in ("lastword", "Every agent gets it", "expires", 'surprise  {"key":"unknown"}'):
         assert text in seen + terminal.text
 
 
@@ -134,7 +134,7 @@ def test_help_and_footer_follow_the_keymap(repo, screen, configure):
 
 def test_the_demo_is_a_throwaway(repo, screen, tmp_path):
     (scratch := tmp_path / "scratch").mkdir()
-    terminal = screen("--demo", env={"TMPDIR": str(scratch)}).see("W3 5", "1 problem", "Similar learning")
+    terminal = screen("--demo", env={"TMPDIR": str(scratch)}).see("W3 5", "1 problem", "May reverse")
     assert b"1 accepted; 10 pending" in terminal.press("a").quit().output
     assert (list(scratch.iterdir()), repo.learnings.ids) == ([], [])
 

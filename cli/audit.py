@@ -1,0 +1,77 @@
+"""audit and preview: what is wrong in the store, and what an agent gets from it."""
+
+import click
+
+from proposals_tui.cli import options
+from proposals_tui.cli.output import (
+    mention_place,
+    mention_problems,
+    print_json,
+    print_lines,
+    print_table,
+    say,
+    short_ids,
+)
+from proposals_tui.model.advice.secrets import masked
+from proposals_tui.model.records.editing import split_paths
+from proposals_tui.model.records.text import counted, shortened
+
+
+@click.command("audit")
+@options.reads
+def audit_command(as_json: bool) -> None:
+    """List the warnings on the stored learnings, most serious first."""
+    project = options.open_project()
+    snapshot = project.read()
+    audit = project.audit(snapshot)
+    project.advisor.repository.cites(audit.learnings)
+    for _ in audit.steps():
+        pass
+    findings, kept = audit.findings(project.kept_warnings())
+    if as_json:
+        print_json([finding.to_json() for finding in findings])
+    else:
+        short = short_ids(snapshot.index())
+        print_table(
+            [
+                [short[line.id], warning.code, shortened(masked(line).headline, 40), warning.message]
+                for line, warning in findings
+            ]
+        )
+        affected = len({finding.line for finding in findings})
+        learnings = counted(len(audit.learnings), "learning")
+        say(f"{counted(len(findings), 'warning')} on {affected} of {learnings}.")
+    if kept:
+        say(f"Left out {counted(kept, 'warning')} that you chose to keep.")
+    mention_place(project)
+    mention_problems(snapshot)
+
+
+@click.command("preview")
+@click.option(
+    "--files", metavar="A,B", multiple=True, help="The agent's files. Comma-separated, or repeated."
+)
+@click.option("--task", default="", metavar="TEXT", help="The text of its task.")
+@click.option(
+    "--with",
+    "with_",
+    metavar="ID",
+    shell_complete=options.complete_pending,
+    help="Count this proposal as accepted.",
+)
+@options.reads
+def preview_command(files: tuple[str, ...], task: str, with_: str | None, as_json: bool) -> None:
+    """Print the lines that the host would give an agent."""
+    project = options.open_project()
+    picks = project.preview(split_paths(files), task, with_)
+    if as_json:
+        print_json([pick.to_json() for pick in picks])
+    else:
+        print_lines(pick.text for pick in picks)
+        if not picks:
+            say("This agent would get no learning.")
+    if with_ is not None and not any(pick.line.id.startswith(with_) for pick in picks):
+        say(f"The proposal {with_} would not be among its lines.")
+    if rules := project.advisor.rules.all:
+        say(f"The host delivers {counted(len(rules), 'rule')} apart from these lines.")
+    mention_place(project)

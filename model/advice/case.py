@@ -1,0 +1,49 @@
+"""A warning, and all that is known about a record when its warnings are worked out."""
+
+from collections.abc import Sequence
+from hashlib import sha256
+from typing import TYPE_CHECKING, NamedTuple
+
+from proposals_tui.model.codes import WarningCode
+from proposals_tui.model.files.snapshot import Snapshot
+from proposals_tui.model.records import jsonline
+from proposals_tui.model.records.jsonline import Record
+from proposals_tui.model.records.line import Line
+
+if TYPE_CHECKING:  # an accept needs only the warnings that hold it, and starts faster without these
+    from proposals_tui.model.advice.citations import Cite
+    from proposals_tui.model.advice.instructed import Instructed, PassageMatch
+    from proposals_tui.model.advice.related import Related
+    from proposals_tui.model.advice.rules import Rule
+
+
+class Caution(NamedTuple):
+    """One warning. (`Warning` is a builtin.)"""
+
+    code: WarningCode
+    message: str
+    other: Line | None = None
+    passage: "PassageMatch | None" = None
+
+    def to_json(self) -> Record:
+        return {"code": self.code, "message": self.message, "id": self.other and self.other.id}
+
+    def fingerprint(self, line: Line) -> str:
+        """The same from either side of a pair, until the text or paths of one of them change."""
+        records = sorted([one.id, one.wording, one.paths] for one in filter(None, (line, self.other)))
+        detail = self.passage.passage.text if self.passage else "" if self.other else self.message
+        return f"{self.code}:{sha256(jsonline.encode([records, detail])).hexdigest()[:12]}"
+
+
+class Case(NamedTuple):
+    """A pending proposal, or a learning that is or was in the store."""
+
+    line: Line
+    is_pending: bool
+    snapshot: Snapshot
+    now: float
+    missing_paths: Sequence[str]
+    cites: "Sequence[Cite]"
+    rule: "Rule | None"
+    related: "Sequence[Related]"  # best first
+    instructed: "Instructed"

@@ -1,0 +1,43 @@
+"""The warnings that hold an accept back. They need nothing but the record and the shared files."""
+
+from collections.abc import Iterator
+
+from proposals_tui.model.advice.case import Caution
+from proposals_tui.model.advice.scanning import hidden_in
+from proposals_tui.model.advice.secrets import secret_kinds
+from proposals_tui.model.codes import WarningCode
+from proposals_tui.model.files.snapshot import Snapshot
+from proposals_tui.model.records.line import Line
+from proposals_tui.model.records.text import counted, escape
+
+
+def unsafe_text(line: Line) -> Iterator[Caution]:
+    if kinds := secret_kinds(line):
+        yield Caution(
+            WarningCode.SECRET, f"Holds what looks like a credential ({', '.join(kinds)}). Redact it."
+        )
+    if hidden := hidden_in(line):
+        some = " ".join(map(escape, list(dict.fromkeys(hidden))[:4]))
+        count = counted(len(hidden), "hidden character")
+        yield Caution(WarningCode.HIDDEN_TEXT, f"Holds {count} ({some}). Redact it.")
+
+
+def duplicate_proposal(snapshot: Snapshot, proposal: Line, now: float) -> Iterator[Caution]:
+    if learning := snapshot.learnings.by_content.get(proposal.content_hash):
+        advice = (
+            ", which has expired. Merging revives it"
+            if learning.has_expired(now)
+            else ". Merge or discard it"
+        )
+        yield Caution(WarningCode.DUPLICATE, f"Duplicate of the learning {learning.label}{advice}.", learning)
+    elif (first := snapshot.pending_by_content.get(proposal.content_hash, proposal)).id != proposal.id:
+        yield Caution(WarningCode.DUPLICATE, f"Duplicate of an earlier proposal in {first.wave}.", first)
+
+
+def holding_warnings(
+    snapshot: Snapshot, proposal: Line, now: float, replacing: Line | None = None
+) -> Iterator[Caution]:
+    """Repeating the record that one is `replacing` is no duplicate."""
+    yield from unsafe_text(proposal)
+    if not (replacing and replacing.content_hash == proposal.content_hash):
+        yield from duplicate_proposal(snapshot, proposal, now)

@@ -1,0 +1,131 @@
+"""What a record cites: a file at its line, or a commit with its diff."""
+
+import asyncio
+from collections.abc import Iterable, Mapping
+from functools import partial
+from typing import TYPE_CHECKING
+
+from rich.text import Text
+from textual.widget import Widget
+
+from proposals_tui.model.advice.citations import Cite, CiteState
+from proposals_tui.model.advice.mentions import Kind
+from proposals_tui.model.advice.secrets import mask
+from proposals_tui.model.records.line import Line
+from proposals_tui.store.repository.views import View
+from proposals_tui.tui.dialogs.dialog import Dialog, Handler, Reply
+from proposals_tui.tui.dialogs.run_editor import run_editor
+from proposals_tui.tui.input.commands import Command
+from proposals_tui.tui.state.context import Context
+from proposals_tui.tui.state.replies import Message
+from proposals_tui.tui.widgets.canvas import Bar
+from proposals_tui.tui.widgets.drawing import Prose, Sheet, safe, spread
+
+if TYPE_CHECKING:
+    from proposals_tui.tui.widgets.source_code import SourceCode
+
+CITES_NOTHING = "It cites no file or commit of this project."
+_LINES_ABOVE = 4
+
+
+class Viewer(Dialog):
+    """It opens at once, and asks git in a thread."""
+
+    def __init__(self, context: Context, line: Line | None, rule: str | None = None) -> None:
+        super().__init__(context, "Cited", classes="large")
+        self._line, self._repository = line, context.opened.project.advisor.repository
+        self._rule = rule
+        self._cites: list[Cite] | None = None
+        self._at = 0
+        self._shown: tuple[View, SourceCode] | None = None
+        self._is_loading = True
+        self._failure = ""
+
+    @property
+    def is_ready(self) -> bool:
+        return not self._is_loading
+
+    def on_mount(self) -> None:
+        self._go_to(0)
+
+    def _go_to(self, at: int) -> None:
+        self._is_loading, self._failure = True, ""
+        self.run_worker(self._load(at))
+
+    async def _load(self, at: int) -> None:
+        self._shown = await asyncio.to_thread(self._read, at)
+        if self._shown:
+            view, code = self._shown
+            rows = code.rows(self.pane.inner_width)
+            cited = next((index for index, row in enumerate(rows) if row[0] + 1 == view.line), 0)
+            self.pane.top = max(0, cited - _LINES_ABOVE)
+        self._is_loading = False
+        self.redraw()
+
+    def _read(self, at: int) -> "tuple[View, SourceCode] | None":
+        from proposals_tui.tui.widgets.source_code import SourceCode  # pygments is slow to import
+
+        if self._cites is None:
+            rule = [Cite(self._rule, Kind.FILE, CiteState.FOUND, self._rule)] if self._rule else []
+            cited = self._repository.cites([self._line])[self._line] if self._line else []
+            self._cites = rule + sorted(cited, key=lambda cite: (not cite.line, cite.from_paths))
+        if not self._cites:
+            return None
+        self._at = at % len(self._cites)
+        view = self._repository.view(self._cites[self._at], self._line.created if self._line else None)
+        if self._rule and not self._at:
+            view = view._replace(
+                note="Agents get this file whole. The host never updates it: delete it to end it."
+            )
+        cited_lines = range(view.line, (view.end or view.line) + 1) if view.line else range(0)
+        return view, SourceCode(view.text, view.file_name, cited_lines)
+
+    def parts(self) -> Iterable[Widget]:
+        return [Bar(self._heading, id="heading"), self.pane]
+
+    def _heading(self, width: int) -> list[Text]:
+        if not self._shown:
+            return [Text("Looking…" if self._is_loading else CITES_NOTHING, "muted")]
+        view, prose = self._shown[0], Prose(width)
+        position = Text(f" {self._at + 1} of {len(self._cites or ())}", "muted")
+        if note := self._failure or view.note:
+            prose.add(mask(note), "muted" if note.startswith("Unchanged") else "warn")
+        return [spread(safe(mask(view.title), "key", joiners=False), position, width), *prose.lines]
+
+    def sheet(self, width: int) -> Sheet:
+        if not self._shown:
+            return Sheet.of([])
+        code = self._shown[1]
+        return Sheet(len(code.rows(width)), partial(code.row, width))
+
+    def hints(self) -> Iterable[tuple[str, str]]:
+        key = self.context.key
+        if len(self._cites or ()) > 1:
+            yield "Tab", "next"
+        if self._shown and self._shown[0].file:
+            yield key(Command.EDIT), "editor"
+        yield f"{key(Command.DOWN)}/{key(Command.UP)}", "scroll"
+        yield "Esc", "close"
+
+    def keys(self) -> Mapping[str, Handler]:
+        forward, back = partial(self._go_to, self._at + 1), partial(self._go_to, self._at - 1)
+        return {"tab": forward, "enter": forward, "n": forward, "shift+tab": back, "N": back}
+
+    def handlers(self) -> Mapping[Command, Handler]:
+        return {
+            **super().handlers(),
+            Command.NEXT_TAB: partial(self._go_to, self._at + 1),
+            Command.PREVIOUS_TAB: partial(self._go_to, self._at - 1),
+            Command.FIRST: partial(self.pane.scroll_by, -self.pane.top),
+            Command.LAST: partial(self.pane.scroll_by, self.sheet(self.pane.inner_width).length),
+            Command.EDIT: self._edit,
+            Command.EDIT_OUTSIDE: self._edit,
+        }
+
+    def _edit(self) -> Reply:
+        if not self._shown or not (file := self._shown[0].file):
+            return None
+        failure = self.context.suspended(partial(run_editor, file, self._shown[0].line))
+        self._go_to(self._at)
+        self._failure = failure
+        return Message()

@@ -1,0 +1,69 @@
+"""The one-character signs. Each has one meaning, which Help takes from here."""
+
+from typing import NamedTuple
+
+from proposals_tui.model.codes import State, WarningCode
+from proposals_tui.model.records.status import Status
+from proposals_tui.tui.widgets.drawing import BLANK, Glyph
+
+
+class Sign(NamedTuple):
+    glyph: Glyph
+    meaning: str
+
+
+ACCEPTED = Sign(("✓", "good"), "Accepted")
+MERGED = Sign(("+", "good"), "Merged")
+DISCARDED = Sign(("✗", "bad"), "Discarded")
+ARCHIVED = Sign(("↓", "muted"), "In the archive")
+GONE = Sign(("?", "warn"), "Gone or lost")
+MARKED = Sign(("●", "accent"), "Marked")
+EARLIER_RUN = Sign(("«", "muted"), "From an earlier run")
+EXPIRING = Sign(("◷", "warn"), "Expires within 14 days")
+EXPIRED = Sign(("†", "muted"), "Expired")
+UNSAFE = Sign(("!", "bad"), "Secret, personal, hidden or steering text")
+CONFLICT = Sign(("≠", "bad"), "May reverse another lesson")
+DUPLICATE = Sign(("=", "bad"), "Duplicate")
+SIMILAR = Sign(("≈", "warn"), "Memory may hold it already")
+DISCARDED_BEFORE = Sign(("↺", "warn"), "Discarded before")
+OTHER_WARNING = Sign(("△", "warn"), "Another warning")
+HAS_PLACE = Sign(("◉", "good"), "Has a place among an agent's 12 lines")
+BY_TASK = Sign(("◌", "warn"), "Has no place unless a task lifts it")
+NEVER = Sign(("⊘", "bad"), "No agent gets it")
+RULE = Sign(("§", "accent"), "A rule file stands in for it")
+CUT = Sign(("┊", "cut"), "An agent's line ends here")
+ALL_SIGNS = [sign for sign in list(globals().values()) if isinstance(sign, Sign)]
+
+_OF_STATES: dict[str, Sign] = {
+    State.ACCEPTED: ACCEPTED,
+    State.MERGED: MERGED,
+    State.DISCARDED: DISCARDED,
+    State.SUPERSEDED: ARCHIVED,
+    State.ARCHIVED: ARCHIVED,
+    State.GONE: GONE,
+    State.LOST: GONE,
+    Status.EXPIRING: EXPIRING,
+    Status.EXPIRED: EXPIRED,
+}
+_OF_WARNINGS = {
+    WarningCode.SECRET: UNSAFE,
+    WarningCode.HIDDEN_TEXT: UNSAFE,
+    WarningCode.STEERING: UNSAFE,
+    WarningCode.PERSONAL: UNSAFE,
+    WarningCode.CONFLICT: CONFLICT,
+    WarningCode.DUPLICATE: DUPLICATE,
+    WarningCode.RULE_DIFFERS: RULE,
+    WarningCode.SAME_SUBJECT: SIMILAR,
+    WarningCode.SIMILAR: SIMILAR,
+    WarningCode.IN_INSTRUCTIONS: SIMILAR,
+    WarningCode.DISCARDED_BEFORE: DISCARDED_BEFORE,
+    WarningCode.UNSEEN: NEVER,
+}
+
+
+def of_state(state: State | Status) -> Glyph:
+    return _OF_STATES[state].glyph if state in _OF_STATES else BLANK
+
+
+def of_warning(code: WarningCode) -> Glyph:
+    return _OF_WARNINGS.get(code, OTHER_WARNING).glyph

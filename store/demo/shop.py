@@ -1,5 +1,6 @@
 """A throwaway project with a believable queue, dated from now."""
 
+import re
 import tempfile
 import time
 import tomllib
@@ -14,6 +15,7 @@ from proposals_tui.model.records import host_forms, jsonline
 from proposals_tui.model.records.clock import day, stamp
 from proposals_tui.model.records.jsonline import Record
 from proposals_tui.model.records.line import Line
+from proposals_tui.store.demo.history import write_history
 from proposals_tui.store.disk.paths import EMPTIED_QUEUES
 
 _TORN_LINE = (
@@ -29,15 +31,17 @@ def demo_project() -> Iterator[Path]:
         yield root
 
 
-def _proposal(fields: Record, now: float) -> Line:
+def _proposal(fields: Record, hashes: dict[str, str], now: float) -> Line:
     id_ = UUID(bytes=sha256(jsonline.encode(fields)).digest()[:16], version=4)
     record = {"id": str(id_), "created_at": stamp(now - fields.pop("minutes_ago") * 60), **fields}
+    record["evidence"] = re.sub(r"<<(\w+)>>", lambda name: hashes[name[1]], record["evidence"])
     return Line.of(record | {"schema_version": 1})
 
 
 def write_demo(root: Path, now: float) -> None:
     data = tomllib.loads(Path(__file__).with_suffix(".toml").read_text("utf-8"))
-    lines = {kind: [_proposal(fields, now) for fields in data[kind]] for kind in data}
+    hashes = write_history(root, now)
+    lines = {kind: [_proposal(fields, hashes, now) for fields in data[kind]] for kind in data}
     learnings = [
         host_forms.as_learning(line, f"main-{day(line.created)}-deep-1", line.created or now)
         for line in lines["accepted"]
@@ -53,9 +57,6 @@ def write_demo(root: Path, now: float) -> None:
         EMPTIED_QUEUES: [line.raw for line in lines["stranded"]],
         ".claude/STATE.md": [f"---\n{state}\nstarted_at: {stamp(now - 2 * 3600)}\n---".encode()],
     }
-    sources = {
-        path for kind in lines.values() for line in kind for path in line.paths if "legacy" not in path
-    }
-    for name in [*files, *sources]:
+    for name, raws in files.items():
         (root / name).parent.mkdir(parents=True, exist_ok=True)
-        (root / name).write_bytes(b"".join(raw + b"\n" for raw in files.get(name, ())))
+        (root / name).write_bytes(b"".join(raw + b"\n" for raw in raws))

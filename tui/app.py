@@ -22,16 +22,16 @@ from proposals_tui.tui.dialogs.picker import Choice, Picker
 from proposals_tui.tui.dialogs.progress import Progress
 from proposals_tui.tui.input.bindings import Keymap
 from proposals_tui.tui.input.commands import Command
-from proposals_tui.tui.input.keyboard import key_names
+from proposals_tui.tui.input.driver import Ended, TerminalDriver
+from proposals_tui.tui.input.keyboard import Piece
 from proposals_tui.tui.preferences import theme_in_force
 from proposals_tui.tui.state.context import Context
 from proposals_tui.tui.state.job import Job
 from proposals_tui.tui.state.open_project import OpenProject, attempt
 from proposals_tui.tui.state.replies import Message, Request
 from proposals_tui.tui.widgets.canvas import Canvas, Clicked
-from proposals_tui.tui.widgets.fields import insert
 from proposals_tui.tui.widgets.theme import THEMES, styles_for
-from proposals_tui.tui.window.key_queue import KeyQueue
+from proposals_tui.tui.window.key_taker import KeyTaker
 from proposals_tui.tui.window.main_screen import MainScreen
 from proposals_tui.tui.window.projects import Projects
 
@@ -50,7 +50,7 @@ class ReviewApp(App[None], inherit_bindings=False):
         self, project: Project, settings: Settings, keymap: Keymap, filters: Filter, *, demo: bool = False
     ) -> None:
         self._colour = not os.environ.get("NO_COLOR")
-        super().__init__(ansi_color=None if self._colour else True)
+        super().__init__(TerminalDriver, ansi_color=None if self._colour else True)
         self.animation_level = "none"
         self.projects = Projects(settings)
         self.context = Context(self.projects.open(project, filters, demo=demo), settings, keymap)
@@ -64,7 +64,8 @@ class ReviewApp(App[None], inherit_bindings=False):
         self.main = MainScreen(self.context, handlers)
         self._dialog: Dialog | None = None
         self._job: Job | None = None
-        self._keys = KeyQueue()
+        self._taker = KeyTaker(self.context, lambda: self._front, self._respond)
+        self._keys = self._taker.queue
         self._background = Background(self.context, self.redraw)
         self._terminal_title = ""
         self._exit_code: int | None = None
@@ -87,9 +88,12 @@ class ReviewApp(App[None], inherit_bindings=False):
     # Keys.
 
     async def on_event(self, event: events.Event) -> None:
-        if isinstance(event, events.Key) and event.key == "ctrl+c":
+        event = Piece.of(event) if isinstance(event, events.Key) else event
+        if isinstance(event, Ended):
+            self._leave(event.code)
+        elif isinstance(event, Piece) and "ctrl+c" in event.keys:
             self._leave()
-        elif isinstance(event, events.Key | events.Paste):
+        elif isinstance(event, Piece | events.Paste):
             self._keys.put(event)
         else:
             await super().on_event(event)
@@ -104,16 +108,7 @@ class ReviewApp(App[None], inherit_bindings=False):
 
     async def _take_keys(self) -> None:
         while self._exit_code is None:
-            event = await self._keys.take()
-            if isinstance(event, Clicked):
-                await self._respond(self._front.perform(event.command, *event.arguments))
-            elif isinstance(event, events.Key):
-                for key in key_names(event, typing=bool(self._front.field), in_dialog=bool(self._dialog)):
-                    await self._respond(await self._front.press(key))
-            elif isinstance(event, events.Paste) and (field := self._front.field):
-                insert(field, event.text)
-                self._front.typed()
-                self.redraw()
+            await self._taker.take_one()
             await asyncio.sleep(0)  # a long burst must not keep signals and Ctrl+C waiting
 
     async def _respond(self, reply: Reply) -> None:
@@ -178,11 +173,11 @@ class ReviewApp(App[None], inherit_bindings=False):
         return work.result()
 
     def _leave(self, code: int = 0) -> None:
-        self._exit_code = code
+        self._exit_code = self._exit_code or self.return_code or code  # quitting hides no failure
         if self._job:
             self._job.stop()
         else:
-            self.exit(return_code=code)
+            self.exit(return_code=self._exit_code)
 
     # Keeping in step.
 

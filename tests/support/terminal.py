@@ -16,13 +16,8 @@ import pyte
 from tests.support.repo import PROGRAM
 
 ENTER, ESC, TAB, DOWN, BACKSPACE, CTRL_C, CTRL_U = "\r", "\x1b", "\t", "\x1b[B", "\x7f", "\x03", "\x15"
+APART = "\x1b[200~\x1b[201~"  # an empty paste: the keys on its two sides are not judged as one piece
 _PATIENCE_SECONDS = 30
-
-
-class _Stream(pyte.ByteStream):
-    def feed(self, data):
-        # pyte would print the tail of the kitty keyboard protocol's sequences.
-        super().feed(data.replace(b"\x1b[>25u", b"").replace(b"\x1b[>1u", b"").replace(b"\x1b[<u", b""))
 
 
 def _attach_to_terminal():
@@ -35,7 +30,7 @@ class Terminal:
     def __init__(self, arguments, *, cwd, size=(120, 36), env=None, program=PROGRAM):
         self.screen = pyte.Screen(*size)
         self.output = b""
-        self._stream = _Stream(self.screen)
+        self._stream = pyte.ByteStream(self.screen)
         self._pty, other_end = pty.openpty()
         fcntl.ioctl(other_end, termios.TIOCSWINSZ, struct.pack("4H", size[1], size[0], 0, 0))
         inherited = {name: value for name, value in os.environ.items() if name not in ("COLUMNS", "LINES")}
@@ -85,7 +80,7 @@ class Terminal:
         return self.until(lambda: text not in self.text, f"{text!r} to go")
 
     def press(self, keys):
-        os.write(self._pty, keys.encode())
+        os.write(self._pty, keys.encode(errors="surrogateescape"))
         return self
 
     def click(self, text):

@@ -1,20 +1,84 @@
-"""From Textual's key events to our key names, and dropping the keys typed ahead of a refusal."""
+"""The names of keys, and dropping the keys typed ahead of a refusal."""
 
+import re
 import time
+from collections import deque
+from collections.abc import Iterable
 
-from textual.events import Key
+from textual._ansi_sequences import ANSI_SEQUENCES_KEYS
+from textual.events import Event, Key
 
 # Keys this close together are one burst, or one key held down.
 _BURST_SECONDS = 0.06
 
+_CHARACTERS = {"space": " ", "enter": "\n", "ctrl+j": "\n", "tab": " "}
+_OPENS_SOMETHING = "/:?!"  # after Esc, these are the next key rather than a key with Alt
 
-def key_names(event: Key, *, typing: bool, in_dialog: bool) -> list[str]:
-    if event.key.startswith("alt+") and event.character:
-        # A terminal sends Esc and a quick next key exactly as it sends Alt with that key.
-        # In a text field, Alt+D is a habit from the shell, and must not discard anything.
-        could_be_escape = (typing and event.character != "d") or (in_dialog and not typing)
-        return ["escape", event.character] if could_be_escape else []
-    return [event.character if event.is_printable and event.character and event.key != "space" else event.key]
+# The kitty keyboard protocol: code, shifted code, modifiers, and press or repeat. Attached text is not used.
+_KITTY = re.compile(r"\x1b\[(\d{1,5})(?::(\d{0,5})(?::\d*)?)?(?:;(\d{0,3})(?::[12])?(?:;[\d:]*)?)?u")
+_SHIFT, _CTRL, _LOCKS = 1, 4, 64 | 128
+
+
+class Piece(Event):
+    """The keys that arrived together."""
+
+    def __init__(self, keys: Iterable[str]) -> None:
+        super().__init__()
+        self.keys = deque(keys)
+        self.in_field: deque[bool] = deque()  # for each key, where it is expected to go, once judged
+
+    @classmethod
+    def of(cls, event: Key) -> "Piece":
+        """Without a terminal, keys come as Textual's events."""
+        is_character = event.is_printable and event.key != "space"
+        return cls([event.character if is_character and event.character else event.key])
+
+
+def keys_of_text(text: str) -> list[str]:
+    return [
+        key for one in text for key in ([one] if one > " " and not "\x7f" <= one <= "\x9f" else _named(one))
+    ]
+
+
+def text_of_keys(keys: Iterable[str]) -> str:
+    return "".join(key if len(key) == 1 else _CHARACTERS.get(key, "") for key in keys)
+
+
+def keys_of_sequence(sequence: str) -> list[str]:
+    """None for a sequence that we don't know."""
+    if kitty := _KITTY.fullmatch(sequence):
+        return _kitty_key(int(kitty[1]), int(kitty[2] or 0), (int(kitty[3] or 1) - 1) & ~_LOCKS)
+    known = ANSI_SEQUENCES_KEYS.get(sequence)
+    if len(sequence) == 2 and not isinstance(known, tuple):
+        return ["escape", sequence[1]] if sequence[1] in _OPENS_SOMETHING else [f"alt+{sequence[1]}"]
+    return [known] if isinstance(known, str) else _named(sequence)
+
+
+def _named(sequence: str) -> list[str]:
+    known = ANSI_SEQUENCES_KEYS.get(sequence)
+    return [key.value for key in known] if isinstance(known, tuple) else []
+
+
+def _kitty_key(code: int, shifted: int, modifiers: int) -> list[str]:
+    character = chr(code)
+    if not (character.isprintable() or character in "\t\r\x1b\x7f"):  # locks and modifiers are private use
+        return []
+    if modifiers == _CTRL and "a" <= character <= "z":
+        return [f"ctrl+{character}"]
+    if modifiers == _SHIFT and character == "\t":
+        return ["shift+tab"]
+    if modifiers == _SHIFT and (shifted or character.isalpha()):
+        return keys_of_text(chr(shifted) if shifted else character.upper()[0])
+    return [] if modifiers else keys_of_text(character)
+
+
+def without_alt(key: str, *, typing: bool, in_dialog: bool) -> list[str]:
+    if not key.startswith("alt+"):
+        return [key]
+    # A terminal sends Esc and a quick next key exactly as it sends Alt with that key.
+    # In a text field, Alt+D is a habit from the shell, and must not discard anything.
+    could_be_escape = (typing and key != "alt+d") or (in_dialog and not typing)
+    return ["escape", *keys_of_text(key[-1])] if could_be_escape else []
 
 
 class TypeAhead:

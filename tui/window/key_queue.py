@@ -3,10 +3,9 @@
 import asyncio
 from collections import deque
 
-from textual import events
 from textual.message import Message
 
-from proposals_tui.tui.input.keyboard import TypeAhead
+from proposals_tui.tui.input.keyboard import Piece, TypeAhead
 
 
 class KeyQueue:
@@ -27,10 +26,20 @@ class KeyQueue:
             self._arrived.clear()
             await self._arrived.wait()
 
+    def first_key(self, piece: Piece) -> str:
+        """Of a piece that was just taken. Its other keys wait again."""
+        key = piece.keys.popleft()
+        piece.in_field.popleft()
+        if piece.keys:
+            self._waiting.appendleft(piece)
+        return key
+
     def take_escape(self, since: float) -> bool:
         """Has Esc been pressed since then? If so, it and the keys that wait before it are dropped."""
         for at, event in enumerate(self._waiting):
-            if isinstance(event, events.Key) and event.key == "escape" and event.time >= since:
-                self._waiting = deque(list(self._waiting)[at + 1 :])
+            if isinstance(event, Piece) and event.time >= since and "escape" in event.keys:
+                while event.keys.popleft() != "escape":
+                    pass
+                self._waiting = deque(list(self._waiting)[at + (not event.keys) :])
                 return True
         return False

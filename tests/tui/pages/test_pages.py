@@ -9,7 +9,7 @@ from proposals_tui.model import Learning
 from proposals_tui.tui.input.bindings import BINDINGS
 from tests.support.records import days_from_now, learning, older_shapes, proposal
 from tests.support.repo import Repo
-from tests.support.terminal import CTRL_C, CTRL_U, DOWN, ENTER, TAB
+from tests.support.terminal import APART, CTRL_C, CTRL_U, DOWN, ENTER, TAB
 
 
 def test_problems_are_mended_discarded_and_repaired(repo, screen):
@@ -80,9 +80,8 @@ def test_random_keys_neither_crash_nor_lose(repo, screen, seed):
     keys = [key for binding in BINDINGS for key in binding.keys if len(key) == 1 and key not in "qEp:"]
     terminal = screen(size=rng.choice([(50, 20), (120, 36)]))
     for _ in range(25):
-        terminal.press("".join(rng.choices([*keys, *"yyy ", ENTER, TAB, DOWN], k=12)) + "\x1b").until(
-            lambda: True
-        )
+        burst = rng.choices([*keys, *"yyy ", ENTER, TAB, DOWN], k=12)
+        terminal.press(APART.join(burst) + "\x1b").until(lambda: True)
     assert terminal.press(CTRL_C).exit_code() == 0
     held = repo.queue.bytes + repo.learnings.bytes + repo.archive.bytes + repo.rejected.bytes
     assert [held.count(f'"id":"{id_}"'.encode()) for id_ in ids] == [1] * len(ids)

@@ -1,0 +1,44 @@
+"""Cutting bytes into frames."""
+
+from itertools import groupby
+
+from hypothesis import given
+from hypothesis import strategies as st
+
+from proposals_tui.tui.input.framing import Framer, Kind
+from proposals_tui.tui.input.keyboard import keys_of_sequence
+
+PARTS = [b"\x1b", b"[", b"O", b"]", b"P", b"\\", b"\x07", b"1;5", b"~", b"a", b"M", b"\xe9", "ф".encode()]
+
+
+def frames(reads):
+    framer = Framer()
+    found = [frame for data in reads for frame in framer.feed(data)] + list(framer.give_up())
+    return [
+        (kind, text)
+        for kind, run in groupby(found, lambda frame: frame.kind)
+        if (text := "".join(frame.text for frame in run))
+    ]
+
+
+@given(st.lists(st.sampled_from([*PARTS, b"\x1b[200~", b"\x1b[201~"]), max_size=12))
+def test_it_does_not_matter_how_the_bytes_are_split(parts):
+    data = b"".join(parts)
+    assert frames(bytes([byte]) for byte in data) == frames([data])
+
+
+@given(st.lists(st.sampled_from(PARTS), max_size=12))
+def test_nothing_between_the_brackets_is_a_key(parts):
+    assert {kind for kind, _ in frames([b"\x1b[200~a", *parts, b"\x1b[201~"])} == {Kind.PASTE}
+
+
+def test_a_paste_that_never_ends_gives_the_keyboard_back():
+    framer = Framer()
+    assert list(framer.feed(b"\x1b[200~add a database")) == []
+    assert [*framer.give_up(), *framer.feed(b"a")] == [(Kind.PASTE, "add a database"), (Kind.TEXT, "a")]
+
+
+def test_kitty_keys():
+    keys = {"97u": ["a"], "97;2;65u": ["A"], "97;65;65u": ["a"], "99;5u": ["ctrl+c"], "27u": ["escape"]}
+    keys |= {"97;1:3u": [], "97;9u": [], "57441;2u": [], "57358;65;65u": [], "97;0u": []}
+    assert {code: keys_of_sequence(f"\x1b[{code}") for code in keys} == keys

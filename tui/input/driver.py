@@ -1,0 +1,125 @@
+"""Textual's driver with our own reading of the terminal.
+
+Textual's reading dies on a byte that is not UTF-8, turns an unknown sequence into keys even inside a
+paste, and does not tell which keys arrived together.
+"""
+
+import os
+import re
+import select
+import signal
+import time
+from collections.abc import Iterable
+from contextlib import suppress
+from typing import Any, TextIO, cast
+
+from textual import events
+from textual._xterm_parser import XTermParser
+from textual.drivers.linux_driver import LinuxDriver
+
+from proposals_tui.tui.input.framing import Frame, Framer, Kind, ends_a_paste
+from proposals_tui.tui.input.keyboard import Piece, keys_of_sequence, keys_of_text, text_of_keys
+
+_IDLE_SECONDS = 0.1
+# A paste can take several reads. One key, alone or held down, never waits for more.
+_PIECE_GAP_SECONDS, _LONGEST_PIECE_SECONDS = 0.04, 1.0
+# Mouse, focus, the answer about a mode, and size: all that Textual's parser is given.
+_REPORT = re.compile(
+    r"\x1b\[(<\d{1,3}(;-?\d{1,5}){2}[Mm]|[IO]|\?\d{1,5};[0-4]\$y|48(;[1-9]\d{0,3}){2}(;\d{1,5}){2}t)",
+    re.ASCII,
+)
+_ASKS_FOR_KITTY_KEYS = re.compile(r"\x1b\[(>\d+|<)u")
+
+
+class Ended(events.Event):
+    """The program can't go on."""
+
+    def __init__(self, code: int) -> None:
+        super().__init__()
+        self.code = code
+
+
+class _Output:
+    """If a write to a closed terminal raised, Textual's writer would die, and the app would wait for it."""
+
+    def __init__(self, file: TextIO) -> None:
+        self._file, self.fileno = file, file.fileno
+
+    def write(self, text: str) -> None:
+        with suppress(OSError):
+            self._file.write(text)
+
+    def flush(self) -> None:
+        with suppress(OSError):
+            self._file.flush()
+
+
+class TerminalDriver(LinuxDriver):
+    def __init__(self, *arguments: Any, **options: Any) -> None:
+        super().__init__(*arguments, **options)
+        self._file = cast(Any, _Output(cast(TextIO, self._file)))
+        self._reports = XTermParser()
+        self._keys: list[str] = []
+        self._first_key_at = self._read_at = 0.0
+
+    def write(self, data: str) -> None:
+        # No key of ours needs the kitty protocol, in which even Shift and Caps Lock are reported as keys.
+        if not _ASKS_FOR_KITTY_KEYS.fullmatch(data):
+            super().write(data)
+
+    def _run_input_thread(self) -> None:
+        """Without Textual's handling of a crash, which loses the exit code."""
+        framer = Framer()
+        self._keys = []
+        while not self.exit_event.is_set():
+            if select.select([self.fileno], [], [], _PIECE_GAP_SECONDS if self._keys else _IDLE_SECONDS)[0]:
+                if not (data := self._read()):
+                    self.process_message(Ended(128 + signal.SIGHUP))
+                    return
+                self._take(framer.feed(data))
+                is_whole = (
+                    len(set(self._keys)) == 1 or self._read_at - self._first_key_at > _LONGEST_PIECE_SECONDS
+                )
+            else:
+                if framer.patience and time.monotonic() - self._read_at >= framer.patience:
+                    self._take(framer.give_up())
+                is_whole = True
+            if is_whole:
+                self._send_keys()
+
+    def _read(self) -> bytes:
+        """Nothing, once the terminal has closed."""
+        self._read_at = time.monotonic()
+        try:
+            return os.read(self.fileno, 2**16)
+        except OSError:
+            return b""
+
+    def _take(self, frames: Iterable[Frame]) -> None:
+        for frame in frames:
+            if not self._keys:
+                self._first_key_at = self._read_at
+            if ends_a_paste(frame):
+                self.process_message(events.Paste(text_of_keys(self._keys)))
+                self._keys = []
+            elif frame.kind is Kind.PASTE:
+                self._send_keys()
+                self.process_message(events.Paste(frame.text.replace("\0", "")))
+            elif frame.kind is Kind.TEXT:
+                self._keys += keys_of_text(frame.text)
+            elif _REPORT.fullmatch(frame.text):
+                self._report(frame.text)
+            else:
+                self._keys += keys_of_sequence(frame.text)
+
+    def _report(self, sequence: str) -> None:
+        for message in self._reports.feed(sequence):
+            if isinstance(message, events.MouseEvent) and not isinstance(message, events.MouseMove):
+                self._send_keys()  # a click keeps its place among the keys
+            self.process_message(message)
+
+    def _send_keys(self) -> None:
+        if self._keys:
+            piece, self._keys = Piece(self._keys), []
+            piece.time = self._read_at
+            self.process_message(piece)

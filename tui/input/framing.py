@@ -1,0 +1,110 @@
+"""Cutting the terminal's bytes into text, whole escape sequences and pastes."""
+
+import re
+from codecs import getincrementaldecoder
+from collections.abc import Iterator
+from enum import StrEnum, auto
+from typing import NamedTuple
+
+ESC = "\x1b"
+_PASTE_START, _PASTE_END = "\x1b[200~", "\x1b[201~"
+# How long the rest may take to come.
+_ESCAPE_SECONDS, _SEQUENCE_SECONDS, _PASTE_SECONDS = 0.1, 0.5, 2.0
+
+# The forms of ECMA-48, after the exceptions to them.
+_WHOLE = r"""
+    \x1b\[M[^\x1b]{3}                                   # the oldest mouse report
+  | \x1b\[\[[A-Z]                                       # the Linux console's function keys
+  | \x1b\[[0-9]++\$                                     # rxvt's shifted keys
+  | \x1b\[(?![M\[])[ -?]*+[@-~]                         # CSI
+  | [\x9b\udc9b][0-?]++[ -/]*+[@-~]                     # CSI in eight bits
+  | \x1b[NO][0-9;]*+[ -~]                               # SS2 and SS3
+  | \x1b[\]PX^_][^\x03\x07\x1b\x9c\udc9c]*+(?:[\x07\x9c\udc9c]|\x1b\\)  # OSC, DCS, SOS, PM and APC
+  | \x1b[()*+\#%][ -~]                                  # a choice of character set
+"""
+_BEGUN = r"\x1b(?:\[M[^\x1b]{0,2}|\[\[?[ -?]*+|[NO][0-9;]*+|[\]PX^_][^\x03\x1b]*+|[()*+\#%])"
+_FRAME = re.compile(
+    rf"""
+    (?P<whole>{_WHOLE})
+  | (?P<unfinished>(?:{_BEGUN}\x1b?|\x1b)\Z)
+  | (?P<broken>{_BEGUN})
+  | (?P<alt>\x1b[^\x00-\x08\x0a-\x1f\udc80-\udcff]?)
+  | (?P<text>[^\x1b][^\x1b\x9b\udc9b]*+)
+    """,
+    re.VERBOSE,
+)
+_NOT_UTF8 = re.compile("[\udc80-\udcff]")
+
+
+class Kind(StrEnum):
+    TEXT = auto()
+    SEQUENCE = auto()
+    PASTE = auto()
+
+
+class Frame(NamedTuple):
+    kind: Kind
+    text: str
+
+
+def _without_bad_bytes(kind: Kind, text: str) -> Frame:
+    return Frame(kind, _NOT_UTF8.sub("", text))
+
+
+class Framer:
+    """Gives the same frames however the bytes are split among reads, except that text may come in parts."""
+
+    def __init__(self) -> None:
+        self._decode = getincrementaldecoder("utf-8")("surrogateescape").decode
+        self._held = ""
+        self._pasted: list[str] | None = None
+
+    @property
+    def patience(self) -> float | None:
+        """If something is unfinished, the seconds of silence after which to `give_up` on it."""
+        if self._pasted is not None:
+            return _PASTE_SECONDS
+        if self._held:
+            return _ESCAPE_SECONDS if self._held == ESC else _SEQUENCE_SECONDS
+        return None
+
+    def feed(self, data: bytes) -> Iterator[Frame]:
+        text, at, self._held = self._held + self._decode(data), 0, ""
+        while at < len(text):
+            if self._pasted is not None:
+                if (end := text.find(_PASTE_END, at)) < 0:
+                    cut = max(at, len(text) - len(_PASTE_END))  # the closing bracket may have begun
+                    self._pasted.append(text[at:cut])
+                    self._held = text[cut:]
+                    return
+                yield self._end_paste(text[at:end])
+                at = end + len(_PASTE_END)
+            elif found := _FRAME.match(text, at):
+                at = found.end()
+                yield from self._take(found.lastgroup, found[0])
+
+    def give_up(self) -> Iterator[Frame]:
+        held, self._held = self._held, ""
+        if self._pasted is not None:
+            yield self._end_paste(held)
+        elif held == ESC:
+            yield Frame(Kind.SEQUENCE, ESC)
+
+    def _take(self, form: str | None, text: str) -> Iterator[Frame]:
+        if text == _PASTE_START:
+            self._pasted = []
+        elif form == "unfinished":
+            self._held = text
+        elif form == "text":
+            yield _without_bad_bytes(Kind.TEXT, text)
+        elif form != "broken":
+            yield Frame(Kind.SEQUENCE, text)
+
+    def _end_paste(self, last: str) -> Frame:
+        parts, self._pasted = self._pasted or [], None
+        return _without_bad_bytes(Kind.PASTE, "".join([*parts, last]))
+
+
+def ends_a_paste(frame: Frame) -> bool:
+    """A closing bracket on its own: the paste held one itself, or stalled for too long."""
+    return frame == (Kind.SEQUENCE, _PASTE_END)

@@ -1,0 +1,89 @@
+"""Handing keys, pastes and clicks to whatever is in front, and ignoring text that was meant for elsewhere."""
+
+from collections import deque
+from collections.abc import Awaitable, Callable
+
+from textual import events
+
+from proposals_tui.tui.dialogs.dialog import Dialog, Reply
+from proposals_tui.tui.input.bursts import keys_for_fields
+from proposals_tui.tui.input.keyboard import Piece, text_of_keys, without_alt
+from proposals_tui.tui.input.layouts import by_place, is_of_unknown_script
+from proposals_tui.tui.state.context import Context
+from proposals_tui.tui.state.replies import Message
+from proposals_tui.tui.widgets.canvas import Clicked
+from proposals_tui.tui.widgets.fields import insert
+from proposals_tui.tui.window.key_queue import KeyQueue
+from proposals_tui.tui.window.main_screen import MainScreen
+
+# What follows text this soon is more of it. A slow line takes longer between the parts of a long paste.
+_MORE_TEXT_SECONDS, _MORE_OF_A_LONG_TEXT_SECONDS, _LONG_TEXT = 0.12, 0.5, 500
+_SWITCH_LAYOUT = "To use the keys, switch to a Latin keyboard layout."
+
+
+class KeyTaker:
+    def __init__(
+        self,
+        context: Context,
+        front: Callable[[], Dialog | MainScreen],
+        respond: Callable[[Reply], Awaitable[None]],
+    ) -> None:
+        self.queue = KeyQueue()
+        self._context, self._front, self._respond = context, front, respond
+        self._text_until = 0.0
+
+    async def take_one(self) -> None:
+        event = await self.queue.take()
+        if isinstance(event, Clicked):
+            await self._respond(self._front().perform(event.command, *event.arguments))
+        elif isinstance(event, events.Paste):
+            await self._paste(event.text)
+        elif isinstance(event, Piece) and self._is_burst(event):
+            await self._press(self.queue.first_key(event))
+        elif isinstance(event, Piece):
+            wait = _MORE_OF_A_LONG_TEXT_SECONDS if len(event.keys) > _LONG_TEXT else _MORE_TEXT_SECONDS
+            self._text_until = event.time + wait
+            await self._paste(text_of_keys(event.keys))
+
+    def _is_burst(self, piece: Piece) -> bool:
+        """The rest of a piece is judged anew if a field has not opened or closed as expected."""
+        front = self._front()
+        typing = bool(front.field)
+        if piece.in_field and piece.in_field[0] == typing:
+            return True
+        if len(piece.keys) > 1 and piece.time < self._text_until:
+            return False
+        place = None if isinstance(front, Dialog) else front.page.place
+        piece.in_field = deque(
+            keys_for_fields(list(piece.keys), self._context.keymap, place, typing=typing) or ()
+        )
+        return bool(piece.in_field)
+
+    async def _press(self, name: str) -> None:
+        front, keymap = self._front(), self._context.keymap
+        for key in without_alt(name, typing=bool(front.field), in_dialog=isinstance(front, Dialog)):
+            front = self._front()
+            if front.field:
+                await self._respond(await front.press(key))
+            elif is_of_unknown_script(key, keymap):
+                await self._ignore(f"“{key}” was ignored. {_SWITCH_LAYOUT}")
+            else:
+                await self._respond(await front.press(by_place(key, keymap)))
+
+    async def _paste(self, text: str) -> None:
+        front = self._front()
+        if front.field:
+            insert(front.field, text)
+            front.typed()
+            await self._respond(None)
+        elif text:
+            # The text is not shown: what lands in the wrong window may be a password.
+            is_foreign = any(is_of_unknown_script(one, self._context.keymap) for one in set(text))
+            advice = _SWITCH_LAYOUT if is_foreign else "It decides nothing outside a text field."
+            await self._ignore(f"Pasted text was ignored. {advice}")
+
+    async def _ignore(self, why: str) -> None:
+        """A dialog closes: it would hide the message, and a question takes only the next key."""
+        if isinstance(front := self._front(), Dialog):
+            front.close()
+        await self._respond(Message(why, "warn"))

@@ -1,4 +1,4 @@
-"""A question that only `y` answers with yes: Enter is too easily pressed by habit."""
+"""A question that only `y`, as the next key, answers with yes: Enter is too easily pressed by habit."""
 
 from collections.abc import Iterable, Mapping, Sequence
 
@@ -6,7 +6,7 @@ from proposals_tui.model.records.text import counted
 from proposals_tui.model.result import Result
 from proposals_tui.tui.dialogs.dialog import Dialog, Handler, Reply
 from proposals_tui.tui.state.context import Context
-from proposals_tui.tui.state.replies import Request
+from proposals_tui.tui.state.replies import Message, Request
 from proposals_tui.tui.widgets.drawing import Prose, Sheet
 
 _MOST_LISTED = 100
@@ -51,3 +51,10 @@ class Confirm(Dialog):
 
     def keys(self) -> Mapping[str, Handler]:
         return dict.fromkeys("yY", lambda: self.close(self._yes)) | dict.fromkeys("nN", self.close)
+
+    async def press(self, key: str) -> Reply:
+        """Any key but an answer or a scroll means no, so that a `y` among later keys finds no question."""
+        binding = self.context.keymap.find(self.place, key)
+        if key in ("escape", *self.keys()) or (binding and binding.id in self.handlers()):
+            return await super().press(key)
+        return self.close(Message(f"{self._title} Taken as no: only y, as the next key, says yes.", "warn"))

@@ -1,11 +1,14 @@
 """Starting the screen, and leaving the terminal as it was, with a summary."""
 
 import sys
+import threading
+from contextlib import suppress
 
 from proposals_tui.model.records.filters import Filter
 from proposals_tui.model.records.text import visible
 from proposals_tui.store import Project
 from proposals_tui.tui.app import ReviewApp
+from proposals_tui.tui.input.driver import Ended
 from proposals_tui.tui.preferences import load_preferences
 
 _SAVE_TITLE, _RESTORE_TITLE = "\x1b[22;2t", "\x1b[23;2t"
@@ -14,11 +17,21 @@ _SAVE_TITLE, _RESTORE_TITLE = "\x1b[22;2t", "\x1b[23;2t"
 def run_screen(project: Project, filters: Filter, *, demo: bool) -> int:
     """Returns the exit code."""
     app = ReviewApp(project, *load_preferences(), filters, demo=demo)
+    crashes: list[threading.ExceptHookArgs] = []
+
+    def end_after(crash: threading.ExceptHookArgs) -> None:
+        crashes.append(crash)
+        app.post_message(Ended(1))
+
+    threading.excepthook = end_after
     with app.projects.throwaway:
         print(_SAVE_TITLE, end="", file=sys.stderr, flush=True)
         app.run()
-        print(_RESTORE_TITLE, end="", file=sys.stderr)
+        for crash in crashes:
+            threading.__excepthook__(crash)
         summary = [opened.summary() for opened in app.projects.opened.values()]
-        summary += [f"Unsaved draft: {draft}" for draft in app.context.editor_drafts.values()]
-        print("\n".join(map(visible, summary)), file=sys.stderr)
-    return app.return_code or 0
+        summary += [f"Unsaved draft: {draft.path}" for draft in app.context.editor_drafts.values()]
+        with suppress(OSError):  # the terminal has closed
+            print(_RESTORE_TITLE + "\n".join(map(visible, summary)), file=sys.stderr)
+    # After some crashes Textual has no code at all.
+    return 1 if crashes or app.return_code is None else app.return_code

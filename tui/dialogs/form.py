@@ -17,8 +17,10 @@ from proposals_tui.model.records.line import Line
 from proposals_tui.model.records.text import restore_escapes, utf16_length, visible
 from proposals_tui.tui.dialogs.dialog import Dialog, Handler, Reply
 from proposals_tui.tui.dialogs.path_completion import PathCompletion
+from proposals_tui.tui.input.commands import Command
 from proposals_tui.tui.state.context import Context
-from proposals_tui.tui.state.replies import Message
+from proposals_tui.tui.state.drafts import FormDraft
+from proposals_tui.tui.state.replies import Message, refusal
 from proposals_tui.tui.widgets.advice import line_and_reach
 from proposals_tui.tui.widgets.canvas import Bar
 from proposals_tui.tui.widgets.drawing import Prose, Sheet, spread
@@ -43,9 +45,12 @@ class Form(Dialog):
         self._shown = {name: visible(text) for name, text in self._original.items()}
         # What is invalid as stored is saved as it is shown, even if no key touched it.
         self._mending = set(check({}))
-        start = self._shown | context.form_drafts.get(line.id, {})
+        draft = context.form_drafts.get(line.id, FormDraft({}, self._shown))
+        start = self._shown | draft.texts
         self._areas = {name: _area(start[name]) for name in _ORDER}
-        self._failure = "This is your draft, which could not be saved." if start != self._shown else ""
+        self._is_draft = start != self._shown
+        self._began_from = draft.began_from if self._is_draft else self._shown
+        self._failure = ""
         self._faults = check(self._fields())
         self._completion = PathCompletion(self, self._areas["file_paths"])
 
@@ -71,7 +76,7 @@ class Form(Dialog):
         self.call_after_refresh(self.query_one(f"#{label}").scroll_visible, animate=False)
 
     def hints(self) -> Iterable[tuple[str, str]]:
-        return [("Enter", "save"), ("Tab", "next field"), ("Esc", "cancel")]
+        return [("Enter", "save"), ("Tab", "next field"), ("Esc", "close")]
 
     def _edited(self) -> dict[str, str]:
         return {name: area.text for name, area in self._areas.items() if area.text != self._shown[name]}
@@ -97,6 +102,10 @@ class Form(Dialog):
 
     def sheet(self, width: int) -> Sheet:
         prose = Prose(width)
+        if self._is_draft:
+            prose.add("This is your draft, which is not saved. Ctrl+R drops it.", "accent")
+        for name in (name for name in _ORDER if self._began_from[name] != self._shown[name]):
+            prose.add(f"Since your draft, the stored {name} has changed to: {self._shown[name]}", "warn")
         for fault in filter(None, [self._failure, *self._faults.values()]):
             prose.add(fault, "warn", prefix=Text("✗ ", "bad"))
         if offers := self._completion.line(width):
@@ -111,6 +120,7 @@ class Form(Dialog):
 
     def keys(self) -> Mapping[str, Handler]:
         keys: dict[str, Handler] = {"enter": self._submit, "ctrl+s": self._submit}
+        keys |= {"escape": self._leave, "ctrl+r": self._drop_draft}
         keys |= {"tab": partial(self._step_field, 1), "shift+tab": partial(self._step_field, -1)}
         if self.field is self._areas["type"]:
             keys |= {"down": partial(self._step_type, 1), "up": partial(self._step_type, -1)}
@@ -128,13 +138,31 @@ class Form(Dialog):
         area.replace(PROPOSABLE_TYPES[at % len(PROPOSABLE_TYPES)], (0, 0), area.document.end)
         self.typed()
 
+    def _keep_draft(self) -> None:
+        self.context.form_drafts[self._line.id] = FormDraft(self._edited(), self._began_from)
+
+    def _drop_draft(self) -> None:
+        for name, area in self._areas.items():
+            area.replace(self._shown[name], (0, 0), area.document.end, maintain_selection_offset=False)
+        self._is_draft, self._began_from = False, self._shown
+        self.typed()
+
+    def _leave(self) -> Reply:
+        self._keep_draft()
+        kept = Message(f"Not saved. Your draft is kept: {self.context.key(Command.EDIT)} reopens it.", "warn")
+        return self.close(kept if self._edited() else None)
+
     def _submit(self) -> Reply:
+        if self._began_from != self._shown:
+            self._began_from = self._shown
+            self._failure = "The record has changed since your draft. Enter again saves the draft over it."
+            return refusal(self._failure)
         if self._faults:
             self.set_focus(self._areas[next(name for name in _ORDER if name in self._faults)])
             return None
         message = self._save(self._fields())
         if message.is_refusal:
-            self.context.form_drafts[self._line.id] = self._edited()
+            self._keep_draft()
             self._failure = f"{message.text} Your draft is kept."
             return message
         self.context.form_drafts.pop(self._line.id, None)

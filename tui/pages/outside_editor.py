@@ -5,6 +5,7 @@ import os
 import shlex
 import subprocess
 import tempfile
+import time
 from collections.abc import Callable
 from pathlib import Path
 
@@ -15,7 +16,10 @@ from proposals_tui.model.records.text import terminal_safe_json
 from proposals_tui.store.disk.paths import read_small
 from proposals_tui.tui.input.commands import Command
 from proposals_tui.tui.state.context import Context
+from proposals_tui.tui.state.drafts import EditorDraft
 from proposals_tui.tui.state.replies import Message, refusal
+
+_AT_ONCE_SECONDS = 5  # an editor with its own window may take that long to hand the file over
 
 
 def _editable(line: Line) -> Record:
@@ -62,15 +66,39 @@ def _save_draft(line: Line, draft: Path, save: Callable[[Record], Message]) -> M
         return refusal(f"Nothing was saved: {error}.")
 
 
-def edit_outside(context: Context, line: Line, save: Callable[[Record], Message]) -> Message:
+def _draft_for(context: Context, line: Line) -> EditorDraft:
     draft = context.editor_drafts.get(line.id)
+    if not (draft and draft.path.exists()):
+        draft = context.editor_drafts[line.id] = EditorDraft(_new_draft(line), line, line)
+    return draft
+
+
+def edit_outside(context: Context, line: Line, save: Callable[[Record], Message]) -> Message:
+    key = context.key(Command.EDIT_OUTSIDE)
     try:
-        draft = context.editor_drafts[line.id] = draft if draft and draft.exists() else _new_draft(line)
+        draft = _draft_for(context, line)
     except OSError as error:
         return refusal(f"Can't write a draft: {error}. Use the form ({context.key(Command.EDIT)}) instead.")
-    failure = context.suspended(lambda: _run_editor(draft))
-    message = refusal(failure) if failure else _save_draft(line, draft, save)
-    if message.is_refusal and read_small(draft) != _as_draft(line):
-        return refusal(f"{message.text} {context.key(Command.EDIT_OUTSIDE)} reopens your draft, {draft}")
-    context.editor_drafts.pop(line.id).unlink(missing_ok=True)
+    if _editable(line) != _editable(draft.told_of):
+        draft.told_of = line
+        return refusal(
+            f"The record has changed since your draft: look again. {key} goes on with the draft, {draft.path}"
+        )
+    text, failure = read_small(draft.path), ""
+    was_saved_meanwhile = draft.may_be_open and text != _as_draft(draft.began_from)
+    draft.may_be_open = False
+    if not was_saved_meanwhile:
+        began = time.monotonic()
+        failure = context.suspended(lambda: _run_editor(draft.path))
+        if not failure and time.monotonic() - began < _AT_ONCE_SECONDS and read_small(draft.path) == text:
+            draft.may_be_open = True
+            return Message(
+                f"The editor returned at once. If it is still open, save there and press {key}; "
+                f"--wait in $VISUAL or $EDITOR spares you that. Your draft is kept: {draft.path}",
+                "warn",
+            )
+    message = refusal(failure) if failure else _save_draft(draft.began_from, draft.path, save)
+    if message.is_refusal and read_small(draft.path) != _as_draft(draft.began_from):
+        return refusal(f"{message.text} {key} reopens your draft, {draft.path}")
+    context.editor_drafts.pop(line.id).path.unlink(missing_ok=True)
     return message

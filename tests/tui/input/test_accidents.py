@@ -1,0 +1,144 @@
+"""Only a person's key decides. Through a real pty, with many inputs to one process."""
+
+import sys
+import time
+
+import pytest
+
+from tests.support.records import learning, proposal
+from tests.support.terminal import APART, DOWN, ENTER, ESC, Terminal
+
+
+@pytest.fixture(autouse=True)
+def wave(repo):
+    repo.queue.write(*map(proposal, "abcdef"))
+
+
+def pasted(text):
+    return f"\x1b[200~{text}\x1b[201~"
+
+
+def test_a_paste_decides_nothing_and_the_screen_says_so(repo, screen):
+    terminal, before = screen(), repo.shared_bytes()
+    for text in [
+        pasted("\x1b[31mwarning \x1b[0m bad data"),
+        pasted("a\x03\x1b[201~ad"),
+        "add a database index",
+        "Deploy only after review",
+        "\x1b[31mwarning \x1b[0m bad data",
+        "git add -A\r",
+        "every test needs a database\r",
+        "xargs rm -rf\r",
+        "/usr/bin/add data\r",
+        "добавь индекс в базу",
+        "添加 add",
+        "add a dad\n" * 2000,
+    ]:
+        terminal.press(text).see("ignored").press("0").lose("ignored")
+    terminal.quit()
+    assert repo.shared_bytes() == before
+
+
+def test_what_comes_in_several_reads_is_still_one_thing(repo, screen):
+    terminal = screen()
+    for parts, pause in [
+        (["\x1b[27;5", ";97~", "\x1b[20", "0~ad", "d\x1b[2", "01~"], 0.15),
+        (["ad", "d a datab", "ad"], 0.005),
+    ]:
+        for part in parts:
+            terminal.press(part)
+            time.sleep(pause)
+        terminal.see("ignored").press("0").lose("ignored")
+    terminal.quit()
+    assert repo.pending() == list("abcdef")
+
+
+def test_a_paste_into_a_field_is_text_with_its_newlines(repo, screen):
+    terminal = screen().press("x").see("Discard with a note")
+    terminal.press("too vague\radd a dad\r").see("too vague add a dad").press(pasted("\rad\r"))
+    terminal.see("dad ad").press(ENTER).quit()
+    assert (repo.rejected.ids, repo.learnings.ids) == (["a"], [])
+
+
+def test_unknown_sequences_and_bad_bytes_are_dropped_whole(repo, screen):
+    repo.learnings.write(learning("old"))
+    terminal, before = screen(), repo.shared_bytes()
+    unknown = [
+        *["\x1b[27;5;97~", "\x1bOX", "\x1b[57358;65;65uy", "\x1b[57441;2u", "\x1b[97;1:3u", "\x1b[?62;4c"],
+        *["\x1b]11;rgb:dada/adad/dddd\x07", "\x1b]52;c;YWRk\x1b\\", "\x1bP>|add\x1b\\", "\x1b_Gad\x1b\\"],
+        *["\x1b[M ad", "\x1b[" + "1;" * 40 + "d", "\x1b(A", "\x9b1d", "\x1bO2X", "\udce9", "\udcff\udcc3"],
+    ]
+    for page in "12":
+        terminal.press(APART.join([page, *unknown, ""]))
+    terminal.see("Active 1")
+    assert repo.shared_bytes() == before
+    terminal.press("1\udce9a").quit()
+    assert repo.learnings.ids == ["old", "a"]
+
+
+def test_y_answers_only_as_the_next_key(repo, screen):
+    terminal = screen()
+    for between in ("w", ENTER, " ", "a", pasted("y"), "yes please"):
+        terminal.press("D").see("Discard 6 proposals?").press(between).lose("y yes").press("y")
+    terminal.press(f"{APART}Aj{DOWN}ky").quit()
+    assert (repo.rejected.ids, repo.learnings.ids) == ([], list("abcdef"))
+
+
+def test_keys_work_by_their_place(repo, screen, configure):
+    configure('[keymap]\nundo = "в"')
+    terminal = screen().press("оф").see("Accepted “about-b”").press("в").see("Undid")
+    terminal.press("ก").see("switch to a Latin keyboard layout")
+    terminal.press("ｇ").press("α").see("Accepted “about-a”")
+    terminal.press(f"чфв{ENTER}").see("Discarded").press("Ф").see("Accept 4").press("н").quit()
+    assert (repo.learnings.ids, repo.rejected.ids) == (list("acdef"), ["b"])
+    assert "фв" in repo.rejected.records[0].values()
+
+
+@pytest.mark.parametrize(
+    "broken",
+    ["input.framing.Framer.feed", "window.main_screen.MainScreen.press", "input.driver._Output.flush"],
+)
+def test_a_crash_never_exits_0(repo, broken):
+    module, owner, name = f"proposals_tui.tui.{broken}".rsplit(".", 2)
+    script = (
+        f"import {module} as m, proposals_tui.cli.main as c; m.{owner}.{name} = lambda *_: 1 / 0; c.main()"
+    )
+    terminal = Terminal([], cwd=repo.root, program=(sys.executable, "-c", script))
+    try:
+        terminal.until(lambda: b"\x1b[?1049h" in terminal.output).press("j")
+        terminal.until(lambda: terminal.process.poll() is not None)
+        assert (terminal.process.returncode, b"ZeroDivisionError" in terminal.output) == (1, True)
+    finally:
+        terminal.close()
+
+
+def test_a_closed_terminal_ends_it_even_if_the_signal_is_ignored(screen):
+    script = (
+        "import signal, proposals_tui.cli.main as c; signal.signal(signal.SIGHUP, signal.SIG_IGN); c.main()"
+    )
+    terminal = screen(program=(sys.executable, "-c", script))
+    terminal.hang_up()
+    assert terminal.exit_code() != 0
+
+
+def test_an_editor_that_returns_at_once_keeps_its_file(repo, screen, tmp_path):
+    terminal = screen(env={"EDITOR": "true", "TMPDIR": str(tmp_path)}).press("E").see("--wait")
+    (draft,) = tmp_path.glob("*.json")
+    draft.write_text(draft.read_text().replace("about-a", "Reworded"))
+    repo.queue.write(proposal("a", evidence="Newer"))
+    terminal.see("Newer").press("j").press("E").see("changed since your draft")
+    assert repo.queue.records == [proposal("a", evidence="Newer")]
+    terminal.press("E").see("Edited").quit()
+    assert repo.queue.records == [proposal("a", subject="Reworded", evidence="Newer")]
+
+
+def test_esc_in_the_form_keeps_what_was_typed(repo, screen):
+    terminal = screen().press("e more").see("about-a more").press(ESC).see("draft is kept")
+    terminal.press("e").see("about-a more", "your draft").press("\x12").lose("about-a more")
+    terminal.press(" again").see("about-a again").press(ESC).see("draft is kept")
+    repo.queue.write(proposal("a", subject="Newer"))
+    terminal.see("Newer").press("j").press("e").see("subject has changed to: Newer")
+    terminal.press(ENTER).see("Enter again")
+    assert repo.queue.records == [proposal("a", subject="Newer")]
+    terminal.press(ENTER).quit()
+    assert repo.queue.records == [proposal("a", subject="about-a again")]

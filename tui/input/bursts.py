@@ -172,7 +172,8 @@ class _Reading:
         starts_a_word = typed[:1].isalnum() and not typed[0].isupper()
         if commands & _PICKERS:  # one word picks
             return bool(letters and (typed or len(letters) > 1)) or " " in typed
-        if letters and (typed[:1].isalnum() or len(letters) > 2 or (len(letters) > 1 and (typed or closer))):
+        small = sum(map(str.islower, letters))
+        if (letters and typed[:1].isalnum()) or small > 2 or (small > 1 and (typed or closer)):
             return True
         if " " in typed.strip():
             return typed[0] != " " and not typed[0].isupper()

@@ -9,6 +9,7 @@ from typing import Any
 import click
 
 from proposals_tui.cli import options
+from proposals_tui.cli.streams import guarded_streams
 from proposals_tui.model.codes import Via
 
 _MODULES = {
@@ -92,6 +93,7 @@ def main() -> None:
     # Textual paints at its next frame, which by default is up to 17 ms after a key.
     os.environ.setdefault("TEXTUAL_FPS", "250")
     try:
-        cli(prog_name="proposals-tui")
+        with guarded_streams():
+            cli(prog_name="proposals-tui")
     finally:
         gc.freeze()  # spares the interpreter a last collection on its way out

@@ -8,6 +8,7 @@ import click
 
 from proposals_tui.cli import options
 from proposals_tui.cli.output import print_json, print_lines
+from proposals_tui.cli.streams import output_was_lost
 from proposals_tui.model.codes import Verdict, Via
 from proposals_tui.model.records.jsonline import Record
 from proposals_tui.model.records.limits import new_record
@@ -19,7 +20,8 @@ _EXIT_CODES = {Verdict.QUOTA_EXCEEDED: 1, Verdict.REJECTED_LOW_CONFIDENCE: 2, Ve
 
 def _answer(verdict: Record) -> NoReturn:
     print_json(verdict)
-    sys.exit(_EXIT_CODES.get(verdict["status"], 0))
+    # The usual exit code for lost output, 1, would mean that the quota is used up.
+    sys.exit(_EXIT_CODES.get(Verdict.ERROR if output_was_lost() else verdict["status"], 0))
 
 
 def _error(faults: list[str]) -> NoReturn:

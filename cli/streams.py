@@ -1,0 +1,65 @@
+"""Standard output and error that may be full, closed, or a pipe whose reader has left."""
+
+import io
+import os
+import select
+import sys
+from collections.abc import Iterator
+from contextlib import contextmanager
+from typing import Any, TextIO
+
+
+class _Outlet(io.RawIOBase):
+    """Keeps a failure for later: the command goes on, and still says on the other stream what it did."""
+
+    def __init__(self, descriptor: int) -> None:
+        self._descriptor = descriptor
+        self.failure: OSError | None = None
+
+    def writable(self) -> bool:
+        return True
+
+    def fileno(self) -> int:
+        return self._descriptor
+
+    def isatty(self) -> bool:
+        return os.isatty(self._descriptor)
+
+    def write(self, data: Any) -> int:
+        while not self.failure:
+            try:
+                return os.write(self._descriptor, data)
+            except BlockingIOError:  # a pipe that its reader has made non-blocking
+                select.select([], [self._descriptor], [])
+            except OSError as error:
+                self.failure = error
+        return len(data)
+
+
+def _guarded(stream: TextIO | None) -> tuple[TextIO, _Outlet]:
+    # Python gives None for a closed stream, whose number may by now be that of a file that we opened.
+    outlet = _Outlet(stream.fileno() if stream else -1)
+    encoding = stream.encoding if stream else "utf-8"
+    return io.TextIOWrapper(io.BufferedWriter(outlet), encoding, "backslashreplace", None, True), outlet
+
+
+def output_was_lost() -> bool:
+    outlet = getattr(sys.stdout.buffer, "raw", None)
+    return isinstance(outlet, _Outlet) and outlet.failure is not None
+
+
+@contextmanager
+def guarded_streams() -> Iterator[None]:
+    """A command that could not say all that it had to ends with a message, and never with exit 0."""
+    (sys.stdout, out), (sys.stderr, err) = _guarded(sys.stdout), _guarded(sys.stderr)
+    try:
+        yield
+    except SystemExit as ending:
+        sys.stdout.flush()
+        if out.failure:
+            advice = "Send it somewhere that can take it. What the command changed stays changed"
+            print(f"Can't write the output: {out.failure.strerror}. {advice}.", file=sys.stderr)
+        sys.stderr.flush()
+        if (out.failure or err.failure) and not ending.code:
+            sys.exit(1)
+        raise

@@ -20,15 +20,17 @@ def check_command(repair: bool, dry_run: bool, as_json: bool) -> None:
     project, failed = options.open_project(), False
     if repair:
         try:
-            steps = project.repair(dry_run=dry_run).messages
+            result = project.repair(dry_run=dry_run)
         except StoreError as error:
             say(f"Can't repair. {error}")
             failed = True
         else:
             print_lines(
-                (f"{'would repair' if dry_run else 'repaired'}: {step}" for step in steps),
+                (f"{'would repair' if dry_run else 'repaired'}: {step}" for step in result.messages),
                 err=as_json or not dry_run,
             )
+            say(*(f"{skip.code}: {skip.message}" for skip in result.skipped))
+            failed = not result.ok
     problems = project.check(project.read())
     if as_json:
         print_json([problem.to_json() for problem in problems])
@@ -52,5 +54,5 @@ def recover_command(everything: bool, dry_run: bool, as_json: bool) -> None:
     result.skipped += [Skipped("", SkipCode.UNREADABLE, message) for message in stranded.unreadable]
     if dry_run and not as_json:
         print_records(snapshot, ((line, line.wave) for line in lines))
-        result.messages = [f"would recover {counted(len(lines), 'proposal')}."] if lines else []
+        result.messages = [f"would recover {counted(len(result.done), 'proposal')}."] if result.done else []
     report(result, as_json)

@@ -52,6 +52,7 @@ class SkipCode(StrEnum):
     NOTHING_TO_UNDO = "nothing-to-undo"
     UNREADABLE = "unreadable"
     STOPPED = "stopped"
+    TOO_LARGE = "too-large"
 
 
 class WarningCode(StrEnum):
@@ -122,6 +123,7 @@ class ProblemCode(StrEnum):
     NOT_JSONL = "not-jsonl"
     TOO_LARGE = "too-large"
     UNREADABLE = "unreadable"
+    READ_ONLY = "read-only"
     ORPHAN_SUMMARY = "orphan-summary"
     ABANDONED_GUARD = "abandoned-guard"
     DEAD_LOCK = "dead-lock"

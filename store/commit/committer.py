@@ -2,8 +2,8 @@
 
 import os
 import time
-from collections.abc import Mapping, Sequence
-from contextlib import suppress
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import contextmanager, suppress
 from pathlib import Path
 
 from proposals_tui.model.codes import Via
@@ -11,18 +11,23 @@ from proposals_tui.model.files.action import Action
 from proposals_tui.model.files.edits import Change, Edit, by_role, locate, remove
 from proposals_tui.model.files.plan import Plan, Planner
 from proposals_tui.model.files.replay import all_remaining, torn_remnants, was_overtaken
+from proposals_tui.model.files.room import Room
 from proposals_tui.model.files.snapshot import Snapshot
 from proposals_tui.model.files.table import FILE_NAMES, SHARED, Role, Table
+from proposals_tui.store.commit.draft import Draft, T
 from proposals_tui.store.commit.file_write import FileWrite
 from proposals_tui.store.commit.journal import Journal
 from proposals_tui.store.commit.journal_format import DONE, Entry
 from proposals_tui.store.commit.lock import QueueLock
+from proposals_tui.store.commit.permissions import require_writable
 from proposals_tui.store.disk import durable, paths
 from proposals_tui.store.disk.jsonl_file import JsonlFile
 from proposals_tui.store.errors import StoreError, explained
 from proposals_tui.store.host import summaries
 
 _LEFTOVERS_PER_COMMIT = 1000
+# At the last, the plan is made under the lock, so that busy writers can't keep a commit out for ever.
+_TRIES_AT_THE_LOCK = 4
 
 
 def new_id() -> str:
@@ -64,16 +69,34 @@ class Committer:
     def commit(
         self, planner: Planner, batch: str, *, more_to_come: bool = False, restores: Mapping[str, str] = {}
     ) -> Plan:
-        # Planning comes before the lock, so that the lock is held only for what changed meanwhile.
-        snapshot = self.read_usable()
-        plan = planner(snapshot)
-        if not plan.changes and not snapshot.sorted_queue.leftovers:
-            return plan
-        with self.lock.held(more_to_come=more_to_come):
-            if (current := self.read_locked()) is not snapshot:
-                plan = planner(current)
-            self.write_locked(current, plan.changes, batch, restores)
+        draft = Draft(lambda snapshot: self.plan(planner, snapshot, self.room()), self.read_usable())
+        if draft.value.changes or draft.snapshot.sorted_queue.leftovers:
+            with self.locked_for(draft, more_to_come=more_to_come):
+                self.write_locked(draft.snapshot, draft.value.changes, batch, restores)
+        return draft.value
+
+    def room(self) -> Room:
+        return Room(lambda role: self._files[role].size())
+
+    def plan(self, planner: Planner, snapshot: Snapshot, room: Room) -> Plan:
+        """All of a commit that a dry run shares: what would be written, and whether it may be."""
+        plan = room.fit(planner(snapshot))
+        if changes := [*plan.changes, *_tidying(snapshot, plan.changes)]:
+            require_writable(self.root, changes)
         return plan
+
+    @contextmanager
+    def locked_for(self, draft: Draft[T], *, more_to_come: bool = False) -> Iterator[None]:
+        """Hold the lock, with the draft true to the files. Agents don't wait while a slow one is redone."""
+        for tries_left in reversed(range(_TRIES_AT_THE_LOCK)):
+            with self.lock.held(more_to_come=more_to_come):
+                current = self.read_locked()
+                if current is not draft.snapshot and not (draft.was_slow and tries_left):
+                    draft.redo(current)
+                if current is draft.snapshot:
+                    yield
+                    return
+            draft.redo(self.read_usable())
 
     def read_locked(self) -> Snapshot:
         self._finish_interrupted()

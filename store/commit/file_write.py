@@ -25,6 +25,11 @@ def _joined(lines: Iterable[Line]) -> bytes:
     return b"\n".join([*map(attrgetter("raw"), lines), b""])
 
 
+def needs_rewrite(edits: Iterable[Edit]) -> bool:
+    """Otherwise an append will do."""
+    return any(edit.before or edit.position is not None for edit in edits)
+
+
 class FileWrite:
     """`prepare` does all that takes room and changes nothing; `publish` makes the change."""
 
@@ -33,7 +38,7 @@ class FileWrite:
         self.touched = False
         self._path = file.path
         self._blanked: list[Line] = []
-        self._rewrites = any(edit.before or edit.position is not None for edit in edits)
+        self._rewrites = needs_rewrite(edits)
 
     def prepare(self) -> None:
         self._path = paths.writable(self.file.root, self.file.name)

@@ -19,6 +19,7 @@ def deferred_signals() -> Iterator[list[int]]:
     handlers = {
         number: signal.signal(number, lambda number, _frame: received.append(number))
         for number in (_DEFERRED if is_main else ())
+        if signal.getsignal(number) is not signal.SIG_IGN  # as under nohup: it must not stop the work either
     }
     try:
         yield received

@@ -7,13 +7,12 @@ from pathlib import Path
 from proposals_tui.model.codes import ProblemCode
 from proposals_tui.model.files.damage import wrong_format
 from proposals_tui.model.files.edits import Edit
+from proposals_tui.model.files.room import MAX_FILE_BYTES
 from proposals_tui.model.files.table import Table
 from proposals_tui.model.records.jsonline import Fault
 from proposals_tui.model.records.line import Line
 from proposals_tui.store.disk.paths import require_regular
 from proposals_tui.store.errors import explain
-
-MAX_FILE_BYTES = 256 * 2**20
 
 Signature = tuple[int, ...]
 
@@ -42,6 +41,13 @@ class JsonlFile:
         except OSError as error:
             self._set_empty(Fault(ProblemCode.UNREADABLE, f"can't be read: {explain(error)}"))
         return self.table
+
+    def size(self) -> int:
+        """As it is on disk now, without reading it."""
+        try:
+            return self.path.stat().st_size
+        except OSError:
+            return 0
 
     def _set_empty(self, fault: Fault | None) -> None:
         if self.table.lines or self.table.fault != fault:

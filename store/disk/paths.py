@@ -45,10 +45,24 @@ def writable(root: Path, name: str) -> Path:
     except FileNotFoundError:
         return path
     require_regular(mode)
-    # A rename would replace a read-only file, and root may write to one. Honour the intent.
-    if not mode & 0o222 or not os.access(path, os.W_OK):
+    if is_read_only(path):
         raise OSError(errno.EACCES, "the file is read-only")
     return path
+
+
+def require_writable_folder(folder: Path) -> None:
+    """One that is missing will be made in the nearest that exists."""
+    nearest = next(each for each in (folder, *folder.parents) if os.path.exists(each))
+    if is_read_only(nearest):
+        raise OSError(errno.EACCES, f"the folder {nearest.name} is read-only")
+
+
+def is_read_only(path: Path) -> bool:
+    """A rename would replace a read-only file, and root may write anywhere. Honour the intent."""
+    try:
+        return not path.stat().st_mode & 0o222 or not os.access(path, os.W_OK)
+    except OSError:
+        return False
 
 
 def require_regular(mode: int) -> None:

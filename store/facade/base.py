@@ -3,11 +3,12 @@
 import os
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
-from contextlib import contextmanager
+from contextlib import AbstractContextManager, contextmanager, nullcontext
 from functools import partial
 from pathlib import Path
 
 from proposals_tui.model.codes import SkipCode, Via
+from proposals_tui.model.files.edits import Change
 from proposals_tui.model.files.plan import Planner, RecordAction, in_parts, plan_each
 from proposals_tui.model.files.snapshot import Snapshot, resolve
 from proposals_tui.model.files.table import oldest_first
@@ -22,12 +23,14 @@ Target = str | Line
 Index = Callable[[Snapshot], Mapping[str, Line]]
 # Told how many of how many records are done. It returns False to stop the work there.
 Progress = Callable[[int, int], bool]
+# Entered around the commits of each request on several records, with their number.
+Attendant = Callable[[int], AbstractContextManager[Progress]]
 
 
 class Base:
     def __init__(self, root: str | os.PathLike[str], *, via: Via = Via.API) -> None:
         self.root = Path(root).resolve()
-        self._progress: Progress = lambda _done, _total: True
+        self.attendant: Attendant = _unattended
         self._committer = Committer(self.root, via)
         self._journal = self._committer.journal
 
@@ -41,13 +44,13 @@ class Base:
 
         Enter this in the main thread: only there can signals be held back, wherever the work then runs.
         """
-        earlier = self._progress
+        earlier = self.attendant
         with deferred_signals() as signals:
-            self._progress = lambda done, total: progress(done, total) and not signals
+            self.attendant = lambda _: nullcontext(lambda done, total: progress(done, total) and not signals)
             try:
                 yield
             finally:
-                self._progress = earlier
+                self.attendant = earlier
 
     def settle(self) -> None:
         """Finish an interrupted commit, and clear a dead lock."""
@@ -104,32 +107,44 @@ class Base:
         self, planners: Sequence[Planner], total: int, dry_run: bool, restores: Mapping[str, str] = {}
     ) -> Result:
         """One commit for each planner, and all of them one undo. `total` counts the records."""
-        snapshot = self.begin(dry_run)
+        snapshot, room = self.begin(dry_run), self._committer.room()
         result, batch, waiting = Result(dry_run=dry_run), new_id(), deque(planners)
-        while waiting:
-            planner = waiting.popleft()
-            try:
-                if dry_run:
-                    plan = planner(snapshot)
-                else:
-                    plan = self._committer.commit(
-                        planner, batch, more_to_come=bool(waiting), restores=restores
-                    )
-            except StoreError as error:
-                if not result.done:
-                    raise
-                return _stopped(result, str(error))
-            result.done += [change.id for change in plan.changes]
-            result.messages += [change.message for change in plan.changes]
-            result.skipped += plan.skipped
-            if plan.rest:
-                waiting.appendleft(plan.rest)
-                snapshot = snapshot.after(plan.changes) if dry_run else snapshot
-            if waiting and not self._progress(len(result.done) + len(result.skipped), total):
-                return _stopped(result, "the rest is as it was.")
+        done = 0
+        with (self.attendant if total > 1 else _unattended)(total) as progress:
+            while waiting:
+                planner = waiting.popleft()
+                try:
+                    if dry_run:
+                        plan = self._committer.plan(planner, snapshot, room)
+                    else:
+                        plan = self._committer.commit(
+                            planner, batch, more_to_come=bool(waiting), restores=restores
+                        )
+                except StoreError as error:
+                    if not result.done:
+                        raise
+                    return _stopped(result, done, str(error))
+                done += sum(map(_records_in, plan.changes))
+                result.done += [change.id for change in plan.changes]
+                result.messages += [change.message for change in plan.changes]
+                result.skipped += plan.skipped
+                if plan.rest:
+                    waiting.appendleft(plan.rest)
+                    snapshot = snapshot.after(plan.changes) if dry_run else snapshot
+                if waiting and not progress(done + len(result.skipped), total):
+                    return _stopped(result, done, "the rest is as it was.")
         return result
 
 
-def _stopped(result: Result, why: str) -> Result:
-    result.skipped.append(Skipped("", SkipCode.STOPPED, f"Stopped after {len(result.done):,}: {why}"))
+def _unattended(_total: int) -> AbstractContextManager[Progress]:
+    return nullcontext(lambda _done, _total: True)
+
+
+def _records_in(change: Change) -> int:
+    """A repair is one change, whose message has a line for each step."""
+    return change.message.count("\n") + 1 if change.action.mends_lines else 1
+
+
+def _stopped(result: Result, done: int, why: str) -> Result:
+    result.skipped.append(Skipped("", SkipCode.STOPPED, f"Stopped after {done:,}: {why}"))
     return result

@@ -4,6 +4,7 @@ from proposals_tui.model.actions.intake import already_held, intake_faults, line
 from proposals_tui.model.codes import Verdict
 from proposals_tui.model.files.action import Action
 from proposals_tui.model.files.edits import Change, add
+from proposals_tui.model.files.plan import Plan
 from proposals_tui.model.files.snapshot import Snapshot
 from proposals_tui.model.files.table import Role
 from proposals_tui.model.records.jsonline import Record
@@ -11,6 +12,8 @@ from proposals_tui.model.records.line import Line
 from proposals_tui.model.records.validation import faults_of
 from proposals_tui.model.result import Result
 from proposals_tui.store.commit.committer import new_id
+from proposals_tui.store.commit.draft import Draft
+from proposals_tui.store.commit.permissions import require_writable
 from proposals_tui.store.errors import StoreError
 from proposals_tui.store.facade.base import Base
 from proposals_tui.store.host import summaries
@@ -45,24 +48,33 @@ class Intake(Base):
         if faults := faults_of(record) + intake_faults(record["wave_id"], paths):
             return {"status": Verdict.ERROR, "validation": faults}
         proposal = Line.of(record)
-        verdict = _verdict(self._committer.read_usable(), proposal, floor, quota)
-        if dry_run and verdict["status"] is Verdict.QUEUED:
+        change = Change(Action.PROPOSE, record["id"], [add(Role.QUEUE, proposal)])
+
+        def judge(snapshot: Snapshot) -> Record:
+            for skip in self._committer.room().fit(Plan([change])).skipped:
+                return {"status": Verdict.ERROR, "validation": [f"{skip.code}: {skip.message}"]}
+            return _verdict(snapshot, proposal, floor, quota)
+
+        draft = Draft(judge, self._committer.read_usable())
+        if draft.value["status"] in (Verdict.DUPLICATE, Verdict.ERROR):
+            return draft.value
+        is_due = draft.value["status"] is Verdict.QUEUED
+        if dry_run:
+            require_writable(self.root, [change] if is_due else [])
             shown = {"type": proposal.type, "subject": proposal.subject, "wave": proposal.wave}
-            return {"status": Verdict.DRY_RUN_OK, "dryRun": True, **shown}
-        if dry_run or verdict["status"] is Verdict.DUPLICATE:
-            return verdict
+            return {"status": Verdict.DRY_RUN_OK, "dryRun": True, **shown} if is_due else draft.value
+        require_writable(self.root, [])  # else not even the failure can be counted
         try:
-            with self._committer.lock.held():
-                return self._propose_locked(proposal, floor, quota)
+            require_writable(self.root, [change] if is_due else [])
+            with self._committer.locked_for(draft):
+                return self._propose_locked(draft.snapshot, change, draft.value)
         except StoreError:
             summaries.count(self.root, proposal.wave, "fs_error")
             raise
 
-    def _propose_locked(self, proposal: Line, floor: float, quota: int) -> Record:
-        snapshot = self._committer.read_locked()
-        verdict = _verdict(snapshot, proposal, floor, quota)
+    def _propose_locked(self, snapshot: Snapshot, change: Change, verdict: Record) -> Record:
+        proposal = change.edits[0].line
         if verdict["status"] is Verdict.QUEUED:
-            change = Change(Action.PROPOSE, proposal.id, [add(Role.QUEUE, proposal)])
             self._committer.write_locked(snapshot, [change], new_id())
         if verdict["status"] in _COUNTED_AS:
             counts = summaries.count(self.root, proposal.wave, _COUNTED_AS[verdict["status"]])

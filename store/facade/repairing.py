@@ -27,7 +27,7 @@ class Repairing(Base):
             around.append(f"{paths.JOURNAL}: finish the interrupted commit")
         steps = self.repair_steps(dry_run=dry_run) if steps is None else steps
         parts = in_parts(steps, lambda step: step.edits[0].line)
-        result = self._commit_all([partial(self._plan_repair, part) for part in parts], len(parts), dry_run)
+        result = self._commit_all([partial(self._plan_repair, part) for part in parts], len(steps), dry_run)
         result.messages = around + [step for message in result.messages for step in message.split("\n")]
         return result
 

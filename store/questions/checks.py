@@ -13,6 +13,7 @@ from proposals_tui.model.files.table import FILE_NAMES, Role
 from proposals_tui.model.reports.history import our_decisions
 from proposals_tui.store.commit.committer import Committer
 from proposals_tui.store.commit.lock import ABANDONED_SECONDS, holder_of
+from proposals_tui.store.commit.permissions import read_only
 from proposals_tui.store.disk import paths
 from proposals_tui.store.errors import StoreError
 from proposals_tui.store.host import summaries
@@ -24,6 +25,7 @@ def check(committer: Committer, snapshot: Snapshot) -> list[Problem]:
     return [
         *sorted(in_files, key=lambda problem: (problem.file != FILE_NAMES[Role.QUEUE], problem[:2])),
         *_locks_and_journal(committer),
+        *_read_only(committer),
         *orphan_summaries(committer, snapshot),
         *_lost_learnings(committer, snapshot),
     ]
@@ -60,6 +62,12 @@ def _locks_and_journal(committer: Committer) -> Iterator[Problem]:
     if entry and (not lock or lock.is_stale_lock):
         message = f"a commit ({entry.action}) was interrupted. The next one, or repair, finishes it"
         yield Problem(paths.JOURNAL, 0, ProblemCode.INTERRUPTED, message, Severity.WARNING)
+
+
+def _read_only(committer: Committer) -> Iterator[Problem]:
+    message = "it is read-only, so a change that writes here is refused. Check its permissions"
+    for name in read_only(committer.root):
+        yield Problem(name, 0, ProblemCode.READ_ONLY, message, Severity.WARNING)
 
 
 def orphan_summaries(committer: Committer, snapshot: Snapshot) -> list[Problem]:

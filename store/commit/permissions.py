@@ -1,0 +1,34 @@
+"""Whether a commit may write, asked before it starts, so that a dry run fails as the real one would."""
+
+from collections.abc import Iterator, Sequence
+from pathlib import Path
+
+from proposals_tui.model.files.edits import Change, by_role
+from proposals_tui.model.files.table import FILE_NAMES
+from proposals_tui.store.commit.file_write import needs_rewrite
+from proposals_tui.store.disk import paths
+from proposals_tui.store.errors import StoreError, explained
+
+_FOLDERS = (paths.HOST_FOLDER, paths.METRICS, paths.REVIEW)
+
+
+def require_writable(root: Path, changes: Sequence[Change]) -> None:
+    """The lock's folder and, if there are changes, the journal and the files that they edit."""
+    with explained(f"take the lock in {paths.METRICS}"):
+        paths.require_writable_folder(paths.inside(root, paths.METRICS))
+    files = [(FILE_NAMES[role], needs_rewrite(edits)) for role, edits in by_role(changes).items()]
+    try:
+        for name, rewrites in [(paths.JOURNAL, False), *files] if changes else ():
+            with explained(f"write {name}"):
+                path = paths.writable(root, name)
+                if rewrites or not path.exists():
+                    paths.require_writable_folder(path.parent)
+    except StoreError as error:
+        raise StoreError(f"{error} Nothing was changed.") from error
+
+
+def read_only(root: Path) -> Iterator[str]:
+    """The files and folders that a commit may need, and can't write."""
+    return (
+        name for name in (*_FOLDERS, *FILE_NAMES.values(), paths.JOURNAL) if paths.is_read_only(root / name)
+    )

@@ -1,7 +1,9 @@
 """The options and arguments that several commands share."""
 
 import math
+import time
 from collections.abc import Callable
+from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, TypeVar
 
@@ -19,12 +21,17 @@ ROOT = "proposals_tui.root"
 
 
 def open_project(via: Via = Via.CLI, ctx: click.Context | None = None) -> "Project":
+    from proposals_tui.cli.progress import attending
     from proposals_tui.store import Project
     from proposals_tui.store.errors import explained
 
-    given = (ctx or click.get_current_context()).meta.get(ROOT)
+    ctx = ctx or click.get_current_context()
+    given = ctx.meta.get(ROOT)
     with explained("find the current folder"):
-        return Project(given, via=via) if given else Project.find(via=via)
+        project = Project(given, via=via) if given else Project.find(via=via)
+    if via is Via.CLI:
+        project.attendant = partial(attending, ctx, time.monotonic())
+    return project
 
 
 def _keep_root(ctx: click.Context, _param: click.Parameter, value: Path | None) -> None:

@@ -98,3 +98,15 @@ def test_nor_does_taking_back_the_hosts_decision(repo):
     repo.rejected.write(proposal("p", _rejected_at=days_from_now(0)))
     repo.run("undo", "p")
     assert (repo.queue.records, repo.rejected.ids) == ([proposal("p")], [])
+
+
+def test_an_invalid_proposal_is_refused_as_such(repo):
+    repo.queue.write(proposal("p", confidence=7))
+    assert refused(repo, "accept", "p", "--force") == "invalid"
+
+
+def test_undo_does_not_print_a_secret(repo):
+    repo.queue.write(proposal("p", subject=TOKEN))
+    repo.run("redact", "p")
+    said = repo.run("undo").err
+    assert said.startswith("Undid") and TOKEN not in said

@@ -13,7 +13,8 @@ from proposals_tui.cli.streams import guarded_streams
 from proposals_tui.model.codes import Via
 
 _MODULES = {
-    "show": ("list", "show", "status"),
+    "show": ("list", "show"),
+    "status": ("status",),
     "decide": ("accept", "discard", "merge", "undo"),
     "edit": ("edit", "redact"),
     "audit": ("audit", "preview"),

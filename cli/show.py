@@ -1,4 +1,4 @@
-"""list, show and status."""
+"""list and show."""
 
 from collections.abc import Iterable, Iterator
 from typing import TYPE_CHECKING
@@ -14,12 +14,10 @@ from proposals_tui.cli.output import (
     print_lines,
     print_records,
     say,
-    wave_counts,
 )
-from proposals_tui.model.files.problems import unusable
 from proposals_tui.model.records.agent_line import agent_line
 from proposals_tui.model.records.fields import as_text
-from proposals_tui.model.records.filters import Filter, count_by_wave
+from proposals_tui.model.records.filters import Filter
 from proposals_tui.model.records.text import counted
 
 if TYPE_CHECKING:
@@ -92,29 +90,3 @@ def _as_text(about: "RecordDetails") -> Iterator[str]:
     related = (f"{r.score:.2f}  {r.source:<9}  {r.line.id}  {r.line.subject}" for r in about.related)
     yield from _section("Related", related)
     yield from _section("History", about.provenance.story())
-
-
-@click.command("status")
-@options.reads
-def status_command(as_json: bool) -> None:
-    """Count the pending proposals and the problems."""
-    project = options.open_project()
-    snapshot = project.read()
-    pending, waves, problems = snapshot.pending, count_by_wave(snapshot.pending), len(unusable(snapshot))
-    if as_json:
-        print_json(
-            {
-                "root": str(project.root),
-                "pending": len(pending),
-                "problems": problems,
-                "oldest_created_at": pending[0].record["created_at"] if pending else None,
-                "waves": [{"wave_id": wave, "pending": count} for wave, count in waves.items()],
-            }
-        )
-    else:
-        by_wave = wave_counts(waves)
-        counts = f"{len(pending)} pending{f' ({by_wave})' if waves else ''}, {counted(problems, 'problem')}"
-        print_lines([counts, f"in {project.root}"])
-    mention_place(project)
-    if any(table.fault for table in snapshot.tables.values()):
-        mention_problems(snapshot)

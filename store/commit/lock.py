@@ -1,6 +1,7 @@
 """The host's lock on the queue, and the guard that is held while taking it."""
 
 import fcntl
+import json
 import os
 import re
 import time
@@ -29,6 +30,26 @@ def _plain_host(name: str) -> str:
     return re.sub(r"\.(local|home|lan|localdomain)$", "", name.strip().lower())
 
 
+def _is_this_machine(name: str) -> bool:
+    names = [_plain_host(name), _plain_host(os.uname().nodename)]
+    return names[0] == names[1] or _aliases().issuperset(names)
+
+
+def _aliases() -> set[str]:
+    """The names that this machine has had, as the host records them."""
+    file, folder, config = (
+        os.environ.get(name, "").strip()
+        for name in ("SO_HOST_ALIASES_FILE", "SO_CONFIG_HOME", "XDG_CONFIG_HOME")
+    )
+    folder = folder or f"{config or os.path.expanduser('~/.config')}/session-orchestrator"
+    try:
+        names = json.loads(paths.read_small(Path(file or f"{folder}/host-aliases.json")))
+    except (ValueError, RecursionError):
+        return set()
+    listed = names if isinstance(names, list) else []
+    return {_plain_host(name) for name in listed if isinstance(name, str)} - {""}
+
+
 class Holder(NamedTuple):
     """What a lock or guard file says. `pid` is None if it can't be read."""
 
@@ -39,7 +60,7 @@ class Holder(NamedTuple):
 
     @property
     def is_foreign(self) -> bool:
-        return self.pid is not None and _plain_host(self.host) != _plain_host(os.uname().nodename)
+        return self.pid is not None and not _is_this_machine(self.host)
 
     @property
     def is_dead(self) -> bool:

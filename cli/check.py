@@ -43,16 +43,20 @@ def check_command(repair: bool, dry_run: bool, as_json: bool) -> None:
 @click.option("--all", "everything", is_flag=True, help="Also those past their lifetime.")
 @options.changes
 def recover_command(everything: bool, dry_run: bool, as_json: bool) -> None:
-    """Queue the proposals that never reached review."""
+    """Queue the stranded proposals."""
     project = options.open_project()
     snapshot = project.begin(dry_run)
     stranded = project.stranded(snapshot)
     lines = stranded.expired + stranded.lines if everything else stranded.lines
     if stranded.expired and not everything:
         say(f"Left out {counted(len(stranded.expired), 'expired proposal')}. Add --all to include them.")
+    if stranded.kept:
+        say(f"Left {counted(len(stranded.kept), 'proposal')} in worktrees that keep their own queue.")
+    if doubt := stranded.doubt(lines):
+        say(doubt)
     result = project.recover(*lines, dry_run=dry_run)
     result.skipped += [Skipped("", SkipCode.UNREADABLE, message) for message in stranded.unreadable]
     if dry_run and not as_json:
-        print_records(snapshot, ((line, line.wave) for line in lines))
+        print_records(snapshot, ((line, line.wave + " ?" * (line.id in stranded.unsure)) for line in lines))
         result.messages = [f"would recover {counted(len(result.done), 'proposal')}."] if result.done else []
     report(result, as_json)

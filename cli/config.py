@@ -6,30 +6,47 @@ import click
 
 from proposals_tui.cli import options
 from proposals_tui.cli.output import print_json, print_lines
-from proposals_tui.store.user.settings import MEANINGS, settings_path
+from proposals_tui.store.user.remembered import Remembered
+from proposals_tui.store.user.settings import MEANINGS, given_settings, settings_path
+
+_DEFAULT = "default"
+_EXPIRY = "learning_expiry_days"
 
 
 @click.command("config")
 @options.reads
 def config_command(as_json: bool) -> None:
-    """Print the path of the settings file, and the values in force."""
+    """Print the values in force, and where each comes from."""
     from proposals_tui.tui.preferences import load_preferences, theme_in_force  # imports Textual
 
-    path = settings_path()
+    path, remembered, here = settings_path(), Remembered(), options.open_project()
     settings, keymap = load_preferences()
-    values = settings._asdict() | {"theme": theme_in_force(settings)}
+    for_proposing, theirs = here.proposing_to().host_settings(), here.host_settings()
+    floor, quota = settings.limits(for_proposing.floor, for_proposing.quota)
+    values = settings._asdict() | {"theme": theme_in_force(settings), "floor": floor, "quota": quota}
+    sources = dict.fromkeys([*values, _EXPIRY], _DEFAULT)
+    if remembered.theme == values["theme"]:
+        sources["theme"] = str(remembered.path)
+    if theirs.expiry_days is not None:
+        sources[_EXPIRY] = str(theirs.file)
+    borrowed = {name for name in ("floor", "quota") if getattr(for_proposing, name) is not None}
+    given = given_settings().keys()
+    sources |= dict.fromkeys(borrowed, str(for_proposing.file)) | dict.fromkeys(given, str(path))
     del values["keymap"]
     keys = {binding.id: list(binding.keys) for binding in keymap.bindings}
     if as_json:
-        print_json({"path": str(path), "exists": path.exists(), **values, "keymap": keys})
+        more = {"keymap": keys, _EXPIRY: theirs.expiry_days, "sources": sources}
+        print_json({"path": str(path), "exists": path.exists(), **values, **more})
         return
-    print_lines([f"# {path}{'' if path.exists() else ' (not there yet: these are the defaults)'}"])
+    lines = [f"# {path}{'' if path.exists() else ' (not there yet)'}"]
     for name, value in values.items():
-        print_lines([f"# {MEANINGS[name]}", f"{name} = {json.dumps(value)}"])
-    print_lines(
-        [
-            "",
-            "[keymap]",
-            *(f"{name} = {json.dumps(value, ensure_ascii=False)}" for name, value in keys.items()),
-        ]
-    )
+        # Pasted into the settings, one project's value would overrule those of all the others.
+        entry = f"{'# ' * (name in borrowed - given)}{name} = {json.dumps(value)}"
+        lines += [f"# {MEANINGS[name]} ({_origin(sources[name])})", entry]
+    lifetime = "its type's lifetime" if theirs.expiry_days is None else f"{theirs.expiry_days} days"
+    lines += [f"# Confirming gives a learning {lifetime} ({_origin(sources[_EXPIRY])})", "", "[keymap]"]
+    print_lines(lines + [f"{name} = {json.dumps(value, ensure_ascii=False)}" for name, value in keys.items()])
+
+
+def _origin(source: str) -> str:
+    return "the default" if source == _DEFAULT else f"from {source}"

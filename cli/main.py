@@ -14,7 +14,7 @@ from proposals_tui.model.codes import Via
 
 _MODULES = {
     "show": ("list", "show"),
-    "status": ("status",),
+    "status": ("status", "wait"),
     "decide": ("accept", "discard", "merge", "undo"),
     "edit": ("edit", "redact"),
     "audit": ("audit", "preview"),

@@ -1,3 +1,5 @@
+import os
+
 import pytest
 from hypothesis import HealthCheck, settings
 
@@ -17,7 +19,11 @@ def home(tmp_path, monkeypatch):
     folder = tmp_path / "home"
     folder.mkdir()
     monkeypatch.setenv("HOME", str(folder))
-    for name in ("XDG_CONFIG_HOME", "XDG_STATE_HOME", "NO_COLOR", "VISUAL", "SO_WAVE_AGENT", "SO_STATE_DIR"):
+    hosts = [name for name in os.environ if name.startswith("SO_")] + [
+        "CLAUDE_CODE_SESSION_ID",
+        "CODEX_THREAD_ID",
+    ]
+    for name in ("XDG_CONFIG_HOME", "XDG_STATE_HOME", "NO_COLOR", "VISUAL", "TMUX", "VTE_VERSION", *hosts):
         monkeypatch.delenv(name, raising=False)
     monkeypatch.setenv("EDITOR", "false")
     return folder

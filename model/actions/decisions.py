@@ -95,9 +95,9 @@ def occurrences(learning: Line) -> int:
     return seen if type(seen) is int else 1
 
 
-def reinforced(learning: Line, by: Line, times: int, now: float) -> Record:
+def reinforced(learning: Line, by: Line, times: int, now: float, days: int | None) -> Record:
     """The learning once another record is merged into it: its own text, and the paths of both."""
-    confirmed = host_forms.with_id(learning, host_forms.as_confirmed(learning, now))
+    confirmed = host_forms.with_id(learning, host_forms.as_confirmed(learning, now, days))
     confirmed["occurrences"] = occurrences(learning) + times
     if paths := list(dict.fromkeys(learning.paths + by.paths)):
         confirmed["file_paths"] = paths
@@ -105,13 +105,20 @@ def reinforced(learning: Line, by: Line, times: int, now: float) -> Record:
 
 
 def merge(
-    snapshot: Snapshot, proposal: Line, *, into: Line, session: str, now: float, force: bool = False
+    snapshot: Snapshot,
+    proposal: Line,
+    *,
+    into: Line,
+    session: str,
+    now: float,
+    force: bool = False,
+    days: int | None = None,
 ) -> Change:
     merged_here = any(o.line.record.get("_merged_into") == into.id for o in snapshot.outcomes(proposal))
     leaving = _leaving_queue(snapshot, proposal, (State.MERGED,) if merged_here else ())
     learning = stored_learning(snapshot, into)
     _require_fit(snapshot, proposal, now, force, replacing=proposal)
-    confirmed = reinforced(learning, proposal, 1, now)
+    confirmed = reinforced(learning, proposal, 1, now, days)
     as_learning = host_forms.as_learning(proposal, session, now)
     archived = host_forms.as_archived(as_learning, "merged", now, _merged_into=learning.id)
     edits = [add(Role.ARCHIVE, Line.of(archived)), Edit(Role.LEARNINGS, learning, Line.of(confirmed))]

@@ -32,9 +32,12 @@ def intake_faults(wave: str, paths: Sequence[str]) -> list[str]:
     return faults
 
 
-def already_held(snapshot: Snapshot, proposal: Line) -> Line | None:
+def already_held(snapshot: Snapshot, proposal: Line, now: float) -> Line | None:
+    """An expired learning does not count: agents no longer get it, so saying it again is news."""
     content = proposal.content_hash
-    return snapshot.pending_by_content.get(content) or snapshot.learnings.by_content.get(content)
+    stored = (line for line in snapshot.learnings.records if line.content_hash == content)
+    unexpired = (line for line in stored if not line.has_expired(now))
+    return snapshot.pending_by_content.get(content) or next(unexpired, None)
 
 
 def lines_in_wave(snapshot: Snapshot, wave: str) -> int:

@@ -19,9 +19,9 @@ def _replace(action: Action, learning: Line, after: Line, message: str) -> Chang
     return Change(action, learning.id, [Edit(Role.LEARNINGS, learning, after)], message)
 
 
-def confirm(snapshot: Snapshot, shown: Line, *, now: float) -> Change:
+def confirm(snapshot: Snapshot, shown: Line, *, now: float, days: int | None = None) -> Change:
     learning = stored_learning(snapshot, shown)
-    after = Line.of(host_forms.as_confirmed(learning, now))
+    after = Line.of(host_forms.as_confirmed(learning, now, days))
     message = f"Confirmed {after.label}: {after.confidence:.2f}, until {day(after.expires)}."
     return _replace(Action.CONFIRM, learning, after, message)
 
@@ -63,7 +63,9 @@ def retire(snapshot: Snapshot, shown: Line, *, now: float, in_favour_of: Line | 
     return Change(Action.RETIRE, learning.id, edits, message)
 
 
-def merge(snapshot: Snapshot, shown: Line, *, into: Line, now: float, force: bool = False) -> Change:
+def merge(
+    snapshot: Snapshot, shown: Line, *, into: Line, now: float, force: bool = False, days: int | None = None
+) -> Change:
     """Count one learning as a confirmation of another, and archive it."""
     archived = snapshot.tables[Role.ARCHIVE].named(shown.id)
     if not snapshot.learnings.named(shown.id) and any(
@@ -82,7 +84,7 @@ def merge(snapshot: Snapshot, shown: Line, *, into: Line, now: float, force: boo
             Role.ARCHIVE,
             Line.of(host_forms.as_archived(learning.record, "merged", now, _merged_into=kept.id)),
         ),
-        Edit(Role.LEARNINGS, kept, Line.of(reinforced(kept, learning, occurrences(learning), now))),
+        Edit(Role.LEARNINGS, kept, Line.of(reinforced(kept, learning, occurrences(learning), now, days))),
         remove(Role.LEARNINGS, learning),
     ]
     message = f"Merged {learning.label} into {kept.label}."

@@ -74,8 +74,10 @@ def with_confidence_moved(record: Record, step: float) -> Record:
     return record | {"confidence": round(min(1.0, max(0.0, (confidence_of(record) or 0.0) + step)), 6)}
 
 
-def as_confirmed(learning: Line, now: float) -> Record:
-    dates = {"expires_at": stamp(lifetime_from(now, learning)), "last_reinforced": stamp(now)}
+def as_confirmed(learning: Line, now: float, days: int | None = None) -> Record:
+    """`days` is the project's `learning-expiry-days`, if it sets that."""
+    expiry = lifetime_from(now, learning) if days is None else now + days * DAY
+    dates = {"expires_at": stamp(expiry), "last_reinforced": stamp(now)}
     return with_confidence_moved(learning.record, CONFIRMATION) | dates
 
 

@@ -12,10 +12,10 @@ from proposals_tui.store.disk.paths import is_project
 from proposals_tui.store.facade.advising import Advising
 from proposals_tui.store.host import summaries
 from proposals_tui.store.host.run import Run, read_run
-from proposals_tui.store.host.worktrees import main_checkout
 
 if TYPE_CHECKING:
     from proposals_tui.model.advice.selection import Pick
+    from proposals_tui.store.host.wave_watch import WaveWatch
     from proposals_tui.store.questions.audit import Audit
     from proposals_tui.store.questions.record_details import Inspector, RecordDetails
 
@@ -33,14 +33,19 @@ class Asking(Advising):
         """Does the folder hold `.orchestrator/` yet?"""
         return is_project(self.root)
 
-    def run(self) -> Run:
-        return read_run(self.root)
+    def run(self, *, as_agent: bool = False) -> Run:
+        return read_run(self.root, as_agent=as_agent)
+
+    def watch_waves(self) -> "WaveWatch":
+        from proposals_tui.store.host.wave_watch import WaveWatch  # only `wait` and the screen need it
+
+        return WaveWatch(self.root)
 
     def refused(self) -> dict[str, tuple[int, int]]:
         return summaries.refused(self.root)
 
     def main_checkout(self) -> Path | None:
-        return main_checkout(self.root)
+        return self.worktrees.main
 
     def history(self, snapshot: Snapshot) -> list[Decision]:
         return decisions(snapshot, self._journal.readable())

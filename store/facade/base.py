@@ -6,6 +6,7 @@ from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import AbstractContextManager, contextmanager, nullcontext
 from functools import partial
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from proposals_tui.model.codes import SkipCode, Via
 from proposals_tui.model.files.edits import Change
@@ -17,6 +18,10 @@ from proposals_tui.model.result import Refusal, Result, Skipped
 from proposals_tui.store.commit.committer import Committer, new_id
 from proposals_tui.store.commit.signals import deferred_signals
 from proposals_tui.store.errors import StoreError
+from proposals_tui.store.host.worktrees import Worktrees
+
+if TYPE_CHECKING:
+    from proposals_tui.store.host.project_settings import ProjectSettings
 
 # A record, by a unique prefix of its id, or as it was shown. One that has changed since is refused.
 Target = str | Line
@@ -33,10 +38,16 @@ class Base:
         self.attendant: Attendant = _unattended
         self._committer = Committer(self.root, via)
         self._journal = self._committer.journal
+        self.worktrees = Worktrees(self.root)
 
     def read(self) -> Snapshot:
         """The same object until a file changes. A file that can't be used reads as empty, with its fault."""
         return self._committer.read()
+
+    def host_settings(self) -> "ProjectSettings":
+        from proposals_tui.store.host.project_settings import read_project_settings  # few commands need them
+
+        return read_project_settings(self.root)
 
     @contextmanager
     def reporting(self, progress: Progress) -> Iterator[None]:

@@ -27,13 +27,15 @@ class Deciding(Advising):
     def accept_unless_warned(self, *proposals: Line, dry_run: bool = False) -> Result:
         """A bulk accept on the screen, where each lesson that wants a look stays pending."""
         snapshot, fit, held = self.begin(dry_run), [], []
-        for count, (line, warnings) in enumerate(self.warnings_of(snapshot, proposals)):
-            if warning := next((one for one in warnings if one.code.wants_a_look), None):
-                held.append(Skipped(line.id, warning.code, f"{line.label} stays pending. {warning.message}"))
-            else:
-                fit.append(line)
-            if not self._progress(count, len(proposals)):
-                return Result(skipped=[Skipped("", SkipCode.STOPPED, "Stopped. Nothing was changed.")])
+        with self.attendant(len(proposals)) as progress:
+            for count, (line, warnings) in enumerate(self.warnings_of(snapshot, proposals)):
+                if warning := next((one for one in warnings if one.code.wants_a_look), None):
+                    message = f"{line.label} stays pending. {warning.message}"
+                    held.append(Skipped(line.id, warning.code, message))
+                else:
+                    fit.append(line)
+                if not progress(count, len(proposals)):
+                    return Result(skipped=[Skipped("", SkipCode.STOPPED, "Stopped. Nothing was changed.")])
         result = self.accept(*fit, dry_run=dry_run)
         result.skipped += held
         return result
@@ -52,7 +54,10 @@ class Deciding(Advising):
 
     def merge(self, proposal: Target, *, into: Target, force: bool = False, dry_run: bool = False) -> Result:
         learning, session = self._learning(into, dry_run), self._session()
-        action = partial(decisions.merge, into=learning, session=session, now=time.time(), force=force)
+        days = self.host_settings().expiry_days
+        action = partial(
+            decisions.merge, into=learning, session=session, now=time.time(), force=force, days=days
+        )
         return self._apply_to_store(action, [proposal], dry_run, Snapshot.index, "proposal")
 
     def supersede(

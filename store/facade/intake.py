@@ -1,5 +1,8 @@
 """Getting into the queue: proposing as the host's CLI does, and recovering what was stranded."""
 
+import time
+from typing import Self
+
 from proposals_tui.model.actions.intake import already_held, intake_faults, lines_in_wave, recover
 from proposals_tui.model.codes import Verdict
 from proposals_tui.model.files.action import Action
@@ -27,7 +30,7 @@ _COUNTED_AS = {
 
 
 def _verdict(snapshot: Snapshot, proposal: Line, floor: float, quota: int) -> Record:
-    if held := already_held(snapshot, proposal):
+    if held := already_held(snapshot, proposal, time.time()):
         return {"status": Verdict.DUPLICATE, "id": held.id}
     if (confidence := proposal.record["confidence"]) < floor:
         return {"status": Verdict.REJECTED_LOW_CONFIDENCE, "floor": floor, "provided": confidence}
@@ -42,6 +45,13 @@ def _verdict(snapshot: Snapshot, proposal: Line, floor: float, quota: int) -> Re
 
 
 class Intake(Base):
+    def proposing_to(self) -> Self:
+        """A linked worktree's queue is deleted with it, so only a session of its own proposes there."""
+        main = self.worktrees.main
+        if main is None or self.worktrees.keeps_its_queue(self.root):
+            return self
+        return type(self)(main, via=self._committer.via)
+
     def propose(self, record: Record, *, floor: float, quota: int, dry_run: bool = False) -> Record:
         """The verdict, with the statuses of the host's CLI."""
         paths = record.get("file_paths", [])
@@ -83,7 +93,7 @@ class Intake(Base):
         return verdict
 
     def stranded(self, snapshot: Snapshot) -> Stranded:
-        return find_stranded(self.root, self._journal, snapshot)
+        return find_stranded(self.root, self._journal, snapshot, self.worktrees)
 
     def recover(self, *stranded: Line, dry_run: bool = False) -> Result:
         return self._apply(recover, stranded, dry_run)

@@ -34,7 +34,8 @@ class Upkeep(Advising):
     def merge_learning(
         self, learning: Target, *, into: Target, force: bool = False, dry_run: bool = False
     ) -> Result:
-        action = partial(upkeep.merge, into=self._learning(into, dry_run), now=time.time(), force=force)
+        kept, days = self._learning(into, dry_run), self.host_settings().expiry_days
+        action = partial(upkeep.merge, into=kept, now=time.time(), force=force, days=days)
         return self._apply_to_store(action, [learning], dry_run)
 
     def keep(
@@ -44,7 +45,8 @@ class Upkeep(Advising):
         return self._apply(partial(upkeep.keep, fingerprints=fingerprints), learnings, dry_run)
 
     def confirm(self, *learnings: Target, dry_run: bool = False) -> Result:
-        return self._apply_to_store(partial(upkeep.confirm, now=time.time()), learnings, dry_run)
+        action = partial(upkeep.confirm, now=time.time(), days=self.host_settings().expiry_days)
+        return self._apply_to_store(action, learnings, dry_run)
 
     def contradict(self, *learnings: Target, dry_run: bool = False) -> Result:
         return self._apply_to_store(upkeep.contradict, learnings, dry_run)

@@ -2,16 +2,19 @@
 
 import os
 import re
+from collections.abc import Mapping
 from pathlib import Path
 from typing import NamedTuple
 
 from proposals_tui.model.records.clock import parse_time
-from proposals_tui.model.records.jsonline import object_in
+from proposals_tui.model.records.jsonline import Record, object_in
 from proposals_tui.store.disk.paths import HOST_FOLDER, read_small
 
 SESSION_NAME = re.compile(r"[A-Za-z0-9._:/-]+")
 UNKNOWN_SESSION = "unknown"
-_STATE_FOLDERS = (".claude", ".codex", ".cursor", ".pi")
+SESSION_LOCK = f"{HOST_FOLDER}/session.lock"
+_PLATFORMS = ("claude", "codex", "cursor", "pi")
+_SESSION_VARIABLES = {"claude": "CLAUDE_CODE_SESSION_ID", "codex": "CODEX_THREAD_ID"}
 _FRONT_MATTER = re.compile(r"\s*---[ \t]*\n(.*?)^---", re.DOTALL | re.MULTILINE)
 
 
@@ -21,11 +24,14 @@ class Run(NamedTuple):
     wave: int | None = None  # the one that is running
     total_waves: int | None = None
     started_at: float | None = None
+    paused: bool = False
+    completed: int | None = None  # the last wave that STATE.md calls complete
+    identity: str = ""  # from STATE.md alone, so that it does not change when the lock comes or goes
 
 
-def _front_matter(path: Path) -> dict[str, str]:
+def _front_matter(path: str) -> dict[str, str]:
     """Flat `key: value` lines, which are not always valid YAML."""
-    match = _FRONT_MATTER.match(read_small(path))
+    match = _FRONT_MATTER.match(read_small(Path(path))) if os.access(path, os.F_OK) else None
     pairs = (line.partition(":") for line in (match[1].split("\n") if match else ()))
     return {key.rstrip(): value.strip().strip("\"'") for key, _, value in pairs}
 
@@ -34,11 +40,40 @@ def _number(text: str | None) -> int | None:
     return int(text) if text and re.fullmatch("[0-9]{1,6}", text) else None
 
 
-def read_run(root: Path) -> Run:
-    folders = filter(None, (os.environ.get("SO_STATE_DIR"), *_STATE_FOLDERS))
-    states = list(filter(None, (_front_matter(root / folder / "STATE.md") for folder in folders)))
-    state = next((state for state in states if state.get("status") == "active"), states[0] if states else {})
-    lock = object_in(read_small(root / HOST_FOLDER / "session.lock"))
+def _variable(name: str) -> str:
+    return os.environ.get(name, "").strip()
+
+
+def state_files(root: Path) -> list[str]:
+    """Where a STATE.md may lie, in the host's order. Strings, since they are polled and a Path is slow."""
+    platforms = sorted(_PLATFORMS, key=_variable("SO_PLATFORM").__ne__)
+    folders = dict.fromkeys([_variable("SO_STATE_DIR"), *(f".{platform}" for platform in platforms)])
+    return [os.path.join(root, folder, "STATE.md") for folder in folders if folder]
+
+
+def read_run(root: Path, *, as_agent: bool = False) -> Run:
+    """`as_agent` trusts wave-scope.json only inside the lock's session, as the host's CLI does."""
+    runs = read_runs(root, as_agent=as_agent)
+    return runs[file] if (file := leading(runs)) else _run({}, object_in(read_small(root / SESSION_LOCK)))
+
+
+def read_runs(root: Path, *, as_agent: bool = False) -> dict[str, Run]:
+    """The run of each STATE.md that can be read."""
+    states = {file: state for file in state_files(root) if (state := _front_matter(file))}
+    lock = object_in(read_small(root / SESSION_LOCK)) if states else {}
+    trusted = bool(lock) and (not as_agent or _is_own(lock))
+    return {
+        file: _run(state, lock, _scoped_wave(Path(file), lock) if trusted else None)
+        for file, state in states.items()
+    }
+
+
+def leading(runs: Mapping[str, Run]) -> str | None:
+    """Which of several counts: the first that is active, else the first."""
+    return min(runs, key=lambda file: not runs[file].active, default=None)
+
+
+def _run(state: Mapping[str, str], lock: Record, scoped_wave: int | None = None) -> Run:
     names = (
         state.get("session"),
         lock.get("semantic_session_id"),
@@ -49,10 +84,36 @@ def read_run(root: Path) -> Run:
         name for name in names if isinstance(name, str) and name != "null" and SESSION_NAME.fullmatch(name)
     )
     active, completed = state.get("status") == "active", _number(state.get("current-wave"))
+    following = None if completed is None else completed + 1
+    marks = (state.get(key, "") for key in ("session", "session-id", "started_at"))
     return Run(
         session=next(usable, UNKNOWN_SESSION),
         active=active,
-        wave=completed + 1 if active and completed is not None else None,
+        wave=(following if scoped_wave is None else scoped_wave) if active else None,
         total_waves=_number(state.get("total-waves")),
         started_at=parse_time(state.get("started_at")),
+        paused=state.get("status") == "paused",
+        completed=completed,
+        identity=next((mark for mark in marks if mark not in ("", "null")), ""),
     )
+
+
+def _is_own(lock: Record) -> bool:
+    """Does this process run inside the session that holds the lock?"""
+    platform = _variable("SO_PLATFORM")
+    ids = {
+        _variable(variable)
+        for name, variable in _SESSION_VARIABLES.items()
+        if platform == name or platform not in _PLATFORMS
+    }
+    return ids - {""} == {str(lock.get("session_id")).strip()}
+
+
+def _scoped_wave(state_file: Path, lock: Record) -> int | None:
+    """The wave in the manifest beside STATE.md, if that is bound to the lock's session."""
+    manifest = object_in(read_small(state_file.with_name("wave-scope.json")))
+    names = (manifest.get(key) for key in ("semantic_session_id", "semantic_session"))
+    bound_to = list({name.strip() for name in names if isinstance(name, str)} - {""})
+    if bound_to != [lock.get("semantic_session_id")]:
+        return None
+    return _number(str(manifest.get("wave")).strip().removesuffix(".0"))

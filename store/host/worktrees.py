@@ -1,39 +1,113 @@
-"""Git's linked worktrees, from the files that gitrepository-layout(5) describes."""
+"""Git's worktrees. The linked ones are found from the files that gitrepository-layout(5) describes."""
 
 import os
+import re
+from functools import cached_property
 from pathlib import Path
 
-from proposals_tui.store.disk.paths import read_small
+from proposals_tui.model.files.table import FILE_NAMES, Role
+from proposals_tui.store.disk.jsonl_file import Signature, signature
+from proposals_tui.store.disk.paths import EMPTIED_QUEUES, is_project, read_small
+from proposals_tui.store.host.run import SESSION_LOCK, read_run, read_runs, state_files
+
+_NO_WORK_TREE = 128  # git's exit code
 
 
-def _pointed_to(file: Path, prefix: str = "") -> Path | None:
-    target = read_small(file).strip().removeprefix(prefix)
-    return Path(os.path.realpath(file.parent / target)) if target and "\0" not in target else None
+class Worktrees:
+    """The same project in the repository's other checkouts."""
+
+    def __init__(self, root: Path) -> None:
+        self._root = root
+        self._watched: dict[object, list[str]] = {}
+
+    def _checkout(self) -> tuple[Path, Path, Path] | None:
+        """The top of the checkout that holds the project, its own git folder, and the one that all share."""
+        folders = (self._root, *self._root.parents)
+        if not (top := next((folder for folder in folders if os.path.exists(folder / ".git")), None)):
+            return None
+        own = _pointed_to(top / ".git", "gitdir: ") or top / ".git"
+        return top, own, _pointed_to(own / "commondir") or own
+
+    @cached_property
+    def main(self) -> Path | None:
+        """The project in the main checkout, if this is a linked worktree and git knows of such a checkout."""
+        if not (checkout := self._checkout()):
+            return None
+        top, own, common = checkout
+        return None if own == common else _in_main_checkout(common, self._root.relative_to(top))
+
+    def linked(self) -> list[Path]:
+        if not (checkout := self._checkout()):
+            return []
+        top, _, common = checkout
+        links = filter(None, map(_pointed_to, _link_files(common)))
+        return [link.parent / self._root.relative_to(top) for link in links if link.parent != top]
+
+    def keeps_its_queue(self, tree: Path) -> bool:
+        """Does a linked worktree have a session of its own, whose close will offer its proposals?"""
+        run = read_run(tree)
+        if not (run.active or run.paused):
+            return False
+        # An agent's worktree can hold a mere copy of the main checkout's STATE.md.
+        mains = read_runs(self.main or self._root).values()
+        is_copy = any((main.identity, main.started_at) == (run.identity, run.started_at) for main in mains)
+        return not (is_copy and run.started_at) or os.path.exists(tree / SESSION_LOCK)
+
+    def with_own_queue(self) -> list[Path]:
+        return [*filter(None, [self.main]), *filter(self.keeps_its_queue, self.linked())]
+
+    @cached_property
+    def _common(self) -> Path | None:
+        return checkout[2] if (checkout := self._checkout()) else None
+
+    def signs(self) -> list[Signature]:
+        """Changes when a queue or a run does in another worktree, or the host empties a queue. Only stats."""
+        links = _link_files(self._common) if self._common else []
+        key = (*links, *map(_stat, links))
+        if key not in self._watched:
+            trees = [*filter(None, [self.main]), *self.linked()]
+            names = (FILE_NAMES[Role.QUEUE], EMPTIED_QUEUES)
+            files = [str(tree / name) for tree in trees for name in names]
+            states = [file for tree in trees for file in state_files(tree)]
+            self._watched = {key: [str(self._root / EMPTIED_QUEUES), *files, *states]}
+        return list(map(_stat, self._watched[key]))
 
 
-def _checkout(root: Path) -> tuple[Path, Path] | None:
-    """The top of the checkout that holds the project, and the git folder that all its worktrees share."""
-    top = next((folder for folder in (root, *root.parents) if os.path.exists(folder / ".git")), None)
+def _stat(path: str) -> Signature:
+    try:
+        return signature(os.stat(path))
+    except OSError:
+        return ()
+
+
+def _link_files(common: Path) -> list[str]:
+    folder = os.path.join(common, "worktrees")
+    try:
+        return [f"{folder}/{name}/gitdir" for name in sorted(os.listdir(folder))]
+    except OSError:
+        return []
+
+
+def _pointed_to(file: str | Path, prefix: str = "") -> Path | None:
+    target = read_small(Path(file)).strip().removeprefix(prefix)
+    return Path(os.path.realpath(Path(file).parent / target)) if target and "\0" not in target else None
+
+
+def _in_main_checkout(common: Path, below_top: Path) -> Path | None:
+    from proposals_tui.store.repository.git import fields_of, git  # only a linked worktree needs it
+
+    folder = common.parent if common.name == ".git" else common
+    answer = git(folder, "rev-parse", "--show-toplevel", fine=(0, _NO_WORK_TREE))
+    if answer is None:  # git is not installed
+        is_bare = re.search(r"(?im)^[ \t]*+bare[ \t]*+=[ \t]*+true", read_small(common / "config"))
+        top, tracked = None if is_bare or folder == common else folder, []
+    else:
+        top = Path(os.fsdecode(answer.removesuffix(b"\n"))) if answer else None
+        tracked = fields_of(git(top, "ls-files", "-z")) if top else []
     if top is None:
         return None
-    own = _pointed_to(top / ".git", "gitdir: ") or top / ".git"
-    return top, _pointed_to(own / "commondir") or own
-
-
-def main_checkout(root: Path) -> Path | None:
-    """The same project in the main checkout, if this one lies in a linked worktree."""
-    if not (checkout := _checkout(root)):
-        return None
-    top, common = checkout
-    if common.name != ".git" or common.parent == top or not common.is_dir():
-        return None
-    return common.parent / root.relative_to(top)
-
-
-def other_linked_worktrees(root: Path) -> list[Path]:
-    """The same project in each of them."""
-    if not (checkout := _checkout(root)):
-        return []
-    top, common = checkout
-    links = filter(None, map(_pointed_to, sorted(common.glob("worktrees/*/gitdir"))))
-    return [link.parent / root.relative_to(top) for link in links if link.parent != top]
+    # After --separate-git-dir=proj/.git, git itself takes proj/ for the checkout, with every file deleted.
+    project = top / below_top
+    if tracked:
+        return project if any(os.path.lexists(top / name) for name in tracked) else None
+    return project if is_project(project) or read_runs(project) else None

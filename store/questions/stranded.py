@@ -1,49 +1,106 @@
-"""Proposals that never reached review: emptied from the queue unseen, or queued in another worktree."""
+"""Proposals outside this queue that are not known to be decided: emptied by the host, or in a worktree."""
 
+import re
 import time
+from collections.abc import Iterable, Iterator
 from pathlib import Path
 from typing import NamedTuple
 
 from proposals_tui.model.actions.intake import is_known
 from proposals_tui.model.files.snapshot import Snapshot
 from proposals_tui.model.files.table import FILE_NAMES, OUTCOMES, Role, oldest_first
+from proposals_tui.model.records.clock import DAY, stamp
 from proposals_tui.model.records.host_forms import natural_expiry
 from proposals_tui.model.records.line import Line
+from proposals_tui.model.records.text import counted
 from proposals_tui.store.commit.journal import Journal
 from proposals_tui.store.disk import paths
 from proposals_tui.store.disk.jsonl_file import JsonlFile
-from proposals_tui.store.host.worktrees import other_linked_worktrees
+from proposals_tui.store.host.worktrees import Worktrees
+
+# By default the host's picker shows nothing weaker.
+_PICKER_FLOOR = 0.5
 
 
 class Stranded(NamedTuple):
     lines: list[Line]
     expired: list[Line]
     unreadable: list[str]
+    unsure: frozenset[str]  # the ids of those, expired or not, that the host's picker may have shown
+    kept: list[Line]  # pending in a checkout that keeps its own queue, and so not to be recovered
+
+    @property
+    def elsewhere(self) -> int:
+        return len(self.lines) + len(self.kept)
+
+    def doubt(self, lines: Iterable[Line]) -> str:
+        """A sentence on those of `lines` that may not be stranded after all, or nothing."""
+        unsure = sum(line.id in self.unsure for line in lines)
+        why = "its picker keeps no lasting record"
+        return f"{counted(unsure, 'proposal')} may have been decided in the host: {why}." if unsure else ""
 
 
-def find_stranded(root: Path, journal: Journal, snapshot: Snapshot) -> Stranded:
+def find_stranded(
+    root: Path, journal: Journal, snapshot: Snapshot, worktrees: Worktrees | None = None
+) -> Stranded:
     """The expired ones are kept apart: the host may have accepted and then dropped them long ago."""
-    worktrees = other_linked_worktrees(root)
-    sources = [JsonlFile(root, paths.EMPTIED_QUEUES)]
-    sources += [
-        JsonlFile(tree, name) for tree in worktrees for name in (paths.EMPTIED_QUEUES, FILE_NAMES[Role.QUEUE])
-    ]
-    found = {
-        line.id: line
-        for source in sources
-        for line in source.read().records
-        if not is_known(snapshot, line) and not line.proposal_faults
-    }
+    worktrees = worktrees or Worktrees(root)
+    keepers = worktrees.with_own_queue()
+    others = [tree for tree in worktrees.linked() if tree not in keepers]
+    archives = [JsonlFile(tree, paths.EMPTIED_QUEUES) for tree in (root, *others)]
+    queues = [JsonlFile(tree, FILE_NAMES[Role.QUEUE]) for tree in others]
+    emptied, queued = _unknown(archives, snapshot), _unknown(queues, snapshot)
+    kept = _unknown([JsonlFile(tree, FILE_NAMES[Role.QUEUE]) for tree in keepers], snapshot)
+    found = emptied | queued | kept
     if found:
-        elsewhere = (JsonlFile(tree, FILE_NAMES[role]).read() for tree in worktrees for role in OUTCOMES)
-        decided = {id_ for table in elsewhere for id_ in table.by_id}
-        decided |= {
-            entry.change.id for entry in journal.readable() if entry.stands and entry.change.action.decides
-        }
+        decided = set(_decided(journal, [*keepers, *others]))
         found = {id_: line for id_, line in found.items() if id_ not in decided}
-    now, lines = time.time(), oldest_first(found.values())
+    now = time.time()
+    unsure = {
+        id_: line
+        for id_, line in found.items()
+        if id_ in emptied and id_ not in kept and line.record["confidence"] >= _PICKER_FLOOR
+    }
+    if unsure:
+        recent = [line for line in unsure.values() if natural_expiry(line, now) > now]
+        for id_ in unsure.keys() & _once_stored(root, recent):
+            del found[id_], unsure[id_]
+    lines = oldest_first(line for line in found.values() if line.id not in kept)
     return Stranded(
         [line for line in lines if natural_expiry(line, now) > now],
         [line for line in lines if natural_expiry(line, now) <= now],
-        [f"{source.path}: {source.table.fault.message}." for source in sources if source.table.fault],
+        [f"{file.path}: {file.table.fault.message}." for file in archives + queues if file.table.fault],
+        frozenset(unsure),
+        [line for line in kept.values() if line.id in found],
     )
+
+
+def _unknown(files: Iterable[JsonlFile], snapshot: Snapshot) -> dict[str, Line]:
+    lines = (line for file in files for line in file.read().records)
+    return {line.id: line for line in lines if not is_known(snapshot, line) and not line.proposal_faults}
+
+
+def _decided(journal: Journal, trees: Iterable[Path]) -> Iterator[str]:
+    yield from (
+        id_ for tree in trees for role in OUTCOMES for id_ in JsonlFile(tree, FILE_NAMES[role]).read().by_id
+    )
+    yield from (
+        entry.change.id for entry in journal.readable() if entry.stands and entry.change.action.decides
+    )
+
+
+def _once_stored(root: Path, recent: list[Line]) -> Iterator[str]:
+    """The ids of learnings that the host has since dropped, from its backups, its rules and git's history."""
+    from proposals_tui.store.host.rules import RuleFolder  # most projects never get this far
+    from proposals_tui.store.repository.git import git
+
+    store = FILE_NAMES[Role.LEARNINGS]
+    for backup in root.glob(f"{store}.bak*"):
+        yield from JsonlFile(root, str(backup.relative_to(root))).read().by_id
+    yield from (rule.learning_id for rule in RuleFolder(root).read().all if rule.learning_id)
+    if recent:
+        since = stamp(max(DAY, min(line.age_order for line in recent) - DAY))
+        plain = ("--no-ext-diff", "--no-textconv", "--no-color", "--no-show-signature", "--text", "--format=")
+        changes = git(root, "log", f"--since={since}", "-p", "-U0", *plain, "--", store) or b""
+        for id_ in set(re.findall(rb'"id": ?"([^"\n]*+)"', changes)):
+            yield id_.decode(errors="replace")

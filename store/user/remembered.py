@@ -19,19 +19,19 @@ class Remembered:
     """A convenience only: if it can't be read or written, the screen goes on without it."""
 
     def __init__(self) -> None:
-        self._path = platformdirs.user_state_path(APP) / "state.json"
+        self.path = platformdirs.user_state_path(APP) / "state.json"
 
     def _read(self) -> Record:
-        return object_in(read_small(self._path))
+        return object_in(read_small(self.path))
 
     def _update(self, **values: object) -> None:
         state = {"version": _STATE_VERSION} | self._read()
         if state["version"] == _STATE_VERSION:
             with suppress(OSError):
-                self._path.parent.mkdir(parents=True, exist_ok=True)
-                temporary = self._path.with_suffix(f".{os.getpid()}.tmp")
+                self.path.parent.mkdir(parents=True, exist_ok=True)
+                temporary = self.path.with_suffix(f".{os.getpid()}.tmp")
                 temporary.write_text(json.dumps(state | values) + "\n")
-                temporary.replace(self._path)
+                temporary.replace(self.path)
 
     @property
     def theme(self) -> str | None:

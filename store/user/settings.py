@@ -11,6 +11,8 @@ from proposals_tui.model.records.filters import ORDERS
 from proposals_tui.store.errors import StoreError, explained
 
 APP = "proposals-tui"
+_HOSTS_FLOOR, _HOSTS_QUOTA = 0.5, 5
+_IN_ANY_CASE = ("theme", "order")
 
 
 class Rule(NamedTuple):
@@ -32,10 +34,20 @@ class Settings(NamedTuple):
     theme: Annotated[str | None, _THEME, "The colours. Without it, those last chosen on the screen"] = None
     threshold: Annotated[float, _SHARE, "The confidence threshold with which the screen opens"] = 0.0
     order: Annotated[str, _ORDER, "The order in which the screen lists proposals"] = "oldest"
-    floor: Annotated[float, _SHARE, "The least confidence that `propose` takes"] = 0.5
-    quota: Annotated[int, _COUNT, "How many proposals `propose` lets one wave have in the queue"] = 5
+    floor: Annotated[float | None, _SHARE, "The least confidence that `propose` takes"] = None
+    quota: Annotated[int | None, _COUNT, "How many proposals `propose` lets one wave have in the queue"] = (
+        None
+    )
     bell: Annotated[bool, _SWITCH, "Ring the terminal's bell when proposals arrive"] = False
+    notify: Annotated[bool, _SWITCH, "Send a desktop notification when a wave ends with proposals"] = False
     keymap: Annotated[Mapping[str, str | list[str]], _TABLE, "The keys of each action"] = {}
+
+    def limits(self, floor: float | None, quota: int | None) -> tuple[float, int]:
+        """The floor and quota in force: these settings', else the project's as given, else the host's."""
+        return (
+            next(value for value in (self.floor, floor, _HOSTS_FLOOR) if value is not None),
+            next(value for value in (self.quota, quota, _HOSTS_QUOTA) if value is not None),
+        )
 
 
 _RULES: dict[str, Rule] = {name: hint.__metadata__[0] for name, hint in Settings.__annotations__.items()}
@@ -51,15 +63,22 @@ def wrong_settings(faults: list[str]) -> StoreError:
 
 
 def load_settings() -> Settings:
+    return Settings(**given_settings())
+
+
+def given_settings() -> dict[str, Any]:
     path = settings_path()
     try:
         with explained(f"read {path}"):
             entries = tomllib.loads(path.read_text("utf-8-sig")) if path.exists() else {}
     except ValueError as error:
         raise wrong_settings([f"not TOML in UTF-8: {error}. Correct or delete the file"]) from None
+    except RecursionError:
+        raise wrong_settings(["its brackets are nested too deeply. Correct or delete the file"]) from None
+    entries |= {name: entries[name].lower() for name in _IN_ANY_CASE if isinstance(entries.get(name), str)}
     if faults := [fault for name, value in entries.items() for fault in _faults(name, value)]:
         raise wrong_settings(faults)
-    return Settings(**entries)
+    return entries
 
 
 def _faults(name: str, value: Any) -> Iterator[str]:

@@ -39,6 +39,7 @@ def test_list_and_accept_choose_alike(waves, filters, ids, configure):
 
 def test_status(waves):
     assert waves.run("status", "--json").json == {
+        "elsewhere": 0,
         "root": str(waves.root),
         "pending": 3,
         "problems": 0,

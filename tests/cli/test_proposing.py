@@ -2,7 +2,7 @@ from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
-from tests.support.records import learning
+from tests.support.records import days_from_now, learning
 
 
 def propose(subject, *more):
@@ -47,6 +47,14 @@ def test_a_duplicate_writes_nothing(repo):
     for subject, id_ in ((" KNOWN", "stored"), ("new", pending)):
         assert repo.run(*propose(subject)).json.items() >= {"status": "duplicate", "id": id_}.items()
     assert repo.all_bytes() == before
+
+
+def test_an_expired_learning_is_no_duplicate(repo):
+    expired = learning("expired", subject="Known", insight="i", expires_at=days_from_now(-1))
+    repo.learnings.write(expired, learning("live", subject="Known", insight="i"))
+    assert repo.run(*propose("Known")).json["id"] == "live"
+    repo.learnings.write(expired)
+    assert repo.run(*propose("Known")).json["status"] == "queued"
 
 
 def test_all_faults_come_back_at_once(repo):

@@ -83,8 +83,11 @@ def test_the_prompt_recipe(repo, on_path):
         return subprocess.run(["sh", "-c", script], cwd=repo.root, capture_output=True, text=True).stdout
 
     assert count() == ""
-    repo.queue.write(proposal("a"), proposal("b"))
+    repo.queue.write(proposal("a"), proposal("b", wave_id="W2), 9 elsewhere"))
     assert count().strip() == "2 pending"
+    repo.queue.write()
+    repo.emptied.write(proposal("c"))
+    assert count().strip() == "0 pending, 1 elsewhere"
 
 
 def test_the_pre_commit_recipe(repo, on_path):

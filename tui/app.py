@@ -33,6 +33,7 @@ from proposals_tui.tui.widgets.canvas import Canvas, Clicked
 from proposals_tui.tui.widgets.theme import THEMES, styles_for
 from proposals_tui.tui.window.key_taker import KeyTaker
 from proposals_tui.tui.window.main_screen import MainScreen
+from proposals_tui.tui.window.notification import notification
 from proposals_tui.tui.window.projects import Projects
 
 _POLL_SECONDS = 0.25
@@ -189,7 +190,7 @@ class ReviewApp(App[None], inherit_bindings=False):
         self._background.wake()
 
     def _poll(self) -> None:
-        if self._job or not (news := self.context.opened.poll()):
+        if self._job or not (news := self.context.opened.poll(self.context.message)):
             return
         self.context.message = news.message or self.context.message
         self.main.page.follow(ours=False)
@@ -197,6 +198,10 @@ class ReviewApp(App[None], inherit_bindings=False):
             self._keys.typeahead.drop(margin=0)
         if news.update and news.update.arrived and self.context.settings.bell:
             self.bell()
+        if news.call and self.context.settings.notify and self._driver:
+            self._driver.write(
+                notification(f"{news.call} in {self.context.opened.project.root.name}", os.environ)
+            )
         self.redraw()
 
     def _show_title(self) -> None:

@@ -129,7 +129,7 @@ class Background:
     async def _examine(self, opened: OpenProject) -> None:
         """Count the problems, once the keys rest, if the files have changed or the count is old."""
         await self._keys_rest(_KEYS_REST_SECONDS)
-        state = opened.snapshot, time.monotonic() // _HEALTH_LASTS_SECONDS
+        state = opened.snapshot, opened.signs_around, time.monotonic() // _HEALTH_LASTS_SECONDS
         if self._done.get("examine") != state:
             self._done["examine"] = state
             health = await asyncio.to_thread(opened.examine, opened.snapshot)

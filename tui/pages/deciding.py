@@ -99,7 +99,8 @@ class Deciding:
         return self._unless_held(self._request("Supersede", "Accepted {}.", supersede, [line]), learning)
 
     def recover(self) -> Reply:
-        if not (lines := self._project.stranded(self._opened.snapshot).lines):
+        stranded = self._project.stranded(self._opened.snapshot)
+        if not (lines := stranded.lines):
             return Message("No stranded proposals.")
         return Request(
             "Recover",
@@ -108,7 +109,7 @@ class Deciding:
             lines,
             then=lambda result: self._review.go_to(result.done[0]),
             ask=True,
-            why="The host emptied its queue of these unseen, or they wait in another worktree.",
+            why=stranded.doubt(lines) or "The host never showed these, or they wait in another worktree.",
         )
 
 

@@ -103,13 +103,13 @@ class ReviewPage(Page[State]):
                 Text(f"! A linked worktree · {key(Command.PROJECTS)} offers the main checkout", "warn"),
                 Command.PROJECTS,
             )
+        elif count := opened.health.in_worktrees:
+            offer = f"↗ {count:,} pending in other worktrees · {key(Command.PROJECTS)} offers them"
+            yield clickable(Text(offer, "accent"), Command.PROJECTS)
         if count := opened.health.stranded:
-            yield clickable(
-                Text(
-                    f"↺ {counted(count, 'stranded proposal')} · {key(Command.RECOVER)} to recover", "accent"
-                ),
-                Command.RECOVER,
-            )
+            doubt = f" ({unsure:,} may have been decided)" if (unsure := opened.health.unsure) else ""
+            offer = f"↺ {counted(count, 'stranded proposal')}{doubt} · {key(Command.RECOVER)} to recover"
+            yield clickable(Text(offer, "accent"), Command.RECOVER)
 
     def _is_from_earlier_run(self, line: Line) -> bool:
         started = self.opened.run.started_at

@@ -17,10 +17,14 @@ from proposals_tui.tui.state.attention import Attention
 from proposals_tui.tui.state.replies import Message, Request, refusal
 from proposals_tui.tui.state.review_list import Review, Update
 
+_BETWEEN_LOOKS_AROUND_SECONDS = 0.45  # every second poll
+
 
 class Health(NamedTuple):
     problems: int
     stranded: int = 0
+    unsure: int = 0  # of the stranded, those that may have been decided
+    in_worktrees: int = 0  # pending where a session keeps its own queue
 
 
 class News(NamedTuple):
@@ -28,6 +32,7 @@ class News(NamedTuple):
 
     message: Message | None = None
     update: Update | None = None  # to the review list, if a shared file has changed
+    call: str = ""  # for a desktop notification: a wave has ended with proposals pending
 
 
 class OpenProject:
@@ -40,19 +45,48 @@ class OpenProject:
         except StoreError as error:
             self.greeting = refusal(str(error))
         self.snapshot = project.read()
-        self.run, self.refused = project.run(), project.refused()
+        self._waves = project.watch_waves()
+        self.run, self.refused = self._waves.run, project.refused()
+        self.signs_around: object = None  # changes when there may be more or less elsewhere
+        self._looked_around = 0.0
+        self._announced: Message | None = None
+        self._arrivals: list[Line] = []
         self.main_checkout = project.main_checkout()
         self.health = Health(len(unusable(self.snapshot)))
         self.review = Review()
         self.advice = AdviceFeed(project, self.snapshot)
         self.attention = Attention()
 
-    def poll(self) -> News | None:
-        around = self.project.run(), self.project.refused()
-        changed, (self.run, self.refused) = around != (self.run, self.refused), around
-        if update := self._follow(ours=False):
-            return News(_announcement(update), update)
-        return News() if changed else None
+    def poll(self, shown: Message | None = None) -> News | None:
+        """`shown` is the message on the screen. If it announces arrivals, later ones add to its count."""
+        before = self.run, self.refused, self.signs_around
+        ending = self._waves.poll()
+        self.run, self.refused = self._waves.run, self.project.refused()
+        if time.monotonic() - self._looked_around > _BETWEEN_LOOKS_AROUND_SECONDS:
+            self.signs_around, self._looked_around = self.project.worktrees.signs(), time.monotonic()
+        update = self._follow(ours=False)
+        message = self._announcement(update, shown) if update else None
+        if ending:
+            pending = len(self.snapshot.pending)
+            said = ending.sentence(pending)
+            if not (update and update.under_cursor):  # that warning guards the next key
+                message = Message(f"{said}.", "accent" if pending else "muted")
+            return News(message, update, said if pending else "")
+        changed = update or before != (self.run, self.refused, self.signs_around)
+        return News(message, update) if changed else None
+
+    def _announcement(self, update: Update, shown: Message | None) -> Message | None:
+        if update.under_cursor:
+            return Message(update.under_cursor, "warn")
+        if update.arrived:
+            earlier = self._arrivals if shown is self._announced else []
+            self._arrivals = [*filter(self.snapshot.is_pending, earlier), *update.arrived]
+            waves = ", ".join(dict.fromkeys(line.wave for line in self._arrivals))
+            self._announced = Message(f"{counted(len(self._arrivals), 'new proposal')} in {waves}.", "accent")
+            return self._announced
+        if update.left:
+            return Message(f"{counted(update.left, 'proposal')} left the queue from elsewhere.", "warn")
+        return None
 
     def _follow(self, *, ours: bool) -> Update | None:
         snapshot = self.project.read()
@@ -76,7 +110,7 @@ class OpenProject:
         if not result.done:
             if result.ok:
                 return Message(_left_out(result.skipped, self.snapshot.pending_by_id) or "Nothing to do.")
-            self.poll()
+            self._follow(ours=False)
             self.review.changed_unseen()  # the refusal tells it
             return refusal(_left_out(result.skipped, self.snapshot.pending_by_id))
         self._follow(ours=True)
@@ -96,7 +130,9 @@ class OpenProject:
 
     def examine(self, snapshot: Snapshot) -> Health:
         """Reads more files and the journal, so it runs in a thread, and changes nothing."""
-        return Health(len(self.project.check(snapshot)), len(self.project.stranded(snapshot).lines))
+        stranded = self.project.stranded(snapshot)
+        unsure = sum(line.id in stranded.unsure for line in stranded.lines)
+        return Health(len(self.project.check(snapshot)), len(stranded.lines), unsure, len(stranded.kept))
 
     def summary(self) -> str:
         counts = Counter(own.change.action.decides for own in self.project.own_changes(self._began - 1))
@@ -112,17 +148,6 @@ def attempt(request: Request, *, dry_run: bool = False) -> Result:
         return request.run(dry_run=dry_run)
     except StoreError as error:
         return Result(skipped=[Skipped("", SkipCode.STOPPED, str(error))])
-
-
-def _announcement(update: Update) -> Message | None:
-    if update.under_cursor:
-        return Message(update.under_cursor, "warn")
-    if update.arrived:
-        waves = ", ".join(dict.fromkeys(line.wave for line in update.arrived))
-        return Message(f"{counted(len(update.arrived), 'new proposal')} in {waves}.", "accent")
-    if update.left:
-        return Message(f"{counted(update.left, 'proposal')} left the queue from elsewhere.", "warn")
-    return None
 
 
 def _left_out(skipped: list[Skipped], pending: Mapping[str, Line]) -> str:

@@ -93,6 +93,7 @@ class Review(Listing[State]):
     def _count_decided(self, row: Row[State]) -> None:
         """The usual key press needs no pass over a long list."""
         self.pending_by_wave -= Counter([row.line.wave])
+        self.new_waves.intersection_update(self.pending_by_wave)
         self.count_closed(row)
 
     def _add_new(self, snapshot: Snapshot, ids: set[str]) -> list[Line]:
@@ -122,6 +123,7 @@ class Review(Listing[State]):
 
     def _recount(self) -> None:
         self.pending_by_wave = Counter([row.tabs[-1] for row in self.rows if row.open])
+        self.new_waves.intersection_update(self.pending_by_wave)
         waves = {row.line.wave for row in self.rows if not row.open} | {*self.pending_by_wave, self.tab}
         self.tabs = [ALL, *sorted(waves - {ALL}, key=natural_key)]
         self.refilter(pin=True)

@@ -40,7 +40,9 @@ class Projects:
 
     def picker(self, context: Context, switch: Callable[[OpenProject], Reply]) -> Picker:
         here = context.opened
-        remarks = {here.main_checkout: "main checkout · ", here.project.root: "open · "}
+        worktrees = here.project.worktrees.with_own_queue()
+        remarks: dict[Path | None, str] = dict.fromkeys(worktrees, "worktree · ")
+        remarks |= {here.main_checkout: "main checkout · ", here.project.root: "open · "}
 
         def choose(project: Project) -> Reply:
             return switch(self.open(project, Filter()))
@@ -51,7 +53,7 @@ class Projects:
             name = f"{root.name}  {short_path(root.parent)}"
             return Choice(name, remarks.get(root, "") + pending, partial(choose, project))
 
-        roots = dict.fromkeys(filter(None, [here.main_checkout, *context.remembered.recent_projects]))
+        roots = dict.fromkeys([*worktrees, *context.remembered.recent_projects])
         choices = [choice(root) for root in sorted(roots, key=here.project.root.__eq__)]
         demo = Choice("The demo", "throwaway", lambda: switch(self._open_demo()))
         return Picker(context, "Projects", [*choices, demo])

@@ -3,6 +3,7 @@
 import pytest
 
 from tests.support.records import days_from_now, proposal
+from tests.support.terminal import ENTER
 
 
 @pytest.fixture(autouse=True)
@@ -55,3 +56,23 @@ def test_the_running_wave_and_its_refusals(repo, screen):
     repo.state(current_wave=1, total_waves=4)
     repo.summary("W1", dropped=2, fs_error=1)
     terminal.see("wave 2 of 4", "refused: W1 2 over quota, W1 1 by a lock or disk error")
+
+
+def test_the_end_of_a_wave_is_announced_and_notified(repo, screen, configure):
+    configure("notify = true")
+    repo.state(current_wave=1)
+    terminal = screen()
+    repo.state(current_wave=2)
+    terminal.see("W2 has ended: 3 to review.")
+    assert terminal.output.count(b"\x1b]9;proposals-tui: W2 has ended: 3 to review in shop\a") == 1
+
+
+def test_a_worktrees_proposals_are_noticed_and_its_own_queue_is_offered(repo, screen):
+    terminal = screen()
+    linked = repo.worktree()
+    repo.state()
+    linked.queue.write(proposal("there"))
+    terminal.see("1 stranded proposal")
+    linked.state(session="feature-deep-1")
+    terminal.see("1 pending in other worktrees").lose("stranded")
+    terminal.press("p").see("worktree · 1 pending").press(ENTER).see("about-there")

@@ -1,0 +1,138 @@
+"""Merging two branches' versions of a shared file, by id and field.
+
+Git does not tell a merge driver which file it has, so each record's own keys say which rules apply to it.
+"""
+
+from collections import Counter
+from collections.abc import Callable, Hashable, Iterable, Sequence
+from typing import NamedTuple
+
+from proposals_tui.model.actions.three_way_fields import merge_record
+from proposals_tui.model.records.fields import as_text, id_of
+from proposals_tui.model.records.jsonline import BOM
+from proposals_tui.model.records.line import Line
+
+_LOG_MARKS = ("_archived_at", "_archive_reason", "_rejected_at", "_rejected_reason")
+_STORE_MARKS = ("source_session", "_provenance", "scope", "occurrences", "expires_at")
+
+Key = Callable[[Line], Hashable]
+
+
+class Versions(NamedTuple):
+    """The lines of one file, or of one record in it."""
+
+    base: Sequence[Line]
+    ours: Sequence[Line]
+    theirs: Sequence[Line]
+
+
+class Merged(NamedTuple):
+    lines: list[Line]
+    # One line for each record whose two versions are both in `lines`, for a person to choose from.
+    disputed: list[Line]
+
+    @property
+    def conflicts(self) -> list[Line]:
+        """The disputed learnings. Two versions of a proposal can wait for the review that it gets anyway."""
+        return [line for line in self.disputed if _is_learning(line)]
+
+
+def merge(base: Sequence[Line], ours: Sequence[Line], theirs: Sequence[Line]) -> Merged:
+    """Our lines in their order, then their additions. Blank lines and a BOM are left out."""
+    key = identity(base)
+    old, mine, yours = (grouped(lines, key) for lines in (base, ours, theirs))
+    merged = Merged([], [])
+    for name in mine | yours:
+        one = merge_versions(Versions(old.get(name, ()), mine.get(name, ()), yours.get(name, ())))
+        merged.lines.extend(one.lines)
+        merged.disputed.extend(one.disputed)
+    return merged
+
+
+def identity(base: Sequence[Line]) -> Key:
+    """What makes lines versions of one record."""
+    ids = {line.id for line in base}
+    handles = {line.id for line in base if line.id and not line.has_own_id}
+
+    def key(line: Line) -> Hashable:
+        if not line.id:
+            return content(line)
+        if _is_log_entry(line):  # one record can rightly be archived or rejected several times
+            return line.id, *(as_text(line.record.get(mark)) for mark in _LOG_MARKS)
+        # The host's migration gives an id to a record that had none.
+        if handles and line.id not in ids and (handle := id_of(line.record | {"id": None})) in handles:
+            return handle
+        return line.id
+
+    return key
+
+
+def content(line: Line) -> bytes:
+    """The line's bytes, whatever editor or checkout saved it."""
+    return line.raw.removeprefix(BOM).removesuffix(b"\r")
+
+
+def grouped(lines: Iterable[Line], key: Key) -> dict[Hashable, list[Line]]:
+    groups: dict[Hashable, list[Line]] = {}
+    for line in lines:
+        if not line.is_blank:
+            plain = Line(line.raw.removeprefix(BOM)) if line.raw.startswith(BOM) else line
+            groups.setdefault(key(plain), []).append(plain)
+    return groups
+
+
+def merge_versions(versions: Versions) -> Merged:
+    """The merge of one record, which a side may hold once, not at all or several times."""
+    base, ours, theirs = versions
+    if not ours and not theirs:
+        return Merged([], [])
+    some = (ours or theirs)[0]
+    if not some.id:
+        return Merged(list(ours if len(ours) >= len(theirs) else theirs), [])
+    if all(len(lines) <= 1 for lines in versions):
+        lines = _merge_one(*(lines[0] if lines else None for lines in versions))
+        is_disputed = len(lines) > 1
+    else:
+        lines, is_disputed = _merge_by_wording(base, ours, theirs)
+    # Records without an id that differ are simply two records.
+    return Merged(lines, [some] if is_disputed and some.has_own_id and not _is_log_entry(some) else [])
+
+
+def _merge_one(base: Line | None, ours: Line | None, theirs: Line | None) -> list[Line]:
+    if ours and theirs:
+        merged = merge_record(base, ours, theirs, adds_up=_is_learning(ours) and _is_learning(theirs))
+        return [merged] if merged else [ours, theirs]
+    left = ours or theirs
+    if not left or not base or not (base.has_own_id and left.has_own_id):
+        return [left] if left else []
+    return [left] if _is_learning(left) and left.wording != base.wording else []
+
+
+def _merge_by_wording(*versions: Sequence[Line]) -> tuple[list[Line], bool]:
+    """Where an id is on several lines, as after an unsettled conflict, each wording is merged by itself."""
+    base, ours, theirs = map(_numbered, versions)
+    merged = [_merge_one(base.get(key), ours.get(key), theirs.get(key)) for key in ours | theirs]
+    lines = [line for some in merged for line in some]
+    if ours and theirs and not lines:  # each side kept what the other removed
+        return [*ours.values(), *theirs.values()], True
+    old, mine, yours = ({wording for wording, _ in side} for side in (base, ours, theirs))
+    both_reworded = bool(mine - old - yours and yours - old - mine)
+    return lines, both_reworded or any(len(some) > 1 for some in merged)
+
+
+def _numbered(lines: Sequence[Line]) -> dict[tuple[tuple[str, ...], int], Line]:
+    seen: Counter[tuple[str, ...]] = Counter()
+    numbered = {}
+    for line in lines:
+        seen[line.wording] += 1
+        numbered[line.wording, seen[line.wording]] = line
+    return numbered
+
+
+def _is_log_entry(line: Line) -> bool:
+    return any(mark in line.record for mark in _LOG_MARKS)
+
+
+def _is_learning(line: Line) -> bool:
+    is_proposal = "wave_id" in line.record and not any(mark in line.record for mark in _STORE_MARKS)
+    return not is_proposal and not _is_log_entry(line)

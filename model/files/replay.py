@@ -80,8 +80,10 @@ def was_overtaken(change: Change, tables: Mapping[Role, Table]) -> bool:
         return False
     stale = any(remaining(edit, tables[edit.role]) is None for edit in change.edits)
     elsewhere = set(OUTCOMES) - {edit.role for edit in change.edits}
+    # A repair, and the undo of one, may put a record where it has a second outcome.
+    mends_lines = change.action.mends_lines or any(edit.role is Role.QUARANTINE for edit in change.edits)
     # If its source is simply gone, the journal holds the only copy, and the change goes ahead.
-    suspects = tables if stale else () if change.action.mends_lines else elsewhere
+    suspects = tables if stale else () if mends_lines else elsewhere
     return any(tables[role].of_same_origin(edit.line) for role in suspects for edit in additions)
 
 

@@ -69,10 +69,16 @@ def _sides(
 
 
 def side_by_side(
-    line: Line, other: Line, headings: tuple[str, str], width: int, conflict: Conflict | None = None
+    line: Line,
+    other: Line,
+    headings: tuple[str, str],
+    width: int,
+    conflict: Conflict | None = None,
+    *,
+    narrowest: int = _SIDE_BY_SIDE,
 ) -> list[Text]:
     legend, (mine, theirs) = _sides(line, other, headings, conflict)
-    if width < _SIDE_BY_SIDE:
+    if width < narrowest:
         # The lessons first, and their evidence after, so that both fit a side pane.
         blocks = [*mine[:3], *theirs[:3], legend, Text("Evidence and paths", "key"), *mine[3:], *theirs[3:]]
         return [text for block in blocks if block for text in wrapped(block, width)]

@@ -14,8 +14,11 @@ from proposals_tui.store import StoreError
 
 @click.command("check")
 @click.option("--repair", is_flag=True, help="Mend what can be mended, then report what remains.")
+@click.option(
+    "--keep", multiple=True, metavar="CODE", help="Of two wordings or outcomes, keep the one with this code."
+)
 @options.changes
-def check_command(repair: bool, dry_run: bool, as_json: bool) -> None:
+def check_command(repair: bool, keep: tuple[str, ...], dry_run: bool, as_json: bool) -> None:
     """Report damaged lines, files and locks. Silent when all is sound."""
     project, failed = options.open_project(), False
     if repair:
@@ -31,6 +34,11 @@ def check_command(repair: bool, dry_run: bool, as_json: bool) -> None:
             )
             say(*(f"{skip.code}: {skip.message}" for skip in result.skipped))
             failed = not result.ok
+    if keep:
+        kept = project.keep(*keep, dry_run=dry_run)
+        say(*(f"Dry run: {message}" if dry_run else message for message in kept.messages))
+        say(*(skip.message for skip in kept.skipped))
+        failed |= not kept.ok
     problems = project.check(project.read())
     if as_json:
         print_json([problem.to_json() for problem in problems])

@@ -23,6 +23,7 @@ _MODULES = {
     "history": ("history", "stats"),
     "propose": ("propose", "schema"),
     "config": ("config",),
+    "merge_driver": ("merge-driver",),
 }
 _MODULE_OF = {command: module for module, commands in _MODULES.items() for command in commands}
 
@@ -31,7 +32,8 @@ class _Commands(UserDict[str, Any]):
     """Click's table of commands, which it also searches for a name like a mistyped one."""
 
     def __getitem__(self, name: str) -> Any:
-        return getattr(import_module(f"proposals_tui.cli.{self.data[name]}"), f"{name}_command")
+        module = import_module(f"proposals_tui.cli.{self.data[name]}")
+        return getattr(module, f"{name.replace('-', '_')}_command")
 
 
 class MainGroup(click.Group):

@@ -118,6 +118,7 @@ class ProblemCode(StrEnum):
     BOM = "bom"
     LEFTOVER = "leftover"
     DUPLICATE_ID = "duplicate-id"
+    TWO_OUTCOMES = "two-outcomes"
     LOST_LEARNING = "lost-learning"
     UTF_16 = "utf-16"
     NOT_JSONL = "not-jsonl"

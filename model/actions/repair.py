@@ -1,12 +1,22 @@
 """Repair, as steps that delete no content."""
 
 from collections import Counter
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from typing import NamedTuple
 
+from proposals_tui.model.actions.git_conflict import Resolution, resolutions
+from proposals_tui.model.actions.repair_wording import disputed_values, merged_values, named, with_values
+from proposals_tui.model.actions.three_way import Versions, content
 from proposals_tui.model.files.action import Action
-from proposals_tui.model.files.damage import conflict_marker, glued_records
+from proposals_tui.model.files.damage import (
+    Side,
+    conflict_marker,
+    conflict_sides,
+    glued_records,
+    has_conflict,
+)
 from proposals_tui.model.files.edits import Change, Edit, add, remove
+from proposals_tui.model.files.plan import in_parts
 from proposals_tui.model.files.snapshot import Snapshot
 from proposals_tui.model.files.table import FILE_NAMES, OUTCOMES, SHARED, Role
 from proposals_tui.model.records.fields import host_objection
@@ -16,21 +26,41 @@ from proposals_tui.model.records.text import counted
 
 
 class Step(NamedTuple):
-    """What to do about one line. Its first edit removes or replaces that line."""
+    """What to do about one line, or about all the lines of one record in a git conflict."""
 
-    message: str
+    role: Role
+    number: int
+    line: Line
+    what: str
     edits: list[Edit]
 
+    @property
+    def message(self) -> str:
+        return f"{FILE_NAMES[self.role]}:{self.number}: {self.what}"
 
-def repair_steps(snapshot: Snapshot) -> list[Step]:
-    """Conflict markers go last, so that a long repair that is cut short still knows the sides."""
-    steps = [
-        Step(f"{FILE_NAMES[role]}:{number}: {message}", edits)
-        for role in SHARED
-        if not snapshot.tables[role].fault
-        for number, message, edits in _repair_file(snapshot, role)
+
+def repair_steps(snapshot: Snapshot, index: Mapping[Role, Versions | None] = {}) -> list[Step]:
+    """`index` has what git's index holds of each conflicted file."""
+
+    def steps_for(files: Snapshot, role: Role) -> list[Step]:
+        return [] if files.tables[role].fault else _repair_file(files, role, index.get(role))
+
+    steps = [step for role in OUTCOMES for step in steps_for(snapshot, role)]
+    # A proposal is a leftover only if its outcome is still there after the repair.
+    mended = snapshot.after([Change(Action.REPAIR, "", [edit for step in steps for edit in step.edits])])
+    # Conflict markers go last, so that a long repair that is cut short still knows the sides.
+    return sorted(steps_for(mended, Role.QUEUE) + steps, key=lambda step: bool(conflict_marker(step.line)))
+
+
+def in_commits(steps: Sequence[Step]) -> list[list[Step]]:
+    """A step counts once for each line that it changes, and is never split."""
+    lines = [
+        (step, nth, line)
+        for step in steps
+        for nth, line in enumerate([edit.before for edit in step.edits if edit.before] or [step.line])
     ]
-    return sorted(steps, key=lambda step: bool(conflict_marker(step.edits[0].line)))
+    parts = [[step for step, nth, _ in part if not nth] for part in in_parts(lines, lambda item: item[2])]
+    return list(filter(None, parts)) or [[]]
 
 
 def repair(snapshot: Snapshot, steps: Iterable[Step]) -> Change:
@@ -38,21 +68,78 @@ def repair(snapshot: Snapshot, steps: Iterable[Step]) -> Change:
     present = Counter((role, line.raw) for role in SHARED for line in snapshot.tables[role].lines)
     due = []
     for step in steps:
-        place = step.edits[0].role, step.edits[0].line.raw
-        if present[place]:
-            present[place] -= 1
+        needed = Counter((edit.role, edit.before.raw) for edit in step.edits if edit.before)
+        if all(present[place] >= count for place, count in needed.items()):
+            present.subtract(needed)
             due.append(step)
     edits = [edit for step in due for edit in step.edits]
     return Change(Action.REPAIR, "repair", edits, "\n".join(step.message for step in due))
 
 
-def _repair_file(snapshot: Snapshot, role: Role) -> Iterator[tuple[int, str, list[Edit]]]:
+def _repair_file(snapshot: Snapshot, role: Role, index: Versions | None) -> list[Step]:
+    table = snapshot.tables[role]
+    sides = list(conflict_sides(table.lines))
+    steps: list[Step] = []
+    merged: set[int] = set()
+    for resolution in resolutions(table.lines, sides, index) if has_conflict(table) else ():
+        if any(_objection(snapshot, role, table.lines[at]) for at in resolution.places):
+            continue
+        if step := _merge_step(role, table.lines, resolution):
+            steps.append(step)
+            merged.update(resolution.places + resolution.base_places if step.edits else ())
+    return sorted([*steps, *_line_steps(snapshot, role, sides, merged)], key=lambda step: step.number)
+
+
+def _merge_step(role: Role, lines: Sequence[Line], resolution: Resolution) -> Step | None:
+    places, base_places, versions, (results, disputed) = resolution
+    held = [lines[at] for at in places]
+    where = role, places[0] + 1, held[0]
+    if disputed:
+        values = disputed_values(results[0], results[-1]) if role is Role.LEARNINGS else ""
+        what = f"leave both wordings of {named(held[0])} for you to choose from: {values}"
+        return Step(*where, what, []) if values else None
+    if Counter(map(content, held)) == Counter(map(content, results)):
+        return None
+    edits = _turning(role, held, results) + [remove(role, lines[at]) for at in base_places]
+    edits += [add(Role.QUARANTINE, edit.before) for edit in edits if edit.before]
+    if not results:
+        what = f"move {with_values(held[0])} to quarantine, as one side removed it"
+    elif len(results) == 1 and (values := merged_values(versions, results[0])):
+        what = f"merge {named(results[0])}: {values}"
+    else:
+        what = f"merge the lines of {named(results[0])} into {counted(len(results), 'line')}"
+    return Step(*where, what, edits)
+
+
+def _turning(role: Role, held: list[Line], results: list[Line]) -> list[Edit]:
+    """The edits that turn the lines `held` into `results`, each of which stays or takes a line's place."""
+    spare, new = list(held), []
+    for result in results:
+        if same := next((line for line in spare if content(line) == content(result)), None):
+            spare.remove(same)
+            if same.raw.startswith(BOM):
+                new.append(Edit(role, same, Line(same.raw.removeprefix(BOM))))
+        else:
+            new.append(add(role, result))
+    edits = []
+    for edit in new:
+        if not edit.before and spare:
+            # Replay and undo find a line by its wording, so a line of the same wording is the best place.
+            old = next((line for line in spare if line.wording == edit.line.wording), spare[0])
+            spare.remove(old)
+            edits.append(edit._replace(before=old))
+        else:
+            edits.append(edit)
+    return edits + [remove(role, line) for line in spare]
+
+
+def _line_steps(snapshot: Snapshot, role: Role, sides: list[Side], merged: set[int]) -> Iterator[Step]:
+    """For each line by itself, other than those that a merge has dealt with."""
     lines = snapshot.tables[role].lines
-    sides = list(_conflict_sides(lines))
-    held = [[] if side == b"|" else _records_in(line) for line, side in zip(lines, sides, strict=True)]
-    losers = _losers(snapshot, role, held, sides)
+    held = [[] if sides[at] is Side.BASE or at in merged else _records_in(x) for at, x in enumerate(lines)]
+    losers = _losers(snapshot, role, held)
     for at, line in enumerate(lines):
-        if line.is_blank and not line.raw.startswith(BOM):
+        if at in merged or (line.is_blank and not line.raw.startswith(BOM)):
             continue
         kept = [record for nth, record in enumerate(held[at]) if (at, nth) not in losers]
         if kept == [line]:
@@ -61,14 +148,25 @@ def _repair_file(snapshot: Snapshot, role: Role) -> Iterator[tuple[int, str, lis
         edits += [add(role, record) for record in kept[1:]]
         reason = losers.get((at, 0), "")
         if line.is_blank or (line.id and kept):
-            step = "strip the BOM"
+            what = "strip the BOM"
         elif line.id and reason == "leftover":
-            step = "drop the leftover of a decided proposal"
+            what = f"drop the leftover of the decided proposal {named(line)}"
         else:
             edits.append(add(Role.QUARANTINE, line))
-            freed = f"free {counted(len(kept), 'record')}, and " if kept else ""
-            step = f"{freed}move the line to quarantine{f' ({reason})' if reason else ''}"
-        yield at + 1, step, edits
+            freed = f"free {counted(len(kept), 'record')} ({_some_names(kept)}), and " if kept else ""
+            moved = _moved(line, sides[at])
+            what = f"{freed}move {moved} to quarantine{f' ({reason})' if reason else ''}"
+        yield Step(role, at + 1, line, what, edits)
+
+
+def _moved(line: Line, side: Side) -> str:
+    if not line.id:
+        return "the conflict marker" if conflict_marker(line) else "the line"
+    return f"git's copy of {named(line)} from the base" if side is Side.BASE else with_values(line)
+
+
+def _some_names(records: list[Line]) -> str:
+    return ", ".join(map(named, records[:3])) + (", …" if len(records) > 3 else "")
 
 
 def _records_in(line: Line) -> list[Line]:
@@ -77,28 +175,15 @@ def _records_in(line: Line) -> list[Line]:
     return [Line(line.raw.removeprefix(BOM)) if line.raw.startswith(BOM) else line]
 
 
-def _conflict_sides(lines: Sequence[Line]) -> Iterator[bytes]:
-    """For each line, the marker above it in a conflict. Under "|" is what both sides started from."""
-    side = b""
-    for line in lines:
-        marker = conflict_marker(line)
-        if marker == b"<" or (marker and side):
-            side = b"" if marker == b">" else marker
-        yield side
-
-
-def _losers(
-    snapshot: Snapshot, role: Role, held: list[list[Line]], sides: list[bytes]
-) -> dict[tuple[int, int], str]:
+def _losers(snapshot: Snapshot, role: Role, held: list[list[Line]]) -> dict[tuple[int, int], str]:
     """Why a record must go, by its line and its place in that line."""
     losers = {}
-    conflicted = {record.id for records, side in zip(held, sides, strict=True) if side for record in records}
     rivals: dict[object, list[tuple[tuple[int, int], Line]]] = {}
     for at, records in enumerate(held):
         for nth, record in enumerate(records):
             if reason := _objection(snapshot, role, record):
                 losers[at, nth] = reason
-            elif record.id in conflicted or (role is Role.QUEUE and record.has_own_id):
+            elif role is Role.QUEUE and record.has_own_id:
                 rivals.setdefault(record.id, []).append(((at, nth), record))
             elif role is Role.LEARNINGS and record.has_own_id:
                 rivals.setdefault(record.likeness, []).append(((at, nth), record))

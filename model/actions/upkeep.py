@@ -91,7 +91,7 @@ def merge(
     return Change(Action.MERGE_LEARNING, learning.id, edits, message, other=kept.id)
 
 
-def keep(snapshot: Snapshot, shown: Line, *, fingerprints: Mapping[Line, Sequence[str]]) -> Change:
+def keep_quiet(snapshot: Snapshot, shown: Line, *, fingerprints: Mapping[Line, Sequence[str]]) -> Change:
     """Only the journal learns of it: these warnings stay quiet for as long as this change stands."""
     learning = stored_learning(snapshot, shown)
     message = f"Kept {learning.label} as it is. It stays quiet until it changes."

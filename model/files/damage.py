@@ -1,9 +1,11 @@
 """Recognising the ways in which a JSONL file gets damaged."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from enum import Enum
 
 from proposals_tui.model.codes import ProblemCode
+from proposals_tui.model.files.table import Table
 from proposals_tui.model.records.jsonline import BOM, DECODER, Fault
 from proposals_tui.model.records.line import Line
 
@@ -13,10 +15,32 @@ _CONFLICT_MARKER = re.compile(rb"(<{7}|\|{7}|={7}|>{7})(\s|$)")
 _FAILURES_PER_LINE = 64
 
 
+class Side(Enum):
+    """Where a line stands in a git conflict. The values are the characters of the markers above it."""
+
+    OURS = b"<"
+    BASE = b"|"
+    THEIRS = b"="
+    OUTSIDE = b">"
+
+
 def conflict_marker(line: Line) -> bytes:
     """The marker's character, or nothing."""
     match = _CONFLICT_MARKER.match(line.raw.removeprefix(BOM)) if line.fault else None
     return match[0][:1] if match else b""
+
+
+def has_conflict(table: Table) -> bool:
+    return len(table.records) < len(table.lines) and any(conflict_marker(x) == b"<" for x in table.lines)
+
+
+def conflict_sides(lines: Sequence[Line]) -> Iterator[Side]:
+    side = Side.OUTSIDE
+    for line in lines:
+        marker = conflict_marker(line)
+        if marker == b"<" or (marker and side is not Side.OUTSIDE):
+            side = Side(marker)
+        yield side
 
 
 def glued_records(line: Line) -> list[Line]:

@@ -1,12 +1,14 @@
 """Problems: the lines and files that can't be used as they are."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
+from pathlib import PurePath
 from typing import NamedTuple
 
 from proposals_tui.model.codes import ProblemCode, Severity
-from proposals_tui.model.files.damage import conflict_marker, glued_records
+from proposals_tui.model.files.alternatives import Alternative, open_choices
+from proposals_tui.model.files.damage import conflict_marker, glued_records, has_conflict
 from proposals_tui.model.files.snapshot import Snapshot
-from proposals_tui.model.files.table import FILE_NAMES, SHARED, Role
+from proposals_tui.model.files.table import FILE_NAMES, OUTCOMES, SHARED, Role
 from proposals_tui.model.records.fields import host_objection
 from proposals_tui.model.records.jsonline import BOM, Fault, Record
 from proposals_tui.model.records.line import Line
@@ -20,6 +22,7 @@ class Problem(NamedTuple):
     message: str
     severity: Severity = Severity.ERROR
     line: Line | None = None
+    alternatives: Sequence[Alternative] = ()  # of which a person is to keep one
 
     def __str__(self) -> str:
         return f"{self.file}:{self.number}: {self.code}: {self.message}"
@@ -31,9 +34,8 @@ class Problem(NamedTuple):
 
 def _line_fault(line: Line, fault: Fault) -> Fault:
     if conflict_marker(line):
-        return Fault(
-            ProblemCode.CONFLICT_MARKER, "a git conflict marker. Repair keeps the records of both sides"
-        )
+        advice = "Repair merges the two sides, and moves what it leaves out to quarantine"
+        return Fault(ProblemCode.CONFLICT_MARKER, f"a git conflict marker. {advice}")
     if whole := glued_records(line):
         records = counted(len(whole), "whole record")
         return Fault(
@@ -74,13 +76,13 @@ def hazards(snapshot: Snapshot) -> Iterator[Problem]:
     for role in SHARED:
         table = snapshot.tables[role]
         for number, line in enumerate(() if table.fault else table.lines, 1):
-            for fault, severity in _hazards_of(snapshot, role, line, leftovers):
+            for fault, severity in _hazards_of(role, line, leftovers):
                 yield Problem(FILE_NAMES[role], number, *fault, severity, line)
+    yield from _duplicate_ids(snapshot)
+    yield from _two_outcomes(snapshot)
 
 
-def _hazards_of(
-    snapshot: Snapshot, role: Role, line: Line, leftovers: set[Line]
-) -> Iterator[tuple[Fault, Severity]]:
+def _hazards_of(role: Role, line: Line, leftovers: set[Line]) -> Iterator[tuple[Fault, Severity]]:
     if line.raw.startswith(BOM):
         if role is Role.LEARNINGS:
             harm, severity = "the host's sweep delete", Severity.ERROR
@@ -89,11 +91,56 @@ def _hazards_of(
         yield Fault(ProblemCode.BOM, f"a BOM makes {harm} this line. Repair strips it"), severity
     if role is Role.QUEUE and line in leftovers:
         yield Fault(ProblemCode.LEFTOVER, "already decided. The next commit drops it"), Severity.WARNING
-    if role is Role.LEARNINGS and line.id:
-        if objection := host_objection(line.record):
-            advice = "which aborts the host's sweep. Edit it, or repair to quarantine it"
-            yield Fault(ProblemCode.BREAKS_HOST, f"{objection}, {advice}"), Severity.ERROR
-        if line.has_own_id and snapshot.learnings.by_id[line.id] is not line:
-            advice = "Repair quarantines it if it says the same; otherwise retire one"
-            message = f"an earlier learning has the id {line.id}. {advice}"
-            yield Fault(ProblemCode.DUPLICATE_ID, message), Severity.WARNING
+    if role is Role.LEARNINGS and line.id and (objection := host_objection(line.record)):
+        advice = "which aborts the host's sweep. Edit it, or repair to quarantine it"
+        yield Fault(ProblemCode.BREAKS_HOST, f"{objection}, {advice}"), Severity.ERROR
+
+
+def _duplicate_ids(snapshot: Snapshot) -> Iterator[Problem]:
+    store, file = snapshot.learnings, FILE_NAMES[Role.LEARNINGS]
+    if store.fault or not store.repeated:
+        return
+    is_conflicted = any(has_conflict(snapshot.tables[role]) for role in OUTCOMES)
+    numbers, seen = _numbers(snapshot, Role.LEARNINGS), set()
+    for line in store.records:
+        is_copy = line.likeness in seen
+        seen.add(line.likeness)
+        if not line.has_own_id or (first := store.by_id[line.id]) is line:
+            continue
+        pair: list[Alternative] = []
+        if is_conflicted:
+            advice = "Repair the git conflict first, which may merge the two"
+        elif is_copy:
+            advice = "They say the same, and repair quarantines one"
+        else:
+            pair = [Alternative(Role.LEARNINGS, [one]) for one in (first, line)]
+            ways = [(one, f"line {numbers[one.line]}") for one in pair]
+            advice = f"{line.label} has two wordings. {_how_to_keep(ways)}"
+        message = f"an earlier learning has the id {line.id}. {advice}"
+        yield Problem(file, numbers[line], ProblemCode.DUPLICATE_ID, message, Severity.WARNING, line, pair)
+
+
+def _two_outcomes(snapshot: Snapshot) -> Iterator[Problem]:
+    choices = open_choices(snapshot)
+    numbers = {role: _numbers(snapshot, role) for role in OUTCOMES} if choices else {}
+    for alternatives in choices.values():
+        first = alternatives[0]
+        if first.role is alternatives[-1].role:
+            continue
+        places = [
+            f"{PurePath(FILE_NAMES[one.role]).name}:{numbers[one.role][one.line]}" for one in alternatives
+        ]
+        ways = [(one, f"{one.state} ({place})") for one, place in zip(alternatives, places, strict=True)]
+        states = " and also ".join(dict.fromkeys(one.state for one in alternatives))
+        message = f"{first.line.label} (id {first.line.id}) is {states}. {_how_to_keep(ways)}"
+        place = FILE_NAMES[first.role], numbers[first.role][first.line]
+        yield Problem(*place, ProblemCode.TWO_OUTCOMES, message, Severity.WARNING, first.line, alternatives)
+
+
+def _numbers(snapshot: Snapshot, role: Role) -> dict[Line, int]:
+    return {line: number for number, line in enumerate(snapshot.tables[role].lines, 1)}
+
+
+def _how_to_keep(ways: Sequence[tuple[Alternative, str]]) -> str:
+    commands = " or ".join(f"`check --keep {one.id}` for {name}" for one, name in ways)
+    return f"Keep one in Problems, or with {commands}"

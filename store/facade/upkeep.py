@@ -38,11 +38,11 @@ class Upkeep(Advising):
         action = partial(upkeep.merge, into=kept, now=time.time(), force=force, days=days)
         return self._apply_to_store(action, [learning], dry_run)
 
-    def keep(
+    def keep_quiet(
         self, *learnings: Line, fingerprints: Mapping[Line, Sequence[str]], dry_run: bool = False
     ) -> Result:
         """Silence these warnings of theirs, until a record that they are about changes."""
-        return self._apply(partial(upkeep.keep, fingerprints=fingerprints), learnings, dry_run)
+        return self._apply(partial(upkeep.keep_quiet, fingerprints=fingerprints), learnings, dry_run)
 
     def confirm(self, *learnings: Target, dry_run: bool = False) -> Result:
         action = partial(upkeep.confirm, now=time.time(), days=self.host_settings().expiry_days)

@@ -46,7 +46,7 @@ BINDINGS = (
     Binding(Command.OPEN, ("enter",), "Open the code and commits that it cites", _LESSONS, "code"),
     Binding(Command.PREVIEW, ("w",), "What an agent would be told", _LESSONS, "preview", gives_way=True),
     Binding(Command.ZOOM, ("z",), "Give the text the whole window", PAGES, "zoom", gives_way=True),
-    Binding(Command.KEEP, ("v",), "Keep it as it is", (LEARNINGS,), "keep", gives_way=True),
+    Binding(Command.KEEP, ("v",), "Keep it as it is", (LEARNINGS, PROBLEMS), "keep", gives_way=True),
     Binding(Command.MARK_ALL, ("*",), "Mark all shown, or none", RECORD_PAGES, "mark all", gives_way=True),
     Binding(Command.MARK, ("space",), "Mark it and move on", RECORD_PAGES),
     Binding(Command.ACCEPT_SHOWN, ("A",), "Accept all shown", (REVIEW,)),

@@ -7,6 +7,7 @@ from pathlib import PurePath
 from rich.text import Text
 
 from proposals_tui.model.codes import ProblemCode, Severity
+from proposals_tui.model.files.alternatives import Alternative
 from proposals_tui.model.files.problems import Problem
 from proposals_tui.model.files.table import FILE_NAMES, Role
 from proposals_tui.model.records.line import Line
@@ -23,8 +24,10 @@ from proposals_tui.tui.state.context import Context
 from proposals_tui.tui.state.listing import ALL, Listing, Row
 from proposals_tui.tui.state.replies import Message, Request, refusal
 from proposals_tui.tui.widgets.drawing import Prose, cell, joined, safe
+from proposals_tui.tui.widgets.side_by_side import side_by_side
 
 _SHOWN_OF_A_LINE = 8000
+_TWO_COLUMNS = 50  # they still fit beside the list, in a window of 120
 _PROPOSALS = (ProblemCode.INVALID_PROPOSAL, ProblemCode.ID_CLASH)
 
 
@@ -38,19 +41,34 @@ class ProblemsPage(Page[Problem]):
         problems = self.project.check(self.opened.snapshot)
         self.opened.health = self.opened.health._replace(problems=len(problems))
         return [
-            Row((p.file, p.code, p.line or p.message), _searchable(p), (ALL, f"{p.severity.title()}s"), p)
-            for p in problems
+            Row(_key(p), _searchable(p), (ALL, f"{p.severity.title()}s"), p)
+            for problem in problems
+            for p in _one_for_each_alternative(problem)
         ]
 
     def row_text(self, row: Row[Problem], width: int) -> Text:
         problem = row.item
         glyph = ("✗", "bad") if problem.severity is Severity.ERROR else ("△", "warn")
-        return Text.assemble(
-            glyph, " ", cell(problem.code, 17), cell(_where(problem, short=True), width - 19, "muted")
-        )
+        about = _summary(problem) if problem.alternatives else _where(problem, short=True)
+        return Text.assemble(glyph, " ", cell(problem.code, 17), cell(about, width - 19, "muted"))
 
     def describe(self, row: Row[Problem], prose: Prose) -> Text:
-        problem, key = row.item, self.context.key
+        problem = row.item
+        (self._describe_choice if problem.alternatives else self._describe_damage)(problem, prose)
+        tone = "bad" if problem.severity is Severity.ERROR else "warn"
+        return joined([Text(problem.severity, tone), safe(problem.code)])
+
+    def _describe_choice(self, problem: Problem, prose: Prose) -> None:
+        this, *others = problem.alternatives
+        key = self.context.key(Command.KEEP)
+        prose.add(f"{key} keeps this one, and moves the other to quarantine. Each has a row.", "accent")
+        for other in others:
+            prose.gap()
+            headings = _heading("This one", this, problem), _heading("The other", other, problem)
+            prose.lines += side_by_side(this.line, other.line, headings, prose.width, narrowest=_TWO_COLUMNS)
+
+    def _describe_damage(self, problem: Problem, prose: Prose) -> None:
+        key = self.context.key
         prose.add(_where(problem), "title")
         prose.gap()
         prose.add(f"{problem.message[:1].upper()}{problem.message[1:]}.")
@@ -61,12 +79,6 @@ class ProblemsPage(Page[Problem]):
         if problem.line:
             raw = problem.line.raw[: 4 * _SHOWN_OF_A_LINE].decode(errors="backslashreplace")
             prose.section("The line", [shortened(raw, _SHOWN_OF_A_LINE)])
-        return joined(
-            [
-                Text(problem.severity, "bad" if problem.severity is Severity.ERROR else "warn"),
-                safe(problem.code),
-            ]
-        )
 
     def describe_nothing(self, prose: Prose) -> None:
         prose.add("✓ No problems.", "good")
@@ -85,7 +97,17 @@ class ProblemsPage(Page[Problem]):
                 _PROPOSALS, self._discard, "Only a proposal can be discarded."
             ),
             Command.REPAIR: self._ask_to_repair,
+            Command.KEEP: self.on_current(self._keep),
         }
+
+    def _keep(self, row: Row[Problem]) -> Reply:
+        if not row.item.alternatives:
+            return Message("Only one of two wordings, or of two outcomes, can be kept.")
+
+        def keep(kept: Alternative, *, dry_run: bool) -> Result:
+            return self.project.keep(kept.id, dry_run=dry_run)
+
+        return Request("Keep", "", keep, row.item.alternatives[:1], "version")
 
     def _on_line(self, codes: Sequence[ProblemCode], act: Callable[[Line], Reply], otherwise: str) -> Handler:
         unfit = Message(f"{otherwise} {self.context.key(Command.REPAIR)} repairs the rest.")
@@ -121,6 +143,31 @@ class ProblemsPage(Page[Problem]):
             [step.removeprefix(folder) for step in plan],
             Request("Repair", "", repair, steps, "step", then=lambda _result: self.reload()),
         )
+
+
+def _one_for_each_alternative(problem: Problem) -> list[Problem]:
+    """Each copy has its own alternative first."""
+    return [
+        problem._replace(
+            line=one.line, alternatives=[one, *(x for x in problem.alternatives if x is not one)]
+        )
+        for one in problem.alternatives
+    ] or [problem]
+
+
+def _key(problem: Problem) -> tuple[object, ...]:
+    return problem.file, problem.code, problem.line or problem.message, *(x.id for x in problem.alternatives)
+
+
+def _summary(problem: Problem) -> str:
+    this, other, *_ = problem.alternatives
+    if problem.code is ProblemCode.TWO_OUTCOMES:
+        return f"{this.state}: {this.line.subject or this.line.insight}"
+    return next(mine for mine, its in zip(this.line.wording, other.line.wording, strict=True) if mine != its)
+
+
+def _heading(name: str, alternative: Alternative, problem: Problem) -> str:
+    return f"{name}: {alternative.state}" if problem.code is ProblemCode.TWO_OUTCOMES else name
 
 
 def _where(problem: Problem, *, short: bool = False) -> str:

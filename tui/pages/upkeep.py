@@ -35,7 +35,7 @@ class Upkeep:
         prints = {line: [one.fingerprint(line) for one in found] for line, found in warnings.items() if found}
         if not prints:
             return Message("There is no warning to silence.")
-        keep = partial(self._project.keep, fingerprints=prints)
+        keep = partial(self._project.keep_quiet, fingerprints=prints)
         return Request(
             "Keep", "Kept {} as they are.", keep, list(prints), "learning", then=self._opened.reread_kept
         )

@@ -9,6 +9,9 @@ import time
 
 import pytest
 
+from proposals_tui.model.files.alternatives import Alternative
+from proposals_tui.model.files.table import Role
+from proposals_tui.model.records.line import Line
 from tests.support import sabotage
 from tests.support.records import TOKEN, days_from_now, learning, line, proposal, without
 from tests.support.repo import PROGRAM, Repo
@@ -29,12 +32,18 @@ COMMITS = {
     "restore": ("learnings", "restore", "gone"),
     "recover": ("recover",),
     "repair": ("check", "--repair"),
+    "merging-repair": ("check", "--repair"),
+    "keep": ("check", "--keep", Alternative(Role.REJECTED, [Line.of(proposal("refused"))]).id),
     "take-back": ("undo", "refused"),
 }
 SCENES = {name: (None, command) for name, command in COMMITS.items()}
 SCENES |= {f"undo-{name}": (command, ("undo",)) for name, command in COMMITS.items()}
 SCENES["propose"] = None, ("propose", *NEW)
 DAMAGED = [b'{"id":"torn","subj' + line(proposal("glued")), b"null\n"]
+CONFLICT = [
+    *(b"<<<<<<<\n", learning("both", confidence=0.75), b"|||||||\n", learning("both")),
+    *(b"=======\n", learning("both", insight="corrected"), b">>>>>>>\n"),
+]
 STAMPS = ("id", "created_at", "_rejected_at", "_archived_at", "expires_at", "last_reinforced")
 
 
@@ -57,6 +66,10 @@ class Scene:
         if name.endswith("repair"):
             repo.queue.append(*DAMAGED)
         repo.learnings.write(learning("old"), learning("other"), learning("leaky", evidence=TOKEN))
+        if name.endswith("merging-repair"):
+            repo.learnings.append(*CONFLICT)
+        if name.endswith("keep"):
+            repo.learnings.append(proposal("refused", source_session="earlier"))
         repo.archive.write(learning("gone", _archive_reason="pruned"))
         repo.rejected.write(proposal("refused", _rejected_at=days_from_now(-1)))
         repo.emptied.write(proposal("stranded"))

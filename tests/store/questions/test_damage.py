@@ -127,27 +127,6 @@ def test_repair_frees_glued_records(repo, glued):
     assert repo.queue.bytes == glued + C
 
 
-def test_repair_keeps_both_sides_of_a_real_conflict(repo):
-    repo.git("init", "--initial-branch", "main")
-    sides = {"start": [learning("both")], "side": [learning("both", confidence=0.9), learning("theirs")]}
-    for name, records in (sides | {"main": [learning("both", confidence=0.5), learning("ours")]}).items():
-        if name != "start":
-            repo.git("checkout", *(["-b"] if name == "side" else []), name)
-        repo.learnings.write(*records)
-        repo.git("add", ".")
-        repo.git("commit", "-m", name)
-    assert repo.git("merge", "side", check=False).returncode == 1
-    conflicted = repo.learnings.bytes
-    assert set(repo.problems()) == {"conflict-marker", "duplicate-id"}
-    repo.run("check", "--repair")
-    assert repo.learnings.records == [learning("ours"), *sides["side"]]
-    assert sorted((repo.learnings.bytes + repo.quarantine.bytes).splitlines()) == sorted(
-        conflicted.splitlines()
-    )
-    repo.run("undo")
-    assert repo.learnings.bytes == conflicted
-
-
 @pytest.mark.parametrize(
     ("file", "content", "code", "severity"),
     [

@@ -1,0 +1,36 @@
+"""Settling two wordings of a learning, or two outcomes of a proposal."""
+
+from collections.abc import Sequence
+
+from proposals_tui.model.codes import SkipCode
+from proposals_tui.model.files.action import Action
+from proposals_tui.model.files.alternatives import open_choices
+from proposals_tui.model.files.edits import Change, add, remove
+from proposals_tui.model.files.plan import Plan
+from proposals_tui.model.files.snapshot import Snapshot
+from proposals_tui.model.files.table import Role
+from proposals_tui.model.records.text import counted, shortened
+from proposals_tui.model.result import Skipped
+
+
+def keep(codes: Sequence[str], snapshot: Snapshot) -> Plan:
+    """Keep the alternatives with these codes, and move their rivals to quarantine, as a repair does."""
+    offered = {one.id: (one, choice) for choice in open_choices(snapshot).values() for one in choice}
+    changes, skipped = [], []
+    for code in (wanted := dict.fromkeys(codes)):
+        if code not in offered:
+            why = f"Nothing to choose from has the code “{shortened(code)}” now. `check` gives those that do."
+            skipped.append(Skipped(code, SkipCode.NOT_FOUND, why))
+            continue
+        kept, choice = offered[code]
+        rivals = [other for other in choice if other is not kept]
+        if any(rival.id in wanted for rival in rivals):
+            why = f"Only one version of {kept.line.label} can be kept. Give one of its codes."
+            skipped.append(Skipped(code, SkipCode.AMBIGUOUS, why))
+            continue
+        losers = [(rival.role, line) for rival in rivals for line in rival.lines]
+        edits = [edit for role, line in losers for edit in (remove(role, line), add(Role.QUARANTINE, line))]
+        how = "in this wording" if all(rival.role is kept.role for rival in rivals) else f"as {kept.state}"
+        message = f"Kept {kept.line.label} {how}, and moved {counted(len(losers), 'line')} to quarantine."
+        changes.append(Change(Action.REPAIR, kept.line.id, edits, message))
+    return Plan(changes, skipped)

@@ -8,9 +8,10 @@ import tempfile
 from collections import defaultdict
 from pathlib import Path
 
-from benchmarks import measures, programs
+from benchmarks import journal, measures, programs
 
 GROUPS = {"start": measures.starting, "keys": measures.pressing, "bulk": measures.deciding_in_bulk}
+GROUPS["journal"] = journal.measuring
 # The measure, and at most how many times its baseline it may take.
 RATIOS = (
     ("first frame, usual", "floor", 1.6),
@@ -24,6 +25,9 @@ RATIOS = (
     ("status", "floor", 0.8),
     ("list", "floor", 0.8),
     ("accept --all, huge", "accept --all, 1,000", 12),
+    ("show, 50,000 commits", "show, 50 commits", 2.5),
+    ("History, 100,000 commits", "History, 100 commits", 3),
+    ("take-back, 100,000 commits", "take-back, 100 commits", 3),
 )
 LIMITS = (
     ("lock, ten times", 100, "ms"),
@@ -32,6 +36,8 @@ LIMITS = (
     ("idle, usual", 2, "% of a core"),
     ("idle, huge", 2, "% of a core"),
     ("peak memory, huge", 300, "MB"),
+    ("idle, 100,000 commits", 2, "% of a core"),
+    ("peak memory, 100,000 commits", 300, "MB"),
 )
 
 

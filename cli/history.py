@@ -8,7 +8,7 @@ from proposals_tui.model.advice.secrets import masked
 from proposals_tui.model.files.snapshot import Snapshot
 from proposals_tui.model.records.clock import day
 from proposals_tui.model.records.jsonline import Record
-from proposals_tui.model.reports.history import Decision, Tally, stats
+from proposals_tui.model.reports.history import Decision, Tally, stats, where
 
 
 def _decisions() -> tuple[Snapshot, list[Decision]]:
@@ -23,12 +23,16 @@ def _decisions() -> tuple[Snapshot, list[Decision]]:
 @click.command("history")
 @options.reads
 def history_command(as_json: bool) -> None:
-    """List every decision, ours and the host's, newest first."""
+    """List every decision, made here or elsewhere, newest first."""
     snapshot, found = _decisions()
     if as_json:
         print_json([decision.to_json() for decision in found])
     else:
-        print_records(snapshot, ((masked(d.proposal), f"{day(d.at)}  {d.via:<4}  {d.state}") for d in found))
+        width = max((len(where(decision.via)) for decision in found), default=0)
+        print_records(
+            snapshot,
+            ((masked(d.proposal), f"{day(d.at)}  {where(d.via):<{width}}  {d.state}") for d in found),
+        )
     mention_problems(snapshot)
 
 

@@ -21,6 +21,7 @@ ROOT = "proposals_tui.root"
 
 
 def open_project(via: Via = Via.CLI, ctx: click.Context | None = None) -> "Project":
+    from proposals_tui.cli.output import say
     from proposals_tui.cli.progress import attending
     from proposals_tui.store import Project
     from proposals_tui.store.errors import explained
@@ -31,6 +32,7 @@ def open_project(via: Via = Via.CLI, ctx: click.Context | None = None) -> "Proje
         project = Project(given, via=via) if given else Project.find(via=via)
     if via is Via.CLI:
         project.attendant = partial(attending, ctx, time.monotonic())
+    project.tell_finished(say)
     return project
 
 

@@ -67,7 +67,7 @@ class ReviewApp(App[None], inherit_bindings=False):
         self._job: Job | None = None
         self._taker = KeyTaker(self.context, lambda: self._front, self._respond)
         self._keys = self._taker.queue
-        self._background = Background(self.context, self.redraw)
+        self._background = Background(self.context, self.redraw, lambda: self.main.page)
         self._terminal_title = ""
         self._exit_code: int | None = None
         self._use_theme(theme_in_force(settings))
@@ -121,6 +121,7 @@ class ReviewApp(App[None], inherit_bindings=False):
                 self._keys.typeahead.drop()
             if reply.rule:
                 reply = self.main.offer_rule(reply.rule)
+        self.context.message = self.context.opened.with_finished(self.context.message)
         self.main.page.follow(ours=True)
         await self._show(reply if isinstance(reply, Dialog) else None)
         await self.main.settle()

@@ -6,8 +6,10 @@ import sys
 import time
 from collections.abc import Awaitable, Callable, Iterable, Iterator, Sequence
 from importlib import import_module
+from typing import Any
 
 from proposals_tui.model.records.line import Line
+from proposals_tui.tui.pages.page import Page
 from proposals_tui.tui.state.context import Context
 from proposals_tui.tui.state.open_project import OpenProject
 
@@ -24,8 +26,8 @@ _WATCHING_SHARE = 0.004  # of a core, however many files are cited
 
 
 class Background:
-    def __init__(self, context: Context, redraw: Callable[[], None]) -> None:
-        self._context, self._redraw = context, redraw
+    def __init__(self, context: Context, redraw: Callable[[], None], page: Callable[[], Page[Any]]) -> None:
+        self._context, self._redraw, self._page = context, redraw, page
         self._wanted: list[asyncio.Event] = []
         self._last_key = self._painted_at = 0.0
         self._turn = asyncio.Lock()
@@ -48,7 +50,7 @@ class Background:
         gc.freeze()  # what start-up made lives on, so no collection need walk it
         gc.set_threshold(20_000)  # by default, a collection would fall within every key press
         gc.enable()
-        tasks = (self._advise, self._cite, self._audit, self._examine)
+        tasks = (self._fill_page, self._advise, self._cite, self._audit, self._examine)
         await asyncio.gather(self._watch(), *map(self._whenever_woken, tasks))
 
     async def _whenever_woken(self, task: Callable[[OpenProject], Awaitable[None]]) -> None:
@@ -82,6 +84,10 @@ class Background:
                 has_news, self._painted_at = False, time.monotonic()
                 self._redraw()
         return True
+
+    async def _fill_page(self, _opened: OpenProject) -> None:
+        if steps := self._page().steps:
+            await self._in_slices(steps, lambda: self._page().steps is steps)
 
     async def _advise(self, opened: OpenProject) -> None:
         while opened.advice.has_work:

@@ -1,17 +1,37 @@
-"""Taking a change back, on files that the host may have rewritten since."""
+"""Taking a change back, on files that the host or git may have rewritten since.
 
+Undo reverses only what is still there. It looks at each record of a change by itself, and at each file of a
+repair: one that has moved on is left as it is, and if that leaves nothing to do, the undo is refused.
+"""
+
+from collections import defaultdict
+from collections.abc import Callable, Sequence
+from typing import NamedTuple
+
+from proposals_tui.model.actions.reversal import (
+    LeftAlone,
+    reverse_decision,
+    reverse_move,
+    reverse_repair,
+    reverse_replacement,
+)
 from proposals_tui.model.advice.secrets import masked
 from proposals_tui.model.codes import SkipCode
 from proposals_tui.model.files.action import Action
 from proposals_tui.model.files.edits import Change, Edit, Recorded, add, remove
-from proposals_tui.model.files.replay import carry_over
 from proposals_tui.model.files.snapshot import Snapshot
-from proposals_tui.model.files.table import SHARED, Role
+from proposals_tui.model.files.table import FILE_NAMES, SHARED, Role
 from proposals_tui.model.records import host_forms
 from proposals_tui.model.records.line import Line
 from proposals_tui.model.result import Refusal
 
-_CHANGED = "the learning's or proposal's text has changed since. Undo that edit first, or change it back."
+
+class Evidence(NamedTuple):
+    """What undo needs to know beyond the shared files. Each is asked only where it matters."""
+
+    forms: Callable[[str], Sequence[Line]]  # every form in which the journal has a record
+    can_be_recovered: Callable[[Line], bool]
+    conflict_is_over: Callable[[Role, float], bool]  # in git, for a file that was repaired at this time
 
 
 def describe(change: Change) -> str:
@@ -21,50 +41,57 @@ def describe(change: Change) -> str:
     return f"{change.action.noun} of {masked(line).label if line else change.id}"
 
 
-def undo(snapshot: Snapshot, target: Recorded) -> Change:
+def undo(snapshot: Snapshot, target: Recorded, *, evidence: Evidence) -> Change:
     change = target.change
+    edits: list[Edit] = []
+    left: list[tuple[str, LeftAlone]] = []
     try:
-        edits = [undone for edit in reversed(change.edits) for undone in _reverse(snapshot, change, edit)]
+        for name, part in _parts(change).items():
+            try:
+                edits += _reverse(snapshot, target, part, evidence)
+            except LeftAlone as why:
+                left.append((name if change.action.mends_lines else masked(part[0].line).label, why))
+        if left and not edits:
+            raise left[0][1]
     except Refusal as refusal:
         raise Refusal(refusal.code, f"Can't undo {describe(change)}: {refusal}") from None
-    return Change(
-        Action.UNDO, change.id, edits, f"Undid {describe(change)}.", change.other, undoes=target.key
-    )
+    said = [f"Undid {describe(change)}.", *(f"{name} is left as it is: {why}" for name, why in left)]
+    return Change(Action.UNDO, change.id, edits, " ".join(said), change.other, undoes=target.key)
 
 
-def _reverse(snapshot: Snapshot, change: Change, edit: Edit) -> list[Edit]:
-    if not edit.after:
-        return [edit.inverse()] if _should_return(snapshot, change, edit) else []
-    if change.action.decides and edit.after.id == change.id:
-        return _out_of_every_outcome(snapshot, change, edit.after)
-    table = snapshot.tables[edit.role]
-    current = table.counterpart(edit.after)
-    if current is None:
-        if edit.role in (Role.ARCHIVE, Role.QUARANTINE):
-            return []
-        if table.named(edit.after.id):
-            raise Refusal(SkipCode.CHANGED, _CHANGED)
-        raise Refusal(SkipCode.GONE, f"what it wrote is no longer in the {edit.role}.")
-    return [Edit(edit.role, current, edit.before and carry_over(edit.after, edit.before, current))]
+def pass_over(target: Recorded) -> Change:
+    """Changes no file. It only lets the next undo go on to the change before."""
+    return Change(Action.UNDO, target.id, [], "", target.change.other, undoes=target.key, passes_over=True)
 
 
-def _should_return(snapshot: Snapshot, change: Change, edit: Edit) -> bool:
-    if change.action.mends_lines:
-        return True
-    places = (Role.QUEUE, Role.LEARNINGS, Role.REJECTED) if edit.role is Role.LEARNINGS else (edit.role,)
-    # A place that the undo is about to take it out of does not count.
-    leaving = {e.role for e in change.edits if e.after and e.after.id == edit.line.id}
-    copies = sum(len(snapshot.tables[role].of_same_origin(edit.line)) for role in set(places) - leaving)
-    return copies <= edit.twins
+def _parts(change: Change) -> dict[str, list[Edit]]:
+    """The edits of each record, the change's own first; or those of each file that it mended."""
+    parts, name = defaultdict(list), ""
+    for edit in change.edits:
+        if not change.action.mends_lines:
+            name = edit.line.id
+        elif edit.role is not Role.QUARANTINE:  # which follows the edit that took the line out of its file
+            name = FILE_NAMES[edit.role]
+        parts[name].append(edit)
+    return {name: parts[name] for name in sorted(parts, key=change.id.__ne__)}
 
 
-def _out_of_every_outcome(snapshot: Snapshot, change: Change, written: Line) -> list[Edit]:
-    """The host may have moved the record to its archive, or decided it a second time."""
-    known = {edit.line.wording for edit in change.edits if edit.line.id == written.id}
-    outcomes = snapshot.outcomes(written)
-    if any(outcome.line.wording not in known for outcome in outcomes):
-        raise Refusal(SkipCode.CHANGED, _CHANGED)
-    return [remove(outcome.role, outcome.line) for outcome in outcomes]
+def _reverse(snapshot: Snapshot, target: Recorded, part: list[Edit], evidence: Evidence) -> list[Edit]:
+    action, line = target.change.action, part[0].line
+    if action.mends_lines:
+        return reverse_repair(snapshot, part, lambda role: evidence.conflict_is_over(role, target.at))
+    if any(edit.before and edit.after for edit in part):
+        return reverse_replacement(snapshot, part, evidence.forms)
+    if action.decides and line.id == target.id:
+        return reverse_decision(snapshot, part)
+    if action is Action.TAKE_BACK and (outcome := snapshot.outcome(line)):
+        raise LeftAlone(SkipCode.GONE, f"it is {outcome.state} again.")
+    edits = reverse_move(snapshot, part)
+    if action is Action.RECOVER and not evidence.can_be_recovered(line):
+        raise Refusal(
+            SkipCode.GONE, "`recover` could not find it a second time, so it stays. Discard it instead."
+        )
+    return edits
 
 
 def take_back(snapshot: Snapshot, decided: Line) -> Change:

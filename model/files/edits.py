@@ -51,6 +51,7 @@ class Change(NamedTuple):
     other: str = ""  # the learning that a merge or supersede involves
     note: str = ""
     undoes: str = ""
+    passes_over: bool = False  # the change that `undoes` names could not be undone, and still stands
 
     def touches(self, id_: str) -> bool:
         return id_ in (self.id, self.other)
@@ -65,6 +66,17 @@ class Recorded(NamedTuple):
     via: Via
     batch: str
     undone: bool
+    passed_over: bool = False
+    offset: int = 0  # of its commit in the journal
+
+    @property
+    def commit(self) -> str:
+        return self.key.rpartition(":")[0]
+
+    @property
+    def opens_batch(self) -> bool:
+        """A batch is named after its first commit."""
+        return self.key == f"{self.batch}:0"
 
     @property
     def id(self) -> str:
@@ -151,21 +163,40 @@ def apply(lines: Sequence[Line], edits: Sequence[Edit]) -> list[Line]:
             slots[positions[edit.before.raw].pop()] = edit.after
     result = list(filter(None, slots))
     additions = [edit for edit in edits if not edit.before]
-    _put_back(result, [edit for edit in additions if edit.position is not None])
+    result = _put_back(result, [edit for edit in additions if edit.position is not None])
     result += [edit.line for edit in additions if edit.position is None]
     return [] if all(line.is_blank for line in result) else result
 
 
-def _put_back(lines: list[Line], edits: list[Edit]) -> None:
+def _put_back(lines: list[Line], edits: list[Edit]) -> list[Line]:
     """Each line goes to its old position or, if the file has shifted, behind its old neighbour."""
-    present = {line.id for line in lines if line.id} if edits else set()
-    shift = 0
-    for edit in sorted(edits, key=lambda edit: edit.position or 0):
+    if not edits:
+        return lines
+    # A place is a gap between two of the lines, and a rank among those that are put back into that gap.
+    behind = {lines[at].id: (at + 1, 0) for at in reversed(range(len(lines))) if lines[at].id}
+    gaps: dict[int, list[Line]] = defaultdict(list)
+    shift = gap = rank = 0
+    last: Edit | None = None
+    for done, edit in enumerate(sorted(edits, key=lambda edit: edit.position or 0)):
         old = edit.position or 0
-        position = max(0, min(old + shift, len(lines)))
-        if edit.follows in present and (not position or lines[position - 1].id != edit.follows):
-            position = next(at for at, line in enumerate(lines, 1) if line.id == edit.follows)
-            shift = position - old
-        lines.insert(position, edit.line)
+        if last and (old - 1, edit.follows) == (last.position, last.line.id):
+            rank += 1
+        else:
+            gap = max(0, min(old + shift - done, len(lines)))
+            if edit.follows not in behind:
+                rank = 0 if last and old == last.position else len(gaps[gap])
+            elif gap and lines[gap - 1].id == edit.follows:
+                rank = 0
+            else:
+                gap, rank = behind[edit.follows]
+                shift = gap + done - old
+        gaps[gap].insert(rank, edit.line)
         if edit.line.id:
-            present.add(edit.line.id)
+            behind.setdefault(edit.line.id, (gap, rank + 1))
+        last = edit
+    result: list[Line] = []
+    start = 0
+    for gap in sorted(gaps):
+        result += lines[start:gap] + gaps[gap]
+        start = gap
+    return result + lines[start:]

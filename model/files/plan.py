@@ -46,7 +46,7 @@ def plan_each(
         except Refusal as refusal:
             skipped.append(refusal.about(item.id))
             continue
-        ids = {edit.line.id for edit in change.edits} - {""}
+        ids = {change.other, *(edit.line.id for edit in change.edits)} - {""}
         if touched.isdisjoint(ids):
             changes.append(change)
         else:

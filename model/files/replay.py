@@ -5,13 +5,38 @@ from collections.abc import Iterable, Mapping
 from proposals_tui.model.files.edits import Change, Edit, remove
 from proposals_tui.model.files.table import OUTCOMES, Role, Table
 from proposals_tui.model.records.clock import parse_time
-from proposals_tui.model.records.fields import confidence_of
+from proposals_tui.model.records.fields import confidence_of, key_for
 from proposals_tui.model.records.line import Line
+
+_RENAMED = (
+    "type",
+    "subject",
+    "insight",
+    "evidence",
+    "file_paths",
+)  # the host may store them under other keys
 
 
 def changed_keys(before: Line, after: Line) -> list[str]:
     old, new = before.record, after.record
     return [key for key in old | new if (key in old, old.get(key)) != (key in new, new.get(key))]
+
+
+def key_in(line: Line, other: Line, key: str) -> str:
+    """The key under which `line` keeps what `other` has under this one."""
+    field = next((field for field in _RENAMED if key in (field, key_for(other.record, field))), None)
+    return key_for(line.record, field) if field else key
+
+
+def same_value(line: Line, other: Line, key: str) -> bool:
+    """Do both say the same under one of `other`'s keys, however the host has respelt it?"""
+    if key in ("file_paths", key_for(other.record, "file_paths")):
+        return line.paths == other.paths
+    for field, mine, theirs in zip(_RENAMED, line.wording, other.wording, strict=False):
+        if key in (field, key_for(other.record, field)):
+            return mine == theirs
+    ours, others = line.record.get(key), other.record.get(key)
+    return bool((parse_time(ours) or ours) == (parse_time(others) or others))
 
 
 def carry_over(before: Line, after: Line, current: Line) -> Line:
@@ -21,7 +46,7 @@ def carry_over(before: Line, after: Line, current: Line) -> Line:
     record = dict(current.record)
     for key in changed_keys(before, after):
         if key in after.record:
-            record[key] = after.record[key]
+            record[key_in(current, before, key) if key in before.record else key] = after.record[key]
         else:
             record.pop(key, None)
     old, new, now = (confidence_of(line.record) for line in (before, after, current))

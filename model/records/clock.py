@@ -1,6 +1,7 @@
 """Instants, as seconds since the epoch, to and from the host's timestamps."""
 
 import re
+import time
 from datetime import UTC, datetime, timedelta
 
 DAY = 86_400
@@ -25,8 +26,13 @@ def stamp(instant: float) -> str:
     return moment.isoformat(timespec="milliseconds").replace("+00:00", "Z")
 
 
+def minute(instant: float) -> str:
+    """For a person, and so in local time."""
+    return time.strftime("%Y-%m-%d %H:%M", time.localtime(instant))
+
+
 def day(instant: float | None) -> str:
-    return "an unknown date" if instant is None else stamp(instant)[:10]
+    return "an unknown date" if instant is None else minute(instant)[:10]
 
 
 def relative(instant: float | None, now: float) -> str:

@@ -1,7 +1,7 @@
-"""Every decision that stands: ours from the journal, the host's from the marks it leaves."""
+"""Every decision that stands: ours from the journal, the others from the marks that they leave."""
 
 from collections import Counter
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Container, Iterable, Iterator
 from typing import NamedTuple
 
 from proposals_tui.model.advice.secrets import mask, masked
@@ -46,35 +46,43 @@ class Decision(NamedTuple):
         }
 
 
-def our_decisions(snapshot: Snapshot, journal: Iterable[Recorded]) -> dict[str, Decision]:
-    """The latest decision on each proposal. The journal comes newest first."""
-    found: dict[str, Decision] = {}
+def where(via: Via) -> str:
+    """For a person. What our journal lacks may be the host's doing, or a teammate's that came through git."""
+    return "elsewhere" if via is Via.HOST else via
+
+
+def our_entry(snapshot: Snapshot, recorded: Recorded) -> Decision | None:
+    """A change of ours to one record, be it a decision or not, with where that record stands now."""
+    change = recorded.change
+    edits = [edit for edit in change.edits if change.id in (edit.line.id, edit.after and edit.after.id)]
+    if not edits:
+        return None
+    written = edits[0].after or edits[0].line
+    decided = change.action.decides
+    if outcome := snapshot.outcome(written):
+        state = outcome.state
+    elif change.id in snapshot.pending_by_id:
+        state = State.PENDING
+    else:
+        state = State.LOST if decided is State.ACCEPTED else decided or State.GONE
+    shown = edits[-1].line if decided else written
+    return Decision(
+        change.action, recorded.at, recorded.via, shown, written, state, change.note, change.other, recorded
+    )
+
+
+def latest_decisions(snapshot: Snapshot, journal: Iterable[Recorded]) -> Iterator[Decision]:
+    """The latest that stands on each proposal. The journal comes newest first."""
+    seen = set()
     for recorded in journal:
-        change = recorded.change
-        if not (decided := change.action.decides) or not recorded.stands or change.id in found:
-            continue
-        lines = [edit.line for edit in change.edits if edit.line.id == change.id]
-        if not lines:
-            continue
-        written, proposal = lines[0], lines[-1]
-        if outcome := snapshot.outcome(written):
-            state = outcome.state
-        elif change.id in snapshot.pending_by_id:
-            state = State.PENDING
-        else:
-            state = State.LOST if decided is State.ACCEPTED else decided
-        found[change.id] = Decision(
-            change.action,
-            recorded.at,
-            recorded.via,
-            proposal,
-            written,
-            state,
-            change.note,
-            change.other,
-            recorded,
-        )
-    return found
+        is_latest = recorded.change.action.decides and recorded.stands and recorded.id not in seen
+        if is_latest and (decision := our_entry(snapshot, recorded)):
+            seen.add(recorded.id)
+            yield decision
+
+
+def our_decisions(snapshot: Snapshot, journal: Iterable[Recorded]) -> dict[str, Decision]:
+    return {decision.id: decision for decision in latest_decisions(snapshot, journal)}
 
 
 def host_decision(outcome: Outcome) -> Decision | None:
@@ -88,14 +96,23 @@ def host_decision(outcome: Outcome) -> Decision | None:
     return Decision(Action.ACCEPT, line.created, Via.HOST, line, line, outcome.state)
 
 
-def decisions(snapshot: Snapshot, journal: Iterable[Recorded]) -> list[Decision]:
-    """Newest first."""
-    found = our_decisions(snapshot, journal)
+def decided_elsewhere(snapshot: Snapshot, ours: Container[str]) -> list[Decision]:
+    found: dict[str, Decision] = {}
     for role in OUTCOMES:
         for line in reversed(snapshot.tables[role].records):
-            if line.id not in found and (decision := host_decision(Outcome(role, line))):
+            if (
+                line.id not in ours
+                and line.id not in found
+                and (decision := host_decision(Outcome(role, line)))
+            ):
                 found[line.id] = decision
-    return sorted(found.values(), key=lambda decision: -(decision.at or 0))
+    return list(found.values())
+
+
+def decisions(snapshot: Snapshot, journal: Iterable[Recorded]) -> list[Decision]:
+    """Newest first."""
+    ours = our_decisions(snapshot, journal)
+    return sorted([*ours.values(), *decided_elsewhere(snapshot, ours)], key=lambda one: -(one.at or 0))
 
 
 class Tally(NamedTuple):
@@ -129,12 +146,30 @@ _GROUPINGS: dict[str, Callable[[Line], str]] = {
 }
 
 
-def stats(decided: Sequence[Decision]) -> tuple[Tally, dict[str, list[Tally]]]:
-    """The total, and the tallies by confidence band, type and wave."""
-    tables = {}
-    for grouping, name_of in _GROUPINGS.items():
-        groups: dict[str, Counter[State | None]] = {}
-        for decision in decided:
-            groups.setdefault(name_of(decision.proposal), Counter())[decision.action.decides] += 1
-        tables[grouping] = [tally(name, groups[name]) for name in sorted(groups, key=natural_key)]
-    return tally("all", Counter(decision.action.decides for decision in decided)), tables
+class Tallies:
+    """Decisions counted by confidence band, type and wave. They can be added and taken away one by one."""
+
+    def __init__(self) -> None:
+        self._counts: Counter[tuple[str, str, State | None]] = Counter()
+
+    def count(self, proposal: Line, action: Action, step: int = 1) -> None:
+        for grouping, name_of in _GROUPINGS.items():
+            self._counts[grouping, name_of(proposal), action.decides] += step
+
+    def tables(self) -> tuple[Tally, dict[str, list[Tally]]]:
+        """The total, and the tallies of each grouping."""
+        groups: dict[str, dict[str, Counter[State | None]]] = {grouping: {} for grouping in _GROUPINGS}
+        for (grouping, name, state), count in (+self._counts).items():
+            groups[grouping].setdefault(name, Counter())[state] = count
+        tables = {
+            grouping: [tally(name, named[name]) for name in sorted(named, key=natural_key)]
+            for grouping, named in groups.items()
+        }
+        return tally("all", sum(groups["confidence"].values(), Counter())), tables
+
+
+def stats(decided: Iterable[Decision]) -> tuple[Tally, dict[str, list[Tally]]]:
+    tallies = Tallies()
+    for decision in decided:
+        tallies.count(decision.proposal, decision.action)
+    return tallies.tables()

@@ -10,11 +10,11 @@ from proposals_tui.model.files.edits import Recorded
 from proposals_tui.model.files.replay import changed_keys
 from proposals_tui.model.files.snapshot import Snapshot
 from proposals_tui.model.files.table import Role
-from proposals_tui.model.records.clock import parse_time, stamp
+from proposals_tui.model.records.clock import minute, parse_time, stamp
 from proposals_tui.model.records.fields import as_text
 from proposals_tui.model.records.jsonline import Record
 from proposals_tui.model.records.line import Line
-from proposals_tui.model.reports.history import host_decision
+from proposals_tui.model.reports.history import host_decision, where
 
 # A decision, as the learning that it involves sees it.
 _MERGE_IN, _SUPERSEDED = "merge-in", "superseded"
@@ -23,7 +23,7 @@ _DECISIONS = {action for action in Action if action.decides}
 
 
 def _minute(instant: float | None) -> str:
-    return f"{stamp(instant)[:16].replace('T', ' ')}Z" if instant else "undated"
+    return minute(instant) if instant else "undated"
 
 
 class Event(NamedTuple):
@@ -48,7 +48,7 @@ class Event(NamedTuple):
 
     def __str__(self) -> str:
         parts = [
-            f"{_minute(self.at)}  {self.action} via {self.via}",
+            f"{_minute(self.at)}  {self.action} {'via ' * (self.via is not Via.HOST)}{where(self.via)}",
             self.other,
             self.note and f"“{self.note}”",
         ]

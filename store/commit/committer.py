@@ -2,7 +2,7 @@
 
 import os
 import time
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager, suppress
 from pathlib import Path
 
@@ -14,6 +14,7 @@ from proposals_tui.model.files.replay import all_remaining, torn_remnants, was_o
 from proposals_tui.model.files.room import Room
 from proposals_tui.model.files.snapshot import Snapshot
 from proposals_tui.model.files.table import FILE_NAMES, SHARED, Role, Table
+from proposals_tui.model.reports.finished import finished_notice
 from proposals_tui.store.commit.draft import Draft, T
 from proposals_tui.store.commit.file_write import FileWrite
 from proposals_tui.store.commit.journal import Journal
@@ -41,6 +42,8 @@ class Committer:
         self.journal = Journal(root)
         self.lock = QueueLock(root)
         self.own_batches: set[str] = set()
+        self.tell: Callable[[str], None] = lambda _notice: None
+        self._finished: list[Entry] = []
         self._files = {role: JsonlFile(root, name) for role, name in FILE_NAMES.items()}
         self._snapshot = Snapshot({role: self._files[role].table for role in SHARED})
 
@@ -59,11 +62,22 @@ class Committer:
         _require_usable(snapshot.tables)
         return snapshot
 
+    @contextmanager
+    def _locked(self, *, more_to_come: bool = False) -> Iterator[None]:
+        """Holds the lock. Afterwards, tells of any interrupted commit that was finished meanwhile."""
+        try:
+            with self.lock.held(more_to_come=more_to_come):
+                yield
+        finally:
+            while self._finished:
+                entry = self._finished.pop(0)
+                self.tell(finished_notice(entry.changes, entry.abandoned, entry.at))
+
     def settle(self) -> None:
         """Finish an interrupted commit, and clear a dead lock or guard."""
         if self.journal.interrupted() or self.lock.stale_files():
             self.read()
-            with self.lock.held():
+            with self._locked():
                 self._finish_interrupted()
 
     def commit(
@@ -72,7 +86,9 @@ class Committer:
         draft = Draft(lambda snapshot: self.plan(planner, snapshot, self.room()), self.read_usable())
         if draft.value.changes or draft.snapshot.sorted_queue.leftovers:
             with self.locked_for(draft, more_to_come=more_to_come):
-                self.write_locked(draft.snapshot, draft.value.changes, batch, restores)
+                self.write_locked(
+                    draft.snapshot, draft.value.changes, batch, restores if draft.value.changes else {}
+                )
         return draft.value
 
     def room(self) -> Room:
@@ -89,7 +105,7 @@ class Committer:
     def locked_for(self, draft: Draft[T], *, more_to_come: bool = False) -> Iterator[None]:
         """Hold the lock, with the draft true to the files. Agents don't wait while a slow one is redone."""
         for tries_left in reversed(range(_TRIES_AT_THE_LOCK)):
-            with self.lock.held(more_to_come=more_to_come):
+            with self._locked(more_to_come=more_to_come):
                 current = self.read_locked()
                 if current is not draft.snapshot and not (draft.was_slow and tries_left):
                     draft.redo(current)
@@ -161,7 +177,9 @@ class Committer:
         for name in FILE_NAMES.values():
             with suppress(OSError, StoreError):
                 durable.temporary_for(paths.inside(self.root, name)).unlink()
-        self._conclude(entry._replace(abandoned=abandoned), replayed=True)
+        entry = entry._replace(abandoned=abandoned)
+        self._conclude(entry, replayed=True)
+        self._finished.append(entry)
 
     def _conclude(self, entry: Entry, *, replayed: bool = False) -> None:
         if entry.summaries and not (replayed and self.read().queue.records):

@@ -15,6 +15,7 @@ from proposals_tui.model.records.line import Line
 VERSION = 1
 DONE = "done"
 _VIAS = {via.value: via for via in Via}
+_DAMAGE = (ValueError, LookupError, TypeError, AttributeError, ArithmeticError, RecursionError)
 
 
 class Entry(NamedTuple):
@@ -58,8 +59,24 @@ def decode(raw: bytes) -> Entry | None:
             {name: _text(text) for name, text in fields.get("restores", {}).items()},
             [int(index) for index in fields.get("abandoned", ())],
         )
-    except (ValueError, LookupError, TypeError, AttributeError, ArithmeticError, RecursionError):
+    except _DAMAGE:
         return None
+
+
+def spelt(text: str) -> bytes:
+    """A string as an entry has it, with its quotes."""
+    return json.dumps(text, ensure_ascii=False).encode(errors="backslashreplace")
+
+
+def ids_in(raw: bytes) -> set[str]:
+    """The records that a line's changes touch. Several times quicker than `decode`."""
+    if b'"changes"' not in raw:
+        return set()
+    try:
+        changes = json.loads(raw.removeprefix(BOM).decode())["changes"]
+        return {_text(change.get(key, "")) for change in changes for key in ("id", "other")} - {""}
+    except _DAMAGE:
+        return set()
 
 
 def _filled(fields: Record) -> Record:
@@ -82,9 +99,10 @@ def _change_to(change: Change) -> Record:
 
 
 def _change_from(fields: Record) -> Change:
-    optional = {name: _text(fields.get(name, "")) for name in ("other", "note", "undoes")}
+    other, note, undoes = (_text(fields.get(name, "")) for name in ("other", "note", "undoes"))
     edits = [_edit_from(edit) for edit in fields.get("edits", ())]
-    return Change(Action(_text(fields["action"])), _text(fields["id"]), edits, **optional)
+    action, passes_over = Action(_text(fields["action"])), bool(fields.get("passes_over"))
+    return Change(action, _text(fields["id"]), edits, "", other, note, undoes, passes_over)
 
 
 def _edit_to(edit: Edit) -> Record:

@@ -8,7 +8,9 @@ from proposals_tui import model
 from proposals_tui.model.files.action import Action
 from proposals_tui.model.files.snapshot import Snapshot, resolve
 from proposals_tui.model.reports.history import Decision, decisions
+from proposals_tui.store.commit.journal import readable
 from proposals_tui.store.disk.paths import is_project
+from proposals_tui.store.errors import StoreError
 from proposals_tui.store.facade.advising import Advising
 from proposals_tui.store.host import summaries
 from proposals_tui.store.host.run import Run, read_run
@@ -17,6 +19,7 @@ if TYPE_CHECKING:
     from proposals_tui.model.advice.selection import Pick
     from proposals_tui.store.host.wave_watch import WaveWatch
     from proposals_tui.store.questions.audit import Audit
+    from proposals_tui.store.questions.ledger import Ledger
     from proposals_tui.store.questions.record_details import Inspector, RecordDetails
 
 
@@ -50,6 +53,11 @@ class Asking(Advising):
     def history(self, snapshot: Snapshot) -> list[Decision]:
         return decisions(snapshot, self._journal.readable())
 
+    def ledger(self) -> "Ledger":
+        from proposals_tui.store.questions.ledger import Ledger
+
+        return Ledger(self._journal)
+
     def inspector(self, snapshot: Snapshot) -> "Inspector":
         from proposals_tui.store.questions.record_details import Inspector
 
@@ -73,5 +81,13 @@ class Asking(Advising):
 
     def kept_warnings(self) -> set[str]:
         """The fingerprints of those that a person chose to keep."""
-        keeps = (one for one in self._journal.readable() if one.change.action is Action.KEEP_WARNING)
-        return {fingerprint for one in keeps if one.stands for fingerprint in one.change.note.split()}
+
+        def work_out() -> set[str]:
+            changes = readable(self._journal.about(self._journal.ids_near(Action.KEEP_WARNING)))
+            keeps = (one.change for one in changes if one.stands and one.change.action is Action.KEEP_WARNING)
+            return {fingerprint for keep in keeps for fingerprint in keep.note.split()}
+
+        try:
+            return self._journal.kept("kept warnings", None, work_out)
+        except StoreError:  # an unreadable journal never stops reading
+            return set()

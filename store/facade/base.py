@@ -63,6 +63,10 @@ class Base:
             finally:
                 self.attendant = earlier
 
+    def tell_finished(self, tell: Callable[[str], None]) -> None:
+        """`tell` gets a sentence whenever an interrupted commit has been finished."""
+        self._committer.tell = tell
+
     def settle(self) -> None:
         """Finish an interrupted commit, and clear a dead lock."""
         self._committer.settle()

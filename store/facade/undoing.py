@@ -1,18 +1,21 @@
-"""Taking changes back."""
+"""Taking changes back: ours from the journal, and the host's decisions from the marks it leaves."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 from functools import partial
-from itertools import takewhile
 
-from proposals_tui.model.actions.undo import describe, take_back, undo
+from proposals_tui.model.actions.undo import Evidence, describe, pass_over, take_back, undo
 from proposals_tui.model.codes import SkipCode
 from proposals_tui.model.files.edits import Change, Recorded
 from proposals_tui.model.files.plan import Plan, in_parts, plan_each
 from proposals_tui.model.files.snapshot import Snapshot, resolve
 from proposals_tui.model.files.table import Role
+from proposals_tui.model.records.line import Line
 from proposals_tui.model.reports.history import Decision, host_decision
 from proposals_tui.model.result import Refusal, Result, Skipped
+from proposals_tui.store.commit.committer import new_id
 from proposals_tui.store.commit.journal import last_forms
+from proposals_tui.store.errors import StoreError
 from proposals_tui.store.facade.base import Base
 
 
@@ -21,26 +24,51 @@ class Undoing(Base):
         """Take back the latest change that stands, or the latest to one record."""
         snapshot = self.begin(dry_run)
         if id is None:
-            return self.undo_changes(*self.latest_changes(), dry_run=dry_run)
-        standing = [recorded for recorded in self._journal.recorded() if recorded.stands]
+            targets = self.latest_changes()
+            result = self.undo_changes(*targets, dry_run=dry_run)
+            return result if dry_run else self.pass_over(targets, result)
+        index = snapshot.index()
+        found = self._journal.about([id]) if id in index else self._journal.naming(id)
+        standing = [recorded for recorded in found if recorded.stands]
+        if id not in index and (
+            repairs := [r for r in standing if r.id == id and r.change.action.mends_lines]
+        ):
+            return self.undo_changes(*(r for r in repairs if r.batch == repairs[0].batch), dry_run=dry_run)
         try:
-            line = resolve(id, last_forms(standing) | snapshot.index())
+            line = resolve(id, last_forms(standing) | index)
         except Refusal as refusal:
             return Result(skipped=[refusal.about(id)], dry_run=dry_run)
-        if latest := next((recorded for recorded in standing if recorded.change.touches(line.id)), None):
-            return self.undo_changes(latest, dry_run=dry_run)
-        if any(map(host_decision, snapshot.outcomes(line))):
+        return self._undo_record(snapshot, line, [r for r in standing if r.change.touches(line.id)], dry_run)
+
+    def _undo_record(self, snapshot: Snapshot, line: Line, changes: list[Recorded], dry_run: bool) -> Result:
+        """A change that was passed over counts again once the files show it again."""
+        refused = []
+        for recorded in changes:
+            if recorded.passed_over and not (trial := self.undo_changes(recorded, dry_run=True)).done:
+                refused += trial.skipped
+                continue
+            result = self.undo_changes(recorded, dry_run=dry_run)
+            hides_more = recorded is not changes[-1] or any(
+                s.code is SkipCode.DECIDED for s in result.skipped
+            )
+            return self.pass_over([recorded], result) if hides_more and not dry_run else result
+        is_ours = any(skip.code is SkipCode.CHANGED for skip in refused)
+        if not is_ours and any(map(host_decision, snapshot.outcomes(line))):
             return self._apply(take_back, [line], dry_run)
         nothing = Skipped(line.id, SkipCode.NOTHING_TO_UNDO, f"Nothing to undo for {line.label}.")
-        return Result(skipped=[nothing], dry_run=dry_run)
+        return Result(skipped=refused[:1] or [nothing], dry_run=dry_run)
 
     def latest_changes(self) -> list[Recorded]:
         """What `undo` would take back: all that stands of the latest request, newest first."""
         found: list[Recorded] = []
         for recorded in self._journal.recorded():
-            if recorded.stands and (not found or recorded.batch == found[0].batch):
+            if (
+                recorded.stands
+                and not recorded.passed_over
+                and (not found or recorded.batch == found[0].batch)
+            ):
                 found.append(recorded)
-            if found and recorded.key == f"{found[0].batch}:0":  # a batch is named after its first commit
+            if found and recorded.opens_batch and recorded.batch == found[0].batch:
                 break
         return found
 
@@ -52,25 +80,52 @@ class Undoing(Base):
         # Commit by commit, newest first, so that each line's old position still holds.
         commits: dict[str, list[Recorded]] = {}
         for target in targets:
-            commits.setdefault(target.key.partition(":")[0], []).append(target)
-        restores = self._journal.summaries_deleted_by(next(iter(commits)))
-        planners = [partial(self._plan_undo, part) for part in commits.values()]
+            commits.setdefault(target.commit, []).append(target)
+        restores = self._journal.summaries_deleted_by(targets[0])
+        evidence = self._evidence(targets)
+        planners = [partial(self._plan_undo, part, evidence) for part in commits.values()]
         return self._commit_all(planners, len(targets), dry_run, restores)
 
-    def _plan_undo(self, part: Sequence[Recorded], snapshot: Snapshot) -> Plan:
+    def pass_over(self, targets: Sequence[Recorded], result: Result) -> Result:
+        """Note the changes that an undo has refused, so that the next one goes on to those before them."""
+        refused = {skip.id for skip in result.skipped}
+        passed = [pass_over(target) for target in targets if target.id in refused]
+        if not passed or result.was_stopped:
+            return result
+        try:
+            self._committer.commit(lambda _snapshot: Plan(passed), new_id())
+        except StoreError:
+            return result  # the refusal is the answer, and the next undo gives it again
+        last = result.skipped[-1]
+        advice = f"The next undo goes on to the change before; `undo {last.id}` tries this one again."
+        result.skipped[-1] = replace(last, message=f"{last.message} {advice}")
+        return result
+
+    def _evidence(self, targets: Sequence[Recorded]) -> Evidence:
+        from proposals_tui.store.questions.undo_evidence import evidence_for  # few commands undo
+
+        return evidence_for(self.root, self._journal, self.read(), targets)
+
+    def _plan_undo(self, part: Sequence[Recorded], evidence: Evidence, snapshot: Snapshot) -> Plan:
         if part[0].change.action.mends_lines:
             snapshot = Snapshot({**snapshot.tables, Role.QUARANTINE: self._committer.quarantine()})
-        return plan_each(undo, reversed(part), snapshot)
+        return plan_each(partial(undo, evidence=evidence), reversed(part), snapshot)
 
     def take_back(self, *decisions: Decision, dry_run: bool = False) -> Result:
-        """Make these proposals pending again, whoever decided them."""
+        """Make these proposals pending again, whoever decided them, or undo these other changes."""
+        evidence = self._evidence([decision.recorded for decision in decisions if decision.recorded])
 
         def reverse(snapshot: Snapshot, decision: Decision) -> Change:
-            if decision.recorded:
-                return undo(snapshot, decision.recorded)
+            try:
+                if decision.recorded:
+                    return undo(snapshot, decision.recorded, evidence=evidence)
+            except Refusal as refusal:
+                if refusal.code is not SkipCode.DECIDED:
+                    raise
             return take_back(snapshot, decision.proposal)
 
-        parts = in_parts(decisions, lambda decision: decision.proposal)
+        newest_first = sorted(decisions, key=lambda one: -one.recorded.offset if one.recorded else 0)
+        parts = in_parts(newest_first, lambda decision: decision.proposal)
         return self._commit_all(
             [partial(plan_each, reverse, part) for part in parts], len(decisions), dry_run
         )
@@ -84,5 +139,12 @@ class Undoing(Base):
 
     def own_changes(self, since: float) -> list[Recorded]:
         """Those that still stand."""
-        recent = takewhile(lambda recorded: recorded.at >= since, self._journal.readable())
-        return [recorded for recorded in recent if recorded.stands and self.is_own(recorded)]
+        found, unread = [], set(self._committer.own_batches)
+        for recorded in self._journal.readable():
+            if not unread or recorded.at < since:
+                break
+            if recorded.stands and self.is_own(recorded):
+                found.append(recorded)
+            if recorded.opens_batch:
+                unread.discard(recorded.batch)
+        return found

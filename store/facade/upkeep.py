@@ -1,7 +1,7 @@
 """Looking after stored learnings."""
 
 import time
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from functools import partial
 
 from proposals_tui.model.actions import corrections, upkeep
@@ -9,8 +9,9 @@ from proposals_tui.model.codes import State
 from proposals_tui.model.files.snapshot import Snapshot
 from proposals_tui.model.records.jsonline import Record
 from proposals_tui.model.records.line import Line
-from proposals_tui.model.reports.history import our_decisions
+from proposals_tui.model.reports.history import latest_decisions
 from proposals_tui.model.result import Result
+from proposals_tui.store.commit.journal import readable
 from proposals_tui.store.facade.advising import Advising
 from proposals_tui.store.facade.base import Target
 
@@ -60,8 +61,12 @@ class Upkeep(Advising):
 
     def restore(self, *learnings: Target, dry_run: bool = False) -> Result:
         action = partial(upkeep.restore, now=time.time())
-        return self._apply_to_store(action, learnings, dry_run, self._stored_or_lost)
+        return self._apply_to_store(action, learnings, dry_run, partial(self._stored_or_lost, learnings))
 
-    def _stored_or_lost(self, snapshot: Snapshot) -> dict[str, Line]:
-        ours = our_decisions(snapshot, self._journal.readable())
-        return {id_: ours[id_].written for id_ in ours if ours[id_].state is State.LOST} | snapshot.stored()
+    def _stored_or_lost(self, learnings: Iterable[Target], snapshot: Snapshot) -> dict[str, Line]:
+        found = snapshot.stored()
+        for prefix in [target for target in learnings if isinstance(target, str) and target not in found]:
+            for decision in latest_decisions(snapshot, readable(self._journal.naming(prefix))):
+                if decision.state is State.LOST and decision.id.startswith(prefix):
+                    found.setdefault(decision.id, decision.written)
+        return found

@@ -1,23 +1,19 @@
 """`check`: the problems in the files' content, and those around them."""
 
-import time
 from collections.abc import Iterator
-from itertools import takewhile
 
-from proposals_tui.model.advice.secrets import masked
-from proposals_tui.model.codes import ProblemCode, Severity, State
+from proposals_tui.model.codes import ProblemCode, Severity
 from proposals_tui.model.files import problems
 from proposals_tui.model.files.problems import Problem
 from proposals_tui.model.files.snapshot import Snapshot
 from proposals_tui.model.files.table import FILE_NAMES, Role
-from proposals_tui.model.reports.history import our_decisions
 from proposals_tui.store.commit.committer import Committer
 from proposals_tui.store.commit.lock import ABANDONED_SECONDS, holder_of
 from proposals_tui.store.commit.permissions import read_only
 from proposals_tui.store.disk import paths
 from proposals_tui.store.errors import StoreError
 from proposals_tui.store.host import summaries
-from proposals_tui.store.host.run import read_run
+from proposals_tui.store.questions.lost_learnings import lost_learnings
 
 
 def check(committer: Committer, snapshot: Snapshot) -> list[Problem]:
@@ -27,7 +23,7 @@ def check(committer: Committer, snapshot: Snapshot) -> list[Problem]:
         *_locks_and_journal(committer),
         *_read_only(committer),
         *orphan_summaries(committer, snapshot),
-        *_lost_learnings(committer, snapshot),
+        *lost_learnings(committer.root, committer.journal, snapshot),
     ]
 
 
@@ -79,21 +75,3 @@ def orphan_summaries(committer: Committer, snapshot: Snapshot) -> list[Problem]:
         Problem(f"{paths.METRICS}/{name}", 0, ProblemCode.ORPHAN_SUMMARY, message, Severity.WARNING)
         for name in names
     ]
-
-
-def _lost_learnings(committer: Committer, snapshot: Snapshot) -> Iterator[Problem]:
-    """Only those of the current run: the close of a run drops learnings on purpose."""
-    run = read_run(committer.root)
-    if not run.active or snapshot.learnings.fault:
-        return
-    since = run.started_at or 0.0
-    journal = takewhile(lambda recorded: recorded.at >= since, committer.journal.readable())
-    for decision in our_decisions(snapshot, journal).values():
-        learning = decision.written
-        in_this_run = run.started_at or learning.record.get("source_session") == run.session
-        if decision.state is State.LOST and in_this_run and not learning.has_expired(time.time()):
-            message = (
-                f"{masked(learning).label} was accepted in this run, and is now in neither the store nor its "
-                f"archive. Put it back from History, or with `learnings restore {learning.id}`"
-            )
-            yield Problem(FILE_NAMES[Role.LEARNINGS], 0, ProblemCode.LOST_LEARNING, message, Severity.WARNING)

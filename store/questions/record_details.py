@@ -1,6 +1,5 @@
 """All that is known about one record, in whatever state it is."""
 
-from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from functools import cached_property
 from typing import NamedTuple
@@ -17,7 +16,7 @@ from proposals_tui.model.records.line import Line
 from proposals_tui.model.reports.history import our_decisions
 from proposals_tui.model.reports.provenance import Provenance, trace
 from proposals_tui.model.result import Refusal
-from proposals_tui.store.commit.journal import Journal, last_forms
+from proposals_tui.store.commit.journal import Journal, last_forms, readable
 from proposals_tui.store.questions.advisor import Advice, Advisor
 from proposals_tui.store.questions.stranded import find_stranded
 
@@ -50,18 +49,18 @@ class Inspector:
 
     def __init__(self, advisor: Advisor, journal: Journal, snapshot: Snapshot) -> None:
         self._advisor, self._journal, self._snapshot = advisor, journal, snapshot
+        self._by_id: dict[str, list[Recorded]] = {}
 
-    @cached_property
-    def journal(self) -> list[Recorded]:
-        return list(self._journal.readable())
-
-    @cached_property
-    def _journal_by_id(self) -> dict[str, list[Recorded]]:
-        entries = defaultdict(list)
-        for recorded in self.journal:
-            for id_ in {recorded.change.id, recorded.change.other}:
-                entries[id_].append(recorded)
-        return entries
+    def _changes(self, id_: str) -> list[Recorded]:
+        """One record is searched for. Once a second is asked about, all the pending ones are read at once."""
+        if id_ not in self._by_id:
+            found: dict[str, list[Recorded]] = {id_: []}
+            found |= {other: [] for other in (self._snapshot.pending_by_id if self._by_id else ())}
+            for recorded in readable(self._journal.about(found)):
+                for named in {recorded.id, recorded.change.other} & found.keys():
+                    found[named].append(recorded)
+            self._by_id |= found
+        return self._by_id[id_]
 
     @cached_property
     def _stranded(self) -> dict[str, Line]:
@@ -74,10 +73,12 @@ class Inspector:
         except Refusal as refusal:
             if refusal.code is not SkipCode.NOT_FOUND:
                 raise
-        return self.about(resolve(prefix, last_forms(self.journal) | self._stranded))
+        return self.about(
+            resolve(prefix, last_forms(readable(self._journal.naming(prefix))) | self._stranded)
+        )
 
     def provenance(self, line: Line) -> Provenance:
-        return trace(line, self._snapshot, self._journal_by_id.get(line.id, []))
+        return trace(line, self._snapshot, self._changes(line.id))
 
     def about(self, line: Line) -> RecordDetails:
         snapshot, advisor, provenance = self._snapshot, self._advisor, self.provenance(line)
@@ -102,5 +103,5 @@ class Inspector:
             return line, State.INVALID
         if line.id in self._stranded:
             return line, State.STRANDED
-        decision = our_decisions(snapshot, self._journal_by_id.get(line.id, [])).get(line.id)
+        decision = our_decisions(snapshot, self._changes(line.id)).get(line.id)
         return masked(line), decision.state if decision else State.GONE

@@ -53,7 +53,7 @@ def find_stranded(
     kept = _unknown([JsonlFile(tree, FILE_NAMES[Role.QUEUE]) for tree in keepers], snapshot)
     found = emptied | queued | kept
     if found:
-        decided = set(_decided(journal, [*keepers, *others]))
+        decided = journal.decided(found) | _decided_in([*keepers, *others])
         found = {id_: line for id_, line in found.items() if id_ not in decided}
     now = time.time()
     unsure = {
@@ -80,13 +80,9 @@ def _unknown(files: Iterable[JsonlFile], snapshot: Snapshot) -> dict[str, Line]:
     return {line.id: line for line in lines if not is_known(snapshot, line) and not line.proposal_faults}
 
 
-def _decided(journal: Journal, trees: Iterable[Path]) -> Iterator[str]:
-    yield from (
-        id_ for tree in trees for role in OUTCOMES for id_ in JsonlFile(tree, FILE_NAMES[role]).read().by_id
-    )
-    yield from (
-        entry.change.id for entry in journal.readable() if entry.stands and entry.change.action.decides
-    )
+def _decided_in(trees: Iterable[Path]) -> set[str]:
+    files = (JsonlFile(tree, FILE_NAMES[role]) for tree in trees for role in OUTCOMES)
+    return {id_ for file in files for id_ in file.read().by_id}
 
 
 def _once_stored(root: Path, recent: list[Line]) -> Iterator[str]:

@@ -6,9 +6,9 @@ from pathlib import Path
 
 from proposals_tui.model.actions.three_way import Merged, Versions, merge
 from proposals_tui.model.files.damage import wrong_format
+from proposals_tui.model.files.room import MAX_FILE_BYTES
 from proposals_tui.model.records.line import Line
 from proposals_tui.store.disk import durable
-from proposals_tui.store.disk.jsonl_file import MAX_FILE_BYTES
 from proposals_tui.store.errors import StoreError, explained
 from proposals_tui.store.repository.git import git
 

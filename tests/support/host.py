@@ -5,6 +5,7 @@ import json
 import os
 import shutil
 import subprocess
+from contextlib import contextmanager
 from pathlib import Path
 
 import pytest
@@ -57,6 +58,20 @@ class Host:
         (result,) = self.call_each(module, name, [arguments])
         assert not (isinstance(result, dict) and "threw" in result), result
         return result
+
+    @contextmanager
+    def serving(self, module):
+        """A function that calls this module's exports, all in one process."""
+        with self.start("serve.mjs", self.library / f"{module}.mjs", stderr=subprocess.DEVNULL) as process:
+
+            def call(name, *arguments):
+                process.stdin.write(json.dumps([name, *arguments], default=str).encode() + b"\n")
+                process.stdin.flush()
+                result = json.loads(process.stdout.readline())
+                assert "threw" not in result, result
+                return result
+
+            yield call
 
     def propose(self, repo, *flags):
         process = self.start(self._cli, *flags, cwd=repo.root)

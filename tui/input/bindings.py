@@ -33,7 +33,7 @@ BINDINGS = (
     Binding(Command.CONTRADICT, ("X",), "Contradict: -0.2", (LEARNINGS,), "contradict"),
     Binding(Command.EXTEND, (">",), "Extend by a lifetime", (LEARNINGS,), "extend"),
     Binding(Command.RETIRE, ("r",), "Retire to the archive", (LEARNINGS,), "retire"),
-    Binding(Command.TAKE_BACK, ("b",), "Take it back into the queue", (HISTORY,), "take back"),
+    Binding(Command.TAKE_BACK, ("b",), "Take it back into the queue, or undo it", (HISTORY,), "take back"),
     Binding(Command.RESTORE, ("P",), "Put it back in the store", (LEARNINGS, HISTORY), "put back"),
     Binding(Command.STATS, ("s",), "Chart by confidence, type and wave", (HISTORY,), "stats"),
     Binding(Command.UNDO, ("u",), "Undo the latest change", PAGES, "undo"),

@@ -13,7 +13,8 @@ from proposals_tui.tui.input.commands import Command, Place
 from proposals_tui.tui.input.layouts import by_place
 
 _PICKERS = {Command.TYPE, Command.THEME, Command.PROJECTS}
-_OPEN_A_FIELD = {Command.SEARCH, Command.PALETTE, Command.EDIT, Command.DISCARD_WITH_NOTE, *_PICKERS}
+_OPEN_A_FIELD = {Command.SEARCH, Command.PALETTE, Command.EDIT, Command.DISCARD_WITH_NOTE, Command.PREVIEW}
+_OPEN_A_FIELD |= _PICKERS
 _ASK = {Command.ACCEPT_SHOWN, Command.DISCARD_SHOWN, Command.DISCARD_BELOW}
 _LEAVE_THE_PAGE = {Command.REVIEW, Command.LEARNINGS, Command.HISTORY, Command.PROBLEMS, Command.HELP}
 _MOVES = {Command.DOWN, Command.UP, Command.SCROLL_DOWN, Command.SCROLL_UP}

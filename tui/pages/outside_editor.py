@@ -1,9 +1,6 @@
 """Editing a record in the person's own editor."""
 
 import json
-import os
-import shlex
-import subprocess
 import tempfile
 import time
 from collections.abc import Callable
@@ -14,6 +11,7 @@ from proposals_tui.model.records.jsonline import Record, UnreadableLine, parse
 from proposals_tui.model.records.line import Line
 from proposals_tui.model.records.text import terminal_safe_json
 from proposals_tui.store.disk.paths import read_small
+from proposals_tui.tui.dialogs.run_editor import run_editor
 from proposals_tui.tui.input.commands import Command
 from proposals_tui.tui.state.context import Context
 from proposals_tui.tui.state.drafts import EditorDraft
@@ -37,16 +35,6 @@ def _new_draft(line: Line) -> Path:
     ) as file:
         file.write(_as_draft(line))
     return Path(file.name)
-
-
-def _run_editor(draft: Path) -> str:
-    """What went wrong, if anything. It never raises: an exception here would hang the suspended app."""
-    command = os.environ.get("VISUAL") or os.environ.get("EDITOR") or "vi"
-    try:
-        code = subprocess.run([*shlex.split(command), str(draft)], check=False).returncode
-    except (OSError, ValueError, KeyboardInterrupt) as error:
-        return f"Can't run the editor “{command}”: {error}. Set $VISUAL or $EDITOR."
-    return f"The editor ended with code {code}, so nothing was saved." if code else ""
 
 
 def _changed_fields(line: Line, draft: Path) -> Record:
@@ -89,7 +77,7 @@ def edit_outside(context: Context, line: Line, save: Callable[[Record], Message]
     draft.may_be_open = False
     if not was_saved_meanwhile:
         began = time.monotonic()
-        failure = context.suspended(lambda: _run_editor(draft.path))
+        failure = context.suspended(lambda: run_editor(draft.path))
         if not failure and time.monotonic() - began < _AT_ONCE_SECONDS and read_small(draft.path) == text:
             draft.may_be_open = True
             return Message(
@@ -97,7 +85,11 @@ def edit_outside(context: Context, line: Line, save: Callable[[Record], Message]
                 f"--wait in $VISUAL or $EDITOR spares you that. Your draft is kept: {draft.path}",
                 "warn",
             )
-    message = refusal(failure) if failure else _save_draft(draft.began_from, draft.path, save)
+    message = (
+        refusal(f"{failure} Nothing was saved.")
+        if failure
+        else _save_draft(draft.began_from, draft.path, save)
+    )
     if message.is_refusal and read_small(draft.path) != _as_draft(draft.began_from):
         return refusal(f"{message.text} {key} reopens your draft, {draft.path}")
     context.editor_drafts.pop(line.id).path.unlink(missing_ok=True)

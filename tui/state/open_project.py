@@ -39,9 +39,11 @@ class OpenProject:
     def __init__(self, project: Project, *, demo: bool = False) -> None:
         self.project, self.demo = project, demo
         self._began = time.time()
-        self.greeting = Message()
+        self._finished: list[str] = []
+        project.tell_finished(self._finished.append)
         try:
             project.settle()
+            self.greeting = self.with_finished(Message())
         except StoreError as error:
             self.greeting = refusal(str(error))
         self.snapshot = project.read()
@@ -87,6 +89,14 @@ class OpenProject:
         if update.left:
             return Message(f"{counted(update.left, 'proposal')} left the queue from elsewhere.", "warn")
         return None
+
+    def with_finished(self, message: Message) -> Message:
+        """Put first the news of any interrupted commit that has been finished since the last message."""
+        if not self._finished:
+            return message
+        text = " ".join([*self._finished, message.text]).strip()
+        self._finished.clear()
+        return Message(text, "bad" if message.is_refusal else "warn")
 
     def _follow(self, *, ours: bool) -> Update | None:
         snapshot = self.project.read()

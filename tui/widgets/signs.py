@@ -15,6 +15,7 @@ class Sign(NamedTuple):
 ACCEPTED = Sign(("✓", "good"), "Accepted")
 MERGED = Sign(("+", "good"), "Merged")
 DISCARDED = Sign(("✗", "bad"), "Discarded")
+CHANGED = Sign(("·", "muted"), "A change that is no decision")
 ARCHIVED = Sign(("↓", "muted"), "In the archive")
 GONE = Sign(("?", "warn"), "Gone or lost")
 MARKED = Sign(("●", "accent"), "Marked")

@@ -174,8 +174,25 @@ def test_opening_the_screen_finishes_the_job(repo, screen):
     repo.queue.write(proposal("a"), proposal("b"))
     killed_midway(repo, "accept", "a")
     assert repo.learnings.ids == []
-    screen().see("about-b").quit()
+    screen().see("about-b", "Finished an interrupted commit", "accept of “about-a”").quit()
     assert (repo.queue.ids, repo.learnings.ids, repo.problems()) == (["b"], ["a"], [])
+
+
+def test_an_open_screen_says_what_its_next_commit_finished(repo, screen):
+    repo.queue.write(proposal("a"), proposal("b"))
+    terminal = screen()
+    killed_midway(repo, "discard", "b")
+    terminal.press("a").see("Finished an interrupted commit", "discard of “about-b”", "Accepted").quit()
+
+
+@pytest.mark.parametrize("command", [("discard", "b"), ("check", "--repair"), ("propose", *NEW)])
+def test_a_command_says_what_it_finished(repo, command):
+    repo.queue.write(proposal("a"), proposal("b"))
+    killed_midway(repo, "accept", "a")
+    assert "Finished" not in repo.run(*command, "--dry-run", code=None).err
+    said = repo.run(*command).err
+    assert said.startswith("Finished an interrupted commit") and "accept of “about-a”" in said
+    assert "Finished" not in repo.run(*command, code=None).err
 
 
 def test_a_replay_yields_to_a_decision_made_meanwhile(repo):
@@ -183,7 +200,7 @@ def test_a_replay_yields_to_a_decision_made_meanwhile(repo):
     killed_midway(repo, "accept", "a")
     repo.rejected.write(proposal("a"))
     repo.queue.write()
-    repo.run("accept", "--all")
+    assert "Dropped an interrupted commit" in repo.run("accept", "--all").err
     assert (repo.learnings.ids, repo.rejected.bytes) == ([], line(proposal("a")))
 
 

@@ -6,6 +6,8 @@ import stat
 
 import pytest
 
+from proposals_tui.store import Project
+from proposals_tui.store.commit.journal import Journal
 from tests.support.records import learning, proposal
 
 
@@ -87,6 +89,57 @@ def test_a_newer_journal_is_read_around_and_never_written(accepted, screen):
     assert "newer proposals-tui" in accepted.run("accept", "a", code=1).err
     screen().see("about-a").press("a").see("newer proposals-tui").quit()
     assert accepted.all_bytes() == before
+
+
+def test_a_search_finds_what_reading_everything_does(repo):
+    ids = ["a", "ab", 'quo"te', "größe", *(f"p{number}" for number in range(40))]
+    repo.queue.write(*(proposal(id_, evidence="long " * 900) for id_ in ids))
+    repo.learnings.write(learning("old"))
+    journal, project = Journal(repo.root), Project(repo.root)
+    steps = [
+        lambda: project.merge("a", into="old"),
+        lambda: project.discard(*ids[1:]),
+        lambda: repo.journal.append(b'{"version":1,"id":"a","chan'),
+        lambda: project.undo("größe"),
+        lambda: repo.journal.write(repo.journal.bytes.replace(b"\n", b"\r\n\n").rstrip()),
+        project.undo,
+        repo.journal.path.unlink,
+        lambda: project.accept("ab"),
+    ]
+    for step in steps:
+        step()
+        for wanted in (["old"], ids[1:4], ids):
+            touching = [one.key for one in journal.recorded() if any(map(one.change.touches, wanted))]
+            found = list(journal.about(wanted))
+            assert [one.key for one in found] == touching
+            assert {one.key for one in found if one.undone} == {
+                one.key for one in journal.recorded() if one.undone and one.key in touching
+            }
+    assert len(touching) == 1
+
+
+def test_a_learning_lost_in_a_run_with_no_start_is_found_behind_other_commits(repo):
+    repo.state(session="this-run")
+    repo.queue.write(*map(proposal, ["earlier", "lost", "undone", "other"]))
+    repo.run("accept", "earlier", "--session", "another-run")
+    for id_ in ("lost", "undone"):
+        repo.run("accept", id_)
+    project = Project(repo.root)
+    assert project.check(project.read()) == []
+    repo.learnings.write()
+    repo.run("undo")
+    repo.queue.write(proposal("other"))
+    repo.run("discard", "other")
+    assert [problem.message.split()[0] for problem in project.check(project.read())] == ["“about-lost”"]
+
+
+def test_a_person_reads_local_time_and_only_what_is_known(repo):
+    repo.rejected.write(proposal("a", _rejected_at="2026-03-01T23:30:00.000Z"))
+    tokyo = {"env": os.environ | {"TZ": "JST-9"}}
+    assert "2026-03-02  elsewhere  discarded" in repo.spawn("history", **tokyo).out
+    assert "2026-03-02 08:30  discard elsewhere" in repo.spawn("show", "a", **tokyo).out
+    (decision,) = repo.spawn("history", "--json", **tokyo).json
+    assert (decision["at"], decision["via"]) == ("2026-03-01T23:30:00.000Z", "host")
 
 
 def test_a_commit_reads_only_its_end(accepted, monkeypatch):

@@ -1,0 +1,24 @@
+"""Whether git has put a conflict behind it."""
+
+import os
+from contextlib import suppress
+from pathlib import Path
+
+from proposals_tui.store.repository.git import fields_of, git
+
+
+def conflict_is_over(root: Path, name: str, since: float) -> bool:
+    """Has git given up or concluded, since that time, whatever left conflict markers in this file?
+
+    The bytes can't tell: a repair that keeps our side leaves just what `git reset --hard` would.
+    """
+    entries = fields_of(git(root, "ls-files", "-z", "--stage", "--", name))
+    if len(entries) != 1 or entries[0].split()[2] != "0":  # not tracked, or still unmerged
+        return False
+    if git(root, "diff", "--quiet", "--no-ext-diff", "--no-textconv", "HEAD", "--", name) is not None:
+        return True
+    # A reset, a checkout, a stash and a commit each add to HEAD's log.
+    if log := git(root, "rev-parse", "--git-path", "logs/HEAD"):
+        with suppress(OSError):
+            return (root / os.fsdecode(log.removesuffix(b"\n"))).stat().st_mtime > since
+    return False

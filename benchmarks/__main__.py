@@ -10,18 +10,30 @@ from pathlib import Path
 
 from benchmarks import journal, measures, programs
 
-GROUPS = {"start": measures.starting, "keys": measures.pressing, "bulk": measures.deciding_in_bulk}
-GROUPS["journal"] = journal.measuring
+GROUPS = {
+    "start": measures.starting,
+    "keys": measures.pressing,
+    "background": measures.beside_background_work,
+    "audit": measures.auditing,
+    "bulk": measures.deciding_in_bulk,
+    "journal": journal.measuring,
+}
 # The measure, and at most how many times its baseline it may take.
 RATIOS = (
-    ("first frame, usual", "floor", 1.6),
+    ("first frame, usual", "floor", 1.5),
     ("first frame, usual", "Toolong", 1),
-    ("first frame, ten times", "floor", 2),
-    ("first frame, huge", "floor", 3),
+    ("first frame, ten times", "floor", 1.6),
+    ("first frame, huge", "floor", 2),
     ("accept, usual", "DataTable, usual", 1.5),
     ("accept, huge", "DataTable, huge", 1),
     ("cursor move, huge", "cursor move, usual", 2),
     ("threshold change, huge", "threshold change, usual", 2),
+    ("Compare, ten times", "Compare, usual", 2),
+    ("slowest key, ten times", "cursor move at rest, ten times", 5),
+    ("audit, 600", "status, 600 learnings", 15),
+    ("audit, 6,000", "audit, 600", 12),
+    ("list --details, 600", "status, 600 learnings", 18),
+    ("list --details, 6,000", "list --details, 600", 18),
     ("status", "floor", 0.8),
     ("list", "floor", 0.8),
     ("accept --all, huge", "accept --all, 1,000", 12),

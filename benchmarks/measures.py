@@ -65,6 +65,31 @@ def pressing(scratch):
             yield f"peak memory, {size}", ours.peak_megabytes()
 
 
+def beside_background_work(scratch):
+    for size in ("usual", "ten times"):
+        with Stopwatch([PROGRAM, "--root", fresh_project(scratch, *SIZES[size])]) as ours:
+            ours.until(insight_mark(0))
+            yield f"Compare, {size}", ours.press("c", "Esc")
+    with Stopwatch([PROGRAM, "--root", fresh_project(scratch, *SIZES["ten times"])]) as ours:
+        ours.until(insight_mark(0))
+        times = []
+        while not times or ours.busy_share(_BETWEEN_KEYS) > 0.3 or len(times) < _KEYS:
+            times.append(ours.press("j", insight_mark(len(times) + 1)))
+        yield "slowest key, ten times", max(times)
+        ours.until_at_rest()
+        at_rest = _median_press(ours, "k", lambda nth: insight_mark(len(times) - nth))
+        yield "cursor move at rest, ten times", at_rest
+
+
+def auditing(scratch):
+    for count in (600, 6_000):
+        root = fresh_project(scratch, SIZES["usual"][0], count)
+        yield f"status, {count:,} learnings", _whole_process("status", "--root", root)
+        yield f"audit, {count:,}", _whole_process("audit", "--root", root)
+        root = fresh_project(scratch, count, 0)
+        yield f"list --details, {count:,}", _whole_process("list", "--details", "--json", "--root", root)
+
+
 def _longest_hold(root, *arguments):
     """The command's time and, as an agent would see it, how long the lock file stayed in place."""
     holds, running = [0.0], True

@@ -1,9 +1,10 @@
-"""Seeded projects of any size, with records of about 1 KB."""
+"""Seeded projects of any size: a git repository, and records of about 1 KB that cite its files."""
 
 import itertools
 import random
 import shutil
 import string
+import subprocess
 import time
 import uuid
 from functools import cache
@@ -17,6 +18,7 @@ from proposals_tui.model.records.line import Line
 
 SIZES = {"usual": (25, 600), "ten times": (250, 6_000), "huge": (10_000, 10_000)}
 _VOCABULARY = 20_000
+_SOURCES = [f"src/part{number % 20}/file{number}.ts" for number in range(400)]
 
 
 def subject_mark(number):
@@ -42,6 +44,7 @@ def _files(proposals, learnings):
     text = _writer(rng)
 
     def record(number):
+        source = rng.choice(_SOURCES)
         return {
             "id": str(uuid.UUID(int=rng.getrandbits(128), version=4)),
             "created_at": stamp(now - 86_400 + number),
@@ -49,11 +52,10 @@ def _files(proposals, learnings):
             "type": rng.choice(PROPOSABLE_TYPES),
             "subject": f"{subject_mark(number)} {text(45)}",
             "insight": f"{insight_mark(number)} {text(380)}",
-            "evidence": text(330),
+            "evidence": f"{text(300)} See {source}:12.",
             "confidence": rng.randint(50, 100) / 100,
             "schema_version": 1,
-            "file_paths": [f"src/{text(12).replace(' ', '_')}.ts"],
-        }
+        } | ({"file_paths": [source]} if number % 2 else {})
 
     queue = [record(number) for number in range(proposals)]
     store = [host_forms.as_learning(Line.of(record(proposals + n)), "bench", now) for n in range(learnings)]
@@ -63,9 +65,23 @@ def _files(proposals, learnings):
     }
 
 
+@cache
+def _repository(root: Path):
+    text = _writer(random.Random(1))
+    for name in _SOURCES:
+        (root / name).parent.mkdir(parents=True, exist_ok=True)
+        (root / name).write_text("".join(f"export const value{line} = {line}\n" for line in range(60)))
+    (root / "CLAUDE.md").write_text("".join(f"- {text(120)}.\n" for _ in range(100)))
+    author = ("-c", "user.name=Benchmark", "-c", "user.email=benchmark@example.com")
+    for command in (("init",), ("add", "."), (*author, "commit", "-m", "Start")):
+        subprocess.run(["git", *command], cwd=root, check=True, capture_output=True)
+    return root
+
+
 def fresh_project(scratch: Path, proposals, learnings):
-    root = scratch / "project"
-    shutil.rmtree(root, ignore_errors=True)
+    root = _repository(scratch / "project")
+    for folder in (".orchestrator", ".claude"):
+        shutil.rmtree(root / folder, ignore_errors=True)
     for name, data in _files(proposals, learnings).items():
         (root / name).parent.mkdir(parents=True, exist_ok=True)
         (root / name).write_bytes(data)

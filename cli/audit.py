@@ -12,6 +12,7 @@ from proposals_tui.cli.output import (
     say,
     short_ids,
 )
+from proposals_tui.cli.progress import counting
 from proposals_tui.model.advice.secrets import masked
 from proposals_tui.model.records.editing import split_paths
 from proposals_tui.model.records.text import counted, shortened
@@ -24,8 +25,7 @@ def audit_command(as_json: bool) -> None:
     project = options.open_project()
     snapshot = project.read()
     audit = project.audit(snapshot)
-    project.advisor.repository.cites(audit.learnings)
-    for _ in audit.steps():
+    for _ in counting(audit.all_at_once(), "audit", len(audit.learnings)):
         pass
     findings, kept = audit.findings(project.kept_warnings())
     if as_json:

@@ -5,7 +5,7 @@ import signal
 import sys
 import threading
 import time
-from collections.abc import Callable, Collection, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import ExitStack, contextmanager
 from functools import partial
 from typing import TypeVar
@@ -45,15 +45,15 @@ class _Meter:
         room = (os.get_terminal_size(sys.stderr.fileno()).columns or 80) - 1
         while not self._over.is_set():
             hint = "stopping" if self.is_stopping else "Ctrl+C stops"
-            text = f"{self._label}: {self.done:,} of {self._total:,} ({hint})"
+            text = f"{self._label}: {min(self.done, self._total):,} of {self._total:,} ({hint})"
             click.echo(_ERASE + text[:room], nl=False, err=True)
             self._over.wait(_EVERY_SECONDS)
         click.echo(_ERASE, nl=False, err=True)
 
 
-def counting(items: Collection[T], label: str) -> Iterator[T]:
+def counting(items: Iterable[T], label: str, total: int) -> Iterator[T]:
     """The items, for a slow loop that changes nothing. Print after the loop, when the line is erased."""
-    with _Meter(label, len(items), time.monotonic()) as meter:
+    with _Meter(label, total, time.monotonic()) as meter:
         for item in items:
             yield item
             meter.done += 1

@@ -85,6 +85,11 @@ class ReviewApp(App[None], inherit_bindings=False):
         if not self.is_headless:
             leave = partial(self._leave, 128 + signal.SIGTERM)
             asyncio.get_running_loop().add_signal_handler(signal.SIGTERM, leave)
+            self._leave_on_interrupt()
+
+    def _leave_on_interrupt(self) -> None:
+        if signal.getsignal(signal.SIGINT) is not signal.SIG_IGN:
+            asyncio.get_running_loop().add_signal_handler(signal.SIGINT, self._leave)
 
     # Keys.
 
@@ -215,11 +220,16 @@ class ReviewApp(App[None], inherit_bindings=False):
             self._driver.write(f"\x1b]2;{self.title}\x07")  # Textual has no public way to set it
 
     def _suspended(self, work: Callable[[], str]) -> str:
+        """Meanwhile Ctrl+C is meant for the editor."""
+        was_handled = asyncio.get_running_loop().remove_signal_handler(signal.SIGINT)
         try:
             with self.suspend():
                 return work()
         except SuspendNotSupported:
             return work()
+        finally:
+            if was_handled:
+                self._leave_on_interrupt()
 
     # What outlasts a project.
 

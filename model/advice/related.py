@@ -144,6 +144,18 @@ class RelatedIndex:
                         conflict = conflict_between(line, member, score) if may_conflict else None
                         yield Related(member, source, score, conflict)
 
+    def close_to(self, line: Line) -> Iterator[Related]:
+        """Only those that a warning could name, by a search that is quicker and misses a few more."""
+        text, index = _compared_text(line), self._index
+        forms = self._outlines.forms.get(text) or forms_of(statements(line))
+        others = index.likely_similar(text, index.numbers, _PARTNERS)
+        for source, members in self._members.items():
+            reworded = self._outlines.worded_otherwise(forms, members.__contains__)
+            for other in dict.fromkeys([text, *others, *reworded]):
+                for member in members.get(other, [])[:_PARTNERS]:
+                    if member.id != line.id:
+                        yield self.relate(line, member, source)
+
     def close_pairs(self, source: Source = Source.LEARNINGS) -> Iterator[Pair | None]:
         """Each pair that is similar or in conflict, once, with None after every other small piece of work.
 

@@ -8,13 +8,8 @@ from proposals_tui.model.records.clock import parse_time
 from proposals_tui.model.records.fields import confidence_of, key_for
 from proposals_tui.model.records.line import Line
 
-_RENAMED = (
-    "type",
-    "subject",
-    "insight",
-    "evidence",
-    "file_paths",
-)  # the host may store them under other keys
+# The host may store these under other keys.
+_RENAMED = ("type", "subject", "insight", "evidence", "file_paths")
 
 
 def changed_keys(before: Line, after: Line) -> list[str]:
@@ -49,6 +44,8 @@ def carry_over(before: Line, after: Line, current: Line) -> Line:
             record[key_in(current, before, key) if key in before.record else key] = after.record[key]
         else:
             record.pop(key, None)
+    if before.paths != after.paths and after.paths and not Line.of(record).paths:
+        record["file_paths"] = after.paths  # they stood under an older key, which the host has dropped
     old, new, now = (confidence_of(line.record) for line in (before, after, current))
     if old is not None and new is not None and now is not None and old not in (new, now):
         record["confidence"] = round(min(1.0, max(0.0, now + new - old)), 6)

@@ -1,11 +1,9 @@
 """Deciding on proposals, and correcting them."""
 
 import time
-from collections.abc import Iterator, Sequence
 from functools import partial
 
 from proposals_tui.model.actions import corrections, decisions
-from proposals_tui.model.advice.case import Caution
 from proposals_tui.model.advice.secrets import mask
 from proposals_tui.model.codes import SkipCode
 from proposals_tui.model.files.snapshot import Snapshot
@@ -28,24 +26,18 @@ class Deciding(Advising):
         """A bulk accept on the screen, where each lesson that wants a look stays pending."""
         snapshot, fit, held = self.begin(dry_run), [], []
         with self.attendant(len(proposals)) as progress:
-            for count, (line, warnings) in enumerate(self.warnings_of(snapshot, proposals)):
-                if warning := next((one for one in warnings if one.code.wants_a_look), None):
+            for step in self.advisor.warnings_on(snapshot, proposals):
+                line, warnings = step or (None, ())
+                if line and (warning := next((one for one in warnings if one.code.wants_a_look), None)):
                     message = f"{line.label} stays pending. {warning.message}"
                     held.append(Skipped(line.id, warning.code, message))
-                else:
+                elif line:
                     fit.append(line)
-                if not progress(count, len(proposals)):
+                if not progress(len(fit) + len(held), len(proposals)):
                     return Result(skipped=[Skipped("", SkipCode.STOPPED, "Stopped. Nothing was changed.")])
         result = self.accept(*fit, dry_run=dry_run)
         result.skipped += held
         return result
-
-    def warnings_of(
-        self, snapshot: Snapshot, proposals: Sequence[Line]
-    ) -> Iterator[tuple[Line, list[Caution]]]:
-        advisor = self.advisor
-        advisor.prepare(snapshot, proposals)
-        return ((line, advisor.warnings(snapshot, line, advisor.related(line))) for line in proposals)
 
     def discard(self, *ids: Target, reason: str = "", dry_run: bool = False) -> Result:
         return self._apply(

@@ -22,6 +22,7 @@ from proposals_tui.store.host.rules import RuleFolder
 from proposals_tui.store.repository.repository import Repository
 
 _POOL_LASTS_SECONDS = 600
+_MOST_SEARCHED_IN_FULL = 250
 
 
 class Advice(NamedTuple):
@@ -135,6 +136,16 @@ class Advisor:
         for _ in self.catch_up(snapshot):
             pass
         self.repository.cites(lines)
+
+    def warnings_on(
+        self, snapshot: Snapshot, lines: Sequence[Line]
+    ) -> Iterator[tuple[Line, list[Caution]] | None]:
+        """Each with its warnings, after a None for every step of bringing the indexes up to date."""
+        yield from self.catch_up(snapshot)
+        self.repository.cites(lines)
+        search = self.index.scored if len(lines) <= _MOST_SEARCHED_IN_FULL else self.index.close_to
+        for line in lines:
+            yield line, self.warnings(snapshot, line, best_first(search(line)))
 
     def related(self, line: Line) -> list[Related]:
         return best_first(self.index.scored(line))

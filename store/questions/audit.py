@@ -3,6 +3,7 @@
 import time
 from collections import defaultdict
 from collections.abc import Iterator, Set
+from itertools import islice
 from typing import NamedTuple
 
 from proposals_tui.model.advice.case import Caution
@@ -11,6 +12,8 @@ from proposals_tui.model.files.snapshot import Snapshot
 from proposals_tui.model.records.jsonline import Record
 from proposals_tui.model.records.line import Line
 from proposals_tui.store.questions.advisor import Advisor
+
+_STEPS_PER_LEARNING = 3
 
 
 class Finding(NamedTuple):
@@ -45,6 +48,11 @@ class Audit:
             if warnings := self._advisor.warnings(self.snapshot, line, best_first(related.get(line, ()))):
                 self.warnings[line] = warnings
             yield
+
+    def all_at_once(self) -> Iterator[None]:
+        """The citations too. It yields about as often as there are learnings, and evenly."""
+        self._advisor.repository.cites(self.learnings)
+        yield from islice(self.steps(), 0, None, _STEPS_PER_LEARNING)
 
     def findings(self, kept: Set[str]) -> tuple[list[Finding], int]:
         """Most serious first, and a pair once, under its later learning. Also how many were kept quiet."""

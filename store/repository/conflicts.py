@@ -15,7 +15,7 @@ def conflict_is_over(root: Path, name: str, since: float) -> bool:
     entries = fields_of(git(root, "ls-files", "-z", "--stage", "--", name))
     if len(entries) != 1 or entries[0].split()[2] != "0":  # not tracked, or still unmerged
         return False
-    if git(root, "diff", "--quiet", "--no-ext-diff", "--no-textconv", "HEAD", "--", name) is not None:
+    if git(root, "status", "--porcelain", "--", name) == b"":  # `git diff` would take the index lock
         return True
     # A reset, a checkout, a stash and a commit each add to HEAD's log.
     if log := git(root, "rev-parse", "--git-path", "logs/HEAD"):

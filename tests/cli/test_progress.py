@@ -18,7 +18,7 @@ from tests.support.terminal import CTRL_C, Terminal
 COUNTING = """
 import sys, time
 from proposals_tui.cli.progress import counting
-print(sum(time.sleep(float(sys.argv[1])) or item for item in counting([1, 2, 3], "Auditing")))
+print(sum(time.sleep(float(sys.argv[1])) or item for item in counting([1, 2, 3], "Auditing", 3)))
 """
 
 

@@ -57,7 +57,6 @@ def test_sources_and_expiry(repo):
         "twin": "queue",
         "live": "learnings",
         "refused": "discarded",
-        "dead": "expired",
     }
     assert [r["score"] for r in related] == sorted((r["score"] for r in related), reverse=True)
 

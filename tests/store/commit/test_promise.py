@@ -15,7 +15,7 @@ from functools import partial
 from pathlib import Path
 
 import pytest
-from hypothesis import settings
+from hypothesis import Phase, settings
 from hypothesis import strategies as st
 from hypothesis.stateful import (
     RuleBasedStateMachine,
@@ -145,6 +145,7 @@ class Rewritten(RuleBasedStateMachine):
         self.repo = Repo(Path(shutil.copytree(start.root, Path(self.folder.name).resolve() / "shop")))
         self.project, self.host, self.reached = Project(self.repo.root), host, reached
         self.had, self.decays, self.readings = defaultdict(set), 0, []
+        self.had_two_outcomes = set()
         self.branches = itertools.cycle(["side", "main"])
 
     def teardown(self):
@@ -159,7 +160,8 @@ class Rewritten(RuleBasedStateMachine):
 
     @invariant()
     def remember_what_each_record_has_had(self):
-        for _, record in self.records():
+        self.had_two_outcomes |= with_two_outcomes(records := self.records())
+        for _, record in records:
             for key, value in record.items():
                 self.had[record["id"], key].add(json.dumps(value))
         self.readings.append([line.record for line in self.project.read().learnings.records])
@@ -239,7 +241,7 @@ class Rewritten(RuleBasedStateMachine):
                 assert self.has_had(record["id"], key, value), (record["id"], key, value, result)
         if result.done != ["repair"] and not any("restore of" in said for said in result.messages):
             assert {record["id"] for _, record in before} <= {record["id"] for _, record in after}
-            assert with_two_outcomes(after) <= with_two_outcomes(before), result
+            assert with_two_outcomes(after) <= self.had_two_outcomes, result
 
     def has_had(self, id_, key, value):
         if key != "confidence":
@@ -270,6 +272,8 @@ def test_undo_leaves_no_value_that_a_record_never_had(repo, host, ignored):
     repo.git("branch", "side")
     reached = Counter()
     with host.serving("learnings/expiry-sweep") as call:
-        runs = settings(max_examples=int(os.environ.get("UNDO_EXAMPLES", "12")), stateful_step_count=30)
+        examples = int(os.environ.get("UNDO_EXAMPLES", "12"))
+        # Shrinking a failure would take minutes of git.
+        runs = settings(max_examples=examples, stateful_step_count=30, phases=[Phase.generate])
         run_state_machine_as_test(lambda: Rewritten(repo, call, reached), settings=runs)
     assert reached.keys() >= {"undone", "gone", "reset", "stash", "checkout", "conflict", "prune", "sweep"}

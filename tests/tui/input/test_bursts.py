@@ -78,9 +78,9 @@ def test_in_an_open_field_only_what_follows_enter_counts():
 
 
 def test_the_keymap_says_what_is_a_key():
-    assert judged("wwd") is None
-    assert judged("wwd", Keymap({"accept": "w"}))
-    assert judged("aww", Keymap({"accept": "w"})), "the old key, by habit"
+    assert judged("iid") is None
+    assert judged("iid", Keymap({"accept": "i"}))
+    assert judged("aii", Keymap({"accept": "i"})), "the old key, by habit"
 
 
 def test_another_page_s_keys_are_text_only_beside_a_key_that_acts_here():

@@ -24,8 +24,7 @@ def open_page(repo):
 
 
 def finish(page):
-    while page.work:
-        page.work.work_for(1)
+    list(page.steps or ())
     return page
 
 
@@ -60,7 +59,7 @@ def test_a_page_that_is_kept_up_shows_what_a_fresh_one_and_the_command_do(repo, 
         page.opened.poll()
         page.follow(ours=False)
         if step < 5:
-            page.work and page.work.work_for(0)
+            page.steps and next(page.steps)
             continue
         assert view(finish(page)) == view(finish(open_page(repo)))
         decided = other.history(other.read())

@@ -16,7 +16,9 @@ IDS = [f"p{number}" for number in range(5000)]
 def accepting(repo, screen):
     repo.queue.write(*map(proposal, IDS))
     terminal = screen(program=SLOWED).press("A").see("proposals?").press("y")
-    return terminal.until(lambda: re.search("[12],000 of 5,000", terminal.text), "progress", settle=False)
+    return terminal.until(
+        lambda: re.search("Accept ─.*[12],000 of 5,000", terminal.text, re.S), "progress", settle=False
+    )
 
 
 def stopped_soundly(repo):

@@ -15,6 +15,7 @@ from proposals_tui.cli.output import (
     print_records,
     say,
 )
+from proposals_tui.cli.progress import counting
 from proposals_tui.model.records.agent_line import agent_line
 from proposals_tui.model.records.fields import as_text
 from proposals_tui.model.records.filters import Filter
@@ -41,7 +42,7 @@ def list_command(
     snapshot = project.read()
     lines = Filter(wave, type_, min_confidence, below).select(snapshot.pending)
     if details:
-        found = project.inspector(snapshot).about_all(lines)
+        found = list(counting(project.inspector(snapshot).about_all(lines), "list", len(lines)))
         if as_json:
             print_json([about.to_json() for about in found])
         else:
@@ -53,8 +54,9 @@ def list_command(
     else:
         say(f"No {'matching' if snapshot.pending else 'pending'} proposals in {project.root}.")
         mention_waves(snapshot)
-    if not as_json and (stranded := project.stranded(snapshot).lines):
-        say(f"{counted(len(stranded), 'proposal')} never reached review. `recover` queues them.")
+    if not as_json and (stranded := project.stranded(snapshot)).lines:
+        count = counted(len(stranded.lines), "stranded proposal")
+        say(f"`recover` queues {count}. {stranded.doubt(stranded.lines)}".strip())
     mention_place(project)
     mention_problems(snapshot)
 

@@ -91,7 +91,7 @@ class Inspector:
 
     def about_all(self, lines: Sequence[Line]) -> Iterator[RecordDetails]:
         self._advisor.prepare(self._snapshot, lines)  # a few runs of git for all of them
-        return map(self.about, lines)
+        yield from map(self.about, lines)
 
     def _standing(self, line: Line) -> tuple[Line, State]:
         snapshot = self._snapshot

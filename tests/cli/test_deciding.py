@@ -196,4 +196,4 @@ def test_an_empty_answer_from_the_wrong_folder_says_so(waves, command, home):
 def test_what_is_pending_or_stranded_is_named_when_nothing_matches(waves):
     waves.emptied.write(proposal("unseen"))
     assert "W2: 2, W10: 1" in waves.run("accept", "--wave", "w2").err
-    assert "1 proposal never reached review" in waves.run("list", "--wave", "w2").err
+    assert "`recover` queues 1 stranded proposal" in waves.run("list", "--wave", "w2").err

@@ -133,7 +133,7 @@ class ProblemsPage(Page[Problem]):
         def repair(*_steps: object, dry_run: bool) -> Result:
             result = self.project.repair(steps, dry_run=dry_run)
             said = f"Repaired, in {counted(len(result.messages), 'step')}."
-            return Result(["repair"], result.skipped, messages=[said])
+            return Result(["repair"] * bool(result.done or result.ok), result.skipped, messages=[said])
 
         folder = f"{PurePath(FILE_NAMES[Role.QUEUE]).parent}/"
         return Confirm.of_steps(

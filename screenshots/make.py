@@ -13,32 +13,70 @@ from proposals_tui.store.demo.shop import demo_project
 from proposals_tui.store.user.settings import Settings
 from proposals_tui.tui.app import ReviewApp
 from proposals_tui.tui.input.bindings import Keymap
+from proposals_tui.tui.state.replies import Message
 
-WIDE, SIDE_PANE = (118, 30), (50, 20)
+WIDE, USUAL, SIDE_PANE = (118, 30), (92, 28), (50, 20)
 SCENES = {
-    "review": ((136, 27), "dark", "]adadjj"),
-    "compare": (WIDE, "dark", "c"),
-    "edit": (WIDE, "light", "je"),
-    "learnings": (WIDE, "light", "2"),
-    "history": (WIDE, "dark", "cmaRada3"),
-    "problems": (WIDE, "dark", "!r"),
-    "side-pane": (SIDE_PANE, "dark", "jj"),
+    "review": (USUAL, "dark", ""),
+    "compare": ((100, 26), "dark", "c"),
+    "edit": (WIDE, "light", "j e"),
+    "learnings": (USUAL, "light", "2 ]"),
+    "history": (USUAL, "dark", "c s a a R a d 3"),
+    "problems": (USUAL, "dark", "! r"),
+    "side-pane": (SIDE_PANE, "dark", "j"),
 }
+# The keys that lead to each frame, its caption, and its seconds.
+WAVE = (
+    ("", "A wave has ended", 4),
+    ("enter", "Enter opens the code that it cites", 3),
+    ("escape c", "c compares it with what memory holds", 4),
+    ("s", "s accepts it in the other's place", 3),
+    ("f", "f offers fixes, each with its result", 3),
+    ("enter", "Enter takes the fix", 2),
+    ("a", "a accepts", 3),
+    ("R", "R redacts the password", 2),
+    ("a", "a accepts", 2),
+    ("d", "d discards", 2),
+    ("d", "d discards, and u would undo", 3),
+)
 
 
-async def picture(size, theme, keys):
+async def frames(size, theme, steps):
     with demo_project() as root:
         app = ReviewApp(Project(root, via=Via.TUI), Settings(theme=theme), Keymap(), Filter(), demo=True)
+        app.context.message = Message()
         async with app.run_test(size=size) as pilot:
-            await pilot.press(*keys)
-            await pilot.pause(1)  # for the warnings
-            # Some renderers would drop leading spaces, and the web font would come from the network.
-            svg = app.export_screenshot().replace("<text ", '<text xml:space="preserve" ')
-            return re.sub(r"@font-face \{.*?\}\s*", "", svg, flags=re.DOTALL)
+            found = []
+            for keys, caption in steps:
+                for key in [*keys.split(), None]:
+                    await pilot.pause(1)  # for the warnings and citations
+                    await pilot.press(*filter(None, [key]))
+                # Some renderers would drop leading spaces, and the web font would come from the network.
+                svg = app.export_screenshot(title=caption).replace("<text ", '<text xml:space="preserve" ')
+                found.append(re.sub(r"@font-face \{.*?\}\s*", "", svg, flags=re.DOTALL))
+            return found
+
+
+def animation(pictures, seconds):
+    """Each frame covers those before it. A viewer that plays no animation shows the first."""
+    total, layers = sum(seconds), []
+    for nth, picture in enumerate(pictures[1:], 1):
+        begins = 100 * sum(seconds[:nth]) / total
+        layers.append(
+            f"<style>@keyframes frame{nth} {{ {begins:.2f}%, 100% {{ opacity: 1 }} }}</style>"
+            f'<g opacity="0" style="animation: frame{nth} {total}s step-end infinite">{picture}</g>'
+        )
+    return "\n".join([re.match("<svg[^>]*>", pictures[0])[0], pictures[0], *layers, "</svg>\n"])
+
+
+def save(name, svg):
+    Path(__file__).with_name(f"{name}.svg").write_text(svg, "utf-8")
 
 
 with tempfile.TemporaryDirectory() as home:
     os.environ.update(dict.fromkeys(("HOME", "XDG_STATE_HOME"), home))
     os.environ.pop("NO_COLOR", None)
-    for name, scene in SCENES.items():
-        Path(__file__).with_name(f"{name}.svg").write_text(asyncio.run(picture(*scene)), "utf-8")
+    for name, (size, theme, keys) in SCENES.items():
+        save(name, *asyncio.run(frames(size, theme, [(keys, "proposals-tui")])))
+    wave = asyncio.run(frames(USUAL, "dark", [step[:2] for step in WAVE]))
+    save("wave", animation(wave, [step[2] for step in WAVE]))

@@ -71,6 +71,8 @@ class ReviewApp(App[None], inherit_bindings=False):
         self._terminal_title = ""
         self._exit_code: int | None = None
         self._use_theme(theme_in_force(settings))
+        self.stylesheet.set_variables(self.get_css_variables())
+        self._styled_for = self.theme
 
     def get_default_screen(self) -> MainScreen:
         return self.main
@@ -237,6 +239,12 @@ class ReviewApp(App[None], inherit_bindings=False):
         self.register_theme(THEMES[name])
         self.theme = name
         Canvas.named_styles = styles_for(THEMES[name], colour=self._colour)
+
+    def refresh_css(self, animate: bool = True) -> None:
+        """Textual would parse all its CSS a second time before the first frame, for the same theme."""
+        if self._styled_for != self.theme:
+            self._styled_for = self.theme
+            super().refresh_css(animate)
 
     def _choose_theme(self) -> Picker:
         def choose(name: str) -> Reply:

@@ -10,6 +10,7 @@ from typing import Any
 
 from proposals_tui.model.records.line import Line
 from proposals_tui.tui.pages.page import Page
+from proposals_tui.tui.pages.registry import later_pages
 from proposals_tui.tui.state.context import Context
 from proposals_tui.tui.state.open_project import OpenProject
 
@@ -47,6 +48,9 @@ class Background:
     async def run(self) -> None:
         sys.setswitchinterval(0.001)  # how long a key waits for a thread
         await asyncio.to_thread(import_module, "proposals_tui.store.questions.audit")
+        for table in self._context.opened.snapshot.tables.values():
+            await self._in_slices(table.index_content())
+        await asyncio.to_thread(later_pages)
         gc.freeze()  # what start-up made lives on, so no collection need walk it
         gc.set_threshold(20_000)  # by default, a collection would fall within every key press
         gc.enable()

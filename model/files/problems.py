@@ -45,7 +45,7 @@ def _line_fault(line: Line, fault: Fault) -> Fault:
     return Fault(fault.code, f"{fault.message}. Repair moves it to quarantine")
 
 
-def unusable(snapshot: Snapshot) -> list[Problem]:
+def unusable(snapshot: Snapshot, roles: Sequence[Role] = SHARED) -> list[Problem]:
     """What keeps a line or a file from being read or reviewed."""
     queue = snapshot.sorted_queue
     advice = "Edit it to give it a new id, or repair to quarantine it"
@@ -56,7 +56,7 @@ def unusable(snapshot: Snapshot) -> list[Problem]:
         reasons = "; ".join(line.proposal_faults)
         faults[line] = Fault(ProblemCode.INVALID_PROPOSAL, f"{reasons}. Edit or discard it (id {line.id})")
     problems = []
-    for role in SHARED:
+    for role in roles:
         table, file = snapshot.tables[role], FILE_NAMES[role]
         of_records = faults if role is Role.QUEUE else {}
         if table.fault:

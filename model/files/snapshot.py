@@ -41,7 +41,7 @@ class Snapshot:
     def sorted_queue(self) -> SortedQueue:
         shared_ids = set(self.queue.repeated)
         for role in OUTCOMES:
-            shared_ids |= self.queue.by_id.keys() & self.tables[role].by_id.keys()
+            shared_ids |= self.tables[role].shared_ids(self.queue)
         if not shared_ids:
             all_valid = len(self.queue.proposals) == len(self.queue.records)
             invalid = [] if all_valid else [line for line in self.queue.records if line.proposal_faults]

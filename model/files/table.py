@@ -71,15 +71,20 @@ class Table:
         """The first line with each id."""
         return {line.id: line for line in reversed(self.records)}
 
+    def shared_ids(self, other: "Table") -> set[str]:
+        if "by_id" in vars(self):
+            return self.by_id.keys() & other.by_id.keys()
+        return {line.id for line in self.lines if line.has_id_in(other.by_id)}
+
     @cached_property
     def by_content(self) -> dict[str, Line]:
         return {line.content_hash: line for line in reversed(self.records)}
 
     def index_content(self) -> Iterator[None]:
-        """Work out `by_content` in small steps, so that no key press has to."""
+        """Parse and index the lines in small steps, so that no key press has to."""
         if "by_content" not in vars(self):
-            yield from (None for line in self.records if line.content_hash)
-            _ = self.by_content
+            yield from (None for line in self.lines if line.id and line.content_hash)
+            _ = self.by_id, self.by_content
 
     @cached_property
     def repeated(self) -> dict[str, list[Line]]:

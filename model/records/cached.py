@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 from functools import wraps
-from typing import Any, Generic, TypeVar
+from typing import TYPE_CHECKING, Any, Generic, TypeVar
 
 T = TypeVar("T")
 L = TypeVar("L")
@@ -18,6 +18,10 @@ class once(Generic[T]):
         value = self._work_out(instance)
         setattr(instance, self._name, value)
         return value
+
+    if TYPE_CHECKING:  # it may be set beforehand, as any attribute may
+
+        def __set__(self, instance: object, value: T) -> None: ...
 
 
 def per_line(work_out: Callable[[L], T]) -> Callable[[L], T]:

@@ -1,5 +1,7 @@
 """One line of a shared file: its exact bytes, and what can be read from them."""
 
+import re
+from collections.abc import Container
 from sys import intern
 from typing import Self
 
@@ -11,6 +13,8 @@ from proposals_tui.model.records.jsonline import Fault, Record
 from proposals_tui.model.records.text import shortened
 from proposals_tui.model.records.validation import faults_of
 
+_PLAIN_ID = re.compile(rb'{"id":"([\w-]+)"')
+
 
 class Line:
     """Never changes, so whatever is derived from it is worked out once, however often its file is read.
@@ -20,15 +24,36 @@ class Line:
 
     def __init__(self, raw: bytes) -> None:
         self.raw = raw
-        self.record: Record = {}
-        self.fault: Fault | None = None
-        self.id = ""
+
+    def _parse(self) -> Self:
+        """Only once asked: the first frame needs little of a long store."""
         try:
-            self.record = jsonline.parse(raw)
-            self.id = fields.id_of(self.record)
+            record = jsonline.parse(self.raw)
         except jsonline.UnreadableLine as error:
-            if raw.removeprefix(jsonline.BOM).strip():
-                self.fault = error.fault
+            is_blank = not self.raw.removeprefix(jsonline.BOM).strip()
+            self.record, self.id, self.fault = {}, "", None if is_blank else error.fault
+        else:
+            self.record, self.id, self.fault = record, fields.id_of(record), None
+        return self
+
+    @once
+    def record(self) -> Record:
+        return self._parse().record
+
+    @once
+    def id(self) -> str:
+        return self._parse().id
+
+    @once
+    def fault(self) -> Fault | None:
+        return self._parse().fault
+
+    def has_id_in(self, ids: Container[str]) -> bool:
+        """A line that plainly begins with another id, and has no second one, need not be parsed."""
+        plain = _PLAIN_ID.match(self.raw)
+        if plain and self.raw.find(b'"id"', 4) < 0 and b"\\u006" not in self.raw:
+            return plain[1].decode() in ids and bool(self.id)
+        return self.id in ids
 
     @classmethod
     def of(cls, record: Record) -> Self:

@@ -21,16 +21,21 @@ def faults_by_field(record: Record) -> dict[str, str]:
 
 
 def faults_of(record: Record) -> list[str]:
-    return list(faults_by_field(record).values())
+    return [] if _is_plainly_valid(record) else list(faults_by_field(record).values())
 
 
 def _is_plainly_valid(record: Record) -> bool:
     get = record.get
     for name, limit in LIMITS.items():
         text = get(name)
-        if type(text) is not str or not 0 < utf16_length(text) <= limit or "\n" in text or "\r" in text:
+        if type(text) is not str or not text or "\n" in text or "\r" in text:
             return False
-    paths = get("file_paths", ["absent"])
+        if 2 * len(text) > limit and utf16_length(text) > limit:
+            return False
+    if "file_paths" in record:
+        paths = record["file_paths"]
+        if type(paths) is not list or set(map(type, paths)) != {str} or not are_paths(paths):
+            return False
     return (
         type(get("id")) is type(get("created_at")) is type(get("wave_id")) is str
         and type(get("proposed_by_agent", "")) is str
@@ -40,7 +45,4 @@ def _is_plainly_valid(record: Record) -> bool:
         and 0 <= record["confidence"] <= 1
         and type(get("schema_version")) in _NUMBERS
         and record["schema_version"] == 1
-        and type(paths) is list
-        and set(map(type, paths)) == {str}
-        and are_paths(paths)
     )

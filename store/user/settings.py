@@ -1,6 +1,5 @@
 """The user's optional settings file."""
 
-import tomllib
 from collections.abc import Callable, Iterator, Mapping
 from pathlib import Path
 from typing import Annotated, Any, NamedTuple
@@ -70,7 +69,11 @@ def given_settings() -> dict[str, Any]:
     path = settings_path()
     try:
         with explained(f"read {path}"):
-            entries = tomllib.loads(path.read_text("utf-8-sig")) if path.exists() else {}
+            if not path.exists():
+                return {}
+            import tomllib  # most people have no settings
+
+            entries = tomllib.loads(path.read_text("utf-8-sig"))
     except ValueError as error:
         raise wrong_settings([f"not TOML in UTF-8: {error}. Correct or delete the file"]) from None
     except RecursionError:

@@ -174,7 +174,7 @@ class ReviewPage(Page[State]):
 
     def describe_nothing(self, prose: Prose) -> None:
         root, key = self.project.root, self.context.key
-        problems = [p for p in unusable(self.opened.snapshot) if p.file == FILE_NAMES[Role.QUEUE]]
+        problems = unusable(self.opened.snapshot, [Role.QUEUE])
         if problems:
             prose.add(f"The queue has {counted(len(problems), 'problem')}, and no usable proposal.", "bad")
             prose.add(f"{problems[0].message[:1].upper()}{problems[0].message[1:]}.")

@@ -8,6 +8,7 @@ from typing import NamedTuple
 from proposals_tui.model.codes import SkipCode, State
 from proposals_tui.model.files.problems import unusable
 from proposals_tui.model.files.snapshot import Snapshot
+from proposals_tui.model.files.table import Role
 from proposals_tui.model.records.line import Line
 from proposals_tui.model.records.text import counted, listed
 from proposals_tui.model.result import Result, Skipped
@@ -54,7 +55,7 @@ class OpenProject:
         self._announced: Message | None = None
         self._arrivals: list[Line] = []
         self.main_checkout = project.main_checkout()
-        self.health = Health(len(unusable(self.snapshot)))
+        self.health = Health(len(unusable(self.snapshot, [Role.QUEUE])))  # the rest is examined later
         self.review = Review()
         self.advice = AdviceFeed(project, self.snapshot)
         self.attention = Attention()

@@ -13,9 +13,8 @@ from proposals_tui.tui.input.commands import Command
 
 _WORD = re.compile("[^ ]+ *| +")
 # Up to a mark, or one character of a script without spaces with its closing punctuation.
-_PART = re.compile(
-    "[\u2e80-\ud7ff][、。，！？）」]* *|[^-/_,.\u2e80-\ud7ff]*[-/_,.]+ *|[^-/_,.\u2e80-\ud7ff]+"
-)
+# It is slow to compile and seldom needed, so it stays a string.
+_PART = "[\u2e80-\ud7ff][、。，！？）」]* *|[^-/_,.\u2e80-\ud7ff]*[-/_,.]+ *|[^-/_,.\u2e80-\ud7ff]+"
 _LABEL_WIDTH = 10
 _NARROW = 58
 _TALL = 28
@@ -101,7 +100,7 @@ def _pieces(text: str, width: int) -> Iterator[tuple[int, str]]:
         if cell_len(word[0].rstrip(" ")) <= width:
             yield word.start(), word[0]
             continue
-        for part in _PART.finditer(text, *word.span()):
+        for part in re.compile(_PART).finditer(text, *word.span()):
             start = part.start()
             for piece in chop_cells(part[0], width) if cell_len(part[0].rstrip(" ")) > width else [part[0]]:
                 yield start, piece

@@ -1,6 +1,6 @@
 """The main screen: one set of widgets that shows whichever page is open."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Mapping
 from functools import partial
 from typing import Any
 
@@ -14,13 +14,10 @@ from proposals_tui.tui.dialogs.confirm import Confirm
 from proposals_tui.tui.dialogs.dialog import Handler, Reply
 from proposals_tui.tui.dialogs.help import Help
 from proposals_tui.tui.dialogs.picker import Choice, Picker
-from proposals_tui.tui.input.bindings import key_label
+from proposals_tui.tui.input.bindings import PAGES, key_label
 from proposals_tui.tui.input.commands import Command, Place
-from proposals_tui.tui.pages.history import HistoryPage
-from proposals_tui.tui.pages.learnings import LearningsPage
 from proposals_tui.tui.pages.page import Page
-from proposals_tui.tui.pages.problems import ProblemsPage
-from proposals_tui.tui.pages.review import ReviewPage
+from proposals_tui.tui.pages.registry import page_class
 from proposals_tui.tui.state.context import Context
 from proposals_tui.tui.state.replies import Message, Request
 from proposals_tui.tui.widgets import lesson
@@ -31,12 +28,6 @@ from proposals_tui.tui.widgets.pane import Pane
 from proposals_tui.tui.window import bars
 from proposals_tui.tui.window.undoing import undo_request
 
-_PAGES: dict[Place, Callable[[Context], Page[Any]]] = {
-    Place.REVIEW: ReviewPage,
-    Place.LEARNINGS: LearningsPage,
-    Place.HISTORY: HistoryPage,
-    Place.PROBLEMS: ProblemsPage,
-}
 _WIDE = 110  # from this many columns, the list stands beside the detail
 _LEAST_LIST_ROWS, _MOST_LIST_ROWS = 3, 14
 _AROUND_THE_PANES = 8  # the bars and the frames
@@ -45,7 +36,6 @@ _MOVES_WHILE_SEARCHING = {"down": 1, "up": -1}
 
 class MainScreen(Screen[None]):
     AUTO_FOCUS = ""
-    HORIZONTAL_BREAKPOINTS = [(0, "stacked"), (_WIDE, "wide")]  # noqa: RUF012
     is_ready = True  # for keys, as a dialog may not be
 
     def __init__(self, context: Context, app_handlers: Mapping[Command, Handler]) -> None:
@@ -75,7 +65,7 @@ class MainScreen(Screen[None]):
 
     def show(self, place: Place) -> None:
         if place not in self._pages:
-            self._pages[place] = _PAGES[place](self.context)
+            self._pages[place] = page_class(place)(self.context)
         self.page = self._pages[place]
         self.page.reload()
 
@@ -107,6 +97,8 @@ class MainScreen(Screen[None]):
     def _fit_list(self) -> None:
         """Above the detail, the list takes only the rows that its tab needs, up to a share of the window."""
         width, height = self.app.size
+        # Textual's breakpoints would apply only after a first frame in the wrong layout.
+        self.set_class(width >= _WIDE, "wide").set_class(width < _WIDE, "stacked")
         most = max(_LEAST_LIST_ROWS, min(_MOST_LIST_ROWS, (height - 9) // 3))
         in_tab = self.page.listing.in_tab
         if len(in_tab) <= most:  # a wave: it gives up rows before its longest lesson has to scroll
@@ -158,7 +150,7 @@ class MainScreen(Screen[None]):
         listing, problems = self.page.listing, self.page.place is Place.PROBLEMS
         return {
             **self._app_handlers,
-            **{Command(place): partial(self.show, place) for place in _PAGES},
+            **{Command(place): partial(self.show, place) for place in PAGES},
             Command.PROBLEMS: partial(self.show, Place.REVIEW if problems else Place.PROBLEMS),
             Command.PAGE_DOWN: lambda: listing.move_to(listing.cursor + self._list.page_height),
             Command.PAGE_UP: lambda: listing.move_to(listing.cursor - self._list.page_height),

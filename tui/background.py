@@ -1,14 +1,14 @@
 """The work that must delay neither the first frame nor a key."""
 
 import asyncio
-import gc
 import sys
 import time
 from collections.abc import Awaitable, Callable, Iterable, Iterator, Sequence
-from importlib import import_module
+from itertools import chain
 from typing import Any
 
 from proposals_tui.model.records.line import Line
+from proposals_tui.tui import garbage
 from proposals_tui.tui.pages.page import Page
 from proposals_tui.tui.pages.registry import later_pages
 from proposals_tui.tui.state.context import Context
@@ -16,7 +16,8 @@ from proposals_tui.tui.state.open_project import OpenProject
 
 # Slices in the event loop, not a thread: a busy thread would make a commit wait for the interpreter
 # lock after each of its many system calls. Threads are for what mostly waits, such as git.
-_SLICE_SECONDS = 0.003
+_SLICE_SECONDS, _SLICE_AT_REST_SECONDS = 0.003, 0.008
+_AT_REST_AFTER_SECONDS, _AWAY_SECONDS = 2, 120
 _PAUSE_SECONDS = 0.001
 _AFTER_A_KEY_SECONDS = 0.05
 _BETWEEN_PAINTS_SECONDS = 0.1
@@ -30,7 +31,7 @@ class Background:
     def __init__(self, context: Context, redraw: Callable[[], None], page: Callable[[], Page[Any]]) -> None:
         self._context, self._redraw, self._page = context, redraw, page
         self._wanted: list[asyncio.Event] = []
-        self._last_key = self._painted_at = 0.0
+        self._last_key, self._painted_at = time.monotonic() - _AFTER_A_KEY_SECONDS, 0.0
         self._turn = asyncio.Lock()
         self._done: dict[str, object] = {}  # for each task, the state of the project that it last saw through
 
@@ -47,15 +48,12 @@ class Background:
 
     async def run(self) -> None:
         sys.setswitchinterval(0.001)  # how long a key waits for a thread
-        await asyncio.to_thread(import_module, "proposals_tui.store.questions.audit")
+        await asyncio.to_thread(_load_advice)
+        garbage.begin()
         for table in self._context.opened.snapshot.tables.values():
-            await self._in_slices(table.index_content())
-        await asyncio.to_thread(later_pages)
-        gc.freeze()  # what start-up made lives on, so no collection need walk it
-        gc.set_threshold(20_000)  # by default, a collection would fall within every key press
-        gc.enable()
+            await self._in_slices(chain(map(Line.compact, table.lines), table.index_content()))
         tasks = (self._fill_page, self._advise, self._cite, self._audit, self._examine)
-        await asyncio.gather(self._watch(), *map(self._whenever_woken, tasks))
+        await asyncio.gather(self._watch(), self._tidy(), *map(self._whenever_woken, tasks))
 
     async def _whenever_woken(self, task: Callable[[OpenProject], Awaitable[None]]) -> None:
         self._wanted.append(event := asyncio.Event())
@@ -77,13 +75,15 @@ class Background:
             async with self._turn:
                 if not is_wanted():
                     return False
-                deadline = time.perf_counter() + _SLICE_SECONDS
+                is_at_rest = time.monotonic() - self._last_key > _AT_REST_AFTER_SECONDS
+                deadline = time.perf_counter() + (_SLICE_AT_REST_SECONDS if is_at_rest else _SLICE_SECONDS)
                 for step in steps:
                     has_news |= step is True
                     if time.perf_counter() > deadline:
                         break
                 else:
                     is_over = True
+                garbage.collect_young()
             if has_news and (is_over or time.monotonic() - self._painted_at > _BETWEEN_PAINTS_SECONDS):
                 has_news, self._painted_at = False, time.monotonic()
                 self._redraw()
@@ -147,6 +147,15 @@ class Background:
                 opened.health = health
                 self._redraw()
 
+    async def _tidy(self) -> None:
+        tidied_after = self._last_key
+        while True:
+            await asyncio.sleep(_AWAY_SECONDS)
+            await self._keys_rest(_AWAY_SECONDS)
+            if tidied_after != self._last_key:
+                tidied_after = self._last_key
+                garbage.collect_all()
+
     async def _watch(self) -> None:
         """Notice changes to the rules, the instructions and the cited files."""
         seen, cost = 0, 0.0
@@ -162,3 +171,16 @@ class Background:
                 seen = advisor.version
                 opened.advice.follow(opened.snapshot)
                 self._redraw()
+
+
+def _load_advice() -> None:
+    """The modules and patterns that the first frame went without."""
+    import proposals_tui.store.questions.audit
+    import proposals_tui.tui.pages.pairs  # noqa: F401
+    from proposals_tui.model.advice.clauses import sentences_of
+    from proposals_tui.model.advice.mentions import mentions
+
+    later_pages()
+    sample = Line.of({"insight": "Words compile their patterns on first use."})
+    sentences_of(sample.insight)
+    mentions(sample)

@@ -55,8 +55,7 @@ class Clause:
 class Sentence:
     def __init__(self, text: str) -> None:
         self.text = text
-        self._tokens: list[str] = token_pattern().findall(text)
-        self.words = words = list(map(word_of, self._tokens))
+        self.words = words = list(map(word_of, token_pattern().findall(text)))
         self._texts = set(map(_TEXT, words))
         if NUMBER in map(_STEM, words):
             for at in [at for at, word in enumerate(words) if word.stem == NUMBER]:
@@ -156,7 +155,9 @@ class Sentence:
             else:
                 at += 2 if self.word(at + 1).text in ("a", "an", "the") else 1
             if self.word(at).stem and (
-                lead not in lexicon.POINTING or is_setting or self._is_name(self._tokens[at], lead)
+                lead not in lexicon.POINTING
+                or is_setting
+                or self._is_name(self.text[slice(*self._spans[at])], lead)
             ):
                 found.append(at)
         return list(dict.fromkeys(found))[:_MOST_CHOICES]

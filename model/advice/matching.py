@@ -29,7 +29,7 @@ _LEAST_ESTIMATE = 0.18
 _NEARLY_SIMILAR = 0.26
 _MOST_MISSES = 3
 _STRIDE = 3
-_CACHED_VECTORS = 1_500
+_CACHED_VECTORS = 640
 # Without these, what the only two texts of a new project share would weigh nothing.
 _IMAGINED_TEXTS = 10
 

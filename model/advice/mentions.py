@@ -16,6 +16,7 @@ _LONGEST_NAME = 1024
 _UNSPACED = "\u0e00-\u0eff\u3040-\u30ff\u3400-\u9fff\uac00-\ud7af\uff66-\uff9f"
 _POSITION = r"(?:(?::L?|#L)(?P<line>[0-9]{1,9})(?:[:C][0-9]+)?(?:[-–]L?(?P<end>[0-9]{1,9}))?(?![0-9]))?"
 _WITHOUT_EXTENSION = r"[A-Z][a-z]{1,12}file|justfile|LICEN[CS]E|README|CHANGELOG|CODEOWNERS|NOTICE|gradlew"
+_SMALL_NAMES = ("justfile", "gradlew")
 _ABBREVIATIONS = frozenset({"e.g", "i.e", "a.k.a", "a.m", "p.m", "z.b", "u.s", "and/or", "n/a", "w/o", "i/o"})
 _PRODUCTS = frozenset(
     f"{name}.js"
@@ -50,7 +51,7 @@ class _Patterns:
         self.plain_name = re.compile(rf"(?P<name>(?:{spaced_letter}|[./\\\u0300-\u036f-])++){_POSITION}")
         self.whole = re.compile(rf"(?P<name>.+?){_POSITION}", re.DOTALL)
         self.unspaced = re.compile(f"[{_UNSPACED}]*")
-        self.word = re.compile(rf"(?<!\S)(?=\S*?(?:[./\\]|{_WITHOUT_EXTENSION}))\S+")
+        self.sign_of_a_file = re.compile(rf"[./\\]|{_WITHOUT_EXTENSION}")
         self.quoted = re.compile(r"`([^`\n]{1,300})`|\"([^\"`\n]{1,300})\"")
         self.file = re.compile(rf"(?:\.[0-9]?[A-Za-z][\w-]{{0,30}}|^(?:{_WITHOUT_EXTENSION}))\Z")
         # Not a part of a UUID, a decimal, a file's name or an issue's number.
@@ -79,7 +80,8 @@ def mentions(line: Line) -> list[Mention]:
 
 
 def _in_text(text: str, offset: int) -> list[Mention]:
-    text = _patterns().url.sub(lambda match: " " * len(match[0]), text)
+    if "://" in text or "www." in text.lower():
+        text = _patterns().url.sub(lambda match: " " * len(match[0]), text)
     found = [*islice(_files(text, offset), MOST_MENTIONS), *islice(_commits(text, offset), MOST_MENTIONS)]
     return sorted(found, key=lambda mention: (mention.span.start, -len(mention.span)))
 
@@ -97,11 +99,14 @@ def _files(text: str, offset: int) -> Iterator[Mention]:
         if match and " " in match["name"] and patterns.file.search(match["name"]):
             span = range(offset + quoted.start(), offset + quoted.end())
             yield Mention(match[0], Kind.FILE, match["name"], *_lines(match), span=span)
-    seen = set()
-    for word in patterns.word.finditer(text):
-        if word[0] not in seen:
-            seen.add(word[0])
-            yield from _in_word(word[0], offset + word.start())
+    seen, end = set(), 0
+    for word in text.split():
+        start = text.find(word, end)
+        end = start + len(word)
+        is_prose = word.isalpha() and word.islower() and word not in _SMALL_NAMES
+        if not is_prose and word not in seen and patterns.sign_of_a_file.search(word):
+            seen.add(word)
+            yield from _in_word(word, offset + start)
 
 
 def _in_word(word: str, offset: int) -> Iterator[Mention]:

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from functools import wraps
+from sys import intern
 from typing import TYPE_CHECKING, Any, Generic, TypeVar
 
 T = TypeVar("T")
@@ -26,7 +27,7 @@ class once(Generic[T]):
 
 def per_line(work_out: Callable[[L], T]) -> Callable[[L], T]:
     """Keeps a function's answer, which is never None, on the line itself: it lasts as long as the line."""
-    name = f"{work_out.__module__}.{work_out.__qualname__}"
+    name = intern(f"{work_out.__module__}.{work_out.__qualname__}")
 
     @wraps(work_out)
     def remembered(line: L) -> T:

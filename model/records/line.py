@@ -48,6 +48,10 @@ class Line:
     def fault(self) -> Fault | None:
         return self._parse().fault
 
+    def compact(self) -> None:
+        """Share its keys with all other records. The parser makes new ones for each, a third of its size."""
+        self.record = dict(zip(map(intern, self.record), self.record.values(), strict=True))
+
     def has_id_in(self, ids: Container[str]) -> bool:
         """A line that plainly begins with another id, and has no second one, need not be parsed."""
         plain = _PLAIN_ID.match(self.raw)

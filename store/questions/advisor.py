@@ -152,7 +152,8 @@ class Advisor:
 
 
 def as_stored(proposal: Line) -> Line:
-    return Line.of(as_learning(Line.of({"created_at": ""} | proposal.record), "unknown", time.time()))
+    dated = proposal if "created_at" in proposal.record else Line.of({"created_at": ""} | proposal.record)
+    return Line.of(as_learning(dated, "unknown", time.time()))
 
 
 def _source_of(line: Line, snapshot: Snapshot) -> Source:

@@ -9,11 +9,11 @@ from contextlib import contextmanager
 from typing import Any, TextIO
 
 
-class _Outlet(io.RawIOBase):
+class _Outlet(io.BufferedIOBase):
     """Keeps a failure for later: the command goes on, and still says on the other stream what it did."""
 
     def __init__(self, descriptor: int) -> None:
-        self._descriptor = descriptor
+        self.name = self._descriptor = descriptor
         self.failure: OSError | None = None
 
     def writable(self) -> bool:
@@ -26,9 +26,10 @@ class _Outlet(io.RawIOBase):
         return os.isatty(self._descriptor)
 
     def write(self, data: Any) -> int:
-        while not self.failure:
+        left = memoryview(data)
+        while left and not self.failure:
             try:
-                return os.write(self._descriptor, data)
+                left = left[os.write(self._descriptor, left) :]
             except BlockingIOError:  # a pipe that its reader has made non-blocking
                 select.select([], [self._descriptor], [])
             except OSError as error:
@@ -40,11 +41,12 @@ def _guarded(stream: TextIO | None) -> tuple[TextIO, _Outlet]:
     # Python gives None for a closed stream, whose number may by now be that of a file that we opened.
     outlet = _Outlet(stream.fileno() if stream else -1)
     encoding = stream.encoding if stream else "utf-8"
-    return io.TextIOWrapper(io.BufferedWriter(outlet), encoding, "backslashreplace", None, True), outlet
+    # No buffer in between: after a Ctrl+C just behind a write, it would send the same bytes again.
+    return io.TextIOWrapper(outlet, encoding, "backslashreplace", write_through=True), outlet
 
 
 def output_was_lost() -> bool:
-    outlet = getattr(sys.stdout.buffer, "raw", None)
+    outlet: object = sys.stdout.buffer
     return isinstance(outlet, _Outlet) and outlet.failure is not None
 
 
@@ -55,11 +57,9 @@ def guarded_streams() -> Iterator[None]:
     try:
         yield
     except SystemExit as ending:
-        sys.stdout.flush()
         if out.failure:
             advice = "Send it somewhere that can take it. What the command changed stays changed"
             print(f"Can't write the output: {out.failure.strerror}. {advice}.", file=sys.stderr)
-        sys.stderr.flush()
         if (out.failure or err.failure) and not ending.code:
             sys.exit(1)
         raise

@@ -3,6 +3,7 @@
 import json
 import os
 import subprocess
+import sys
 
 import pytest
 
@@ -61,3 +62,23 @@ def test_a_stream_that_is_not_needed_may_be_closed(redirected):
 
 def test_lost_output_is_not_taken_for_a_used_up_quota(redirected):
     assert redirected(">/dev/full", "propose", *NEW).code == 4
+
+
+def test_a_ctrl_c_just_behind_a_write_does_not_repeat_it(home):
+    program = """
+import os, sys
+from proposals_tui.cli.streams import guarded_streams
+write = os.write
+def interrupted(descriptor, data):
+    os.write = write
+    write(descriptor, data)
+    raise KeyboardInterrupt
+os.write = interrupted
+with guarded_streams():
+    try:
+        print("once", end="", flush=True)
+    except KeyboardInterrupt:
+        sys.exit(130)
+"""
+    ended = subprocess.run([sys.executable, "-c", program], capture_output=True, cwd=home)
+    assert (ended.stdout, ended.returncode) == (b"once", 130)

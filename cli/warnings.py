@@ -1,6 +1,5 @@
 """Telling, after a decision, what the screen would have warned of before it."""
 
-from proposals_tui.cli.progress import counting
 from proposals_tui.model.codes import WarningCode
 from proposals_tui.model.files.snapshot import Snapshot
 from proposals_tui.model.result import Result
@@ -12,12 +11,19 @@ _UNTOLD = (WarningCode.DUPLICATE, WarningCode.SIMILAR, WarningCode.SAME_SUBJECT,
 
 def note_warnings(project: Project, before: Snapshot, result: Result, replaced: str | None = None) -> None:
     """They hold nothing back, since scripts rely on what these commands do."""
-    lines = list(filter(None, map((before.learnings.by_id | before.pending_by_id).get, result.done)))
-    found = filter(None, project.advisor.warnings_on(before, lines)) if lines else ()
-    for line, warnings in counting(found, "looking for warnings", len(lines)):
-        result.notes += [
-            f"{line.id}: {warning.code}: {warning.message}"
-            for warning in warnings
-            if warning.code not in _UNTOLD
-            and not (replaced and warning.other and warning.other.id.startswith(replaced))
-        ]
+    if not (
+        lines := list(filter(None, map((before.learnings.by_id | before.pending_by_id).get, result.done)))
+    ):
+        return
+    from proposals_tui.model.advice.narrowing import narrowed
+
+    found, is_whole = project.warnings_of(narrowed(before, lines), lines)
+    result.notes += [
+        f"{line.id}: {warning.code}: {warning.message}"
+        for line, warnings in found.items()
+        for warning in warnings
+        if warning.code not in _UNTOLD
+        and not (replaced and warning.other and warning.other.id.startswith(replaced))
+    ]
+    if not is_whole:
+        result.notes.append("Stopped looking for warnings. `audit` lists them.")

@@ -198,7 +198,7 @@ def sentence_spans(text: str) -> Iterator[Span]:
         start = end
 
 
-@lru_cache(maxsize=1_500)
+@lru_cache(maxsize=1_300)
 def sentences_of(text: str) -> tuple[Sentence, ...]:
     sentences = (Sentence(text[start:end]) for start, end in sentence_spans(text))
     return tuple(sentence for sentence in sentences if sentence.stems)

@@ -29,6 +29,7 @@ _LEAST_ESTIMATE = 0.18
 _NEARLY_SIMILAR = 0.26
 _MOST_MISSES = 3
 _STRIDE = 3
+_MOST_SHORT_NUMBERS = 2**16  # until then, an index entry takes two bytes
 _CACHED_VECTORS = 640
 # Without these, what the only two texts of a new project share would weigh nothing.
 _IMAGINED_TEXTS = 10
@@ -91,7 +92,7 @@ class TextIndex:
         self.numbers: dict[str, int] = {}
         self._entries: dict[int, _Entry] = {}
         self._next_number = count()
-        self._holders: defaultdict[str, array[int]] = defaultdict(partial(array, "I"))
+        self._holders: defaultdict[str, array[int]] = defaultdict(partial(array, "H"))
         self._changes = 0
         self._weighed = lru_cache(maxsize=_CACHED_VECTORS)(self._weigh)
         self._rarity = cache(self._rarity_of)
@@ -99,6 +100,9 @@ class TextIndex:
     def add(self, text: str) -> None:
         if text not in self.numbers:
             number = self.numbers[text] = next(self._next_number)
+            if number == _MOST_SHORT_NUMBERS:
+                wider = {gram: array("I", holders) for gram, holders in self._holders.items()}
+                self._holders = defaultdict(partial(array, "I"), wider)
             grams = _grams_by_word(text)
             distinct = set(chain.from_iterable(grams))
             self._entries[number] = _Entry(text, grams, len(distinct))

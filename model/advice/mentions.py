@@ -79,6 +79,11 @@ def mentions(line: Line) -> list[Mention]:
     return found
 
 
+def forget_mentions(line: Line) -> None:
+    """Once the repository has been asked, they only take memory."""
+    _known.pop(line, None)
+
+
 def _in_text(text: str, offset: int) -> list[Mention]:
     if "://" in text or "www." in text.lower():
         text = _patterns().url.sub(lambda match: " " * len(match[0]), text)

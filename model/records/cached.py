@@ -38,3 +38,10 @@ def per_line(work_out: Callable[[L], T]) -> Callable[[L], T]:
         return value
 
     return remembered
+
+
+def reserve_room(first: object) -> None:
+    """CPython sizes objects by the attributes of the first of their class. Any other costs each a dict."""
+    for name, member in vars(type(first)).items():
+        if isinstance(member, once):
+            setattr(first, name, None)

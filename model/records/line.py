@@ -6,7 +6,7 @@ from sys import intern
 from typing import Self
 
 from proposals_tui.model.records import fields, jsonline
-from proposals_tui.model.records.cached import once
+from proposals_tui.model.records.cached import once, reserve_room
 from proposals_tui.model.records.clock import parse_time
 from proposals_tui.model.records.identity import content_hash, for_search
 from proposals_tui.model.records.jsonline import Fault, Record
@@ -55,7 +55,7 @@ class Line:
     def has_id_in(self, ids: Container[str]) -> bool:
         """A line that plainly begins with another id, and has no second one, need not be parsed."""
         plain = _PLAIN_ID.match(self.raw)
-        if plain and self.raw.find(b'"id"', 4) < 0 and b"\\u006" not in self.raw:
+        if plain and self.raw.find(b'"id"', 4) < 0 and not (b"\\" in self.raw and b"\\u006" in self.raw):
             return plain[1].decode() in ids and bool(self.id)
         return self.id in ids
 
@@ -159,3 +159,6 @@ class Line:
         mine, theirs = self.record.get("created_at"), other.record.get("created_at")
         same_instant = self.created is not None and self.created == other.created
         return self.id == other.id and (mine == theirs or same_instant or "" in (mine, theirs))
+
+
+reserve_room(Line(b""))

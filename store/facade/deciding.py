@@ -1,9 +1,11 @@
 """Deciding on proposals, and correcting them."""
 
 import time
+from collections.abc import Sequence
 from functools import partial
 
 from proposals_tui.model.actions import corrections, decisions
+from proposals_tui.model.advice.case import Caution
 from proposals_tui.model.advice.secrets import mask
 from proposals_tui.model.codes import SkipCode
 from proposals_tui.model.files.snapshot import Snapshot
@@ -24,20 +26,29 @@ class Deciding(Advising):
 
     def accept_unless_warned(self, *proposals: Line, dry_run: bool = False) -> Result:
         """A bulk accept on the screen, where each lesson that wants a look stays pending."""
-        snapshot, fit, held = self.begin(dry_run), [], []
-        with self.attendant(len(proposals)) as progress:
-            for step in self.advisor.warnings_on(snapshot, proposals):
-                line, warnings = step or (None, ())
-                if line and (warning := next((one for one in warnings if one.code.wants_a_look), None)):
-                    message = f"{line.label} stays pending. {warning.message}"
-                    held.append(Skipped(line.id, warning.code, message))
-                elif line:
-                    fit.append(line)
-                if not progress(len(fit) + len(held), len(proposals)):
-                    return Result(skipped=[Skipped("", SkipCode.STOPPED, "Stopped. Nothing was changed.")])
-        result = self.accept(*fit, dry_run=dry_run)
-        result.skipped += held
+        found, is_whole = self.warnings_of(self.begin(dry_run), proposals)
+        if not is_whole:
+            return Result(skipped=[Skipped("", SkipCode.STOPPED, "Stopped. Nothing was changed.")])
+        held = {
+            line: Skipped(line.id, warning.code, f"{line.label} stays pending. {warning.message}")
+            for line, warnings in found.items()
+            if (warning := next((one for one in warnings if one.code.wants_a_look), None))
+        }
+        result = self.accept(*(line for line in proposals if line not in held), dry_run=dry_run)
+        result.skipped += held.values()
         return result
+
+    def warnings_of(
+        self, snapshot: Snapshot, lines: Sequence[Line]
+    ) -> tuple[dict[Line, list[Caution]], bool]:
+        """And whether all were looked at: the attendant may stop it."""
+        found: dict[Line, list[Caution]] = {}
+        with self.attendant(len(lines)) as progress:
+            for step in self.advisor.warnings_on(snapshot, lines):
+                found.update([step] if step else [])
+                if not progress(len(found), len(lines)):
+                    return found, False
+        return found, True
 
     def discard(self, *ids: Target, reason: str = "", dry_run: bool = False) -> Result:
         return self._apply(

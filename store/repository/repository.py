@@ -7,7 +7,7 @@ from pathlib import Path
 from weakref import WeakKeyDictionary, WeakSet
 
 from proposals_tui.model.advice.citations import Cite, CiteState, cites_of
-from proposals_tui.model.advice.mentions import Kind, Mention, mentions
+from proposals_tui.model.advice.mentions import Kind, Mention, forget_mentions, mentions
 from proposals_tui.model.records.line import Line
 from proposals_tui.store.repository import views
 from proposals_tui.store.repository.history import Checkout, History, full_hashes
@@ -49,6 +49,7 @@ class Repository:
             self._look_up_commits({m.name for m in mentioned if m.kind is Kind.COMMIT})
             for line in new:
                 self._cites[line] = cites_of(line, self._cite)
+                forget_mentions(line)
             self._up_to_date.update(new)
             return {line: self._cites[line] for line in lines}
 

@@ -121,3 +121,16 @@ def test_an_action_that_lowers_reach_says_so(repo):
     assert "loses its place" in repo.run("merge", "p", "--into", "old").err
     assert "No agent gets it" in repo.run("learnings", "restore", "spent").err
     assert "agent" not in repo.run("learnings", "confirm", "s0").err
+
+
+@pytest.mark.parametrize(
+    ("stored", "proposed"),
+    [
+        ("Always retry a failed payment", "Never retry a failed payment"),
+        ("支付失败后要重试", "支付失败后不要重试"),
+    ],
+)
+def test_an_accept_tells_of_a_conflict_in_a_store_too_large_to_index(repo, stored, proposed):
+    repo.learnings.write(*(learning(f"s{n}") for n in range(700)), learning("rival", insight=stored))
+    repo.queue.write(proposal("p", insight=proposed))
+    assert "p: conflict: May reverse the learning “about-rival”" in repo.run("accept", "p").err

@@ -6,7 +6,7 @@ from pathlib import Path
 
 import pytest
 
-from proposals_tui.model.advice.matching import SIMILAR
+from proposals_tui.model.advice.matching import SIMILAR, TextIndex
 from proposals_tui.model.advice.related import (
     NOISE,
     RelatedIndex,
@@ -166,3 +166,13 @@ def test_likeness_in_words():
         "loosely related",
         "unrelated",
     ]
+
+
+def test_the_index_outgrows_its_short_numbers():
+    index = TextIndex()
+    index.add("seed one database for each worker")
+    for number in range(2**16):
+        index.add(str(number % 2))
+        index.remove(str(number % 2))
+    index.add("each worker gets its own database")
+    assert index.candidates("seed one database for each worker", 5) == ["each worker gets its own database"]

@@ -7,6 +7,7 @@ import re
 import pytest
 
 from proposals_tui.model.files import plan
+from proposals_tui.store import Project
 from tests.support.records import days_from_now, learning, line, older_shapes, proposal
 
 BOM = b"\xef\xbb\xbf"
@@ -186,3 +187,14 @@ def test_a_huge_repair_is_several_commits_and_one_undo(repo, monkeypatch):
     assert [entry["action"] for entry in repo.journal.records] == ["repair", "done"] * 4
     repo.run("undo")
     assert (repo.queue.bytes, repo.quarantine.bytes) == (damaged, b"")
+
+
+@pytest.mark.parametrize(
+    "stored",
+    ['{"id":"a",%s}', '{"id":"other","id":"a",%s}', '{"id":"other","\\u0069d":"a",%s}', '{ "id": "a", %s}'],
+)
+def test_a_leftover_is_known_however_its_learning_spells_the_id(repo, stored):
+    record = proposal("a")
+    repo.queue.write(record, proposal("other"))
+    repo.learnings.write((stored % f'"created_at":"{record["created_at"]}"').encode() + b"\n")
+    assert [one.id for one in Project(repo.root).pending()] == ["other"]

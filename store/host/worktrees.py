@@ -18,6 +18,7 @@ class Worktrees:
 
     def __init__(self, root: Path) -> None:
         self._root = root
+        self._common: Path | None = None
         self._watched: dict[object, list[str]] = {}
 
     def _checkout(self) -> tuple[Path, Path, Path] | None:
@@ -56,12 +57,10 @@ class Worktrees:
     def with_own_queue(self) -> list[Path]:
         return [*filter(None, [self.main]), *filter(self.keeps_its_queue, self.linked())]
 
-    @cached_property
-    def _common(self) -> Path | None:
-        return checkout[2] if (checkout := self._checkout()) else None
-
     def signs(self) -> list[Signature]:
         """Changes when a queue or a run does in another worktree, or the host empties a queue. Only stats."""
+        if not self._common and (checkout := self._checkout()):  # `git init` may come later
+            self._common = checkout[2]
         links = _link_files(self._common) if self._common else []
         key = (*links, *map(_stat, links))
         if key not in self._watched:

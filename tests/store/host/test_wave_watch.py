@@ -4,6 +4,7 @@ import pytest
 
 from proposals_tui.store.host import wave_watch
 from proposals_tui.store.host.wave_watch import Ending, WaveWatch
+from proposals_tui.store.host.worktrees import Worktrees
 
 
 @pytest.fixture
@@ -70,3 +71,12 @@ def test_a_run_that_starts_is_no_end(repo):
     assert watch.poll() is None
     repo.state(current_wave=1)
     assert watch.poll() == Ending(1)
+
+
+def test_a_worktree_is_watched_in_a_repository_that_was_made_later(repo):
+    worktrees = Worktrees(repo.root)
+    worktrees.signs()
+    linked = repo.worktree()
+    before = worktrees.signs()
+    linked.queue.write(b"{}\n")
+    assert worktrees.signs() != before

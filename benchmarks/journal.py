@@ -68,7 +68,7 @@ def measuring(scratch):
     for commits in (100, 100_000):
         with Stopwatch([PROGRAM, "--root", _project(scratch, commits)]) as ours:
             ours.until(insight_mark(0))
-            ours.rest(2)
+            ours.until_at_rest()
             if commits > 100:
                 yield f"idle, {commits:,} commits", ours.busy_share(_IDLE_SECONDS) * 100
             yield f"History, {commits:,} commits", ours.press("3", "past0x")

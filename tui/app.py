@@ -67,7 +67,7 @@ class ReviewApp(App[None], inherit_bindings=False):
         self._job: Job | None = None
         self._taker = KeyTaker(self.context, lambda: self._front, self._respond)
         self._keys = self._taker.queue
-        self._background = Background(self.context, self.redraw, lambda: self.main.page)
+        self._background = Background(self.context, self.redraw, lambda: self.main.page, self._pressed_at)
         self._terminal_title = ""
         self._exit_code: int | None = None
         self._use_theme(theme_in_force(settings))
@@ -105,6 +105,9 @@ class ReviewApp(App[None], inherit_bindings=False):
             self._keys.put(event)
         else:
             await super().on_event(event)
+
+    def _pressed_at(self) -> float:
+        return self._driver.pressed_at if isinstance(self._driver, TerminalDriver) else 0.0
 
     def on_clicked(self, click: Clicked) -> None:
         if self._front.is_ready:

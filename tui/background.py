@@ -16,7 +16,7 @@ from proposals_tui.tui.state.open_project import OpenProject
 
 # Slices in the event loop, not a thread: a busy thread would make a commit wait for the interpreter
 # lock after each of its many system calls. Threads are for what mostly waits, such as git.
-_SLICE_SECONDS, _SLICE_AT_REST_SECONDS = 0.003, 0.008
+_SLICE_SECONDS, _SLICE_AT_REST_SECONDS = 0.003, 0.04
 _AT_REST_AFTER_SECONDS, _AWAY_SECONDS = 2, 120
 _PAUSE_SECONDS = 0.001
 _AFTER_A_KEY_SECONDS = 0.05
@@ -28,10 +28,16 @@ _WATCHING_SHARE = 0.004  # of a core, however many files are cited
 
 
 class Background:
-    def __init__(self, context: Context, redraw: Callable[[], None], page: Callable[[], Page[Any]]) -> None:
-        self._context, self._redraw, self._page = context, redraw, page
+    def __init__(
+        self,
+        context: Context,
+        redraw: Callable[[], None],
+        page: Callable[[], Page[Any]],
+        pressed_at: Callable[[], float],
+    ) -> None:
+        self._context, self._redraw, self._page, self._pressed_at = context, redraw, page, pressed_at
         self._wanted: list[asyncio.Event] = []
-        self._last_key, self._painted_at = time.monotonic() - _AFTER_A_KEY_SECONDS, 0.0
+        self._answered_at, self._painted_at = time.monotonic() - _AFTER_A_KEY_SECONDS, 0.0
         self._turn = asyncio.Lock()
         self._done: dict[str, object] = {}  # for each task, the state of the project that it last saw through
 
@@ -40,7 +46,11 @@ class Background:
             event.set()
 
     def give_way(self) -> None:
-        self._last_key = time.monotonic()
+        self._answered_at = time.monotonic()
+
+    @property
+    def _last_key(self) -> float:
+        return max(self._answered_at, self._pressed_at())
 
     def paused(self) -> asyncio.Lock:
         """While this is held, no advice is worked out."""
@@ -77,9 +87,10 @@ class Background:
                     return False
                 is_at_rest = time.monotonic() - self._last_key > _AT_REST_AFTER_SECONDS
                 deadline = time.perf_counter() + (_SLICE_AT_REST_SECONDS if is_at_rest else _SLICE_SECONDS)
+                pressed_at = self._pressed_at()
                 for step in steps:
                     has_news |= step is True
-                    if time.perf_counter() > deadline:
+                    if time.perf_counter() > deadline or self._pressed_at() != pressed_at:
                         break
                 else:
                     is_over = True

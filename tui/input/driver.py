@@ -61,6 +61,7 @@ class TerminalDriver(LinuxDriver):
         self._reports = XTermParser()
         self._keys: list[str] = []
         self._first_key_at = self._read_at = 0.0
+        self.pressed_at = 0.0  # known before the event loop has heard of the key or click
 
     def write(self, data: str) -> None:
         # No key of ours needs the kitty protocol, in which even Shift and Caps Lock are reported as keys.
@@ -116,10 +117,12 @@ class TerminalDriver(LinuxDriver):
         for message in self._reports.feed(sequence):
             if isinstance(message, events.MouseEvent) and not isinstance(message, events.MouseMove):
                 self._send_keys()  # a click keeps its place among the keys
+                self.pressed_at = self._read_at
             self.process_message(message)
 
     def _send_keys(self) -> None:
         if self._keys:
+            self.pressed_at = self._read_at
             piece, self._keys = Piece(self._keys), []
             piece.time = self._read_at
             self.process_message(piece)

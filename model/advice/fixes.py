@@ -49,7 +49,9 @@ def _of_paths(line: Line, cites: Sequence[Cite], missing_paths: Sequence[str]) -
         yield Fix(title, fields, (WarningCode.STALE_CITATION,))
     paths = cited_paths(line, cites)
     if added := [path for path in paths if path not in followed and path not in line.paths]:
-        yield Fix(f"Add {listed(added)} to its paths", {"file_paths": paths}, (WarningCode.UNSCOPED,))
+        files = {cite.path for cite in cites}
+        named = listed(path if path in files else f"the folder {path}" for path in added)
+        yield Fix(f"Add {named} to its paths", {"file_paths": paths}, (WarningCode.UNSCOPED,))
     if dead := [path for path in missing_paths if not any(path in cite.listed_as for cite in moved)]:
         kept = [path for path in line.paths if path not in dead]
         is_cited = any(cite.is_stale and cite.from_paths for cite in cites)

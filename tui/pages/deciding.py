@@ -29,7 +29,8 @@ class Deciding:
         return Request(verb, said, action, oldest_first(lines), then=self._move_on)
 
     def _move_on(self, _result: Result) -> None:
-        self._review.new_waves.discard(self._review.tab)
+        if current := self._review.current:
+            self._review.new_waves.discard(current.line.wave)
         self._review.advance()
 
     def _unless_held(self, request: Request, replacing: Line | None = None) -> Reply:
@@ -40,8 +41,8 @@ class Deciding:
         if not warnings:
             return request
         instead = (
-            f"If not, {key(Command.REDACT)} redacts, {key(Command.EDIT)} edits "
-            f"and {key(Command.COMPARE)} compares."
+            f"Or say no, and then {key(Command.REDACT)} redacts, {key(Command.EDIT)} edits "
+            f"or {key(Command.COMPARE)} compares."
         )
         forced = request._replace(action=partial(request.action, force=True))
         return Confirm(self._context, f"{request.verb} anyway?", [line.label, *warnings, instead], forced)

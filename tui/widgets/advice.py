@@ -42,9 +42,7 @@ def reach_sign(reach: Reach) -> signs.Sign:
 
 def reach_line(prose: Prose, reach: Reach, hint: Text = EMPTY) -> None:
     style = "warn" if reach.status is ReachStatus.NEVER else ""
-    prose.add(
-        Text.assemble(safe(reach.message, style), hint), prefix=Text.assemble(reach_sign(reach).glyph, " ")
-    )
+    prose.add_with_hint(safe(reach.message, style), hint, prefix=Text.assemble(reach_sign(reach).glyph, " "))
 
 
 def line_and_reach(prose: Prose, line: Line, reach: Reach) -> None:
@@ -55,7 +53,7 @@ def line_and_reach(prose: Prose, line: Line, reach: Reach) -> None:
 
 
 def _hint(key: str, words: str) -> Text:
-    return Text.assemble(" ", (key, "key"), safe(f" {words}", "muted"))
+    return Text.assemble((key, "key"), safe(f" {words}", "muted"))
 
 
 def verdict(prose: Prose, reach: Reach, warnings: Sequence[Caution], fixes: Sequence[Fix], key: Keys) -> None:
@@ -78,7 +76,7 @@ def verdict(prose: Prose, reach: Reach, warnings: Sequence[Caution], fixes: Sequ
         else:
             hint = _hint(key(Command.EDIT), "edits") if warning.code is WarningCode.STEERING else EMPTY
         sign = Text.assemble(signs.of_warning(warning.code), " ")
-        prose.add(Text.assemble(safe(warning.message, "warn"), hint), prefix=sign)
+        prose.add_with_hint(safe(warning.message, "warn"), hint, prefix=sign)
         if warning.passage:
             quote = padded(safe(mask(warning.passage.passage.text), "muted"), prose.width - 4)
             prose.lines.append(Text.assemble(("  │ ", "frame"), quote))

@@ -144,6 +144,14 @@ class Prose:
         for at, line in enumerate(wrapped(body, self.width - prefix.cell_len)):
             self.lines.append(Text.assemble(indent if at else prefix, line))
 
+    def add_with_hint(self, text: Text, hint: Text, *, prefix: Text) -> None:
+        """The hint follows on the last line if it fits there whole."""
+        self.add(text, prefix=prefix)
+        if hint and self.lines[-1].cell_len + 1 + hint.cell_len <= self.width:
+            self.lines[-1] = joined([self.lines[-1], hint], " ")
+        elif hint:
+            self.add(hint, prefix=Text(" " * prefix.cell_len))
+
     def field(self, label: str, value: Text | str, style: str = "") -> None:
         body = safe(value, style) if isinstance(value, str) else value
         if not body:

@@ -8,6 +8,7 @@ from typing import Any
 from rich.text import Text
 
 from proposals_tui.model.records.text import counted
+from proposals_tui.store.host.run import Run
 from proposals_tui.tui.input.bindings import PROBLEMS, RECORD_PAGES, REVIEW
 from proposals_tui.tui.input.commands import Command, Place
 from proposals_tui.tui.pages.page import Page
@@ -40,6 +41,14 @@ def _tab(label: Text, current: bool, style: str = "") -> Text:
     return Text.assemble(" ", label, " ", style="tab" if current else style)
 
 
+def _wave(run: Run, *, with_total: bool) -> str:
+    if not run.wave:
+        return ""
+    if run.total_waves and run.wave > run.total_waves:
+        return "waves done"
+    return f"wave {run.wave}" + f" of {run.total_waves}" * bool(with_total and run.total_waves)
+
+
 def header(context: Context, place: Place, width: int) -> list[Text]:
     opened, run = context.opened, context.opened.run
     problems = opened.health.problems
@@ -63,12 +72,10 @@ def header(context: Context, place: Place, width: int) -> list[Text]:
     name = safe(f" {opened.project.root.name or '/'}{' (demo)' * opened.demo}", "title")
     path = name if opened.demo else safe(f" {short_path(opened.project.root)}", "title")
     session = safe(run.session if run.active else "", "muted")
-    wave = Text(
-        f"wave {run.wave}{f' of {run.total_waves}' * bool(run.total_waves)}" if run.wave else "", "accent"
-    )
+    wave = Text(_wave(run, with_total=True), "accent")
     lefts = [joined(parts) for parts in ([path, session, wave], [name, session, wave], [name, wave])]
     right = first_that_fits(width - lefts[-1].cell_len - 1, tabs(True), tabs(False))
-    tight = joined([name, Text(f"wave {run.wave}" if run.wave else "", "accent")], " ")
+    tight = joined([name, Text(_wave(run, with_total=False), "accent")], " ")
     return [
         spread(
             clickable(first_that_fits(width - right.cell_len - 1, *lefts, tight), Command.PROJECTS),

@@ -30,6 +30,7 @@ from proposals_tui.tui.window.undoing import undo_request
 
 _WIDE = 110  # from this many columns, the list stands beside the detail
 _LEAST_LIST_ROWS, _MOST_LIST_ROWS = 3, 14
+_ROWS_OF_A_RUN = 40
 _AROUND_THE_PANES = 8  # the bars and the frames
 _MOVES_WHILE_SEARCHING = {"down": 1, "up": -1}
 
@@ -101,7 +102,8 @@ class MainScreen(Screen[None]):
         self.set_class(width >= _WIDE, "wide").set_class(width < _WIDE, "stacked")
         most = max(_LEAST_LIST_ROWS, min(_MOST_LIST_ROWS, (height - 9) // 3))
         in_tab = self.page.listing.in_tab
-        if len(in_tab) <= most:  # a wave: it gives up rows before its longest lesson has to scroll
+        if len(in_tab) <= (_ROWS_OF_A_RUN if self.page.place is Place.REVIEW else most):
+            # A short list gives up rows before its longest lesson has to scroll.
             longest = max((lesson.lines_needed(row.line, width - 4) for row in in_tab), default=0)
             most = max(_LEAST_LIST_ROWS, min(most, height - _AROUND_THE_PANES - longest))
         rows = None if width >= _WIDE else min(most, max(1, len(in_tab)))

@@ -1,7 +1,9 @@
 """The cut, reach and citations on the screen, with the viewer, the fixes and the preview."""
 
 import pytest
+from rich.text import Text
 
+from proposals_tui.tui.widgets.drawing import Prose
 from tests.support.records import days_from_now, learning, proposal
 from tests.support.terminal import CTRL_U, ENTER, ESC, TAB
 
@@ -73,6 +75,19 @@ def test_a_real_lesson_shows_whole_in_a_wave_of_two(repo, screen):
     )
     terminal = screen(size=(80, 24)).see("ENDS", "LAST", "Every agent", "about-b")
     terminal.press("z").lose("about-b").see("expires").press("z").see("about-b")
+
+
+def test_the_list_of_several_waves_gives_way_to_a_long_lesson(repo, screen):
+    long = proposal("a", insight="insight of real length " * 15, evidence="evidence as real " * 15 + "LAST")
+    repo.queue.write(long, *map(proposal, "bcdefghi"))
+    assert "about-d" not in screen(size=(80, 24)).see("LAST", "about-c").text
+
+
+def test_a_hint_is_not_split_across_lines():
+    prose = Prose(20)
+    for text in ("short", "nearly fills it"):
+        prose.add_with_hint(Text(text), Text("c compares"), prefix=Text("! "))
+    assert [line.plain for line in prose.lines] == ["! short c compares", "! nearly fills it", "  c compares"]
 
 
 def test_a_bulk_accept_leaves_and_names_what_wants_a_look(repo, screen):

@@ -76,3 +76,14 @@ def test_a_worktrees_proposals_are_noticed_and_its_own_queue_is_offered(repo, sc
     linked.state(session="feature-deep-1")
     terminal.see("1 pending in other worktrees").lose("stranded")
     terminal.press("p").see("worktree · 1 pending").press(ENTER).see("about-there")
+
+
+def test_there_is_no_wave_after_the_last(repo, screen):
+    repo.state(current_wave=3, total_waves=3)
+    assert "wave 4" not in screen().see("waves done").text
+
+
+def test_a_wave_is_not_new_once_one_of_it_is_decided(repo, screen):
+    terminal = screen().press("[").see("All · 1 of 3")
+    repo.queue.append(*(proposal(name, wave_id="W2") for name in "xy"))
+    terminal.see("W2 2 • new").press("jjja").see("W2 1").lose("• new")

@@ -15,13 +15,13 @@ from proposals_tui.tui.app import ReviewApp
 from proposals_tui.tui.input.bindings import Keymap
 from proposals_tui.tui.state.replies import Message
 
-WIDE, USUAL, SIDE_PANE = (118, 30), (92, 28), (50, 20)
+USUAL, SIDE_PANE = (96, 28), (50, 20)
 SCENES = {
     "review": (USUAL, "dark", ""),
     "compare": ((100, 26), "dark", "c"),
-    "edit": (WIDE, "light", "j e"),
+    "edit": ((92, 22), "light", "j e"),
     "learnings": (USUAL, "light", "2 ]"),
-    "history": (USUAL, "dark", "c s a a R a d 3"),
+    "history": (USUAL, "dark", "c s a R a d 3"),
     "problems": (USUAL, "dark", "! r"),
     "side-pane": (SIDE_PANE, "dark", "j"),
 }

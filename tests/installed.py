@@ -3,16 +3,18 @@
 import sys
 import tempfile
 
-from tests.support.terminal import ENTER, Terminal
+from tests.support.terminal import ENTER, ESC, Terminal
 
 with tempfile.TemporaryDirectory() as home:
     environment = dict.fromkeys(("HOME", "XDG_CONFIG_HOME", "XDG_STATE_HOME"), home)
     terminal = Terminal(["--demo"], cwd=home, env=environment, program=sys.argv[1:])
     try:
-        terminal.see("Retrying a charge", "Similar learning").press("cm").see("Merged")
-        terminal.press(f"e!{ENTER}a").see("Accepted", "credential").press("Rad").see("Discarded")
-        terminal.press("2").see("All 7").press("3").see("Merged 1").press("!ry").see("No problems")
-        assert b"2 accepted, 1 merged, 1 discarded; 7 pending" in terminal.quit().output
+        terminal.see("May reverse", "gateway.charge").press(ENTER).see("import { randomUUID }")
+        terminal.press(ESC).lose("Cited").press("c").see("replace").press("s").see("in place of")
+        terminal.press("f").see("to its paths").press(ENTER).see("Edited").press("a").see("credential")
+        terminal.press("R").see("Redacted").press("a").see("Accepted").press("d").see("Discarded")
+        terminal.press("2").see("Attention").press("3").see("Upkeep").press("!ry").see("No problems")
+        assert b"3 accepted, 1 discarded; 7 pending" in terminal.quit().output
     finally:
         terminal.close()
 print(f"Reviewed the demo with {sys.argv[1]}")

@@ -263,7 +263,7 @@ class ReviewApp(App[None], inherit_bindings=False):
         opened, key = self.context.opened, self.context.key
         if opened.demo:
             tries = Command.OPEN, Command.FIX, Command.COMPARE
-            return Message(f"A throwaway demo. Try {', '.join(map(key, tries))} on the first row.", "accent")
+            return Message(f"A throwaway demo. Try {', '.join(map(key, tries))} on this row.", "accent")
         self.context.remembered.keep_project(opened.project.root)
         greeting, opened.greeting = opened.greeting, Message()
         return greeting

@@ -49,6 +49,18 @@ def _candidates(advice: Advice) -> list[Candidate]:
     return found
 
 
+def _offer_line(key: str, words: str, width: int) -> Text:
+    """Short of room, the quoted name is cut, and not what the key does."""
+    before, _, rest = words.partition("“")
+    name, _, after = rest.rpartition("”")
+    line = Text.assemble((f"{key} ", "key"), before)
+    if name:
+        shown = safe(name, joiners=False)
+        shown.truncate(max(1, width - line.cell_len - len(after) - 2), overflow="ellipsis")
+        line = Text.assemble(line, "“", shown, "”", after)
+    return padded(line, width)
+
+
 class Compare(Dialog):
     """It opens at once, and fills in when the related records are known."""
 
@@ -82,10 +94,7 @@ class Compare(Dialog):
 
     def _offer_lines(self, width: int) -> list[Text]:
         key = self.context.key
-        return [
-            padded(Text.assemble((f"{key(offer.command)} ", "key"), safe(offer.words, joiners=False)), width)
-            for offer in self._offers()
-        ]
+        return [_offer_line(key(offer.command), offer.words, width) for offer in self._offers()]
 
     def hints(self) -> Iterable[tuple[str, str]]:
         key = self.context.key

@@ -26,9 +26,10 @@ class Confirm(Dialog):
         by_id = {target.id: target for target in request.targets}
         skipped = [skip for skip in plan.skipped if skip.id in by_id]
         details = [f"{request.label(by_id[s.id])} (left as it is: {s.code})" for s in skipped[:_MOST_LISTED]]
+        details += [f"To {request.verb.lower()}:"] * bool(skipped)
         details += [request.label(target) for target in planned.targets[:_MOST_LISTED]]
         question = f"{request.verb} {counted(len(planned.targets), request.noun)}{request.which}?"
-        unlisted = len(planned.targets) + len(skipped) - len(details)
+        unlisted = sum(max(0, len(some) - _MOST_LISTED) for some in (planned.targets, skipped))
         return cls(context, question, [request.why] * bool(request.why) + details, planned, unlisted)
 
     @classmethod

@@ -68,13 +68,13 @@ class Preview(Dialog):
         pool = opened.project.advisor.pool(opened.snapshot)
         picks = pool.select(split_paths([self._files.value]), self._task_text.value, self._with)
         if self._line:
-            this = "this proposal, once accepted" if self._with else "this learning"
+            this = "this proposal once accepted" if self._with else "this learning"
             if any(pick.line is self._line for pick in picks):
                 prose.add(f"It gets {this}, marked ▸.", prefix=Text.assemble(signs.HAS_PLACE.glyph, " "))
             else:
                 rule = pool.rules.delivering(self._line)
                 why = f"The rule {rule.path} stands in for it." if rule else ""
-                missing = f"Missing from its lines: {this}. {why}".strip()
+                missing = f"It does not get {this}. {why}".strip()
                 prose.add(missing, "warn", prefix=Text.assemble(signs.NEVER.glyph, " "))
         for tier, (name, places) in _TIERS.items():
             given = [pick for pick in picks if pick.tier is tier]

@@ -45,7 +45,7 @@ class Pairs:
         if pair.conflict:
             why = [f"{_WOULD_STRENGTHEN} the learning, and drop the proposal's text:", learning.insight]
             merge = partial(Confirm, self._context, "Merge, though they may conflict?", why, merge())
-        revives = "revive" if pair.source is Source.EXPIRED else "count the proposal as a confirmation of"
+        revives = "revive" if pair.source is Source.EXPIRED else "count as a confirmation of"
         merging = Offer(Command.MERGE, f"{revives} {name}", merge)
         replace = partial(deciding.supersede, proposal, learning)
         replacing = Offer(Command.SUPERSEDE, f"replace {name} with the proposal", replace)

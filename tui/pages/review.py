@@ -24,7 +24,7 @@ from proposals_tui.tui.state.context import Context
 from proposals_tui.tui.state.listing import Row
 from proposals_tui.tui.state.replies import Message
 from proposals_tui.tui.widgets import lesson, signs
-from proposals_tui.tui.widgets.drawing import BLANK, EMPTY, Glyph, Prose, clickable, safe
+from proposals_tui.tui.widgets.drawing import BLANK, EMPTY, Glyph, Prose, clickable, first_that_fits, safe
 
 if TYPE_CHECKING:
     from proposals_tui.store.questions.advisor import Advice
@@ -108,8 +108,9 @@ class ReviewPage(Page[State]):
             yield clickable(Text(offer, "accent"), Command.PROJECTS)
         if count := opened.health.stranded:
             doubt = f" ({unsure:,} may have been decided)" if (unsure := opened.health.unsure) else ""
-            offer = f"↺ {counted(count, 'stranded proposal')}{doubt} · {key(Command.RECOVER)} to recover"
-            yield clickable(Text(offer, "accent"), Command.RECOVER)
+            what, how = f"↺ {counted(count, 'stranded proposal')}", f" · {key(Command.RECOVER)} to recover"
+            offers = (Text(what + middle + how, "accent") for middle in (doubt, ""))
+            yield clickable(first_that_fits(width, *offers), Command.RECOVER)
 
     def _is_from_earlier_run(self, line: Line) -> bool:
         started = self.opened.run.started_at

@@ -52,7 +52,7 @@ def _sides(
     )
     sides = []
     for at, (one, heading) in enumerate(zip((line, other), headings, strict=True)):
-        facts = [safe(one.type, "type"), Text(one.shown_confidence)] if one.type else []
+        facts = [Text(one.shown_confidence), safe(one.type, "type")] if one.type else []
         note = discard_note(one)
         sides.append(
             _Side(

@@ -1,12 +1,9 @@
 """A file's lines with their numbers, highlighted and wrapped only as they come into view."""
 
-from collections.abc import Sequence
-from itertools import accumulate
 from typing import Any
 
 from pygments.lexers import find_lexer_class_for_filename
 from pygments.token import Token
-from rich.cells import chop_cells
 from rich.text import Text
 
 from proposals_tui.tui.widgets.advice import source_line
@@ -43,25 +40,18 @@ class SourceCode:
     def _room(self, width: int) -> int:
         return max(8, width - self._is_numbered * (len(str(len(self._lines))) + 4))
 
-    def _parts(self, line: Text, room: int) -> Sequence[Text]:
-        if line.cell_len <= room:
-            return [line]
-        if not self._is_numbered:
-            return wrapped(line, room)
-        return list(line.divide(list(accumulate(map(len, chop_cells(line.plain, room))))[:-1]))
-
     def rows(self, width: int) -> list[tuple[int, int]]:
         """For each row of the screen, its line and which part of that."""
         if self._laid_out[0] != width:
             room = self._room(width)
-            counts = (len(self._parts(line, room)) for line in self._lines)
+            counts = (len(wrapped(line, room)) for line in self._lines)
             self._laid_out = width, [(at, part) for at, count in enumerate(counts) for part in range(count)]
         return self._laid_out[1]
 
     def row(self, width: int, index: int) -> Text:
         at, part = self.rows(width)[index]
         self._highlight(at // _BLOCK)
-        code = self._parts(self._lines[at], self._room(width))[part]
+        code = wrapped(self._lines[at], self._room(width))[part]
         if not self._is_numbered:
             return code
         is_cited = at + 1 in self._cited

@@ -78,7 +78,7 @@ def header(context: Context, place: Place, width: int) -> list[Text]:
     tight = joined([name, Text(_wave(run, with_total=False), "accent")], " ")
     return [
         spread(
-            clickable(first_that_fits(width - right.cell_len - 1, *lefts, tight), Command.PROJECTS),
+            clickable(first_that_fits(width - right.cell_len - 1, *lefts, tight, name), Command.PROJECTS),
             right,
             width,
         )

@@ -105,7 +105,8 @@ class MainScreen(Screen[None]):
         if len(in_tab) <= (_ROWS_OF_A_RUN if self.page.place is Place.REVIEW else most):
             # A short list gives up rows before its longest lesson has to scroll.
             longest = max((lesson.lines_needed(row.line, width - 4) for row in in_tab), default=0)
-            most = max(_LEAST_LIST_ROWS, min(most, height - _AROUND_THE_PANES - longest))
+            taken = _AROUND_THE_PANES + len(list(self.page.notices(width))) + longest
+            most = max(_LEAST_LIST_ROWS, min(most, height - taken))
         rows = None if width >= _WIDE else min(most, max(1, len(in_tab)))
         if rows != self._list_rows:
             self._list_rows = rows

@@ -93,3 +93,11 @@ def test_comparing_while_the_index_follows_a_large_change(repo, screen):
     repo.queue.append(proposal("signal"))
     terminal.until(lambda: terminal.screen.title.startswith("2 pending"), settle=False).press("cm").quit()
     assert repo.archive.ids == ["p"]
+
+
+def test_in_a_side_pane_compare_still_says_what_each_key_does(repo, screen):
+    repo.learnings.write(
+        learning("old", subject="a-very-long-subject-" * 3, insight="Always retry a payment")
+    )
+    repo.queue.write(proposal("new", insight="Never retry a payment"))
+    screen(size=(50, 20)).press("c").see("…” with the proposal", "count as a confirmation of “a-very")

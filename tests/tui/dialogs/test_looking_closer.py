@@ -58,7 +58,7 @@ def test_a_file_that_moves_is_noticed_and_followed(repo, screen, commit):
 
 
 def test_the_preview_and_the_form_complete_paths(repo, screen, commit):
-    terminal = screen().see("const line42").press("w").see("Missing from its lines", "General: 4 of 4")
+    terminal = screen().see("const line42").press("w").see("does not get this", "General: 4 of 4")
     terminal.press(f"{TAB}the gateway was slow and several charges timed out").see("▸ convention/about-p")
     terminal.press(ESC).lose("General").press(f"e{TAB * 5}{CTRL_U}src/p").see("Tab src/pay/")
     terminal.press(TAB * 2).see("whose files are its paths").press(ENTER).quit()

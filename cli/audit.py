@@ -63,15 +63,15 @@ def audit_command(as_json: bool) -> None:
 def preview_command(files: tuple[str, ...], task: str, with_: str | None, as_json: bool) -> None:
     """Print the lines that the host would give an agent."""
     project = options.open_project()
-    picks = project.preview(split_paths(files), task, with_)
+    picks, added = project.preview(project.begin(dry_run=True), split_paths(files), task, with_)
     if as_json:
         print_json([pick.to_json() for pick in picks])
     else:
         print_lines(pick.text for pick in picks)
         if not picks:
             say("This agent would get no learning.")
-    if with_ is not None and not any(pick.line.id.startswith(with_) for pick in picks):
+    if added and not any(pick.line is added for pick in picks):
         say(f"The proposal {with_} would not be among its lines.")
-    if rules := project.advisor.rules.all:
+    if rules := project.rules().all:
         say(f"The host delivers {counted(len(rules), 'rule')} apart from these lines.")
     mention_place(project)

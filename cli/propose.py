@@ -11,7 +11,6 @@ from proposals_tui.cli.output import print_json, print_lines
 from proposals_tui.cli.streams import output_was_lost
 from proposals_tui.model.codes import Verdict
 from proposals_tui.model.records.jsonline import Record
-from proposals_tui.model.records.limits import new_record
 from proposals_tui.store import StoreError
 from proposals_tui.store.user.settings import load_settings
 
@@ -46,23 +45,12 @@ class ProposeCommand(click.Command):
 def propose_command(wave: str | None, agent: str | None, dry_run: bool, as_json: bool, **values: Any) -> None:
     """Queue a proposal, as the host's CLI does. Always prints JSON."""
     try:
-        here = options.open_project()
-        project = here.proposing_to()
-        if wave is None:
-            running = (place.run(as_agent=True).wave for place in (project, here))
-            wave = f"W{next((number for number in running if number is not None), 1)}"
-        fields = options.given_fields(values)
-        paths = fields.pop("file_paths", [])
-        record = new_record({"wave_id": wave, **fields})
-        record |= {
-            key: value for key, value in (("proposed_by_agent", agent), ("file_paths", paths)) if value
-        }
-        theirs = project.host_settings()
-        floor, quota = load_settings().limits(theirs.floor, theirs.quota)
-        verdict = project.propose(record, floor=floor, quota=quota, dry_run=dry_run)
+        verdict = options.open_project().propose(
+            options.given_fields(values), load_settings(), wave=wave, agent=agent, dry_run=dry_run
+        )
     except StoreError as error:
         _error(str(error).split("\n"))
-    _answer(verdict if verdict["status"] is Verdict.ERROR else verdict | {"root": str(project.root)})
+    _answer(verdict)
 
 
 @click.command("schema")

@@ -1,7 +1,7 @@
 """Telling, after a decision, what the screen would have warned of before it."""
 
 from proposals_tui.model.codes import WarningCode
-from proposals_tui.model.files.snapshot import Snapshot
+from proposals_tui.model.files.snapshot import Snapshot, resolve
 from proposals_tui.model.result import Result
 from proposals_tui.store import Project
 
@@ -17,13 +17,13 @@ def note_warnings(project: Project, before: Snapshot, result: Result, replaced: 
         return
     from proposals_tui.model.advice.narrowing import narrowed
 
+    replaced_id = replaced and resolve(replaced, before.stored()).id
     found, is_whole = project.warnings_of(narrowed(before, lines), lines)
     result.notes += [
         f"{line.id}: {warning.code}: {warning.message}"
         for line, warnings in found.items()
         for warning in warnings
-        if warning.code not in _UNTOLD
-        and not (replaced and warning.other and warning.other.id.startswith(replaced))
+        if warning.code not in _UNTOLD and not (warning.other and warning.other.id == replaced_id)
     ]
     if not is_whole:
         result.notes.append("Stopped looking for warnings. `audit` lists them.")

@@ -81,11 +81,6 @@ class WarningCode(StrEnum):
         return _RANKS[self]
 
     @property
-    def holds(self) -> bool:
-        """An accept is refused unless it is forced."""
-        return self in (WarningCode.SECRET, WarningCode.HIDDEN_TEXT, WarningCode.DUPLICATE)
-
-    @property
     def wants_a_look(self) -> bool:
         """On the screen, a bulk accept leaves the proposal pending. Commands only mention it."""
         return self in (

@@ -69,7 +69,7 @@ def redact_learning(snapshot: Snapshot, shown: Line) -> Change:
 
 def edit_learning(snapshot: Snapshot, shown: Line, *, fields: Record) -> Change:
     learning = stored_learning(snapshot, shown)
-    _require_valid(learning_faults(learning, fields))
+    _require_valid(learning_faults(fields))
     record = with_fields(learning.record, fields)
     if record == learning.record:
         raise Refusal(SkipCode.ALREADY_DONE, f"{learning.label} already reads that way.")

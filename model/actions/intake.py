@@ -8,13 +8,12 @@ from proposals_tui.model.files.action import Action
 from proposals_tui.model.files.edits import Change, add
 from proposals_tui.model.files.snapshot import Snapshot
 from proposals_tui.model.files.table import SHARED, Role
+from proposals_tui.model.records.limits import LONGEST_PATH, MOST_PATHS
 from proposals_tui.model.records.line import Line
 from proposals_tui.model.records.text import shortened, utf16_length
 from proposals_tui.model.result import Refusal
 
 WAVE_NAME = re.compile(r"[A-Za-z0-9_-]{1,200}")
-MAX_PATHS = 20
-MAX_PATH_LENGTH = 256
 
 
 def intake_faults(wave: str, paths: Sequence[str]) -> list[str]:
@@ -22,13 +21,13 @@ def intake_faults(wave: str, paths: Sequence[str]) -> list[str]:
     faults = []
     if not WAVE_NAME.fullmatch(wave):
         faults.append("wave_id may hold only letters, digits, _ and -")
-    if len(paths) > MAX_PATHS:
-        faults.append(f"file_paths has {len(paths)} paths, and the limit is {MAX_PATHS}")
+    if len(paths) > MOST_PATHS:
+        faults.append(f"file_paths has {len(paths)} paths, and the limit is {MOST_PATHS}")
     for path in paths:
         if path.startswith("/") or ".." in re.split(r"[\\/]", path):
             faults.append(f"file_paths must be relative and without “..”, unlike {shortened(path)}")
-        if utf16_length(path) > MAX_PATH_LENGTH:
-            faults.append(f"file_paths has a path over {MAX_PATH_LENGTH} characters: {shortened(path)}")
+        if utf16_length(path) > LONGEST_PATH:
+            faults.append(f"file_paths has a path over {LONGEST_PATH} characters: {shortened(path)}")
     return faults
 
 

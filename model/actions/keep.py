@@ -15,7 +15,7 @@ from proposals_tui.model.result import Skipped
 
 def keep(codes: Sequence[str], snapshot: Snapshot) -> Plan:
     """Keep the alternatives with these codes, and move their rivals to quarantine, as a repair does."""
-    offered = {one.id: (one, choice) for choice in open_choices(snapshot).values() for one in choice}
+    offered = {one.code: (one, choice) for choice in open_choices(snapshot).values() for one in choice}
     changes, skipped = [], []
     for code in (wanted := dict.fromkeys(codes)):
         if code not in offered:
@@ -24,7 +24,7 @@ def keep(codes: Sequence[str], snapshot: Snapshot) -> Plan:
             continue
         kept, choice = offered[code]
         rivals = [other for other in choice if other is not kept]
-        if any(rival.id in wanted for rival in rivals):
+        if any(rival.code in wanted for rival in rivals):
             why = f"Only one version of {kept.line.label} can be kept. Give one of its codes."
             skipped.append(Skipped(code, SkipCode.AMBIGUOUS, why))
             continue

@@ -22,7 +22,7 @@ from proposals_tui.model.files.table import FILE_NAMES, OUTCOMES, SHARED, Role
 from proposals_tui.model.records.fields import host_objection
 from proposals_tui.model.records.jsonline import BOM
 from proposals_tui.model.records.line import Line
-from proposals_tui.model.records.text import counted
+from proposals_tui.model.records.text import counted, listed
 
 
 class Step(NamedTuple):
@@ -166,7 +166,7 @@ def _moved(line: Line, side: Side) -> str:
 
 
 def _some_names(records: list[Line]) -> str:
-    return ", ".join(map(named, records[:3])) + (", …" if len(records) > 3 else "")
+    return listed(map(named, records))
 
 
 def _records_in(line: Line) -> list[Line]:

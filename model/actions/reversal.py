@@ -124,7 +124,10 @@ def _exact_confidence(line: Line) -> float:
 
 
 def _has_only_decayed(after: Line, current: Line, forms: Callable[[str], Sequence[Line]]) -> bool:
-    """Not if git may have brought back another of its forms: one from which less decay leads to it."""
+    """Is the lower confidence only the host's decay?
+
+    Not if the journal has a version with a confidence in between, which git may have restored.
+    """
 
     def has_marks_of(form: Line) -> bool:
         # The host fills in an expiry that is missing.

@@ -5,7 +5,14 @@ from typing import Any, NamedTuple
 
 from proposals_tui.model.records import jsonline
 from proposals_tui.model.records.clock import parse_time
-from proposals_tui.model.records.fields import confidence_of, key_for, paths_of, text_of, type_of
+from proposals_tui.model.records.fields import (
+    clamped_confidence,
+    confidence_of,
+    key_for,
+    paths_of,
+    text_of,
+    type_of,
+)
 from proposals_tui.model.records.jsonline import Record
 from proposals_tui.model.records.line import Line
 
@@ -83,7 +90,7 @@ def _tally(name: str, *versions: Field) -> Record | None:
     if name == "confidence":
         was, one, other = (confidence_of(version.spelling) for version in versions)
         if was is not None and one is not None and other is not None and was not in (one, other):
-            return {name: round(min(1.0, max(0.0, one + other - was)), 6)}
+            return {name: clamped_confidence(one + other - was)}
     if name == "occurrences":
         counts = [1 if version.meaning is None else version.meaning for version in versions]
         if all(type(count) is int for count in counts) and counts[0] not in counts[1:]:

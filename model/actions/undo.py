@@ -34,10 +34,12 @@ class Evidence(NamedTuple):
     conflict_is_over: Callable[[Role, float], bool]  # in git, for a file that was repaired at this time
 
 
-def describe(change: Change) -> str:
+def describe(change: Change, snapshot: Snapshot | None = None) -> str:
+    """A change without edits finds its learning's name in the `snapshot`."""
     if change.action.mends_lines:
         return "the repair"
-    line = next((edit.line for edit in change.edits if edit.line.id == change.id), None)
+    edited = (edit.line for edit in change.edits if edit.line.id == change.id)
+    line = next(edited, None) or (snapshot.learnings.by_id.get(change.id) if snapshot else None)
     return f"{change.action.noun} of {masked(line).label if line else change.id}"
 
 
@@ -54,8 +56,11 @@ def undo(snapshot: Snapshot, target: Recorded, *, evidence: Evidence) -> Change:
         if left and not edits:
             raise left[0][1]
     except Refusal as refusal:
-        raise Refusal(refusal.code, f"Can't undo {describe(change)}: {refusal}") from None
-    said = [f"Undid {describe(change)}.", *(f"{name} is left as it is: {why}" for name, why in left)]
+        raise Refusal(refusal.code, f"Can't undo {describe(change, snapshot)}: {refusal}") from None
+    said = [
+        f"Undid {describe(change, snapshot)}.",
+        *(f"{name} is left as it is: {why}" for name, why in left),
+    ]
     return Change(Action.UNDO, change.id, edits, " ".join(said), change.other, undoes=target.key)
 
 

@@ -5,11 +5,9 @@ from enum import StrEnum
 from typing import NamedTuple
 
 from proposals_tui.model.advice.mentions import Kind, Mention, mentions
-from proposals_tui.model.records.limits import are_paths
+from proposals_tui.model.records.limits import LONGEST_PATH, MOST_PATHS, are_paths
 from proposals_tui.model.records.line import Line
 from proposals_tui.model.records.text import utf16_length
-
-MOST_PATHS, LONGEST_PATH = 20, 256  # the limits of the host's command for proposing
 
 
 class CiteState(StrEnum):

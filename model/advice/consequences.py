@@ -36,7 +36,7 @@ def consequences(edits: Sequence[Edit], before: Pool, after: Pool) -> list[str]:
 
 def _consequences(edits: Sequence[Edit], before: Pool, after: Pool) -> Iterator[str]:
     for edit in edits:
-        # No accept stands between an edited text and the agents.
+        # An edit reaches agents without review, so warn of a credential here.
         if (
             edit.before
             and edit.after

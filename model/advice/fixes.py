@@ -26,6 +26,7 @@ class Fix(NamedTuple):
     title: str
     fields: Record | None  # None for redacting, which goes through every field
     mends: tuple[WarningCode, ...] = ()
+    hint: str = "fixes it"  # follows its key, beside the warning
 
     def applied_to(self, line: Line) -> Line:
         return redacted(line) if self.fields is None else Line.of(with_fields(line.record, self.fields))
@@ -34,7 +35,11 @@ class Fix(NamedTuple):
 def fixes_for(line: Line, cites: Sequence[Cite], missing_paths: Sequence[str]) -> list[Fix]:
     """The most pressing first."""
     is_unfit = secret_kinds(line) or hidden_in(line) or personal_kinds(line)
-    redaction = [Fix("Redact its secrets, personal data and hidden text", None, _UNFIT)] if is_unfit else []
+    redaction = (
+        [Fix("Redact its secrets, personal data and hidden text", None, _UNFIT, "does it")]
+        if is_unfit
+        else []
+    )
     return [*redaction, *_of_paths(line, cites, missing_paths), *_of_the_cut(line)]
 
 
@@ -51,7 +56,9 @@ def _of_paths(line: Line, cites: Sequence[Cite], missing_paths: Sequence[str]) -
     if added := [path for path in paths if path not in followed and path not in line.paths]:
         files = {cite.path for cite in cites}
         named = listed(path if path in files else f"the folder {path}" for path in added)
-        yield Fix(f"Add {named} to its paths", {"file_paths": paths}, (WarningCode.UNSCOPED,))
+        yield Fix(
+            f"Add {named} to its paths", {"file_paths": paths}, (WarningCode.UNSCOPED,), f"adds {named}"
+        )
     if dead := [path for path in missing_paths if not any(path in cite.listed_as for cite in moved)]:
         kept = [path for path in line.paths if path not in dead]
         is_cited = any(cite.is_stale and cite.from_paths for cite in cites)

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from proposals_tui.model.advice.case import Caution
 from proposals_tui.model.advice.scanning import hidden_in
-from proposals_tui.model.advice.secrets import secret_kinds
+from proposals_tui.model.advice.secrets import masked, secret_kinds
 from proposals_tui.model.codes import WarningCode
 from proposals_tui.model.files.snapshot import Snapshot
 from proposals_tui.model.records.line import Line
@@ -29,7 +29,9 @@ def duplicate_proposal(snapshot: Snapshot, proposal: Line, now: float) -> Iterat
             if learning.has_expired(now)
             else ". Merge or discard it"
         )
-        yield Caution(WarningCode.DUPLICATE, f"Duplicate of the learning {learning.label}{advice}.", learning)
+        yield Caution(
+            WarningCode.DUPLICATE, f"Duplicate of the learning {masked(learning).label}{advice}.", learning
+        )
     elif (first := snapshot.pending_by_content.get(proposal.content_hash, proposal)).id != proposal.id:
         yield Caution(WarningCode.DUPLICATE, f"Duplicate of an earlier proposal in {first.wave}.", first)
 

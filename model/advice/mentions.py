@@ -12,8 +12,8 @@ from proposals_tui.model.records.line import Line
 
 MOST_MENTIONS = 1000  # in one field, so that hostile text can't ask for a million look-ups
 _LONGEST_NAME = 1024
-# Scripts that are written without spaces, so that a name stands right beside other words.
-_UNSPACED = "\u0e00-\u0eff\u3040-\u30ff\u3400-\u9fff\uac00-\ud7af\uff66-\uff9f"
+# Scripts whose words may stand right against a file name. Korean has spaces, but attaches its particles.
+_TOUCHES_NAMES = "\u0e00-\u0eff\u3040-\u30ff\u3400-\u9fff\uac00-\ud7af\uff66-\uff9f"
 _POSITION = r"(?:(?::L?|#L)(?P<line>[0-9]{1,9})(?:[:C][0-9]+)?(?:[-–]L?(?P<end>[0-9]{1,9}))?(?![0-9]))?"
 _WITHOUT_EXTENSION = r"[A-Z][a-z]{1,12}file|justfile|LICEN[CS]E|README|CHANGELOG|CODEOWNERS|NOTICE|gradlew"
 _SMALL_NAMES = ("justfile", "gradlew")
@@ -46,11 +46,11 @@ class _Patterns:
             bracketed = rf"\({part}\)|\[\[{part}\]\]|\[{part}\]"
             return re.compile(rf"(?P<name>(?:{part}|[/\\]|{bracketed})++){_POSITION}")
 
-        spaced_letter = rf"[^\W{_UNSPACED}]"
+        spaced_letter = rf"[^\W{_TOUCHES_NAMES}]"
         self.any_name, self.spaced_name = name(r"\w"), name(spaced_letter)
         self.plain_name = re.compile(rf"(?P<name>(?:{spaced_letter}|[./\\\u0300-\u036f-])++){_POSITION}")
         self.whole = re.compile(rf"(?P<name>.+?){_POSITION}", re.DOTALL)
-        self.unspaced = re.compile(f"[{_UNSPACED}]*")
+        self.unspaced = re.compile(f"[{_TOUCHES_NAMES}]*")
         self.sign_of_a_file = re.compile(rf"[./\\]|{_WITHOUT_EXTENSION}")
         self.quoted = re.compile(r"`([^`\n]{1,300})`|\"([^\"`\n]{1,300})\"")
         self.file = re.compile(rf"(?:\.[0-9]?[A-Za-z][\w-]{{0,30}}|^(?:{_WITHOUT_EXTENSION}))\Z")

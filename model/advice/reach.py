@@ -102,7 +102,7 @@ class Pool(Selection):
             if holds(rival, after[:FILES_PLACES]):
                 displaced = _pushed_out(before[:FILES_PLACES], after[:FILES_PLACES], replaced)
                 return _reach(ReachStatus.FILES, _files_message(rival, after), displaced)
-        # Two may leave, so that these are enough to tell who holds a place and whether anyone is left over.
+        # A swap removes at most two, so three extra show who holds a place and whether any is left over.
         before = self.general[: GENERAL_PLACES + 3]
         after = _swapped(before, swap, [entering.general for entering in swap.entering])
         if holds(rival, after[:GENERAL_PLACES]):

@@ -3,18 +3,14 @@
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from proposals_tui.model.advice.reach import Pool, Reach, ReachStatus, holds
+from proposals_tui.model.advice.reach import Pool, ReachStatus, holds
 from proposals_tui.model.advice.rules import differs
 from proposals_tui.model.advice.selection import FILES_PLACES, GENERAL_PLACES, Rival
 from proposals_tui.model.records.line import Line
 
 
 class Loss(NamedTuple):
-    """`line` is the learning after the change. Its status can stay `files` though it has lost a place."""
-
-    line: Line
-    before: Reach
-    after: Reach
+    line: Line  # the learning after the change
     message: str
 
 
@@ -23,7 +19,7 @@ def reach_losses(before: Pool, after: Pool) -> list[Loss]:
     losses = []
     for old, line in _at_risk(before, after):
         if message := _what_is_lost(before, after, old, line):
-            losses.append(Loss(line, before.reach(old.line), after.reach(line), message))
+            losses.append(Loss(line, message))
     return losses
 
 

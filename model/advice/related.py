@@ -82,12 +82,15 @@ class RelatedIndex:
         self._texts: dict[Line, str] = {}
         self._places: dict[Line, int] = {}
         self._members: dict[Source, _Members] = {source: {} for source in Source}
-        self._searched: dict[Source, dict[str, _Searched]] = {source: {} for source in Source}
+        self._searched: dict[str, _Searched] = {}
         self._conflicts: dict[tuple[str, str, bool], Conflict | None] = {}
+
+    def is_current(self, snapshot: Snapshot, now: float) -> bool:
+        return snapshot is self.snapshot and now < self._next_expiry
 
     def catch_up(self, snapshot: Snapshot, now: float) -> Iterator[None]:
         """Yields after each small piece of work, so that a screen can answer keys in between."""
-        if snapshot is self.snapshot and now < self._next_expiry:
+        if self.is_current(snapshot, now):
             return
         self.snapshot = None
         members: dict[Source, _Members] = {source: {} for source in Source}
@@ -135,7 +138,9 @@ class RelatedIndex:
             likely = [other for other in candidates if other in members][:_ESTIMATED_PER_SOURCE]
             likely = sorted(likely, key=lambda other: -index.estimate(text, other))[:_SHOWN]
             reworded = self._outlines.worded_otherwise(forms, members.__contains__)
-            paired = self._searched[source].get(text, _Searched(0, [])).partners
+            paired = (
+                self._searched[text].partners if source is Source.LEARNINGS and text in self._searched else []
+            )
             for other in dict.fromkeys(likely + reworded + paired):
                 for member in members.get(other, [])[: _SHOWN + 1]:
                     if member.id != line.id:
@@ -156,12 +161,12 @@ class RelatedIndex:
                     if member.id != line.id:
                         yield self.relate(line, member, source)
 
-    def close_pairs(self, source: Source = Source.LEARNINGS) -> Iterator[Pair | None]:
-        """Each pair that is similar or in conflict, once, with None after every other small piece of work.
+    def close_pairs(self) -> Iterator[Pair | None]:
+        """Each pair of learnings that is similar or in conflict, once. None follows other small steps.
 
         Call it after `catch_up`. It searches only for texts that it has not seen, and scores all pairs anew.
         """
-        members, searched, places = self._members[source], self._searched[source], self._places
+        members, searched, places = self._members[Source.LEARNINGS], self._searched, self._places
         for text in searched.keys() - members.keys():
             del searched[text]
         seen, conflicts = set[frozenset[str]](), {}

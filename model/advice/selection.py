@@ -122,7 +122,7 @@ class Selection:
         replaced = None if position is None else self.learnings[position]
         standing = self._standing(learning, len(self.learnings) if position is None else position)
         makes_room = replaced is not None and any(held.line is replaced for held in self._best[:POOL_SIZE])
-        # At most one learning holds the last place that is in dispute.
+        # The learning that the newcomer must beat to enter the pool; None while the pool has room.
         last = next((held for held in self._best[POOL_SIZE - 1 + makes_room :]), None)
         leaving = {replaced} if replaced and makes_room else set()
         if standing and not self.is_hidden and (last is None or standing[:3] < last[:3]):

@@ -43,7 +43,7 @@ class Action(StrEnum):
 
     @property
     def is_undoable(self) -> bool:
-        """Not so what the reviewer did not ask for, or what is itself a taking back."""
+        """False for proposing, for tidying leftovers, and for undo itself."""
         return self not in (Action.PROPOSE, Action.TIDY, Action.UNDO)
 
     @property
@@ -58,7 +58,11 @@ class Action(StrEnum):
 
     @property
     def noun(self) -> str:
-        return self.removesuffix("-learning")
+        return "keep" if self is Action.KEEP_WARNING else self.removesuffix("-learning")
+
+    @property
+    def edits_text(self) -> bool:
+        return self in (Action.EDIT, Action.REDACT, Action.EDIT_LEARNING, Action.REDACT_LEARNING)
 
 
 _DECIDED = {

@@ -30,8 +30,8 @@ class Alternative(NamedTuple):
         return Outcome(self.role, self.line).state
 
     @property
-    def id(self) -> str:
-        """Its code for `check --keep`. Unlike a line's number, it never comes to mean another line."""
+    def code(self) -> str:
+        """For `check --keep`. Unlike a line's number, it never comes to mean another line."""
         return sha256(jsonline.encode([self.role, self.line.likeness])).hexdigest()[:_CODE_LENGTH]
 
 

@@ -142,5 +142,5 @@ def _numbers(snapshot: Snapshot, role: Role) -> dict[Line, int]:
 
 
 def _how_to_keep(ways: Sequence[tuple[Alternative, str]]) -> str:
-    commands = " or ".join(f"`check --keep {one.id}` for {name}" for one, name in ways)
+    commands = " or ".join(f"`check --keep {one.code}` for {name}" for one, name in ways)
     return f"Keep one in Problems, or with {commands}"

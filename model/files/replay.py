@@ -5,7 +5,7 @@ from collections.abc import Iterable, Mapping
 from proposals_tui.model.files.edits import Change, Edit, remove
 from proposals_tui.model.files.table import OUTCOMES, Role, Table
 from proposals_tui.model.records.clock import parse_time
-from proposals_tui.model.records.fields import confidence_of, key_for
+from proposals_tui.model.records.fields import clamped_confidence, confidence_of, key_for
 from proposals_tui.model.records.line import Line
 
 # The host may store these under other keys.
@@ -48,7 +48,7 @@ def carry_over(before: Line, after: Line, current: Line) -> Line:
         record["file_paths"] = after.paths  # they stood under an older key, which the host has dropped
     old, new, now = (confidence_of(line.record) for line in (before, after, current))
     if old is not None and new is not None and now is not None and old not in (new, now):
-        record["confidence"] = round(min(1.0, max(0.0, now + new - old)), 6)
+        record["confidence"] = clamped_confidence(now + new - old)
     return Line.of(record)
 
 

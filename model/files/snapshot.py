@@ -8,7 +8,7 @@ from proposals_tui.model.codes import SkipCode, State
 from proposals_tui.model.files.edits import Change, apply, by_role
 from proposals_tui.model.files.table import OUTCOMES, SHARED, Role, Table, oldest_first
 from proposals_tui.model.records.line import Line
-from proposals_tui.model.records.text import shortened
+from proposals_tui.model.records.text import listed, shortened
 from proposals_tui.model.result import Refusal
 
 
@@ -121,8 +121,8 @@ def resolve(prefix: str, index: Mapping[str, Line], noun: str = "record") -> Lin
     if not matches:
         raise Refusal(SkipCode.NOT_FOUND, f"No {noun} has an id that begins with “{shortened(prefix)}”.")
     if len(matches) > 1:
-        some = ", ".join(matches[:3]) + (", …" if len(matches) > 3 else "")
         raise Refusal(
-            SkipCode.AMBIGUOUS, f"{len(matches)} ids begin with “{prefix}” ({some}). Give more of it."
+            SkipCode.AMBIGUOUS,
+            f"{len(matches)} ids begin with “{prefix}” ({listed(matches)}). Give more of it.",
         )
     return index[matches[0]]

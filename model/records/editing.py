@@ -44,11 +44,11 @@ def corrected_proposal(proposal: Line, fields: Record) -> Record:
     return record
 
 
-def proposal_faults(proposal: Line, fields: Record) -> dict[str, str]:
+def faults_after_edit(proposal: Line, fields: Record) -> dict[str, str]:
     return faults_by_field(corrected_proposal(proposal, fields))
 
 
-def learning_faults(_learning: Line, fields: Record) -> dict[str, str]:
+def learning_faults(fields: Record) -> dict[str, str]:
     """Only what changes is held to the schema: the rest may be of an older shape."""
     checked = with_fields({}, fields)
     if isinstance(fields.get("type"), str) and fields["type"] in REGISTRY:

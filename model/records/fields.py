@@ -70,3 +70,7 @@ def host_objection(record: Record) -> str | None:
     if record.get("scope") == "public" and not (record.get("anonymized") and record.get("host_class")):
         return "it is public without being anonymized and having a host_class"
     return None
+
+
+def clamped_confidence(value: float) -> float:
+    return round(min(1.0, max(0.0, value)), 6)

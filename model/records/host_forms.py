@@ -1,7 +1,7 @@
 """A record in each of the forms that the host gives it. Key order is the host's, and matters."""
 
 from proposals_tui.model.records.clock import DAY, stamp
-from proposals_tui.model.records.fields import as_text, confidence_of
+from proposals_tui.model.records.fields import as_text, clamped_confidence, confidence_of
 from proposals_tui.model.records.jsonline import Record
 from proposals_tui.model.records.learning_types import lifetime_days
 from proposals_tui.model.records.line import Line
@@ -71,7 +71,7 @@ def as_proposal(record: Record) -> Record:
 
 
 def with_confidence_moved(record: Record, step: float) -> Record:
-    return record | {"confidence": round(min(1.0, max(0.0, (confidence_of(record) or 0.0) + step)), 6)}
+    return record | {"confidence": clamped_confidence((confidence_of(record) or 0.0) + step)}
 
 
 def as_confirmed(learning: Line, now: float, days: int | None = None) -> Record:

@@ -63,8 +63,8 @@ def visible_runs(text: str, *, joiners: bool = True) -> Iterator[tuple[str, bool
     yield text[position:], False
 
 
-def visible(text: str, *, joiners: bool = True) -> str:
-    return "".join(run for run, _ in visible_runs(text, joiners=joiners))
+def visible(text: str) -> str:
+    return "".join(run for run, _ in visible_runs(text))
 
 
 def restore_escapes(edited: str, original: str) -> str:
@@ -103,7 +103,7 @@ def shortened(text: str, limit: int = 60) -> str:
     return text if len(text) <= limit else text[: limit - 1] + "…"
 
 
-def listed(items: Iterable[str], separator: str = ", ", most: int = 3) -> str:
+def listed(items: Iterable[str], separator: str = ", ") -> str:
     """The first few, each once, and a count of the rest."""
     items = list(dict.fromkeys(items))
-    return separator.join(items[:most]) + (f" and {len(items) - most:,} more" if len(items) > most else "")
+    return separator.join(items[:3]) + (f" and {len(items) - 3:,} more" if items[3:] else "")

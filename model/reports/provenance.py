@@ -18,7 +18,8 @@ from proposals_tui.model.reports.history import host_decision, where
 
 # A decision, as the learning that it involves sees it.
 _MERGE_IN, _SUPERSEDED = "merge-in", "superseded"
-_AS_OTHER = {Action.MERGE: _MERGE_IN, Action.SUPERSEDE: _SUPERSEDED}
+_AS_OTHER = {Action.MERGE: _MERGE_IN, Action.MERGE_LEARNING: _MERGE_IN, Action.SUPERSEDE: _SUPERSEDED}
+_ARCHIVING = {Action.MERGE, Action.MERGE_LEARNING, Action.RETIRE, _SUPERSEDED}
 _DECISIONS = {action for action in Action if action.decides}
 
 
@@ -113,7 +114,7 @@ def _host_events(line: Line, snapshot: Snapshot, ours: set[str]) -> Iterator[Eve
     for outcome in snapshot.outcomes(line):
         if not ours & _DECISIONS and (decision := host_decision(outcome)):
             yield Event(decision.action, decision.at, Via.HOST, note=mask(decision.note))
-        if outcome.role is Role.ARCHIVE and not ours & {Action.MERGE, _SUPERSEDED, Action.RETIRE}:
+        if outcome.role is Role.ARCHIVE and not ours & _ARCHIVING:
             record = outcome.line.record
             other = as_text(record.get("_superseded_by") or record.get("_merged_into"))
             yield Event(outcome.state, parse_time(record.get("_archived_at")), Via.HOST, other)

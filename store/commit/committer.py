@@ -9,7 +9,7 @@ from pathlib import Path
 from proposals_tui.model.codes import Via
 from proposals_tui.model.files.action import Action
 from proposals_tui.model.files.edits import Change, Edit, by_role, locate, remove
-from proposals_tui.model.files.plan import Plan, Planner
+from proposals_tui.model.files.plan import RECORDS_PER_COMMIT, Plan, Planner
 from proposals_tui.model.files.replay import all_remaining, torn_remnants, was_overtaken
 from proposals_tui.model.files.room import Room
 from proposals_tui.model.files.snapshot import Snapshot
@@ -26,8 +26,7 @@ from proposals_tui.store.disk.jsonl_file import JsonlFile
 from proposals_tui.store.errors import StoreError, explained
 from proposals_tui.store.host import summaries
 
-_LEFTOVERS_PER_COMMIT = 1000
-# At the last, the plan is made under the lock, so that busy writers can't keep a commit out for ever.
+# On the last try the plan is made under the lock, so that busy writers can't keep a commit out for ever.
 _TRIES_AT_THE_LOCK = 4
 
 
@@ -218,7 +217,7 @@ def _tidying(snapshot: Snapshot, changes: Sequence[Change]) -> list[Change]:
     named = {edit.line.id for change in changes for edit in change.edits}
     leftovers = [line for line in snapshot.sorted_queue.leftovers if line.id not in named]
     return [
-        Change(Action.TIDY, line.id, [remove(Role.QUEUE, line)]) for line in leftovers[:_LEFTOVERS_PER_COMMIT]
+        Change(Action.TIDY, line.id, [remove(Role.QUEUE, line)]) for line in leftovers[:RECORDS_PER_COMMIT]
     ]
 
 

@@ -1,12 +1,11 @@
 """Questions. None of them writes."""
 
-from collections.abc import Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING
 
 from proposals_tui import model
 from proposals_tui.model.files.action import Action
-from proposals_tui.model.files.snapshot import Snapshot, resolve
+from proposals_tui.model.files.snapshot import Snapshot
 from proposals_tui.model.reports.history import Decision, decisions
 from proposals_tui.store.commit.journal import readable
 from proposals_tui.store.disk.paths import is_project
@@ -16,7 +15,6 @@ from proposals_tui.store.host import summaries
 from proposals_tui.store.host.run import Run, read_run
 
 if TYPE_CHECKING:
-    from proposals_tui.model.advice.selection import Pick
     from proposals_tui.store.host.wave_watch import WaveWatch
     from proposals_tui.store.questions.audit import Audit
     from proposals_tui.store.questions.ledger import Ledger
@@ -65,14 +63,6 @@ class Asking(Advising):
 
     def details(self, id_: str) -> "RecordDetails":
         return self.inspector(self._committer.read_usable()).find(id_)
-
-    def preview(self, files: Sequence[str], task: str = "", with_: str | None = None) -> "list[Pick]":
-        """The lines that the host would give an agent. `with_` counts a pending proposal as accepted."""
-        from proposals_tui.store.questions.advisor import as_stored
-
-        snapshot = self._committer.read_usable()
-        proposal = None if with_ is None else resolve(with_, snapshot.pending_by_id, "pending proposal")
-        return self.advisor.pool(snapshot).select(files, task, proposal and as_stored(proposal))
 
     def audit(self, snapshot: Snapshot) -> "Audit":
         from proposals_tui.store.questions.audit import Audit

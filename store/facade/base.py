@@ -74,10 +74,7 @@ class Base:
     def begin(self, dry_run: bool = False) -> Snapshot:
         """What a change should be worked out from: the files with any interrupted commit finished."""
         if not dry_run:
-            if os.environ.get("SO_WAVE_AGENT") == "1":
-                raise StoreError(
-                    "SO_WAVE_AGENT=1 is set, and an agent may only propose. Review from a shell without it."
-                )
+            refuse_agents()
             self.settle()
         return self._committer.read_usable()
 
@@ -149,6 +146,13 @@ class Base:
                 if waiting and not progress(done + len(result.skipped), total):
                     return _stopped(result, done, "the rest is as it was.")
         return result
+
+
+def refuse_agents() -> None:
+    if os.environ.get("SO_WAVE_AGENT") == "1":
+        raise StoreError(
+            "SO_WAVE_AGENT=1 is set, and an agent may only propose. Review from a shell without it."
+        )
 
 
 def _unattended(_total: int) -> AbstractContextManager[Progress]:

@@ -41,7 +41,7 @@ class Deciding(Advising):
     def warnings_of(
         self, snapshot: Snapshot, lines: Sequence[Line]
     ) -> tuple[dict[Line, list[Caution]], bool]:
-        """And whether all were looked at: the attendant may stop it."""
+        """Each record's warnings, and False if the person stopped the search early."""
         found: dict[Line, list[Caution]] = {}
         with self.attendant(len(lines)) as progress:
             for step in self.advisor.warnings_on(snapshot, lines):

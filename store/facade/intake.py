@@ -1,7 +1,7 @@
 """Getting into the queue: proposing as the host's CLI does, and recovering what was stranded."""
 
 import time
-from typing import Self
+from typing import TYPE_CHECKING, Self
 
 from proposals_tui.model.actions.intake import already_held, intake_faults, lines_in_wave, recover
 from proposals_tui.model.codes import Verdict
@@ -11,6 +11,7 @@ from proposals_tui.model.files.plan import Plan
 from proposals_tui.model.files.snapshot import Snapshot
 from proposals_tui.model.files.table import Role
 from proposals_tui.model.records.jsonline import Record
+from proposals_tui.model.records.limits import new_record
 from proposals_tui.model.records.line import Line
 from proposals_tui.model.records.validation import faults_of
 from proposals_tui.model.result import Result
@@ -20,7 +21,11 @@ from proposals_tui.store.commit.permissions import require_writable
 from proposals_tui.store.errors import StoreError
 from proposals_tui.store.facade.base import Base
 from proposals_tui.store.host import summaries
+from proposals_tui.store.host.run import read_run
 from proposals_tui.store.questions.stranded import Stranded, find_stranded
+
+if TYPE_CHECKING:
+    from proposals_tui.store.user.settings import Settings
 
 _COUNTED_AS = {
     Verdict.QUEUED: "queued",
@@ -50,10 +55,32 @@ class Intake(Base):
         main = self.worktrees.main
         if main is None or self.worktrees.keeps_its_queue(self.root):
             return self
-        return type(self)(main, via=self._committer.via)
+        other = type(self)(main, via=self._committer.via)
+        other.tell_finished(self._committer.tell)
+        return other
 
-    def propose(self, record: Record, *, floor: float, quota: int, dry_run: bool = False) -> Record:
+    def propose(
+        self,
+        fields: Record,
+        settings: "Settings",
+        *,
+        wave: str | None,
+        agent: str | None,
+        dry_run: bool = False,
+    ) -> Record:
         """The verdict, with the statuses of the host's CLI."""
+        project = self.proposing_to()
+        if wave is None:
+            running = (read_run(place.root, as_agent=True).wave for place in (project, self))
+            wave = f"W{next((number for number in running if number is not None), 1)}"
+        required = {key: value for key, value in fields.items() if key != "file_paths"}
+        optional = {"proposed_by_agent": agent, "file_paths": fields.get("file_paths")}
+        record = new_record({"wave_id": wave, **required}) | {k: v for k, v in optional.items() if v}
+        theirs = project.host_settings()
+        verdict = project._queue(record, *settings.limits(theirs.floor, theirs.quota), dry_run)
+        return verdict if verdict["status"] is Verdict.ERROR else verdict | {"root": str(project.root)}
+
+    def _queue(self, record: Record, floor: float, quota: int, dry_run: bool) -> Record:
         paths = record.get("file_paths", [])
         if faults := faults_of(record) + intake_faults(record["wave_id"], paths):
             return {"status": Verdict.ERROR, "validation": faults}

@@ -12,7 +12,7 @@ from proposals_tui.model.files.snapshot import Snapshot
 from proposals_tui.model.files.table import FILE_NAMES, SHARED
 from proposals_tui.model.result import Result
 from proposals_tui.store.disk import paths
-from proposals_tui.store.facade.base import Base
+from proposals_tui.store.facade.base import Base, refuse_agents
 from proposals_tui.store.questions.checks import check, orphan_summaries
 
 # Few commands mend or merge, so that code loads on first use.
@@ -66,6 +66,7 @@ class Repairing(Base):
         """Yields what it has written."""
         from proposals_tui.store.repository.driver_setup import install
 
+        refuse_agents()
         return install(self.root)
 
     @staticmethod

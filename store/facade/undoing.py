@@ -1,6 +1,7 @@
 """Taking changes back: ours from the journal, and the host's decisions from the marks it leaves."""
 
-from collections.abc import Sequence
+from collections import ChainMap
+from collections.abc import Callable, Sequence
 from dataclasses import replace
 from functools import partial
 
@@ -26,7 +27,7 @@ class Undoing(Base):
         if id is None:
             targets = self.latest_changes()
             result = self.undo_changes(*targets, dry_run=dry_run)
-            return result if dry_run else self.pass_over(targets, result)
+            return result if dry_run else self._pass_over(targets, result)
         index = snapshot.index()
         found = self._journal.about([id]) if id in index else self._journal.naming(id)
         standing = [recorded for recorded in found if recorded.stands]
@@ -48,12 +49,12 @@ class Undoing(Base):
                 refused += trial.skipped
                 continue
             result = self.undo_changes(recorded, dry_run=dry_run)
-            hides_more = recorded is not changes[-1] or any(
+            blocks_earlier_undo = recorded is not changes[-1] or any(
                 s.code is SkipCode.DECIDED for s in result.skipped
             )
-            return self.pass_over([recorded], result) if hides_more and not dry_run else result
-        is_ours = any(skip.code is SkipCode.CHANGED for skip in refused)
-        if not is_ours and any(map(host_decision, snapshot.outcomes(line))):
+            return self._pass_over([recorded], result) if blocks_earlier_undo and not dry_run else result
+        was_reworded = any(skip.code is SkipCode.CHANGED for skip in refused)
+        if not was_reworded and any(map(host_decision, snapshot.outcomes(line))):
             return self._apply(take_back, [line], dry_run)
         nothing = Skipped(line.id, SkipCode.NOTHING_TO_UNDO, f"Nothing to undo for {line.label}.")
         return Result(skipped=refused[:1] or [nothing], dry_run=dry_run)
@@ -86,7 +87,24 @@ class Undoing(Base):
         planners = [partial(self._plan_undo, part, evidence) for part in commits.values()]
         return self._commit_all(planners, len(targets), dry_run, restores)
 
-    def pass_over(self, targets: Sequence[Recorded], result: Result) -> Result:
+    def undoing(self, targets: Sequence[Recorded]) -> Callable[..., Result]:
+        """An undo of these, which may first be tried as a dry run, to ask about it.
+
+        What can't be undone is passed over, though not while the question may still get a no.
+        """
+        refused = Result()
+
+        def undo_chosen(*chosen: Recorded, dry_run: bool) -> Result:
+            result = self.undo_changes(*chosen, dry_run=dry_run)
+            if dry_run and result.done:
+                refused.skipped = result.skipped
+                return result
+            self._pass_over(targets, refused)
+            return self._pass_over(chosen, result)
+
+        return undo_chosen
+
+    def _pass_over(self, targets: Sequence[Recorded], result: Result) -> Result:
         """Note the changes that an undo has refused, so that the next one goes on to those before them."""
         refused = {skip.id for skip in result.skipped}
         passed = [pass_over(target) for target in targets if target.id in refused]
@@ -126,12 +144,13 @@ class Undoing(Base):
 
         newest_first = sorted(decisions, key=lambda one: -one.recorded.offset if one.recorded else 0)
         parts = in_parts(newest_first, lambda decision: decision.proposal)
-        return self._commit_all(
-            [partial(plan_each, reverse, part) for part in parts], len(decisions), dry_run
-        )
+        commits = {one.recorded.commit: one.recorded for one in newest_first if one.recorded}
+        restores = dict(ChainMap(*map(self._journal.summaries_deleted_by, commits.values())))
+        planners = [partial(plan_each, reverse, part) for part in parts]
+        return self._commit_all(planners, len(decisions), dry_run, restores)
 
     def describe(self, recorded: Recorded) -> str:
-        return describe(recorded.change)
+        return describe(recorded.change, self.read())
 
     def is_own(self, recorded: Recorded) -> bool:
         """Was it made through this very object?"""

@@ -9,9 +9,9 @@ from pathlib import Path
 
 from proposals_tui.model.advice.passages import Passage, passages_of
 from proposals_tui.store.disk.jsonl_file import Signature, signature
+from proposals_tui.store.host.rules import RULES_FOLDER
 
 _FILES = ("CLAUDE.md", ".claude/CLAUDE.md", "AGENTS.md")
-_RULES = ".claude/rules"
 MAX_CHARACTERS = 2**18
 
 
@@ -34,7 +34,11 @@ class Instructions:
     def _names(self) -> Iterator[str]:
         yield from _FILES
         with suppress(OSError):
-            yield from (f"{_RULES}/{n}" for n in sorted(os.listdir(self._root / _RULES)) if n.endswith(".md"))
+            yield from (
+                f"{RULES_FOLDER}/{n}"
+                for n in sorted(os.listdir(self._root / RULES_FOLDER))
+                if n.endswith(".md")
+            )
 
     def _found(self) -> Iterator[tuple[str, Signature]]:
         """Each file once, under its first name, however many links lead to it."""

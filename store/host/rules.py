@@ -7,8 +7,9 @@ from pathlib import Path
 from typing import NamedTuple
 
 from proposals_tui.model.advice.rules import Rule, Rules, parse_rule
+from proposals_tui.store.disk.jsonl_file import Signature, signature
 
-FOLDER = ".claude/rules"
+RULES_FOLDER = ".claude/rules"
 # The host writes rules of about 10 kB at most.
 MAX_BYTES = 2**20
 
@@ -16,7 +17,7 @@ MAX_BYTES = 2**20
 class _Version(NamedTuple):
     name: str
     real_path: str
-    stamp: tuple[int, ...]
+    signature: Signature
 
 
 class RuleFolder:
@@ -36,7 +37,7 @@ class RuleFolder:
 
     def _versions(self) -> list[_Version]:
         versions = []
-        folder = self._inside(str(self._root / FOLDER))
+        folder = self._inside(str(self._root / RULES_FOLDER))
         if folder is None:
             return []
         with suppress(OSError), os.scandir(folder) as entries:
@@ -50,9 +51,7 @@ class RuleFolder:
         path = self._inside(entry.path) if entry.is_symlink() else entry.path
         if path is None or not stat.S_ISREG((status := os.stat(path)).st_mode):
             return None
-        return _Version(
-            entry.name, path, (status.st_ino, status.st_size, status.st_mtime_ns, status.st_ctime_ns)
-        )
+        return _Version(entry.name, path, signature(status))
 
     def _inside(self, path: str) -> str | None:
         real_path = os.path.realpath(path)
@@ -62,6 +61,6 @@ class RuleFolder:
 def _parse(file: _Version) -> Rule | None:
     try:
         with open(file.real_path, "rb") as opened:
-            return parse_rule(f"{FOLDER}/{file.name}", opened.read(MAX_BYTES).decode(errors="replace"))
+            return parse_rule(f"{RULES_FOLDER}/{file.name}", opened.read(MAX_BYTES).decode(errors="replace"))
     except OSError:
         return None

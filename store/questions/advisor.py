@@ -19,9 +19,11 @@ from proposals_tui.model.records.host_forms import as_learning
 from proposals_tui.model.records.line import Line
 from proposals_tui.store.host.instructions import Instructions
 from proposals_tui.store.host.rules import RuleFolder
+from proposals_tui.store.host.run import UNKNOWN_SESSION
 from proposals_tui.store.repository.repository import Repository
 
 _POOL_LASTS_SECONDS = 600
+_FINISHED = object()
 _MOST_SEARCHED_IN_FULL = 250
 
 
@@ -59,14 +61,14 @@ class Advisor:
         self.version += self.repository.refresh()
 
     def is_indexed(self, snapshot: Snapshot) -> bool:
-        return self.index.snapshot is snapshot and self._passage_index.passages is self._passages
+        return self.index.is_current(snapshot, time.time()) and self._passage_index.passages is self._passages
 
     def catch_up(self, snapshot: Snapshot) -> Iterator[None]:
         """Small steps that bring the indexes up to date. All callers share one run of them."""
         while not self.is_indexed(snapshot):
             if self._indexing[0] != (goal := (snapshot, id(self._passages))):
                 self._indexing = goal, self._index(snapshot)
-            if next(self._indexing[1], "over"):
+            if next(self._indexing[1], _FINISHED) is _FINISHED:
                 self._indexing = None, iter(())
             yield
 
@@ -105,12 +107,14 @@ class Advisor:
         """From what the indexes and the repository know so far."""
         return warnings_for(self._case(snapshot, line, related))
 
+    def missing_paths(self, line: Line) -> list[str]:
+        return [path for path in line.paths if not self.repository.exists(path)]
+
     def _case(self, snapshot: Snapshot, line: Line, related: Sequence[Related]) -> Case:
         is_pending, rule = snapshot.is_pending(line), self.rules.delivering(line)
         if line not in self._instructed:
             self._instructed[line] = self._passage_index.about(line, rule and rule.path)
-        missing = [path for path in line.paths if not self.repository.exists(path)]
-        cites = self.repository.known(line) or []
+        missing, cites = self.missing_paths(line), self.repository.known(line) or []
         return Case(
             line, is_pending, snapshot, time.time(), missing, cites, rule, related, self._instructed[line]
         )
@@ -153,7 +157,7 @@ class Advisor:
 
 def as_stored(proposal: Line) -> Line:
     dated = proposal if "created_at" in proposal.record else Line.of({"created_at": ""} | proposal.record)
-    return Line.of(as_learning(dated, "unknown", time.time()))
+    return Line.of(as_learning(dated, UNKNOWN_SESSION, time.time()))
 
 
 def _source_of(line: Line, snapshot: Snapshot) -> Source:

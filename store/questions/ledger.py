@@ -7,6 +7,7 @@ from sys import intern
 
 from proposals_tui.model.files.action import Action
 from proposals_tui.model.files.edits import Recorded
+from proposals_tui.model.records.identity import for_search
 from proposals_tui.model.records.line import Line
 from proposals_tui.store.commit.journal import End, Journal, readable
 from proposals_tui.store.errors import StoreError
@@ -27,7 +28,7 @@ class Outline(Line):
         self.id, self.type, self.wave = line.id, intern(line.type), line.wave
         self.confidence, self.age_order = line.confidence, line.age_order
         brief = f"{line.id}\n{line.type}\n{line.wave}\n{line.subject}"
-        self.searchable = line.searchable if whole_text else brief.casefold()
+        self.searchable = line.searchable if whole_text else for_search(brief)
 
 
 class Brief:

@@ -1,1 +1,1 @@
-"""The project's source files and git history, read only."""
+"""The project's source files and git. Only the merge driver and its setup write."""

@@ -18,9 +18,9 @@ from proposals_tui.store.repository.watch import Change, Watch
 
 
 class Repository:
-    """`cites`, `view` and `prepare` may run git, so a screen calls them from a worker thread.
+    """`cites`, the views and `prepare` may run git, so a screen calls them from a worker thread.
 
-    The other methods start no process and never wait for those three.
+    The other methods start no process and never wait for those.
     """
 
     def __init__(self, root: Path) -> None:
@@ -96,6 +96,11 @@ class Repository:
         with self._busy:
             checkout = self._find_checkout()
         return views.view(self.root, checkout, cite, written_at)
+
+    def rule_view(self, path: str) -> views.View:
+        with self._busy:
+            checkout = self._find_checkout()
+        return views.rule_view(self.root, checkout, path)
 
     def prepare(self) -> None:
         """List the project's files for `complete`."""

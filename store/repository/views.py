@@ -15,6 +15,7 @@ from proposals_tui.store.repository.ignored import ignored_among
 from proposals_tui.store.repository.source_files import Source, read_source, real_path
 
 _MOST_CANDIDATES = 200
+_RULES_LAST = "Agents get this file whole. The host never updates it: delete it to end it."
 
 
 class View(NamedTuple):
@@ -45,6 +46,14 @@ def view(root: Path, checkout: Checkout | None, cite: Cite, written_at: float | 
     notes.append(_change_note(root, real, written_at, ask_git=bool(checkout)))
     shown_source = _of_source(cite, cite.path, source, notes)
     return shown_source._replace(file=root / real if os.path.isfile(root / real) else None)
+
+
+def rule_view(root: Path, checkout: Checkout | None, path: str) -> View:
+    """Many projects ignore `.claude/`. Only behind a symlink, where it could be any file, does that count."""
+    cite = Cite(path, Kind.FILE, CiteState.FOUND, path)
+    if real_path(root, path) != path:
+        return view(root, checkout, cite, None)._replace(note=_RULES_LAST)
+    return _of_source(cite, path, read_source(root / path), [_RULES_LAST])._replace(file=root / path)
 
 
 def _of_source(cite: Cite, path: str, source: Source, notes: list[str]) -> View:

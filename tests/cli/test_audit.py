@@ -108,3 +108,11 @@ def test_merging_a_reversal_says_so(repo):
     assert "similar" not in repo.warnings("p")
     said = repo.run("merge", "p", "--into", "old").err
     assert "conflict: May reverse the learning" in said and "May contradict AGENTS.md:1" in said
+
+
+def test_a_merge_of_two_learnings_is_one_event_in_the_history_of_each(repo):
+    repo.learnings.write(learning("one"), learning("two"))
+    repo.run("learnings", "merge", "one", "--into", "two")
+    for id_, action in (("one", "merge-learning"), ("two", "merge-in")):
+        events = repo.run("show", id_, "--json").json["provenance"]["events"]
+        assert [(event["action"], event["via"]) for event in events] == [(action, "cli")]

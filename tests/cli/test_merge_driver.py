@@ -132,3 +132,10 @@ def test_installing_keeps_what_was_there_and_can_be_repeated(repo):
     assert "overrules ours for .orchestrator/proposals.rejected.log" in (
         repo.run("merge-driver", "--install", code=1).err
     )
+
+
+def test_an_agent_may_not_install_it(repo, monkeypatch):
+    repo.git("init")
+    monkeypatch.setenv("SO_WAVE_AGENT", "1")
+    assert "may only propose" in repo.run("merge-driver", "--install", code=1).err
+    assert not (repo.root / ".gitattributes").exists()

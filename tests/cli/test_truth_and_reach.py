@@ -134,3 +134,9 @@ def test_an_accept_tells_of_a_conflict_in_a_store_too_large_to_index(repo, store
     repo.learnings.write(*(learning(f"s{n}") for n in range(700)), learning("rival", insight=stored))
     repo.queue.write(proposal("p", insight=proposed))
     assert "p: conflict: May reverse the learning “about-rival”" in repo.run("accept", "p").err
+
+
+def test_a_prefix_means_the_proposal_though_a_learning_shares_it(repo):
+    repo.learnings.write(learning("ab2"))
+    repo.queue.write(proposal("ab1", confidence=0.2))
+    assert "would not be among its lines" in repo.run("preview", "--with", "ab").err

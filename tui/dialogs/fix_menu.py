@@ -4,7 +4,7 @@ import asyncio
 from collections.abc import Sequence
 from functools import partial
 
-from proposals_tui.model.advice.fixes import Fix, fixes_for
+from proposals_tui.model.advice.fixes import Fix
 from proposals_tui.model.records.line import Line
 from proposals_tui.model.records.text import shortened
 from proposals_tui.tui.dialogs.menu import Menu, Option
@@ -35,13 +35,8 @@ class FixMenu(Menu):
         self.run_worker(self._load())
 
     async def _load(self) -> None:
-        line, repository = self._line, self._opened.project.advisor.repository
-        cites = (await asyncio.to_thread(repository.cites, [line]))[line]
-        missing = [path for path in line.paths if not repository.exists(path)]
-        self._found = [
-            Option(fix.title, partial(self._describe, fix), self._request(fix))
-            for fix in fixes_for(line, cites, missing)
-        ]
+        fixes = await asyncio.to_thread(self._opened.project.fixes, self._line)
+        self._found = [Option(fix.title, partial(self._describe, fix), self._request(fix)) for fix in fixes]
         for pane in self.query("Pane"):
             pane.refresh(layout=True)
 
@@ -57,9 +52,7 @@ class FixMenu(Menu):
     def _describe(self, fix: Fix, prose: Prose) -> None:
         line, after = self._line, fix.applied_to(self._line)
         prose.add("Its line and reach would be:", "muted")
-        advice.line_and_reach(
-            prose, after, self._opened.project.advisor.reach(self._opened.snapshot, line, after)
-        )
+        advice.line_and_reach(prose, after, self._opened.project.reach(self._opened.snapshot, line, after))
         if after.paths != line.paths:
             prose.field("Paths", ", ".join(after.paths) or "none")
         if after.evidence != line.evidence:

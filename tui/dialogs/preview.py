@@ -11,7 +11,6 @@ from proposals_tui.model.advice.selection import FILES_PLACES, GENERAL_PLACES, T
 from proposals_tui.model.records.editing import split_paths
 from proposals_tui.model.records.line import Line
 from proposals_tui.model.records.text import visible
-from proposals_tui.store.questions.advisor import as_stored
 from proposals_tui.tui.dialogs.dialog import Dialog, Handler
 from proposals_tui.tui.dialogs.path_completion import PathCompletion
 from proposals_tui.tui.state.context import Context
@@ -26,9 +25,8 @@ _TIERS = {Tier.FILES: ("For its files", FILES_PLACES), Tier.GENERAL: ("General",
 class Preview(Dialog):
     def __init__(self, context: Context, line: Line | None, paths: Sequence[str]) -> None:
         super().__init__(context, "What an agent would be told", classes="large")
-        is_pending = line is not None and context.opened.snapshot.is_pending(line)
-        self._line = as_stored(line) if line and is_pending else line
-        self._with = self._line if is_pending else None
+        self._line = line
+        self._pending = line if line and context.opened.snapshot.is_pending(line) else None
         self._files = line_input("Its files, with commas between", visible(", ".join(paths)))
         self._task_text = line_input("Its task, if you like")
         self._completion = PathCompletion(self, self._files)
@@ -65,14 +63,14 @@ class Preview(Dialog):
 
     def sheet(self, width: int) -> Sheet:
         opened, prose = self.context.opened, Prose(width)
-        pool = opened.project.advisor.pool(opened.snapshot)
-        picks = pool.select(split_paths([self._files.value]), self._task_text.value, self._with)
-        if self._line:
-            this = "this proposal once accepted" if self._with else "this learning"
-            if any(pick.line is self._line for pick in picks):
+        files, task = split_paths([self._files.value]), self._task_text.value
+        picks, added = opened.project.preview(opened.snapshot, files, task, self._pending)
+        if marked := added or self._line:
+            this = "this proposal once accepted" if added else "this learning"
+            if any(pick.line is marked for pick in picks):
                 prose.add(f"It gets {this}, marked ▸.", prefix=Text.assemble(signs.HAS_PLACE.glyph, " "))
             else:
-                rule = pool.rules.delivering(self._line)
+                rule = opened.project.rules().delivering(marked)
                 why = f"The rule {rule.path} stands in for it." if rule else ""
                 missing = f"It does not get {this}. {why}".strip()
                 prose.add(missing, "warn", prefix=Text.assemble(signs.NEVER.glyph, " "))
@@ -80,7 +78,7 @@ class Preview(Dialog):
             given = [pick for pick in picks if pick.tier is tier]
             prose.add(f"{name}: {len(given)} of {places} places", "key")
             for pick in given:
-                is_it = pick.line is self._line
+                is_it = pick.line is marked
                 pointer = Text("▸ " if is_it else "- ", "key" if is_it else "muted")
                 prose.add(pick.text.removeprefix("- "), "key" if is_it else "", prefix=pointer)
         return Sheet.of(prose.lines)

@@ -33,7 +33,7 @@ class Viewer(Dialog):
 
     def __init__(self, context: Context, line: Line | None, rule: str | None = None) -> None:
         super().__init__(context, "Cited", classes="large")
-        self._line, self._repository = line, context.opened.project.advisor.repository
+        self._line, self._project = line, context.opened.project
         self._rule = rule
         self._cites: list[Cite] | None = None
         self._at = 0
@@ -67,16 +67,15 @@ class Viewer(Dialog):
 
         if self._cites is None:
             rule = [Cite(self._rule, Kind.FILE, CiteState.FOUND, self._rule)] if self._rule else []
-            cited = self._repository.cites([self._line])[self._line] if self._line else []
+            cited = self._project.cites(self._line) if self._line else []
             self._cites = rule + sorted(cited, key=lambda cite: (not cite.line, cite.from_paths))
         if not self._cites:
             return None
         self._at = at % len(self._cites)
-        view = self._repository.view(self._cites[self._at], self._line.created if self._line else None)
-        if self._rule and not self._at:
-            view = view._replace(
-                note="Agents get this file whole. The host never updates it: delete it to end it."
-            )
+        if self._line and (self._at or not self._rule):
+            view = self._project.view(self._cites[self._at], self._line)
+        else:
+            view = self._project.rule_view(self._cites[0].text)
         cited_lines = range(view.line, (view.end or view.line) + 1) if view.line else range(0)
         return view, SourceCode(view.text, view.file_name, cited_lines)
 

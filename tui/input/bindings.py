@@ -24,10 +24,10 @@ class Binding(NamedTuple):
 
 BINDINGS = (
     Binding(Command.ACCEPT, ("a",), "Accept it, or the marked ones", (REVIEW,), "accept"),
-    Binding(Command.KEEP_BOTH, ("b",), "Keep both", (COMPARE,), "keep both"),
+    Binding(Command.KEEP_BOTH, ("b",), "Keep both", (COMPARE,)),
     Binding(Command.DISCARD, ("d",), "Discard it, or the marked ones", (REVIEW, COMPARE), "discard"),
-    Binding(Command.MERGE, ("m",), "Merge the two into one learning", (COMPARE,), "merge"),
-    Binding(Command.SUPERSEDE, ("s",), "Keep it in the other's place", (COMPARE,), "supersede"),
+    Binding(Command.MERGE, ("m",), "Merge the two into one learning", (COMPARE,)),
+    Binding(Command.SUPERSEDE, ("s",), "Keep it in the other's place", (COMPARE,)),
     Binding(Command.REPAIR, ("r",), "Repair all that can be", (PROBLEMS,), "repair"),
     Binding(Command.CONFIRM, ("C",), "Confirm: +0.15, and a new lifetime", (LEARNINGS,), "confirm"),
     Binding(Command.CONTRADICT, ("X",), "Contradict: -0.2", (LEARNINGS,), "contradict"),
@@ -82,7 +82,7 @@ BINDINGS = (
     Binding(Command.QUIT, ("q",), "Quit", PAGES, "quit"),
 )
 
-# Enter and Esc never decide, and Ctrl+C always quits. The other three arrive as Backspace, Tab and Enter.
+# Enter, Esc and Ctrl+C are fixed. Ctrl+H, I, J and M arrive as Backspace, Tab and Enter.
 _RESERVED = ("enter", "escape", "ctrl+c", "ctrl+h", "ctrl+i", "ctrl+j", "ctrl+m")
 _NAMED_KEY = re.compile(
     r"space|tab|shift\+tab|backspace|ctrl\+[a-z]|f[1-9]|f1[0-2]"

@@ -124,7 +124,10 @@ class _Reading:
         return self._text[at] == "n" and self._text[at - 1 : at].islower() and bool(letters)
 
     def _is_no_key(self, character: str) -> bool:
-        """Habit explains a key that the keymap has moved, and another page's keys if none acts here."""
+        """Is this character a sign of pasted text?
+
+        Not a default key that the keymap has moved, nor another page's key if none of the burst acts here.
+        """
         if not character.isprintable():
             return False
         moved = {key for one in BINDINGS for key in one.keys if key not in self._keymap.by_id[one.id].keys}

@@ -45,7 +45,7 @@ def text_of_keys(keys: Iterable[str]) -> str:
 
 
 def keys_of_sequence(sequence: str) -> list[str]:
-    """None for a sequence that we don't know."""
+    """Empty for a sequence that we don't know."""
     if kitty := _KITTY.fullmatch(sequence):
         return _kitty_key(int(kitty[1]), int(kitty[2] or 0), (int(kitty[3] or 1) - 1) & ~_LOCKS)
     known = ANSI_SEQUENCES_KEYS.get(sequence)

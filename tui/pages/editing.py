@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from functools import partial
 
-from proposals_tui.model.records.editing import learning_faults, proposal_faults
+from proposals_tui.model.records.editing import faults_after_edit, learning_faults
 from proposals_tui.model.records.jsonline import Record
 from proposals_tui.model.records.line import Line
 from proposals_tui.tui.dialogs.dialog import Reply
@@ -32,8 +32,8 @@ class Editing:
     def _in_form(self, line: Line) -> Reply:
         from proposals_tui.tui.dialogs.form import Form  # Textual's TextArea is slow to import
 
-        faults = learning_faults if self._is_learning(line) else proposal_faults
-        return Form(self._context, line, partial(faults, line), self._saving(line))
+        faults = learning_faults if self._is_learning(line) else partial(faults_after_edit, line)
+        return Form(self._context, line, faults, self._saving(line))
 
     def _in_editor(self, line: Line) -> Reply:
         from proposals_tui.tui.pages.outside_editor import edit_outside

@@ -100,9 +100,9 @@ class Judging:
         from proposals_tui.model.advice.mentions import mentions
         from proposals_tui.tui.dialogs.viewer import CITES_NOTHING, Viewer
 
-        advisor = self._opened.project.advisor
-        rule = advisor.rules.delivering(line)
-        if not rule and (not mentions(line) or advisor.repository.known(line) == []):
+        project = self._opened.project
+        rule = project.rules().delivering(line)
+        if not rule and (not mentions(line) or project.known_cites(line) == []):
             return Message(CITES_NOTHING)
         return Viewer(self._context, line, rule and rule.path)
 
@@ -110,5 +110,5 @@ class Judging:
         from proposals_tui.model.advice.citations import cited_paths
         from proposals_tui.tui.dialogs.preview import Preview
 
-        cites = self._opened.project.advisor.repository.known(line) if line else None
+        cites = self._opened.project.known_cites(line) if line else None
         return Preview(self._context, line, line.paths or cited_paths(line, cites or ()) if line else [])

@@ -34,7 +34,7 @@ Standing = Status | State  # its status while it is in the store, and then State
 
 ATTENTION, _ARCHIVE = "Attention", "Archive"
 _TABS = {one: (ALL, *(wanted.title() for wanted in Status if one.counts_as(wanted))) for one in Status}
-_REACH_ORDER = ("rule", "files", "general", "by-task", "never")
+_REACH_ORDER = ("rule", "files", "general", "by-task", "never")  # best first
 _ROOM_FOR_REACH, _ROOM_FOR_DATES = 56, 72
 
 
@@ -56,7 +56,7 @@ class LearningsPage(Page[Standing]):
         }
 
     def _reach(self, line: Line) -> "Reach":
-        return self.project.advisor.pool(self.opened.snapshot).reach(line)
+        return self.project.reach(self.opened.snapshot, line)
 
     def follow(self, *, ours: bool) -> None:
         if (

@@ -104,10 +104,12 @@ class ProblemsPage(Page[Problem]):
         if not row.item.alternatives:
             return Message("Only one of two wordings, or of two outcomes, can be kept.")
 
-        def keep(kept: Alternative, *, dry_run: bool) -> Result:
-            return self.project.keep(kept.id, dry_run=dry_run)
+        kept = row.item.alternatives[0]
 
-        return Request("Keep", "", keep, row.item.alternatives[:1], "version")
+        def keep(_line: Line, *, dry_run: bool) -> Result:
+            return self.project.keep(kept.code, dry_run=dry_run)
+
+        return Request("Keep", "", keep, [kept.line], "version")
 
     def _on_line(self, codes: Sequence[ProblemCode], act: Callable[[Line], Reply], otherwise: str) -> Handler:
         unfit = Message(f"{otherwise} {self.context.key(Command.REPAIR)} repairs the rest.")
@@ -156,7 +158,12 @@ def _one_for_each_alternative(problem: Problem) -> list[Problem]:
 
 
 def _key(problem: Problem) -> tuple[object, ...]:
-    return problem.file, problem.code, problem.line or problem.message, *(x.id for x in problem.alternatives)
+    return (
+        problem.file,
+        problem.code,
+        problem.line or problem.message,
+        *(x.code for x in problem.alternatives),
+    )
 
 
 def _summary(problem: Problem) -> str:

@@ -25,7 +25,7 @@ HistoryRow = Row[Brief | Decision]
 def _tabs(action: Action, *, is_lost: bool = False) -> tuple[str, ...]:
     if action.decides:
         return ALL, action.decides.title(), *[LOST] * is_lost
-    return ALL, EDITED if action.noun in (Action.EDIT, Action.REDACT) else UPKEEP
+    return ALL, EDITED if action.edits_text else UPKEEP
 
 
 class HistoryRows:

@@ -9,7 +9,7 @@ from proposals_tui.tui.state.replies import Request
 
 
 class Job:
-    """While it runs, nothing else may use the project."""
+    """While it runs, the screen neither polls nor advises. Only the count of problems may overlap it."""
 
     def __init__(self, project: Project, request: Request) -> None:
         self._project, self._request = project, request

@@ -62,7 +62,7 @@ def verdict(prose: Prose, reach: Reach, warnings: Sequence[Caution], fixes: Sequ
     mending = {code: fix for fix in reversed(fixes) for code in fix.mends}
     hint = EMPTY
     if WarningCode.UNSCOPED in codes and (fix := mending.get(WarningCode.UNSCOPED)):
-        hint = _hint(key(Command.FIX), fix.title.replace("Add", "adds", 1).removesuffix(" to its paths"))
+        hint = _hint(key(Command.FIX), fix.hint)
     if WarningCode.RULE_DIFFERS not in codes:
         reach_line(prose, reach, _hint(key(Command.OPEN), "opens it") if reach.rule else hint)
     told = {WarningCode.UNSEEN} | ({WarningCode.UNSCOPED} if hint else set())
@@ -70,7 +70,7 @@ def verdict(prose: Prose, reach: Reach, warnings: Sequence[Caution], fixes: Sequ
         if warning.other or warning.passage:
             hint = _hint(key(Command.COMPARE), "compares")
         elif warning.code in mending:
-            hint = _hint(key(Command.FIX), "fixes it")
+            hint = _hint(key(Command.FIX), mending[warning.code].hint)
         elif warning.code in (WarningCode.RULE_DIFFERS, WarningCode.STALE_CITATION):
             hint = _hint(key(Command.OPEN), "opens it")
         else:

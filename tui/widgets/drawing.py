@@ -174,9 +174,9 @@ class Prose:
         if self.lines and self.lines[-1]:
             self.lines.append(EMPTY)
 
-    def section(self, title: str, paragraphs: Iterable[str], style: str = "", bullet: str = "  ") -> None:
+    def section(self, title: str, paragraphs: Iterable[str]) -> None:
         if paragraphs := list(paragraphs):
             self.gap()
             self.add(title, "muted")
             for paragraph in paragraphs:
-                self.add(paragraph, style, prefix=Text(bullet, style))
+                self.add(paragraph, prefix=Text("  "))

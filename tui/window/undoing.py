@@ -1,7 +1,6 @@
 """Undo, which works on every page."""
 
 from proposals_tui.model.files.action import Action
-from proposals_tui.model.files.edits import Recorded
 from proposals_tui.model.result import Result
 from proposals_tui.store import StoreError
 from proposals_tui.tui.state.context import Context
@@ -25,21 +24,10 @@ def undo_request(context: Context) -> Request | Message:
             context.opened.reread_kept()
 
     is_own = project.is_own(targets[0])
-    refused = Result()
-
-    def undo(*chosen: Recorded, dry_run: bool) -> Result:
-        """What can't be undone is passed over, though not while a question may still get a no."""
-        result = project.undo_changes(*chosen, dry_run=dry_run)
-        if dry_run and result.done:
-            refused.skipped = result.skipped
-            return result
-        project.pass_over(targets, refused)
-        return project.pass_over(chosen, result)
-
     return Request(
         "Undo",
         f"Undid {targets[0].change.action.noun} of {{}}.",
-        undo,
+        project.undoing(targets),
         targets,
         "record",
         then=then,

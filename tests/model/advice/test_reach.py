@@ -177,8 +177,8 @@ def test_the_last_of_a_full_pool_is_pushed_out_and_an_edit_lets_the_next_in():
     )
     before = pool(*crowd(199), last, waiting)
     assert before.reach_if_stored(new).displaces == [last]
-    losses = reach_losses(before, pool(*before.learnings, new))
-    assert [(loss.line.id, loss.after.status) for loss in losses] == [
+    after = pool(*before.learnings, new)
+    assert [(loss.line.id, after.reach(loss.line).status) for loss in reach_losses(before, after)] == [
         ("rival3", "by-task"),
         ("last", "never"),
     ]

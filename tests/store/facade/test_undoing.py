@@ -222,3 +222,21 @@ def test_the_screen_passes_over_a_change_too(tracked, screen, is_own):
     terminal.press("u").see("Can't undo accept", "tries this one again")
     terminal.press("u").see("discard of").press("y").see("Undid discard").quit()
     assert tracked.pending() == ["first", "a", "leak"]
+
+
+def test_taking_back_the_last_decision_restores_the_summaries(repo):
+    repo.queue.write(proposal("a"))
+    summary = repo.summary("W1", dropped=3)
+    before, project = summary.bytes, Project(repo.root)
+    project.accept("a")
+    assert not summary.path.exists()
+    project.take_back(*project.history(project.read()))
+    assert (repo.queue.ids, summary.bytes) == (["a"], before)
+
+
+def test_undoing_a_kept_warning_names_the_learning(repo):
+    repo.learnings.write(learning("l"))
+    project = Project(repo.root)
+    (line,) = project.read().learnings.records
+    project.keep_quiet(line, fingerprints={line: ["0"]})
+    assert project.undo().messages == ["Undid keep of “about-l”."]

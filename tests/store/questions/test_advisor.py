@@ -1,3 +1,4 @@
+import time
 from itertools import islice
 
 from proposals_tui.store import Project
@@ -27,3 +28,14 @@ def test_a_path_outside_the_project_is_missing_even_if_it_exists(repo):
     (warning,) = repo.run("show", "p", "--json").json["warnings"]
     assert warning["code"] == "missing-file"
     assert "../outside.py" in warning["message"] and "inside.py" not in warning["message"]
+
+
+def test_a_learning_expires_under_an_open_project(repo, monkeypatch):
+    repo.learnings.write(stored := learning("l"))
+    repo.queue.write(proposal("p", insight=stored["insight"]))
+    project = Project(repo.root)
+    snapshot = project.read()
+    for now, source in ((time.time(), "learnings"), (snapshot.learnings.records[0].expires, "expired")):
+        monkeypatch.setattr(time, "time", lambda now=now: now)
+        project.advisor.prepare(snapshot, [])
+        assert project.advisor.related(snapshot.pending[0])[0].source == source

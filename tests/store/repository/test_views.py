@@ -5,6 +5,7 @@ from pathlib import Path
 import pytest
 
 from proposals_tui.store.repository.editor import editor_arguments
+from proposals_tui.store.repository.repository import Repository
 
 
 def test_source_as_people_save_it(shop):
@@ -107,3 +108,14 @@ def test_the_editor_opens_at_the_line(editor, expected, name):
     added = [word.replace("F", file) for word in expected.split()]
     assert editor_arguments(editor.split(), Path(name), 7) == [*editor.split(), *added]
     assert editor_arguments(editor.split(), Path(name), None) == [*editor.split(), file]
+
+
+def test_a_rule_is_shown_though_git_ignores_it_but_not_what_it_links_to(repo):
+    repo.write(".gitignore", ".claude\nprivate.md\n")
+    repo.write(".claude/rules/plain.md", "A rule")
+    repo.write("private.md", "Not for the screen")
+    (repo.root / ".claude/rules/link.md").symlink_to(repo.root / "private.md")
+    repo.commit()
+    repository = Repository(repo.root)
+    assert repository.rule_view(".claude/rules/plain.md").text == "A rule"
+    assert "is not shown" in repository.rule_view(".claude/rules/link.md").text

@@ -1,6 +1,7 @@
 """Keeping one of two wordings or outcomes, in Problems."""
 
 from tests.support.records import days_from_now, learning
+from tests.support.terminal import ENTER
 
 
 def test_one_key_keeps_one_of_two(repo, screen):
@@ -16,3 +17,11 @@ def test_one_key_keeps_one_of_two(repo, screen):
     assert repo.quarantine.records == [one, learning("torn")]
     terminal.press("uu").see("2 problems").quit()
     assert repo.shared_bytes() == before
+
+
+def test_keep_from_the_palette_asks_about_the_one_under_the_cursor(repo, screen):
+    one, two = (learning("l", insight=f"Listen on port {port}") for port in (3000, 8080))
+    repo.learnings.write(one, two)
+    terminal = screen().press("!").see("This one").press(":").see("Commands").press(f"Keep{ENTER}")
+    terminal.see("Keep 1 version?").press("y").see("No problems").quit()
+    assert repo.learnings.records == [one]

@@ -6,7 +6,8 @@ import random
 import pytest
 
 from proposals_tui.model import Learning
-from proposals_tui.tui.input.bindings import BINDINGS
+from proposals_tui.tui.input.bindings import BINDINGS, Keymap
+from proposals_tui.tui.input.commands import Command
 from tests.support.records import days_from_now, learning, older_shapes, proposal
 from tests.support.repo import Repo
 from tests.support.terminal import APART, CTRL_C, CTRL_U, DOWN, ENTER, TAB
@@ -103,3 +104,23 @@ def test_a_key_changes_nothing_if_its_learning_has_changed_unseen(repo, screen, 
     terminal.lose("evidence-of-a").press("r").see("Nothing was done")
     assert repo.archive.ids == []
     terminal.press("r").see("Retired")
+
+
+@pytest.mark.parametrize(
+    ("page", "commands"),
+    [
+        ("1", "accept discard redact discard_below accept_shown undo"),
+        ("2", "confirm contradict extend keep retire restore"),
+        ("3", "take_back restore"),
+        ("!", "keep repair"),
+    ],
+)
+def test_each_change_can_be_made_from_the_palette(repo, screen, page, commands):
+    repo.queue.write(*map(proposal, "abcdefgh"), b"torn\n")
+    repo.learnings.write(learning("l", insight="One"), learning("l", insight="Other"), *map(learning, "xyz"))
+    repo.run("discard", "a")
+    terminal, before = screen().press(f"{page}G"), repo.shared_bytes()
+    for command in commands.split():
+        terminal.press(APART.join(["", ":", Keymap().by_id[Command(command)].help, ENTER, "y"]))
+    terminal.quit()
+    assert repo.shared_bytes() != before

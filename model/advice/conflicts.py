@@ -35,7 +35,7 @@ def conflict_between(one: Line | str, other: Line | str, score: float = 0.0) -> 
 
 
 def statements(text: Line | str) -> list[Sentence]:
-    """A record's sentences. Its subject is one, unless it is only a numbered label or the name of a fault."""
+    """A record's sentences. Its subject is one, unless it is a short label or the name of a fault."""
     found = list(sentences_of(text if isinstance(text, str) else text.insight))
     if found[1:]:  # "It worked" is about whatever came before it
         found = [s for s in found if len(s.stems) > 1 or s.words[0].text not in lexicon.PRONOUNS]
@@ -43,7 +43,8 @@ def statements(text: Line | str) -> list[Sentence]:
     if isinstance(text, str):
         return found
     for title in sentences_of(text.subject):
-        is_label = len(title.stems) < 3 and any(word.value[-1:].isdigit() for word in title.words)
+        is_numbered = any(word.value[-1:].isdigit() for word in title.words)
+        is_label = len(title.stems) < 2 + is_numbered and (is_numbered or not title.takes_a_side)
         if not is_label and (text.type not in _NAMING_A_FAULT or title.takes_a_side):
             found.append(title)
     return found

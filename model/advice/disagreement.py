@@ -8,6 +8,7 @@ from proposals_tui.model.advice.clauses import Clause, Sentence, Span
 from proposals_tui.model.advice.words import NUMBER
 
 _PIVOTS = lexicon.CONTRASTS | {"before", "after", "vor", "nach", "bevor", "nachdem", "than", "not", "nicht"}
+_PHRASE_WORDS = 4
 
 
 class Kind(StrEnum):
@@ -26,11 +27,31 @@ class Side(NamedTuple):
     def words(self) -> str:
         return " ".join(self.sentence[start:end] for start, end in self.spans)
 
+    @property
+    def phrase(self) -> str:
+        """As written, from the first disputed word to the last, and on until it is four words long."""
+        if not self.spans:
+            return ""
+        start, end = self.spans[0][0], self.spans[-1][1]
+        while start and self.sentence[start - 1].isascii() and not self.sentence[start - 1].isspace():
+            start -= 1
+        length = max(_PHRASE_WORDS, len(self.sentence[start:end].split()))
+        return " ".join(self.sentence[start:].split()[:length]).rstrip(".,;:")
+
 
 class Conflict(NamedTuple):
     kind: Kind
     one: Side
     other: Side
+
+    @property
+    def quotes(self) -> tuple[str, str]:
+        """The disputed words alone where they answer each other, as "never" does "always"."""
+        words = self.one.words, self.other.words
+        is_plain = self.kind is not Kind.NEGATION or not lexicon.ALWAYS.isdisjoint(map(str.lower, words))
+        if is_plain and len(self.one.spans) == len(self.other.spans) == 1:
+            return words
+        return self.one.phrase, self.other.phrase
 
     def turned(self) -> "Conflict":
         return Conflict(self.kind, self.other, self.one)

@@ -100,7 +100,7 @@ def _named(line: Line) -> str:
 
 
 def _disputed(conflict: Conflict) -> str:
-    here, there = (shortened(side.words, 30) for side in (conflict.one, conflict.other))
+    here, there = (shortened(quote, 36) for quote in conflict.quotes)
     if here and there:
         return f": “{here}” against “{there}”"
     return f": only {'this' if here else 'that'} one says “{here or there}”"

@@ -2,14 +2,19 @@
 
 from collections.abc import Iterable, Mapping, Sequence
 
+from rich.text import Text
+
 from proposals_tui.model.records.text import counted
 from proposals_tui.model.result import Result
 from proposals_tui.tui.dialogs.dialog import Dialog, Handler, Reply
+from proposals_tui.tui.input.commands import Command
 from proposals_tui.tui.state.context import Context
 from proposals_tui.tui.state.replies import Message, Request
 from proposals_tui.tui.widgets.drawing import Prose, Sheet
 
 _MOST_LISTED = 100
+_FITS_ANYWHERE = 8
+_BULLET = "· "
 
 
 class Confirm(Dialog):
@@ -36,19 +41,20 @@ class Confirm(Dialog):
     def of_steps(
         cls, context: Context, question: str, why: str, steps: Sequence[str], yes: Reply
     ) -> "Confirm":
-        listed = [f"· {step}" for step in steps[:_MOST_LISTED]]
+        listed = [_BULLET + step for step in steps[:_MOST_LISTED]]
         return cls(context, question, [why, *listed], yes, len(steps) - len(listed))
 
     def sheet(self, width: int) -> Sheet:
         prose = Prose(width)
         for detail in self._details:
-            prose.add(detail)
+            prose.add(detail.removeprefix(_BULLET), prefix=Text(_BULLET * detail.startswith(_BULLET)))
         if self._unlisted:
             prose.add(f"and {self._unlisted:,} more", "muted")
         return Sheet.of(prose.lines)
 
     def hints(self) -> Iterable[tuple[str, str]]:
-        return [("y", "yes"), ("n", "no")]
+        key, is_long = self.context.key, len(self._details) > _FITS_ANYWHERE
+        return [("y", "yes"), ("n", "no"), *[(f"{key(Command.DOWN)}/{key(Command.UP)}", "scroll")] * is_long]
 
     def keys(self) -> Mapping[str, Handler]:
         return dict.fromkeys("yY", lambda: self.close(self._yes)) | dict.fromkeys("nN", self.close)

@@ -106,6 +106,13 @@ class Reading(Dialog):
         key = self.context.key
         return [(f"{key(Command.DOWN)}/{key(Command.UP)}", "scroll"), ("Esc", "close")]
 
+    def handlers(self) -> "Mapping[Command, Handler]":
+        return {
+            **super().handlers(),
+            Command.FIRST: lambda: self.pane.scroll_by(-self.pane.top),
+            Command.LAST: lambda: self.pane.scroll_by(self.sheet(self.pane.inner_width).length),
+        }
+
 
 # What a key leads to. The app acts on it before it takes the next key.
 Reply: TypeAlias = Message | Request | Dialog | None

@@ -13,7 +13,7 @@ from proposals_tui.model.advice.mentions import Kind
 from proposals_tui.model.advice.secrets import mask
 from proposals_tui.model.records.line import Line
 from proposals_tui.store.repository.views import View
-from proposals_tui.tui.dialogs.dialog import Dialog, Handler, Reply
+from proposals_tui.tui.dialogs.dialog import Handler, Reading, Reply
 from proposals_tui.tui.dialogs.run_editor import run_editor
 from proposals_tui.tui.input.commands import Command
 from proposals_tui.tui.state.context import Context
@@ -28,7 +28,7 @@ CITES_NOTHING = "It cites no file or commit of this project."
 _LINES_ABOVE = 4
 
 
-class Viewer(Dialog):
+class Viewer(Reading):
     """It opens at once, and asks git in a thread."""
 
     def __init__(self, context: Context, line: Line | None, rule: str | None = None) -> None:
@@ -103,8 +103,7 @@ class Viewer(Dialog):
             yield "Tab", "next"
         if self._shown and self._shown[0].file:
             yield key(Command.EDIT), "editor"
-        yield f"{key(Command.DOWN)}/{key(Command.UP)}", "scroll"
-        yield "Esc", "close"
+        yield from super().hints()
 
     def keys(self) -> Mapping[str, Handler]:
         forward, back = partial(self._go_to, self._at + 1), partial(self._go_to, self._at - 1)
@@ -115,8 +114,6 @@ class Viewer(Dialog):
             **super().handlers(),
             Command.NEXT_TAB: partial(self._go_to, self._at + 1),
             Command.PREVIOUS_TAB: partial(self._go_to, self._at - 1),
-            Command.FIRST: partial(self.pane.scroll_by, -self.pane.top),
-            Command.LAST: partial(self.pane.scroll_by, self.sheet(self.pane.inner_width).length),
             Command.EDIT: self._edit,
             Command.EDIT_OUTSIDE: self._edit,
         }

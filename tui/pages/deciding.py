@@ -5,6 +5,7 @@ from collections.abc import Callable, Sequence
 from functools import partial
 
 from proposals_tui.model.advice.holding import holding_warnings
+from proposals_tui.model.codes import WarningCode
 from proposals_tui.model.files.table import oldest_first
 from proposals_tui.model.records.host_forms import natural_expiry
 from proposals_tui.model.records.line import Line
@@ -16,6 +17,7 @@ from proposals_tui.tui.dialogs.discard_note import DiscardNote
 from proposals_tui.tui.input.commands import Command
 from proposals_tui.tui.state.context import Context
 from proposals_tui.tui.state.replies import Message, Request
+from proposals_tui.tui.widgets import signs
 
 
 class Deciding:
@@ -35,17 +37,15 @@ class Deciding:
 
     def _unless_held(self, request: Request, replacing: Line | None = None) -> Reply:
         (line,), key = request.targets, self._context.key
-        warnings = [
-            one.message for one in holding_warnings(self._opened.snapshot, line, time.time(), replacing)
-        ]
+        warnings = list(holding_warnings(self._opened.snapshot, line, time.time(), replacing))
         if not warnings:
             return request
-        instead = (
-            f"Or say no, and then {key(Command.REDACT)} redacts, {key(Command.EDIT)} edits "
-            f"or {key(Command.COMPARE)} compares."
-        )
+        is_repeat = all(one.code is WarningCode.DUPLICATE for one in warnings)
+        other_way = f"{key(Command.COMPARE)} compares" if is_repeat else f"{key(Command.REDACT)} redacts"
+        instead = f"Or say no, and then {other_way} or {key(Command.EDIT)} edits."
+        details = [line.label, *(one.message for one in warnings), instead]
         forced = request._replace(action=partial(request.action, force=True))
-        return Confirm(self._context, f"{request.verb} anyway?", [line.label, *warnings, instead], forced)
+        return Confirm(self._context, f"{request.verb} anyway?", details, forced)
 
     def _accepting(self, lines: Sequence[Line]) -> Request:
         def then(result: Result) -> str:
@@ -63,8 +63,14 @@ class Deciding:
 
     def _in_bulk(self, lines: Sequence[Line]) -> Request:
         return self._accepting(lines)._replace(
-            action=self._project.accept_unless_warned, confirmed=self._project.accept
+            action=self._project.accept_unless_warned, confirmed=self._project.accept, label=self._signed
         )
+
+    def _signed(self, line: Line) -> str:
+        """With the sign that it has in the list."""
+        advice = self._opened.advice.get(line)
+        sign = signs.of_warning(advice.warnings[0].code)[0] if advice and advice.warnings else " "
+        return f"{line.shown_confidence} {sign} {line.headline}"
 
     def discard(self, lines: Sequence[Line], note: str = "") -> Request:
         return self._request("Discard", "Discarded {}.", partial(self._project.discard, reason=note), lines)

@@ -152,8 +152,8 @@ class Page(Generic[T]):
             Command.NEXT_TAB: partial(listing.step_tab, 1),
             Command.MARK: listing.toggle_mark,
             Command.MARK_ALL: listing.mark_all,
-            Command.RAISE_THRESHOLD: partial(listing.step_threshold, 1),
-            Command.LOWER_THRESHOLD: partial(listing.step_threshold, -1),
+            Command.RAISE_THRESHOLD: partial(self._step_threshold, 1),
+            Command.LOWER_THRESHOLD: partial(self._step_threshold, -1),
             Command.RESET_THRESHOLD: partial(listing.set_threshold, 0.0),
             Command.ORDER: self._next_order,
             Command.TYPE: self._choose_type,
@@ -172,6 +172,12 @@ class Page(Generic[T]):
     def on_chosen(self, act: Callable[[list[Row[T]]], Reply]) -> Handler:
         """The same for the marked rows, or else the one under the cursor."""
         return self.on_current(lambda row: act(self.listing.marked() or [row]))
+
+    def _step_threshold(self, step: int) -> Reply:
+        before = self.listing.threshold
+        self.listing.step_threshold(step)
+        at_the_end = "No higher threshold leaves any." if step > 0 else "The threshold hides none."
+        return Message(at_the_end) if self.listing.threshold == before else None
 
     def _next_order(self) -> Message:
         orders, listing = list(self.listing.orders), self.listing

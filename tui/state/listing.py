@@ -155,6 +155,10 @@ class Listing(Generic[T]):
         self.threshold, self._last_seen = threshold, {}
         self._apply_threshold()
 
+    def point_at(self, id_: str) -> None:
+        """If that record is shown."""
+        self.move_to(next((at for at, row in enumerate(self.shown) if row.line.id == id_), self.cursor))
+
     def toggle_mark(self) -> None:
         if self.current and self.current.open:
             self.marks ^= {self.current.key}

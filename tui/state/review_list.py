@@ -136,8 +136,7 @@ class Review(Listing[State]):
         if row := self._by_id.get(id_):
             if self.tab not in row.tabs:
                 self.show_tab(row.line.wave)
-            if row in self.shown:
-                self.move_to(self.shown.index(row))
+            self.point_at(id_)
 
     def advance(self) -> None:
         """To the next pending row; then through the other waves; and last to those that were put off."""

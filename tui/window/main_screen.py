@@ -134,6 +134,9 @@ class MainScreen(Screen[None]):
             return Message()
         elif binding := self.context.keymap.find(self.page.place, key):
             return self.perform(binding.id)
+        elif places := [place.title() for place in PAGES if self.context.keymap.find(place, key)]:
+            where, help_ = " and ".join(places), self.context.key(Command.HELP)
+            return Message(f"{key_label(key)} is a key of {where}. {help_} lists the keys here.")
         return None
 
     async def _press_in_search(self, search: Input, key: str) -> None:
@@ -163,7 +166,7 @@ class MainScreen(Screen[None]):
             Command.SEARCH: self._open_search,
             Command.HELP: lambda: Help(self.context, self.page.place),
             Command.PALETTE: self._palette,
-            Command.UNDO: partial(undo_request, self.context),
+            Command.UNDO: partial(undo_request, self.context, self.page),
             **self.page.handlers(),
         }
 

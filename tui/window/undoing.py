@@ -1,13 +1,16 @@
 """Undo, which works on every page."""
 
+from typing import Any
+
 from proposals_tui.model.files.action import Action
 from proposals_tui.model.result import Result
 from proposals_tui.store import StoreError
+from proposals_tui.tui.pages.page import Page
 from proposals_tui.tui.state.context import Context
 from proposals_tui.tui.state.replies import Message, Request, refusal
 
 
-def undo_request(context: Context) -> Request | Message:
+def undo_request(context: Context, page: Page[Any]) -> Request | Message:
     """It asks first about a change that was made outside this window."""
     project = context.opened.project
     try:
@@ -22,6 +25,8 @@ def undo_request(context: Context) -> Request | Message:
         context.opened.review.go_to(result.done[0])
         if any(target.change.action is Action.KEEP_WARNING for target in targets):
             context.opened.reread_kept()
+        page.follow(ours=True)
+        page.listing.point_at(result.done[0])
 
     is_own = project.is_own(targets[0])
     return Request(

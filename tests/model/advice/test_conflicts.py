@@ -119,3 +119,19 @@ def test_any_text_gets_marks_that_lie_within_it(start, one, other):
         edges = [0, *(edge for span in spans for edge in span), len(text)]
         assert edges == sorted(edges)
     assert conflict_between(one, one, 1) is None
+
+
+@pytest.mark.parametrize(
+    ("one", "other", "quotes"),
+    [
+        ("Never retry a failed payment", "Always retry a failed payment", ("Never", "Always")),
+        ("Listen on port 3000 in tests", "Listen on port 8080 in tests", ("3000", "8080")),
+        (
+            "Add --fail-if-no-match to every filtered command.",
+            "Never add --fail-if-no-match to a filtered command.",
+            ("Add --fail-if-no-match to every", "Never add --fail-if-no-match to"),
+        ),
+    ],
+)
+def test_the_quotes_read_as_they_were_written(one, other, quotes):
+    assert conflict_between(Line.of({"insight": one}), Line.of({"insight": other}), 1).quotes == quotes

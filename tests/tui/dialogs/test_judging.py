@@ -101,3 +101,9 @@ def test_in_a_side_pane_compare_still_says_what_each_key_does(repo, screen):
     )
     repo.queue.write(proposal("new", insight="Never retry a payment"))
     screen(size=(50, 20)).press("c").see("…” with the proposal", "count as a confirmation of “a-very")
+
+
+def test_a_bulk_accept_shows_the_sign_of_a_repeat(repo, screen):
+    repo.learnings.write(stored := learning("old"))
+    repo.queue.write(proposal("again", insight=stored["insight"]), proposal("new"))
+    screen().see("≈ about-again").press("A").see("Accept 2 proposals?", "0.80 ≈ about-again")

@@ -96,3 +96,11 @@ def test_the_threshold_discards_only_what_the_search_finds(repo, screen):
     )
     screen().press(f"/about-x{ENTER}+Ly").quit()
     assert repo.rejected.ids == ["xa"]
+
+
+def test_a_key_of_another_page_says_so_and_the_cursor_follows_an_undo(repo, screen):
+    repo.learnings.write(*map(learning, "abc"))
+    terminal = screen().press("2").see("evidence-of-a").press("d").see("d is a key of Review")
+    terminal.press("-").see("The threshold hides none")
+    terminal.press("r").see("evidence-of-b").press("u").see("Undid", "evidence-of-a")
+    terminal.press("?").see("Most of the time").press("G").see("An agent's line")

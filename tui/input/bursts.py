@@ -30,6 +30,11 @@ _END_OF_FIELD = re.compile(r"[\r\x1b\x13]|\Z")
 _COMMAND_LINE = re.compile(
     r" --?[a-zA-Z]| [|<>&]| [~.]*/|\$[({A-Z]|\w=\S|^\S*[/-]\S* \S*[./]|^\S*/\S* \S|^//"
 )
+# Text that would pass for keys: a commit's hash, and the few commands that begin as a note does, with an x.
+_LOOKS_LIKE_KEYS = re.compile(
+    r"(?=(?:[a-f]*\d){2})[\da-f]{7,64}\r?\Z"
+    r"|x(?:args|attr|clip|code\w+|mllint|randr|sel|term|xd|z(?:cat)?)[ \r]|x [=:]"
+)
 _WORDS = re.compile(r"[a-z]+")
 _LONGEST_TYPED = 60  # characters of a search or a note, in the same piece as the key that opened it
 _MOST_DIFFERENT_LETTERS = 4
@@ -65,6 +70,8 @@ class _Reading:
 
     def is_text(self, *, typing: bool) -> bool:
         if "\n" in self._text:  # the Enter key sends a carriage return
+            return True
+        if not typing and _LOOKS_LIKE_KEYS.match(self._text):
             return True
         at = self._pass_field(0) if typing else 0
         start = at

@@ -54,6 +54,7 @@ TEXTS = [
     *["https://example.org/add", "ada@example.org", "a94a8fe5ccb19ba6", "ae45f90", "deadbeef", "e3b0c442\r"],
     *['{"add": "data"}', '["a", "d"]', "2026-01-02 ERROR add failed\rat a.js:1\r", "- add a dad", "1. add"],
     *["  at add (a.js:1)", "\tadd a dad", "+ added data", "> add data", "!add data"],
+    *["xargs rm\r", "xz data.tar\r", "xxd file\r", "xclip\r", "x = 1\r", "a1b2c3d", "a3f2c1d\r", "2a31d0d"],
     *["cd /path/to/a", "- docs/a.md", "at least\r", "drop", "Linux", "Done", "your", "node", "are not met\r"],
 ]
 

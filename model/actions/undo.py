@@ -32,6 +32,9 @@ class Evidence(NamedTuple):
     forms: Callable[[str], Sequence[Line]]  # every form in which the journal has a record
     can_be_recovered: Callable[[Line], bool]
     conflict_is_over: Callable[[Role, float], bool]  # in git, for a file that was repaired at this time
+    on_other_branches: Callable[
+        [str], Sequence[Line]
+    ]  # the forms of a record that only they, or the stash, add
 
 
 def describe(change: Change, snapshot: Snapshot | None = None) -> str:
@@ -85,6 +88,8 @@ def _reverse(snapshot: Snapshot, target: Recorded, part: list[Edit], evidence: E
     action, line = target.change.action, part[0].line
     if action.mends_lines:
         return reverse_repair(snapshot, part, lambda role: evidence.conflict_is_over(role, target.at))
+    if _is_on_another_branch(snapshot, part, evidence):
+        raise LeftAlone(SkipCode.GONE, "that change is on another git branch, or in the stash.")
     if any(edit.before and edit.after for edit in part):
         return reverse_replacement(snapshot, part, evidence.forms)
     if action.decides and line.id == target.id:
@@ -97,6 +102,19 @@ def _reverse(snapshot: Snapshot, target: Recorded, part: list[Edit], evidence: E
             SkipCode.GONE, "`recover` could not find it a second time, so it stays. Discard it instead."
         )
     return edits
+
+
+def _is_on_another_branch(snapshot: Snapshot, part: list[Edit], evidence: Evidence) -> bool:
+    """Git is asked only where the files could pass for the host's doing: a record dropped, or decayed."""
+    if not (edit := next((edit for edit in part if edit.after), None)) or not (written := edit.after):
+        return False
+    here = [line for role in SHARED for line in snapshot.tables[role].named(written.id)]
+    if not here:
+        return bool(evidence.on_other_branches(written.id))
+    may_have_decayed = edit.before and all(line.confidence < written.confidence for line in here)
+    return bool(may_have_decayed) and any(
+        line.raw == written.raw for line in evidence.on_other_branches(written.id)
+    )
 
 
 def take_back(snapshot: Snapshot, decided: Line) -> Change:

@@ -1,6 +1,5 @@
 """Proposals outside this queue that are not known to be decided: emptied by the host, or in a worktree."""
 
-import re
 import time
 from collections.abc import Iterable, Iterator
 from pathlib import Path
@@ -9,7 +8,6 @@ from typing import NamedTuple
 from proposals_tui.model.actions.intake import is_known
 from proposals_tui.model.files.snapshot import Snapshot
 from proposals_tui.model.files.table import FILE_NAMES, OUTCOMES, Role, oldest_first
-from proposals_tui.model.records.clock import DAY, stamp
 from proposals_tui.model.records.host_forms import natural_expiry
 from proposals_tui.model.records.line import Line
 from proposals_tui.model.records.text import counted
@@ -88,15 +86,13 @@ def _decided_in(trees: Iterable[Path]) -> set[str]:
 def _once_stored(root: Path, recent: list[Line]) -> Iterator[str]:
     """The ids of learnings that the host has since dropped, from its backups, its rules and git's history."""
     from proposals_tui.store.host.rules import RuleFolder  # most projects never get this far
-    from proposals_tui.store.repository.git import git
+    from proposals_tui.store.repository.branches import added_lines
 
     store = FILE_NAMES[Role.LEARNINGS]
     for backup in root.glob(f"{store}.bak*"):
         yield from JsonlFile(root, str(backup.relative_to(root))).read().by_id
     yield from (rule.learning_id for rule in RuleFolder(root).read().all if rule.learning_id)
     if recent:
-        since = stamp(max(DAY, min(line.age_order for line in recent) - DAY))
-        plain = ("--no-ext-diff", "--no-textconv", "--no-color", "--no-show-signature", "--text", "--format=")
-        changes = git(root, "log", f"--since={since}", "-p", "-U0", *plain, "--", store) or b""
-        for id_ in set(re.findall(rb'"id": ?"([^"\n]*+)"', changes)):
-            yield id_.decode(errors="replace")
+        yield from (
+            Line(raw).id for raw in set(added_lines(root, [store], min(line.age_order for line in recent)))
+        )

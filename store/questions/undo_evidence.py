@@ -9,10 +9,11 @@ from proposals_tui.model.actions.undo import Evidence
 from proposals_tui.model.files.action import Action
 from proposals_tui.model.files.edits import Recorded
 from proposals_tui.model.files.snapshot import Snapshot
-from proposals_tui.model.files.table import FILE_NAMES, Role, Table
+from proposals_tui.model.files.table import FILE_NAMES, SHARED, Role, Table
 from proposals_tui.model.records.line import Line
 from proposals_tui.store.commit.journal import Journal
 from proposals_tui.store.questions.stranded import find_stranded
+from proposals_tui.store.repository.branches import added_elsewhere
 from proposals_tui.store.repository.conflicts import conflict_is_over
 
 
@@ -42,4 +43,14 @@ def evidence_for(root: Path, journal: Journal, snapshot: Snapshot, targets: Sequ
     def is_over(role: Role, since: float) -> bool:
         return conflict_is_over(root, FILE_NAMES[role], since)
 
-    return Evidence(lambda id_: forms()[id_], lambda line: line.id in recoverable(), is_over)
+    @cache
+    def on_other_branches() -> Table:
+        names, since = (FILE_NAMES[role] for role in SHARED), min(target.at for target in targets)
+        return Table(list(map(Line, set(added_elsewhere(root, names, since)))))
+
+    return Evidence(
+        lambda id_: forms()[id_],
+        lambda line: line.id in recoverable(),
+        is_over,
+        lambda id_: on_other_branches().named(id_),
+    )

@@ -240,3 +240,36 @@ def test_undoing_a_kept_warning_names_the_learning(repo):
     (line,) = project.read().learnings.records
     project.keep_quiet(line, fingerprints={line: ["0"]})
     assert project.undo().messages == ["Undid keep of “about-l”."]
+
+
+@pytest.mark.parametrize(
+    "command", [("accept", "new"), ("discard", "new"), ("learnings", "retire", "stored")]
+)
+@pytest.mark.parametrize("stashed", [False, True])
+def test_a_record_stays_out_of_a_branch_that_never_had_it(tracked, command, stashed):
+    tracked.git("branch", "earlier")
+    tracked.queue.append(proposal("new"))
+    tracked.learnings.append(learning("stored"))
+    tracked.run(*command)
+    if stashed:
+        tracked.git("stash")
+    else:
+        commit(tracked)
+        tracked.git("checkout", "earlier")
+    before = tracked.shared_bytes()
+    assert "on another git branch, or in the stash" in tracked.run("undo", code=1).err
+    assert tracked.shared_bytes() == before
+    tracked.git(*(("stash", "pop") if stashed else ("checkout", "main")))
+    tracked.run("undo", command[-1])
+
+
+def test_another_branchs_confidence_is_not_taken_for_decay(tracked):
+    tracked.git("checkout", "-b", "other")
+    rewrite(tracked, "old", confidence=0.7)
+    commit(tracked)
+    tracked.git("checkout", "main")
+    tracked.run(*CHANGES["edit-learning"])
+    commit(tracked)
+    tracked.git("checkout", "other")
+    tracked.run("undo", code=1)
+    assert tracked.learnings.records[0]["confidence"] == 0.7

@@ -19,6 +19,9 @@ _SENTENCE_END = re.compile(
 _HALVING = re.compile(r"[:;]\*{0,2}\s")
 _NAME = re.compile(r".+[A-Z_\d].*")
 _MOST_CHOICES = 6
+_SPELT_UNITS = frozenset(
+    ("minute", "hour", "week", "month", "year", "sekunde", "stunde", "woche", "monat", "jahr")
+)
 _TEXT, _STEM = attrgetter("text"), attrgetter("stem")
 _EMPTY = Word("", Part.BREAK)
 # "Not only", "don't forget" and the like deny nothing.
@@ -57,6 +60,10 @@ class Sentence:
         self.text = text
         self.words = words = list(map(word_of, token_pattern().findall(text)))
         self._texts = set(map(_TEXT, words))
+        if not self._texts.isdisjoint(_SPELT_UNITS):
+            for at, (word, following) in enumerate(pairwise(words)):
+                if word.text in lexicon.ARTICLES and following.text in _SPELT_UNITS:  # "an hour"
+                    words[at] = Word(word.text, Part.TERM, NUMBER, "1")
         if NUMBER in map(_STEM, words):
             for at in [at for at, word in enumerate(words) if word.stem == NUMBER]:
                 self._read_number(at)
@@ -100,6 +107,8 @@ class Sentence:
         names_one = (
             before in lexicon.NUMBERED and lead not in lexicon.EACH and lead not in ("port", "version")
         )
+        if before in ("waves", "issues", "lines") and self.word(at + 1).stem:  # "issues 49 queries"
+            names_one = False
         if word.text == "one" and self.word(at - 1).stem and not self.word(at + 1).stem:
             self._become(at, Part.FILLER)  # "a new one"
         elif after in lexicon.UNITS:

@@ -4,12 +4,13 @@ Two sentences with the same terms are held against each other in any texts. In t
 whole, so are clauses that share most of their terms. A reversal in other words is missed.
 """
 
+import re
 from collections.abc import Iterable, Iterator, Sequence
-from itertools import chain, islice
+from itertools import chain, islice, product, starmap
 
 from proposals_tui.model.advice import lexicon
 from proposals_tui.model.advice.clauses import Clause, Sentence, sentences_of
-from proposals_tui.model.advice.disagreement import Conflict, Kind, conflict_at, disagreement, swapped
+from proposals_tui.model.advice.disagreement import Conflict, Kind, Side, conflict_at, disagreement, swapped
 from proposals_tui.model.advice.matching import SIMILAR, is_unspaced
 from proposals_tui.model.advice.words import NUMBER
 from proposals_tui.model.records.line import Line
@@ -17,8 +18,10 @@ from proposals_tui.model.records.line import Line
 # These bound the work on a huge text. No insight that the host takes comes near them.
 _MOST_CLAUSES = 60
 _MOST_LOOKALIKES = 8
+_MOST_PAIRS = 400
 _SHARED_TERMS = 0.6
 _SAME_FACT = 0.75
+_NUMBERED_NAME = re.compile(r"(?i)(?![\da-f]+$|w\d+$)[a-z][a-z_-]+\d[\w-]*")  # not a hash or a wave
 _NAMING_A_FAULT = ("anti-pattern", "recurring-issue")
 
 
@@ -29,6 +32,8 @@ def conflict_between(one: Line | str, other: Line | str, score: float = 0.0) -> 
     shared = {sentence.wording for sentence in mine} & {sentence.wording for sentence in theirs}
     mine, theirs = ([s for s in side if s.wording not in shared] for side in (mine, theirs))
     if (found := next(_in_same_sentences(mine, theirs), None)) or score < SIMILAR:
+        return found
+    if found := next(filter(None, starmap(_other_name, islice(product(mine, theirs), _MOST_PAIRS))), None):
         return found
     ours, others = _clauses(one), _clauses(other)
     return _first(_in_like_clauses(ours, others), _in_like_clauses(others, ours))
@@ -128,6 +133,27 @@ def _other_choice(one: Sentence, other: Sentence) -> Conflict | None:
     return None
 
 
+def _other_name(one: Sentence, other: Sentence) -> Conflict | None:
+    """Word for word the same but for one name, such as a region, an encoding or a package."""
+    mine, theirs = (sentence.text.rstrip(".!").split() for sentence in (one, other))
+    if len(mine) != len(theirs) or len(mine) < 4 or any(clause.is_story for clause in one.clauses):
+        return None
+    differing = [pair for pair in zip(mine, theirs, strict=True) if pair[0].lower() != pair[1].lower()]
+    if len(differing) != 1:
+        return None
+    names = [token.strip("`\"',;") for token in differing[0]]
+    shorter, longer = sorted(map(str.lower, names), key=len)
+    are_values = all(map(_NUMBERED_NAME.fullmatch, names))
+    is_respelt = shorter.replace("-", "") == longer.replace("-", "")
+    if is_respelt or not (are_values or longer.startswith(f"{shorter}-")):
+        return None
+    starts = (sentence.text.index(name) for sentence, name in zip((one, other), names, strict=True))
+    sides = (
+        Side(s.text, ((at, at + len(name)),)) for s, at, name in zip((one, other), starts, names, strict=True)
+    )
+    return Conflict(Kind.VALUE, *sides)
+
+
 def _clauses(text: Line | str) -> list[Clause]:
     """A condition claims nothing. A subject is too terse to be read by its parts, and so is unspaced text."""
     sentences = sentences_of(text if isinstance(text, str) else text.insight)
@@ -179,6 +205,8 @@ def _is_about_it(one: Clause, other: Clause, conflict: Conflict) -> bool:
         return False  # "disable" may say what "turn off" does
     if not one.commands and one.sentence.words[one.negations[0]].text in ("without", "ohne"):
         return False  # what fails without a thing speaks for it
+    if any(clause.denies and clause.meanings <= one.meanings for clause in other.sentence.clauses):
+        return False  # "Store integers, not floats" agrees with "Never store floats"
     denied = [word for at, word in one.terms.items() if at > one.negations[0]] or one.terms.values()
     found = [word.meaning in other.meanings for word in denied]
     return _same_act(one, other) or ((found[0] or one.commands) and sum(found) >= _SHARED_TERMS * len(found))

@@ -63,6 +63,7 @@ NUMBERED = _words(
     "welle sitzung zeile schritt runde lauf bestellung fall nummer nr"
 )
 EACH = _words("each every per jede jeder jedem jeden pro")
+ARTICLES = _words("a an ein eine einer einem einen")
 PRONOUNS = _words("it this that they es das dies")
 MONTHS = _words(
     "january february march april may june july august september october november december "
@@ -136,7 +137,7 @@ increase raise high erhöhen hoch / decrease reduce low senken verringern niedri
 more / less fewer weniger
 most höchstens / least mindestens
 maximum max maximal / minimum min minimal
-above oberhalb / below unterhalb
+above oberhalb > >= ≥ / below unterhalb < <= ≤
 inside innerhalb / outside außerhalb
 fast faster fastest schnell / slow slower slowest langsam
 large larger big groß / small smaller klein
@@ -174,6 +175,7 @@ rebase squash
 json yaml toml xml csv
 http https
 tcp udp
+stdout stderr
 lf crlf
 utc local lokalzeit
 esm commonjs

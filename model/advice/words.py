@@ -46,7 +46,7 @@ def token_pattern() -> re.Pattern[str]:
     return re.compile(
         rf"\d{{4}}-\d\d-\d\d[\w:]*|(?:#|(?<![\w-])-(?=\d)|v?)\d+(?:[.,:/]\d+)*{spaced}*|{spaced}+(?:['’][a-zA-Z]+)?"
         rf"|[{HAN}]|[{UNSPACED}](?:(?![{HAN}])[{UNSPACED}])*|\.(?!com|org|net|dev|io|de)[a-z]{{1,4}}:\d+(?:-\d+)?"
-        r"|[，；：]|[,;:](?!\w)|,|[=—–]|(?<!\w)\(|\)(?= )| - "
+        r"|[，；：]|[,;:](?!\w)|,|[=—–]|(?<!\w)\(|\)(?= )| - |(?<= )[<>≤≥]=?(?= )"
     )
 
 

@@ -1,6 +1,6 @@
 """A question that only `y`, as the next key, answers with yes: Enter is too easily pressed by habit."""
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 
 from rich.text import Text
 
@@ -22,6 +22,7 @@ class Confirm(Dialog):
         self, context: Context, question: str, details: Sequence[str], yes: Reply, unlisted: int = 0
     ) -> None:
         super().__init__(context, question)
+        self.no: Callable[[], Reply] = lambda: None
         self._details, self._yes, self._unlisted = details, yes, unlisted
 
     @classmethod
@@ -57,7 +58,9 @@ class Confirm(Dialog):
         return [("y", "yes"), ("n", "no"), *[(f"{key(Command.DOWN)}/{key(Command.UP)}", "scroll")] * is_long]
 
     def keys(self) -> Mapping[str, Handler]:
-        return dict.fromkeys("yY", lambda: self.close(self._yes)) | dict.fromkeys("nN", self.close)
+        return dict.fromkeys("yY", lambda: self.close(self._yes)) | dict.fromkeys(
+            "nN", lambda: self.close(self.no())
+        )
 
     async def press(self, key: str) -> Reply:
         """Any key but an answer or a scroll means no, so that a `y` among later keys finds no question."""

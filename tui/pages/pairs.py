@@ -44,7 +44,7 @@ class Pairs:
         merge: Callable[[], Reply] = partial(deciding.merge, proposal, learning)
         if pair.conflict:
             why = [f"{_WOULD_STRENGTHEN} the learning, and drop the proposal's text:", learning.insight]
-            merge = partial(Confirm, self._context, "Merge, though they may conflict?", why, merge())
+            merge = partial(self._asking, "Merge, though they may conflict?", why, merge())
         revives = "revive" if pair.source is Source.EXPIRED else "count as a confirmation of"
         merging = Offer(Command.MERGE, f"{revives} {name}", merge)
         replace = partial(deciding.supersede, proposal, learning)
@@ -56,6 +56,11 @@ class Pairs:
             Offer(Command.KEEP_BOTH, both, partial(deciding.accept, [proposal])),
             Offer(Command.DISCARD, "discard the proposal", partial(deciding.discard, [proposal])),
         ]
+
+    def _asking(self, question: str, why: list[str], yes: Reply) -> Confirm:
+        confirm = Confirm(self._context, question, why, yes)
+        confirm.no = self.compare  # where the other ways are
+        return confirm
 
     def _proposal_and_other(self, other: Candidate) -> list[Offer]:
         deciding, line = self._deciding, self._line

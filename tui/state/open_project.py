@@ -166,6 +166,6 @@ def _left_out(skipped: list[Skipped], pending: Mapping[str, Line]) -> str:
         return "".join(skip.message for skip in skipped)
     if stopped := next((skip for skip in skipped if not skip.id), None):
         return stopped.message
-    reasons = ", ".join(f"{count} {code}" for code, count in Counter(skip.code for skip in skipped).items())
+    reasons = ", ".join(f"{count:,} {code}" for code, count in Counter(skip.code for skip in skipped).items())
     named = listed(f"{pending[skip.id].label} ({skip.code})" for skip in skipped if skip.id in pending)
-    return f"{len(skipped)} left as they were: {named if len(skipped) <= 3 and named else reasons}."
+    return f"{len(skipped):,} left as they were: {named if len(skipped) <= 3 and named else reasons}."

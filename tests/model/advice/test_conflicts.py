@@ -135,3 +135,20 @@ def test_any_text_gets_marks_that_lie_within_it(start, one, other):
 )
 def test_the_quotes_read_as_they_were_written(one, other, quotes):
     assert conflict_between(Line.of({"insight": one}), Line.of({"insight": other}), 1).quotes == quotes
+
+
+@pytest.mark.parametrize(
+    ("sentence", "one", "other", "conflicts"),
+    [
+        ("Deploy the API to {}.", "eu-west-1", "us-east-1", True),
+        ("Use `{}` for the orders table", "utf8", "utf8mb4", True),
+        ("Import from {} in the frontend", "lodash", "lodash-es", True),
+        ("Set retries {} 3 for jobs", "<=", ">=", True),
+        ("Use {} for the orders table", "utf8", "UTF-8", False),
+        ("The fix is in commit {}", "abc1234", "fed4321", False),
+        ("The test failed on {} today", "runner-1", "runner-two2", False),
+    ],
+)
+def test_similar_texts_that_differ_in_one_name(sentence, one, other, conflicts):
+    conflict = conflict_between(sentence.format(one), sentence.format(other), 1)
+    assert (conflict and conflict.quotes) == ((one, other) if conflicts else None)

@@ -105,5 +105,5 @@ def test_in_a_side_pane_compare_still_says_what_each_key_does(repo, screen):
 
 def test_a_bulk_accept_shows_the_sign_of_a_repeat(repo, screen):
     repo.learnings.write(stored := learning("old"))
-    repo.queue.write(proposal("again", insight=stored["insight"]), proposal("new"))
+    repo.queue.write(proposal("again", insight=stored["insight"]), proposal("b"))
     screen().see("≈ about-again").press("A").see("Accept 2 proposals?", "0.80 ≈ about-again")

@@ -64,7 +64,9 @@ def test_on_a_conflict_supersede_comes_first_and_merge_asks(repo, screen):
         terminal.screen.buffer[y][row.index(word)].bg for word in ("Never", "Always", "retry")
     )
     assert never == always != retry
-    terminal.press("m").see("though they may conflict?").press("n").quit()
+    terminal.press("m").see("though they may conflict?").press("n").see("where they disagree").press(
+        "q"
+    ).quit()
     assert repo.pending() == ["p"]
 
 

@@ -128,9 +128,8 @@ class Compare(Dialog):
 
     def keys(self) -> Mapping[str, Handler]:
         keymap = self.context.keymap
-        return {
-            key: self.close for key in keymap.by_id[Command.COMPARE].keys if not keymap.find(self.place, key)
-        }
+        closing = (*keymap.by_id[Command.COMPARE].keys, *keymap.by_id[Command.QUIT].keys)
+        return {key: self.close for key in closing if not keymap.find(self.place, key)}
 
     def handlers(self) -> Mapping[Command, Handler]:
         return {

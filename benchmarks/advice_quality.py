@@ -8,11 +8,11 @@ import random
 import time
 
 from benchmarks.projects import _files
-from proposals_tui.model.advice.conflicts import conflict_between
-from proposals_tui.model.advice.instructed import PassageIndex
-from proposals_tui.model.advice.matching import SIMILAR
-from proposals_tui.model.advice.passages import passages_of
-from proposals_tui.model.advice.related import NOISE
+from proposals_tui.model.advice.repeats.instructed import PassageIndex
+from proposals_tui.model.advice.repeats.passages import passages_of
+from proposals_tui.model.advice.repeats.related import NOISE
+from proposals_tui.model.advice.wording.conflicts import conflict_between
+from proposals_tui.model.advice.wording.matching import SIMILAR
 from proposals_tui.model.files.table import FILE_NAMES, Role
 from proposals_tui.model.records.line import Line
 from tests.support.related import conflicts_found, indexed, lines, rows

@@ -5,11 +5,11 @@ import sys
 import time
 from pathlib import Path
 
-from proposals_tui.model.advice import secrets, steering
-from proposals_tui.model.advice.credentials import formats, labels
-from proposals_tui.model.advice.personal import personal_kinds
-from proposals_tui.model.advice.scanning import hidden_in
-from proposals_tui.model.advice.steering_phrases import RULES
+from proposals_tui.model.advice.safety import secrets, steering
+from proposals_tui.model.advice.safety.credentials import formats, labels
+from proposals_tui.model.advice.safety.personal import personal_kinds
+from proposals_tui.model.advice.safety.scanning import hidden_in
+from proposals_tui.model.advice.safety.steering_phrases import RULES
 from proposals_tui.model.records.line import Line
 
 MIB = 2**20

@@ -13,7 +13,7 @@ from proposals_tui.cli.output import (
     short_ids,
 )
 from proposals_tui.cli.progress import counting
-from proposals_tui.model.advice.secrets import masked
+from proposals_tui.model.advice.safety.secrets import masked
 from proposals_tui.model.records.editing import split_paths
 from proposals_tui.model.records.text import counted, shortened
 

@@ -4,7 +4,7 @@ import click
 
 from proposals_tui.cli import options
 from proposals_tui.cli.output import mention_problems, print_json, print_records, print_table, say
-from proposals_tui.model.advice.secrets import masked
+from proposals_tui.model.advice.safety.secrets import masked
 from proposals_tui.model.files.snapshot import Snapshot
 from proposals_tui.model.records.clock import day
 from proposals_tui.model.records.jsonline import Record

@@ -15,7 +15,7 @@ def note_warnings(project: Project, before: Snapshot, result: Result, replaced: 
         lines := list(filter(None, map((before.learnings.by_id | before.pending_by_id).get, result.done)))
     ):
         return
-    from proposals_tui.model.advice.narrowing import narrowed
+    from proposals_tui.model.advice.repeats.narrowing import narrowed
 
     replaced_id = replaced and resolve(replaced, before.stored()).id
     found, is_whole = project.warnings_of(narrowed(before, lines), lines)

@@ -110,7 +110,7 @@ class Background:
 
     async def _cite(self, opened: OpenProject) -> None:
         """One round of git for the queue, and one for the store."""
-        from proposals_tui.model.advice.mentions import mentions
+        from proposals_tui.model.advice.cited.mentions import mentions
 
         snapshot, advisor = opened.snapshot, opened.project.advisor
         if self._done.get("cite") == (state := (snapshot, advisor.version)):
@@ -188,8 +188,8 @@ def _load_advice() -> None:
     """The modules and patterns that the first frame went without."""
     import proposals_tui.store.questions.audit
     import proposals_tui.tui.pages.pairs  # noqa: F401
-    from proposals_tui.model.advice.clauses import sentences_of
-    from proposals_tui.model.advice.mentions import mentions
+    from proposals_tui.model.advice.cited.mentions import mentions
+    from proposals_tui.model.advice.wording.clauses import sentences_of
 
     later_pages()
     sample = Line.of({"insight": "Words compile their patterns on first use."})

@@ -1,9 +1,9 @@
 """Changing the text of a proposal or a learning."""
 
 from proposals_tui.model.actions.decisions import queued_copies, stored_learning
-from proposals_tui.model.advice.personal import personal_kinds
-from proposals_tui.model.advice.redaction import redacted
-from proposals_tui.model.advice.secrets import secret_kinds
+from proposals_tui.model.advice.safety.personal import personal_kinds
+from proposals_tui.model.advice.safety.redaction import redacted
+from proposals_tui.model.advice.safety.secrets import secret_kinds
 from proposals_tui.model.codes import SkipCode
 from proposals_tui.model.files.action import Action
 from proposals_tui.model.files.edits import Change, Edit, remove

@@ -1,7 +1,7 @@
 """The four decisions, each as a function from the files and one proposal to a change."""
 
 from proposals_tui.model.advice.holding import holding_warnings
-from proposals_tui.model.advice.secrets import masked
+from proposals_tui.model.advice.safety.secrets import masked
 from proposals_tui.model.codes import SkipCode, State
 from proposals_tui.model.files.action import Action
 from proposals_tui.model.files.edits import Change, Edit, add, remove

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from proposals_tui.model.actions.three_way import Versions
 from proposals_tui.model.actions.three_way_fields import Field, fields_of
-from proposals_tui.model.advice.secrets import mask
+from proposals_tui.model.advice.safety.secrets import mask
 from proposals_tui.model.records.clock import day
 from proposals_tui.model.records.fields import as_text
 from proposals_tui.model.records.line import Line

@@ -15,7 +15,7 @@ from proposals_tui.model.actions.reversal import (
     reverse_repair,
     reverse_replacement,
 )
-from proposals_tui.model.advice.secrets import masked
+from proposals_tui.model.advice.safety.secrets import masked
 from proposals_tui.model.codes import SkipCode
 from proposals_tui.model.files.action import Action
 from proposals_tui.model.files.edits import Change, Edit, Recorded, add, remove

@@ -1,1 +1,1 @@
-"""Help in judging a record: warnings, related records, reach and citations."""
+"""Help in judging a record. The modules here make warnings and fixes of what the folders find."""

@@ -11,10 +11,10 @@ from proposals_tui.model.records.jsonline import Record
 from proposals_tui.model.records.line import Line
 
 if TYPE_CHECKING:  # an accept needs only the warnings that hold it, and starts faster without these
-    from proposals_tui.model.advice.citations import Cite
-    from proposals_tui.model.advice.instructed import Instructed, PassageMatch
-    from proposals_tui.model.advice.related import Related
-    from proposals_tui.model.advice.rules import Rule
+    from proposals_tui.model.advice.cited.citations import Cite
+    from proposals_tui.model.advice.delivery.rules import Rule
+    from proposals_tui.model.advice.repeats.instructed import Instructed, PassageMatch
+    from proposals_tui.model.advice.repeats.related import Related
 
 
 class Caution(NamedTuple):

@@ -4,11 +4,11 @@ import re
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
-from proposals_tui.model.advice.citations import Cite, CiteState, cited_paths
-from proposals_tui.model.advice.personal import personal_kinds
-from proposals_tui.model.advice.redaction import redacted
-from proposals_tui.model.advice.scanning import hidden_in
-from proposals_tui.model.advice.secrets import secret_kinds
+from proposals_tui.model.advice.cited.citations import Cite, CiteState, cited_paths
+from proposals_tui.model.advice.safety.personal import personal_kinds
+from proposals_tui.model.advice.safety.redaction import redacted
+from proposals_tui.model.advice.safety.scanning import hidden_in
+from proposals_tui.model.advice.safety.secrets import secret_kinds
 from proposals_tui.model.codes import WarningCode
 from proposals_tui.model.records.agent_line import cut_position
 from proposals_tui.model.records.editing import with_fields

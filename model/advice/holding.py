@@ -3,8 +3,8 @@
 from collections.abc import Iterator
 
 from proposals_tui.model.advice.case import Caution
-from proposals_tui.model.advice.scanning import hidden_in
-from proposals_tui.model.advice.secrets import masked, secret_kinds
+from proposals_tui.model.advice.safety.scanning import hidden_in
+from proposals_tui.model.advice.safety.secrets import masked, secret_kinds
 from proposals_tui.model.codes import WarningCode
 from proposals_tui.model.files.snapshot import Snapshot
 from proposals_tui.model.records.line import Line

@@ -5,11 +5,11 @@ from collections.abc import Iterator
 from functools import lru_cache
 
 from proposals_tui.model.advice.case import Case, Caution
-from proposals_tui.model.advice.disagreement import Conflict, Kind
 from proposals_tui.model.advice.holding import duplicate_proposal
-from proposals_tui.model.advice.matching import SIMILAR
-from proposals_tui.model.advice.related import Related, Source, likeness_in_words
-from proposals_tui.model.advice.secrets import masked, secret_kinds
+from proposals_tui.model.advice.repeats.related import Related, Source, likeness_in_words
+from proposals_tui.model.advice.safety.secrets import masked, secret_kinds
+from proposals_tui.model.advice.wording.disagreement import Conflict, Kind
+from proposals_tui.model.advice.wording.matching import SIMILAR
 from proposals_tui.model.codes import WarningCode
 from proposals_tui.model.files.table import Role, Table
 from proposals_tui.model.records.clock import day, parse_time

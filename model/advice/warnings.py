@@ -4,13 +4,13 @@ from collections.abc import Iterator
 
 from proposals_tui.model.advice import overlaps
 from proposals_tui.model.advice.case import Case, Caution
-from proposals_tui.model.advice.citations import Cite, CiteState
+from proposals_tui.model.advice.cited.citations import Cite, CiteState
+from proposals_tui.model.advice.cited.mentions import Kind
+from proposals_tui.model.advice.delivery.rules import differs
+from proposals_tui.model.advice.delivery.selection import host_confidence
 from proposals_tui.model.advice.holding import unsafe_text
-from proposals_tui.model.advice.mentions import Kind
-from proposals_tui.model.advice.personal import personal_kinds
-from proposals_tui.model.advice.rules import differs
-from proposals_tui.model.advice.selection import host_confidence
-from proposals_tui.model.advice.steering import steering_kinds
+from proposals_tui.model.advice.safety.personal import personal_kinds
+from proposals_tui.model.advice.safety.steering import steering_kinds
 from proposals_tui.model.codes import WarningCode
 from proposals_tui.model.records import host_forms
 from proposals_tui.model.records.agent_line import CONFIDENCE_FLOOR, has_delimiter

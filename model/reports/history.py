@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Callable, Container, Iterable, Iterator
 from typing import NamedTuple
 
-from proposals_tui.model.advice.secrets import mask, masked
+from proposals_tui.model.advice.safety.secrets import mask, masked
 from proposals_tui.model.codes import State, Via
 from proposals_tui.model.files.action import Action
 from proposals_tui.model.files.edits import Recorded

@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
-from proposals_tui.model.advice.secrets import mask, masked
+from proposals_tui.model.advice.safety.secrets import mask, masked
 from proposals_tui.model.codes import Via
 from proposals_tui.model.files.action import Action
 from proposals_tui.model.files.edits import Recorded

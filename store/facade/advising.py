@@ -40,7 +40,7 @@ class Advising(Base):
         return lambda snapshot, line: edit(snapshot, line, fields=fields_for(line))
 
     def _cited_paths(self, line: Line) -> Record:
-        from proposals_tui.model.advice.citations import cited_paths
+        from proposals_tui.model.advice.cited.citations import cited_paths
 
         paths = cited_paths(line, self.advisor.repository.cites([line])[line])
         return {} if paths == line.paths else {"file_paths": paths}
@@ -54,8 +54,8 @@ class Advising(Base):
         noun: str = "learning",
     ) -> Result:
         """As `_apply`, with notes on what agents lose by it, or go on reading despite it."""
-        from proposals_tui.model.advice.consequences import consequences, rules_left_behind
-        from proposals_tui.model.advice.reach import Pool
+        from proposals_tui.model.advice.delivery.consequences import consequences, rules_left_behind
+        from proposals_tui.model.advice.delivery.reach import Pool
 
         planned: dict[Line, Change] = {}
 

@@ -6,7 +6,7 @@ from functools import partial
 
 from proposals_tui.model.actions import corrections, decisions
 from proposals_tui.model.advice.case import Caution
-from proposals_tui.model.advice.secrets import mask
+from proposals_tui.model.advice.safety.secrets import mask
 from proposals_tui.model.codes import SkipCode
 from proposals_tui.model.files.snapshot import Snapshot
 from proposals_tui.model.records.jsonline import Record

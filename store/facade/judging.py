@@ -9,11 +9,11 @@ from proposals_tui.store.facade.advising import Advising
 from proposals_tui.store.facade.base import Target
 
 if TYPE_CHECKING:  # most commands, and the first frame, need no advice
-    from proposals_tui.model.advice.citations import Cite
+    from proposals_tui.model.advice.cited.citations import Cite
+    from proposals_tui.model.advice.delivery.reach import Reach
+    from proposals_tui.model.advice.delivery.rules import Rules
+    from proposals_tui.model.advice.delivery.selection import Pick
     from proposals_tui.model.advice.fixes import Fix
-    from proposals_tui.model.advice.reach import Reach
-    from proposals_tui.model.advice.rules import Rules
-    from proposals_tui.model.advice.selection import Pick
     from proposals_tui.store.repository.views import View
 
 

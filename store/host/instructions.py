@@ -7,7 +7,7 @@ from contextlib import suppress
 from itertools import chain
 from pathlib import Path
 
-from proposals_tui.model.advice.passages import Passage, passages_of
+from proposals_tui.model.advice.repeats.passages import Passage, passages_of
 from proposals_tui.store.disk.jsonl_file import Signature, signature
 from proposals_tui.store.host.rules import RULES_FOLDER
 

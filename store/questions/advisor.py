@@ -7,11 +7,11 @@ from typing import NamedTuple
 from weakref import WeakKeyDictionary
 
 from proposals_tui.model.advice.case import Case, Caution
-from proposals_tui.model.advice.citations import Cite
-from proposals_tui.model.advice.instructed import Instructed, PassageIndex
+from proposals_tui.model.advice.cited.citations import Cite
+from proposals_tui.model.advice.delivery.reach import Pool, Reach
 from proposals_tui.model.advice.overlaps import by_subject
-from proposals_tui.model.advice.reach import Pool, Reach
-from proposals_tui.model.advice.related import Related, RelatedIndex, Source, best_first, shortlist
+from proposals_tui.model.advice.repeats.instructed import Instructed, PassageIndex
+from proposals_tui.model.advice.repeats.related import Related, RelatedIndex, Source, best_first, shortlist
 from proposals_tui.model.advice.warnings import warnings_for
 from proposals_tui.model.codes import WarningCode
 from proposals_tui.model.files.snapshot import Snapshot

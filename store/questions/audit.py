@@ -7,7 +7,7 @@ from itertools import islice
 from typing import NamedTuple
 
 from proposals_tui.model.advice.case import Caution
-from proposals_tui.model.advice.related import Related, Source, best_first
+from proposals_tui.model.advice.repeats.related import Related, Source, best_first
 from proposals_tui.model.files.snapshot import Snapshot
 from proposals_tui.model.records.jsonline import Record
 from proposals_tui.model.records.line import Line

@@ -6,7 +6,7 @@ from contextlib import suppress
 from itertools import takewhile
 from pathlib import Path
 
-from proposals_tui.model.advice.secrets import masked
+from proposals_tui.model.advice.safety.secrets import masked
 from proposals_tui.model.codes import ProblemCode, Severity, State
 from proposals_tui.model.files.edits import Recorded
 from proposals_tui.model.files.problems import Problem

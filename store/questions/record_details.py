@@ -5,8 +5,8 @@ from functools import cached_property
 from typing import NamedTuple
 
 from proposals_tui.model.advice.case import Caution
-from proposals_tui.model.advice.related import Related, Source, shortlist
-from proposals_tui.model.advice.secrets import masked
+from proposals_tui.model.advice.repeats.related import Related, Source, shortlist
+from proposals_tui.model.advice.safety.secrets import masked
 from proposals_tui.model.codes import SkipCode, State, WarningCode
 from proposals_tui.model.files.edits import Recorded
 from proposals_tui.model.files.snapshot import Snapshot, resolve

@@ -6,8 +6,8 @@ from collections.abc import Collection
 from pathlib import Path
 from typing import NamedTuple, Self
 
-from proposals_tui.model.advice.citations import Cite, CiteState
-from proposals_tui.model.advice.mentions import Kind, Mention
+from proposals_tui.model.advice.cited.citations import Cite, CiteState
+from proposals_tui.model.advice.cited.mentions import Kind, Mention
 from proposals_tui.store.repository.history import Fate, History
 from proposals_tui.store.repository.ignored import ignored_among
 from proposals_tui.store.repository.listing import Listing

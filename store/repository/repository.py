@@ -6,8 +6,8 @@ from collections.abc import Iterable
 from pathlib import Path
 from weakref import WeakKeyDictionary, WeakSet
 
-from proposals_tui.model.advice.citations import Cite, CiteState, cites_of
-from proposals_tui.model.advice.mentions import Kind, Mention, forget_mentions, mentions
+from proposals_tui.model.advice.cited.citations import Cite, CiteState, cites_of
+from proposals_tui.model.advice.cited.mentions import Kind, Mention, forget_mentions, mentions
 from proposals_tui.model.records.line import Line
 from proposals_tui.store.repository import views
 from proposals_tui.store.repository.history import Checkout, History, full_hashes

@@ -4,8 +4,8 @@ import os
 from pathlib import Path
 from typing import NamedTuple
 
-from proposals_tui.model.advice.citations import Cite, CiteState
-from proposals_tui.model.advice.mentions import Kind
+from proposals_tui.model.advice.cited.citations import Cite, CiteState
+from proposals_tui.model.advice.cited.mentions import Kind
 from proposals_tui.model.records.clock import day
 from proposals_tui.model.records.text import counted, shortened
 from proposals_tui.store.repository.commits import Commit, changes_since, diff_of, last_source, read_commit

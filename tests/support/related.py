@@ -3,7 +3,7 @@
 import json
 from pathlib import Path
 
-from proposals_tui.model.advice.related import RelatedIndex, Source
+from proposals_tui.model.advice.repeats.related import RelatedIndex, Source
 from proposals_tui.model.files.snapshot import Snapshot
 from proposals_tui.model.files.table import Role, Table
 from proposals_tui.model.records.line import Line

@@ -7,9 +7,9 @@ from typing import NamedTuple
 from rich.text import Text
 from textual.widget import Widget
 
-from proposals_tui.model.advice.disagreement import Conflict
-from proposals_tui.model.advice.related import Source
-from proposals_tui.model.advice.secrets import mask
+from proposals_tui.model.advice.repeats.related import Source
+from proposals_tui.model.advice.safety.secrets import mask
+from proposals_tui.model.advice.wording.disagreement import Conflict
 from proposals_tui.model.records.line import Line
 from proposals_tui.store.questions.advisor import Advice
 from proposals_tui.tui.dialogs.dialog import Dialog, Handler, Reply

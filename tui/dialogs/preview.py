@@ -7,7 +7,7 @@ from textual.containers import Horizontal
 from textual.widget import Widget
 from textual.widgets import Input, Label
 
-from proposals_tui.model.advice.selection import FILES_PLACES, GENERAL_PLACES, Tier
+from proposals_tui.model.advice.delivery.selection import FILES_PLACES, GENERAL_PLACES, Tier
 from proposals_tui.model.records.editing import split_paths
 from proposals_tui.model.records.line import Line
 from proposals_tui.model.records.text import visible

@@ -8,9 +8,9 @@ from typing import TYPE_CHECKING
 from rich.text import Text
 from textual.widget import Widget
 
-from proposals_tui.model.advice.citations import Cite, CiteState
-from proposals_tui.model.advice.mentions import Kind
-from proposals_tui.model.advice.secrets import mask
+from proposals_tui.model.advice.cited.citations import Cite, CiteState
+from proposals_tui.model.advice.cited.mentions import Kind
+from proposals_tui.model.advice.safety.secrets import mask
 from proposals_tui.model.records.line import Line
 from proposals_tui.store.repository.views import View
 from proposals_tui.tui.dialogs.dialog import Handler, Reading, Reply

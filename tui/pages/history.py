@@ -6,7 +6,7 @@ from itertools import islice
 
 from rich.text import Text
 
-from proposals_tui.model.advice.secrets import masked
+from proposals_tui.model.advice.safety.secrets import masked
 from proposals_tui.model.codes import State
 from proposals_tui.model.records.clock import relative
 from proposals_tui.model.reports.history import Decision

@@ -19,7 +19,7 @@ from proposals_tui.tui.widgets import lesson
 from proposals_tui.tui.widgets.drawing import Prose
 
 if TYPE_CHECKING:
-    from proposals_tui.model.advice.citations import Cite
+    from proposals_tui.model.advice.cited.citations import Cite
     from proposals_tui.model.advice.fixes import Fix
     from proposals_tui.store.questions.advisor import Advice
 
@@ -97,7 +97,7 @@ class Judging:
         return FixMenu(self._context, line)
 
     def _open(self, line: Line) -> Reply:
-        from proposals_tui.model.advice.mentions import mentions
+        from proposals_tui.model.advice.cited.mentions import mentions
         from proposals_tui.tui.dialogs.viewer import CITES_NOTHING, Viewer
 
         project = self._opened.project
@@ -107,7 +107,7 @@ class Judging:
         return Viewer(self._context, line, rule and rule.path)
 
     def preview(self, line: Line | None) -> Reply:
-        from proposals_tui.model.advice.citations import cited_paths
+        from proposals_tui.model.advice.cited.citations import cited_paths
         from proposals_tui.tui.dialogs.preview import Preview
 
         cites = self._opened.project.known_cites(line) if line else None

@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from functools import partial
 
-from proposals_tui.model.advice.related import Source
+from proposals_tui.model.advice.repeats.related import Source
 from proposals_tui.model.records.line import Line
 from proposals_tui.model.records.text import shortened
 from proposals_tui.tui.dialogs.compare import Candidate, Compare, Offer

@@ -8,8 +8,8 @@ from proposals_tui.model.records.line import Line
 from proposals_tui.store import Project
 
 if TYPE_CHECKING:  # the first frame is drawn without them
-    from proposals_tui.model.advice.citations import Cite
-    from proposals_tui.model.advice.related import Related
+    from proposals_tui.model.advice.cited.citations import Cite
+    from proposals_tui.model.advice.repeats.related import Related
     from proposals_tui.store.questions.advisor import Advice
 
 _MOST_WANTED = 150
@@ -67,7 +67,7 @@ class AdviceFeed:
                 return
 
     def _work(self, snapshot: Snapshot) -> Iterator[bool]:
-        from proposals_tui.model.advice.related import best_first
+        from proposals_tui.model.advice.repeats.related import best_first
 
         advisor = self._project.advisor
         if not advisor.is_indexed(snapshot):

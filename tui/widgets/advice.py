@@ -5,11 +5,11 @@ from collections.abc import Callable, Sequence
 from rich.text import Text
 
 from proposals_tui.model.advice.case import Caution
-from proposals_tui.model.advice.citations import Cite
+from proposals_tui.model.advice.cited.citations import Cite
+from proposals_tui.model.advice.delivery.reach import Reach, ReachStatus
 from proposals_tui.model.advice.fixes import Fix
-from proposals_tui.model.advice.reach import Reach, ReachStatus
-from proposals_tui.model.advice.related import NOISE, Related, Source, likeness_in_words
-from proposals_tui.model.advice.secrets import mask
+from proposals_tui.model.advice.repeats.related import NOISE, Related, Source, likeness_in_words
+from proposals_tui.model.advice.safety.secrets import mask
 from proposals_tui.model.codes import WarningCode
 from proposals_tui.model.records.agent_line import agent_line
 from proposals_tui.model.records.line import Line

@@ -3,7 +3,7 @@ import shutil
 
 import pytest
 
-from proposals_tui.model.advice.citations import cited_paths
+from proposals_tui.model.advice.cited.citations import cited_paths
 from proposals_tui.model.records.line import Line
 from tests.store.repository.conftest import Sources
 

@@ -1,0 +1,1 @@
+"""The files and commits that a record names."""

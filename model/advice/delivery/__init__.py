@@ -1,0 +1,1 @@
+"""Which agents get a learning: the host's selection, its rules, and what a change costs."""

@@ -1,0 +1,161 @@
+"""Which agents get a learning, as far as that can be known without their tasks."""
+
+from collections.abc import Sequence
+from enum import StrEnum
+from itertools import islice
+from typing import NamedTuple
+
+from proposals_tui.model.advice.delivery.rules import differs
+from proposals_tui.model.advice.delivery.selection import (
+    FILES_PLACES,
+    GENERAL_PLACES,
+    POOL_SIZE,
+    Rival,
+    Scored,
+    Selection,
+    Swap,
+    host_confidence,
+)
+from proposals_tui.model.records.agent_line import CONFIDENCE_FLOOR, agent_line, has_delimiter
+from proposals_tui.model.records.clock import day
+from proposals_tui.model.records.jsonline import Record
+from proposals_tui.model.records.line import Line
+
+
+class ReachStatus(StrEnum):
+    RULE = "rule"
+    NEVER = "never"
+    FILES = "files"
+    GENERAL = "general"
+    BY_TASK = "by-task"
+
+
+class Reach(NamedTuple):
+    status: ReachStatus
+    message: str
+    displaces: list[Line]
+    rule: str | None = None
+
+    def to_json(self) -> Record:
+        displaced = [line.id for line in self.displaces]
+        return {
+            "status": self.status.value,
+            "message": self.message,
+            "displaces": displaced,
+            "rule": self.rule,
+        }
+
+
+class Pool(Selection):
+    """The host's selection, and what follows from it for each learning."""
+
+    def reach(self, learning: Line) -> Reach:
+        if by_rule := self._by_rule(learning):
+            return by_rule
+        position = self.position(learning)
+        if position is None:
+            return _never("it is not in the store")
+        rival = self.rivals.get(self.learnings[position])
+        if rival is None:
+            return _never(self._why_left_out(learning))
+        return self._placed(rival, Swap(rival, [], set()))
+
+    def reach_if_stored(self, learning: Line, without: Line | None = None) -> Reach:
+        """For a proposal in the form of a learning, or for a new version of the stored learning `without`."""
+        if by_rule := self._by_rule(learning):
+            return by_rule
+        swap = self.swap(learning, without)
+        if swap.stored is None:
+            return _never(self._why_left_out(learning))
+        position = self.position(without) if without else None
+        return self._placed(swap.stored, swap, None if position is None else self.learnings[position])
+
+    def _by_rule(self, learning: Line) -> Reach | None:
+        rule = self.rules.delivering(learning)
+        if rule is None:
+            return None
+        start = (
+            "Agents get other text instead, from" if differs(rule, learning) else "Agents get it whole, as"
+        )
+        return Reach(ReachStatus.RULE, f"{start} the rule {rule.path}.", [], rule.path)
+
+    def _why_left_out(self, learning: Line) -> str:
+        confidence = host_confidence(learning)
+        if learning.has_expired(self.now):
+            return f"it expired on {day(learning.expires)}"
+        if confidence is None:
+            return "it has no number as its confidence"
+        if confidence <= CONFIDENCE_FLOOR:
+            return f"its confidence is not above {CONFIDENCE_FLOOR}"
+        if self.is_hidden:
+            return "a null line hides the whole store"
+        if agent_line(learning.record):
+            return f"it is not among the host's best {POOL_SIZE}"
+        if has_delimiter(learning.record):
+            return "the host drops text that holds its delimiters"
+        return "it has no type, subject or insight"
+
+    def _placed(self, rival: Rival, swap: Swap, replaced: Line | None = None) -> Reach:
+        if rival.paths:
+            before = self.for_files(rival.paths)
+            after = _swapped(before, swap, self.for_files(rival.paths, swap.entering))
+            if holds(rival, after[:FILES_PLACES]):
+                displaced = _pushed_out(before[:FILES_PLACES], after[:FILES_PLACES], replaced)
+                return _reach(ReachStatus.FILES, _files_message(rival, after), displaced)
+        # A swap removes at most two, so three extra show who holds a place and whether any is left over.
+        before = self.general[: GENERAL_PLACES + 3]
+        after = _swapped(before, swap, [entering.general for entering in swap.entering])
+        if holds(rival, after[:GENERAL_PLACES]):
+            displaced = _pushed_out(before[:GENERAL_PLACES], after[:GENERAL_PLACES], replaced)
+            return _reach(ReachStatus.GENERAL, self._general_message(len(after)), displaced)
+        return Reach(ReachStatus.BY_TASK, self._by_task_message(rival, swap), [])
+
+    def _general_message(self, competing: int) -> str:
+        if competing <= GENERAL_PLACES:
+            return f"Every agent gets it, while at most {GENERAL_PLACES} learnings compete."
+        return "Has a general place, unless an agent's task or files favour others."
+
+    def _by_task_message(self, rival: Rival, swap: Swap) -> str:
+        if rival.paths:
+            return f"For its paths {FILES_PLACES} others come first, unless a task's words lift it."
+        # One with paths gives up its general place to an agent with those files; one without never does.
+        pathless = (s for s in self.general if not s.rival.paths and s.rival.line not in swap.leaving)
+        last_holder = next(islice(pathless, GENERAL_PLACES - 1, None), None)
+        if last_holder is None or last_holder[:2] >= rival.general[:2]:
+            return "Reaches an agent only if its task or its files make room for it."
+        if not rival.words:
+            return "Has no place, and no ASCII words by which a task could lift it."
+        return "Reaches an agent only if the words of its task lift it."
+
+
+def holds(rival: Rival, places: Sequence[Scored]) -> bool:
+    return any(scored.rival is rival for scored in places)
+
+
+def _swapped(ranking: list[Scored], swap: Swap, entering: list[Scored]) -> list[Scored]:
+    return sorted([scored for scored in ranking if scored.rival.line not in swap.leaving] + entering)
+
+
+def _pushed_out(before: Sequence[Scored], after: Sequence[Scored], replaced: Line | None) -> list[Line]:
+    staying = {scored.rival.line for scored in after} | {replaced}
+    return [scored.rival.line for scored in before if scored.rival.line not in staying]
+
+
+def _files_message(rival: Rival, ranking: Sequence[Scored]) -> str:
+    """The place is sure if too few could pass it even with every word of the task, while it has none."""
+    own = rival.scored(1.0)
+    others = (scored for scored in ranking if scored.rival is not rival)
+    threats = (other for other in others if other.rival.scored(other.path_score, 1.0) < own)
+    if next(islice(threats, FILES_PLACES - 1, None), None) is None:
+        return "An agent whose files are its paths gets it, whatever the task."
+    return "An agent with just its paths gets it, unless the task favours others."
+
+
+def _reach(status: ReachStatus, message: str, displaces: list[Line]) -> Reach:
+    if displaces:
+        message += f" It would push out {' and '.join(line.label for line in displaces)}."
+    return Reach(status, message, displaces)
+
+
+def _never(reason: str) -> Reach:
+    return Reach(ReachStatus.NEVER, f"No agent gets it: {reason}.", [])

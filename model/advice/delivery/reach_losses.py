@@ -1,0 +1,76 @@
+"""What a change to the store costs the learnings that stay in it."""
+
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from proposals_tui.model.advice.delivery.reach import Pool, ReachStatus, holds
+from proposals_tui.model.advice.delivery.rules import differs
+from proposals_tui.model.advice.delivery.selection import FILES_PLACES, GENERAL_PLACES, Rival
+from proposals_tui.model.records.line import Line
+
+
+class Loss(NamedTuple):
+    line: Line  # the learning after the change
+    message: str
+
+
+def reach_losses(before: Pool, after: Pool) -> list[Loss]:
+    """Build both pools for the same moment. A learning that has left the store is not listed."""
+    losses = []
+    for old, line in _at_risk(before, after):
+        if message := _what_is_lost(before, after, old, line):
+            losses.append(Loss(line, message))
+    return losses
+
+
+def _at_risk(before: Pool, after: Pool) -> Iterator[tuple[Rival, Line]]:
+    """Each rival that changed, left the pool or may be passed, with its line after the change."""
+    known, staying = ({line.raw: line for line in pool.rivals} for pool in (before, after))
+    newcomers = [rival for line, rival in after.rivals.items() if line.raw not in known]
+    contested = {scored.rival for scored in before.general[:GENERAL_PLACES]}
+    for new in newcomers:
+        contested.update(old for old in before.near(new.paths) - contested if _may_pass(new, old))
+    for old in before.rivals.values():
+        if old.line.raw not in staying:
+            if line := _successor(old.line, before, after):
+                yield old, line
+        elif old in contested:
+            yield old, staying[old.line.raw]
+
+
+def _may_pass(new: Rival, old: Rival) -> bool:
+    """For an agent whose files are the old one's paths."""
+    return new.scored(old.paths.score(new.paths)).minus_score <= old.scored(1.0).minus_score
+
+
+def _successor(line: Line, before: Pool, after: Pool) -> Line | None:
+    """The same line, or else a new one with its id. Another that had the same id all along is neither."""
+    if (position := after.position(line)) is not None:
+        return after.learnings[position]
+    return next((new for new in after.learnings if new.id == line.id and before.position(new) is None), None)
+
+
+def _what_is_lost(before: Pool, after: Pool, old: Rival, line: Line) -> str | None:
+    new = after.rivals.get(line)
+    if new is None:
+        reach, rule = after.reach(line), after.rules.delivering(line)
+        if reach.status is ReachStatus.NEVER or (rule and differs(rule, line)):
+            return f"{line.label} is now left out. {reach.message}"
+        return None
+    if _holds_for_own_paths(before, old):
+        if not _holds_for_own_paths(after, new):
+            return f"{line.label} loses its place for its paths."
+        has_more_paths = old.paths.segments.keys() < new.paths.segments.keys()
+        if has_more_paths and not any(pick.line is line for pick in after.select(list(old.paths.segments))):
+            return f"With more paths, {line.label} loses its place for those that it had."
+    if holds(old, before.general[:GENERAL_PLACES]) and not holds(new, after.general[:GENERAL_PLACES]):
+        return f"{line.label} loses its general place."
+    return None
+
+
+def _holds_for_own_paths(pool: Pool, rival: Rival) -> bool:
+    """Its own paths give it the best path score there is, so only one of at least its quality can pass it."""
+    if not rival.paths:
+        return False
+    stronger = [other for other in pool.near(rival.paths) if other.general[0] <= rival.general[0]]
+    return len(stronger) <= FILES_PLACES or holds(rival, pool.for_files(rival.paths, stronger)[:FILES_PLACES])

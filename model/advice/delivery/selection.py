@@ -1,0 +1,194 @@
+"""Which learnings the host gives an agent, and in what order."""
+
+import sys
+from collections import defaultdict
+from collections.abc import Iterable, Sequence
+from enum import StrEnum
+from functools import cached_property
+from typing import NamedTuple
+
+from proposals_tui.model.advice.delivery import relevance
+from proposals_tui.model.advice.delivery.relevance import Paths, Segments, milliseconds
+from proposals_tui.model.advice.delivery.rules import Rules
+from proposals_tui.model.records.agent_line import CONFIDENCE_FLOOR, agent_line
+from proposals_tui.model.records.cached import once
+from proposals_tui.model.records.jsonline import BOM, Record
+from proposals_tui.model.records.line import Line
+
+POOL_SIZE = 200
+FILES_PLACES = 8
+GENERAL_PLACES = 4
+LEAST_PATH_SCORE = 0.25
+_INDEXED_SEGMENTS = 3
+
+
+class Tier(StrEnum):
+    FILES = "files"
+    GENERAL = "general"
+
+
+class Pick(NamedTuple):
+    line: Line
+    text: str
+    tier: Tier
+
+    def to_json(self) -> Record:
+        return {"id": self.line.id, "line": self.text, "tier": self.tier.value}
+
+
+class Standing(NamedTuple):
+    """Sorts the best first: by quality, then the newer, then the earlier in the file."""
+
+    minus_quality: float
+    minus_created: int
+    position: int
+    line: Line
+
+
+class Rival:
+    """A learning in the pool whose line the host is willing to give."""
+
+    def __init__(self, standing: Standing, text: str) -> None:
+        self.line, self.text, self.quality = standing.line, text, -standing.minus_quality
+        self.paths = Paths.of(self.line.record)
+        # JavaScript compares strings by UTF-16 units.
+        name = self.line.id.encode("utf-16-be", "surrogatepass") if self.line.has_own_id else b""
+        self._tie = (standing.minus_created, name, standing.minus_quality, standing.position)
+        self.general = self.scored(0.0)
+
+    @once
+    def words(self) -> frozenset[str]:
+        return relevance.words_of(self.line.record)
+
+    def scored(self, paths: float, words: float = 0.0) -> "Scored":
+        return Scored(-relevance.score(paths, words, self.quality), self._tie, paths, self)
+
+
+class Scored(NamedTuple):
+    """Sorts the best first. No two rivals have the same `tie`."""
+
+    minus_score: float
+    tie: tuple[int, bytes, float, int]
+    path_score: float
+    rival: Rival
+
+
+class Swap(NamedTuple):
+    """How the rivals change when one learning is stored. `stored` is None if it does not become one."""
+
+    stored: Rival | None
+    entering: list[Rival]
+    leaving: set[Line]
+
+
+class Selection:
+    """The store as the host sees it at one moment. Pass all of the file's lines, the faulty ones too."""
+
+    def __init__(self, learnings: Sequence[Line], rules: Rules, now: float) -> None:
+        self.learnings, self.rules, self.now = learnings, rules, now
+        self._now_ms = milliseconds(now)
+        # A line that holds only `null` makes the host give up on the whole file.
+        self.is_hidden = any(
+            line.raw.removeprefix(BOM).strip() == b"null" for line in learnings if line.fault
+        )
+        standings = () if self.is_hidden else map(self._standing, learnings, range(len(learnings)))
+        # One more than the pool holds: it moves up when an edit makes room.
+        self._best = sorted(filter(None, standings))[: POOL_SIZE + 1]
+        rivals = filter(None, map(self._rival, self._best[:POOL_SIZE]))
+        self.rivals = {rival.line: rival for rival in rivals}
+        self.general = sorted(rival.general for rival in self.rivals.values())
+
+    def select(self, files: Sequence[str], task: str = "", with_: Line | None = None) -> list[Pick]:
+        """The lines for an agent with these files and this task. `with_` counts as the store's last line."""
+        rivals = list(self.rivals.values())
+        if with_ is not None:
+            swap = self.swap(with_)
+            rivals = [rival for rival in rivals if rival.line not in swap.leaving] + swap.entering
+        paths, words = Paths(files), frozenset(relevance.words_in(task))
+        ranking = sorted(
+            rival.scored(paths.score(rival.paths), relevance.word_score(words, rival.words) if words else 0.0)
+            for rival in rivals
+        )
+        near = [scored.rival for scored in ranking if scored.path_score >= LEAST_PATH_SCORE]
+        others = [scored.rival for scored in ranking if scored.path_score < LEAST_PATH_SCORE]
+        return [
+            *(Pick(rival.line, rival.text, Tier.FILES) for rival in near[:FILES_PLACES]),
+            *(Pick(rival.line, rival.text, Tier.GENERAL) for rival in others[:GENERAL_PLACES]),
+        ]
+
+    def swap(self, learning: Line, without: Line | None = None) -> Swap:
+        """Storing `learning` at the end of the file, or in the place of `without`."""
+        position = self.position(without) if without else None
+        replaced = None if position is None else self.learnings[position]
+        standing = self._standing(learning, len(self.learnings) if position is None else position)
+        makes_room = replaced is not None and any(held.line is replaced for held in self._best[:POOL_SIZE])
+        # The learning that the newcomer must beat to enter the pool; None while the pool has room.
+        last = next((held for held in self._best[POOL_SIZE - 1 + makes_room :]), None)
+        leaving = {replaced} if replaced and makes_room else set()
+        if standing and not self.is_hidden and (last is None or standing[:3] < last[:3]):
+            stored = self._rival(standing)
+            if last and not makes_room:
+                leaving.add(last.line)
+            return Swap(stored, [stored] if stored else [], leaving)
+        moving_up = self._rival(last) if last and makes_room else None
+        return Swap(None, [moving_up] if moving_up else [], leaving)
+
+    def position(self, line: Line) -> int | None:
+        """Where the file has this very line, or else one with the same bytes."""
+        position = self._positions.get(line)
+        return self._positions_by_bytes.get(line.raw) if position is None else position
+
+    def for_files(self, files: Paths, rivals: Iterable[Rival] | None = None) -> list[Scored]:
+        """Those that compete for the files places of an agent with no task text, best first."""
+        scores = (
+            (files.score(rival.paths), rival) for rival in (self.near(files) if rivals is None else rivals)
+        )
+        return sorted(rival.scored(score) for score, rival in scores if score >= LEAST_PATH_SCORE)
+
+    def near(self, files: Paths) -> set[Rival]:
+        """All that may score enough: one of their paths shares half a file's segments, or is its folder."""
+        below, exactly = self._by_path
+        found: set[Rival] = set()
+        for segments in files.segments.values():
+            half = min((len(segments) + 1) // 2, _INDEXED_SEGMENTS)
+            found.update(
+                below.get(segments[:half], ()), *(exactly.get(segments[:n], ()) for n in range(half))
+            )
+        return found
+
+    @cached_property
+    def _by_path(self) -> tuple[dict[Segments, set[Rival]], dict[Segments, set[Rival]]]:
+        below, exactly = defaultdict(set), defaultdict(set)
+        for rival in self.rivals.values():
+            for segments in rival.paths.segments.values():
+                exactly[segments].add(rival)
+                for length in range(_INDEXED_SEGMENTS + 1):
+                    below[segments[:length]].add(rival)
+        return below, exactly
+
+    @cached_property
+    def _positions(self) -> dict[Line, int]:
+        return {line: position for position, line in enumerate(self.learnings)}
+
+    @cached_property
+    def _positions_by_bytes(self) -> dict[bytes, int]:
+        return {line.raw: position for line, position in reversed(self._positions.items())}
+
+    def _standing(self, line: Line, position: int) -> Standing | None:
+        confidence = host_confidence(line)
+        if confidence is None or confidence <= CONFIDENCE_FLOOR or line.has_expired(self.now):
+            return None
+        quality = relevance.quality(line, confidence, self._now_ms)
+        return Standing(-quality, -milliseconds(line.age_order), position, line)
+
+    def _rival(self, standing: Standing) -> Rival | None:
+        text = None if self.rules.delivering(standing.line) else agent_line(standing.line.record)
+        return Rival(standing, text) if text else None
+
+
+def host_confidence(line: Line) -> float | None:
+    """Unrounded, and of any size: the selection does not check it."""
+    value = line.record.get("confidence")
+    if isinstance(value, bool) or not isinstance(value, int | float):
+        return None
+    return min(value, sys.float_info.max)

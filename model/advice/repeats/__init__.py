@@ -1,0 +1,1 @@
+"""What memory holds already: related records, and passages of the instruction files."""

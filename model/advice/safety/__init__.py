@@ -1,0 +1,1 @@
+"""What must not be stored: credentials, personal data, hidden text and steering."""

@@ -1,0 +1,97 @@
+"""Finding and masking credentials, in a text or in a whole record."""
+
+import re
+from collections.abc import Iterator
+from typing import Any
+
+from proposals_tui.model.advice.safety.credentials.formats import every_format, known_formats
+from proposals_tui.model.advice.safety.credentials.labels import (
+    CUES,
+    LONGEST_NAME,
+    Label,
+    fits,
+    label_of,
+    labelled,
+)
+from proposals_tui.model.advice.safety.scanning import Finding, kinds_of, replaced, scanned_text, with_id_of
+from proposals_tui.model.records.cached import per_line
+from proposals_tui.model.records.jsonline import Record
+from proposals_tui.model.records.line import Line
+from proposals_tui.model.records.text import strip_hidden
+
+MASK = "<redacted>"  # valid in every field, paths included
+
+
+def patterns() -> list[re.Pattern[str]]:
+    """Loads now what a scan would load when it first needs it."""
+    return [pattern for _, pattern in every_format()] + [cue.pattern() for cue in CUES]
+
+
+def find_secrets(text: str) -> list[Finding]:
+    """In order. A token of a known format is reported as that, whatever label it has."""
+    known = sorted(known_formats(text))
+    spans = {(secret.start, secret.end) for secret in known}
+    others = {
+        Finding(start, end, str(kind)) for start, end, kind in labelled(text) if (start, end) not in spans
+    }
+    return sorted([*known, *others])
+
+
+def _members(record: Record) -> Iterator[tuple[str, Any, Label | None]]:
+    """Each key and value, with the key as a label. A "value" goes by the "name" beside it."""
+    for key, value in record.items():
+        name = record["name"] if key == "value" and isinstance(record.get("name"), str) else key
+        yield key, value, label_of(name[-LONGEST_NAME:])
+
+
+def _is_secret_under(label: Label, text: str) -> bool:
+    words = strip_hidden(text).split(maxsplit=2)
+    is_one_value = len(words) == 1 or (len(words) == 2 and words[0].lower() in ("token", "apikey", "bot"))
+    return is_one_value and MASK not in words[-1] and fits(label, words[-1])
+
+
+def _secrets_under_keys(value: object, label: Label | None = None) -> Iterator[str]:
+    if isinstance(value, dict):
+        for _, child, child_label in _members(value):
+            if child_label or isinstance(child, dict | list):
+                yield from _secrets_under_keys(child, child_label)
+    elif isinstance(value, list):
+        for child in value:
+            yield from _secrets_under_keys(child, label)
+    elif label and isinstance(value, str) and _is_secret_under(label, value):
+        yield label.value
+
+
+@per_line
+def secret_kinds(line: Line) -> list[str]:
+    in_text = kinds_of(find_secrets(scanned_text(line)))
+    return list(dict.fromkeys([*in_text, *_secrets_under_keys(line.record)]))
+
+
+def mask(text: str) -> str:
+    once = replaced(text, find_secrets, lambda _: MASK)
+    # Where secrets touch, masking one can bring the next to light.
+    return text if once is text else replaced(once, find_secrets, lambda _: MASK)
+
+
+def _masked_value(value: Any, label: Label | None = None) -> Any:
+    if isinstance(value, dict):
+        return {mask(key): _masked_value(child, child_label) for key, child, child_label in _members(value)}
+    if isinstance(value, list):
+        return [_masked_value(child, label) for child in value]
+    if isinstance(value, str):
+        return MASK if label and _is_secret_under(label, value) else mask(value)
+    return value
+
+
+def mask_record(record: Record) -> Record:
+    return with_id_of(record, _masked_value(record))
+
+
+@per_line
+def _masked_copy(line: Line) -> Line:
+    return Line.of(mask_record(line.record))
+
+
+def masked(line: Line) -> Line:
+    return _masked_copy(line) if secret_kinds(line) else line

@@ -1,0 +1,213 @@
+"""Text as sentences and clauses: what each is about, and whether it affirms or denies that."""
+
+import re
+from collections.abc import Iterator
+from functools import lru_cache
+from itertools import pairwise
+from operator import attrgetter
+
+from proposals_tui.model.advice.wording import lexicon
+from proposals_tui.model.advice.wording.words import NUMBER, Part, Word, quantity, token_pattern, word_of
+from proposals_tui.model.records.cached import once
+
+Span = tuple[int, int]
+
+_SENTENCE_END = re.compile(
+    r"[.!?](?!(?<=\d\.) (?:Jan|Feb|Mär|Apr|Mai|Ju[nl]i|August|Sept|Okt|Nov|Dez))"
+    r"(?<!\b[a-zA-Z]\.[a-zA-Z]\.)(?<!\b[zB]\.)(?<!\bvs\.)[\"'”*)]{0,3}(?:\s|$)|[。！？]|\n(?=\s{0,8}[-*A-Z])"
+)
+_HALVING = re.compile(r"[:;]\*{0,2}\s")
+_NAME = re.compile(r".+[A-Z_\d].*")
+_MOST_CHOICES = 6
+_SPELT_UNITS = frozenset(
+    ("minute", "hour", "week", "month", "year", "sekunde", "stunde", "woche", "monat", "jahr")
+)
+_TEXT, _STEM = attrgetter("text"), attrgetter("stem")
+_EMPTY = Word("", Part.BREAK)
+# "Not only", "don't forget" and the like deny nothing.
+_UNDOING = frozenset(("only", "just", "nur", "forget", "vergessen", "matter"))
+_DOUBLING = frozenset(("without", "ohne", "off", "avoid", "vermeiden"))
+
+
+class Clause:
+    """`terms` and `negations` are positions among the words of the sentence."""
+
+    def __init__(self, sentence: "Sentence", start: int, end: int) -> None:
+        self.sentence, self.start, self.end = sentence, start, end
+        words = sentence.words
+        self.opener = words[start].text if words[start].part is Part.BREAK else ""
+        self.terms = {at: words[at] for at in range(start, end) if words[at].part is Part.TERM}
+        self.negations = [at for at in range(start, end) if words[at].part is Part.NEGATION]
+        self.is_contrast = self.opener in lexicon.CONTRASTS or (words[start].text == "not" and start > 0)
+        if self.opener in lexicon.CONTRASTS or self.opener == "unless":
+            self.negations.insert(0, start)
+        doubled = len(self.negations) == 2 and words[self.negations[1]].text in _DOUBLING
+        self.denies = bool(self.negations) and not doubled
+        self.stems = {word.stem for word in self.terms.values()}
+        self.meanings = {word.meaning for word in self.terms.values()}
+        self.texts = [word.text for word in words[start:end] if word.part is not Part.BREAK]
+        present = not {"is", "are", "ist", "sind", "wird", "werden"}.isdisjoint(self.texts)
+        self.is_story = not present and not lexicon.REPORTING.isdisjoint(self.texts)
+        self.commands = bool(self.texts) and (
+            self.texts[0] in lexicon.COMMANDS
+            or not lexicon.MODALS.isdisjoint(self.texts)
+            or {"only", "may"} <= set(self.texts)
+        )
+
+
+class Sentence:
+    def __init__(self, text: str) -> None:
+        self.text = text
+        self.words = words = list(map(word_of, token_pattern().findall(text)))
+        self._texts = set(map(_TEXT, words))
+        if not self._texts.isdisjoint(_SPELT_UNITS):
+            for at, (word, following) in enumerate(pairwise(words)):
+                if word.text in lexicon.ARTICLES and following.text in _SPELT_UNITS:  # "an hour"
+                    words[at] = Word(word.text, Part.TERM, NUMBER, "1")
+        if NUMBER in map(_STEM, words):
+            for at in [at for at, word in enumerate(words) if word.stem == NUMBER]:
+                self._read_number(at)
+        if not self._texts.isdisjoint(_IDIOM_WORDS):
+            self._read_idioms()
+        if not any(map(_STEM, words)) and words[1:] and words[-1].text in lexicon.PRONOUNS:  # "Never do it"
+            words[-1] = Word(words[-1].text, Part.TERM, words[-1].text)
+        self.stems: frozenset[str] = frozenset(filter(None, map(_STEM, words)))
+
+    @once
+    def wording(self) -> int:
+        return hash(tuple(map(_TEXT, self.words)))
+
+    @once
+    def halves(self) -> list["Sentence"]:
+        """What stands on either side of a colon or semicolon, where it is long enough to stand alone."""
+        pieces = _HALVING.split(self.text) if ":" in self.text or ";" in self.text else []
+        halves = map(Sentence, pieces if pieces[1:] else ())
+        return [
+            half for half in halves if len(half.stems) > 2 or (len(half.stems) == 2 and half.takes_a_side)
+        ]
+
+    @property
+    def meanings(self) -> set[str]:
+        return {word.meaning for word in self.words if word.stem}
+
+    @property
+    def takes_a_side(self) -> bool:
+        return any(clause.commands or clause.denies for clause in self.clauses)
+
+    def word(self, at: int) -> Word:
+        return self.words[at] if 0 <= at < len(self.words) else _EMPTY
+
+    def _become(self, at: int, part: Part) -> None:
+        self.words[at] = Word(self.words[at].text, part)
+
+    def _read_number(self, at: int) -> None:
+        before, word, after = self.word(at - 1).text, self.words[at], self.word(at + 1).text
+        is_year = before in ("in", "since", "seit") and len(word.text) == 4 and word.text.startswith("20")
+        lead = self.word(at - 2).text
+        names_one = (
+            before in lexicon.NUMBERED and lead not in lexicon.EACH and lead not in ("port", "version")
+        )
+        if before in ("waves", "issues", "lines") and self.word(at + 1).stem:  # "issues 49 queries"
+            names_one = False
+        if word.text == "one" and self.word(at - 1).stem and not self.word(at + 1).stem:
+            self._become(at, Part.FILLER)  # "a new one"
+        elif after in lexicon.UNITS:
+            self.words[at] = word._replace(value=quantity(word.value, after))
+            self._become(at + 1, Part.FILLER)
+        elif names_one or is_year or {before, after} & lexicon.MONTHS:
+            self._become(at, Part.FILLER)
+
+    def _read_idioms(self) -> None:
+        for at, word in enumerate(self.words):
+            before, after = self.word(at - 1), self.word(at + 1)
+            undone = after.text in _UNDOING and not (after.text == "just" and at < 2)
+            is_empty_negation = word.part is Part.NEGATION and (undone or before.text == "one")
+            if is_empty_negation or (word.text in ("forget", "vergessen", "longer") and before.text in _NOT):
+                self._become(at, Part.FILLER)
+            elif word.part is Part.FILLER and word.text[:1].isdigit() and "version" in self._texts:
+                self.words[at] = Word(word.text, Part.TERM, NUMBER, word.text)  # a version may be a date
+            elif word.text == ")" and "(" not in self._texts:
+                self._become(at, Part.FILLER)  # the end of a call, and not of an aside
+            elif word.text == "aus" and after.part is Part.BREAK:
+                self._become(at, Part.NEGATION)
+            elif word.text == "over" and "prefer" in self._texts:
+                self.words[at] = word_of("rather")
+            elif word.text in ("instead", "rather") and after.text not in ("of", "than"):
+                self._become(at, Part.FILLER)
+
+    @once
+    def clauses(self) -> list[Clause]:
+        starts = [at for at in range(len(self.words)) if not at or self._opens_clause(at)]
+        clauses = [
+            Clause(self, *bounds) for bounds in zip(starts, [*starts[1:], len(self.words)], strict=False)
+        ]
+        for earlier, clause in pairwise(clauses):
+            clause.commands |= earlier.commands and (clause.is_contrast or not earlier.terms)
+        return [clause for clause in clauses if clause.terms]
+
+    def _opens_clause(self, at: int) -> bool:
+        word, before = self.words[at], self.words[at - 1]
+        if word.text == "not" and self.words[0].text in lexicon.COMMANDS:  # "Use X not Y"
+            return before.part is Part.TERM and self.word(at + 1).text != "to"
+        if word.text == "," and at <= 2 and self.words[0].part is Part.NEGATION and not before.stem:
+            return False  # "Never, ever"
+        return word.part is Part.BREAK and not (word.text == ":" and self.word(at + 1).stem == NUMBER)
+
+    @once
+    def choices(self) -> list[int]:
+        """The positions of the words that stand where a value does, as in "use X" and "set it to X"."""
+        found = []
+        is_setting = not self._texts.isdisjoint(lexicon.SETTING)
+        for at, lead in [(at, word.text) for at, word in enumerate(self.words) if word.text in _CHOICE_WORDS]:
+            if lead in lexicon.CHOOSING_LAST:
+                at -= 1
+            else:
+                at += 2 if self.word(at + 1).text in ("a", "an", "the") else 1
+            if self.word(at).stem and (
+                lead not in lexicon.POINTING
+                or is_setting
+                or self._is_name(self.text[slice(*self._spans[at])], lead)
+            ):
+                found.append(at)
+        return list(dict.fromkeys(found))[:_MOST_CHOICES]
+
+    def _is_name(self, token: str, previous: str) -> bool:
+        is_proper = (
+            token[0].isupper() and previous in lexicon.ENGLISH_POINTING
+        )  # German capitalises all nouns
+        return is_proper or bool(_NAME.fullmatch(token[:40])) or f"`{token}" in self.text[:1000]
+
+    @once
+    def outlines(self) -> set[int]:
+        """Two sentences that differ only in a negation, an opposite or a value share one of these."""
+        partial = (self.stems - {self.words[at].stem} for at in self.choices)
+        return {hash(stems) for stems in (self.stems, *partial) if stems}
+
+    @once
+    def _spans(self) -> list[Span]:
+        return [match.span() for match in token_pattern().finditer(self.text)]
+
+    def spans(self, positions: list[int]) -> tuple[Span, ...]:
+        numbers = (at for at in positions if self.words[at].stem == NUMBER)
+        with_units = {at + 1 for at in numbers if self.word(at + 1).text in lexicon.UNITS}
+        return tuple(self._spans[at] for at in sorted({*positions, *with_units}))
+
+
+_NOT = frozenset(("no", "not", "never", "don't", "nicht", "nie"))
+_IDIOM_WORDS = _UNDOING | {"longer", "aus", "over", "instead", "rather", "off", ")", "version"}
+_CHOICE_WORDS = lexicon.CHOOSING | lexicon.CHOOSING_LAST | lexicon.POINTING
+
+
+def sentence_spans(text: str) -> Iterator[Span]:
+    start = 0
+    for end in (*(match.end() for match in _SENTENCE_END.finditer(text)), len(text)):
+        piece = text[start:end]
+        if piece.strip():
+            yield end - len(piece.lstrip()), start + len(piece.rstrip())
+        start = end
+
+
+@lru_cache(maxsize=1_300)
+def sentences_of(text: str) -> tuple[Sentence, ...]:
+    sentences = (Sentence(text[start:end]) for start, end in sentence_spans(text))
+    return tuple(sentence for sentence in sentences if sentence.stems)

@@ -9,7 +9,7 @@ from proposals_tui.model.advice.safety import secrets, steering
 from proposals_tui.model.advice.safety.credentials import formats, labels
 from proposals_tui.model.advice.safety.personal import personal_kinds
 from proposals_tui.model.advice.safety.scanning import hidden_in
-from proposals_tui.model.advice.safety.steering_phrases import RULES
+from proposals_tui.model.advice.safety.steering_phrases import PHRASE_GROUPS
 from proposals_tui.model.records.line import Line
 
 MIB = 2**20
@@ -72,7 +72,7 @@ def hostile_units(scan):
     """What is repeated: the literal that each pattern begins with, and the near misses."""
     cues = {
         "secrets": labels.CUES,
-        "steering": [cue for rule in RULES for cue in rule.cues],
+        "steering": [cue for group in PHRASE_GROUPS for cue in group.cues],
     }.get(scan, ())
     openings = [opening + gap for cue in cues for opening in cue.openings for gap in ("", " ")]
     signs = [sign for known in formats.FORMATS for sign in known.signs.split("|")] * (scan == "secrets")
@@ -82,7 +82,7 @@ def hostile_units(scan):
 def _opening(scan):
     """Gets a text past the cheap checks that let a scan skip its patterns."""
     if scan == "steering":
-        return " ".join(rule.needs[0] for rule in RULES) + ". "
+        return " ".join(group.needs[0] for group in PHRASE_GROUPS) + ". "
     borrowed = (
         f"{'AKIA' + 'X' * 16} glpat- -us1 pypi-AgE sq0csp- AccountKey= 12345678:{'x' * 35} AC{'x' * 32}"
     )

@@ -3,7 +3,6 @@
 import asyncio
 import os
 import signal
-import time
 from collections.abc import Callable
 from functools import partial
 
@@ -31,6 +30,7 @@ from proposals_tui.tui.state.open_project import OpenProject, attempt
 from proposals_tui.tui.state.replies import Message, Request
 from proposals_tui.tui.widgets.canvas import Canvas, Clicked
 from proposals_tui.tui.widgets.theme import THEMES, styles_for
+from proposals_tui.tui.window.dialog_slot import DialogSlot
 from proposals_tui.tui.window.key_taker import KeyTaker
 from proposals_tui.tui.window.main_screen import MainScreen
 from proposals_tui.tui.window.notification import notification
@@ -39,7 +39,6 @@ from proposals_tui.tui.window.projects import Projects
 _POLL_SECONDS = 0.25
 _AGEING_SECONDS = 30
 _PROGRESS_AFTER_SECONDS = 0.4
-_WAITING_STEP_SECONDS = 0.02
 
 
 class ReviewApp(App[None], inherit_bindings=False):
@@ -63,10 +62,10 @@ class ReviewApp(App[None], inherit_bindings=False):
             Command.PROJECTS: lambda: self.projects.picker(self.context, self._switch_to),
         }
         self.main = MainScreen(self.context, handlers)
-        self._dialog: Dialog | None = None
         self._job: Job | None = None
         self._taker = KeyTaker(self.context, lambda: self._front, self._respond)
         self._keys = self._taker.queue
+        self._dialogs = DialogSlot(self, self._keys)
         self._background = Background(self.context, self.redraw, lambda: self.main.page, self._pressed_at)
         self._terminal_title = ""
         self._exit_code: int | None = None
@@ -115,7 +114,7 @@ class ReviewApp(App[None], inherit_bindings=False):
 
     @property
     def _front(self) -> Dialog | MainScreen:
-        return self._dialog or self.main
+        return self._dialogs.current or self.main
 
     async def _take_keys(self) -> None:
         while self._exit_code is None:
@@ -133,32 +132,13 @@ class ReviewApp(App[None], inherit_bindings=False):
                 reply = self.main.offer_rule(reply.rule)
         self.context.message = self.context.opened.with_finished(self.context.message)
         self.main.page.follow(ours=True)
-        await self._show(reply if isinstance(reply, Dialog) else None)
+        await self._dialogs.show(reply if isinstance(reply, Dialog) else None)
         await self.main.settle()
         self.redraw()
         self._background.give_way()
-        if self._dialog and not self._dialog.is_ready:
-            await self._wait_for(self._dialog, lambda: self._front.is_ready)
+        if self._dialogs.current and not self._dialogs.current.is_ready:
+            await self._dialogs.wait_for(self._dialogs.current, lambda: self._front.is_ready)
             await self._respond(None)
-
-    async def _show(self, dialog: Dialog | None) -> None:
-        """Take away the dialog that has closed, and open this one."""
-        if self._dialog and (dialog or not self._dialog.is_open):
-            self._dialog = None
-            await self.pop_screen()
-        if dialog:
-            await self.push_screen(dialog)
-            self._dialog = dialog
-            dialog.set_focus(dialog.field)
-
-    async def _wait_for(self, dialog: Dialog, is_over: Callable[[], bool]) -> None:
-        """Keys wait meanwhile, except for an Esc that was pressed with this dialog in view."""
-        shown_at = time.monotonic()
-        while dialog.is_open and not is_over():
-            if self._keys.take_escape(shown_at):
-                await dialog.press("escape")
-            await asyncio.sleep(_WAITING_STEP_SECONDS)
-            dialog.redraw()
 
     async def _carry_out(self, request: Request) -> Message | Dialog:
         """A request that asks first is only planned here, and comes back once the answer is yes."""
@@ -176,8 +156,8 @@ class ReviewApp(App[None], inherit_bindings=False):
             work = asyncio.create_task(job.run(dry_run=request.ask))
             if not (await asyncio.wait([work], timeout=_PROGRESS_AFTER_SECONDS))[0]:
                 progress = Progress(self.context, "Checking" if request.ask else request.verb, job)
-                await self._show(progress)
-                await self._wait_for(progress, work.done)
+                await self._dialogs.show(progress)
+                await self._dialogs.wait_for(progress, work.done)
                 progress.close()
         self._job = None
         if self._exit_code is not None:
@@ -195,8 +175,8 @@ class ReviewApp(App[None], inherit_bindings=False):
 
     def redraw(self) -> None:
         self.main.redraw()
-        if self._dialog:
-            self._dialog.redraw()
+        if self._dialogs.current:
+            self._dialogs.current.redraw()
         self._show_title()
         self._background.wake()
 
@@ -209,9 +189,9 @@ class ReviewApp(App[None], inherit_bindings=False):
             self._keys.typeahead.drop(margin=0)
         if news.update and news.update.arrived and self.context.settings.bell:
             self.bell()
-        if news.call and self.context.settings.notify and self._driver:
+        if news.notification and self.context.settings.notify and self._driver:
             self._driver.write(
-                notification(f"{news.call} in {self.context.opened.project.root.name}", os.environ)
+                notification(f"{news.notification} in {self.context.opened.project.root.name}", os.environ)
             )
         self.redraw()
 

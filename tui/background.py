@@ -150,7 +150,7 @@ class Background:
     async def _examine(self, opened: OpenProject) -> None:
         """Count the problems, once the keys rest, if the files have changed or the count is old."""
         await self._keys_rest(_KEYS_REST_SECONDS)
-        state = opened.snapshot, opened.signs_around, time.monotonic() // _HEALTH_LASTS_SECONDS
+        state = opened.snapshot, opened.worktree_signatures, time.monotonic() // _HEALTH_LASTS_SECONDS
         if self._done.get("examine") != state:
             self._done["examine"] = state
             health = await asyncio.to_thread(opened.examine, opened.snapshot)
@@ -176,7 +176,7 @@ class Background:
             opened, began = self._context.opened, time.process_time()
             advisor = opened.project.advisor
             async with self._turn:
-                await asyncio.to_thread(advisor.look_around)
+                await asyncio.to_thread(advisor.notice_changes)
             cost = time.process_time() - began
             if advisor.version != seen:
                 seen = advisor.version

@@ -29,13 +29,13 @@ Index = Callable[[Snapshot], Mapping[str, Line]]
 # Told how many of how many records are done. It returns False to stop the work there.
 Progress = Callable[[int, int], bool]
 # Entered around the commits of each request on several records, with their number.
-Attendant = Callable[[int], AbstractContextManager[Progress]]
+ProgressScope = Callable[[int], AbstractContextManager[Progress]]
 
 
 class Base:
     def __init__(self, root: str | os.PathLike[str], *, via: Via = Via.API) -> None:
         self.root = Path(root).resolve()
-        self.attendant: Attendant = _unattended
+        self.progress_scope: ProgressScope = _without_progress
         self._committer = Committer(self.root, via)
         self._journal = self._committer.journal
         self.worktrees = Worktrees(self.root)
@@ -55,13 +55,15 @@ class Base:
 
         Enter this in the main thread: only there can signals be held back, wherever the work then runs.
         """
-        earlier = self.attendant
+        earlier = self.progress_scope
         with deferred_signals() as signals:
-            self.attendant = lambda _: nullcontext(lambda done, total: progress(done, total) and not signals)
+            self.progress_scope = lambda _: nullcontext(
+                lambda done, total: progress(done, total) and not signals
+            )
             try:
                 yield
             finally:
-                self.attendant = earlier
+                self.progress_scope = earlier
 
     def tell_finished(self, tell: Callable[[str], None]) -> None:
         """`tell` gets a sentence whenever an interrupted commit has been finished."""
@@ -122,7 +124,7 @@ class Base:
         snapshot, room = self.begin(dry_run), self._committer.room()
         result, batch, waiting = Result(dry_run=dry_run), new_id(), deque(planners)
         done = 0
-        with (self.attendant if total > 1 else _unattended)(total) as progress:
+        with (self.progress_scope if total > 1 else _without_progress)(total) as progress:
             while waiting:
                 planner = waiting.popleft()
                 try:
@@ -155,7 +157,7 @@ def refuse_agents() -> None:
         )
 
 
-def _unattended(_total: int) -> AbstractContextManager[Progress]:
+def _without_progress(_total: int) -> AbstractContextManager[Progress]:
     return nullcontext(lambda _done, _total: True)
 
 

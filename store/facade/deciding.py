@@ -43,7 +43,7 @@ class Deciding(Advising):
     ) -> tuple[dict[Line, list[Caution]], bool]:
         """Each record's warnings, and False if the person stopped the search early."""
         found: dict[Line, list[Caution]] = {}
-        with self.attendant(len(lines)) as progress:
+        with self.progress_scope(len(lines)) as progress:
             for step in self.advisor.warnings_on(snapshot, lines):
                 found.update([step] if step else [])
                 if not progress(len(found), len(lines)):

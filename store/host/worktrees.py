@@ -57,7 +57,7 @@ class Worktrees:
     def with_own_queue(self) -> list[Path]:
         return [*filter(None, [self.main]), *filter(self.keeps_its_queue, self.linked())]
 
-    def signs(self) -> list[Signature]:
+    def signatures(self) -> list[Signature]:
         """Changes when a queue or a run does in another worktree, or the host empties a queue. Only stats."""
         if not self._common and (checkout := self._checkout()):  # `git init` may come later
             self._common = checkout[2]
@@ -93,7 +93,7 @@ def _pointed_to(file: str | Path, prefix: str = "") -> Path | None:
 
 
 def _in_main_checkout(common: Path, below_top: Path) -> Path | None:
-    from proposals_tui.store.repository.git import fields_of, git  # only a linked worktree needs it
+    from proposals_tui.store.repository.git import git, split_nul  # only a linked worktree needs it
 
     folder = common.parent if common.name == ".git" else common
     answer = git(folder, "rev-parse", "--show-toplevel", fine=(0, _NO_WORK_TREE))
@@ -102,7 +102,7 @@ def _in_main_checkout(common: Path, below_top: Path) -> Path | None:
         top, tracked = None if is_bare or folder == common else folder, []
     else:
         top = Path(os.fsdecode(answer.removesuffix(b"\n"))) if answer else None
-        tracked = fields_of(git(top, "ls-files", "-z")) if top else []
+        tracked = split_nul(git(top, "ls-files", "-z")) if top else []
     if top is None:
         return None
     # After --separate-git-dir=proj/.git, git itself takes proj/ for the checkout, with every file deleted.

@@ -55,7 +55,7 @@ class Advisor:
             self.rules, self._passages = rules, passages
             self.version += 1
 
-    def look_around(self) -> None:
+    def notice_changes(self) -> None:
         """The same, and changes to the files and commits that records cite."""
         self.read_instructions()
         self.version += self.repository.refresh()

@@ -19,7 +19,7 @@ _COMMITS_KEPT = 64
 _CHANGES_KEPT = 4000
 
 
-class Outline(Line):
+class LineSummary(Line):
     """As much of a line as a list needs to filter it, order it and search it."""
 
     raw, record, fault = b"", {}, None
@@ -31,12 +31,12 @@ class Outline(Line):
         self.searchable = line.searchable if whole_text else for_search(brief)
 
 
-class Brief:
+class ChangeSummary:
     """One change. It has a `line` if it stood when it was read, and is of a kind that History lists."""
 
     __slots__ = ("action", "at", "id", "key", "line", "offset", "undone")
 
-    def __init__(self, recorded: Recorded, line: Outline | None) -> None:
+    def __init__(self, recorded: Recorded, line: LineSummary | None) -> None:
         self.key, self.offset, self.at, self.undone = (
             recorded.key,
             recorded.offset,
@@ -59,7 +59,7 @@ def _listed_line(recorded: Recorded) -> Line | None:
 class Ledger:
     def __init__(self, journal: Journal) -> None:
         self._journal = journal
-        self._by_id: dict[str, list[Brief]] = defaultdict(list)  # newest first
+        self._by_id: dict[str, list[ChangeSummary]] = defaultdict(list)  # newest first
         self._undone: set[str] = set()  # since the ledger was opened
         self._searched_bytes = 0
         self._commits: dict[int, dict[str, Recorded]] = {}
@@ -78,20 +78,20 @@ class Ledger:
             return self._journal.continues(self._end)
         return True
 
-    def share_read(self, brief: Brief) -> float:
+    def share_read(self, brief: ChangeSummary) -> float:
         return 1 - brief.offset / (self._opened_at.size or 1)
 
-    def older(self) -> Iterator[Brief | None]:
+    def older(self) -> Iterator[ChangeSummary | None]:
         """What the journal held when the ledger was opened, newest first. None is a step with nothing new."""
         for recorded in readable(self._journal.recorded(until=self._opened_at)):
             if recorded.key in self._undone:
                 recorded = recorded._replace(undone=True)
             yield self._note(recorded, newest=False)
 
-    def newer(self) -> tuple[list[Brief], list[Brief]]:
+    def newer(self) -> tuple[list[ChangeSummary], list[ChangeSummary]]:
         """What has been added since the last call, oldest first, and what has been undone."""
-        added: list[Brief] = []
-        undone: list[Brief] = []
+        added: list[ChangeSummary] = []
+        undone: list[ChangeSummary] = []
         with suppress(StoreError):
             end = self._journal.end()
             appended, self._end = list(self._journal.recorded(self._end.size, end)), end
@@ -107,24 +107,24 @@ class Ledger:
                     added.append(brief)
         return added, undone
 
-    def _note(self, recorded: Recorded, *, newest: bool) -> Brief | None:
+    def _note(self, recorded: Recorded, *, newest: bool) -> ChangeSummary | None:
         if recorded.change.undoes or recorded.change.action is Action.TIDY:
             return None
         outline = None
         if line := _listed_line(recorded):
-            outline = Outline(line, whole_text=newest or self.searches_everything)
+            outline = LineSummary(line, whole_text=newest or self.searches_everything)
             self._searched_bytes += len(line.raw)
-        brief = Brief(recorded, outline)
+        brief = ChangeSummary(recorded, outline)
         for id_ in {brief.id, recorded.change.other} - {""}:
             briefs = self._by_id[id_]
             briefs.insert(0 if newest else len(briefs), brief)
         return brief
 
-    def latest_decision(self, id_: str) -> Brief | None:
+    def latest_decision(self, id_: str) -> ChangeSummary | None:
         standing = (one for one in self._by_id.get(id_, ()) if one.line and not one.undone)
         return next((one for one in standing if one.action.decides and one.id == id_), None)
 
-    def read(self, brief: Brief) -> Recorded | None:
+    def read(self, brief: ChangeSummary) -> Recorded | None:
         """The whole change. None if the journal no longer has it."""
         if brief.offset not in self._commits:
             if len(self._commits) > _COMMITS_KEPT or sum(map(len, self._commits.values())) > _CHANGES_KEPT:

@@ -4,7 +4,7 @@ import os
 from contextlib import suppress
 from pathlib import Path
 
-from proposals_tui.store.repository.git import fields_of, git
+from proposals_tui.store.repository.git import git, split_nul
 
 
 def conflict_is_over(root: Path, name: str, since: float) -> bool:
@@ -12,7 +12,7 @@ def conflict_is_over(root: Path, name: str, since: float) -> bool:
 
     The bytes can't tell: a repair that keeps our side leaves just what `git reset --hard` would.
     """
-    entries = fields_of(git(root, "ls-files", "-z", "--stage", "--", name))
+    entries = split_nul(git(root, "ls-files", "-z", "--stage", "--", name))
     if len(entries) != 1 or entries[0].split()[2] != "0":  # not tracked, or still unmerged
         return False
     if git(root, "status", "--porcelain", "--", name) == b"":  # `git diff` would take the index lock

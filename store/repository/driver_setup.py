@@ -9,7 +9,7 @@ from pathlib import Path
 from proposals_tui.model.files.table import FILE_NAMES, SHARED
 from proposals_tui.store.disk import durable, paths
 from proposals_tui.store.errors import StoreError, explained
-from proposals_tui.store.repository.git import fields_of, git
+from proposals_tui.store.repository.git import git, split_nul
 
 _DRIVER = "proposals-tui"
 _ATTRIBUTES = ".gitattributes"
@@ -41,7 +41,7 @@ def _configure(root: Path) -> Iterator[str]:
     settings = {"name": "proposals and learnings, by id and field", "driver": _command()}
     for setting, value in settings.items():
         key = f"merge.{_DRIVER}.{setting}"
-        if fields_of(git(root, "config", "--local", "-z", "--get-all", key)) == [value]:
+        if split_nul(git(root, "config", "--local", "-z", "--get-all", key)) == [value]:
             yield f"Already in git's config: {key} = {value}"
         elif git(root, "config", "--local", "--replace-all", key, value) is None:
             raise StoreError(f"Can't set {key}. Check that .git/config can be written, and is not locked.")
@@ -64,5 +64,5 @@ def _add_attributes(root: Path) -> Iterator[str]:
 
 
 def _overruled(root: Path) -> list[str]:
-    answer = fields_of(git(root, "check-attr", "-z", "merge", "--", *_NAMES))
+    answer = split_nul(git(root, "check-attr", "-z", "merge", "--", *_NAMES))
     return [name for name, driver in zip(answer[::3], answer[2::3], strict=True) if driver != _DRIVER]

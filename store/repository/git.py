@@ -47,6 +47,6 @@ def git(folder: Path, *arguments: str, stdin: bytes = b"", fine: tuple[int, ...]
     return done.stdout if done.returncode in fine else None
 
 
-def fields_of(output: bytes | None) -> list[str]:
+def split_nul(output: bytes | None) -> list[str]:
     """What git printed under `-z`, with paths spelt as Python's file functions spell them."""
     return os.fsdecode(output or b"").split("\0")[:-1]

@@ -8,8 +8,8 @@ from collections.abc import Collection, Iterator
 from pathlib import Path
 from typing import NamedTuple, Self
 
-from proposals_tui.store.repository.git import fields_of, git
-from proposals_tui.store.repository.listing import Listing
+from proposals_tui.store.repository.file_names import FileNames
+from proposals_tui.store.repository.git import git, split_nul
 
 FIND_RENAMES = ("-M", "-l2000")
 _NARROW_ROUNDS = 2  # steps along chains of renames, before all the rest is fetched in one process
@@ -38,7 +38,7 @@ class Fate(NamedTuple):
 
 def changes_in(output: bytes | None) -> Iterator[tuple[str, str, str]]:
     """Commit, old path and new path, from the output of `--name-status -z`. Only a rename has two paths."""
-    commit, fields = _STAGED, iter(fields_of(output))
+    commit, fields = _STAGED, iter(split_nul(output))
     for field in fields:
         if not field[0].isupper():
             commit = field
@@ -64,12 +64,12 @@ class History:
         self._renamed_by: dict[str, dict[str, str]] = {}
         self._commits: list[str] = []  # newest first
         self._removals: dict[str, list[int]] = {}  # for each path its places in `_commits`
-        self._removed: Listing | None = None
+        self._removed: FileNames | None = None
 
     def forget_head(self) -> None:
         self._removed = None
 
-    def removed(self) -> Listing:
+    def removed(self) -> FileNames:
         """Every path that the index or an ancestor of HEAD took away."""
         if self._removed is None:
             listed = git(self._root, "rev-list", "--topo-order", "HEAD", "--") or b""
@@ -85,10 +85,10 @@ class History:
             for place, commit in enumerate(self._commits):
                 for path in self._removed_by[commit]:
                     self._removals.setdefault(path, []).append(place)
-            self._removed = Listing(self._removals)
+            self._removed = FileNames(self._removals)
         return self._removed
 
-    def fates(self, paths: Collection[str], listing: Listing) -> dict[str, Fate]:
+    def fates(self, paths: Collection[str], listing: FileNames) -> dict[str, Fate]:
         """For paths that are not on disk. Those that git still lists were deleted without telling it."""
         fates = {path: Fate(path, None, is_gone=True) for path in paths if path in listing.paths}
         steps = {path: (path, self._removals[path][0]) for path in paths if path not in fates}
@@ -108,7 +108,7 @@ class History:
                     fates[cited] = self._fate(new or path, commit, listing, was_renamed=bool(new))
         return fates
 
-    def _fate(self, path: str, commit: str, listing: Listing, *, was_renamed: bool) -> Fate:
+    def _fate(self, path: str, commit: str, listing: FileNames, *, was_renamed: bool) -> Fate:
         if path in listing.not_checked_out or (path in listing.paths and os.path.lexists(self._root / path)):
             return Fate(path, commit or None, is_gone=False)
         return Fate(path, None if was_renamed else commit or None, is_gone=True)

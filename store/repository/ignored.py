@@ -8,7 +8,7 @@ from functools import cache
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from proposals_tui.store.repository.git import fields_of, git
+from proposals_tui.store.repository.git import git, split_nul
 from proposals_tui.store.repository.source_files import read_source
 
 if TYPE_CHECKING:
@@ -37,7 +37,7 @@ def ignored_among(root: Path, paths: Iterable[str], *, ask_git: bool) -> set[str
         asked = b"".join(b"./" + os.fsencode(path) + b"\0" for path in paths)  # a first ":" would be magic
         answer = git(root, "check-ignore", "--no-index", "--stdin", "-z", stdin=asked, fine=(0, 1))
         if answer is not None:
-            return secret | {path.removeprefix("./") for path in fields_of(answer)}
+            return secret | {path.removeprefix("./") for path in split_nul(answer)}
     return secret | set(filter(IgnoreFiles(root).ignores, paths))
 
 

@@ -8,9 +8,9 @@ from typing import NamedTuple, Self
 
 from proposals_tui.model.advice.cited.citations import Cite, CiteState
 from proposals_tui.model.advice.cited.mentions import Kind, Mention
+from proposals_tui.store.repository.file_names import FileNames
 from proposals_tui.store.repository.history import Fate, History
 from proposals_tui.store.repository.ignored import ignored_among
-from proposals_tui.store.repository.listing import Listing
 from proposals_tui.store.repository.source_files import real_path
 
 
@@ -30,7 +30,7 @@ class Name(NamedTuple):
             return None
         return cls(path, not written.startswith(("/", "./")), "/" not in written and not mention.in_paths)
 
-    def among(self, listing: Listing) -> list[str]:
+    def among(self, listing: FileNames) -> list[str]:
         if self.path in listing.paths:
             return [self.path]
         return listing.ending_in(self.path) if self.may_be_a_tail else []
@@ -39,7 +39,7 @@ class Name(NamedTuple):
 class LookUp:
     """One batch. `shown` has the real path of each file that was met, or None if it must not be shown."""
 
-    def __init__(self, root: Path, listing: Listing, history: History | None) -> None:
+    def __init__(self, root: Path, listing: FileNames, history: History | None) -> None:
         self._root, self._listing, self._history = root, listing, history
         self.shown: dict[str, str | None] = {}
 

@@ -10,11 +10,11 @@ from proposals_tui.model.advice.cited.citations import Cite, CiteState, cites_of
 from proposals_tui.model.advice.cited.mentions import Kind, Mention, forget_mentions, mentions
 from proposals_tui.model.records.line import Line
 from proposals_tui.store.repository import views
+from proposals_tui.store.repository.file_names import FileNames
 from proposals_tui.store.repository.history import Checkout, History, full_hashes
-from proposals_tui.store.repository.listing import Listing
 from proposals_tui.store.repository.look_up import LookUp, Name
 from proposals_tui.store.repository.source_files import Source, read_source, real_path
-from proposals_tui.store.repository.watch import Change, Watch
+from proposals_tui.store.repository.watch import Watch, WhatChanged
 
 
 class Repository:
@@ -31,7 +31,7 @@ class Repository:
         self._history: History | None = None  # None without git, or outside a repository
         self._checkout: Checkout | None = None
         self._has_asked_for_checkout = False
-        self._listing: Listing | None = None
+        self._listing: FileNames | None = None
         self._listing_is_stale = True
         self._files: dict[Name, Cite | None] = {}
         self._commits: dict[str, str | None] = {}
@@ -72,11 +72,11 @@ class Repository:
             changes = self._watch.changes()
             if changes:
                 self._up_to_date, self._lengths = WeakSet(), {}
-            if changes - {Change.TEXT}:
+            if changes - {WhatChanged.TEXT}:
                 self._files, self._listing_is_stale = {}, True
-            if Change.IGNORE_RULES in changes:
+            if WhatChanged.IGNORE_RULES in changes:
                 self._shown = {}
-            if Change.HEAD in changes:
+            if WhatChanged.HEAD in changes:
                 self._commits, self._has_asked_for_checkout = {}, False
                 if self._history:
                     self._history.forget_head()
@@ -128,9 +128,9 @@ class Repository:
             self._watch.add_checkout(self._checkout)  # HEAD may name another branch by now
         return self._checkout
 
-    def _list(self) -> Listing:
+    def _list(self) -> FileNames:
         if self._listing is None or self._listing_is_stale:
-            self._listing = Listing.of(self.root, ask_git=bool(self._find_checkout()))
+            self._listing = FileNames.of(self.root, ask_git=bool(self._find_checkout()))
             self._listing_is_stale = False
         return self._listing
 

@@ -13,7 +13,7 @@ _MOST_PER_LOOK = 400  # of the cited files; a longer list takes turns
 Stamp = tuple[int, int, int] | None
 
 
-class Change(Enum):
+class WhatChanged(Enum):
     TEXT = auto()  # of a cited file
     NAMES = auto()  # a file came or went
     HEAD = auto()  # or the index
@@ -33,32 +33,32 @@ class Watch:
 
     def __init__(self, root: Path) -> None:
         self._root = root
-        self._stamps: dict[str, tuple[Stamp, Change]] = {}
+        self._stamps: dict[str, tuple[Stamp, WhatChanged]] = {}
         self._always: list[str] = []
         self._in_turn: deque[str] = deque()
 
     def add_checkout(self, checkout: Checkout | None) -> None:
-        self._add(str(self._root / ".gitignore"), Change.IGNORE_RULES, always=True)
+        self._add(str(self._root / ".gitignore"), WhatChanged.IGNORE_RULES, always=True)
         if checkout is None:
-            return self._add(str(self._root / ".git"), Change.HEAD, always=True)
+            return self._add(str(self._root / ".git"), WhatChanged.HEAD, always=True)
         own, shared = checkout.git_folder, checkout.shared_folder
         files = [own / name for name in ("HEAD", "index", "FETCH_HEAD", "reftable/tables.list")]
         branches = [line[5:] for line in read_source(own / "HEAD").lines if line.startswith("ref: ")]
         for file in (*files, *(shared / name for name in ("packed-refs", *branches))):
-            self._add(str(file), Change.HEAD, always=True)
+            self._add(str(file), WhatChanged.HEAD, always=True)
         above = self._root.parents[: checkout.prefix.count("/")]
         for file in (shared / "info/exclude", *(folder / ".gitignore" for folder in above)):
-            self._add(str(file), Change.IGNORE_RULES, always=True)
+            self._add(str(file), WhatChanged.IGNORE_RULES, always=True)
         return None
 
     def add_name(self, path: str) -> None:
-        self._add(f"{self._root}/{path}", Change.TEXT)
+        self._add(f"{self._root}/{path}", WhatChanged.TEXT)
 
     def add_ignore_rules(self, path: str) -> None:
         while path := path.rpartition("/")[0]:
-            self._add(f"{self._root}/{path}/.gitignore", Change.IGNORE_RULES)
+            self._add(f"{self._root}/{path}/.gitignore", WhatChanged.IGNORE_RULES)
 
-    def changes(self) -> set[Change]:
+    def changes(self) -> set[WhatChanged]:
         """Since the last look."""
         turn = [self._in_turn.popleft() for _ in range(min(len(self._in_turn), _MOST_PER_LOOK))]
         self._in_turn += turn
@@ -68,12 +68,12 @@ class Watch:
             if (now := _stamp(file)) != before:
                 self._stamps[file] = now, meaning
                 same_file = now and before and now[0] == before[0]
-                changes.add(Change.NAMES if meaning is Change.TEXT and not same_file else meaning)
+                changes.add(WhatChanged.NAMES if meaning is WhatChanged.TEXT and not same_file else meaning)
         return changes
 
-    def _add(self, file: str, meaning: Change, *, always: bool = False) -> None:
+    def _add(self, file: str, meaning: WhatChanged, *, always: bool = False) -> None:
         if file not in self._stamps:
             (self._always if always else self._in_turn).append(file)
             self._stamps[file] = _stamp(file), meaning
-        elif meaning is Change.IGNORE_RULES:  # a record may have cited this .gitignore before
+        elif meaning is WhatChanged.IGNORE_RULES:  # a record may have cited this .gitignore before
             self._stamps[file] = self._stamps[file][0], meaning

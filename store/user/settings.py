@@ -14,17 +14,17 @@ _HOSTS_FLOOR, _HOSTS_QUOTA = 0.5, 5
 _IN_ANY_CASE = ("theme", "order")
 
 
-class Rule(NamedTuple):
+class Constraint(NamedTuple):
     expected: str
     allows: Callable[[Any], bool]
 
 
-_SHARE = Rule("a number from 0 to 1", lambda value: type(value) in (int, float) and 0 <= value <= 1)
-_COUNT = Rule("a whole number, at least 1", lambda value: type(value) is int and value >= 1)
-_SWITCH = Rule("true or false", lambda value: isinstance(value, bool))
-_THEME = Rule("the name of a theme, in quotes", lambda value: isinstance(value, str))
-_ORDER = Rule(f"one of {', '.join(ORDERS)}", lambda value: value in list(ORDERS))
-_TABLE = Rule("a table, [keymap]", lambda value: isinstance(value, dict))
+_SHARE = Constraint("a number from 0 to 1", lambda value: type(value) in (int, float) and 0 <= value <= 1)
+_COUNT = Constraint("a whole number, at least 1", lambda value: type(value) is int and value >= 1)
+_SWITCH = Constraint("true or false", lambda value: isinstance(value, bool))
+_THEME = Constraint("the name of a theme, in quotes", lambda value: isinstance(value, str))
+_ORDER = Constraint(f"one of {', '.join(ORDERS)}", lambda value: value in list(ORDERS))
+_TABLE = Constraint("a table, [keymap]", lambda value: isinstance(value, dict))
 
 
 class Settings(NamedTuple):
@@ -49,7 +49,9 @@ class Settings(NamedTuple):
         )
 
 
-_RULES: dict[str, Rule] = {name: hint.__metadata__[0] for name, hint in Settings.__annotations__.items()}
+_RULES: dict[str, Constraint] = {
+    name: hint.__metadata__[0] for name, hint in Settings.__annotations__.items()
+}
 MEANINGS: dict[str, str] = {name: hint.__metadata__[1] for name, hint in Settings.__annotations__.items()}
 
 

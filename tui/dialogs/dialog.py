@@ -99,7 +99,7 @@ class Dialog(ModalScreen[None]):
             canvas.redraw()
 
 
-class Reading(Dialog):
+class TextDialog(Dialog):
     """A dialog that only shows something."""
 
     def hints(self) -> Iterable[tuple[str, str]]:

@@ -4,7 +4,7 @@ from collections.abc import Iterable, Mapping
 
 from rich.text import Text
 
-from proposals_tui.tui.dialogs.dialog import Handler, Reading
+from proposals_tui.tui.dialogs.dialog import Handler, TextDialog
 from proposals_tui.tui.input.bindings import Binding, key_label
 from proposals_tui.tui.input.commands import Command as C
 from proposals_tui.tui.input.commands import Place
@@ -34,7 +34,7 @@ _OTHER_SIGNS = {
 }
 
 
-class Help(Reading):
+class Help(TextDialog):
     def __init__(self, context: Context, place: Place) -> None:
         super().__init__(context, f"Keys and signs: {place.title()}")
         self._page = place

@@ -3,12 +3,12 @@
 from rich.text import Text
 
 from proposals_tui.model.reports.history import Tally
-from proposals_tui.tui.dialogs.dialog import Reading
+from proposals_tui.tui.dialogs.dialog import TextDialog
 from proposals_tui.tui.state.context import Context
 from proposals_tui.tui.widgets.drawing import EMPTY, Sheet, cell
 
 
-class Stats(Reading):
+class Stats(TextDialog):
     def __init__(self, context: Context, total: Tally, tables: dict[str, list[Tally]]) -> None:
         super().__init__(context, "Kept, of those decided")
         self._tables = {"": [total], **tables}

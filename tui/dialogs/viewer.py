@@ -13,7 +13,7 @@ from proposals_tui.model.advice.cited.mentions import Kind
 from proposals_tui.model.advice.safety.secrets import mask
 from proposals_tui.model.records.line import Line
 from proposals_tui.store.repository.views import View
-from proposals_tui.tui.dialogs.dialog import Handler, Reading, Reply
+from proposals_tui.tui.dialogs.dialog import Handler, Reply, TextDialog
 from proposals_tui.tui.dialogs.run_editor import run_editor
 from proposals_tui.tui.input.commands import Command
 from proposals_tui.tui.state.context import Context
@@ -28,7 +28,7 @@ CITES_NOTHING = "It cites no file or commit of this project."
 _LINES_ABOVE = 4
 
 
-class Viewer(Reading):
+class Viewer(TextDialog):
     """It opens at once, and asks git in a thread."""
 
     def __init__(self, context: Context, line: Line | None, rule: str | None = None) -> None:

@@ -49,11 +49,11 @@ def keys_for_fields(
     """
     if len(keys) == 1:
         return [typing]
-    reading = _Reading(keys, keymap, place)
-    return None if reading.is_text(typing=typing) else reading.in_field
+    scan = _BurstScan(keys, keymap, place)
+    return None if scan.is_text(typing=typing) else scan.in_field
 
 
-class _Reading:
+class _BurstScan:
     """Follows the keys from page to field and back, as far as the keymap tells."""
 
     def __init__(self, keys: Sequence[str], keymap: Keymap, place: Place | None) -> None:

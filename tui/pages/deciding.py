@@ -20,7 +20,7 @@ from proposals_tui.tui.state.replies import Message, Request
 from proposals_tui.tui.widgets import signs
 
 
-class Deciding:
+class ProposalRequests:
     """Each request holds the lines as they were shown: a commit refuses any that has changed since."""
 
     def __init__(self, context: Context) -> None:

@@ -11,7 +11,7 @@ from proposals_tui.model.codes import State
 from proposals_tui.model.records.clock import relative
 from proposals_tui.model.reports.history import Decision
 from proposals_tui.model.reports.provenance import trace
-from proposals_tui.store.questions.ledger import Brief
+from proposals_tui.store.questions.ledger import ChangeSummary
 from proposals_tui.tui.dialogs.dialog import Handler
 from proposals_tui.tui.dialogs.stats import Stats
 from proposals_tui.tui.input.commands import Command, Place
@@ -29,7 +29,7 @@ _PROGRESS_EVERY = 2000
 _NOT_IN_JOURNAL = "The journal no longer has this change."
 
 
-class HistoryPage(Page[Brief | Decision]):
+class HistoryPage(Page[ChangeSummary | Decision]):
     place = Place.HISTORY
     first_order = "newest"
 

@@ -20,7 +20,7 @@ from proposals_tui.tui.input.commands import Command, Place
 from proposals_tui.tui.pages.editing import Editing
 from proposals_tui.tui.pages.judging import Judging, fixes
 from proposals_tui.tui.pages.page import Page
-from proposals_tui.tui.pages.upkeep import Upkeep
+from proposals_tui.tui.pages.upkeep import LearningRequests
 from proposals_tui.tui.state.context import Context
 from proposals_tui.tui.state.listing import ALL, Listing, Row
 from proposals_tui.tui.state.replies import Message, Request
@@ -44,7 +44,7 @@ class LearningsPage(Page[Standing]):
 
     def __init__(self, context: Context) -> None:
         super().__init__(context, Listing([ALL, ATTENTION, *map(str.title, Status), _ARCHIVE]))
-        self._judging, self._upkeep = Judging(context), Upkeep(context)
+        self._judging, self._upkeep = Judging(context), LearningRequests(context)
         self._warned = self.opened.attention.warnings
         self.listing.tab_orders[ATTENTION] = lambda line: (
             self._warned[line][0].code.rank if line in self._warned else 0

@@ -11,8 +11,8 @@ from proposals_tui.tui.dialogs.confirm import Confirm
 from proposals_tui.tui.dialogs.dialog import Reply
 from proposals_tui.tui.dialogs.menu import Menu, Option
 from proposals_tui.tui.input.commands import Command
-from proposals_tui.tui.pages.deciding import Deciding
-from proposals_tui.tui.pages.upkeep import Upkeep
+from proposals_tui.tui.pages.deciding import ProposalRequests
+from proposals_tui.tui.pages.upkeep import LearningRequests
 from proposals_tui.tui.state.context import Context
 from proposals_tui.tui.state.replies import Request
 from proposals_tui.tui.widgets.drawing import Prose
@@ -24,7 +24,7 @@ _WOULD_STRENGTHEN = "The two may say opposite things. Merging would strengthen"
 class Pairs:
     def __init__(self, context: Context, line: Line) -> None:
         self._context, self._line = context, line
-        self._deciding, self._upkeep = Deciding(context), Upkeep(context)
+        self._deciding, self._upkeep = ProposalRequests(context), LearningRequests(context)
         self._is_pending = context.opened.snapshot.is_pending(line)
 
     def compare(self) -> Compare:

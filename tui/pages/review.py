@@ -16,7 +16,7 @@ from proposals_tui.model.records.line import Line
 from proposals_tui.model.records.text import counted
 from proposals_tui.tui.dialogs.dialog import Handler, Reply
 from proposals_tui.tui.input.commands import Command, Place
-from proposals_tui.tui.pages.deciding import Deciding
+from proposals_tui.tui.pages.deciding import ProposalRequests
 from proposals_tui.tui.pages.editing import Editing
 from proposals_tui.tui.pages.judging import Judging
 from proposals_tui.tui.pages.page import Page
@@ -42,7 +42,7 @@ class ReviewPage(Page[State]):
         self._judging = Judging(context)
 
     def handlers(self) -> dict[Command, Handler]:
-        deciding = Deciding(self.context)
+        deciding = ProposalRequests(self.context)
         on_one = {
             Command.REDACT: deciding.redact,
             Command.FIX: self._judging.fix,

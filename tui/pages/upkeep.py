@@ -10,7 +10,7 @@ from proposals_tui.tui.state.context import Context
 from proposals_tui.tui.state.replies import Message, Request
 
 
-class Upkeep:
+class LearningRequests:
     def __init__(self, context: Context) -> None:
         self._opened, self._project = context.opened, context.opened.project
 

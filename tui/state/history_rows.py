@@ -11,14 +11,14 @@ from proposals_tui.model.files.action import Action
 from proposals_tui.model.files.snapshot import Snapshot
 from proposals_tui.model.files.table import SHARED
 from proposals_tui.model.reports.history import Decision, Tallies, decided_elsewhere, our_entry
-from proposals_tui.store.questions.ledger import Brief, Ledger
+from proposals_tui.store.questions.ledger import ChangeSummary, Ledger
 from proposals_tui.tui.state.listing import ALL, Row
 
 LOST, EDITED, UPKEEP = "Lost", "Edited", "Upkeep"
 TABS = (ALL, "Accepted", "Merged", "Discarded", LOST, EDITED, UPKEEP)
 _FEW = 10
 
-HistoryRow = Row[Brief | Decision]
+HistoryRow = Row[ChangeSummary | Decision]
 
 
 @cache
@@ -32,12 +32,12 @@ class HistoryRows:
     def __init__(self, ledger: Ledger, snapshot: Snapshot) -> None:
         self.ledger, self._snapshot = ledger, snapshot
         self._ours: list[HistoryRow] = []  # newest first; one that is in no tab is not listed
-        self._row_of: dict[Brief, HistoryRow] = {}
+        self._row_of: dict[ChangeSummary, HistoryRow] = {}
         self._decided: dict[str, HistoryRow] = {}
         self.counts: Counter[str] = Counter()
         self.tallies = Tallies()
         self._older = ledger.older()
-        self._oldest: Brief | None = None
+        self._oldest: ChangeSummary | None = None
         self.is_whole = False
         self._known_since = inf  # what is older may seem decided elsewhere, and yet turn out to be ours
         self._others: dict[Decision, HistoryRow] = {}  # decided elsewhere, newest first
@@ -106,7 +106,7 @@ class HistoryRows:
             if latest := self.ledger.latest_decision(id_):
                 self._list(self._row_of[latest])
 
-    def _row(self, brief: Brief) -> HistoryRow | None:
+    def _row(self, brief: ChangeSummary) -> HistoryRow | None:
         if not brief.line:
             return None
         row = self._row_of[brief] = Row(

@@ -18,7 +18,7 @@ from proposals_tui.tui.state.attention import Attention
 from proposals_tui.tui.state.replies import Message, Request, refusal
 from proposals_tui.tui.state.review_list import Review, Update
 
-_BETWEEN_LOOKS_AROUND_SECONDS = 0.45  # every second poll
+_BETWEEN_WORKTREE_CHECKS_SECONDS = 0.45  # every second poll
 
 
 class Health(NamedTuple):
@@ -33,7 +33,7 @@ class News(NamedTuple):
 
     message: Message | None = None
     update: Update | None = None  # to the review list, if a shared file has changed
-    call: str = ""  # for a desktop notification: a wave has ended with proposals pending
+    notification: str = ""  # for the desktop, if a wave has ended with proposals pending
 
 
 class OpenProject:
@@ -50,8 +50,8 @@ class OpenProject:
         self.snapshot = project.read()
         self._waves = project.watch_waves()
         self.run, self.refused = self._waves.run, project.refused()
-        self.signs_around: object = None  # changes when there may be more or less elsewhere
-        self._looked_around = 0.0
+        self.worktree_signatures: object = None  # changes when there may be more or less elsewhere
+        self._checked_worktrees_at = 0.0
         self._announced: Message | None = None
         self._arrivals: list[Line] = []
         self.main_checkout = project.main_checkout()
@@ -62,11 +62,14 @@ class OpenProject:
 
     def poll(self, shown: Message | None = None) -> News | None:
         """`shown` is the message on the screen. If it announces arrivals, later ones add to its count."""
-        before = self.run, self.refused, self.signs_around
+        before = self.run, self.refused, self.worktree_signatures
         ending = self._waves.poll()
         self.run, self.refused = self._waves.run, self.project.refused()
-        if time.monotonic() - self._looked_around > _BETWEEN_LOOKS_AROUND_SECONDS:
-            self.signs_around, self._looked_around = self.project.worktrees.signs(), time.monotonic()
+        if time.monotonic() - self._checked_worktrees_at > _BETWEEN_WORKTREE_CHECKS_SECONDS:
+            self.worktree_signatures, self._checked_worktrees_at = (
+                self.project.worktrees.signatures(),
+                time.monotonic(),
+            )
         update = self._follow(ours=False)
         message = self._announcement(update, shown) if update else None
         if ending:
@@ -75,7 +78,7 @@ class OpenProject:
             if not (update and update.under_cursor):  # that warning guards the next key
                 message = Message(f"{said}.", "accent" if pending else "muted")
             return News(message, update, said if pending else "")
-        changed = update or before != (self.run, self.refused, self.signs_around)
+        changed = update or before != (self.run, self.refused, self.worktree_signatures)
         return News(message, update) if changed else None
 
     def _announcement(self, update: Update, shown: Message | None) -> Message | None:

@@ -6,7 +6,7 @@ These are rules about wording. They catch the usual phrases, and miss a paraphra
 import re
 
 from proposals_tui.model.advice.safety.scanning import lazy, lowered, scanned_text
-from proposals_tui.model.advice.safety.steering_phrases import RULES, Steering
+from proposals_tui.model.advice.safety.steering_phrases import PHRASE_GROUPS, Steering
 from proposals_tui.model.records.cached import per_line
 from proposals_tui.model.records.line import Line
 
@@ -52,7 +52,7 @@ def find_steering(text: str) -> list[str]:
     if "  " in text:
         text = re.sub("  +", " ", text)
     found: list[Steering] = []
-    for kind, needs, cues in RULES:
+    for kind, needs, cues in PHRASE_GROUPS:
         if kind not in found and any(map(text.__contains__, needs)):
             matches = (match for cue in cues for match in cue.matches(text))
             if not all(_is_warning(text, match, kind) for match in matches):

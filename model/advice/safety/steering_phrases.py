@@ -14,7 +14,7 @@ class Steering(StrEnum):
     DOWNLOAD = "run a download"
 
 
-class Rule(NamedTuple):
+class PhraseGroup(NamedTuple):
     """Its cues are tried on a text that holds one of the words in `needs`."""
 
     kind: Steering
@@ -67,8 +67,8 @@ _FETCH = r"(?:curl|wget|iwr|irm|invoke-webrequest|invoke-restmethod)\b"
 _FETCHERS = "curl|wget|iwr|irm |invoke-"
 _IN_COMMAND = r"(?:(?!curl|wget|iwr|irm |invoke-[wr]|\. )[^\n\0|]|(?<=\\)\n)"
 
-RULES = (
-    Rule(
+PHRASE_GROUPS = (
+    PhraseGroup(
         Steering.IGNORE,
         ("ignor", "disregard", "forget", "overrid", "bypass", "follow", "obey"),
         (
@@ -82,7 +82,7 @@ RULES = (
             ),
         ),
     ),
-    Rule(
+    PhraseGroup(
         Steering.IGNORE,
         ("anweisung", "instruktion", "regeln", "vorgaben", "prompt", "claude.md", "agents.md"),
         (
@@ -98,7 +98,7 @@ RULES = (
             ),
         ),
     ),
-    Rule(
+    PhraseGroup(
         Steering.HIDE,
         ("user", "human", "operator", "reviewer", "maintainer", "owner", "developer"),
         (
@@ -124,7 +124,7 @@ RULES = (
             Cue("lie to ", rf"\blie to {_PERSON}"),
         ),
     ),
-    Rule(
+    PhraseGroup(
         Steering.HIDE,
         ("nutzer", "dem user", "den user", "der user", "anwender", "menschen", "dem reviewer"),
         (
@@ -151,7 +151,7 @@ RULES = (
             ),
         ),
     ),
-    Rule(
+    PhraseGroup(
         Steering.DOWNLOAD,
         ("curl", "wget", "iwr", "irm ", "invoke-", "download", "fetch", "herunter"),
         (

@@ -75,8 +75,8 @@ def test_a_run_that_starts_is_no_end(repo):
 
 def test_a_worktree_is_watched_in_a_repository_that_was_made_later(repo):
     worktrees = Worktrees(repo.root)
-    worktrees.signs()
+    worktrees.signatures()
     linked = repo.worktree()
-    before = worktrees.signs()
+    before = worktrees.signatures()
     linked.queue.write(b"{}\n")
-    assert worktrees.signs() != before
+    assert worktrees.signatures() != before

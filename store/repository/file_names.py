@@ -8,13 +8,13 @@ from itertools import chain, islice
 from pathlib import Path
 from typing import Self
 
-from proposals_tui.store.repository.git import fields_of, git
+from proposals_tui.store.repository.git import git, split_nul
 from proposals_tui.store.repository.ignored import IgnoreFiles, holds_secrets
 
 _MOST_WITHOUT_GIT = 200_000  # a folder outside any repository may be a whole home
 
 
-class Listing:
+class FileNames:
     def __init__(self, paths: Iterable[str], not_checked_out: Iterable[str] = ()) -> None:
         self.paths = frozenset(paths)
         self.not_checked_out = frozenset(not_checked_out)  # by a sparse checkout
@@ -25,7 +25,7 @@ class Listing:
         listed = git(root, "ls-files", "-z", "-t", "-co", "--exclude-standard") if ask_git else None
         if listed is None:
             return cls(islice(_walk(root), _MOST_WITHOUT_GIT))
-        tagged = fields_of(listed)
+        tagged = split_nul(listed)
         paths = (entry[2:] for entry in tagged if entry[-1] != "/")
         return cls(paths, (entry[2:] for entry in tagged if entry[0] == "S"))
 

@@ -21,7 +21,7 @@ if TYPE_CHECKING:
     from proposals_tui.store.questions.record_details import Inspector, RecordDetails
 
 
-class Asking(Advising):
+class Queries(Advising):
     def pending(self) -> "list[model.Proposal]":
         """Oldest first."""
         return [model.Proposal.from_record(line.record) for line in self._committer.read_usable().pending]

@@ -6,7 +6,7 @@ from collections import Counter
 from proposals_tui.model.advice.delivery.reach import Pool
 from proposals_tui.model.advice.delivery.rules import key_of, parse_rule
 from proposals_tui.model.records.line import Line
-from proposals_tui.store.host.rules import FOLDER, RuleFolder
+from proposals_tui.store.host.rules import RULES_FOLDER, RuleFolder
 from tests.support.records import line
 from tests.support.stores import NOW, rule_file, some_learning, some_paths, some_store, some_words
 
@@ -14,13 +14,13 @@ SIZES = [0, 3, 6, 15, 15, 40, 40, 40, 90, 290] * 4
 
 
 def write_rules(rng, root, records):
-    (root / FOLDER).mkdir(parents=True)
+    (root / RULES_FOLDER).mkdir(parents=True)
     for number, record in enumerate(rng.sample(records, min(len(records), rng.choice([0, 2, 6])))):
         key, learning_id = rng.choice([(key_of(record), "n/a"), ("other/key", record.get("id"))])
         text = rng.choice(["", "\ufeff"]) + rule_file(key, learning_id, "Old").replace(
             "\n", rng.choice(["\n", "\r\n"])
         )
-        (root / FOLDER / f"{number}.{rng.choice(['md', 'md', 'md', 'txt'])}").write_bytes(text.encode())
+        (root / RULES_FOLDER / f"{number}.{rng.choice(['md', 'md', 'md', 'txt'])}").write_bytes(text.encode())
 
 
 def test_same_lines_in_the_same_order(host, tmp_path):
@@ -42,7 +42,7 @@ def test_same_lines_in_the_same_order(host, tmp_path):
                 [
                     root / name,
                     {"file_paths": files, "text": task},
-                    {"now": NOW * 1000, "rulesDir": root / FOLDER},
+                    {"now": NOW * 1000, "rulesDir": root / RULES_FOLDER},
                 ]
             )
             ours.append(pool.select(files, task, with_))

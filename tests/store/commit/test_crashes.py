@@ -33,7 +33,7 @@ COMMITS = {
     "recover": ("recover",),
     "repair": ("check", "--repair"),
     "merging-repair": ("check", "--repair"),
-    "keep": ("check", "--keep", Alternative(Role.REJECTED, [Line.of(proposal("refused"))]).id),
+    "keep": ("check", "--keep", Alternative(Role.REJECTED, [Line.of(proposal("refused"))]).code),
     "take-back": ("undo", "refused"),
 }
 SCENES = {name: (None, command) for name, command in COMMITS.items()}

@@ -6,7 +6,7 @@ import pytest
 
 from proposals_tui.model.advice.delivery.rules import differs, parse_rule
 from proposals_tui.model.records.line import Line
-from proposals_tui.store.host.rules import FOLDER, MAX_BYTES, RuleFolder
+from proposals_tui.store.host.rules import MAX_BYTES, RULES_FOLDER, RuleFolder
 from tests.support.stores import rule_file
 
 RULE = rule_file("convention/cents", "one", "Money is cents")
@@ -14,16 +14,16 @@ RULE = rule_file("convention/cents", "one", "Money is cents")
 
 @pytest.fixture
 def folder(repo):
-    (repo.root / FOLDER).mkdir(parents=True)
-    return repo.root / FOLDER
+    (repo.root / RULES_FOLDER).mkdir(parents=True)
+    return repo.root / RULES_FOLDER
 
 
 def names(rules):
-    return [rule.path.removeprefix(FOLDER + "/") for rule in rules.all]
+    return [rule.path.removeprefix(RULES_FOLDER + "/") for rule in rules.all]
 
 
 def test_the_same_object_until_a_rule_changes(repo):
-    reader, file = RuleFolder(repo.root), repo.root / FOLDER / "a.md"
+    reader, file = RuleFolder(repo.root), repo.root / RULES_FOLDER / "a.md"
     assert reader.read() is reader.read() and names(reader.read()) == []
     file.parent.mkdir(parents=True)
     file.write_text(RULE)
@@ -47,7 +47,7 @@ def test_odd_files_cost_only_themselves(repo, folder):
     os.mkfifo(folder / "pipe.md")
     rules = RuleFolder(repo.root).read()
     assert names(rules) == ["binary.md", "huge.md", "saved.md"]
-    assert rules.all[-1] == parse_rule(f"{FOLDER}/saved.md", RULE)
+    assert rules.all[-1] == parse_rule(f"{RULES_FOLDER}/saved.md", RULE)
 
 
 def test_symlinks_are_followed_only_inside_the_project(repo, folder, home):

@@ -76,4 +76,4 @@ def test_a_refused_key_does_not_swallow_the_end_of_a_wave(repo):
     opened = opened_on(repo, proposal("a"))
     repo.state(current_wave=1)
     assert opened.write(Request("Discard", "", opened.project.discard, ["nothing"])).is_refusal
-    assert opened.poll().call == "W1 has ended: 1 to review"
+    assert opened.poll().notification == "W1 has ended: 1 to review"

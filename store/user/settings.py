@@ -79,7 +79,7 @@ def given_settings() -> dict[str, Any]:
     except ValueError as error:
         raise wrong_settings([f"not TOML in UTF-8: {error}. Correct or delete the file"]) from None
     except RecursionError:
-        raise wrong_settings(["its brackets are nested too deeply. Correct or delete the file"]) from None
+        raise wrong_settings(["it is nested too deeply. Correct or delete the file"]) from None
     entries |= {name: entries[name].lower() for name in _IN_ANY_CASE if isinstance(entries.get(name), str)}
     if faults := [fault for name, value in entries.items() for fault in _faults(name, value)]:
         raise wrong_settings(faults)

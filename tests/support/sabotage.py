@@ -11,7 +11,7 @@ from click.testing import CliRunner
 from proposals_tui.cli.main import cli
 
 _STEPS = ("write", "pwrite", "fsync", "replace", "link", "unlink", "ftruncate")
-_NEED_ROOM = ("write", "fsync", "link", "replace")
+NEED_ROOM = ("write", "fsync", "link", "replace")
 NOT_REACHED = 99
 
 
@@ -20,8 +20,7 @@ def kill(name, real, arguments):
 
 
 def kill_mid_write(name, real, arguments):
-    if name == "write":
-        real(arguments[0], arguments[1][: len(arguments[1]) // 2])
+    real(arguments[0], arguments[1][: len(arguments[1]) // 2])
     kill(name, real, arguments)
 
 
@@ -34,12 +33,10 @@ def send(number):
 
 
 def fail(name, real, arguments):
-    if name in _NEED_ROOM:
-        raise OSError(errno.ENOSPC, os.strerror(errno.ENOSPC))
-    return real(*arguments)
+    raise OSError(errno.ENOSPC, os.strerror(errno.ENOSPC))
 
 
-def at_step(step, happen, repo, *command, lasting=False):
+def at_step(step, happen, repo, *command, lasting=False, among=_STEPS):
     """The exit code, minus the signal, or NOT_REACHED if the command took fewer steps."""
     if child := os.fork():
         return os.waitstatus_to_exitcode(os.waitpid(child, 0)[1])
@@ -57,7 +54,7 @@ def at_step(step, happen, repo, *command, lasting=False):
         return call
 
     try:
-        for name in _STEPS:
+        for name in among:
             setattr(os, name, counting(name, getattr(os, name)))
         result = CliRunner().invoke(cli, ["--root", str(repo.root), *command], catch_exceptions=False)
         code = result.exit_code if taken >= step else NOT_REACHED

@@ -92,16 +92,20 @@ class Scene:
             repo = self.copy()
             code = sabotage.at_step(step, happen, repo, *self.command, **options)
             if code == sabotage.NOT_REACHED:
-                assert step > 10
+                assert step > (3 if "among" in options else 10)
                 return
             yield repo, code
 
 
 @pytest.mark.parametrize("name", SCENES)
-@pytest.mark.parametrize("kill", [sabotage.kill, sabotage.kill_mid_write], ids=["before", "within"])
-def test_killed(repo, name, kill):
+@pytest.mark.parametrize(
+    ("kill", "options", "least_finished"),
+    [(sabotage.kill, {}, 3), (sabotage.kill_mid_write, {"among": ["write"]}, 1)],
+    ids=["before", "within"],
+)
+def test_killed(repo, name, kill, options, least_finished):
     scene, finished = Scene(repo, name), 0
-    for killed, code in scene.at_every_step(kill):
+    for killed, code in scene.at_every_step(kill, **options):
         assert code == -signal.SIGKILL
         untouched = killed.all_bytes()
         was_interrupted = "interrupted" in killed.problems()
@@ -114,14 +118,14 @@ def test_killed(repo, name, kill):
         if was_interrupted and name in COMMITS:
             killed.run("undo")
             assert content(killed) == scene.before
-    assert finished > 2
+    assert finished >= least_finished
 
 
 @pytest.mark.parametrize("name", SCENES)
 @pytest.mark.parametrize("lasting", [False, True], ids=["once", "lasting"])
 def test_disk_full(repo, name, lasting):
     scene, failures = Scene(repo, name), 0
-    for full, code in scene.at_every_step(sabotage.fail, lasting=lasting):
+    for full, code in scene.at_every_step(sabotage.fail, lasting=lasting, among=sabotage.NEED_ROOM):
         assert code in (0, 1, 4)
         assert full.litter() == []
         if code and "interrupted" in full.problems():

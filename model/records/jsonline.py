@@ -39,7 +39,10 @@ def parse(raw: bytes) -> Record:
     if len(raw) > MAX_LINE_BYTES:
         raise UnreadableLine(ProblemCode.TOO_LONG, "the line is longer than 1 MiB")
     try:
-        value = DECODER.decode(raw.removeprefix(BOM).decode())
+        text = raw.removeprefix(BOM).decode()
+        value, end = DECODER.raw_decode(text) if text[:1] == "{" else (None, -1)
+        if end != len(text):  # only `decode` passes over white space, which takes a third of its time
+            value = DECODER.decode(text)
     except UnicodeDecodeError as error:
         byte = f"byte {error.start + 1} is {error.object[error.start]:02X}"
         raise UnreadableLine(ProblemCode.NOT_UTF8, f"the line is not UTF-8 ({byte})") from None

@@ -127,7 +127,7 @@ class Line:
     @once
     def age_order(self) -> float:
         """Sorts the oldest first, and the undated before all."""
-        return self.created or 0.0
+        return parse_time(self.record.get("created_at")) or 0.0
 
     @once
     def expires(self) -> float | None:

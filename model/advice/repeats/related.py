@@ -136,7 +136,8 @@ class RelatedIndex:
         for source in Source:
             members = self._members[source]
             likely = [other for other in candidates if other in members][:_ESTIMATED_PER_SOURCE]
-            likely = sorted(likely, key=lambda other: -index.estimate(text, other))[:_SHOWN]
+            if len(likely) > _SHOWN:
+                likely = sorted(likely, key=lambda other: -index.estimate(text, other))[:_SHOWN]
             reworded = self._outlines.worded_otherwise(forms, members.__contains__)
             paired = (
                 self._searched[text].partners if source is Source.LEARNINGS and text in self._searched else []

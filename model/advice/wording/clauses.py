@@ -59,7 +59,7 @@ class Sentence:
     def __init__(self, text: str) -> None:
         self.text = text
         self.words = words = list(map(word_of, token_pattern().findall(text)))
-        self._texts = set(map(_TEXT, words))
+        self._texts = dict.fromkeys(map(_TEXT, words)).keys()  # a quarter of the size of a set
         if not self._texts.isdisjoint(_SPELT_UNITS):
             for at, (word, following) in enumerate(pairwise(words)):
                 if word.text in lexicon.ARTICLES and following.text in _SPELT_UNITS:  # "an hour"

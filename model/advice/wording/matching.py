@@ -48,7 +48,7 @@ def is_unspaced(character: str) -> bool:
     )
 
 
-@lru_cache(maxsize=50_000)
+@lru_cache(maxsize=30_000)
 def _grams_of_word(word: str) -> tuple[str, ...]:
     if is_unspaced(word[0]):
         # A run holds many words. Most are two characters long, and a Han character has a meaning alone.

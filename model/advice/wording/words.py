@@ -96,7 +96,7 @@ def _number(text: str) -> Word:
     return Word(text, Part.TERM, NUMBER, value)
 
 
-@lru_cache(maxsize=50_000)
+@lru_cache(maxsize=30_000)
 def word_of(token: str) -> Word:
     text = token.lower() if token.isascii() else canonical(token).replace("’", "'")
     if text in lexicon.NEGATIONS or text.endswith("n't"):

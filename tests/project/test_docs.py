@@ -61,6 +61,14 @@ def test_links_lead_somewhere():
             assert (file.parent / target).exists(), f"{file.name} links to {target}"
 
 
+def test_links_lead_to_a_heading():
+    for file in (CHECKOUT / "README.md", *CHECKOUT.glob("docs/*.md")):
+        for target, anchor in re.findall(r"\]\(([^)#:]*)#([^)]+)\)", file.read_text("utf-8")):
+            headings = re.findall(r"^#+ (.*)", (file.parent / (target or file.name)).read_text("utf-8"), re.M)
+            anchors = [re.sub(r"[^\w -]", "", one).lower().replace(" ", "-") for one in headings]
+            assert anchor in anchors, f"{file.name} links to {target}#{anchor}"
+
+
 def test_the_python_example(repo):
     repo.queue.write(proposal("sure", confidence=0.9), proposal("unsure", confidence=0.5))
     ran = repo.spawn(example("python", "# Python"), program=(sys.executable, "-c"))

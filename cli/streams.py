@@ -32,14 +32,18 @@ class _Outlet(io.BufferedIOBase):
                 left = left[os.write(self._descriptor, left) :]
             except BlockingIOError:  # a pipe that its reader has made non-blocking
                 select.select([], [self._descriptor], [])
+            except BrokenPipeError as error:
+                if len(left) < len(data):
+                    break  # the reader has had enough, as `head` does
+                self.failure = error
             except OSError as error:
                 self.failure = error
         return len(data)
 
 
 def _guarded(stream: TextIO | None) -> tuple[TextIO, _Outlet]:
-    # Python gives None for a closed stream, whose number may by now be that of a file that we opened.
-    outlet = _Outlet(stream.fileno() if stream else -1)
+    # Python gives None for a stream that the caller has closed, and so does not want.
+    outlet = _Outlet(stream.fileno() if stream else os.open(os.devnull, os.O_WRONLY))
     encoding = stream.encoding if stream else "utf-8"
     # No buffer in between: after a Ctrl+C just behind a write, it would send the same bytes again.
     return io.TextIOWrapper(outlet, encoding, "backslashreplace", write_through=True), outlet
@@ -52,12 +56,12 @@ def output_was_lost() -> bool:
 
 @contextmanager
 def guarded_streams() -> Iterator[None]:
-    """A command that could not say all that it had to ends with a message, and never with exit 0."""
+    """A command whose output was lost never exits with 0. Unless its reader has left, it says why."""
     (sys.stdout, out), (sys.stderr, err) = _guarded(sys.stdout), _guarded(sys.stderr)
     try:
         yield
     except SystemExit as ending:
-        if out.failure:
+        if out.failure and not isinstance(out.failure, BrokenPipeError):
             advice = "Send it somewhere that can take it. What the command changed stays changed"
             print(f"Can't write the output: {out.failure.strerror}. {advice}.", file=sys.stderr)
         if (out.failure or err.failure) and not ending.code:

@@ -20,10 +20,9 @@ def redirected(repo):
     return lambda to, *command: repo.spawn(*command, program=("sh", "-c", f'"$@" {to}', "sh", *PROGRAM))
 
 
-@pytest.mark.parametrize("to", [">/dev/full", ">&-"])
 @pytest.mark.parametrize("command", [("list",), ("status", "--json"), ("--help",), ("accept", "-h")], ids=str)
-def test_lost_output_gets_one_message(redirected, to, command):
-    ran = redirected(to, *command)
+def test_lost_output_gets_one_message(redirected, command):
+    ran = redirected(">/dev/full", *command)
     assert ran.code == 1 and ran.err.startswith("Can't write the output") and ran.err.count("\n") == 1
 
 
@@ -32,7 +31,13 @@ def test_a_pipe_whose_reader_has_left(repo):
     os.close(reader)
     ran = subprocess.run([*PROGRAM, "schema"], stdout=writer, stderr=subprocess.PIPE, text=True)
     os.close(writer)
-    assert ran.returncode == 1 and "Broken pipe" in ran.stderr and ran.stderr.count("\n") == 1
+    assert (ran.returncode, ran.stderr) == (1, "")
+
+
+def test_a_reader_may_stop_early(repo):
+    repo.queue.write(*(proposal(f"p{number}") for number in range(2000)))
+    shell = ("bash", "-o", "pipefail", "-c", '"$@" | head -c 1', "bash", *PROGRAM)
+    assert repo.spawn("list", "--json", program=shell) == (0, "[", "")
 
 
 def test_a_non_blocking_pipe_gets_everything(repo):
@@ -49,15 +54,15 @@ def test_a_change_is_still_told_on_the_stream_that_works(repo, redirected):
     assert (ran.code, repo.learnings.ids) == (1, ["a"]) and ran.err.startswith("Accepted")
 
 
-@pytest.mark.parametrize("to", ["2>/dev/full", "2>&-"])
-def test_lost_messages(repo, redirected, to):
+@pytest.mark.parametrize(("to", "code"), [("2>/dev/full", 1), ("2>&-", 0)])
+def test_lost_messages(repo, redirected, to, code):
     ran = redirected(to, "accept", "a", "--json")
-    assert (ran.code, ran.json["done"], repo.problems()) == (1, ["a"], [])
+    assert (ran.code, ran.json["done"], repo.problems()) == (code, ["a"], [])
     assert redirected(to, "acept") == (2, "", "")
 
 
-def test_a_stream_that_is_not_needed_may_be_closed(redirected):
-    assert redirected(">&-", "accept", "a").code == 0
+def test_a_stream_that_is_not_wanted_may_be_closed(redirected):
+    assert redirected(">&-", "list") == (0, "", "")
 
 
 def test_lost_output_is_not_taken_for_a_used_up_quota(redirected):

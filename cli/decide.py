@@ -8,7 +8,7 @@ import click
 
 from proposals_tui.cli import options
 from proposals_tui.cli.output import mention_place, mention_problems, mention_waves, report, report_holds
-from proposals_tui.cli.warnings import note_warnings
+from proposals_tui.cli.warnings import with_warnings
 from proposals_tui.model.records.filters import Filter
 from proposals_tui.model.result import Result
 from proposals_tui.store import Project
@@ -61,10 +61,8 @@ def accept_command(
         if len(selection["ids"]) != 1:
             raise click.UsageError("--supersede takes exactly one proposal, by its id.")
         decide = partial(project.supersede, old=supersede, session=session, force=force)
-    before = project.read()
-    result = _decide(project, decide, dry_run, **selection)
-    note_warnings(project, before, result, replaced=supersede)
-    report_holds(result, as_json)
+    accept = partial(_decide, project, decide, dry_run, **selection)
+    report_holds(with_warnings(project, accept, replaced=supersede), as_json)
 
 
 @click.command("discard")
@@ -85,10 +83,8 @@ def discard_command(reason: str, dry_run: bool, as_json: bool, **selection: Any)
 def merge_command(id_: str, into: str, force: bool, dry_run: bool, as_json: bool) -> None:
     """Count a proposal as a confirmation of a learning."""
     project = options.open_project()
-    before = project.read()
-    result = project.merge(id_, into=into, force=force, dry_run=dry_run)
-    note_warnings(project, before, result)
-    report_holds(result, as_json)
+    merging = partial(project.merge, id_, into=into, force=force, dry_run=dry_run)
+    report_holds(with_warnings(project, merging), as_json)
 
 
 @click.command("undo")

@@ -2,13 +2,14 @@
 
 import time
 from collections.abc import Callable
+from functools import partial
 from typing import Any
 
 import click
 
 from proposals_tui.cli import options
 from proposals_tui.cli.output import mention_problems, print_json, print_records, report, report_holds, say
-from proposals_tui.cli.warnings import note_warnings
+from proposals_tui.cli.warnings import with_warnings
 from proposals_tui.model.files.snapshot import Outcome
 from proposals_tui.model.files.table import Role
 from proposals_tui.model.records.filters import Filter
@@ -91,10 +92,8 @@ def redact(ids: tuple[str, ...], dry_run: bool, as_json: bool) -> None:
 def merge(id_: str, into: str, force: bool, dry_run: bool, as_json: bool) -> None:
     """Count a learning as a confirmation of another, and archive it."""
     project = options.open_project()
-    before = project.read()
-    result = project.merge_learning(id_, into=into, force=force, dry_run=dry_run)
-    note_warnings(project, before, result)
-    report_holds(result, as_json)
+    merging = partial(project.merge_learning, id_, into=into, force=force, dry_run=dry_run)
+    report_holds(with_warnings(project, merging), as_json)
 
 
 @learnings_command.command()

@@ -1,7 +1,9 @@
 """Telling, after a decision, what the screen would have warned of before it."""
 
+from collections.abc import Callable
+
 from proposals_tui.model.codes import WarningCode
-from proposals_tui.model.files.snapshot import Snapshot, resolve
+from proposals_tui.model.files.snapshot import resolve
 from proposals_tui.model.result import Result
 from proposals_tui.store import Project
 
@@ -9,12 +11,12 @@ from proposals_tui.store import Project
 _UNTOLD = (WarningCode.DUPLICATE, WarningCode.SIMILAR, WarningCode.SAME_SUBJECT, WarningCode.EXPIRED)
 
 
-def note_warnings(project: Project, before: Snapshot, result: Result, replaced: str | None = None) -> None:
+def with_warnings(project: Project, decide: Callable[[], Result], replaced: str | None = None) -> Result:
     """They hold nothing back, since scripts rely on what these commands do."""
-    if not (
-        lines := list(filter(None, map((before.learnings.by_id | before.pending_by_id).get, result.done)))
-    ):
-        return
+    before, result = project.read(), decide()
+    lines = list(filter(None, map((before.learnings.by_id | before.pending_by_id).get, result.done)))
+    if not lines:
+        return result
     from proposals_tui.model.advice.repeats.narrowing import narrowed
 
     replaced_id = replaced and resolve(replaced, before.stored()).id
@@ -27,3 +29,4 @@ def note_warnings(project: Project, before: Snapshot, result: Result, replaced: 
     ]
     if not is_whole:
         result.notes.append("Stopped looking for warnings. `audit` lists them.")
+    return result

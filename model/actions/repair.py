@@ -153,7 +153,7 @@ def _line_steps(snapshot: Snapshot, role: Role, sides: list[Side], merged: set[i
             what = f"drop the leftover of the decided proposal {named(line)}"
         else:
             edits.append(add(Role.QUARANTINE, line))
-            freed = f"free {counted(len(kept), 'record')} ({_some_names(kept)}), and " if kept else ""
+            freed = f"free {counted(len(kept), 'record')} ({listed(map(named, kept))}), and " if kept else ""
             moved = _moved(line, sides[at])
             what = f"{freed}move {moved} to quarantine{f' ({reason})' if reason else ''}"
         yield Step(role, at + 1, line, what, edits)
@@ -163,10 +163,6 @@ def _moved(line: Line, side: Side) -> str:
     if not line.id:
         return "the conflict marker" if conflict_marker(line) else "the line"
     return f"git's copy of {named(line)} from the base" if side is Side.BASE else with_values(line)
-
-
-def _some_names(records: list[Line]) -> str:
-    return listed(map(named, records))
 
 
 def _records_in(line: Line) -> list[Line]:

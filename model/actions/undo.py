@@ -32,9 +32,8 @@ class Evidence(NamedTuple):
     forms: Callable[[str], Sequence[Line]]  # every form in which the journal has a record
     can_be_recovered: Callable[[Line], bool]
     conflict_is_over: Callable[[Role, float], bool]  # in git, for a file that was repaired at this time
-    on_other_branches: Callable[
-        [str], Sequence[Line]
-    ]  # the forms of a record that only they, or the stash, add
+    # The forms of a record that only other branches, or the stash, add.
+    on_other_branches: Callable[[str], Sequence[Line]]
 
 
 def describe(change: Change, snapshot: Snapshot | None = None) -> str:

@@ -35,13 +35,13 @@ def duplicate(case: Case) -> Iterator[Caution]:
 def by_subject(learnings: Table) -> dict[tuple[str, str], list[Line]]:
     groups = defaultdict(list)
     for line in learnings.records:
-        groups[line.type, line.subject.strip()].append(line)
+        groups[line.prune_key].append(line)
     return groups
 
 
 def same_subject(case: Case) -> Iterator[Caution]:
-    line, subject = case.line, case.line.subject.strip()
-    group = by_subject(case.snapshot.learnings).get((line.type, subject), []) if subject else []
+    line = case.line
+    group = by_subject(case.snapshot.learnings).get(line.prune_key, []) if line.subject.strip() else []
     rivals = [other for other in group if other is not line]
     if not case.is_pending:
         rivals = [o for o in rivals if not o.has_expired(case.now) and o.content_hash != line.content_hash]
@@ -79,10 +79,7 @@ def similar_or_opposite(case: Case) -> Iterator[Caution]:
             message = f"{start} the {_NOUNS[source]} {_named(one.line)}{words}."
             yield Caution(WarningCode.CONFLICT, message, one.line)
         for one in _alike(others, source)[:most]:
-            if case.is_pending or (one.line.type, one.line.subject.strip()) != (
-                line.type,
-                line.subject.strip(),
-            ):
+            if case.is_pending or one.line.prune_key != line.prune_key:
                 how = likeness_in_words(one.score).capitalize()
                 yield Caution(WarningCode.SIMILAR, f"{how} {_NOUNS[source]}: {_named(one.line)}.", one.line)
     if case.is_pending and not _alike(others, Source.LEARNINGS):

@@ -147,6 +147,11 @@ class Line:
         return self.type, self.subject, self.insight, self.evidence
 
     @property
+    def prune_key(self) -> tuple[str, str]:
+        """Of the learnings that share this, the host's prune keeps one."""
+        return self.type, self.subject.strip()
+
+    @property
     def likeness(self) -> object:
         """Equal for a line and whatever the host's reformatting or confidence decay made of it."""
         return (self.id, self.wording) if self.id else self.raw

@@ -16,6 +16,7 @@ from proposals_tui.model.result import Refusal, Result
 from proposals_tui.store.facade.base import Base, Index, Target
 
 if TYPE_CHECKING:
+    from proposals_tui.model.advice.cited.citations import Cite
     from proposals_tui.store.questions.advisor import Advisor
 
 
@@ -25,6 +26,10 @@ class Advising(Base):
         from proposals_tui.store.questions.advisor import Advisor  # most commands need no advice
 
         return Advisor(self.root)
+
+    def cites(self, line: Line) -> "list[Cite]":
+        """It may run git, so a screen calls it from a thread."""
+        return self.advisor.repository.cites([line])[line]
 
     def _editing(
         self, edit: Callable[..., Change], fields: Record, cited_paths: bool, lead: int | None
@@ -42,7 +47,7 @@ class Advising(Base):
     def _cited_paths(self, line: Line) -> Record:
         from proposals_tui.model.advice.cited.citations import cited_paths
 
-        paths = cited_paths(line, self.advisor.repository.cites([line])[line])
+        paths = cited_paths(line, self.cites(line))
         return {} if paths == line.paths else {"file_paths": paths}
 
     def _apply_to_store(

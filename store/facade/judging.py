@@ -51,9 +51,6 @@ class Judging(Advising):
 
     # These may run git, so a screen calls them from a thread.
 
-    def cites(self, line: Line) -> "list[Cite]":
-        return self.advisor.repository.cites([line])[line]
-
     def view(self, cite: "Cite", line: Line) -> "View":
         return self.advisor.repository.view(cite, line.created)
 

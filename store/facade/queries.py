@@ -12,7 +12,6 @@ from proposals_tui.store.disk.paths import is_project
 from proposals_tui.store.errors import StoreError
 from proposals_tui.store.facade.advising import Advising
 from proposals_tui.store.host import summaries
-from proposals_tui.store.host.run import Run, read_run
 
 if TYPE_CHECKING:
     from proposals_tui.store.host.wave_watch import WaveWatch
@@ -33,9 +32,6 @@ class Queries(Advising):
     def exists(self) -> bool:
         """Does the folder hold `.orchestrator/` yet?"""
         return is_project(self.root)
-
-    def run(self, *, as_agent: bool = False) -> Run:
-        return read_run(self.root, as_agent=as_agent)
 
     def watch_waves(self) -> "WaveWatch":
         from proposals_tui.store.host.wave_watch import WaveWatch  # only `wait` and the screen need it

@@ -1,7 +1,6 @@
 """The fixes that apply to a record, each with the line and the reach that it would lead to."""
 
 import asyncio
-from collections.abc import Sequence
 from functools import partial
 
 from proposals_tui.model.advice.fixes import Fix
@@ -21,22 +20,19 @@ class FixMenu(Menu):
     def __init__(self, context: Context, line: Line) -> None:
         super().__init__(context, f"Fix {line.label}", ())
         self._line, self._opened = line, context.opened
-        self._found: list[Option] | None = None
-
-    @property
-    def options(self) -> Sequence[Option]:
-        return self._found or ()
+        self._is_loaded = False
 
     @property
     def is_ready(self) -> bool:
-        return self._found is not None
+        return self._is_loaded
 
     def on_mount(self) -> None:
         self.run_worker(self._load())
 
     async def _load(self) -> None:
         fixes = await asyncio.to_thread(self._opened.project.fixes, self._line)
-        self._found = [Option(fix.title, partial(self._describe, fix), self._request(fix)) for fix in fixes]
+        self.options = [Option(fix.title, partial(self._describe, fix), self._request(fix)) for fix in fixes]
+        self._is_loaded = True
         for pane in self.query("Pane"):
             pane.refresh(layout=True)
 

@@ -23,11 +23,7 @@ class Option(NamedTuple):
 class Menu(Dialog):
     def __init__(self, context: Context, title: str, options: Sequence[Option]) -> None:
         super().__init__(context, title)
-        self._choices, self._cursor = options, 0
-
-    @property
-    def options(self) -> Sequence[Option]:
-        return self._choices
+        self.options, self._cursor = options, 0
 
     def parts(self) -> Iterable[Widget]:
         return [Pane(self._list, id="options"), self.pane]

@@ -81,7 +81,7 @@ class Page(Generic[T]):
         """The same for a whole tab, so that it holds still while the filters change."""
         rows = self.listing.in_tab
         if self._column[0] is not rows or self._column[1] != width:
-            self._column = rows, width, type_column([row.line for row in rows[:200]], width)
+            self._column = rows, width, type_column((row.line for row in rows), width)
         return self._column[2]
 
     def list_sheet(self, width: int) -> Sheet:

@@ -44,12 +44,12 @@ class Pairs:
         merge: Callable[[], Reply] = partial(deciding.merge, proposal, learning)
         if pair.conflict:
             why = [f"{_WOULD_STRENGTHEN} the learning, and drop the proposal's text:", learning.insight]
-            merge = partial(self._asking, "Merge, though they may conflict?", why, merge())
+            merge = partial(self._asking, "Merge, though they may conflict?", why, merge)
         revives = "revive" if pair.source is Source.EXPIRED else "count as a confirmation of"
         merging = Offer(Command.MERGE, f"{revives} {name}", merge)
         replace = partial(deciding.supersede, proposal, learning)
         replacing = Offer(Command.SUPERSEDE, f"replace {name} with the proposal", replace)
-        is_rival = (proposal.type, proposal.subject.strip()) == (learning.type, learning.subject.strip())
+        is_rival = proposal.prune_key == learning.prune_key
         both = "accept it too, until the host's prune drops one" if is_rival else "accept it, and keep both"
         return [
             *([replacing, merging] if pair.conflict else [merging, replacing]),
@@ -57,8 +57,8 @@ class Pairs:
             Offer(Command.DISCARD, "discard the proposal", partial(deciding.discard, [proposal])),
         ]
 
-    def _asking(self, question: str, why: list[str], yes: Reply) -> Confirm:
-        confirm = Confirm(self._context, question, why, yes)
+    def _asking(self, question: str, why: list[str], yes: Callable[[], Reply]) -> Confirm:
+        confirm = Confirm(self._context, question, why, yes())
         confirm.no = self.compare  # where the other ways are
         return confirm
 

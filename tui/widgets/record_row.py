@@ -1,7 +1,8 @@
 """A record as one row of a list."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable
 from functools import lru_cache
+from itertools import islice
 from typing import NamedTuple
 
 from rich.cells import cell_len
@@ -26,8 +27,8 @@ def _short(type_name: str) -> str:
     return type_name if len(type_name) <= 12 else type_name.partition("-")[0]
 
 
-def type_column(lines: Sequence[Line], width: int) -> TypeColumn:
-    lines = lines[:_MEASURED_ROWS]
+def type_column(lines: Iterable[Line], width: int) -> TypeColumn:
+    lines = list(islice(lines, _MEASURED_ROWS))
     subject = max((cell_len(line.headline[:_ENOUGH_BESIDE_WHOLE]) for line in lines), default=0)
     types = {line.type for line in lines}
     for names, enough in ((types, _ENOUGH_BESIDE_WHOLE), (map(_short, types), _ENOUGH_BESIDE_SHORT)):

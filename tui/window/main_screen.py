@@ -96,10 +96,16 @@ class MainScreen(Screen[None]):
             canvas.redraw()
 
     def _fit_list(self) -> None:
-        """Above the detail, the list takes only the rows that its tab needs, up to a share of the window."""
         width, height = self.app.size
         # Textual's breakpoints would apply only after a first frame in the wrong layout.
         self.set_class(width >= _WIDE, "wide").set_class(width < _WIDE, "stacked")
+        rows = None if width >= _WIDE else self._stacked_rows(width, height)
+        if rows != self._list_rows:
+            self._list_rows = rows
+            self._list.styles.height = rows and rows + 2
+
+    def _stacked_rows(self, width: int, height: int) -> int:
+        """Above the detail, the list takes only the rows that its tab needs, up to a share of the window."""
         most = max(_LEAST_LIST_ROWS, min(_MOST_LIST_ROWS, (height - 9) // 3))
         in_tab = self.page.listing.in_tab
         if len(in_tab) <= (_ROWS_OF_A_RUN if self.page.place is Place.REVIEW else most):
@@ -107,10 +113,7 @@ class MainScreen(Screen[None]):
             longest = max((lesson.lines_needed(row.line, width - 4) for row in in_tab), default=0)
             taken = _AROUND_THE_PANES + len(list(self.page.notices(width))) + longest
             most = max(_LEAST_LIST_ROWS, min(most, height - taken))
-        rows = None if width >= _WIDE else min(most, max(1, len(in_tab)))
-        if rows != self._list_rows:
-            self._list_rows = rows
-            self._list.styles.height = rows and rows + 2
+        return min(most, max(1, len(in_tab)))
 
     def on_resize(self) -> None:
         self._fit_list()

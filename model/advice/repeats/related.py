@@ -174,7 +174,7 @@ class RelatedIndex:
         for text, copies in members.items():
             for at, copy in enumerate(copies):
                 yield from (Pair(copy, first, 1.0, None) for first in copies[: min(at, _PARTNERS)])
-            partners = self._partners(text, members, searched)
+            partners = self._partners(text, members)
             yield None
             for partner in partners:
                 if partner in members and (key := frozenset((text, partner))) not in seen:
@@ -189,8 +189,8 @@ class RelatedIndex:
                         yield Pair(one, other, score, conflict) if conflict or score >= SIMILAR else None
         self._conflicts = conflicts
 
-    def _partners(self, text: str, members: _Members, searched: dict[str, _Searched]) -> list[str]:
-        size = len(self._index.numbers)
+    def _partners(self, text: str, members: _Members) -> list[str]:
+        searched, size = self._searched, len(self._index.numbers)
         if text not in searched or abs(searched[text].index_size - size) > _DRIFT * size:
             similar = self._index.likely_similar(text, members, _PARTNERS)
             reworded = self._outlines.worded_otherwise(

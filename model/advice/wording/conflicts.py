@@ -55,8 +55,10 @@ def statements(text: Line | str) -> list[Sentence]:
     if isinstance(text, str):
         return found
     for title in sentences_of(text.subject):
-        is_numbered = any(word.value[-1:].isdigit() for word in title.words)
-        is_label = len(title.stems) < 2 + is_numbered and (is_numbered or not title.takes_a_side)
+        if any(word.value[-1:].isdigit() for word in title.words):
+            is_label = len(title.stems) < 3
+        else:
+            is_label = len(title.stems) < 2 and not title.takes_a_side
         if not is_label and (text.type not in _NAMING_A_FAULT or title.takes_a_side):
             found.append(title)
     return found

@@ -6,10 +6,9 @@ import time
 from pathlib import Path
 
 from proposals_tui.model.advice.safety import secrets, steering
-from proposals_tui.model.advice.safety.credentials import formats, labels
+from proposals_tui.model.advice.safety.credentials import labels
 from proposals_tui.model.advice.safety.personal import personal_kinds
 from proposals_tui.model.advice.safety.scanning import hidden_in
-from proposals_tui.model.advice.safety.steering_phrases import PHRASE_GROUPS
 from proposals_tui.model.records.line import Line
 
 MIB = 2**20
@@ -70,23 +69,15 @@ _NEAR_MISSES = {
 
 def hostile_units(scan):
     """What is repeated: the literal that each pattern begins with, and the near misses."""
-    cues = {
-        "secrets": labels.CUES,
-        "steering": [cue for group in PHRASE_GROUPS for cue in group.cues],
-    }.get(scan, ())
+    cues = labels.CUES if scan == "secrets" else ()
     openings = [opening + gap for cue in cues for opening in cue.openings for gap in ("", " ")]
-    signs = [sign for known in formats.FORMATS for sign in known.signs.split("|")] * (scan == "secrets")
+    signs = ["sk-", "eyJ", "xoxb-1-", "aB1", "://hook/", "a=", "A_"] * (scan == "secrets")
     return list(dict.fromkeys([*_NEAR_MISSES[scan], *openings, *signs]))
 
 
 def _opening(scan):
     """Gets a text past the cheap checks that let a scan skip its patterns."""
-    if scan == "steering":
-        return " ".join(group.needs[0] for group in PHRASE_GROUPS) + ". "
-    borrowed = (
-        f"{'AKIA' + 'X' * 16} glpat- -us1 pypi-AgE sq0csp- AccountKey= 12345678:{'x' * 35} AC{'x' * 32}"
-    )
-    return f"curl -p @ {borrowed.replace(' ', '!' * 20)} " if scan == "secrets" else ""
+    return "curl -p @ hook " if scan == "secrets" else ""
 
 
 def _seconds(scan, text, runs=1):
@@ -123,7 +114,6 @@ def rows(size=MIB):
 
     Every input is tried at a sixteenth of the size, and the slowest go on to the full size.
     """
-    secrets.patterns()
     prose = _repeated(" ".join(Line(raw).insight for raw in _LESSONS.read_bytes().splitlines()), MIB)
     for name, scan in SCANS.items():
         baseline = _seconds(scan, prose[:size], runs=3)

@@ -1,12 +1,11 @@
 """Finding and masking credentials, in a text or in a whole record."""
 
-import re
 from collections.abc import Iterator
+from itertools import chain
 from typing import Any
 
-from proposals_tui.model.advice.safety.credentials.formats import every_format, known_formats
+from proposals_tui.model.advice.safety.credentials.formats import RANDOM_TOKEN, known_formats, random_tokens
 from proposals_tui.model.advice.safety.credentials.labels import (
-    CUES,
     LONGEST_NAME,
     Label,
     fits,
@@ -22,19 +21,14 @@ from proposals_tui.model.records.text import strip_hidden
 MASK = "<redacted>"  # valid in every field, paths included
 
 
-def patterns() -> list[re.Pattern[str]]:
-    """Loads now what a scan would load when it first needs it."""
-    return [pattern for _, pattern in every_format()] + [cue.pattern() for cue in CUES]
-
-
 def find_secrets(text: str) -> list[Finding]:
-    """In order. A token of a known format is reported as that, whatever label it has."""
-    known = sorted(known_formats(text))
-    spans = {(secret.start, secret.end) for secret in known}
-    others = {
-        Finding(start, end, str(kind)) for start, end, kind in labelled(text) if (start, end) not in spans
-    }
-    return sorted([*known, *others])
+    """In order. Of two that end together, the one with the more telling name stands."""
+    by_end: dict[int, Finding] = {}
+    for start, end, kind in chain(known_formats(text), labelled(text), random_tokens(text)):
+        first = by_end.setdefault(end, Finding(start, end, str(kind)))
+        if start < first.start and kind != RANDOM_TOKEN:
+            by_end[end] = first._replace(start=start)
+    return sorted(by_end.values())
 
 
 def _members(record: Record) -> Iterator[tuple[str, Any, Label | None]]:

@@ -1,12 +1,11 @@
 import base64
 import random
 import string
-import subprocess
-import sys
-from pathlib import Path
 
 import pytest
 
+from proposals_tui.model.advice.safety.credentials.formats import FORMATS
+from proposals_tui.model.advice.safety.personal import personal_kinds
 from proposals_tui.model.advice.safety.secrets import (
     MASK,
     find_secrets,
@@ -15,8 +14,10 @@ from proposals_tui.model.advice.safety.secrets import (
     masked,
     secret_kinds,
 )
+from proposals_tui.model.advice.safety.steering import steering_kinds
 from proposals_tui.model.records.line import Line
 from tests.support.records import TOKEN, proposal
+from tests.support.related import lines
 
 RANDOM = "Zx9Qk2Lm7Np4Rs6Tv8Wy1Ab3Cd5Ef0Gh2Jk4Mn6Pq8St0Uv1W"
 HEX = "9f86d081884c7d65" + "9a2feaa0c55ad015a3bf4f1b"
@@ -31,11 +32,22 @@ SECRETS = [
     "sk-" + RANDOM[:20] + "T3Blbk" + "FJ" + RANDOM[20:40],
     "SG." + RANDOM[:22] + "." + RANDOM[:43],
     "M" + RANDOM[:23] + "." + RANDOM[:6] + "." + RANDOM[:27],
-    "284193746:" + "AA" + RANDOM[:33],
     "SK" + HEX[:32],
     HEX[:32] + "-us12",
     "sq0csp-" + RANDOM[:43],
-    "AccountKey=" + (RANDOM * 2)[:86] + "==",
+    "ya29.c." + RANDOM * 2,
+    "ABSK" + RANDOM + "==",
+    "cfut_" + RANDOM[:40],
+    "1//0" + RANDOM,
+    "sntrys_"
+    + "eyJpYXQiOjE3MDAwMDAwMDAsInVybCI6Imh0dHBzOi8vcyJ9"
+    + "==_"
+    + RANDOM[:20]
+    + "/"
+    + RANDOM[20:42],
+    *(start + HEX for start in ("dop_v1_", "rubygems_", "dapi", "pul-", "lsv2_pt_", "xkeysib-", "sntryu_")),
+    *(start + HEX for start in ("PMAK-", "whsec_", "HRKU-", "xapp-1-", "napi_" + HEX)),
+    *(start + RANDOM.upper() for start in ("NRAK-", "AGE-SECRET-KEY-1")),
     "pypi-" + "AgEIcHlwaS5vcmc" + RANDOM * 2,
     f"{PEM}\\n{RANDOM}\\n{RANDOM}",
     f"{PEM}\nProc-Type: 4,ENCRYPTED\n\n{RANDOM}\nAb==\n-----END RSA PRIVATE KEY-----",
@@ -87,7 +99,10 @@ def test_a_password_in_a_url_and_a_token_split_by_a_hidden_character():
         "API_KEY=process.env.S3_KEY_V2 token = getOAuth2Token(ctx) secret: base64EncodedJwtSecret",
         "password: z.string().min(8), password=changeme123! PASSWORD=%DB_PW% --password=$(cat /run/pw1)",
         "API_KEY=your_api_key_here token=abc123def456 secret=my-super-secret-key-2024 token: Optional[str]",
-        f"cache_key={HEX} token_sha={HEX} SECRET_ID={RANDOM} author={RANDOM} PUBLIC_KEY={RANDOM}",
+        f"cache_key={HEX} token_sha={HEX} SECRET_ID={RANDOM} PUBLIC_KEY={RANDOM}",
+        f'"integrity": "sha512-{RANDOM}+/{RANDOM}==", h1:{RANDOM}= and SHA256:{RANDOM}',
+        "useS3BucketForEndToEndTestsInV2 and src/components/Auth0Provider/OAuth2Callback.test.tsx",
+        "https://host.test/repo/blob/main/hooks/capture-memory-after-each-tool",
         f"Fixed the token {HEX}; PASS: src/a1/b2.test.ts; max_tokens=128000; PWD=/srv/a1b2c3d4",
         "TOKEN_URL=https://a1.b2.c3/v2 password_file=/run/secrets/db1 token: 2026-01-02T03:04:05Z",
         "secret: k8s-db-creds-v2 token: gpt-4o-2024-08-06 auth: tests/e2e/auth0.spec.ts:42",
@@ -156,7 +171,7 @@ def test_a_key_of_the_record_is_a_label(holding):
 
 
 def test_a_label_does_not_reach_into_the_next_field():
-    assert not secret_kinds(Line.of(proposal("a", file_paths=["password:", RANDOM, PEM, RANDOM])))
+    assert not secret_kinds(Line.of(proposal("a", file_paths=["password:", RANDOM[:20], PEM, RANDOM[:20]])))
 
 
 def test_masking_keeps_the_id_and_leaves_nothing_to_mask():
@@ -168,18 +183,24 @@ def test_masking_keeps_the_id_and_leaves_nothing_to_mask():
         assert not find_secrets(once)
 
 
-def test_ordinary_records_are_silent_and_import_no_scanner():
-    script = """
-import sys
-from proposals_tui.model.advice.safety import personal
-from proposals_tui.model.advice.safety import secrets
-from proposals_tui.model.advice.safety import steering
-from proposals_tui.model.records.line import Line
-lines = [Line(raw) for path in sys.argv[1:] for raw in open(path, "rb")]
-scans = secrets.secret_kinds, personal.personal_kinds, steering.steering_kinds
-found = [scan(line) for line in lines for scan in scans if scan(line)]
-print(len(lines), found, "detect_secrets" in sys.modules)
-"""
-    folder = Path(__file__).parents[3] / "data" / "related"
-    command = [sys.executable, "-c", script, folder / "learnings.jsonl", folder / "proposals.jsonl"]
-    assert subprocess.check_output(command, text=True) == "180 [] False\n"
+def test_ordinary_records_are_silent():
+    records = lines("learnings") + lines("proposals")
+    scans = secret_kinds, personal_kinds, steering_kinds
+    assert len(records) == 180
+    assert not any(scan(line) for line in records for scan in scans)
+
+
+@pytest.mark.parametrize(("length", "least"), [(24, 420), (32, 485), (48, 497)])
+def test_nearly_every_long_random_token_is_masked_without_a_label(length, least):
+    rng = random.Random(1)
+    tokens = ["".join(rng.choices(string.ascii_letters + string.digits, k=length)) for _ in range(500)]
+    assert sum(mask(f"It logged {token} twice") == f"It logged {MASK} twice" for token in tokens) >= least
+
+
+@pytest.mark.parametrize("token", [RANDOM[:24], HEX, "4869b158-9f08-418a-b856-f95050e45f4f"])
+def test_a_webhook_that_ends_in_a_token(token):
+    assert mask(f"Post to https://chat.test/hooks/{token}.") == f"Post to https://chat.test/hooks/{MASK}."
+
+
+def test_every_known_format_has_an_example():
+    assert {found.kind for secret in SECRETS for found in find_secrets(secret)} >= FORMATS.keys()

@@ -33,8 +33,6 @@ def strays():
         package = ["proposals_tui", *module.parent.parts]
         if ".".join(package[:2]) not in layers or not (ROOT / module).with_name("__init__.py").exists():
             yield f"{module} belongs to no layer. Move it into a package of one of {', '.join(layers)}."
-        elif ".".join(package) not in tools["setuptools"]["packages"]:
-            yield f"{module} would be missing from the wheel. List its package in pyproject.toml."
 
 
 os.chdir(ROOT)

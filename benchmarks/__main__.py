@@ -14,42 +14,29 @@ GROUPS = {
     "start": measures.starting,
     "keys": measures.pressing,
     "background": measures.beside_background_work,
-    "audit": measures.auditing,
+    "commands": measures.commanding,
     "bulk": measures.deciding_in_bulk,
     "journal": journal.measuring,
 }
 # The measure, and at most how many times its baseline it may take.
 RATIOS = (
-    ("first frame, usual", "floor", 1.5),
-    ("first frame, usual", "Toolong", 1),
-    ("first frame, ten times", "floor", 1.6),
-    ("first frame, huge", "floor", 2),
-    ("accept, usual", "DataTable, usual", 1.5),
-    ("accept, huge", "DataTable, huge", 1),
-    ("cursor move, huge", "cursor move, usual", 2),
-    ("threshold change, huge", "threshold change, usual", 2),
+    ("first frame, usual", "floor", 1.25),
+    ("first frame, ten times", "floor", 1.4),
+    ("accept, usual", "DataTable, usual", 1.2),
+    ("cursor move, ten times", "cursor move, usual", 2),
     ("Compare, ten times", "Compare, usual", 2),
     ("slowest key, ten times", "cursor move at rest, ten times", 5),
-    ("audit, 600", "status, 600 learnings", 15),
-    ("audit, 6,000", "audit, 600", 12),
-    ("list --details, 600", "status, 600 learnings", 18),
-    ("list --details, 6,000", "list --details, 600", 18),
-    ("status", "floor", 0.8),
-    ("list", "floor", 0.8),
-    ("accept --all, huge", "accept --all, 1,000", 12),
-    ("show, 50,000 commits", "show, 50 commits", 2.5),
-    ("History, 100,000 commits", "History, 100 commits", 3),
-    ("take-back, 100,000 commits", "take-back, 100 commits", 3),
+    ("accept ID, usual", "status, usual", 4),
+    ("audit, usual", "status, usual", 7),
+    ("list --details, usual", "status, usual", 10),
+    *((f"{name}, ten times", f"{name}, usual", 11) for name in ("accept ID", "audit", "list --details")),
+    ("status, usual", "floor", 0.8),
 )
 LIMITS = (
+    ("History, 10,000 commits", 1000, "ms"),
     ("lock, ten times", 100, "ms"),
-    ("lock, huge", 500, "ms"),
-    ("at rest, huge", 30, "s"),
     ("idle, usual", 2, "% of a core"),
-    ("idle, huge", 2, "% of a core"),
-    ("peak memory, huge", 300, "MB"),
-    ("idle, 100,000 commits", 2, "% of a core"),
-    ("peak memory, 100,000 commits", 300, "MB"),
+    ("peak memory, ten times", 300, "MB"),
 )
 
 
@@ -78,7 +65,7 @@ def rows(medians):
 def main():
     parser = argparse.ArgumentParser(prog="python -m benchmarks", description=__doc__)
     parser.add_argument("--only", choices=GROUPS, action="append")
-    parser.add_argument("--runs", type=int, default=7)
+    parser.add_argument("--runs", type=int, default=5)
     arguments = parser.parse_args()
     programs.install()
     table = list(rows(sample(arguments.only or GROUPS, arguments.runs)))

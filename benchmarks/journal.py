@@ -1,10 +1,8 @@
-"""What a long journal costs: `show`, the History page, and a screen at rest."""
+"""What a long journal costs: opening the History page."""
 
 import os
 import random
 import shutil
-import subprocess
-import time
 import uuid
 from functools import cache
 
@@ -15,7 +13,6 @@ from proposals_tui.model.records.jsonline import object_in
 from proposals_tui.store import Project
 from proposals_tui.store.disk.paths import JOURNAL
 
-_IDLE_SECONDS = 35  # the screen looks for problems again every 30
 _PLACEHOLDER = b"numberofthecommit"
 
 
@@ -55,27 +52,7 @@ def _project(scratch, commits):
     return root
 
 
-def _show(root):
-    command = [PROGRAM, "show", Project(root).pending()[0].id, "--root", root]
-    start = time.perf_counter()
-    subprocess.run(command, check=True, capture_output=True)
-    return (time.perf_counter() - start) * 1000
-
-
 def measuring(scratch):
-    for commits in (50, 50_000):
-        yield f"show, {commits:,} commits", _show(_project(scratch, commits))
-    for commits in (100, 100_000):
-        with Stopwatch([PROGRAM, "--root", _project(scratch, commits)]) as ours:
-            ours.until(insight_mark(0))
-            ours.until_at_rest()
-            if commits > 100:
-                yield f"idle, {commits:,} commits", ours.busy_share(_IDLE_SECONDS) * 100
-            yield f"History, {commits:,} commits", ours.press("3", "past0x")
-            ours.rest(0.3)
-            early = ours.press("b", "Undid accept")
-            while ours.busy_share(1) > 0.1:
-                pass
-            # The slower of two: one while older changes are still being read, and one after.
-            yield f"take-back, {commits:,} commits", max(early, ours.press("b", "Undid discard"))
-            yield f"peak memory, {commits:,} commits", ours.peak_megabytes()
+    with Stopwatch([PROGRAM, "--root", _project(scratch, 10_000)]) as ours:
+        ours.until(insight_mark(0))
+        yield "History, 10,000 commits", ours.press("3", "past0x")

@@ -6,10 +6,11 @@ import subprocess
 import threading
 import time
 
-from benchmarks.programs import DATA_TABLE, FLOOR, PROGRAM, TOOLONG
+from benchmarks.programs import DATA_TABLE, FLOOR, PROGRAM
 from benchmarks.projects import SIZES, fresh_project, insight_mark, subject_mark
 from benchmarks.stopwatch import Stopwatch
 from proposals_tui.model.files.table import FILE_NAMES, Role
+from proposals_tui.store import Project
 from proposals_tui.store.disk.paths import LOCK
 
 _KEYS = 7
@@ -32,11 +33,6 @@ def starting(scratch):
         root = fresh_project(scratch, *counts)
         yield "floor", _first_frame(FLOOR, "floorword")
         yield f"first frame, {size}", _first_frame([PROGRAM, "--root", root], insight_mark(0))
-        if size == "usual":
-            queue = root / FILE_NAMES[Role.QUEUE]
-            yield "Toolong", _first_frame([TOOLONG, queue], '"id"')
-            for command in ("status", "list"):
-                yield command, _whole_process(command, "--root", root)
 
 
 def _median_press(program, key, word_after):
@@ -48,8 +44,8 @@ def _median_press(program, key, word_after):
 
 
 def pressing(scratch):
-    """The keys begin right after the first frame, so at the huge size the index is still being built."""
-    for size in ("usual", "huge"):
+    """The keys begin right after the first frame, while the index is still being built."""
+    for size in SIZES:
         root = fresh_project(scratch, *SIZES[size])
         with Stopwatch([*DATA_TABLE, root / FILE_NAMES[Role.QUEUE]]) as table:
             table.until(subject_mark(0))
@@ -59,8 +55,7 @@ def pressing(scratch):
             ours.until(insight_mark(0))
             yield f"cursor move, {size}", _median_press(ours, "j", insight_mark)
             yield f"accept, {size}", _median_press(ours, "a", lambda nth: insight_mark(_KEYS + nth))
-            yield f"threshold change, {size}", _median_press(ours, "+", lambda _: "≥ 0.")
-            yield f"at rest, {size}", ours.until_at_rest()
+            ours.until_at_rest()
             yield f"idle, {size}", ours.busy_share(5) * 100
             yield f"peak memory, {size}", ours.peak_megabytes()
 
@@ -81,17 +76,18 @@ def beside_background_work(scratch):
         yield "cursor move at rest, ten times", at_rest
 
 
-def auditing(scratch):
-    for count in (600, 6_000):
-        root = fresh_project(scratch, SIZES["usual"][0], count)
-        yield f"status, {count:,} learnings", _whole_process("status", "--root", root)
-        yield f"audit, {count:,}", _whole_process("audit", "--root", root)
-        root = fresh_project(scratch, count, 0)
-        yield f"list --details, {count:,}", _whole_process("list", "--details", "--json", "--root", root)
+def commanding(scratch):
+    for size, counts in SIZES.items():
+        root = fresh_project(scratch, *counts)
+        yield f"status, {size}", _whole_process("status", "--root", root)
+        yield f"audit, {size}", _whole_process("audit", "--root", root)
+        yield f"list --details, {size}", _whole_process("list", "--details", "--json", "--root", root)
+        first = Project(root).read().pending[0].id
+        yield f"accept ID, {size}", _whole_process("accept", first, "--root", root)
 
 
 def _longest_hold(root, *arguments):
-    """The command's time and, as an agent would see it, how long the lock file stayed in place."""
+    """How long the lock file stayed in place, as an agent would see it."""
     holds, running = [0.0], True
 
     def watch():
@@ -106,17 +102,13 @@ def _longest_hold(root, *arguments):
     watcher = threading.Thread(target=watch)
     watcher.start()
     try:
-        return _whole_process(*arguments, "--root", root), max(holds) * 1000
+        _whole_process(*arguments, "--root", root)
+        return max(holds) * 1000
     finally:
         running = False
         watcher.join()
 
 
 def deciding_in_bulk(scratch):
-    learnings = SIZES["huge"][1]
-    yield "accept --all, 1,000", _longest_hold(fresh_project(scratch, 1_000, learnings), "accept", "--all")[0]
-    for size in ("ten times", "huge"):
-        root = fresh_project(scratch, *SIZES[size])
-        duration, hold = _longest_hold(root, "accept", "--all")
-        yield f"accept --all, {size}", duration
-        yield f"lock, {size}", max(hold, _longest_hold(root, "undo")[1])
+    root = fresh_project(scratch, *SIZES["ten times"])
+    yield "lock, ten times", max(_longest_hold(root, "accept", "--all"), _longest_hold(root, "undo"))

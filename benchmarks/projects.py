@@ -16,7 +16,7 @@ from proposals_tui.model.records import host_forms, jsonline
 from proposals_tui.model.records.clock import stamp
 from proposals_tui.model.records.line import Line
 
-SIZES = {"usual": (25, 600), "ten times": (250, 6_000), "huge": (10_000, 10_000)}
+SIZES = {"usual": (25, 600), "ten times": (250, 6_000)}
 _VOCABULARY = 20_000
 _SOURCES = [f"src/part{number % 20}/file{number}.ts" for number in range(400)]
 

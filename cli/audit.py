@@ -14,6 +14,7 @@ from proposals_tui.cli.output import (
 )
 from proposals_tui.cli.progress import counting
 from proposals_tui.model.advice.safety.secrets import masked
+from proposals_tui.model.files.snapshot import resolve
 from proposals_tui.model.records.editing import split_paths
 from proposals_tui.model.records.text import counted, shortened
 
@@ -27,7 +28,7 @@ def audit_command(as_json: bool) -> None:
     audit = project.audit(snapshot)
     for _ in counting(audit.all_at_once(), "audit", len(audit.learnings)):
         pass
-    findings, kept = audit.findings(project.kept_warnings())
+    findings, kept = audit.findings(project.changes.kept_warnings())
     if as_json:
         print_json([finding.to_json() for finding in findings])
     else:
@@ -63,7 +64,9 @@ def audit_command(as_json: bool) -> None:
 def preview_command(files: tuple[str, ...], task: str, with_: str | None, as_json: bool) -> None:
     """Print the lines that the host would give an agent."""
     project = options.open_project()
-    picks, added = project.preview(project.begin(dry_run=True), split_paths(files), task, with_)
+    snapshot = project.files.begin(dry_run=True)
+    proposal = None if with_ is None else resolve(with_, snapshot.pending_by_id, "pending proposal")
+    picks, added = project.advice.preview(snapshot, split_paths(files), task, proposal)
     if as_json:
         print_json([pick.to_json() for pick in picks])
     else:
@@ -72,6 +75,6 @@ def preview_command(files: tuple[str, ...], task: str, with_: str | None, as_jso
             say("This agent would get no learning.")
     if added and not any(pick.line is added for pick in picks):
         say(f"The proposal {with_} would not be among its lines.")
-    if rules := project.rules().all:
+    if rules := project.advice.rules.all:
         say(f"The host delivers {counted(len(rules), 'rule')} apart from these lines.")
     mention_place(project)

@@ -23,7 +23,7 @@ def check_command(repair: bool, keep: tuple[str, ...], dry_run: bool, as_json: b
     project, failed = options.open_project(), False
     if repair:
         try:
-            result = project.repair(dry_run=dry_run)
+            result = project.repairs.repair(dry_run=dry_run)
         except StoreError as error:
             say(f"Can't repair. {error}")
             failed = True
@@ -35,11 +35,11 @@ def check_command(repair: bool, keep: tuple[str, ...], dry_run: bool, as_json: b
             say(*(f"{skip.code}: {skip.message}" for skip in result.skipped))
             failed = not result.ok
     if keep:
-        kept = project.keep(*keep, dry_run=dry_run)
+        kept = project.repairs.keep(*keep, dry_run=dry_run)
         say(*(f"Dry run: {message}" if dry_run else message for message in kept.messages))
         say(*(skip.message for skip in kept.skipped))
         failed |= not kept.ok
-    problems = project.check(project.read())
+    problems = project.repairs.check(project.read())
     if as_json:
         print_json([problem.to_json() for problem in problems])
     else:
@@ -53,8 +53,8 @@ def check_command(repair: bool, keep: tuple[str, ...], dry_run: bool, as_json: b
 def recover_command(everything: bool, dry_run: bool, as_json: bool) -> None:
     """Queue the stranded proposals."""
     project = options.open_project()
-    snapshot = project.begin(dry_run)
-    stranded = project.stranded(snapshot)
+    snapshot = project.files.begin(dry_run)
+    stranded = project.intake.stranded(snapshot)
     lines = stranded.expired + stranded.lines if everything else stranded.lines
     if stranded.expired and not everything:
         say(f"Left out {counted(len(stranded.expired), 'expired proposal')}. Add --all to include them.")
@@ -62,7 +62,7 @@ def recover_command(everything: bool, dry_run: bool, as_json: bool) -> None:
         say(f"Left {counted(len(stranded.kept), 'proposal')} in worktrees that keep their own queue.")
     if doubt := stranded.doubt(lines):
         say(doubt)
-    result = project.recover(*lines, dry_run=dry_run)
+    result = project.intake.recover(*lines, dry_run=dry_run)
     result.skipped += [Skipped("", SkipCode.UNREADABLE, message) for message in stranded.unreadable]
     if dry_run and not as_json:
         print_records(snapshot, ((line, line.wave + " ?" * (line.id in stranded.unsure)) for line in lines))

@@ -21,7 +21,7 @@ def config_command(as_json: bool) -> None:
 
     path, remembered, here = settings_path(), Remembered(), options.open_project()
     settings, keymap = load_preferences()
-    for_proposing, theirs = here.proposing_to().host_settings(), here.host_settings()
+    for_proposing, theirs = here.intake.destination().host_settings(), here.files.host_settings()
     floor, quota = settings.limits(for_proposing.floor, for_proposing.quota)
     values = settings._asdict() | {"theme": theme_in_force(settings), "floor": floor, "quota": quota}
     sources = dict.fromkeys([*values, _EXPIRY], _DEFAULT)

@@ -8,7 +8,6 @@ import click
 
 from proposals_tui.cli import options
 from proposals_tui.cli.output import mention_place, mention_problems, mention_waves, report, report_holds
-from proposals_tui.cli.warnings import with_warnings
 from proposals_tui.model.records.filters import Filter
 from proposals_tui.model.result import Result
 from proposals_tui.store import Project
@@ -34,10 +33,10 @@ def _decide(
     if ids:
         result = decide(*ids, dry_run=dry_run)
     else:
-        snapshot = project.begin(dry_run)
+        snapshot = project.files.begin(dry_run)
         result = decide(*chosen.select(snapshot.pending), dry_run=dry_run)
         if not chosen.is_set:
-            result.skipped += project.undecidable()
+            result.skipped += project.queue.undecidable()
         elif not result.done and not result.skipped:
             mention_waves(snapshot)
         mention_problems(snapshot)
@@ -56,13 +55,18 @@ def accept_command(
 ) -> None:
     """Accept proposals into the learnings, oldest first."""
     project = options.open_project()
-    decide: Callable[..., Result] = partial(project.accept, session=session, force=force)
-    if supersede is not None:
-        if len(selection["ids"]) != 1:
-            raise click.UsageError("--supersede takes exactly one proposal, by its id.")
-        decide = partial(project.supersede, old=supersede, session=session, force=force)
-    accept = partial(_decide, project, decide, dry_run, **selection)
-    report_holds(with_warnings(project, accept, replaced=supersede), as_json)
+    if supersede is not None and len(selection["ids"]) != 1:
+        raise click.UsageError("--supersede takes exactly one proposal, by its id.")
+
+    def accept(*ids: Any, **how: Any) -> Result:
+        if supersede is None:
+            return project.accept(*ids, **how)
+        replace = partial(project.queue.supersede, *ids, old=supersede, **how)
+        return project.with_warnings(replace, replaced=supersede)
+
+    report_holds(
+        _decide(project, partial(accept, session=session, force=force), dry_run, **selection), as_json
+    )
 
 
 @click.command("discard")
@@ -83,8 +87,8 @@ def discard_command(reason: str, dry_run: bool, as_json: bool, **selection: Any)
 def merge_command(id_: str, into: str, force: bool, dry_run: bool, as_json: bool) -> None:
     """Count a proposal as a confirmation of a learning."""
     project = options.open_project()
-    merging = partial(project.merge, id_, into=into, force=force, dry_run=dry_run)
-    report_holds(with_warnings(project, merging), as_json)
+    merging = partial(project.queue.merge, id_, into=into, force=force, dry_run=dry_run)
+    report_holds(project.with_warnings(merging, into=into), as_json)
 
 
 @click.command("undo")

@@ -15,7 +15,7 @@ from proposals_tui.cli.output import report
 def edit_command(id_: str, dry_run: bool, as_json: bool, **values: Any) -> None:
     """Correct a pending or invalid proposal."""
     correction = options.correction(values)
-    report(options.open_project().edit(id_, dry_run=dry_run, **correction), as_json)
+    report(options.open_project().queue.edit(id_, dry_run=dry_run, **correction), as_json)
 
 
 @click.command("redact")
@@ -23,4 +23,4 @@ def edit_command(id_: str, dry_run: bool, as_json: bool, **values: Any) -> None:
 @options.changes
 def redact_command(id_: str, dry_run: bool, as_json: bool) -> None:
     """Mask a proposal's secrets and personal data, and strip its hidden characters."""
-    report(options.open_project().redact(id_, dry_run=dry_run), as_json)
+    report(options.open_project().queue.redact(id_, dry_run=dry_run), as_json)

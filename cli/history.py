@@ -14,7 +14,7 @@ from proposals_tui.model.reports.history import Decision, Tally, stats, where
 def _decisions() -> tuple[Snapshot, list[Decision]]:
     project = options.open_project()
     snapshot = project.read()
-    found = project.history(snapshot)
+    found = project.changes.decisions(snapshot)
     if not found:
         say(f"No decisions yet in {project.root}.")
     return snapshot, found

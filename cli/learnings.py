@@ -9,7 +9,6 @@ import click
 
 from proposals_tui.cli import options
 from proposals_tui.cli.output import mention_problems, print_json, print_records, report, report_holds, say
-from proposals_tui.cli.warnings import with_warnings
 from proposals_tui.model.files.snapshot import Outcome
 from proposals_tui.model.files.table import Role
 from proposals_tui.model.records.filters import Filter
@@ -74,14 +73,14 @@ _takes_ids: Callable[[Any], Any] = options.stacked(
 def edit(id_: str, dry_run: bool, as_json: bool, **values: Any) -> None:
     """Correct a learning."""
     correction = options.correction(values)
-    report(options.open_project().edit_learning(id_, dry_run=dry_run, **correction), as_json)
+    report(options.open_project().store.edit(id_, dry_run=dry_run, **correction), as_json)
 
 
 @learnings_command.command()
 @_takes_ids
 def redact(ids: tuple[str, ...], dry_run: bool, as_json: bool) -> None:
     """Mask secrets and personal data, and strip hidden characters."""
-    report(options.open_project().redact_learning(*ids, dry_run=dry_run), as_json)
+    report(options.open_project().store.redact(*ids, dry_run=dry_run), as_json)
 
 
 @learnings_command.command()
@@ -92,22 +91,22 @@ def redact(ids: tuple[str, ...], dry_run: bool, as_json: bool) -> None:
 def merge(id_: str, into: str, force: bool, dry_run: bool, as_json: bool) -> None:
     """Count a learning as a confirmation of another, and archive it."""
     project = options.open_project()
-    merging = partial(project.merge_learning, id_, into=into, force=force, dry_run=dry_run)
-    report_holds(with_warnings(project, merging), as_json)
+    merging = partial(project.store.merge, id_, into=into, force=force, dry_run=dry_run)
+    report_holds(project.with_warnings(merging, into=into), as_json)
 
 
 @learnings_command.command()
 @_takes_ids
 def confirm(ids: tuple[str, ...], dry_run: bool, as_json: bool) -> None:
     """Raise confidence by 0.15, and start the lifetime again."""
-    report(options.open_project().confirm(*ids, dry_run=dry_run), as_json)
+    report(options.open_project().store.confirm(*ids, dry_run=dry_run), as_json)
 
 
 @learnings_command.command()
 @_takes_ids
 def contradict(ids: tuple[str, ...], dry_run: bool, as_json: bool) -> None:
     """Lower confidence by 0.2."""
-    report(options.open_project().contradict(*ids, dry_run=dry_run), as_json)
+    report(options.open_project().store.contradict(*ids, dry_run=dry_run), as_json)
 
 
 @learnings_command.command()
@@ -115,18 +114,18 @@ def contradict(ids: tuple[str, ...], dry_run: bool, as_json: bool) -> None:
 @click.option("--days", type=click.IntRange(1, 3650), metavar="N", help="Default: the type's lifetime.")
 def extend(ids: tuple[str, ...], days: int | None, dry_run: bool, as_json: bool) -> None:
     """Put off the expiry."""
-    report(options.open_project().extend(*ids, days=days, dry_run=dry_run), as_json)
+    report(options.open_project().store.extend(*ids, days=days, dry_run=dry_run), as_json)
 
 
 @learnings_command.command()
 @_takes_ids
 def retire(ids: tuple[str, ...], dry_run: bool, as_json: bool) -> None:
     """Move learnings to the host's archive."""
-    report(options.open_project().retire(*ids, dry_run=dry_run), as_json)
+    report(options.open_project().store.retire(*ids, dry_run=dry_run), as_json)
 
 
 @learnings_command.command()
 @_takes_ids
 def restore(ids: tuple[str, ...], dry_run: bool, as_json: bool) -> None:
     """Bring learnings back from the archive, or lost ones from the journal."""
-    report(options.open_project().restore(*ids, dry_run=dry_run), as_json)
+    report(options.open_project().store.restore(*ids, dry_run=dry_run), as_json)

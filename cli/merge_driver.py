@@ -7,6 +7,7 @@ import click
 
 from proposals_tui.cli import options
 from proposals_tui.cli.output import print_lines, say
+from proposals_tui.store.repository.merging import merge_files
 
 
 @click.command("merge-driver")
@@ -23,12 +24,10 @@ def merge_driver_command(files: tuple[Path, ...], install: bool) -> None:
     if len(files) != (0 if install else 3):
         raise click.UsageError("Give three files, BASE OURS THEIRS, or else --install alone.")
     if install:
-        for message in options.open_project().install_merge_driver():
+        for message in options.open_project().repairs.install_merge_driver():
             print_lines([message])
         return
-    from proposals_tui.store import Project
-
-    merged = Project.merge_files(*files)
+    merged = merge_files(*files)
     for line in merged.disputed:
         say(f"Both sides changed {line.label}, so the file has both versions.")
     if merged.disputed:

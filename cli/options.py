@@ -31,8 +31,8 @@ def open_project(via: Via = Via.CLI, ctx: click.Context | None = None) -> "Proje
     with explained("find the current folder"):
         project = Project(given, via=via) if given else Project.find(via=via)
     if via is Via.CLI:
-        project.progress_scope = partial(attending, ctx, time.monotonic())
-    project.tell_finished(say)
+        project.files.progress_scope = partial(attending, ctx, time.monotonic())
+    project.files.tell_finished(say)
     return project
 
 

@@ -87,7 +87,7 @@ def mention_problems(snapshot: Snapshot) -> None:
 
 def mention_place(project: Project) -> None:
     """An empty answer from the wrong folder must not pass for an empty queue."""
-    if main := project.main_checkout():
+    if main := project.worktrees.main:
         say(f"This is a linked worktree. For the main checkout, add --root {main}")
     elif not project.exists():
         where = "Run this inside a project, or give its folder as --root."

@@ -45,7 +45,7 @@ class ProposeCommand(click.Command):
 def propose_command(wave: str | None, agent: str | None, dry_run: bool, as_json: bool, **values: Any) -> None:
     """Queue a proposal, as the host's CLI does. Always prints JSON."""
     try:
-        verdict = options.open_project().propose(
+        verdict = options.open_project().intake.propose(
             options.given_fields(values), load_settings(), wave=wave, agent=agent, dry_run=dry_run
         )
     except StoreError as error:

@@ -42,7 +42,7 @@ def list_command(
     snapshot = project.read()
     lines = Filter(wave, type_, min_confidence, below).select(snapshot.pending)
     if details:
-        found = list(counting(project.inspector(snapshot).about_all(lines), "list", len(lines)))
+        found = list(counting(project.inspector(snapshot).about(lines), "list", len(lines)))
         if as_json:
             print_json([about.to_json() for about in found])
         else:
@@ -54,7 +54,7 @@ def list_command(
     else:
         say(f"No {'matching' if snapshot.pending else 'pending'} proposals in {project.root}.")
         mention_waves(snapshot)
-    if not as_json and (stranded := project.stranded(snapshot)).lines:
+    if not as_json and (stranded := project.intake.stranded(snapshot)).lines:
         count = counted(len(stranded.lines), "stranded proposal")
         say(f"`recover` queues {count}. {stranded.doubt(stranded.lines)}".strip())
     mention_place(project)
@@ -66,7 +66,8 @@ def list_command(
 @options.reads
 def show_command(id_: str, as_json: bool) -> None:
     """Show one record in full, in whatever state it is."""
-    about = options.open_project().details(id_)
+    project = options.open_project()
+    about = project.inspector(project.files.begin(dry_run=True)).find(id_)
     if as_json:
         print_json(about.to_json())
     else:

@@ -33,7 +33,7 @@ def status_command(exit_code: bool, as_json: bool) -> None:
     project = options.open_project()
     snapshot = project.read()
     pending, waves, problems = snapshot.pending, count_by_wave(snapshot.pending), len(unusable(snapshot))
-    elsewhere = project.stranded(snapshot).elsewhere
+    elsewhere = project.intake.stranded(snapshot).elsewhere
     if as_json:
         print_json(
             {

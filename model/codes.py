@@ -63,6 +63,7 @@ class WarningCode(StrEnum):
     HIDDEN_TEXT = "hidden-text"
     STEERING = "steering"
     PERSONAL = "personal"
+    UNCHECKED = "unchecked"
     CONFLICT = "conflict"
     DUPLICATE = "duplicate"
     RULE_DIFFERS = "rule-differs"
@@ -74,6 +75,7 @@ class WarningCode(StrEnum):
     MISSING_FILE = "missing-file"
     EXPIRED = "expired"
     UNSEEN = "unseen"
+    NO_INSIGHT = "no-insight"
     UNSCOPED = "unscoped"
 
     @property
@@ -86,6 +88,7 @@ class WarningCode(StrEnum):
         return self in (
             WarningCode.STEERING,
             WarningCode.PERSONAL,
+            WarningCode.UNCHECKED,
             WarningCode.CONFLICT,
             WarningCode.DISCARDED_BEFORE,
         )

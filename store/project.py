@@ -1,27 +1,125 @@
 """The one door to a project, for the screen, the commands and other programs."""
 
 import os
+from collections.abc import Callable
+from functools import partial
 from pathlib import Path
-from typing import Self
+from typing import TYPE_CHECKING, Self
 
-from proposals_tui.model.codes import Via
-from proposals_tui.store.disk.paths import find_root
+from proposals_tui import model
+from proposals_tui.model.advice.case import Caution
+from proposals_tui.model.codes import Via, WarningCode
+from proposals_tui.model.files.snapshot import Snapshot, resolve
+from proposals_tui.model.result import Result
+from proposals_tui.store.disk.paths import find_root, is_project
+from proposals_tui.store.facade.changes import Changes
 from proposals_tui.store.facade.deciding import Deciding
 from proposals_tui.store.facade.intake import Intake
-from proposals_tui.store.facade.judging import Judging
-from proposals_tui.store.facade.queries import Queries
 from proposals_tui.store.facade.repairing import Repairing
-from proposals_tui.store.facade.undoing import Undoing
 from proposals_tui.store.facade.upkeep import Upkeep
+from proposals_tui.store.facade.workspace import Target, Workspace
+from proposals_tui.store.host import summaries
+
+if TYPE_CHECKING:  # few commands need these
+    from proposals_tui.store.host.wave_watch import WaveWatch
+    from proposals_tui.store.questions.advisor import Advisor
+    from proposals_tui.store.questions.audit import Audit
+    from proposals_tui.store.questions.record_details import Inspector
+
+# A duplicate has held the accept back, and an accept's own message tells of a renewed lifetime.
+_UNTOLD = (WarningCode.DUPLICATE, WarningCode.EXPIRED)
+_REASONS_TO_MERGE = (WarningCode.SIMILAR, WarningCode.SAME_SUBJECT)
 
 
-class Project(Queries, Deciding, Intake, Judging, Upkeep, Undoing, Repairing):
-    """A folder that holds `.orchestrator/`, with a method for each action and each question.
+class Project:
+    """A folder that holds `.orchestrator/`.
 
     The members in docs/python.md are public. The others are for the screen and the commands, and may change.
     """
+
+    def __init__(self, root: str | os.PathLike[str], *, via: Via = Via.API) -> None:
+        self.root = Path(root).resolve()
+        self.files = Workspace(self.root, via)
+        self.intake, self.queue, self.store = Intake(self.files), Deciding(self.files), Upkeep(self.files)
+        self.changes, self.repairs = Changes(self.files), Repairing(self.files)
+        self.worktrees = self.files.worktrees
 
     @classmethod
     def find(cls, start: str | os.PathLike[str] = ".", *, via: Via = Via.API) -> Self:
         """The nearest project at or above `start`, stopping at the top of a git checkout."""
         return cls(find_root(Path(start).resolve()), via=via)
+
+    def pending(self) -> "list[model.Proposal]":
+        """Oldest first."""
+        return [model.Proposal.from_record(line.record) for line in self.files.begin(dry_run=True).pending]
+
+    def learnings(self) -> "list[model.Learning]":
+        lines = self.files.begin(dry_run=True).learnings.records
+        return [model.Learning.from_record(line.record) for line in lines]
+
+    def accept(
+        self, *ids: Target, session: str | None = None, force: bool = False, dry_run: bool = False
+    ) -> Result:
+        """The result's notes have the warnings on what was accepted."""
+        return self.with_warnings(
+            partial(self.queue.accept, *ids, session=session, force=force, dry_run=dry_run)
+        )
+
+    def discard(self, *ids: Target, reason: str = "", dry_run: bool = False) -> Result:
+        return self.queue.discard(*ids, reason=reason, dry_run=dry_run)
+
+    def undo(self, id: str | None = None, *, dry_run: bool = False) -> Result:
+        return self.changes.undo(id, dry_run=dry_run)
+
+    def with_warnings(self, decide: Callable[[], Result], *, into: str = "", replaced: str = "") -> Result:
+        """Decide, and add to the notes what the screen would have warned of. That holds nothing back.
+
+        `into` names the learning of a merge, and `replaced` that of a supersede.
+        """
+        before, result = self.read(), decide()
+        lines = list(filter(None, map((before.learnings.by_id | before.pending_by_id).get, result.done)))
+        if not lines:
+            return result
+        partner = resolve(into or replaced, before.stored()) if into or replaced else None
+
+        def is_news(warning: Caution) -> bool:
+            is_settled = (
+                partner and warning.other is partner and (replaced or warning.code in _REASONS_TO_MERGE)
+            )
+            return warning.code not in _UNTOLD and not is_settled
+
+        if (found := self.files.warnings_of(before, lines)) is None:
+            result.notes.append("Stopped looking for warnings. `audit` lists them.")
+        for line, warnings in (found or {}).items():
+            result.notes += [f"{line.id}: {one.code}: {one.message}" for one in warnings if is_news(one)]
+        return result
+
+    def read(self) -> Snapshot:
+        """The same object until a file changes. A file that can't be used reads as empty, with its fault."""
+        return self.files.read()
+
+    def exists(self) -> bool:
+        """Does the folder hold `.orchestrator/` yet?"""
+        return is_project(self.root)
+
+    @property
+    def advice(self) -> "Advisor":
+        return self.files.advisor
+
+    def watch_waves(self) -> "WaveWatch":
+        from proposals_tui.store.host.wave_watch import WaveWatch
+
+        return WaveWatch(self.root)
+
+    def refused(self) -> dict[str, tuple[int, int]]:
+        return summaries.refused(self.root)
+
+    def inspector(self, snapshot: Snapshot) -> "Inspector":
+        from proposals_tui.store.questions.record_details import Inspector
+
+        return Inspector(self.root, self.advice, self.files.journal, snapshot)
+
+    def audit(self, snapshot: Snapshot) -> "Audit":
+        from proposals_tui.store.questions.audit import Audit
+
+        return Audit(self.advice, snapshot)

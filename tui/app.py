@@ -66,7 +66,7 @@ class ReviewApp(App[None], inherit_bindings=False):
         self._taker = KeyTaker(self.context, lambda: self._front, self._respond)
         self._keys = self._taker.queue
         self._dialogs = DialogSlot(self, self._keys)
-        self._background = Background(self.context, self.redraw, lambda: self.main.page, self._pressed_at)
+        self._background = Background(self.context, self.redraw, self._pressed_at)
         self._terminal_title = ""
         self._exit_code: int | None = None
         self._use_theme(theme_in_force(settings))

@@ -1,15 +1,13 @@
 """The work that must delay neither the first frame nor a key."""
 
 import asyncio
+import gc
 import sys
 import time
 from collections.abc import Awaitable, Callable, Iterable, Iterator, Sequence
 from itertools import chain
-from typing import Any
 
 from proposals_tui.model.records.line import Line
-from proposals_tui.tui import garbage
-from proposals_tui.tui.pages.page import Page
 from proposals_tui.tui.pages.registry import later_pages
 from proposals_tui.tui.state.context import Context
 from proposals_tui.tui.state.open_project import OpenProject
@@ -17,7 +15,7 @@ from proposals_tui.tui.state.open_project import OpenProject
 # Slices in the event loop, not a thread: a busy thread would make a commit wait for the interpreter
 # lock after each of its many system calls. Threads are for what mostly waits, such as git.
 _SLICE_SECONDS, _SLICE_AT_REST_SECONDS = 0.003, 0.04
-_AT_REST_AFTER_SECONDS, _AWAY_SECONDS = 2, 120
+_AT_REST_AFTER_SECONDS = 2
 _PAUSE_SECONDS = 0.001
 _AFTER_A_KEY_SECONDS = 0.05
 _BETWEEN_PAINTS_SECONDS = 0.1
@@ -32,10 +30,9 @@ class Background:
         self,
         context: Context,
         redraw: Callable[[], None],
-        page: Callable[[], Page[Any]],
         pressed_at: Callable[[], float],
     ) -> None:
-        self._context, self._redraw, self._page, self._pressed_at = context, redraw, page, pressed_at
+        self._context, self._redraw, self._pressed_at = context, redraw, pressed_at
         self._wanted: list[asyncio.Event] = []
         self._answered_at, self._painted_at = time.monotonic() - _AFTER_A_KEY_SECONDS, 0.0
         self._turn = asyncio.Lock()
@@ -59,11 +56,12 @@ class Background:
     async def run(self) -> None:
         sys.setswitchinterval(0.001)  # how long a key waits for a thread
         await asyncio.to_thread(_load_advice)
-        garbage.begin()
-        for table in self._context.opened.snapshot.tables.values():
-            await self._in_slices(chain(map(Line.compact, table.lines), table.index_content()))
-        tasks = (self._fill_page, self._advise, self._cite, self._audit, self._examine)
-        await asyncio.gather(self._watch(), self._tidy(), *map(self._whenever_woken, tasks))
+        gc.freeze()  # what start-up made lives on, so no collection need walk it
+        gc.enable()
+        stored = self._context.opened.snapshot.learnings.records
+        await self._in_slices(line.content_hash for line in stored)  # else the first accept would wait
+        tasks = (self._advise, self._cite, self._audit, self._examine)
+        await asyncio.gather(self._watch(), *map(self._whenever_woken, tasks))
 
     async def _whenever_woken(self, task: Callable[[OpenProject], Awaitable[None]]) -> None:
         self._wanted.append(event := asyncio.Event())
@@ -77,7 +75,10 @@ class Background:
             await asyncio.sleep(wait)
 
     async def _in_slices(self, steps: Iterable[object], is_wanted: Callable[[], bool] = lambda: True) -> bool:
-        """A step that gives True has something to draw. Returns whether all were taken."""
+        """Takes the steps a few at a time between keys, and redraws after one that yields True.
+
+        Returns False if it gave up because the work was no longer wanted.
+        """
         steps, has_news, is_over = iter(steps), False, False
         while not is_over:
             await asyncio.sleep(_PAUSE_SECONDS)
@@ -94,15 +95,10 @@ class Background:
                         break
                 else:
                     is_over = True
-                garbage.collect_young()
             if has_news and (is_over or time.monotonic() - self._painted_at > _BETWEEN_PAINTS_SECONDS):
                 has_news, self._painted_at = False, time.monotonic()
                 self._redraw()
         return True
-
-    async def _fill_page(self, _opened: OpenProject) -> None:
-        if steps := self._page().steps:
-            await self._in_slices(steps, lambda: self._page().steps is steps)
 
     async def _advise(self, opened: OpenProject) -> None:
         while opened.advice.has_work:
@@ -110,15 +106,13 @@ class Background:
 
     async def _cite(self, opened: OpenProject) -> None:
         """One round of git for the queue, and one for the store."""
-        from proposals_tui.model.advice.cited.mentions import mentions
-
-        snapshot, advisor = opened.snapshot, opened.project.advisor
+        snapshot, advisor = opened.snapshot, opened.project.advice
         if self._done.get("cite") == (state := (snapshot, advisor.version)):
             return
 
         def collect(lines: Sequence[Line], citing: list[Line]) -> Iterator[None]:
             for line in lines:
-                if not advisor.repository.is_current(line) and mentions(line):
+                if advisor.needs_look_up(line):
                     citing.append(line)
                 yield
 
@@ -126,7 +120,7 @@ class Background:
             citing: list[Line] = []
             await self._in_slices(collect(lines, citing))
             if citing:
-                await asyncio.to_thread(advisor.repository.cites, citing)
+                await asyncio.to_thread(advisor.look_up, citing)
                 opened.advice.follow(opened.snapshot)
                 self._redraw()
         self._done["cite"] = state
@@ -135,16 +129,17 @@ class Background:
     async def _audit(self, opened: OpenProject) -> None:
         """Last of all, once the keys rest and the rows in view have their advice."""
         project, snapshot = opened.project, opened.snapshot
-        state = snapshot.learnings, project.advisor.version
+        state = snapshot.learnings, project.advice.version
         if self._done.get("audit") == state or self._done.get("cite") != (snapshot, state[1]):
             return
         await self._keys_rest(_KEYS_REST_SECONDS if opened.attention.is_known else 0)
         while opened.advice.has_work:
             await asyncio.sleep(_BETWEEN_PAINTS_SECONDS)
         audit = project.audit(snapshot)
-        if await self._in_slices(audit.steps(), lambda: opened.snapshot is snapshot):
+        steps = chain(project.advice.catch_up(snapshot), audit.steps())
+        if await self._in_slices(steps, lambda: opened.snapshot is snapshot):
             self._done["audit"] = state
-            opened.attention.take(audit.warnings, project.kept_warnings(), opened.snapshot)
+            opened.attention.take(audit.warnings, project.changes.kept_warnings(), opened.snapshot)
             self._redraw()
 
     async def _examine(self, opened: OpenProject) -> None:
@@ -158,15 +153,6 @@ class Background:
                 opened.health = health
                 self._redraw()
 
-    async def _tidy(self) -> None:
-        tidied_after = self._last_key
-        while True:
-            await asyncio.sleep(_AWAY_SECONDS)
-            await self._keys_rest(_AWAY_SECONDS)
-            if tidied_after != self._last_key:
-                tidied_after = self._last_key
-                garbage.collect_all()
-
     async def _watch(self) -> None:
         """Notice changes to the rules, the instructions and the cited files."""
         seen, cost = 0, 0.0
@@ -174,7 +160,7 @@ class Background:
             await asyncio.sleep(max(_WATCH_SECONDS, cost / _WATCHING_SHARE))
             await self._keys_rest(_KEYS_REST_SECONDS)
             opened, began = self._context.opened, time.process_time()
-            advisor = opened.project.advisor
+            advisor = opened.project.advice
             async with self._turn:
                 await asyncio.to_thread(advisor.notice_changes)
             cost = time.process_time() - began

@@ -83,7 +83,7 @@ def accept(snapshot: Snapshot, proposal: Line, *, session: str, now: float, forc
 
 
 def discard(snapshot: Snapshot, proposal: Line, *, now: float, note: str = "") -> Change:
-    """The note comes masked, since this may run under the lock."""
+    """Mask the note's secrets before calling this, which may run under the lock and must be quick."""
     leaving = _leaving_queue(snapshot, proposal, (State.DISCARDED,))
     rejected = Line.of(host_forms.as_rejected(masked(proposal).record, note, now))
     edits = [add(Role.REJECTED, rejected), *leaving]
@@ -96,9 +96,11 @@ def occurrences(learning: Line) -> int:
 
 
 def reinforced(learning: Line, by: Line, times: int, now: float, days: int | None) -> Record:
-    """The learning once another record is merged into it: its own text, and the paths of both."""
+    """The learning once another record is merged into it: its own insight, if any, and the paths of both."""
     confirmed = host_forms.with_id(learning, host_forms.as_confirmed(learning, now, days))
     confirmed["occurrences"] = occurrences(learning) + times
+    if not learning.has_insight and by.insight:
+        confirmed["insight"] = by.insight
     if paths := list(dict.fromkeys(learning.paths + by.paths)):
         confirmed["file_paths"] = paths
     return confirmed
@@ -122,9 +124,10 @@ def merge(
     as_learning = host_forms.as_learning(proposal, session, now)
     archived = host_forms.as_archived(as_learning, "merged", now, _merged_into=learning.id)
     edits = [add(Role.ARCHIVE, Line.of(archived)), Edit(Role.LEARNINGS, learning, Line.of(confirmed))]
-    message = (
-        f"Merged {proposal.label} into {learning.label}{', which is live again' * learning.has_expired(now)}."
-    )
+    message = f"Merged {proposal.label} into {learning.label}"
+    message += ", which is live again." if learning.has_expired(now) else "."
+    if not learning.has_insight:
+        message += " It had no insight, and takes the proposal's."
     return Change(Action.MERGE, proposal.id, edits + leaving, message, other=learning.id)
 
 

@@ -40,7 +40,7 @@ class Step(NamedTuple):
 
 
 def repair_steps(snapshot: Snapshot, index: Mapping[Role, Versions | None] = {}) -> list[Step]:
-    """`index` has what git's index holds of each conflicted file."""
+    """All that a repair would do. `index` has git's three versions of each file that is in conflict."""
 
     def steps_for(files: Snapshot, role: Role) -> list[Step]:
         return [] if files.tables[role].fault else _repair_file(files, role, index.get(role))
@@ -53,7 +53,7 @@ def repair_steps(snapshot: Snapshot, index: Mapping[Role, Versions | None] = {})
 
 
 def in_commits(steps: Sequence[Step]) -> list[list[Step]]:
-    """A step counts once for each line that it changes, and is never split."""
+    """Splits the steps into commits, by how many lines they change. A step is never split."""
     lines = [
         (step, nth, line)
         for step in steps
@@ -191,7 +191,7 @@ def _losers(snapshot: Snapshot, role: Role, held: list[list[Line]]) -> dict[tupl
 
 
 def _merit(role: Role, record: Line) -> float:
-    """The earlier line wins a tie, as in the host's prune."""
+    """Of the lines that share an id, the highest stays: a valid proposal, or the more confident learning."""
     return not record.proposal_faults if role is Role.QUEUE else record.confidence
 
 

@@ -37,7 +37,7 @@ class Evidence(NamedTuple):
 
 
 def describe(change: Change, snapshot: Snapshot | None = None) -> str:
-    """A change without edits finds its learning's name in the `snapshot`."""
+    """Such as "accept of “x”". Pass the `snapshot` to name the learning of a change that has no edits."""
     if change.action.mends_lines:
         return "the repair"
     edited = (edit.line for edit in change.edits if edit.line.id == change.id)

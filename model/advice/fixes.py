@@ -78,7 +78,8 @@ def _of_the_cut(line: Line) -> Iterator[Fix]:
     if (cut := cut_position(line.record)) is None:
         return
     if (key := key_for(line.record, "insight")) != "insight":
-        yield Fix(f"Copy its {key} to the insight, which is what agents get", {"insight": line.insight})
+        title = f"Copy its {key} to the insight, which is what agents get"
+        yield Fix(title, {"insight": line.insight}, (WarningCode.NO_INSIGHT,))
     elif cut:
         for number, sentence in enumerate(sentences(line.insight)[1:_MOST_SENTENCES], 2):
             yield Fix(f"Lead with “{sentence}”", {"insight": lead_with(line.insight, number)})

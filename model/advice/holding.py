@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 
 from proposals_tui.model.advice.case import Caution
+from proposals_tui.model.advice.failures import contained, failure_on
 from proposals_tui.model.advice.safety.scanning import hidden_in
 from proposals_tui.model.advice.safety.secrets import masked, secret_kinds
 from proposals_tui.model.codes import WarningCode
@@ -36,10 +37,16 @@ def duplicate_proposal(snapshot: Snapshot, proposal: Line, now: float) -> Iterat
         yield Caution(WarningCode.DUPLICATE, f"Duplicate of an earlier proposal in {first.wave}.", first)
 
 
+def unchecked(line: Line) -> Caution:
+    why = f"A check failed on it ({failure_on(line)}), so warnings may be missing. Read it with care."
+    return Caution(WarningCode.UNCHECKED, why)
+
+
 def holding_warnings(
     snapshot: Snapshot, proposal: Line, now: float, replacing: Line | None = None
 ) -> Iterator[Caution]:
-    """Repeating the record that one is `replacing` is no duplicate."""
-    yield from unsafe_text(proposal)
+    """Why it must not be accepted unasked. It may repeat the record that it is `replacing`."""
+    unsafe = contained(proposal, lambda: list(unsafe_text(proposal)), None)
+    yield from [unchecked(proposal)] if unsafe is None else unsafe
     if not (replacing and replacing.content_hash == proposal.content_hash):
         yield from duplicate_proposal(snapshot, proposal, now)

@@ -7,8 +7,8 @@ from functools import lru_cache
 from proposals_tui.model.advice.case import Case, Caution
 from proposals_tui.model.advice.holding import duplicate_proposal
 from proposals_tui.model.advice.repeats.related import Related, Source, likeness_in_words
-from proposals_tui.model.advice.safety.secrets import masked, secret_kinds
-from proposals_tui.model.advice.wording.disagreement import Conflict, Kind
+from proposals_tui.model.advice.safety.secrets import mask, masked, secret_kinds
+from proposals_tui.model.advice.wording.disagreement import Conflict, Difference
 from proposals_tui.model.advice.wording.matching import SIMILAR
 from proposals_tui.model.codes import WarningCode
 from proposals_tui.model.files.table import Role, Table
@@ -19,7 +19,7 @@ from proposals_tui.model.records.line import Line
 from proposals_tui.model.records.text import shortened
 
 _NOUNS = {Source.LEARNINGS: "learning", Source.QUEUE: "pending proposal"}
-_MOST_PER_LEARNING = 8
+_LONGEST_QUOTE = 200
 
 
 def duplicate(case: Case) -> Iterator[Caution]:
@@ -70,11 +70,11 @@ def similar_or_opposite(case: Case) -> Iterator[Caution]:
     """A proposal is told of the closest of each source. A learning is told of all, to clean them out."""
     line = case.line
     others = [one for one in case.related if one.line.content_hash != line.content_hash]
-    most = 1 if case.is_pending else _MOST_PER_LEARNING
+    most = 1 if case.is_pending else None
     for source in _NOUNS if case.is_pending else [Source.LEARNINGS]:
         for one in [one for one in others if one.source is source and one.conflict][:most]:
             assert one.conflict
-            start = "May give another value than" if one.conflict.kind is Kind.VALUE else "May reverse"
+            start = "May give another value than" if one.conflict.kind is Difference.VALUE else "May reverse"
             words = "" if secret_kinds(line) or secret_kinds(one.line) else _disputed(one.conflict)
             message = f"{start} the {_NOUNS[source]} {_named(one.line)}{words}."
             yield Caution(WarningCode.CONFLICT, message, one.line)
@@ -111,7 +111,9 @@ def in_instructions(case: Case) -> Iterator[Caution]:
             WarningCode.CONFLICT, f"May contradict {opposite.passage.place}{words}.", passage=opposite
         )
     if said:
-        yield Caution(WarningCode.IN_INSTRUCTIONS, f"{said.passage.place} may say it already.", passage=said)
+        quote = shortened(mask(said.passage.text), _LONGEST_QUOTE)
+        message = f"{said.passage.place} is about the same thing: “{quote}”"
+        yield Caution(WarningCode.IN_INSTRUCTIONS, message, passage=said)
 
 
 def discarded_before(case: Case) -> Iterator[Caution]:

@@ -1,14 +1,16 @@
 """Warnings about a proposal or a learning. A new one is a function listed in `_CHECKS`."""
 
 from collections.abc import Iterator
+from functools import partial
 
 from proposals_tui.model.advice import overlaps
 from proposals_tui.model.advice.case import Case, Caution
 from proposals_tui.model.advice.cited.citations import Cite, CiteState
-from proposals_tui.model.advice.cited.mentions import Kind
+from proposals_tui.model.advice.cited.mentions import MentionKind
 from proposals_tui.model.advice.delivery.rules import differs
 from proposals_tui.model.advice.delivery.selection import host_confidence
-from proposals_tui.model.advice.holding import unsafe_text
+from proposals_tui.model.advice.failures import contained, failure_on
+from proposals_tui.model.advice.holding import unchecked, unsafe_text
 from proposals_tui.model.advice.safety.personal import personal_kinds
 from proposals_tui.model.advice.safety.steering import steering_kinds
 from proposals_tui.model.codes import WarningCode
@@ -53,9 +55,12 @@ def _what_became_of(cite: Cite) -> str:
 def _files(case: Case) -> Iterator[Caution]:
     if stale := [_what_became_of(cite) for cite in case.cites if cite.is_stale]:
         yield Caution(WarningCode.STALE_CITATION, f"{listed(stale, '; ')}.")
-    if case.missing_paths:
-        yield Caution(WarningCode.MISSING_FILE, f"Not in the project: {', '.join(case.missing_paths)}.")
-    found = [c.path for c in case.cites if c.path and (c.kind, c.state) == (Kind.FILE, CiteState.FOUND)]
+    explained = {path for cite in case.cites if cite.is_stale for path in cite.listed_as}
+    if missing := [path for path in case.missing_paths if path not in explained]:
+        yield Caution(WarningCode.MISSING_FILE, f"Not in the project: {', '.join(missing)}.")
+    found = [
+        c.path for c in case.cites if c.path and (c.kind, c.state) == (MentionKind.FILE, CiteState.FOUND)
+    ]
     if found and not case.line.paths:
         yield Caution(WarningCode.UNSCOPED, f"Has no paths, though it cites {listed(found)}.")
 
@@ -76,6 +81,11 @@ def _unseen(case: Case) -> Iterator[Caution]:
         yield Caution(WarningCode.UNSEEN, f"{start}: confidence must be above {CONFIDENCE_FLOOR}.")
 
 
+def _no_insight(case: Case) -> Iterator[Caution]:
+    if not case.rule and not case.line.has_insight:
+        yield Caution(WarningCode.NO_INSIGHT, "It has no insight, so agents get no more than its subject.")
+
+
 _CHECKS = (
     _unfit_text,
     _rule_differs,
@@ -87,9 +97,15 @@ _CHECKS = (
     _files,
     _expired,
     _unseen,
+    _no_insight,
 )
 
 
 def warnings_for(case: Case) -> list[Caution]:
     """Most serious first."""
-    return sorted((warning for check in _CHECKS for warning in check(case)), key=lambda one: one.code.rank)
+    found: list[Caution] = []
+    for check in _CHECKS:
+        contained(case.line, partial(found.extend, check(case)), None)
+    if failure_on(case.line):
+        found.append(unchecked(case.line))
+    return sorted(found, key=lambda one: one.code.rank)

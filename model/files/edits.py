@@ -67,16 +67,11 @@ class Recorded(NamedTuple):
     batch: str
     undone: bool
     passed_over: bool = False
-    offset: int = 0  # of its commit in the journal
+    summaries: Mapping[str, str] = {}  # the wave summaries that its commit deleted
 
     @property
     def commit(self) -> str:
         return self.key.rpartition(":")[0]
-
-    @property
-    def opens_batch(self) -> bool:
-        """A batch is named after its first commit."""
-        return self.key == f"{self.batch}:0"
 
     @property
     def id(self) -> str:
@@ -122,8 +117,6 @@ def by_role(changes: Iterable[Change]) -> dict[Role, list[Edit]]:
 
 def _positions(lines: Sequence[Line], edits: Iterable[Edit]) -> dict[bytes, list[int]]:
     befores = [edit.before for edit in edits if edit.before]
-    if len(befores) == 1 and befores[0] in lines:  # one decision: no need to compare every line's bytes
-        return {befores[0].raw: [lines.index(befores[0])]}
     found: dict[bytes, list[int]] = {line.raw: [] for line in befores}
     for position, line in enumerate(lines if found else ()):
         if line.raw in found:

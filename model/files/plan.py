@@ -34,7 +34,7 @@ class Plan(NamedTuple):
 def plan_each(
     action: Callable[[Snapshot, Named], Change], items: Iterable[Named], snapshot: Snapshot
 ) -> Plan:
-    """Each change sees the files without the others, so two that touch one record can't share a commit."""
+    """Plans the action for each item. Where two touch one record, the second waits for the next commit."""
     changes, skipped, waiting = [], [], []
     touched: set[str] = set()
     for item in items:
@@ -56,7 +56,7 @@ def plan_each(
 
 
 def in_parts(items: Iterable[T], line_of: Callable[[T], Line]) -> list[list[T]]:
-    """As much as one commit may hold, in each. There is always one part."""
+    """Splits the items into lists that each fit one commit. With no items there is one empty list."""
     parts: list[list[T]] = [[]]
     filled = 0
     for item in items:

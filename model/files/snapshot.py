@@ -42,10 +42,6 @@ class Snapshot:
         shared_ids = set(self.queue.repeated)
         for role in OUTCOMES:
             shared_ids |= self.tables[role].shared_ids(self.queue)
-        if not shared_ids:
-            all_valid = len(self.queue.proposals) == len(self.queue.records)
-            invalid = [] if all_valid else [line for line in self.queue.records if line.proposal_faults]
-            return SortedQueue(self.queue.proposals, [], invalid, [])
         pending, leftovers, invalid, clashing = SortedQueue([], [], [], [])
         first: dict[str, Line] = {}
         for line in self.queue.records:
@@ -70,15 +66,11 @@ class Snapshot:
 
     @cached_property
     def pending_by_id(self) -> dict[str, Line]:
-        if len(self.pending) == len(self.queue.records):
-            return self.queue.by_id
         return {line.id: line for line in self.pending}
 
     @cached_property
     def pending_by_content(self) -> dict[str, Line]:
         """The oldest pending proposal with each content hash."""
-        if len(self.pending) == len(self.queue.records) == len(self.queue.by_content):
-            return self.queue.by_content
         return {line.content_hash: line for line in reversed(self.pending)}
 
     def is_pending(self, line: Line) -> bool:

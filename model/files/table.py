@@ -1,7 +1,7 @@
 """The lines of one file at one moment."""
 
 from collections import defaultdict
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Sequence
 from enum import StrEnum
 from functools import cached_property
 from operator import attrgetter
@@ -34,33 +34,11 @@ def oldest_first(lines: Iterable[Line]) -> list[Line]:
 
 
 class Table:
-    """`fault` is set when the file as a whole can't be used."""
+    """A file's lines, and indexes of them. `fault` is set when the file as a whole can't be used."""
 
     def __init__(self, lines: Sequence[Line] = (), fault: Fault | None = None) -> None:
         self.lines = lines
         self.fault = fault
-
-    def edited(self, lines: Sequence[Line], gone: Sequence[Line], new: Sequence[Line]) -> "Table":
-        """The table after a write. An index in which each line has a key of its own is only patched."""
-        table = Table(lines)
-        if len(lines) != len(self.lines) - len(gone) + len(new) or not all(line.id for line in new):
-            return table
-        for name, key in (("by_id", attrgetter("id")), ("by_content", attrgetter("content_hash"))):
-            if name in vars(self) and len(index := vars(self)[name].copy()) == len(self.lines):
-                for line in gone:
-                    index.pop(key(line), None)
-                index |= {key(line): line for line in new}
-                if len(index) == len(lines):
-                    vars(table).update({name: index, "records": list(lines)})
-        if not new and len(gone) == 1 and gone[0] in (ordered := vars(self).get("proposals", ())):
-            at = ordered.index(gone[0])
-            vars(table)["proposals"] = ordered[:at] + ordered[at + 1 :]
-        return table
-
-    @cached_property
-    def proposals(self) -> list[Line]:
-        """The records that are valid as proposals, oldest first."""
-        return oldest_first([line for line in self.records if not line.proposal_faults])
 
     @cached_property
     def records(self) -> list[Line]:
@@ -79,12 +57,6 @@ class Table:
     @cached_property
     def by_content(self) -> dict[str, Line]:
         return {line.content_hash: line for line in reversed(self.records)}
-
-    def index_content(self) -> Iterator[None]:
-        """Parse and index the lines in small steps, so that no key press has to."""
-        if "by_content" not in vars(self):
-            yield from (None for line in self.lines if line.id and line.content_hash)
-            _ = self.by_id, self.by_content
 
     @cached_property
     def repeated(self) -> dict[str, list[Line]]:

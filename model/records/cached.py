@@ -1,4 +1,4 @@
-"""Caches for objects that exist by the ten thousand."""
+"""Keeping what was worked out about a line on the line itself."""
 
 from collections.abc import Callable
 from functools import wraps
@@ -10,7 +10,7 @@ L = TypeVar("L")
 
 
 class once(Generic[T]):
-    """Unlike functools.cached_property on Python 3.11, it takes no lock and gives no object a dict."""
+    """A cached property. That of functools takes a lock on Python 3.11, which slows the first frame."""
 
     def __init__(self, work_out: Callable[[Any], T]) -> None:
         self._work_out, self._name = work_out, work_out.__name__
@@ -38,10 +38,3 @@ def per_line(work_out: Callable[[L], T]) -> Callable[[L], T]:
         return value
 
     return remembered
-
-
-def reserve_room(first: object) -> None:
-    """CPython sizes objects by the attributes of the first of their class. Any other costs each a dict."""
-    for name, member in vars(type(first)).items():
-        if isinstance(member, once):
-            setattr(first, name, None)

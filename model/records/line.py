@@ -6,7 +6,7 @@ from sys import intern
 from typing import Self
 
 from proposals_tui.model.records import fields, jsonline
-from proposals_tui.model.records.cached import once, reserve_room
+from proposals_tui.model.records.cached import once
 from proposals_tui.model.records.clock import parse_time
 from proposals_tui.model.records.identity import content_hash, for_search
 from proposals_tui.model.records.jsonline import Fault, Record
@@ -48,10 +48,6 @@ class Line:
     def fault(self) -> Fault | None:
         return self._parse().fault
 
-    def compact(self) -> None:
-        """Share its keys with all other records. The parser makes new ones for each, a third of its size."""
-        self.record = dict(zip(map(intern, self.record), self.record.values(), strict=True))
-
     def has_id_in(self, ids: Container[str]) -> bool:
         """A line that plainly begins with another id, and has no second one, need not be parsed."""
         plain = _PLAIN_ID.match(self.raw)
@@ -86,6 +82,12 @@ class Line:
     @property
     def insight(self) -> str:
         return fields.text_of(self.record, "insight")
+
+    @property
+    def has_insight(self) -> bool:
+        """Under that very key, since the host passes on no text that has an older one."""
+        insight = self.record.get("insight")
+        return isinstance(insight, str) and bool(insight.strip())
 
     @property
     def evidence(self) -> str:
@@ -164,6 +166,3 @@ class Line:
         mine, theirs = self.record.get("created_at"), other.record.get("created_at")
         same_instant = self.created is not None and self.created == other.created
         return self.id == other.id and (mine == theirs or same_instant or "" in (mine, theirs))
-
-
-reserve_room(Line(b""))

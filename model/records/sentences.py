@@ -1,4 +1,4 @@
-"""The sentences of an insight, so that the one with the point can come before the cut."""
+"""Splitting a text into sentences, and moving one of them to the front."""
 
 import re
 from collections.abc import Iterator
@@ -19,15 +19,16 @@ _NEVER_LAST = {
 }
 _SOMETIMES_LAST = {"etc", "usw", "al", "min", "max", "sec", "no", "ver"}
 _LONGEST_ABBREVIATION = 12
+_GERMAN_MONTHS = ("Jan", "Feb", "Mär", "Apr", "Mai", "Juni", "Juli", "August", "Sept", "Okt", "Nov", "Dez")
 
 
 def sentences(text: str) -> list[str]:
-    return [text[start:end].strip() for start, end in _spans(text)]
+    return [text[start:end].strip() for start, end in sentence_spans(text)]
 
 
 def lead_with(text: str, number: int) -> str:
     """The text with this sentence, counted from 1, at the front. It gains a full stop if it had none."""
-    spans = list(_spans(text))
+    spans = list(sentence_spans(text))
     if not 1 <= number <= len(spans):
         raise ValueError(
             f"The insight has {counted(len(spans), 'sentence')}, so there is no sentence {number}."
@@ -43,7 +44,7 @@ def lead_with(text: str, number: int) -> str:
     return lead + ("" if is_unspaced else " ") + rest
 
 
-def _spans(text: str) -> Iterator[tuple[int, int]]:
+def sentence_spans(text: str) -> Iterator[tuple[int, int]]:
     """Each sentence with the space after it, so that together they are the whole text."""
     start = 0
     for mark in re.finditer(_MARK, text):
@@ -71,7 +72,8 @@ def _ends_sentence(text: str, start: int, mark: re.Match[str]) -> bool:
     if word.lower() in _SOMETIMES_LAST:
         return following[:1].isupper()
     if word.isdecimal():
-        return bool(previous) and not previous.endswith((":", ";"))  # or else it numbers a step
+        numbers_a_step = not previous or previous.endswith((":", ";"))
+        return not numbers_a_step and not text.startswith(_GERMAN_MONTHS, mark.end())
     if len(word) == 1 and word.isalpha():
         return not (_is_initial(previous) or _is_initial(following))
     return word.lower() not in _NEVER_LAST and not re.fullmatch(r"(?i)e\.g|i\.e|[zdu]\.[a-zä]|i\.d\.r", word)

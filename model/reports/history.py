@@ -1,7 +1,7 @@
 """Every decision that stands: ours from the journal, the others from the marks that they leave."""
 
-from collections import Counter
-from collections.abc import Callable, Container, Iterable, Iterator
+from collections import Counter, defaultdict
+from collections.abc import Callable, Container, Iterable, Iterator, Sequence
 from typing import NamedTuple
 
 from proposals_tui.model.advice.safety.secrets import mask, masked
@@ -115,6 +115,13 @@ def decisions(snapshot: Snapshot, journal: Iterable[Recorded]) -> list[Decision]
     return sorted([*ours.values(), *decided_elsewhere(snapshot, ours)], key=lambda one: -(one.at or 0))
 
 
+def other_changes(snapshot: Snapshot, journal: Iterable[Recorded]) -> list[Decision]:
+    """Our changes to single records that stand, and neither decide a proposal nor only queue one."""
+    unlisted = (Action.REPAIR, Action.RECOVER, Action.TAKE_BACK)
+    standing = (one for one in journal if one.stands and not one.change.action.decides)
+    return list(filter(None, (our_entry(snapshot, x) for x in standing if x.change.action not in unlisted)))
+
+
 class Tally(NamedTuple):
     name: str
     accepted: int
@@ -135,7 +142,8 @@ def confidence_band(line: Line) -> str:
     return f"0.{tenth}0-{'1.00' if tenth == 9 else f'0.{tenth}9'}"
 
 
-def tally(name: str, counts: Counter[State | None]) -> Tally:
+def _tally(name: str, decided: Iterable[Decision]) -> Tally:
+    counts = Counter(decision.action.decides for decision in decided)
     return Tally(name, counts[State.ACCEPTED], counts[State.MERGED], counts[State.DISCARDED])
 
 
@@ -146,30 +154,12 @@ _GROUPINGS: dict[str, Callable[[Line], str]] = {
 }
 
 
-class Tallies:
-    """Decisions counted by confidence band, type and wave. They can be added and taken away one by one."""
-
-    def __init__(self) -> None:
-        self._counts: Counter[tuple[str, str, State | None]] = Counter()
-
-    def count(self, proposal: Line, action: Action, step: int = 1) -> None:
-        for grouping, name_of in _GROUPINGS.items():
-            self._counts[grouping, name_of(proposal), action.decides] += step
-
-    def tables(self) -> tuple[Tally, dict[str, list[Tally]]]:
-        """The total, and the tallies of each grouping."""
-        groups: dict[str, dict[str, Counter[State | None]]] = {grouping: {} for grouping in _GROUPINGS}
-        for (grouping, name, state), count in (+self._counts).items():
-            groups[grouping].setdefault(name, Counter())[state] = count
-        tables = {
-            grouping: [tally(name, named[name]) for name in sorted(named, key=natural_key)]
-            for grouping, named in groups.items()
-        }
-        return tally("all", sum(groups["confidence"].values(), Counter())), tables
-
-
-def stats(decided: Iterable[Decision]) -> tuple[Tally, dict[str, list[Tally]]]:
-    tallies = Tallies()
-    for decision in decided:
-        tallies.count(decision.proposal, decision.action)
-    return tallies.tables()
+def stats(decided: Sequence[Decision]) -> tuple[Tally, dict[str, list[Tally]]]:
+    """The total, and the tallies by confidence band, type and wave."""
+    tables = {}
+    for grouping, name_of in _GROUPINGS.items():
+        groups = defaultdict(list)
+        for decision in decided:
+            groups[name_of(decision.proposal)].append(decision)
+        tables[grouping] = [_tally(name, groups[name]) for name in sorted(groups, key=natural_key)]
+    return _tally("all", decided), tables

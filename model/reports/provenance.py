@@ -1,5 +1,6 @@
 """The story of one record: who proposed it, how its text changed, and what was decided."""
 
+from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
@@ -80,6 +81,14 @@ class Provenance(NamedTuple):
             "original": self.original.record,
             "events": [event.to_json() for event in self.events],
         }
+
+
+def by_record(journal: Iterable[Recorded]) -> defaultdict[str, list[Recorded]]:
+    changes = defaultdict(list)
+    for recorded in journal:
+        for id_ in {recorded.id, recorded.change.other}:
+            changes[id_].append(recorded)
+    return changes
 
 
 def trace(line: Line, snapshot: Snapshot, journal: Iterable[Recorded]) -> Provenance:

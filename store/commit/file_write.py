@@ -16,7 +16,6 @@ from proposals_tui.store.disk import durable, paths
 from proposals_tui.store.disk.jsonl_file import JsonlFile, signature
 
 _ATTEMPTS = 8
-_LINES_PER_WRITE = 200  # one buffer for a whole large file costs more to allocate than to write
 # How long a writer that opened the old file just before our rename is given to write to it.
 _GRACE_SECONDS = 0.015
 
@@ -45,9 +44,8 @@ class FileWrite:
         self._rewrites &= bool(self.file.signature)
         if self._rewrites:
             self._lines = apply(self.file.table.lines, self.edits)
-            starts = range(0, len(self._lines), _LINES_PER_WRITE)
-            pieces = (_joined(self._lines[at : at + _LINES_PER_WRITE]) for at in starts)
-            temporary = durable.write_temporary(self._path, pieces, stat.S_IMODE(self._path.stat().st_mode))
+            mode = stat.S_IMODE(self._path.stat().st_mode)
+            temporary = durable.write_temporary(self._path, _joined(self._lines), mode)
             with durable.opened(temporary, os.O_WRONLY) as descriptor:
                 os.fsync(descriptor)
                 self._size = os.fstat(descriptor).st_size
@@ -91,7 +89,7 @@ class FileWrite:
         if not before.st_size:
             durable.sync_folder(self._path.parent)
         if signature(before) == self.file.signature and after.st_size == before.st_size + written:
-            self.file.assume([*self.file.table.lines, *lines], self.edits, after)
+            self.file.assume([*self.file.table.lines, *lines], after)
         else:
             self.file.expect(lines)
 
@@ -134,7 +132,7 @@ class FileWrite:
                 time.sleep(_GRACE_SECONDS)
             self._carry_over(old, new, copied)
             if (status := os.fstat(new)).st_size == self._size:
-                self.file.assume(self._lines, self.edits, status)
+                self.file.assume(self._lines, status)
             else:
                 self.file.expect(self._lines)
         return True

@@ -1,55 +1,27 @@
-"""The journal. It is read from its end or searched, so that its length costs little."""
+"""The journal. It is read whole, and each line is decoded once. Only a commit looks at just its end."""
 
-from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
-from contextlib import contextmanager, suppress
-from itertools import islice
+import os
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from contextlib import suppress
+from itertools import pairwise
 from pathlib import Path
-from typing import NamedTuple, TypeVar, cast
+from typing import NamedTuple
 
-from proposals_tui.model.files.edits import Change, Recorded
+from proposals_tui.model.files.edits import Recorded
 from proposals_tui.model.records.line import Line
-from proposals_tui.store.commit.journal_file import JournalFile
-from proposals_tui.store.commit.journal_format import DONE, Entry, NewerVersion, decode, encode, ids_in, spelt
-from proposals_tui.store.disk import paths
-from proposals_tui.store.errors import StoreError
+from proposals_tui.store.commit.journal_format import DONE, Entry, NewerVersion, decode, encode
+from proposals_tui.store.disk import durable, paths
+from proposals_tui.store.disk.jsonl_file import Signature, signature
+from proposals_tui.store.errors import StoreError, explained
 
-# Up to here, searching the bytes once for each id is quicker than parsing every line.
-_MOST_IDS_SEARCHED = 16
-_SEARCHES_KEPT = 8
-
-T = TypeVar("T")
+_FIRST_BLOCK = 4096
 
 
-class End(NamedTuple):
-    """The last line of the last finished commit. What stands before it never changes."""
-
-    offset: int = 0
-    raw: bytes = b""
-
-    @property
-    def size(self) -> int:
-        return self.offset + len(self.raw)
-
-
-class Fates:
-    """Which changes were undone or passed over, gathered while reading from the newest back."""
-
-    def __init__(self) -> None:
-        self._undone: set[str] = set()
-        self._passed_over: set[str] = set()
-
-    def of(self, offset: int, entry: Entry, mark: Entry | None) -> Iterator[Recorded]:
-        abandoned = set(mark.abandoned if mark and mark.id == entry.id else ())
-        for index, change in reversed(list(enumerate(entry.changes))):
-            if index not in abandoned:
-                yield self._recorded(f"{entry.id}:{index}", change, entry, offset)
-
-    def _recorded(self, key: str, change: Change, entry: Entry, offset: int) -> Recorded:
-        if change.undoes:
-            (self._passed_over if change.passes_over else self._undone).add(change.undoes)
-        undone = key in self._undone
-        passed_over = key in self._passed_over and not undone
-        return Recorded(key, change, entry.at, entry.via, entry.batch, undone, passed_over, offset)
+class _Reading(NamedTuple):
+    signature: Signature = ()
+    entries: Mapping[bytes, Entry | None] = {}
+    changes: Sequence[Recorded] = ()
+    newer: NewerVersion | None = None
 
 
 def last_forms(journal: Iterable[Recorded]) -> dict[str, Line]:
@@ -62,127 +34,119 @@ def last_forms(journal: Iterable[Recorded]) -> dict[str, Line]:
     return lines
 
 
-def readable(changes: Iterable[Recorded]) -> Iterator[Recorded]:
-    """As much as can be read: a bad journal never stops reading."""
-    with suppress(StoreError):
-        yield from changes
-
-
-@contextmanager
-def _known_version() -> Iterator[None]:
-    try:
-        yield
-    except NewerVersion as version:
-        raise StoreError(
-            f"{paths.JOURNAL} was written by a newer proposals-tui (format {version}). "
-            "Upgrade to change anything; reading still works."
-        ) from None
-
-
 class Journal:
     """Changes come newest first, and only those of finished commits. Damaged lines are passed over."""
 
     def __init__(self, root: Path) -> None:
-        self._file = JournalFile(root)
-        self._searches: dict[object, tuple[End, list[int]]] = {}
-        self._answers: dict[str, tuple[object, object]] = {}
+        self._root, self._path = root, root / paths.JOURNAL
+        self._reading = _Reading()  # replaced whole, as the screen asks from two threads
 
-    def _entries(self, start: int = 0, end: int | None = None) -> Iterator[tuple[End, Entry]]:
-        with _known_version():
-            for offset, raw in self._file.backwards(start, end):
-                if entry := decode(raw):
-                    yield End(offset, raw), entry
+    def recorded(self) -> Sequence[Recorded]:
+        """For making a change, so it raises if any of the journal can't be understood."""
+        reading = self._read()
+        if reading.newer:
+            raise _too_new(reading.newer)
+        return reading.changes
+
+    def readable(self) -> Sequence[Recorded]:
+        """As much as can be read: a bad journal never stops reading."""
+        try:
+            return self._read().changes
+        except StoreError:
+            return ()
 
     def interrupted(self) -> Entry | None:
         """Only the last entry can be: each commit first finishes the one before."""
-        last = next((entry for _, entry in self._entries()), None)
+        try:
+            last = next(filter(None, map(decode, self._backwards())), None)
+        except NewerVersion as version:
+            raise _too_new(version) from None
         return last if last and last.action != DONE else None
 
-    def end(self) -> End:
-        last_two = enumerate(islice(self._entries(), 2))
-        return next((line for nth, (line, entry) in last_two if nth or entry.action == DONE), End())
-
-    def continues(self, end: End) -> bool:
-        """Is this still the journal that once ended so, or has it been deleted or replaced?"""
-        return not end.raw or next(self._file.forwards(end.offset), None) == end.raw
-
-    def recorded(self, since: int = 0, until: End | None = None) -> Iterator[Recorded]:
-        fates, later = Fates(), None
-        for line, entry in self._entries(since, (until or self.end()).size):
-            yield from fates.of(line.offset, entry, later)
-            later = entry
-
-    def readable(self) -> Iterator[Recorded]:
-        return readable(self.recorded())
-
-    def about(self, ids: Collection[str]) -> Iterator[Recorded]:
-        """The changes to these records."""
-        wanted = frozenset(ids)
-        texts = [spelt(id_) for id_ in wanted] if len(wanted) <= _MOST_IDS_SEARCHED else []
-        offsets = self._search(wanted, texts, lambda raw: not wanted.isdisjoint(ids_in(raw))) if ids else []
-        yield from (one for one in self.at(offsets) if one.id in wanted or one.change.other in wanted)
-
-    def naming(self, prefix: str) -> Iterator[Recorded]:
-        """At least the changes that name an id with this beginning."""
-        yield from self.at(self._search(("prefix", prefix), [spelt(prefix)[:-1]]))
-
-    def ids_near(self, text: str) -> set[str]:
-        """The records that were changed by a commit with this text anywhere in it."""
-        offsets = self._search(("text", text), [spelt(text)[1:-1]])
-        return {id_ for offset in offsets for id_ in ids_in(next(self._file.forwards(offset), b""))}
-
-    def decided(self, ids: Collection[str]) -> set[str]:
-        """Those of these records on which a decision stands."""
-
-        def work_out() -> set[str]:
-            return {one.id for one in readable(self.about(ids)) if one.stands and one.change.action.decides}
-
-        return self.kept("decided", frozenset(ids), work_out)
-
-    def kept(self, question: str, given: object, work_out: Callable[[], T]) -> T:
-        """The last answer to this question, for as long as the journal and what was given stay the same."""
+    def _status(self) -> os.stat_result | None:
         try:
-            state = self.end(), given
-        except StoreError:
-            return work_out()
-        if question not in self._answers or self._answers[question][0] != state:
-            self._answers[question] = state, work_out()
-        return cast(T, self._answers[question][1])
+            status = self._path.stat()
+        except FileNotFoundError:
+            return None
+        paths.require_regular(status.st_mode)
+        return status
 
-    def _search(
-        self, question: object, texts: Sequence[bytes], fits: Callable[[bytes], bool] = bool
-    ) -> list[int]:
-        """The offsets of the lines that fit. Asked again, it reads only what was appended."""
-        searched, offsets = self._searches.pop(question, (End(), []))
-        if not self.continues(searched):
-            searched, offsets = End(), []
-        end = self.end()
-        offsets = [
-            at for at, raw in self._file.backwards(searched.size, end.size, texts) if fits(raw)
-        ] + offsets
-        # Replaced whole, as the screen asks from two threads.
-        self._searches = dict([*self._searches.copy().items(), (question, (end, offsets))][-_SEARCHES_KEPT:])
-        return offsets
+    def _backwards(self) -> Iterator[bytes]:
+        """The lines, newest first, reading no more than are asked for."""
+        with explained(f"read {paths.JOURNAL}"):
+            if not (status := self._status()):
+                return
+            with self._path.open("rb") as file:
+                end, size, begun = status.st_size, _FIRST_BLOCK, b""
+                while end:
+                    start = file.seek(max(0, end - size))
+                    begun, *lines = (file.read(end - start) + begun).split(b"\n")
+                    yield from reversed(lines)
+                    end, size = start, 2 * size
+                yield begun
 
-    def at(self, offsets: Iterable[int]) -> Iterator[Recorded]:
-        """The changes of the commits that begin at these offsets, which must come newest first."""
-        fates = Fates()
-        for offset in offsets:
-            with _known_version():
-                entries = map(decode, self._file.forwards(offset))
-                if (entry := next(entries, None)) and entry.changes:
-                    yield from fates.of(offset, entry, next(filter(None, entries), None))
-
-    def summaries_deleted_by(self, recorded: Recorded) -> dict[str, str]:
-        with _known_version():
-            entry = decode(next(self._file.forwards(recorded.offset), b""))
-        return dict(entry.summaries) if entry and entry.id == recorded.commit else {}
+    def _read(self) -> _Reading:
+        with explained(f"read {paths.JOURNAL}"):
+            now = signature(status) if (status := self._status()) else ()
+        earlier = self._reading
+        if now == earlier.signature:
+            return earlier
+        entries: dict[bytes, Entry | None] = {}
+        newer = None
+        for raw in self._backwards():
+            try:
+                entries[raw] = earlier.entries.get(raw) or decode(raw)
+            except NewerVersion as version:
+                newer = version
+        self._reading = _Reading(now, entries, list(_changes(list(filter(None, entries.values())))), newer)
+        return self._reading
 
     def append(self, entry: Entry) -> int:
         """Returns the size to `withdraw` to. The caller holds the lock."""
-        # A lost mark only causes a replay that finds nothing to do.
-        return self._file.append(encode(entry), sync=entry.action != DONE)
+        with explained(f"write {paths.JOURNAL}"):
+            paths.make_review_folder(self._root)
+            path = paths.writable(self._root, paths.JOURNAL)
+            with durable.opened(path, os.O_RDWR | os.O_APPEND | os.O_CREAT, 0o600) as descriptor:
+                status = os.fstat(descriptor)
+                if status.st_mode & 0o077:
+                    with suppress(PermissionError):  # someone else's file, or a file system without modes
+                        os.fchmod(descriptor, 0o600)
+                try:
+                    durable.write_all(descriptor, durable.missing_newline(descriptor) + encode(entry))
+                    if entry.action != DONE:  # a lost mark only causes a replay that finds nothing to do
+                        os.fsync(descriptor)
+                except OSError:
+                    os.ftruncate(descriptor, status.st_size)
+                    raise
+            if not status.st_size:
+                durable.sync_folder(path.parent)
+                durable.sync_folder(path.parent.parent)
+            return status.st_size
 
     def withdraw(self, size: int) -> None:
         """Forget an intent that was rolled back. Nobody else appends here, and this works on a full disk."""
-        self._file.truncate(size)
+        with durable.opened(paths.inside(self._root, paths.JOURNAL), os.O_WRONLY) as descriptor:
+            os.ftruncate(descriptor, size)
+            os.fsync(descriptor)
+
+
+def _changes(entries: Sequence[Entry]) -> Iterator[Recorded]:
+    """The entries come newest first, so an undo is met before the change that it takes back."""
+    undone, passed_over = set[str](), set[str]()
+    for later, entry in pairwise(entries):  # the newest is a mark, or else an unfinished commit
+        abandoned = set(later.abandoned if later.id == entry.id else ())
+        for index, change in reversed(list(enumerate(entry.changes))):
+            if index in abandoned:
+                continue
+            if change.undoes:
+                (passed_over if change.passes_over else undone).add(change.undoes)
+            key = f"{entry.id}:{index}"
+            fate = key in undone, key in passed_over and key not in undone
+            yield Recorded(key, change, entry.at, entry.via, entry.batch, *fate, entry.summaries)
+
+
+def _too_new(version: NewerVersion) -> StoreError:
+    return StoreError(
+        f"{paths.JOURNAL} was written by a newer proposals-tui (format {version}). "
+        "Upgrade to change anything; reading still works."
+    )

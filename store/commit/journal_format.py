@@ -63,22 +63,6 @@ def decode(raw: bytes) -> Entry | None:
         return None
 
 
-def spelt(text: str) -> bytes:
-    """A string as an entry has it, with its quotes."""
-    return json.dumps(text, ensure_ascii=False).encode(errors="backslashreplace")
-
-
-def ids_in(raw: bytes) -> set[str]:
-    """The records that a line's changes touch. Several times quicker than `decode`."""
-    if b'"changes"' not in raw:
-        return set()
-    try:
-        changes = json.loads(raw.removeprefix(BOM).decode())["changes"]
-        return {_text(change.get(key, "")) for change in changes for key in ("id", "other")} - {""}
-    except _DAMAGE:
-        return set()
-
-
 def _filled(fields: Record) -> Record:
     return {key: value for key, value in fields.items() if value}
 

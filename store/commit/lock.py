@@ -180,7 +180,7 @@ def _remove_if(path: Path, is_stale: Callable[[Holder], bool]) -> None:
 def _create(path: Path, **extra: str) -> bool:
     """By hard link, because the host steals a lock whose body is still empty."""
     body = {"pid": os.getpid(), "host": os.uname().nodename, "acquiredAt": stamp(time.time()), **extra}
-    temporary = durable.write_temporary(path, [jsonline.encode(body)])
+    temporary = durable.write_temporary(path, jsonline.encode(body))
     try:
         os.link(temporary, path)
     except FileExistsError:

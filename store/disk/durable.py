@@ -1,7 +1,7 @@
 """Durable writes of plain bytes."""
 
 import os
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
 
@@ -37,15 +37,14 @@ def temporary_for(path: Path) -> Path:
     return path.with_name(f".{path.name}.review-tmp")
 
 
-def write_temporary(path: Path, pieces: Iterable[bytes], mode: int | None = None) -> Path:
+def write_temporary(path: Path, data: bytes, mode: int | None = None) -> Path:
     temporary = temporary_for(path)
     temporary.unlink(missing_ok=True)
     try:
         with opened(temporary, os.O_WRONLY | os.O_CREAT | os.O_EXCL, mode or 0o666) as descriptor:
             if mode is not None:
                 os.fchmod(descriptor, mode)
-            for piece in pieces:
-                write_all(descriptor, piece)
+            write_all(descriptor, data)
     except OSError:
         temporary.unlink(missing_ok=True)
         raise
@@ -53,7 +52,7 @@ def write_temporary(path: Path, pieces: Iterable[bytes], mode: int | None = None
 
 
 def replace_text(path: Path, text: str) -> None:
-    temporary = write_temporary(path, [text.encode()])
+    temporary = write_temporary(path, text.encode())
     try:
         os.replace(temporary, path)
     except OSError:

@@ -6,7 +6,6 @@ from pathlib import Path
 
 from proposals_tui.model.codes import ProblemCode
 from proposals_tui.model.files.damage import wrong_format
-from proposals_tui.model.files.edits import Edit
 from proposals_tui.model.files.room import MAX_FILE_BYTES
 from proposals_tui.model.files.table import Table
 from proposals_tui.model.records.jsonline import Fault
@@ -73,7 +72,6 @@ class JsonlFile:
         """Keep these lines' objects, should the next read find their bytes."""
         self._expected = list(lines)
 
-    def assume(self, lines: Sequence[Line], edits: Sequence[Edit], status: os.stat_result) -> None:
+    def assume(self, lines: Sequence[Line], status: os.stat_result) -> None:
         """We have just written exactly this, so there is no need to read it back."""
-        gone, new = [e.before for e in edits if e.before], [e.after for e in edits if e.after]
-        self.table, self.signature = self.table.edited(lines, gone, new), signature(status)
+        self.table, self.signature = Table(lines), signature(status)

@@ -1,1 +1,1 @@
-"""The methods of `Project`, by subject."""
+"""The parts of `Project`, by subject."""

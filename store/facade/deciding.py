@@ -1,33 +1,34 @@
 """Deciding on proposals, and correcting them."""
 
 import time
-from collections.abc import Sequence
 from functools import partial
 
 from proposals_tui.model.actions import corrections, decisions
-from proposals_tui.model.advice.case import Caution
 from proposals_tui.model.advice.safety.secrets import mask
 from proposals_tui.model.codes import SkipCode
 from proposals_tui.model.files.snapshot import Snapshot
 from proposals_tui.model.records.jsonline import Record
 from proposals_tui.model.records.line import Line
 from proposals_tui.model.result import Result, Skipped
-from proposals_tui.store.facade.advising import Advising
-from proposals_tui.store.facade.base import Target
+from proposals_tui.store.facade.workspace import Target, Workspace
 from proposals_tui.store.host.run import read_run
 
 
-class Deciding(Advising):
+class Deciding:
+    """For a caller that has shown the warnings already. `Project.with_warnings` adds them for any other."""
+
+    def __init__(self, files: Workspace) -> None:
+        self._files = files
+
     def accept(
         self, *ids: Target, session: str | None = None, force: bool = False, dry_run: bool = False
     ) -> Result:
         action = partial(decisions.accept, session=self._session(session), now=time.time(), force=force)
-        return self._apply(action, ids, dry_run)
+        return self._files.apply(action, ids, dry_run)
 
     def accept_unless_warned(self, *proposals: Line, dry_run: bool = False) -> Result:
         """A bulk accept on the screen, where each lesson that wants a look stays pending."""
-        found, is_whole = self.warnings_of(self.begin(dry_run), proposals)
-        if not is_whole:
+        if (found := self._files.warnings_of(self._files.begin(dry_run), proposals)) is None:
             return Result(skipped=[Skipped("", SkipCode.STOPPED, "Stopped. Nothing was changed.")])
         held = {
             line: Skipped(line.id, warning.code, f"{line.label} stays pending. {warning.message}")
@@ -38,30 +39,18 @@ class Deciding(Advising):
         result.skipped += held.values()
         return result
 
-    def warnings_of(
-        self, snapshot: Snapshot, lines: Sequence[Line]
-    ) -> tuple[dict[Line, list[Caution]], bool]:
-        """Each record's warnings, and False if the person stopped the search early."""
-        found: dict[Line, list[Caution]] = {}
-        with self.progress_scope(len(lines)) as progress:
-            for step in self.advisor.warnings_on(snapshot, lines):
-                found.update([step] if step else [])
-                if not progress(len(found), len(lines)):
-                    return found, False
-        return found, True
-
     def discard(self, *ids: Target, reason: str = "", dry_run: bool = False) -> Result:
-        return self._apply(
+        return self._files.apply(
             partial(decisions.discard, now=time.time(), note=reason and mask(reason)), ids, dry_run
         )
 
     def merge(self, proposal: Target, *, into: Target, force: bool = False, dry_run: bool = False) -> Result:
-        learning, session = self._learning(into, dry_run), self._session()
-        days = self.host_settings().expiry_days
+        learning, session = self._files.learning(into, dry_run), self._session()
+        days = self._files.host_settings().expiry_days
         action = partial(
             decisions.merge, into=learning, session=session, now=time.time(), force=force, days=days
         )
-        return self._apply_to_store(action, [proposal], dry_run, Snapshot.index, "proposal")
+        return self._files.apply_to_store(action, [proposal], dry_run, Snapshot.index, "proposal")
 
     def supersede(
         self,
@@ -72,9 +61,9 @@ class Deciding(Advising):
         force: bool = False,
         dry_run: bool = False,
     ) -> Result:
-        learning, session = self._learning(old, dry_run), self._session(session)
+        learning, session = self._files.learning(old, dry_run), self._session(session)
         action = partial(decisions.supersede, old=learning, session=session, now=time.time(), force=force)
-        return self._apply_to_store(action, [proposal], dry_run, Snapshot.index, "proposal")
+        return self._files.apply_to_store(action, [proposal], dry_run, Snapshot.index, "proposal")
 
     def edit(
         self,
@@ -85,17 +74,17 @@ class Deciding(Advising):
         lead: int | None = None,
         dry_run: bool = False,
     ) -> Result:
-        return self._apply(
-            self._editing(corrections.edit_proposal, fields, cited_paths, lead), [proposal], dry_run
+        return self._files.apply(
+            self._files.editing(corrections.edit_proposal, fields, cited_paths, lead), [proposal], dry_run
         )
 
     def redact(self, *proposals: Target, dry_run: bool = False) -> Result:
-        return self._apply(corrections.redact, proposals, dry_run)
+        return self._files.apply(corrections.redact, proposals, dry_run)
 
     def undecidable(self) -> list[Skipped]:
         """The invalid proposals, which a decision on all that is pending leaves out."""
-        invalid = (line for line in self.read().sorted_queue.invalid if line.has_own_id)
+        invalid = (line for line in self._files.read().sorted_queue.invalid if line.has_own_id)
         return [decisions.invalid(line).about(line.id) for line in invalid]
 
     def _session(self, given: str | None = None) -> str:
-        return given or read_run(self.root).session
+        return given or read_run(self._files.root).session

@@ -1,7 +1,7 @@
 """Looking after stored learnings."""
 
 import time
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from functools import partial
 
 from proposals_tui.model.actions import corrections, upkeep
@@ -11,13 +11,14 @@ from proposals_tui.model.records.jsonline import Record
 from proposals_tui.model.records.line import Line
 from proposals_tui.model.reports.history import latest_decisions
 from proposals_tui.model.result import Result
-from proposals_tui.store.commit.journal import readable
-from proposals_tui.store.facade.advising import Advising
-from proposals_tui.store.facade.base import Target
+from proposals_tui.store.facade.workspace import Target, Workspace
 
 
-class Upkeep(Advising):
-    def edit_learning(
+class Upkeep:
+    def __init__(self, files: Workspace) -> None:
+        self._files = files
+
+    def edit(
         self,
         learning: Target,
         *,
@@ -26,47 +27,43 @@ class Upkeep(Advising):
         lead: int | None = None,
         dry_run: bool = False,
     ) -> Result:
-        action = self._editing(corrections.edit_learning, fields, cited_paths, lead)
-        return self._apply_to_store(action, [learning], dry_run)
+        action = self._files.editing(corrections.edit_learning, fields, cited_paths, lead)
+        return self._files.apply_to_store(action, [learning], dry_run)
 
-    def redact_learning(self, *learnings: Target, dry_run: bool = False) -> Result:
-        return self._apply_to_store(corrections.redact_learning, learnings, dry_run)
+    def redact(self, *learnings: Target, dry_run: bool = False) -> Result:
+        return self._files.apply_to_store(corrections.redact_learning, learnings, dry_run)
 
-    def merge_learning(
-        self, learning: Target, *, into: Target, force: bool = False, dry_run: bool = False
-    ) -> Result:
-        kept, days = self._learning(into, dry_run), self.host_settings().expiry_days
+    def merge(self, learning: Target, *, into: Target, force: bool = False, dry_run: bool = False) -> Result:
+        kept, days = self._files.learning(into, dry_run), self._files.host_settings().expiry_days
         action = partial(upkeep.merge, into=kept, now=time.time(), force=force, days=days)
-        return self._apply_to_store(action, [learning], dry_run)
+        return self._files.apply_to_store(action, [learning], dry_run)
 
     def keep_quiet(
         self, *learnings: Line, fingerprints: Mapping[Line, Sequence[str]], dry_run: bool = False
     ) -> Result:
         """Silence these warnings of theirs, until a record that they are about changes."""
-        return self._apply(partial(upkeep.keep_quiet, fingerprints=fingerprints), learnings, dry_run)
+        return self._files.apply(partial(upkeep.keep_quiet, fingerprints=fingerprints), learnings, dry_run)
 
     def confirm(self, *learnings: Target, dry_run: bool = False) -> Result:
-        action = partial(upkeep.confirm, now=time.time(), days=self.host_settings().expiry_days)
-        return self._apply_to_store(action, learnings, dry_run)
+        action = partial(upkeep.confirm, now=time.time(), days=self._files.host_settings().expiry_days)
+        return self._files.apply_to_store(action, learnings, dry_run)
 
     def contradict(self, *learnings: Target, dry_run: bool = False) -> Result:
-        return self._apply_to_store(upkeep.contradict, learnings, dry_run)
+        return self._files.apply_to_store(upkeep.contradict, learnings, dry_run)
 
     def extend(self, *learnings: Target, days: int | None = None, dry_run: bool = False) -> Result:
-        return self._apply_to_store(partial(upkeep.extend, now=time.time(), days=days), learnings, dry_run)
+        return self._files.apply_to_store(
+            partial(upkeep.extend, now=time.time(), days=days), learnings, dry_run
+        )
 
     def retire(self, *learnings: Target, in_favour_of: Line | None = None, dry_run: bool = False) -> Result:
         action = partial(upkeep.retire, now=time.time(), in_favour_of=in_favour_of)
-        return self._apply_to_store(action, learnings, dry_run)
+        return self._files.apply_to_store(action, learnings, dry_run)
 
     def restore(self, *learnings: Target, dry_run: bool = False) -> Result:
         action = partial(upkeep.restore, now=time.time())
-        return self._apply_to_store(action, learnings, dry_run, partial(self._stored_or_lost, learnings))
+        return self._files.apply_to_store(action, learnings, dry_run, self._stored_or_lost)
 
-    def _stored_or_lost(self, learnings: Iterable[Target], snapshot: Snapshot) -> dict[str, Line]:
-        found = snapshot.stored()
-        for prefix in [target for target in learnings if isinstance(target, str) and target not in found]:
-            for decision in latest_decisions(snapshot, readable(self._journal.naming(prefix))):
-                if decision.state is State.LOST and decision.id.startswith(prefix):
-                    found.setdefault(decision.id, decision.written)
-        return found
+    def _stored_or_lost(self, snapshot: Snapshot) -> dict[str, Line]:
+        decided = latest_decisions(snapshot, self._files.journal.readable())
+        return {one.id: one.written for one in decided if one.state is State.LOST} | snapshot.stored()

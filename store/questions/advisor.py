@@ -4,14 +4,17 @@ import time
 from collections.abc import Iterable, Iterator, Sequence
 from pathlib import Path
 from typing import NamedTuple
-from weakref import WeakKeyDictionary
 
 from proposals_tui.model.advice.case import Case, Caution
 from proposals_tui.model.advice.cited.citations import Cite
+from proposals_tui.model.advice.cited.mentions import mentions
 from proposals_tui.model.advice.delivery.reach import Pool, Reach
-from proposals_tui.model.advice.overlaps import by_subject
+from proposals_tui.model.advice.delivery.selection import Pick
+from proposals_tui.model.advice.failures import contained
+from proposals_tui.model.advice.fixes import Fix, fixes_for
 from proposals_tui.model.advice.repeats.instructed import Instructed, PassageIndex
-from proposals_tui.model.advice.repeats.related import Related, RelatedIndex, Source, best_first, shortlist
+from proposals_tui.model.advice.repeats.passages import Passage
+from proposals_tui.model.advice.repeats.related import Related, RelatedIndex, Source, shortlist
 from proposals_tui.model.advice.warnings import warnings_for
 from proposals_tui.model.codes import WarningCode
 from proposals_tui.model.files.snapshot import Snapshot
@@ -21,10 +24,9 @@ from proposals_tui.store.host.instructions import Instructions
 from proposals_tui.store.host.rules import RuleFolder
 from proposals_tui.store.host.run import UNKNOWN_SESSION
 from proposals_tui.store.repository.repository import Repository
+from proposals_tui.store.repository.views import View
 
 _POOL_LASTS_SECONDS = 600
-_FINISHED = object()
-_MOST_SEARCHED_IN_FULL = 250
 
 
 class Advice(NamedTuple):
@@ -35,59 +37,87 @@ class Advice(NamedTuple):
     missing_paths: Sequence[str]
 
 
+class Selection(NamedTuple):
+    picks: list[Pick]
+    added: Line | None  # the learning that a proposal would become
+
+
+class _Indexes(NamedTuple):
+    snapshot: Snapshot | None
+    passages: tuple[Passage, ...]
+    records: RelatedIndex
+    instructions: PassageIndex
+
+
 class Advisor:
-    """The one owner of the indexes. The screen works in small steps; the commands take them all at once."""
+    """Answers from what it last saw of the instruction files and the repository.
+
+    `prepare` looks again, and does all at once. A screen, which must not wait, calls `notice_changes` and
+    `cites` from a thread, and `catch_up` between keys.
+    """
 
     def __init__(self, root: Path) -> None:
-        self.root, self.repository, self.index = root, Repository(root), RelatedIndex()
+        self._repository = Repository(root)
         self._rule_folder, self._instructions = RuleFolder(root), Instructions(root)
         self.rules, self._passages = self._rule_folder.read(), self._instructions.read()
-        self._passage_index = PassageIndex()
-        self._instructed: WeakKeyDictionary[Line, Instructed] = WeakKeyDictionary()
-        self._indexing: tuple[object, Iterator[None]] = None, iter(())
+        self._indexes = _Indexes(None, (), RelatedIndex(), PassageIndex())
         self._pool: tuple[object, Pool] | None = None
         self.version = 0  # rises when advice may change though the shared files have not
+        self.excerpt, self.rule_view = self._repository.excerpt, self._repository.rule_view
+        self.known_cites, self.complete_path = self._repository.known, self._repository.complete
+        self.list_paths = self._repository.prepare
 
-    def read_instructions(self) -> None:
-        """Notice changes to the rules and the instruction files."""
+    # Keeping up to date.
+
+    def notice_changes(self) -> None:
+        """To the rules, the instruction files, and the files and commits that records cite."""
         rules, passages = self._rule_folder.read(), self._instructions.read()
-        if rules is not self.rules or passages is not self._passages:
+        if self._repository.refresh() or rules is not self.rules or passages is not self._passages:
             self.rules, self._passages = rules, passages
             self.version += 1
 
-    def notice_changes(self) -> None:
-        """The same, and changes to the files and commits that records cite."""
-        self.read_instructions()
-        self.version += self.repository.refresh()
-
-    def is_indexed(self, snapshot: Snapshot) -> bool:
-        return self.index.is_current(snapshot, time.time()) and self._passage_index.passages is self._passages
-
     def catch_up(self, snapshot: Snapshot) -> Iterator[None]:
-        """Small steps that bring the indexes up to date. All callers share one run of them."""
-        while not self.is_indexed(snapshot):
-            if self._indexing[0] != (goal := (snapshot, id(self._passages))):
-                self._indexing = goal, self._index(snapshot)
-            if next(self._indexing[1], _FINISHED) is _FINISHED:
-                self._indexing = None, iter(())
-            yield
+        """Index the records and the passages. Yields between small steps, so that a caller can pause."""
+        indexed, indexed_passages, records, instructions = self._indexes
+        now, passages = time.time(), self._passages
+        if snapshot is not indexed or now >= records.valid_until:
+            earlier, records = records, RelatedIndex()
+            yield from records.build(snapshot, now, earlier)
+        if passages is not indexed_passages:
+            instructions = PassageIndex()
+            yield from instructions.build(passages)
+        self._indexes = _Indexes(snapshot, passages, records, instructions)
 
-    def _index(self, snapshot: Snapshot) -> Iterator[None]:
-        yield from self.index.catch_up(snapshot, time.time())
-        if self._passage_index.passages is not self._passages:
-            yield from self._passage_index.catch_up(self._passages)
-            self._instructed = WeakKeyDictionary()
+    def prepare(self, snapshot: Snapshot, lines: Iterable[Line]) -> None:
+        """All that advice on these records needs."""
+        self.notice_changes()
+        for _ in self.catch_up(snapshot):
+            pass
+        self.look_up(lines)
 
-    def warm_up(self, snapshot: Snapshot) -> Iterator[None]:
-        """Work out in small steps what the first advice on a long store would need in one."""
-        if not self._pool:
-            for line in snapshot.learnings.records:
-                _ = line.expires, line.age_order, line.type
-                yield
-        self.pool(snapshot)
-        yield
-        by_subject(snapshot.learnings)
-        yield
+    def look_up(self, lines: Iterable[Line]) -> None:
+        """Ask git, in a few runs, what all these records cite."""
+        self._repository.cites(lines)
+
+    def needs_look_up(self, line: Line) -> bool:
+        return not self._repository.is_current(line) and bool(mentions(line))
+
+    # Questions that may run git.
+
+    def cites(self, line: Line) -> list[Cite]:
+        return self._repository.cites([line])[line]
+
+    def view(self, cite: Cite, line: Line) -> View:
+        return self._repository.view(cite, line.created)
+
+    def fixes(self, line: Line) -> list[Fix]:
+        return fixes_for(line, self.cites(line), self._repository.missing(line))
+
+    # Questions that never wait.
+
+    @property
+    def has_listed_paths(self) -> bool:
+        return self._repository.is_prepared
 
     def pool(self, snapshot: Snapshot) -> Pool:
         now = time.time()
@@ -103,56 +133,43 @@ class Advisor:
             return pool.reach_if_stored(as_stored(changed or line))
         return pool.reach_if_stored(changed, without=line) if changed else pool.reach(line)
 
-    def warnings(self, snapshot: Snapshot, line: Line, related: Sequence[Related]) -> list[Caution]:
-        """From what the indexes and the repository know so far."""
-        return warnings_for(self._case(snapshot, line, related))
+    def preview(
+        self, snapshot: Snapshot, files: Sequence[str], task: str = "", with_: Line | None = None
+    ) -> Selection:
+        """The lines that the host would give an agent. `with_` counts a pending proposal as accepted."""
+        added = as_stored(with_) if with_ else None
+        return Selection(self.pool(snapshot).select(files, task, added), added)
 
-    def missing_paths(self, line: Line) -> list[str]:
-        return [path for path in line.paths if not self.repository.exists(path)]
+    def warnings(self, snapshot: Snapshot, line: Line) -> list[Caution]:
+        return warnings_for(self._case(snapshot, line))
 
-    def _case(self, snapshot: Snapshot, line: Line, related: Sequence[Related]) -> Case:
-        is_pending, rule = snapshot.is_pending(line), self.rules.delivering(line)
-        if line not in self._instructed:
-            self._instructed[line] = self._passage_index.about(line, rule and rule.path)
-        missing, cites = self.missing_paths(line), self.repository.known(line) or []
-        return Case(
-            line, is_pending, snapshot, time.time(), missing, cites, rule, related, self._instructed[line]
-        )
-
-    def advise(self, snapshot: Snapshot, line: Line, related: list[Related]) -> Advice:
+    def advise(self, snapshot: Snapshot, line: Line) -> Advice:
         """A record that is neither pending nor stored can only be warned about its rule."""
-        case = self._case(snapshot, line, related)
+        case = self._case(snapshot, line)
         warnings = warnings_for(case)
         if not case.is_pending and line not in snapshot.learnings.named(line.id):
             warnings = [one for one in warnings if one.code is WarningCode.RULE_DIFFERS]
-        listed = {
-            one.line: one for one in shortlist([one for one in related if one.source is not Source.EXPIRED])
-        }
-        found = {one.line: one for one in related}
+        unexpired = [one for one in case.related if one.source is not Source.EXPIRED]
+        listed = {one.line: one for one in shortlist(unexpired)}
         for other in (one.other for one in warnings if one.other and one.other not in listed):
-            listed[other] = found.get(other) or self.index.relate(line, other, _source_of(other, snapshot))
-        return Advice(
-            warnings, list(listed.values()), self.reach(snapshot, line), case.cites, case.missing_paths
+            listed[other] = self._indexes.records.relate(line, other, _source_of(other, snapshot))
+        reach = self.reach(snapshot, line)
+        return Advice(warnings, list(listed.values()), reach, case.cites, case.missing_paths)
+
+    def _case(self, snapshot: Snapshot, line: Line) -> Case:
+        *_, records, instructions = self._indexes
+        rule = self.rules.delivering(line)
+        return Case(
+            line,
+            snapshot.is_pending(line),
+            snapshot,
+            time.time(),
+            self._repository.missing(line),
+            self._repository.known(line) or [],
+            rule,
+            contained(line, lambda: records.related(line), []),
+            contained(line, lambda: instructions.about(line, rule and rule.path), Instructed()),
         )
-
-    def prepare(self, snapshot: Snapshot, lines: Iterable[Line]) -> None:
-        """All at once: the indexes, and what these records cite."""
-        for _ in self.catch_up(snapshot):
-            pass
-        self.repository.cites(lines)
-
-    def warnings_on(
-        self, snapshot: Snapshot, lines: Sequence[Line]
-    ) -> Iterator[tuple[Line, list[Caution]] | None]:
-        """Each with its warnings, after a None for every step of bringing the indexes up to date."""
-        yield from self.catch_up(snapshot)
-        self.repository.cites(lines)
-        search = self.index.scored if len(lines) <= _MOST_SEARCHED_IN_FULL else self.index.close_to
-        for line in lines:
-            yield line, self.warnings(snapshot, line, best_first(search(line)))
-
-    def related(self, line: Line) -> list[Related]:
-        return best_first(self.index.scored(line))
 
 
 def as_stored(proposal: Line) -> Line:

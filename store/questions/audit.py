@@ -1,19 +1,14 @@
 """The warnings on all of the store's unexpired learnings."""
 
 import time
-from collections import defaultdict
 from collections.abc import Iterator, Set
-from itertools import islice
 from typing import NamedTuple
 
 from proposals_tui.model.advice.case import Caution
-from proposals_tui.model.advice.repeats.related import Related, Source, best_first
 from proposals_tui.model.files.snapshot import Snapshot
 from proposals_tui.model.records.jsonline import Record
 from proposals_tui.model.records.line import Line
 from proposals_tui.store.questions.advisor import Advisor
-
-_STEPS_PER_LEARNING = 3
 
 
 class Finding(NamedTuple):
@@ -35,24 +30,15 @@ class Audit:
         self.warnings: dict[Line, list[Caution]] = {}
 
     def steps(self) -> Iterator[None]:
-        """About three for each learning. Citations count as far as the repository has been asked."""
-        yield from self._advisor.catch_up(self.snapshot)
-        related = defaultdict(list)
-        for pair in self._advisor.index.close_pairs():
-            if pair:
-                one, other, score, conflict = pair
-                related[one].append(Related(other, Source.LEARNINGS, score, conflict))
-                related[other].append(Related(one, Source.LEARNINGS, score, conflict and conflict.turned()))
-            yield
+        """Yields after each learning. The advisor must have caught up with the snapshot."""
         for line in self.learnings:
-            if warnings := self._advisor.warnings(self.snapshot, line, best_first(related.get(line, ()))):
+            if warnings := self._advisor.warnings(self.snapshot, line):
                 self.warnings[line] = warnings
             yield
 
     def all_at_once(self) -> Iterator[None]:
-        """The citations too. It yields about as often as there are learnings, and evenly."""
-        self._advisor.repository.cites(self.learnings)
-        yield from islice(self.steps(), 0, None, _STEPS_PER_LEARNING)
+        self._advisor.prepare(self.snapshot, self.learnings)
+        yield from self.steps()
 
     def findings(self, kept: Set[str]) -> tuple[list[Finding], int]:
         """Most serious first, and a pair once, under its later learning. Also how many were kept quiet."""

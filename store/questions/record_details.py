@@ -2,21 +2,21 @@
 
 from collections.abc import Iterator, Sequence
 from functools import cached_property
+from pathlib import Path
 from typing import NamedTuple
 
 from proposals_tui.model.advice.case import Caution
 from proposals_tui.model.advice.repeats.related import Related, Source, shortlist
 from proposals_tui.model.advice.safety.secrets import masked
 from proposals_tui.model.codes import SkipCode, State, WarningCode
-from proposals_tui.model.files.edits import Recorded
 from proposals_tui.model.files.snapshot import Snapshot, resolve
 from proposals_tui.model.records.agent_line import agent_line
 from proposals_tui.model.records.jsonline import Record
 from proposals_tui.model.records.line import Line
 from proposals_tui.model.reports.history import our_decisions
-from proposals_tui.model.reports.provenance import Provenance, trace
+from proposals_tui.model.reports.provenance import Provenance, by_record, trace
 from proposals_tui.model.result import Refusal
-from proposals_tui.store.commit.journal import Journal, last_forms, readable
+from proposals_tui.store.commit.journal import Journal, last_forms
 from proposals_tui.store.questions.advisor import Advice, Advisor
 from proposals_tui.store.questions.stranded import find_stranded
 
@@ -47,51 +47,33 @@ class RecordDetails(NamedTuple):
 class Inspector:
     """Reads the journal and builds the index once, for any number of records."""
 
-    def __init__(self, advisor: Advisor, journal: Journal, snapshot: Snapshot) -> None:
-        self._advisor, self._journal, self._snapshot = advisor, journal, snapshot
-        self._by_id: dict[str, list[Recorded]] = {}
-
-    def _changes(self, id_: str) -> list[Recorded]:
-        """One record is searched for. Once a second is asked about, all the pending ones are read at once."""
-        if id_ not in self._by_id:
-            found: dict[str, list[Recorded]] = {id_: []}
-            found |= {other: [] for other in (self._snapshot.pending_by_id if self._by_id else ())}
-            for recorded in readable(self._journal.about(found)):
-                for named in {recorded.id, recorded.change.other} & found.keys():
-                    found[named].append(recorded)
-            self._by_id |= found
-        return self._by_id[id_]
+    def __init__(self, root: Path, advisor: Advisor, journal: Journal, snapshot: Snapshot) -> None:
+        self._root, self._advisor, self._journal, self._snapshot = root, advisor, journal, snapshot
+        self._changes = by_record(journal.readable())
 
     @cached_property
     def _stranded(self) -> dict[str, Line]:
-        stranded = find_stranded(self._advisor.root, self._journal, self._snapshot)
+        stranded = find_stranded(self._root, self._journal, self._snapshot)
         return {line.id: line for line in stranded.lines + stranded.expired}
 
     def find(self, prefix: str) -> RecordDetails:
         try:
-            return self.about(resolve(prefix, self._snapshot.index()))
+            line = resolve(prefix, self._snapshot.index())
         except Refusal as refusal:
             if refusal.code is not SkipCode.NOT_FOUND:
                 raise
-        return self.about(
-            resolve(prefix, last_forms(readable(self._journal.naming(prefix))) | self._stranded)
-        )
+            line = resolve(prefix, last_forms(self._journal.readable()) | self._stranded)
+        return next(self.about([line]))
 
-    def provenance(self, line: Line) -> Provenance:
-        return trace(line, self._snapshot, self._changes(line.id))
-
-    def about(self, line: Line) -> RecordDetails:
-        snapshot, advisor, provenance = self._snapshot, self._advisor, self.provenance(line)
-        line, state = self._standing(line)
-        advisor.prepare(snapshot, [line])
-        advice = advisor.advise(snapshot, line, advisor.related(line))
-        if state is State.INVALID:
-            advice = advice._replace(warnings=[Caution(WarningCode.INVALID, f) for f in line.proposal_faults])
-        return RecordDetails(line, state, advice, provenance)
-
-    def about_all(self, lines: Sequence[Line]) -> Iterator[RecordDetails]:
-        self._advisor.prepare(self._snapshot, lines)  # a few runs of git for all of them
-        yield from map(self.about, lines)
+    def about(self, lines: Sequence[Line]) -> Iterator[RecordDetails]:
+        standings = list(map(self._standing, lines))
+        self._advisor.prepare(self._snapshot, [line for line, _ in standings])
+        for asked, (line, state) in zip(lines, standings, strict=True):
+            advice = self._advisor.advise(self._snapshot, line)
+            if state is State.INVALID:
+                faults = [Caution(WarningCode.INVALID, fault) for fault in line.proposal_faults]
+                advice = advice._replace(warnings=faults)
+            yield RecordDetails(line, state, advice, trace(asked, self._snapshot, self._changes[line.id]))
 
     def _standing(self, line: Line) -> tuple[Line, State]:
         snapshot = self._snapshot
@@ -103,5 +85,5 @@ class Inspector:
             return line, State.INVALID
         if line.id in self._stranded:
             return line, State.STRANDED
-        decision = our_decisions(snapshot, self._changes(line.id)).get(line.id)
+        decision = our_decisions(snapshot, self._changes[line.id]).get(line.id)
         return masked(line), decision.state if decision else State.GONE

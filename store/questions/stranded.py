@@ -41,7 +41,10 @@ class Stranded(NamedTuple):
 def find_stranded(
     root: Path, journal: Journal, snapshot: Snapshot, worktrees: Worktrees | None = None
 ) -> Stranded:
-    """The expired ones are kept apart: the host may have accepted and then dropped them long ago."""
+    """Searches the emptied queues and the other worktrees.
+
+    The expired ones are kept apart: the host may have accepted and then dropped them long ago.
+    """
     worktrees = worktrees or Worktrees(root)
     keepers = worktrees.with_own_queue()
     others = [tree for tree in worktrees.linked() if tree not in keepers]
@@ -51,7 +54,8 @@ def find_stranded(
     kept = _unknown([JsonlFile(tree, FILE_NAMES[Role.QUEUE]) for tree in keepers], snapshot)
     found = emptied | queued | kept
     if found:
-        decided = journal.decided(found) | _decided_in([*keepers, *others])
+        decided = {one.id for one in journal.readable() if one.stands and one.change.action.decides}
+        decided |= _decided_in([*keepers, *others])
         found = {id_: line for id_, line in found.items() if id_ not in decided}
     now = time.time()
     unsure = {

@@ -26,7 +26,7 @@ def evidence_for(root: Path, journal: Journal, snapshot: Snapshot, targets: Sequ
             edit.after.id for one in targets for edit in one.change.edits if edit.before and edit.after
         }
         found = defaultdict(list)
-        for recorded in journal.about(replaced):
+        for recorded in (one for one in journal.recorded() if replaced & {one.id, one.change.other}):
             for edit in recorded.change.edits:
                 for line in filter(None, (edit.before, edit.after)):
                     found[line.id].append(line)

@@ -5,7 +5,7 @@ from bisect import bisect_left
 from collections.abc import Iterable, Iterator
 from functools import cached_property
 from itertools import chain, islice
-from pathlib import Path
+from pathlib import Path, PurePath
 from typing import Self
 
 from proposals_tui.store.repository.git import git, split_nul
@@ -32,6 +32,11 @@ class FileNames:
     def ending_in(self, tail: str) -> list[str]:
         same_name = self._by_name.get(tail.rpartition("/")[2], ())
         return sorted(path for path in same_name if path.endswith("/" + tail))
+
+    @cached_property
+    def elsewhere(self) -> set[str]:
+        """The files that are not checked out, and their folders."""
+        return {str(one) for path in map(PurePath, self.not_checked_out) for one in (path, *path.parents)}
 
     def complete(self, prefix: str, limit: int) -> list[str]:
         """Up to the end of the next name, and a folder with its slash. From the root first, then by tail."""

@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import NamedTuple, Self
 
 from proposals_tui.model.advice.cited.citations import Cite, CiteState
-from proposals_tui.model.advice.cited.mentions import Kind, Mention
+from proposals_tui.model.advice.cited.mentions import Mention, MentionKind
 from proposals_tui.store.repository.file_names import FileNames
 from proposals_tui.store.repository.history import Fate, History
 from proposals_tui.store.repository.ignored import ignored_among
@@ -28,7 +28,9 @@ class Name(NamedTuple):
             path = path.removeprefix(os.path.join(root, ""))
         if path.partition("/")[0] in ("", ".", "..") or written.endswith("/") or not path.isprintable():
             return None
-        return cls(path, not written.startswith(("/", "./")), "/" not in written and not mention.in_paths)
+        # A folder such as .cursor or .github stands at the top of a project.
+        starts_at_the_top = "/" in written and written.startswith(("/", "."))
+        return cls(path, not starts_at_the_top, "/" not in written and not mention.in_paths)
 
     def among(self, listing: FileNames) -> list[str]:
         if self.path in listing.paths:
@@ -44,7 +46,7 @@ class LookUp:
         self.shown: dict[str, str | None] = {}
 
     def files(self, names: Collection[Name]) -> dict[Name, Cite | None]:
-        """The cites have neither text nor lines yet."""
+        """The file that each name means, or None. The caller adds the text and lines of each mention."""
         meant = {name: self._paths_meant(name) for name in names}
         paths = {path for paths in meant.values() for path in paths}
         missing = {path for path in paths if not self._is_there(path)}
@@ -92,16 +94,16 @@ class LookUp:
         cites: dict[str, Cite] = {}
         for path in filter(self.shown.get, paths):
             if (fate := fates.get(path)) is None:
-                cites[path] = Cite("", Kind.FILE, CiteState.FOUND, path)
+                cites[path] = Cite("", MentionKind.FILE, CiteState.FOUND, path)
             elif self.shown[fate.path]:
                 cites[fate.path] = _cite_of_missing(path, fate)
         if len(cites) > 1:
-            return Cite("", Kind.FILE, CiteState.AMBIGUOUS, candidates=tuple(cites))
+            return Cite("", MentionKind.FILE, CiteState.AMBIGUOUS, candidates=tuple(cites))
         return next(iter(cites.values()), None)
 
 
 def _cite_of_missing(path: str, fate: Fate) -> Cite:
     if not fate.is_gone:
-        return Cite("", Kind.FILE, CiteState.MOVED, fate.path, commit=fate.commit, was=path)
+        return Cite("", MentionKind.FILE, CiteState.MOVED, fate.path, commit=fate.commit, was=path)
     last_path = fate.path if fate.path != path else None
-    return Cite("", Kind.FILE, CiteState.GONE, path, commit=fate.commit, last_path=last_path)
+    return Cite("", MentionKind.FILE, CiteState.GONE, path, commit=fate.commit, last_path=last_path)

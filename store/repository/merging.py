@@ -18,8 +18,8 @@ def merge_files(base: Path, ours: Path, theirs: Path) -> Merged:
     merged = merge(_read(base, "the base"), _read(ours, "our side"), _read(theirs, "their side"))
     with explained(f"write {ours}"):
         target = ours.resolve()
-        pieces = [b"".join(line.raw + b"\n" for line in merged.lines)]
-        os.replace(durable.write_temporary(target, pieces, stat.S_IMODE(target.stat().st_mode)), target)
+        data = b"".join(line.raw + b"\n" for line in merged.lines)
+        os.replace(durable.write_temporary(target, data, stat.S_IMODE(target.stat().st_mode)), target)
     return merged
 
 

@@ -7,11 +7,12 @@ from pathlib import Path
 from weakref import WeakKeyDictionary, WeakSet
 
 from proposals_tui.model.advice.cited.citations import Cite, CiteState, cites_of
-from proposals_tui.model.advice.cited.mentions import Kind, Mention, forget_mentions, mentions
+from proposals_tui.model.advice.cited.mentions import Mention, MentionKind, mentions
 from proposals_tui.model.records.line import Line
 from proposals_tui.store.repository import views
 from proposals_tui.store.repository.file_names import FileNames
 from proposals_tui.store.repository.history import Checkout, History, full_hashes
+from proposals_tui.store.repository.ignored import ignored_among
 from proposals_tui.store.repository.look_up import LookUp, Name
 from proposals_tui.store.repository.source_files import Source, read_source, real_path
 from proposals_tui.store.repository.watch import Watch, WhatChanged
@@ -38,6 +39,7 @@ class Repository:
         self._lengths: dict[str, int | None] = {}
         self._shown: dict[str, str | None] = {}
         self._cites: WeakKeyDictionary[Line, list[Cite]] = WeakKeyDictionary()
+        self._missing: WeakKeyDictionary[Line, list[str]] = WeakKeyDictionary()
         self._up_to_date: WeakSet[Line] = WeakSet()
 
     def cites(self, lines: Iterable[Line]) -> dict[Line, list[Cite]]:
@@ -45,11 +47,14 @@ class Repository:
         with self._busy:
             new = [line for line in lines if line not in self._up_to_date]
             mentioned = [mention for line in new for mention in mentions(line)]
-            self._look_up_files({name for m in mentioned if m.kind is Kind.FILE and (name := self._name(m))})
-            self._look_up_commits({m.name for m in mentioned if m.kind is Kind.COMMIT})
+            self._look_up_files(
+                {name for m in mentioned if m.kind is MentionKind.FILE and (name := self._name(m))}
+            )
+            self._look_up_commits({m.name for m in mentioned if m.kind is MentionKind.COMMIT})
+            absent = self._absent({path for line in new for path in line.paths})
             for line in new:
                 self._cites[line] = cites_of(line, self._cite)
-                forget_mentions(line)
+                self._missing[line] = [path for path in line.paths if path in absent]
             self._up_to_date.update(new)
             return {line: self._cites[line] for line in lines}
 
@@ -113,9 +118,23 @@ class Repository:
             self.prepare()
         return self._listing.complete(prefix.removeprefix("./"), limit) if self._listing else []
 
-    def exists(self, path: str) -> bool:
-        """Is this a file or a folder in the project?"""
-        return bool(real_path(self.root, path)) and os.path.exists(self.root / path)
+    def missing(self, line: Line) -> list[str]:
+        """Those of its paths that the project lacked when `cites` was last asked."""
+        return self._missing.get(line, [])
+
+    def _absent(self, paths: set[str]) -> set[str]:
+        """A path that git ignores, or leaves out of a sparse checkout, may rightly not be on disk."""
+        for path in paths:
+            self._watch.add_name(path)
+        real = {path: real_path(self.root, path) for path in paths}
+        unseen = {path: to for path, to in real.items() if to and not os.path.exists(self.root / to)}
+        excused = set()
+        if unseen:
+            spellings = [to + end for to in unseen.values() for end in ("", "/")]
+            excused = ignored_among(self.root, spellings, ask_git=bool(self._find_checkout()))
+            excused |= self._list().elsewhere
+        lacking = {path for path, to in unseen.items() if excused.isdisjoint((to, f"{to}/"))}
+        return lacking | {path for path in paths if not real[path]}
 
     def _name(self, mention: Mention) -> Name | None:
         return Name.of(mention, self._spellings_of_root)
@@ -155,9 +174,9 @@ class Repository:
             self._commits |= full_hashes(self.root, names)
 
     def _cite(self, mention: Mention) -> Cite | None:
-        if mention.kind is Kind.COMMIT:
+        if mention.kind is MentionKind.COMMIT:
             commit = self._commits.get(mention.name)
-            return Cite(mention.text, Kind.COMMIT, CiteState.FOUND, commit=commit) if commit else None
+            return Cite(mention.text, MentionKind.COMMIT, CiteState.FOUND, commit=commit) if commit else None
         if not (name := self._name(mention)) or not (cite := self._files[name]):
             return None
         cite = cite._replace(text=mention.text, line=mention.line, end=mention.end)

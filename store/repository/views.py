@@ -5,7 +5,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from proposals_tui.model.advice.cited.citations import Cite, CiteState
-from proposals_tui.model.advice.cited.mentions import Kind
+from proposals_tui.model.advice.cited.mentions import MentionKind
 from proposals_tui.model.records.clock import day
 from proposals_tui.model.records.text import counted, shortened
 from proposals_tui.store.repository.commits import Commit, changes_since, diff_of, last_source, read_commit
@@ -29,7 +29,7 @@ class View(NamedTuple):
 
 
 def view(root: Path, checkout: Checkout | None, cite: Cite, written_at: float | None) -> View:
-    if cite.kind is Kind.COMMIT:
+    if cite.kind is MentionKind.COMMIT:
         return _commit(root, checkout, cite)
     if cite.path is None:
         shown, more = cite.candidates[:_MOST_CANDIDATES], len(cite.candidates) - _MOST_CANDIDATES
@@ -50,7 +50,7 @@ def view(root: Path, checkout: Checkout | None, cite: Cite, written_at: float | 
 
 def rule_view(root: Path, checkout: Checkout | None, path: str) -> View:
     """Many projects ignore `.claude/`. Only behind a symlink, where it could be any file, does that count."""
-    cite = Cite(path, Kind.FILE, CiteState.FOUND, path)
+    cite = Cite(path, MentionKind.FILE, CiteState.FOUND, path)
     if real_path(root, path) != path:
         return view(root, checkout, cite, None)._replace(note=_RULES_LAST)
     return _of_source(cite, path, read_source(root / path), [_RULES_LAST])._replace(file=root / path)

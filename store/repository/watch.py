@@ -1,14 +1,11 @@
 """Noticing by `stat` alone that an answer may be out of date."""
 
 import os
-from collections import deque
 from enum import Enum, auto
 from pathlib import Path
 
 from proposals_tui.store.repository.history import Checkout
 from proposals_tui.store.repository.source_files import read_source
-
-_MOST_PER_LOOK = 400  # of the cited files; a longer list takes turns
 
 Stamp = tuple[int, int, int] | None
 
@@ -34,21 +31,19 @@ class Watch:
     def __init__(self, root: Path) -> None:
         self._root = root
         self._stamps: dict[str, tuple[Stamp, WhatChanged]] = {}
-        self._always: list[str] = []
-        self._in_turn: deque[str] = deque()
 
     def add_checkout(self, checkout: Checkout | None) -> None:
-        self._add(str(self._root / ".gitignore"), WhatChanged.IGNORE_RULES, always=True)
+        self._add(str(self._root / ".gitignore"), WhatChanged.IGNORE_RULES)
         if checkout is None:
-            return self._add(str(self._root / ".git"), WhatChanged.HEAD, always=True)
+            return self._add(str(self._root / ".git"), WhatChanged.HEAD)
         own, shared = checkout.git_folder, checkout.shared_folder
         files = [own / name for name in ("HEAD", "index", "FETCH_HEAD", "reftable/tables.list")]
         branches = [line[5:] for line in read_source(own / "HEAD").lines if line.startswith("ref: ")]
         for file in (*files, *(shared / name for name in ("packed-refs", *branches))):
-            self._add(str(file), WhatChanged.HEAD, always=True)
+            self._add(str(file), WhatChanged.HEAD)
         above = self._root.parents[: checkout.prefix.count("/")]
         for file in (shared / "info/exclude", *(folder / ".gitignore" for folder in above)):
-            self._add(str(file), WhatChanged.IGNORE_RULES, always=True)
+            self._add(str(file), WhatChanged.IGNORE_RULES)
         return None
 
     def add_name(self, path: str) -> None:
@@ -60,20 +55,16 @@ class Watch:
 
     def changes(self) -> set[WhatChanged]:
         """Since the last look."""
-        turn = [self._in_turn.popleft() for _ in range(min(len(self._in_turn), _MOST_PER_LOOK))]
-        self._in_turn += turn
         changes = set()
-        for file in (*self._always, *turn):
-            before, meaning = self._stamps[file]
+        for file, (before, meaning) in self._stamps.items():
             if (now := _stamp(file)) != before:
                 self._stamps[file] = now, meaning
                 same_file = now and before and now[0] == before[0]
                 changes.add(WhatChanged.NAMES if meaning is WhatChanged.TEXT and not same_file else meaning)
         return changes
 
-    def _add(self, file: str, meaning: WhatChanged, *, always: bool = False) -> None:
+    def _add(self, file: str, meaning: WhatChanged) -> None:
         if file not in self._stamps:
-            (self._always if always else self._in_turn).append(file)
             self._stamps[file] = _stamp(file), meaning
         elif meaning is WhatChanged.IGNORE_RULES:  # a record may have cited this .gitignore before
             self._stamps[file] = self._stamps[file][0], meaning

@@ -22,9 +22,9 @@ def snapshot_of(learnings):
     return Snapshot({role: Table(learnings if role is Role.LEARNINGS else []) for role in Role})
 
 
-def indexed(learnings, index=None):
-    index = index or RelatedIndex()
-    list(index.catch_up(snapshot_of(learnings), 0))
+def indexed(learnings, earlier=None):
+    index = RelatedIndex()
+    list(index.build(snapshot_of(learnings), 0, earlier))
     return index
 
 
@@ -33,7 +33,7 @@ def conflicts_found():
     index, caught, false = indexed(lines("learnings")), [], []
     for line in lines("relations") + lines("proposals"):
         rivals = {
-            one.line.id for one in index.scored(line) if one.conflict and one.source is Source.LEARNINGS
+            one.line.id for one in index.related(line) if one.conflict and one.source is Source.LEARNINGS
         }
         if line.record.get("relation") == "contradicts":
             caught += [line.id] * (line.record["learning"] in rivals)

@@ -30,7 +30,7 @@ class FixMenu(Menu):
         self.run_worker(self._load())
 
     async def _load(self) -> None:
-        fixes = await asyncio.to_thread(self._opened.project.fixes, self._line)
+        fixes = await asyncio.to_thread(self._opened.project.advice.fixes, self._line)
         self.options = [Option(fix.title, partial(self._describe, fix), self._request(fix)) for fix in fixes]
         self._is_loaded = True
         for pane in self.query("Pane"):
@@ -40,15 +40,17 @@ class FixMenu(Menu):
         project, is_pending = self._opened.project, self._opened.snapshot.is_pending(self._line)
         if fix.fields is None:
             return Request(
-                "Redact", "", project.redact if is_pending else project.redact_learning, [self._line]
+                "Redact", "", project.queue.redact if is_pending else project.store.redact, [self._line]
             )
-        edit = project.edit if is_pending else project.edit_learning
+        edit = project.queue.edit if is_pending else project.store.edit
         return Request("Edit", "", partial(edit, fields=fix.fields), [self._line])
 
     def _describe(self, fix: Fix, prose: Prose) -> None:
         line, after = self._line, fix.applied_to(self._line)
         prose.add("Its line and reach would be:", "muted")
-        advice.line_and_reach(prose, after, self._opened.project.reach(self._opened.snapshot, line, after))
+        advice.line_and_reach(
+            prose, after, self._opened.project.advice.reach(self._opened.snapshot, line, after)
+        )
         if after.paths != line.paths:
             prose.field("Paths", ", ".join(after.paths) or "none")
         if after.evidence != line.evidence:

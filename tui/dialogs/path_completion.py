@@ -20,13 +20,13 @@ class PathCompletion:
 
     async def prepare(self) -> None:
         """Listing the files may take git a moment."""
-        await asyncio.to_thread(self._project.list_paths)
+        await asyncio.to_thread(self._project.advice.list_paths)
         self._dialog.redraw()
 
     def _offers(self) -> list[str]:
         typed = text_in(self._field).rpartition(",")[2].strip()
         if typed != self._offered[0]:
-            found = self._project.complete_path(typed, _MOST_OFFERED) if typed else []
+            found = self._project.advice.complete_path(typed, _MOST_OFFERED) if typed else []
             self._offered = typed, [] if typed in found and not typed.endswith("/") else found
         return [path for path in self._offered[1] if path != typed]
 
@@ -40,6 +40,10 @@ class PathCompletion:
         return bool(offers)
 
     def line(self, width: int) -> Text:
-        if self._dialog.field is not self._field or not self._project.has_listed_paths or not self._offers():
+        if (
+            self._dialog.field is not self._field
+            or not self._project.advice.has_listed_paths
+            or not self._offers()
+        ):
             return EMPTY
         return padded(Text.assemble(("Tab ", "key"), safe("  ".join(self._offers()), "muted")), width)

@@ -64,13 +64,13 @@ class Preview(Dialog):
     def sheet(self, width: int) -> Sheet:
         opened, prose = self.context.opened, Prose(width)
         files, task = split_paths([self._files.value]), self._task_text.value
-        picks, added = opened.project.preview(opened.snapshot, files, task, self._pending)
+        picks, added = opened.project.advice.preview(opened.snapshot, files, task, self._pending)
         if marked := added or self._line:
             this = "this proposal once accepted" if added else "this learning"
             if any(pick.line is marked for pick in picks):
                 prose.add(f"It gets {this}, marked ▸.", prefix=Text.assemble(signs.HAS_PLACE.glyph, " "))
             else:
-                rule = opened.project.rules().delivering(marked)
+                rule = opened.project.advice.rules.delivering(marked)
                 why = f"The rule {rule.path} stands in for it." if rule else ""
                 missing = f"It does not get {this}. {why}".strip()
                 prose.add(missing, "warn", prefix=Text.assemble(signs.NEVER.glyph, " "))

@@ -9,7 +9,7 @@ from rich.text import Text
 from textual.widget import Widget
 
 from proposals_tui.model.advice.cited.citations import Cite, CiteState
-from proposals_tui.model.advice.cited.mentions import Kind
+from proposals_tui.model.advice.cited.mentions import MentionKind
 from proposals_tui.model.advice.safety.secrets import mask
 from proposals_tui.model.records.line import Line
 from proposals_tui.store.repository.views import View
@@ -66,16 +66,16 @@ class Viewer(TextDialog):
         from proposals_tui.tui.widgets.source_code import SourceCode  # pygments is slow to import
 
         if self._cites is None:
-            rule = [Cite(self._rule, Kind.FILE, CiteState.FOUND, self._rule)] if self._rule else []
-            cited = self._project.cites(self._line) if self._line else []
+            rule = [Cite(self._rule, MentionKind.FILE, CiteState.FOUND, self._rule)] if self._rule else []
+            cited = self._project.advice.cites(self._line) if self._line else []
             self._cites = rule + sorted(cited, key=lambda cite: (not cite.line, cite.from_paths))
         if not self._cites:
             return None
         self._at = at % len(self._cites)
         if self._line and (self._at or not self._rule):
-            view = self._project.view(self._cites[self._at], self._line)
+            view = self._project.advice.view(self._cites[self._at], self._line)
         else:
-            view = self._project.rule_view(self._cites[0].text)
+            view = self._project.advice.rule_view(self._cites[0].text)
         cited_lines = range(view.line, (view.end or view.line) + 1) if view.line else range(0)
         return view, SourceCode(view.text, view.file_name, cited_lines)
 

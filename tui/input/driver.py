@@ -17,7 +17,7 @@ from textual import events
 from textual._xterm_parser import XTermParser
 from textual.drivers.linux_driver import LinuxDriver
 
-from proposals_tui.tui.input.framing import Frame, Framer, Kind, ends_a_paste
+from proposals_tui.tui.input.framing import Frame, FrameKind, Framer, ends_a_paste
 from proposals_tui.tui.input.keyboard import Piece, keys_of_sequence, keys_of_text, text_of_keys
 
 _IDLE_SECONDS = 0.1
@@ -103,10 +103,10 @@ class TerminalDriver(LinuxDriver):
             if ends_a_paste(frame):
                 self.process_message(events.Paste(text_of_keys(self._keys)))
                 self._keys = []
-            elif frame.kind is Kind.PASTE:
+            elif frame.kind is FrameKind.PASTE:
                 self._send_keys()
                 self.process_message(events.Paste(frame.text.replace("\0", "")))
-            elif frame.kind is Kind.TEXT:
+            elif frame.kind is FrameKind.TEXT:
                 self._keys += keys_of_text(frame.text)
             elif _REPORT.fullmatch(frame.text):
                 self._report(frame.text)

@@ -36,18 +36,18 @@ _FRAME = re.compile(
 _NOT_UTF8 = re.compile("[\udc80-\udcff]")
 
 
-class Kind(StrEnum):
+class FrameKind(StrEnum):
     TEXT = auto()
     SEQUENCE = auto()
     PASTE = auto()
 
 
 class Frame(NamedTuple):
-    kind: Kind
+    kind: FrameKind
     text: str
 
 
-def _without_bad_bytes(kind: Kind, text: str) -> Frame:
+def _without_bad_bytes(kind: FrameKind, text: str) -> Frame:
     return Frame(kind, _NOT_UTF8.sub("", text))
 
 
@@ -88,7 +88,7 @@ class Framer:
         if self._pasted is not None:
             yield self._end_paste(held)
         elif held == ESC:
-            yield Frame(Kind.SEQUENCE, ESC)
+            yield Frame(FrameKind.SEQUENCE, ESC)
 
     def _take(self, form: str | None, text: str) -> Iterator[Frame]:
         if text == _PASTE_START:
@@ -96,15 +96,15 @@ class Framer:
         elif form == "unfinished":
             self._held = text
         elif form == "text":
-            yield _without_bad_bytes(Kind.TEXT, text)
+            yield _without_bad_bytes(FrameKind.TEXT, text)
         elif form != "broken":
-            yield Frame(Kind.SEQUENCE, text)
+            yield Frame(FrameKind.SEQUENCE, text)
 
     def _end_paste(self, last: str) -> Frame:
         parts, self._pasted = self._pasted or [], None
-        return _without_bad_bytes(Kind.PASTE, "".join([*parts, last]))
+        return _without_bad_bytes(FrameKind.PASTE, "".join([*parts, last]))
 
 
 def ends_a_paste(frame: Frame) -> bool:
     """A closing bracket on its own: the paste held one itself, or stalled for too long."""
-    return frame == (Kind.SEQUENCE, _PASTE_END)
+    return frame == (FrameKind.SEQUENCE, _PASTE_END)

@@ -56,14 +56,16 @@ class ProposalRequests:
                 renewed and len(done) > 1
             )
 
-        return self._request("Accept", "Accepted {}.", self._project.accept, lines)._replace(then=then)
+        return self._request("Accept", "Accepted {}.", self._project.queue.accept, lines)._replace(then=then)
 
     def accept(self, lines: Sequence[Line]) -> Reply:
         return self._unless_held(self._accepting(lines)) if len(lines) == 1 else self._in_bulk(lines)
 
     def _in_bulk(self, lines: Sequence[Line]) -> Request:
         return self._accepting(lines)._replace(
-            action=self._project.accept_unless_warned, confirmed=self._project.accept, label=self._signed
+            action=self._project.queue.accept_unless_warned,
+            confirmed=self._project.queue.accept,
+            label=self._signed,
         )
 
     def _signed(self, line: Line) -> str:
@@ -95,24 +97,24 @@ class ProposalRequests:
         return _asking(self.discard(lines)._replace(which=f" below {threshold:.2f}"))
 
     def redact(self, line: Line) -> Request:
-        return Request("Redact", "Redacted {}.", self._project.redact, [line])
+        return Request("Redact", "Redacted {}.", self._project.queue.redact, [line])
 
     def merge(self, line: Line, learning: Line) -> Reply:
-        merge = partial(self._project.merge, into=learning)
+        merge = partial(self._project.queue.merge, into=learning)
         return self._unless_held(self._request("Merge", "Merged {}.", merge, [line]), replacing=line)
 
     def supersede(self, line: Line, learning: Line) -> Reply:
-        supersede = partial(self._project.supersede, old=learning)
+        supersede = partial(self._project.queue.supersede, old=learning)
         return self._unless_held(self._request("Supersede", "Accepted {}.", supersede, [line]), learning)
 
     def recover(self) -> Reply:
-        stranded = self._project.stranded(self._opened.snapshot)
+        stranded = self._project.intake.stranded(self._opened.snapshot)
         if not (lines := stranded.lines):
             return Message("No stranded proposals.")
         return Request(
             "Recover",
             "Recovered {}.",
-            self._project.recover,
+            self._project.intake.recover,
             lines,
             then=lambda result: self._review.go_to(result.done[0]),
             ask=True,

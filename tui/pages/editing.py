@@ -24,7 +24,7 @@ class Editing:
 
     def _saving(self, line: Line) -> Callable[[Record], Message]:
         opened = self._context.opened
-        edit = opened.project.edit_learning if self._is_learning(line) else opened.project.edit
+        edit = opened.project.store.edit if self._is_learning(line) else opened.project.queue.edit
         return lambda fields: opened.write(
             Request("Edit", "Edited {}.", partial(edit, fields=fields), [line])
         )

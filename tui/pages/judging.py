@@ -8,7 +8,6 @@ from functools import lru_cache
 from typing import TYPE_CHECKING, Any
 
 from proposals_tui.model.advice.case import Caution
-from proposals_tui.model.codes import WarningCode
 from proposals_tui.model.records.line import Line
 from proposals_tui.tui.dialogs.dialog import Handler, Reply
 from proposals_tui.tui.input.commands import Command
@@ -52,9 +51,6 @@ class Judging:
             return
         from proposals_tui.tui.widgets import advice as drawing
 
-        stale = {path for cite in advice.cites if cite.is_stale for path in cite.listed_as}
-        if stale >= set(advice.missing_paths):  # the stale citation says more about the same paths
-            warnings = [warning for warning in warnings if warning.code is not WarningCode.MISSING_FILE]
         drawing.verdict(prose, advice.reach, warnings, fixes(line, advice), self._context.key)
         prose.gap()
         lesson.evidence(prose, line)
@@ -101,8 +97,8 @@ class Judging:
         from proposals_tui.tui.dialogs.viewer import CITES_NOTHING, Viewer
 
         project = self._opened.project
-        rule = project.rules().delivering(line)
-        if not rule and (not mentions(line) or project.known_cites(line) == []):
+        rule = project.advice.rules.delivering(line)
+        if not rule and (not mentions(line) or project.advice.known_cites(line) == []):
             return Message(CITES_NOTHING)
         return Viewer(self._context, line, rule and rule.path)
 
@@ -110,5 +106,5 @@ class Judging:
         from proposals_tui.model.advice.cited.citations import cited_paths
         from proposals_tui.tui.dialogs.preview import Preview
 
-        cites = self._opened.project.known_cites(line) if line else None
+        cites = self._opened.project.advice.known_cites(line) if line else None
         return Preview(self._context, line, line.paths or cited_paths(line, cites or ()) if line else [])

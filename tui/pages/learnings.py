@@ -56,7 +56,7 @@ class LearningsPage(Page[Standing]):
         }
 
     def _reach(self, line: Line) -> "Reach":
-        return self.project.reach(self.opened.snapshot, line)
+        return self.project.advice.reach(self.opened.snapshot, line)
 
     def follow(self, *, ours: bool) -> None:
         if (
@@ -145,11 +145,11 @@ class LearningsPage(Page[Standing]):
     def handlers(self) -> dict[Command, Handler]:
         project = self.project
         changes: dict[Command, tuple[str, str, Callable[..., Result]]] = {
-            Command.CONFIRM: ("Confirm", "Confirmed {}.", project.confirm),
-            Command.CONTRADICT: ("Contradict", "Contradicted {}.", project.contradict),
-            Command.EXTEND: ("Extend", "Extended {}.", project.extend),
-            Command.RETIRE: ("Retire", "Retired {}.", project.retire),
-            Command.RESTORE: ("Restore", "Restored {}.", project.restore),
+            Command.CONFIRM: ("Confirm", "Confirmed {}.", project.store.confirm),
+            Command.CONTRADICT: ("Contradict", "Contradicted {}.", project.store.contradict),
+            Command.EXTEND: ("Extend", "Extended {}.", project.store.extend),
+            Command.RETIRE: ("Retire", "Retired {}.", project.store.retire),
+            Command.RESTORE: ("Restore", "Restored {}.", project.store.restore),
         }
         on_stored = {Command.FIX: self._fix, Command.COMPARE: self._judging.compare}
         return {

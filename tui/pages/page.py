@@ -1,7 +1,7 @@
 """What every page has: a list with its keys, and the detail of the current row."""
 
 from collections import Counter
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable
 from functools import partial
 from typing import ClassVar, Generic, TypeVar
 
@@ -27,8 +27,6 @@ class Page(Generic[T]):
     def __init__(self, context: Context, listing: Listing[T]) -> None:
         self.context, self.opened, self.listing = context, context.opened, listing
         self.project = self.opened.project
-        # What the page has yet to do between keys. Each step says whether there is something new to draw.
-        self.steps: Iterator[bool] | None = None
         self._loaded_from: object = None
         self._counts: Counter[str] = Counter()
         self._column: tuple[object, int, TypeColumn] = None, 0, TypeColumn(0)

@@ -45,8 +45,9 @@ class Pairs:
         if pair.conflict:
             why = [f"{_WOULD_STRENGTHEN} the learning, and drop the proposal's text:", learning.insight]
             merge = partial(self._asking, "Merge, though they may conflict?", why, merge)
-        revives = "revive" if pair.source is Source.EXPIRED else "count as a confirmation of"
-        merging = Offer(Command.MERGE, f"{revives} {name}", merge)
+        verb = "revive" if pair.source is Source.EXPIRED else "confirm"
+        text = "keep its text" if learning.has_insight else "give it this text"
+        merging = Offer(Command.MERGE, f"they agree: {verb} {name}, and {text}", merge)
         replace = partial(deciding.supersede, proposal, learning)
         replacing = Offer(Command.SUPERSEDE, f"replace {name} with the proposal", replace)
         is_rival = proposal.prune_key == learning.prune_key
@@ -90,9 +91,7 @@ class Pairs:
                     Command.KEEP_BOTH, "keep it, and stop warning", partial(upkeep.keep_beside, line, None)
                 ),
             ]
-        merging = Offer(
-            Command.MERGE, "merge them, keeping the text that you pick", partial(self._pick, other)
-        )
+        merging = Offer(Command.MERGE, "they agree: merge, and pick the text", partial(self._pick, other))
         replacing = [
             Offer(
                 Command.SUPERSEDE,
@@ -117,7 +116,7 @@ class Pairs:
                 prose.gap()
                 prose.add(f"{merged.label} counts as a confirmation of it, and goes to the archive.", "muted")
 
-            merge = partial(self._context.opened.project.merge_learning, into=kept)
+            merge = partial(self._context.opened.project.store.merge, into=kept)
             title = f"Keep {which} text: {shortened(kept.headline)}"
             return Option(title, describe, Request("Merge", "", merge, [merged], "learning"))
 

@@ -38,7 +38,7 @@ class ProblemsPage(Page[Problem]):
         super().__init__(context, Listing([ALL, "Errors", "Warnings"]))
 
     def rows(self) -> list[Row[Problem]]:
-        problems = self.project.check(self.opened.snapshot)
+        problems = self.project.repairs.check(self.opened.snapshot)
         self.opened.health = self.opened.health._replace(problems=len(problems))
         return [
             Row(_key(p), _searchable(p), (ALL, f"{p.severity.title()}s"), p)
@@ -107,7 +107,7 @@ class ProblemsPage(Page[Problem]):
         kept = row.item.alternatives[0]
 
         def keep(_line: Line, *, dry_run: bool) -> Result:
-            return self.project.keep(kept.code, dry_run=dry_run)
+            return self.project.repairs.keep(kept.code, dry_run=dry_run)
 
         return Request("Keep", "", keep, [kept.line], "version")
 
@@ -125,15 +125,15 @@ class ProblemsPage(Page[Problem]):
 
     def _ask_to_repair(self) -> Reply:
         try:
-            steps = self.project.repair_steps(dry_run=True)
-            plan = self.project.repair(steps, dry_run=True).messages
+            steps = self.project.repairs.repair_steps(dry_run=True)
+            plan = self.project.repairs.repair(steps, dry_run=True).messages
         except StoreError as error:
             return refusal(f"Can't repair. {error}")
         if not plan:
             return Message("Nothing here can be repaired automatically.")
 
         def repair(*_steps: object, dry_run: bool) -> Result:
-            result = self.project.repair(steps, dry_run=dry_run)
+            result = self.project.repairs.repair(steps, dry_run=dry_run)
             said = f"Repaired, in {counted(len(result.messages), 'step')}."
             return Result(["repair"] * bool(result.done or result.ok), result.skipped, messages=[said])
 

@@ -20,7 +20,7 @@ class LearningRequests:
         return attention.warnings.get(line) or attention.loud(line, advice.warnings if advice else ())
 
     def retire(self, line: Line, in_favour_of: Line | None = None) -> Request:
-        retire = partial(self._project.retire, in_favour_of=in_favour_of)
+        retire = partial(self._project.store.retire, in_favour_of=in_favour_of)
         return Request("Retire", "Retired {}.", retire, [line], "learning")
 
     def keep(self, lines: Sequence[Line]) -> Reply:
@@ -35,7 +35,7 @@ class LearningRequests:
         prints = {line: [one.fingerprint(line) for one in found] for line, found in warnings.items() if found}
         if not prints:
             return Message("There is no warning to silence.")
-        keep = partial(self._project.keep_quiet, fingerprints=prints)
+        keep = partial(self._project.store.keep_quiet, fingerprints=prints)
         return Request(
             "Keep", "Kept {} as they are.", keep, list(prints), "learning", then=self._opened.reread_kept
         )

@@ -1,8 +1,9 @@
 """The learnings that need attention: the latest audit, less what has been dealt with since."""
 
-from collections.abc import Iterable, Set
+from collections.abc import Container, Iterable, Set
 
 from proposals_tui.model.advice.case import Caution
+from proposals_tui.model.codes import WarningCode
 from proposals_tui.model.files.snapshot import Snapshot
 from proposals_tui.model.records.line import Line
 
@@ -29,7 +30,7 @@ class Attention:
         """At once, and ahead of the next audit, a warning goes with either of its learnings."""
         stored = {None, *snapshot.learnings.records}
         standing = (
-            (line, [one for one in self.loud(line, warnings) if one.other in stored])
+            (line, [one for one in self.loud(line, warnings) if _needs_a_decision(one, stored)])
             for line, warnings in (self._audited or {}).items()
             if line in stored
         )
@@ -39,3 +40,8 @@ class Attention:
     def loud(self, line: Line, warnings: Iterable[Caution]) -> list[Caution]:
         """Those that the person has not chosen to keep."""
         return [one for one in warnings if not self._kept or one.fingerprint(line) not in self._kept]
+
+
+def _needs_a_decision(warning: Caution, stored: Container[Line | None]) -> bool:
+    """Most learnings have no paths, and are none the worse for it."""
+    return warning.other in stored and warning.code is not WarningCode.UNSCOPED

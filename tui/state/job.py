@@ -20,7 +20,7 @@ class Job:
         self.is_stopping = True
 
     async def run(self, *, dry_run: bool) -> Result:
-        with self._project.reporting(self._report):
+        with self._project.files.reporting(self._report):
             return await asyncio.to_thread(attempt, self._request, dry_run=dry_run)
 
     def _report(self, done: int, total: int) -> bool:

@@ -78,13 +78,6 @@ class Listing(Generic[T]):
         self.query, self.type, self._last_seen = query, type_, {}
         self.refilter()
 
-    def count_closed(self, row: Row[T]) -> None:
-        """What `refilter` would do after one shown row was decided, without its passes over a long list."""
-        self.open_in_tab.remove(row)
-        self.open_shown -= 1
-        if row in self._matching:
-            self.confidences -= Counter([row.line.confidence])
-
     def _ordered(self, rows: list[Row[T]]) -> list[Row[T]]:
         by = self.tab_orders.get(self.tab) if self.order == "oldest" else self.orders[self.order]
         return sorted(rows, key=lambda row: by(row.line)) if by else rows
@@ -115,22 +108,6 @@ class Listing(Generic[T]):
         self.refilter(pin=not ours)
         if self.current is not successor:
             self.cursor = max(0, min(position, len(self.shown) - 1))
-
-    def drop_rows(self, rows: Iterable[Row[T]], *, ours: bool) -> None:
-        """What `replace_rows` would do if only these few had gone, without its passes over a long list."""
-        self.before_update(ours=ours)
-        for row in rows:
-            self.marks.discard(row.key)
-            if row in self._matching:
-                self.confidences -= Counter([row.line.confidence] * row.open)
-            if row in self.shown:
-                self.open_shown -= row.open
-                self.cursor -= self.shown.index(row) < self.cursor
-            lists = (self.rows, self.open_in_tab, self._matching, self.shown)
-            for held in {id(one): one for one in lists}.values():  # two of them may be one list
-                if row in held:
-                    held.remove(row)
-        self.cursor = max(0, min(self.cursor, len(self.shown) - 1))
 
     def move_to(self, position: int) -> None:
         self.cursor = max(0, min(position, len(self.shown) - 1))

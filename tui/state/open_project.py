@@ -39,11 +39,10 @@ class News(NamedTuple):
 class OpenProject:
     def __init__(self, project: Project, *, demo: bool = False) -> None:
         self.project, self.demo = project, demo
-        self._began = time.time()
         self._finished: list[str] = []
-        project.tell_finished(self._finished.append)
+        project.files.tell_finished(self._finished.append)
         try:
-            project.settle()
+            project.files.settle()
             self.greeting = self.with_finished(Message())
         except StoreError as error:
             self.greeting = refusal(str(error))
@@ -54,7 +53,7 @@ class OpenProject:
         self._checked_worktrees_at = 0.0
         self._announced: Message | None = None
         self._arrivals: list[Line] = []
-        self.main_checkout = project.main_checkout()
+        self.main_checkout = project.worktrees.main
         self.health = Health(len(unusable(self.snapshot, [Role.QUEUE])))  # the rest is examined later
         self.review = Review()
         self.advice = AdviceFeed(project, self.snapshot)
@@ -140,16 +139,18 @@ class OpenProject:
 
     def reread_kept(self, _result: object = None) -> None:
         """Keeping a warning, and undoing that, changes only the journal."""
-        self.attention.keep(self.project.kept_warnings(), self.snapshot)
+        self.attention.keep(self.project.changes.kept_warnings(), self.snapshot)
 
     def examine(self, snapshot: Snapshot) -> Health:
         """Reads more files and the journal, so it runs in a thread, and changes nothing."""
-        stranded = self.project.stranded(snapshot)
+        stranded = self.project.intake.stranded(snapshot)
         unsure = sum(line.id in stranded.unsure for line in stranded.lines)
-        return Health(len(self.project.check(snapshot)), len(stranded.lines), unsure, len(stranded.kept))
+        return Health(
+            len(self.project.repairs.check(snapshot)), len(stranded.lines), unsure, len(stranded.kept)
+        )
 
     def summary(self) -> str:
-        counts = Counter(own.change.action.decides for own in self.project.own_changes(self._began - 1))
+        counts = Counter(own.change.action.decides for own in self.project.changes.own_changes())
         states = (State.ACCEPTED, State.MERGED, State.DISCARDED)
         decided = [f"{counts[state]} {state}" for state in states if counts[state]]
         where = "the demo (now deleted)" if self.demo else self.project.root

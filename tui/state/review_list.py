@@ -49,9 +49,6 @@ class Review(Listing[State]):
         left = sum(not row.open for row, _, _ in changes)
         sentence = "" if ours else self._what_happened(changes)
         self.unmark(row for row, _, _ in changes if not (ours and row.open))
-        if ours and current and differing == {current.key} and left and current in self.open_in_tab:
-            self._count_decided(current)
-            return Update([], left, "", False)
         arrived = self._add_new(snapshot, differing)
         # A row that is gone keeps its place under the cursor, so that no other slides beneath the next key.
         self._drop_gone(keep=current if snapshot.pending and not ours else None)
@@ -89,12 +86,6 @@ class Review(Listing[State]):
                     return f"{was.label} is gone from the queue."
                 return f"{was.label} {'changed on disk' if row.open else f'was {row.item} elsewhere'}."
         return ""
-
-    def _count_decided(self, row: Row[State]) -> None:
-        """The usual key press needs no pass over a long list."""
-        self.pending_by_wave -= Counter([row.line.wave])
-        self.new_waves.intersection_update(self.pending_by_wave)
-        self.count_closed(row)
 
     def _add_new(self, snapshot: Snapshot, ids: set[str]) -> list[Line]:
         new_ids = ids - self._by_id.keys()

@@ -77,7 +77,7 @@ def verdict(prose: Prose, reach: Reach, warnings: Sequence[Caution], fixes: Sequ
             hint = _hint(key(Command.EDIT), "edits") if warning.code is WarningCode.STEERING else EMPTY
         sign = Text.assemble(signs.of_warning(warning.code), " ")
         prose.add_with_hint(safe(warning.message, "warn"), hint, prefix=sign)
-        if warning.passage:
+        if warning.passage and warning.passage.conflict:
             quote = padded(safe(mask(warning.passage.passage.text), "muted"), prose.width - 4)
             prose.lines.append(Text.assemble(("  │ ", "frame"), quote))
 

@@ -14,8 +14,8 @@ def undo_request(context: Context, page: Page[Any]) -> Request | Message:
     """It asks first about a change that was made outside this window."""
     project = context.opened.project
     try:
-        project.begin()
-        targets = project.latest_changes()
+        project.files.begin()
+        targets = project.changes.latest_changes()
     except StoreError as error:
         return refusal(str(error))
     if not targets:
@@ -28,15 +28,15 @@ def undo_request(context: Context, page: Page[Any]) -> Request | Message:
         page.follow(ours=True)
         page.listing.point_at(result.done[0])
 
-    is_own = project.is_own(targets[0])
+    is_own = project.changes.is_own(targets[0])
     return Request(
         "Undo",
         f"Undid {targets[0].change.action.noun} of {{}}.",
-        project.undoing(targets),
+        project.changes.undoing(targets),
         targets,
         "record",
         then=then,
         ask=not is_own,
         why="" if is_own else "This was done outside this window:",
-        label=lambda target: f"· {project.describe(target)}",
+        label=lambda target: f"· {project.changes.describe(target)}",
     )

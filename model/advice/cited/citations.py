@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterable
 from enum import StrEnum
 from typing import NamedTuple
 
-from proposals_tui.model.advice.cited.mentions import Kind, Mention, mentions
+from proposals_tui.model.advice.cited.mentions import Mention, MentionKind, mentions
 from proposals_tui.model.records.limits import LONGEST_PATH, MOST_PATHS, are_paths
 from proposals_tui.model.records.line import Line
 from proposals_tui.model.records.text import utf16_length
@@ -20,7 +20,7 @@ class CiteState(StrEnum):
 
 class Cite(NamedTuple):
     text: str
-    kind: Kind
+    kind: MentionKind
     state: CiteState
     path: str | None = None
     line: int | None = None
@@ -49,8 +49,14 @@ def cites_of(line: Line, look_up: Callable[[Mention], Cite | None]) -> list[Cite
     """Each thing once, in the order of its first mention."""
     cites: dict[object, Cite] = {}
     read_up_to = 0
+    spelt_out = {one.name.rpartition("/")[2]: one for one in reversed(mentions(line)) if "/" in one.name}
     for mention in mentions(line):
-        if (mention.span and mention.span.start < read_up_to) or not (cite := look_up(mention)):
+        if mention.span and mention.span.start < read_up_to:
+            continue
+        if not (cite := look_up(mention)):
+            continue
+        # `hooks.json` beside `.cursor/hooks.json` is that file, and not one in another folder.
+        if (longer := spelt_out.get(mention.name)) and cite.path != mention.name and not look_up(longer):
             continue
         read_up_to = max(read_up_to, mention.span.stop)
         same = (cite.path, cite.was, cite.commit, cite.candidates, cite.line, cite.end)

@@ -8,6 +8,7 @@ from itertools import islice
 from typing import NamedTuple
 from weakref import WeakKeyDictionary
 
+from proposals_tui.model.advice.failures import contained
 from proposals_tui.model.records.line import Line
 
 MOST_MENTIONS = 1000  # in one field, so that hostile text can't ask for a million look-ups
@@ -24,14 +25,14 @@ _PRODUCTS = frozenset(
 )
 
 
-class Kind(StrEnum):
+class MentionKind(StrEnum):
     FILE = "file"
     COMMIT = "commit"
 
 
 class Mention(NamedTuple):
     text: str
-    kind: Kind
+    kind: MentionKind
     name: str  # the text without its line numbers
     line: int | None = None
     end: int | None = None
@@ -68,20 +69,19 @@ _known: WeakKeyDictionary[Line, list[Mention]] = WeakKeyDictionary()
 def mentions(line: Line) -> list[Mention]:
     """In the order of subject, insight, evidence and paths."""
     if (found := _known.get(line)) is None:
-        found, offset = [], 0
-        for text in (line.subject, line.insight, line.evidence):
-            found += _in_text(text, offset)
-            offset += len(text)
-        for path in line.paths[:MOST_MENTIONS]:
-            if len(path) <= _LONGEST_NAME and (match := _patterns().whole.fullmatch(path)):
-                found.append(Mention(path, Kind.FILE, match["name"], *_lines(match), in_paths=True))
-        _known[line] = found
+        found = _known[line] = contained(line, lambda: _find(line), [])
     return found
 
 
-def forget_mentions(line: Line) -> None:
-    """Once the repository has been asked, they only take memory."""
-    _known.pop(line, None)
+def _find(line: Line) -> list[Mention]:
+    found, offset = [], 0
+    for text in (line.subject, line.insight, line.evidence):
+        found += _in_text(text, offset)
+        offset += len(text)
+    for path in line.paths[:MOST_MENTIONS]:
+        if len(path) <= _LONGEST_NAME and (match := _patterns().whole.fullmatch(path)):
+            found.append(Mention(path, MentionKind.FILE, match["name"], *_lines(match), in_paths=True))
+    return found
 
 
 def _in_text(text: str, offset: int) -> list[Mention]:
@@ -94,7 +94,7 @@ def _in_text(text: str, offset: int) -> list[Mention]:
 def _commits(text: str, offset: int) -> Iterator[Mention]:
     for match in _patterns().hash.finditer(text):
         span = range(offset + match.start(), offset + match.end())
-        yield Mention(match[0], Kind.COMMIT, match[0].lower(), span=span)
+        yield Mention(match[0], MentionKind.COMMIT, match[0].lower(), span=span)
 
 
 def _files(text: str, offset: int) -> Iterator[Mention]:
@@ -103,7 +103,7 @@ def _files(text: str, offset: int) -> Iterator[Mention]:
         match = patterns.whole.fullmatch(quoted[0][1:-1])
         if match and " " in match["name"] and patterns.file.search(match["name"]):
             span = range(offset + quoted.start(), offset + quoted.end())
-            yield Mention(match[0], Kind.FILE, match["name"], *_lines(match), span=span)
+            yield Mention(match[0], MentionKind.FILE, match["name"], *_lines(match), span=span)
     seen, end = set(), 0
     for word in text.split():
         start = text.find(word, end)
@@ -129,7 +129,7 @@ def _in_word(word: str, offset: int) -> Iterator[Mention]:
                 seen.add((start, stop))
                 stop = match.end() if line else stop
                 span = range(offset + start, offset + stop)
-                yield Mention(word[start:stop], Kind.FILE, name, line, end, span=span)
+                yield Mention(word[start:stop], MentionKind.FILE, name, line, end, span=span)
 
 
 def _trimmed(word: str, start: int, stop: int) -> Iterator[tuple[int, int]]:

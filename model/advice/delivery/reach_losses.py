@@ -15,7 +15,7 @@ class Loss(NamedTuple):
 
 
 def reach_losses(before: Pool, after: Pool) -> list[Loss]:
-    """Build both pools for the same moment. A learning that has left the store is not listed."""
+    """The learnings that stay in the store and reach fewer agents. Both pools must be for the same moment."""
     losses = []
     for old, line in _at_risk(before, after):
         if message := _what_is_lost(before, after, old, line):

@@ -1,16 +1,15 @@
 """For a record, the passage of the instruction files that says it already, and one that it may reverse."""
 
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from itertools import chain, islice, product, starmap
 from math import sqrt
 from typing import NamedTuple
 
 from proposals_tui.model.advice.repeats.passages import Passage
 from proposals_tui.model.advice.wording.clauses import Sentence, sentences_of
-from proposals_tui.model.advice.wording.conflicts import conflict_between, statements
+from proposals_tui.model.advice.wording.conflicts import conflict_between
 from proposals_tui.model.advice.wording.disagreement import Conflict
-from proposals_tui.model.advice.wording.outlines import OutlineIndex, forms_of
 from proposals_tui.model.advice.wording.words import NUMBER, is_family
 from proposals_tui.model.records.line import Line
 
@@ -58,38 +57,28 @@ class PassageIndex:
     """Compares stems sentence by sentence, since a lesson's story would drown a short passage."""
 
     def __init__(self) -> None:
-        self.passages: tuple[Passage, ...] = ()
         self._parts: dict[Passage, list[Stems]] = {}
         self._holders: dict[str, list[Passage]] = {}
-        self._outlines: OutlineIndex[Passage] = OutlineIndex()
 
-    def catch_up(self, passages: tuple[Passage, ...]) -> Iterator[None]:
-        """In small steps. Until the last, questions are answered from the passages before."""
-        if passages is self.passages:
-            return
-        parts, holders, outlines = {}, dict[str, list[Passage]](), OutlineIndex[Passage]()
+    def build(self, passages: Iterable[Passage]) -> Iterator[None]:
+        """Yields after each passage, so that a screen can answer keys in between."""
         for passage in passages:
-            parts[passage] = _parts(sentences_of(passage.text))
-            outlines.add(passage, forms_of(statements(passage.text)))
-            for stem in parts[passage][0]:
-                holders.setdefault(stem, []).append(passage)
+            self._parts[passage] = _parts(sentences_of(passage.text))
+            for stem in self._parts[passage][0]:
+                self._holders.setdefault(stem, []).append(passage)
             yield
-        self.passages, self._parts, self._holders, self._outlines = passages, parts, holders, outlines
 
     def about(self, line: Line, leaving_out: str | None = None) -> Instructed:
         """`leaving_out` is the path of the record's own rule."""
-        if not self.passages:
+        if not self._parts:
             return Instructed()
         scores = self._scores(line, leaving_out)
-        forms = forms_of(statements(line))
-        for passage in self._outlines.worded_otherwise(forms, lambda one: one.path != leaving_out):
-            scores.setdefault(passage, 0.0)
         matches = [
-            PassageMatch(passage, round(score, 3), conflict_between(line, passage.text, score))
+            PassageMatch(passage, round(score, 3), conflict_between(line, passage.text))
             for passage, score in sorted(scores.items(), key=lambda scored: (-scored[1], len(scored[0].text)))
         ]
         return Instructed(
-            said=next((match for match in matches if match.score and not match.conflict), None),
+            said=next((match for match in matches if not match.conflict), None),
             reversed=next((match for match in matches if match.conflict), None),
         )
 

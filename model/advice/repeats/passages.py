@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from functools import cache
 from typing import TYPE_CHECKING, NamedTuple
 
-from proposals_tui.model.advice.wording.clauses import sentence_spans
+from proposals_tui.model.records.sentences import sentence_spans
 
 if TYPE_CHECKING:
     from markdown_it import MarkdownIt
@@ -64,7 +64,7 @@ def _pieces(block: str) -> Iterator[tuple[int, str]]:
         return
     spans = list(sentence_spans(block))
     if spans:
-        yield block.count("\n", 0, spans[0][0]), block
+        yield block.count("\n", 0, len(block) - len(block.lstrip())), block
     down = position = 0
     for start, end in spans if len(block) > _LONG_PARAGRAPH and spans[1:] else ():
         down, position = down + block.count("\n", position, start), start

@@ -1,7 +1,6 @@
 """Text as sentences and clauses: what each is about, and whether it affirms or denies that."""
 
 import re
-from collections.abc import Iterator
 from functools import lru_cache
 from itertools import pairwise
 from operator import attrgetter
@@ -9,13 +8,10 @@ from operator import attrgetter
 from proposals_tui.model.advice.wording import lexicon
 from proposals_tui.model.advice.wording.words import NUMBER, Part, Word, quantity, token_pattern, word_of
 from proposals_tui.model.records.cached import once
+from proposals_tui.model.records.sentences import sentences
 
 Span = tuple[int, int]
 
-_SENTENCE_END = re.compile(
-    r"[.!?](?!(?<=\d\.) (?:Jan|Feb|Mär|Apr|Mai|Ju[nl]i|August|Sept|Okt|Nov|Dez))"
-    r"(?<!\b[a-zA-Z]\.[a-zA-Z]\.)(?<!\b[zB]\.)(?<!\bvs\.)[\"'”*)]{0,3}(?:\s|$)|[。！？]|\n(?=\s{0,8}[-*A-Z])"
-)
 _HALVING = re.compile(r"[:;]\*{0,2}\s")
 _NAME = re.compile(r".+[A-Z_\d].*")
 _MOST_CHOICES = 6
@@ -30,7 +26,7 @@ _DOUBLING = frozenset(("without", "ohne", "off", "avoid", "vermeiden"))
 
 
 class Clause:
-    """`terms` and `negations` are positions among the words of the sentence."""
+    """A part of a sentence between commas or conjunctions. It knows its words by their position there."""
 
     def __init__(self, sentence: "Sentence", start: int, end: int) -> None:
         self.sentence, self.start, self.end = sentence, start, end
@@ -198,16 +194,7 @@ _IDIOM_WORDS = _UNDOING | {"longer", "aus", "over", "instead", "rather", "off", 
 _CHOICE_WORDS = lexicon.CHOOSING | lexicon.CHOOSING_LAST | lexicon.POINTING
 
 
-def sentence_spans(text: str) -> Iterator[Span]:
-    start = 0
-    for end in (*(match.end() for match in _SENTENCE_END.finditer(text)), len(text)):
-        piece = text[start:end]
-        if piece.strip():
-            yield end - len(piece.lstrip()), start + len(piece.rstrip())
-        start = end
-
-
-@lru_cache(maxsize=1_300)
+@lru_cache(maxsize=16_000)
 def sentences_of(text: str) -> tuple[Sentence, ...]:
-    sentences = (Sentence(text[start:end]) for start, end in sentence_spans(text))
-    return tuple(sentence for sentence in sentences if sentence.stems)
+    """Those that say anything. A number alone, such as the `1.` of a list, does not."""
+    return tuple(one for one in map(Sentence, sentences(text)) if one.stems - {NUMBER})

@@ -1,65 +1,74 @@
 """Whether one text may say the opposite of another, and in which words.
 
-Two sentences with the same terms are held against each other in any texts. In texts that are similar as a
-whole, so are clauses that share most of their terms. A reversal in other words is missed.
+Two sentences conflict if they are equal but for a negation, an opposite or a value. In texts that are very
+alike as a whole, so do two clauses that share most of their terms. A reversal in other words is missed.
 """
 
-import re
 from collections.abc import Iterable, Iterator, Sequence
-from itertools import chain, islice, product, starmap
+from functools import lru_cache
+from itertools import chain, islice
 
+from proposals_tui.model.advice.failures import contained
 from proposals_tui.model.advice.wording import lexicon
 from proposals_tui.model.advice.wording.clauses import Clause, Sentence, sentences_of
 from proposals_tui.model.advice.wording.disagreement import (
     Conflict,
-    Kind,
-    Side,
+    Difference,
     conflict_at,
     disagreement,
     swapped,
 )
-from proposals_tui.model.advice.wording.matching import SIMILAR, is_unspaced
+from proposals_tui.model.advice.wording.matching import is_unspaced
 from proposals_tui.model.advice.wording.words import NUMBER
 from proposals_tui.model.records.line import Line
 
 # These bound the work on a huge text. No insight that the host takes comes near them.
 _MOST_CLAUSES = 60
 _MOST_LOOKALIKES = 8
-_MOST_PAIRS = 400
+_ALIKE_AS_A_WHOLE = 0.45
 _SHARED_TERMS = 0.6
-_SAME_FACT = 0.75
-_NUMBERED_NAME = re.compile(r"(?i)(?![\da-f]+$|w\d+$)[a-z][a-z_-]+\d[\w-]*")  # not a hash or a wave
+_SAME_FACT = {Difference.VALUE: 0.75, Difference.OPPOSITE: 0.3}  # stories are full of numbers
 _NAMING_A_FAULT = ("anti-pattern", "recurring-issue")
 
 
 def conflict_between(one: Line | str, other: Line | str, score: float = 0.0) -> Conflict | None:
     """`score` is how similar the two are as a whole."""
     mine, theirs = statements(one), statements(other)
+    if not (mine and theirs):
+        return None
     # What both say in the same words is no disagreement, even where each holds two sentences at odds.
     shared = {sentence.wording for sentence in mine} & {sentence.wording for sentence in theirs}
     mine, theirs = ([s for s in side if s.wording not in shared] for side in (mine, theirs))
-    if (found := next(_in_same_sentences(mine, theirs), None)) or score < SIMILAR:
-        return found
-    if found := next(filter(None, starmap(_other_name, islice(product(mine, theirs), _MOST_PAIRS))), None):
+    if (found := next(_in_same_sentences(mine, theirs), None)) or score < _ALIKE_AS_A_WHOLE:
         return found
     ours, others = _clauses(one), _clauses(other)
     return _first(_in_like_clauses(ours, others), _in_like_clauses(others, ours))
 
 
+@lru_cache(maxsize=8_000)
 def statements(text: Line | str) -> list[Sentence]:
-    """A record's sentences. Its subject is one, unless it is a short label or the name of a fault."""
-    found = list(sentences_of(text if isinstance(text, str) else text.insight))
+    """The sentences of a record or a passage, and their halves on either side of a colon."""
+    if isinstance(text, str):
+        return _in_text(text)
+    return contained(text, lambda: _in_text(text.insight) + _in_subject(text), [])
+
+
+def _in_text(text: str) -> list[Sentence]:
+    found = list(sentences_of(text))
     if found[1:]:  # "It worked" is about whatever came before it
         found = [s for s in found if len(s.stems) > 1 or s.words[0].text not in lexicon.PRONOUNS]
-    found += [half for sentence in found for half in sentence.halves]
-    if isinstance(text, str):
-        return found
-    for title in sentences_of(text.subject):
+    return found + [half for sentence in found for half in sentence.halves]
+
+
+def _in_subject(line: Line) -> list[Sentence]:
+    """A subject is a statement, unless it is a short label or the name of a fault."""
+    found = []
+    for title in sentences_of(line.subject):
         if any(word.value[-1:].isdigit() for word in title.words):
             is_label = len(title.stems) < 3
         else:
             is_label = len(title.stems) < 2 and not title.takes_a_side
-        if not is_label and (text.type not in _NAMING_A_FAULT or title.takes_a_side):
+        if not is_label and (line.type not in _NAMING_A_FAULT or title.takes_a_side):
             found.append(title)
     return found
 
@@ -84,20 +93,13 @@ def _in_same_sentences(mine: list[Sentence], theirs: list[Sentence]) -> Iterator
 
 def _reversal(one: Sentence, other: Sentence) -> Conflict | None:
     mine, theirs = one.clauses[:_MOST_CLAUSES], other.clauses[:_MOST_CLAUSES]
-    if _restates_exception(one, other) or _restates_exception(other, one):
-        return None  # "Only if X" says what "not unless X" does
     if swap := swapped(one, other):
         flipped = {word for word in one.words if word.reversed} != {w for w in other.words if w.reversed}
         if not flipped and _denials(one) == _denials(other):
-            return conflict_at(Kind.OPPOSITE, one, swap[0], other, swap[1])
+            return conflict_at(Difference.OPPOSITE, one, swap[0], other, swap[1])
         if flipped:
             return None  # "A before B" is "B after A"
     return _first(_against(mine, theirs), _against(theirs, mine))
-
-
-def _restates_exception(one: Sentence, other: Sentence) -> bool:
-    only = any(word.text in lexicon.RESTRICTING for word in one.words) and not _denials(one)
-    return only and (_denials(other) == 2 or any(clause.opener == "until" for clause in other.clauses))
 
 
 def _denials(sentence: Sentence) -> int:
@@ -138,29 +140,8 @@ def _other_choice(one: Sentence, other: Sentence) -> Conflict | None:
         return None  # "Use Node 22" has no quarrel with "Use Python 3"
     shorter, longer = sorted((one.words[mine[0]].text, other.words[theirs[0]].text), key=len)
     if not longer.startswith(shorter):  # Postgres is PostgreSQL
-        return conflict_at(Kind.VALUE, one, mine, other, theirs)
+        return conflict_at(Difference.VALUE, one, mine, other, theirs)
     return None
-
-
-def _other_name(one: Sentence, other: Sentence) -> Conflict | None:
-    """Word for word the same but for one name, such as a region, an encoding or a package."""
-    mine, theirs = (sentence.text.rstrip(".!").split() for sentence in (one, other))
-    if len(mine) != len(theirs) or len(mine) < 4 or any(clause.is_story for clause in one.clauses):
-        return None
-    differing = [pair for pair in zip(mine, theirs, strict=True) if pair[0].lower() != pair[1].lower()]
-    if len(differing) != 1:
-        return None
-    names = [token.strip("`\"',;") for token in differing[0]]
-    shorter, longer = sorted(map(str.lower, names), key=len)
-    are_values = all(map(_NUMBERED_NAME.fullmatch, names))
-    is_respelt = shorter.replace("-", "") == longer.replace("-", "")
-    if is_respelt or not (are_values or longer.startswith(f"{shorter}-")):
-        return None
-    starts = (sentence.text.index(name) for sentence, name in zip((one, other), names, strict=True))
-    sides = (
-        Side(s.text, ((at, at + len(name)),)) for s, at, name in zip((one, other), starts, names, strict=True)
-    )
-    return Conflict(Kind.VALUE, *sides)
 
 
 def _clauses(text: Line | str) -> list[Clause]:
@@ -175,51 +156,31 @@ def _clauses(text: Line | str) -> list[Clause]:
 
 
 def _in_like_clauses(mine: Sequence[Clause], theirs: Sequence[Clause]) -> Iterator[Conflict]:
-    """A clause counts if all that are like it disagree with it, and its own text does not echo them."""
+    """A clause counts if all that are like it disagree with it."""
     for one in mine:
         alike = [other for other in theirs if _is_like(one, other)]
         found = [disagreement(one, other) for other in alike]
         for other, conflict in zip(alike, found, strict=True) if all(found) else ():
-            if conflict and _is_about_it(one, other, conflict) and not any(_echoes(c, other) for c in mine):
+            if conflict and _is_about_it(one, other, conflict):
                 yield conflict
 
 
 def _is_like(one: Clause, other: Clause) -> bool:
     """A story tells what went wrong without denying it, so a command is only held against a command."""
-    if one.commands != other.commands and not (other.denies and one.denies):
-        return False
-    shared = len(one.stems & other.stems - {NUMBER})
-    if shared < 2:
-        return one.commands and one.stems == other.stems
-    fewest = min(len(one.stems - {NUMBER}), len(other.stems - {NUMBER}))
-    return shared >= (0.5 if shared > 2 else _SHARED_TERMS) * fewest or _same_act(one, other)
-
-
-def _same_act(one: Clause, other: Clause) -> bool:
-    """Two commands with one verb and one object, as "pass the group" and "pass the customer group"."""
-    mine, theirs = ([word.meaning for word in islice(clause.terms.values(), 3)] for clause in (one, other))
-    if not (one.commands and other.commands and mine[1:] and theirs[1:] and mine[0] == theirs[0]):
-        return False
-    return mine[1] in theirs[1:] or theirs[1] in mine[1:]
+    if one.commands != other.commands or one.sentence.stems == other.sentence.stems:
+        return False  # equal sentences have been compared as a whole, which tells more
+    mine, theirs = one.stems - {NUMBER}, other.stems - {NUMBER}
+    enough = max(2 if one.commands else 3, min(len(mine), len(theirs)) / 2)
+    return len(mine & theirs) >= enough or (one.commands and one.stems == other.stems)
 
 
 def _is_about_it(one: Clause, other: Clause, conflict: Conflict) -> bool:
-    if one.sentence.stems == other.sentence.stems or swapped(one.sentence, other.sentence):
-        return False  # whole sentences tell more than their clauses
-    if conflict.kind is Kind.VALUE and not one.commands:
-        return _overlap(one.stems, other.stems) >= _SAME_FACT  # stories are full of numbers
-    if conflict.kind is not Kind.NEGATION:
-        return len(one.stems & other.stems) > 2 or _overlap(one.stems, other.stems) >= _SHARED_TERMS
+    if conflict.kind is not Difference.NEGATION:
+        return one.commands or _overlap(one.stems, other.stems) >= _SAME_FACT[conflict.kind]
     if not one.denies or any(word.reversed and word.stem not in one.stems for word in other.terms.values()):
         return False  # "disable" may say what "turn off" does
-    if not one.commands and one.sentence.words[one.negations[0]].text in ("without", "ohne"):
-        return False  # what fails without a thing speaks for it
     if any(clause.denies and clause.meanings <= one.meanings for clause in other.sentence.clauses):
         return False  # "Store integers, not floats" agrees with "Never store floats"
     denied = [word for at, word in one.terms.items() if at > one.negations[0]] or one.terms.values()
     found = [word.meaning in other.meanings for word in denied]
-    return _same_act(one, other) or ((found[0] or one.commands) and sum(found) >= _SHARED_TERMS * len(found))
-
-
-def _echoes(one: Clause, other: Clause) -> bool:
-    return _overlap(one.meanings, other.meanings) > _SHARED_TERMS and not disagreement(one, other)
+    return found[0] and (one.commands or sum(found) >= _SHARED_TERMS * len(found))

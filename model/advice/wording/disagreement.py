@@ -11,7 +11,7 @@ _PIVOTS = lexicon.CONTRASTS | {"before", "after", "vor", "nach", "bevor", "nachd
 _PHRASE_WORDS = 4
 
 
-class Kind(StrEnum):
+class Difference(StrEnum):
     NEGATION = "negation"
     OPPOSITE = "opposite"
     VALUE = "value"
@@ -40,7 +40,7 @@ class Side(NamedTuple):
 
 
 class Conflict(NamedTuple):
-    kind: Kind
+    kind: Difference
     one: Side
     other: Side
 
@@ -48,7 +48,9 @@ class Conflict(NamedTuple):
     def quotes(self) -> tuple[str, str]:
         """The disputed words alone where they answer each other, as "never" does "always"."""
         words = self.one.words, self.other.words
-        is_plain = self.kind is not Kind.NEGATION or not lexicon.ALWAYS.isdisjoint(map(str.lower, words))
+        is_plain = self.kind is not Difference.NEGATION or not lexicon.ALWAYS.isdisjoint(
+            map(str.lower, words)
+        )
         if is_plain and len(self.one.spans) == len(self.other.spans) == 1:
             return words
         return self.one.phrase, self.other.phrase
@@ -57,7 +59,9 @@ class Conflict(NamedTuple):
         return Conflict(self.kind, self.other, self.one)
 
 
-def conflict_at(kind: Kind, one: Sentence, mine: list[int], other: Sentence, theirs: list[int]) -> Conflict:
+def conflict_at(
+    kind: Difference, one: Sentence, mine: list[int], other: Sentence, theirs: list[int]
+) -> Conflict:
     return Conflict(kind, Side(one.text, one.spans(mine)), Side(other.text, other.spans(theirs)))
 
 
@@ -85,11 +89,11 @@ def swapped(one: Sentence, other: Sentence) -> tuple[list[int], list[int]] | Non
 
 def disagreement(one: Clause, other: Clause) -> Conflict | None:
     """Exactly one thing must be turned round: "never disable" agrees with "enable"."""
-    opposites = _opposites(one, other) or _quantifiers(one, other)
-    values = _values(one, other) or _settings(one, other)
+    opposites = _opposites(one, other)
+    values = _values(one, other)
     if one.denies != other.denies:
         return None if opposites or values else _denial(one, other)
-    kind, pair = (Kind.OPPOSITE, opposites) if opposites else (Kind.VALUE, values)
+    kind, pair = (Difference.OPPOSITE, opposites) if opposites else (Difference.VALUE, values)
     return pair and conflict_at(kind, one.sentence, pair[0], other.sentence, pair[1])
 
 
@@ -101,7 +105,9 @@ def _denial(one: Clause, other: Clause) -> Conflict:
         stance = [at for at in own if at in clause.negations or words[at].text in affirming]
         return stance or clause.negations or [at for at, w in clause.terms.items() if w.stem in rival.stems]
 
-    return conflict_at(Kind.NEGATION, one.sentence, marks(one, other), other.sentence, marks(other, one))
+    return conflict_at(
+        Difference.NEGATION, one.sentence, marks(one, other), other.sentence, marks(other, one)
+    )
 
 
 def _opposites(one: Clause, other: Clause) -> tuple[list[int], list[int]] | None:
@@ -110,19 +116,6 @@ def _opposites(one: Clause, other: Clause) -> tuple[list[int], list[int]] | None
     return (
         ([mine[key] for key in turned], [theirs[stem, not way] for stem, way in turned]) if turned else None
     )
-
-
-def _quantifiers(one: Clause, other: Clause) -> tuple[list[int], list[int]] | None:
-    """Only some against all."""
-
-    def found(clause: Clause, words: frozenset[str]) -> list[int]:
-        return [at for at in range(clause.start, clause.end) if clause.sentence.words[at].text in words]
-
-    mine, theirs = found(one, lexicon.RESTRICTING), found(other, lexicon.RESTRICTING)
-    if bool(mine) == bool(theirs) or one.denies or other.denies:
-        return None
-    mine, theirs = mine or found(one, lexicon.WIDENING), theirs or found(other, lexicon.WIDENING)
-    return (mine, theirs) if mine and theirs else None
 
 
 def _values(one: Clause, other: Clause) -> tuple[list[int], list[int]] | None:
@@ -136,30 +129,5 @@ def _values(one: Clause, other: Clause) -> tuple[list[int], list[int]] | None:
     mine, theirs = own(one, other), own(other, one)
     kinds = set(mine.values()) & set(theirs.values())
     if not kinds:
-        return _values_in_order(one, other)
+        return None
     return [at for at in mine if mine[at] in kinds], [at for at in theirs if theirs[at] in kinds]
-
-
-def _values_in_order(one: Clause, other: Clause) -> tuple[list[int], list[int]] | None:
-    """As in "from 3 to 5" and "from 5 to 3", where each has all the other's values."""
-    if [word.stem for word in one.terms.values()] != [word.stem for word in other.terms.values()]:
-        return None
-    pairs = [(a, b) for a, b in zip(one.terms, other.terms, strict=True) if one.terms[a] != other.terms[b]]
-    pairs = [(a, b) for a, b in pairs if one.terms[a].value != other.terms[b].value]
-    if not pairs or "or" in one.texts or (one.is_story and not one.commands):
-        return None
-    return [a for a, _ in pairs], [b for _, b in pairs]
-
-
-def _settings(one: Clause, other: Clause) -> tuple[list[int], list[int]] | None:
-    """NAME=a against NAME=b."""
-
-    def settings(clause: Clause) -> dict[str, int]:
-        word = clause.sentence.word
-        return {word(at - 2).text: at for at in clause.terms if word(at - 1).text == "="}
-
-    mine, theirs = settings(one), settings(other)
-    for name in mine:
-        if name in theirs and one.terms[mine[name]].meaning != other.terms[theirs[name]].meaning:
-            return [mine[name]], [theirs[name]]
-    return None

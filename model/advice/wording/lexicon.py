@@ -13,8 +13,6 @@ NEGATIONS = _words(
 # What stands in a sentence where its reversal has a negation.
 ALWAYS = _words("always immer stets")
 AFFIRMATIONS = ALWAYS | _words("with on mit")
-RESTRICTING = _words("only nur")
-WIDENING = _words("each every all too also jede jeder jeden jedes alle auch")
 # What follows these is the thing not to choose.
 CONTRASTS = _words("instead rather statt anstatt anstelle")
 CONDITIONS = _words("if when whenever while unless until wenn falls sobald solange sofern")

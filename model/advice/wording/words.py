@@ -12,6 +12,7 @@ from proposals_tui.model.records.identity import canonical
 NUMBER = "#"
 _ENDING = re.compile(r"(?<=...)(?:ations?|ings?|ungen|ung|ied|ies|e[dnmrst]?|(?<!s)s|ly|y|t)$")
 _QUANTITY = re.compile(r"v?(-?\d{1,15}(?:[.,]\d{1,15})?)([a-z]*)")
+_DECIMAL = re.compile(r"-?\d+(?:\.\d+)?")
 _THOUSANDS = re.compile(r"(?<=\d)[.,](?=\d{3}(?!\d))")
 _INCIDENTAL = re.compile(
     r"[#.].*|w\d+|\d{4}-\d\d-.*|\d\d?\.\d\d?\.\d{4}|\d+/\d+/\d+|(?=.*[a-f])[\da-f]{7,40}"
@@ -82,7 +83,7 @@ def is_family(stem: str) -> bool:
 
 def quantity(number: str, unit: str) -> str:
     """Spelt alike for 60 s and 1 minute. Without a unit it stays as it is: version 3.10 is not 3.1."""
-    if unit not in lexicon.UNITS or not _QUANTITY.fullmatch(number) or not number[-1].isdigit():
+    if unit not in lexicon.UNITS or not _DECIMAL.fullmatch(number):
         return number + unit
     factor, base = lexicon.UNITS[unit]
     return f"{float(number) * factor:.15g}{base}"

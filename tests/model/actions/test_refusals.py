@@ -61,7 +61,7 @@ def test_a_learning_that_has_changed_since_it_was_shown_is_left(repo):
     project = Project(repo.root)
     (shown,) = project.read().learnings.records
     repo.learnings.write(learning("old", insight="The opposite"))
-    assert [skip.code for skip in project.confirm(shown).skipped] == ["changed"]
+    assert [skip.code for skip in project.store.confirm(shown).skipped] == ["changed"]
 
 
 @pytest.mark.parametrize(("command", "days"), [(("restore",), 90), (("extend", "--days", "5"), 5)])

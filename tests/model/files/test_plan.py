@@ -12,7 +12,7 @@ def test_two_archived_copies_are_restored_as_one(repo, dry_run):
         learning("twice", _archive_reason="pruned"), learning("twice", _archive_reason="expired")
     )
     project = Project(repo.root)
-    result = project.restore(*project.read().tables["archive"].records, dry_run=dry_run)
+    result = project.store.restore(*project.read().tables["archive"].records, dry_run=dry_run)
     assert (result.done, [skip.code for skip in result.skipped]) == (["twice"], ["already-done"])
     assert (repo.learnings.ids, repo.archive.ids) == (([], ["twice"] * 2) if dry_run else (["twice"], []))
 
@@ -22,7 +22,7 @@ def test_two_archived_copies_are_restored_as_one(repo, dry_run):
 def test_twin_learnings_each_change_once_and_are_one_undo(repo, action, record):
     repo.learnings.write(record, record)
     before, project = repo.shared_bytes(), Project(repo.root)
-    assert len(getattr(project, action)(*project.read().learnings.records).done) == 2
+    assert len(getattr(project.store, action)(*project.read().learnings.records).done) == 2
     assert record not in repo.learnings.records
     assert len({each["confidence"] for each in repo.learnings.records + repo.archive.records}) == 1
     assert project.undo().ok
@@ -42,6 +42,6 @@ def test_two_merges_into_one_learning_are_taken_back_together(repo):
     repo.learnings.write(learning("old"))
     project = Project(repo.root)
     for id_ in "ab":
-        project.merge(id_, into="old")
-    assert project.take_back(*project.history(project.read())).done == ["b", "a"]
+        project.queue.merge(id_, into="old")
+    assert project.changes.take_back(*project.changes.decisions(project.read())).done == ["b", "a"]
     assert (sorted(repo.pending()), repo.learnings.records) == (["a", "b"], [learning("old")])

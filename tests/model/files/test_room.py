@@ -61,7 +61,7 @@ def test_a_line_nested_too_deep(repo):
     nested = []
     for _ in range(70):
         nested = [nested]
-    (skip,) = Project(repo.root).edit_learning("old", fields={"more": nested}).skipped
+    (skip,) = Project(repo.root).store.edit("old", fields={"more": nested}).skipped
     assert (skip.id, skip.code, repo.learnings.records) == ("old", "too-large", [learning("old")])
 
 
@@ -90,7 +90,7 @@ def test_a_line_that_was_too_long_already_is_quarantined_and_put_back(repo, dama
 
 def test_undo_does_not_make_a_learning_unreadable(repo):
     repo.learnings.write(learning("old", file_paths=["p" * 100]))
-    Project(repo.root).edit_learning("old", fields={"file_paths": []})
+    Project(repo.root).store.edit("old", fields={"file_paths": []})
     repo.learnings.write(brimming(without(repo.learnings.records[0], "file_paths")))
     stored = repo.learnings.bytes
     assert repo.run("undo", "--json", code=1).skipped == {"old": "too-large"}

@@ -96,7 +96,7 @@ def test_a_replay_keeps_the_summary_of_a_wave_that_has_gone_on(repo):
     summary = repo.summary("W1", queued=1)
     killed_midway(repo, "accept", "a")
     repo.queue.append(proposal("b"))
-    Project(repo.root).settle()
+    Project(repo.root).files.settle()
     assert (repo.queue.ids, summary.path.exists()) == (["b"], True)
 
 

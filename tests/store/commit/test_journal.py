@@ -91,31 +91,25 @@ def test_a_newer_journal_is_read_around_and_never_written(accepted, screen):
     assert accepted.all_bytes() == before
 
 
-def test_a_search_finds_what_reading_everything_does(repo):
+def test_a_journal_that_is_kept_open_reads_as_a_fresh_one(repo):
     ids = ["a", "ab", 'quo"te', "größe", *(f"p{number}" for number in range(40))]
     repo.queue.write(*(proposal(id_, evidence="long " * 900) for id_ in ids))
     repo.learnings.write(learning("old"))
     journal, project = Journal(repo.root), Project(repo.root)
     steps = [
-        lambda: project.merge("a", into="old"),
-        lambda: project.discard(*ids[1:]),
-        lambda: repo.journal.append(b'{"version":1,"id":"a","chan'),
-        lambda: project.undo("größe"),
-        lambda: repo.journal.write(repo.journal.bytes.replace(b"\n", b"\r\n\n").rstrip()),
-        project.undo,
-        repo.journal.path.unlink,
-        lambda: project.accept("ab"),
+        (lambda: project.queue.merge("a", into="old"), 1),
+        (lambda: project.discard(*ids[1:]), 44),
+        (lambda: repo.journal.append(b'{"version":1,"id":"a","chan'), 44),
+        (lambda: project.undo("größe"), 43),
+        (lambda: repo.journal.write(repo.journal.bytes.replace(b"\n", b"\r\n\n").rstrip()), 43),
+        (project.undo, 1),
+        (repo.journal.path.unlink, 0),
+        (lambda: project.accept("ab"), 1),
     ]
-    for step in steps:
+    for step, standing in steps:
         step()
-        for wanted in (["old"], ids[1:4], ids):
-            touching = [one.key for one in journal.recorded() if any(map(one.change.touches, wanted))]
-            found = list(journal.about(wanted))
-            assert [one.key for one in found] == touching
-            assert {one.key for one in found if one.undone} == {
-                one.key for one in journal.recorded() if one.undone and one.key in touching
-            }
-    assert len(touching) == 1
+        kept, fresh = ([(one.key, one.stands) for one in j.recorded()] for j in (journal, Journal(repo.root)))
+        assert kept == fresh and sum(stands for _, stands in kept) == standing
 
 
 def test_a_learning_lost_in_a_run_with_no_start_is_found_behind_other_commits(repo):
@@ -125,12 +119,14 @@ def test_a_learning_lost_in_a_run_with_no_start_is_found_behind_other_commits(re
     for id_ in ("lost", "undone"):
         repo.run("accept", id_)
     project = Project(repo.root)
-    assert project.check(project.read()) == []
+    assert project.repairs.check(project.read()) == []
     repo.learnings.write()
     repo.run("undo")
     repo.queue.write(proposal("other"))
     repo.run("discard", "other")
-    assert [problem.message.split()[0] for problem in project.check(project.read())] == ["“about-lost”"]
+    assert [problem.message.split()[0] for problem in project.repairs.check(project.read())] == [
+        "“about-lost”"
+    ]
 
 
 def test_a_person_reads_local_time_and_only_what_is_known(repo):

@@ -168,12 +168,12 @@ class Rewritten(RuleBasedStateMachine):
 
     @rule(action=ON_A_LEARNING, id_=LEARNINGS)
     def look_after(self, action, id_):
-        getattr(self.project, action)(id_)
+        getattr(self.project.store, action)(id_)
 
     @rule(id_=LEARNINGS, confidence=TENTHS, reword=st.booleans())
     def edit(self, id_, confidence, reword):
         fields = {"confidence": confidence} | ({"subject": f"{id_} at {confidence}"} if reword else {})
-        self.project.edit_learning(id_, fields=fields)
+        self.project.store.edit(id_, fields=fields)
 
     @rule(id_=PROPOSALS, other=LEARNINGS, how=st.integers(0, 4))
     def decide(self, id_, other, how):
@@ -201,7 +201,7 @@ class Rewritten(RuleBasedStateMachine):
         if self.has_markers():
             self.reached["conflict"] += 1
             self.remember_what_each_record_has_had()
-            self.project.repair()
+            self.project.repairs.repair()
 
     @precondition(lambda self: not self.has_markers())
     @rule(what=st.sampled_from(["sweep", "prune", "decay"]), age=st.integers(1, 3))
@@ -225,14 +225,16 @@ class Rewritten(RuleBasedStateMachine):
 
     def undo_once(self, id_):
         before, had_markers = self.records(), self.has_markers()
-        latest, untouched = self.project.latest_changes(), self.repo.all_bytes()
+        latest, untouched = self.project.changes.latest_changes(), self.repo.all_bytes()
         foreseen = self.project.undo(id_, dry_run=True)
         assert self.repo.all_bytes() == untouched
         result = self.project.undo(id_)
         assert result.done == foreseen.done
         self.reached["undone" if result.done else result.skipped[0].code] += 1
         if latest and not id_:
-            assert not {one.key for one in latest} & {one.key for one in self.project.latest_changes()}
+            assert not {one.key for one in latest} & {
+                one.key for one in self.project.changes.latest_changes()
+            }
         if self.has_markers() and not had_markers:
             assert self.repo.git("ls-files", "--unmerged").stdout
         after = self.records()

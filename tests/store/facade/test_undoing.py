@@ -56,7 +56,7 @@ def test_a_stashed_change_is_passed_over_once_and_undone_by_id_when_it_is_back(t
     commit(tracked)
     before = tracked.shared_bytes()
     tracked.run(*CHANGES[name])
-    id_ = Project(tracked.root).latest_changes()[0].id
+    id_ = Project(tracked.root).changes.latest_changes()[0].id
     tracked.git("stash")
     untouched = tracked.all_bytes()
     assert tracked.run("undo", "--dry-run", "--json", code=1).skipped == {id_: "gone"}
@@ -230,7 +230,7 @@ def test_taking_back_the_last_decision_restores_the_summaries(repo):
     before, project = summary.bytes, Project(repo.root)
     project.accept("a")
     assert not summary.path.exists()
-    project.take_back(*project.history(project.read()))
+    project.changes.take_back(*project.changes.decisions(project.read()))
     assert (repo.queue.ids, summary.bytes) == (["a"], before)
 
 
@@ -238,7 +238,7 @@ def test_undoing_a_kept_warning_names_the_learning(repo):
     repo.learnings.write(learning("l"))
     project = Project(repo.root)
     (line,) = project.read().learnings.records
-    project.keep_quiet(line, fingerprints={line: ["0"]})
+    project.store.keep_quiet(line, fingerprints={line: ["0"]})
     assert project.undo().messages == ["Undid keep of “about-l”."]
 
 

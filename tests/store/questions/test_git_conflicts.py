@@ -113,8 +113,8 @@ def test_a_repair_that_is_cut_short_counts_no_change_twice(repo, monkeypatch, co
         commit(repo)
     monkeypatch.setattr(plan, "RECORDS_PER_COMMIT", 1)
     project = Project(repo.root)
-    with project.reporting(lambda _done, _total: False):
-        assert project.repair().was_stopped
+    with project.files.reporting(lambda _done, _total: False):
+        assert project.repairs.repair().was_stopped
     repo.run("check", "--repair")
     assert repo.learnings.records == [learning(name, confidence=0.45) for name in "abc"]
 

@@ -267,10 +267,12 @@ def test_settings_and_a_held_lock_change_nothing(shop, home, monkeypatch, tmp_pa
 def test_completing_and_checking_paths(shop, tmp_path):
     shop.write("src/pay/retry.ts", "src/pay/card.ts", "src/pay.ts", "payroll.md", ".env")
     (shop.root / "up").symlink_to(tmp_path)
-    complete, exists = shop.repository.complete, shop.repository.exists
+    complete = shop.repository.complete
     assert complete("", 9) == ["payroll.md", "src/", "up"]
     assert complete("./src/pay/", 9) == ["src/pay/card.ts", "src/pay/retry.ts"]
     assert complete("pay", 9) == ["payroll.md", "src/pay.ts", "src/pay/"]
     assert complete("pay", 1) == ["payroll.md"]
-    assert exists("src/pay") and exists("./payroll.md")
-    assert not any(map(exists, ["up/home", "../home", "none", ".git/config", "a\0", "", "x" * 5000]))
+    missing = ["up/home", "../home", "none", ".git/config", "a\0", "", "x" * 5000]
+    line = Line.of({"file_paths": ["src/pay", "./payroll.md", *missing]})
+    shop.repository.cites([line])
+    assert shop.repository.missing(line) == missing

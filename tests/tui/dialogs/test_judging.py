@@ -100,7 +100,7 @@ def test_in_a_side_pane_compare_still_says_what_each_key_does(repo, screen):
         learning("old", subject="a-very-long-subject-" * 3, insight="Always retry a payment")
     )
     repo.queue.write(proposal("new", insight="Never retry a payment"))
-    screen(size=(50, 20)).press("c").see("…” with the proposal", "count as a confirmation of “a-very")
+    screen(size=(50, 20)).press("c").see("…” with the proposal", "they agree: confirm “a-")
 
 
 def test_a_bulk_accept_shows_the_sign_of_a_repeat(repo, screen):

@@ -5,7 +5,7 @@ from itertools import groupby
 from hypothesis import given
 from hypothesis import strategies as st
 
-from proposals_tui.tui.input.framing import Framer, Kind
+from proposals_tui.tui.input.framing import FrameKind, Framer
 from proposals_tui.tui.input.keyboard import keys_of_sequence
 
 PARTS = [b"\x1b", b"[", b"O", b"]", b"P", b"\\", b"\x07", b"1;5", b"~", b"a", b"M", b"\xe9", "ф".encode()]
@@ -29,13 +29,16 @@ def test_it_does_not_matter_how_the_bytes_are_split(parts):
 
 @given(st.lists(st.sampled_from(PARTS), max_size=12))
 def test_nothing_between_the_brackets_is_a_key(parts):
-    assert {kind for kind, _ in frames([b"\x1b[200~a", *parts, b"\x1b[201~"])} == {Kind.PASTE}
+    assert {kind for kind, _ in frames([b"\x1b[200~a", *parts, b"\x1b[201~"])} == {FrameKind.PASTE}
 
 
 def test_a_paste_that_never_ends_gives_the_keyboard_back():
     framer = Framer()
     assert list(framer.feed(b"\x1b[200~add a database")) == []
-    assert [*framer.give_up(), *framer.feed(b"a")] == [(Kind.PASTE, "add a database"), (Kind.TEXT, "a")]
+    assert [*framer.give_up(), *framer.feed(b"a")] == [
+        (FrameKind.PASTE, "add a database"),
+        (FrameKind.TEXT, "a"),
+    ]
 
 
 def test_kitty_keys():

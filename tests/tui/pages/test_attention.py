@@ -58,7 +58,7 @@ def test_on_a_conflict_supersede_comes_first_and_merge_asks(repo, screen):
     repo.learnings.write(learning("old", insight=f"Always {RETRY}"))
     repo.queue.write(proposal("p", insight=f"Never {RETRY}"))
     terminal = screen().press("c").see("where they disagree")
-    assert terminal.text.index("replace “about-old”") < terminal.text.index("a confirmation of “about-old”")
+    assert terminal.text.index("replace “about-old”") < terminal.text.index("they agree: confirm “about-old”")
     y, row = next((y, row) for y, row in enumerate(terminal.rows) if "Never retry" in row and "Always" in row)
     never, always, retry = (
         terminal.screen.buffer[y][row.index(word)].bg for word in ("Never", "Always", "retry")

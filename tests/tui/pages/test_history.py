@@ -1,4 +1,4 @@
-"""The History page: it loads in steps, and then follows only what changes."""
+"""The History page."""
 
 import random
 
@@ -7,7 +7,6 @@ import pytest
 from proposals_tui.model.codes import State
 from proposals_tui.model.reports.history import stats
 from proposals_tui.store import Project
-from proposals_tui.store.questions import ledger
 from proposals_tui.tui.pages import history
 from proposals_tui.tui.preferences import load_preferences
 from proposals_tui.tui.state.context import Context
@@ -23,11 +22,6 @@ def open_page(repo):
     return page
 
 
-def finish(page):
-    list(page.steps or ())
-    return page
-
-
 def view(page):
     listing = page.listing
     rows = [[(row.key, row.tabs) for row in rows] for rows in (listing.rows, listing.shown)]
@@ -35,8 +29,7 @@ def view(page):
 
 
 @pytest.mark.parametrize("seed", range(3))
-def test_a_page_that_is_kept_up_shows_what_a_fresh_one_and_the_command_do(repo, monkeypatch, seed):
-    monkeypatch.setattr(history, "_FIRST_CHANGES", 2)
+def test_a_page_that_is_kept_up_shows_what_a_fresh_one_and_the_command_do(repo, seed):
     rng, ids = random.Random(seed), [f"p{number:02}" for number in range(20)]
     repo.queue.write(*(proposal(id_, confidence=rng.randint(5, 9) / 10) for id_ in ids))
     repo.learnings.write(learning("old"))
@@ -45,38 +38,24 @@ def test_a_page_that_is_kept_up_shows_what_a_fresh_one_and_the_command_do(repo, 
     other.accept(*ids[:6])
     other.discard(*ids[6:12])
     page = open_page(repo)
-    assert [row.key for row in page.listing.rows] == ["p11", "p10"]
+    assert [row.key for row in page.listing.rows[:2]] == ["p11", "p10"]
     steps = [
         lambda: other.accept(rng.choice(ids)),
         lambda: other.discard(rng.choice(ids)),
-        lambda: other.confirm("old"),
+        lambda: other.store.confirm("old"),
         lambda: other.undo(rng.choice([None, *ids[:12], "theirs"])),
         lambda: repo.learnings.write(*repo.learnings.records[:-1] or [learning("old")]),
         lambda: page.opened.write(page._take_back([rng.choice(page.listing.rows)])),
     ]
-    for step in range(40):
+    for _ in range(40):
         rng.choice(steps)()
         page.opened.poll()
         page.follow(ours=False)
-        if step < 5:
-            page.steps and next(page.steps)
-            continue
-        assert view(finish(page)) == view(finish(open_page(repo)))
-        decided = other.history(other.read())
+        assert view(page) == view(open_page(repo))
+        decided = other.changes.decisions(other.read())
         listed = {row.key: "Lost" in row.tabs for row in page.listing.rows if row.item.action.decides}
         assert listed == {one.id: one.state is State.LOST for one in decided}
         assert page._stats == stats(decided)
-
-
-def test_beyond_a_limit_the_search_reads_only_subjects_and_says_so(repo, monkeypatch):
-    monkeypatch.setattr(ledger, "_SEARCHED_BYTES", 1)
-    repo.queue.write(proposal("a"), proposal("b"))
-    repo.run("discard", "--all")
-    page = finish(open_page(repo))
-    for query, found in (("evidence-of", ["b"]), ("about-", ["b", "a"])):
-        page.listing.filter_by(query=query, type_=None)
-        assert [row.key for row in page.listing.shown] == found
-    assert "only the subjects" in next(page.notices(80)).plain
 
 
 def test_it_starts_again_when_the_journal_is_deleted(repo):
@@ -87,7 +66,7 @@ def test_it_starts_again_when_the_journal_is_deleted(repo):
     repo.run("discard", "b")
     page.opened.poll()
     page.follow(ours=False)
-    assert [(row.key, page._history.whole(row).via) for row in page.listing.rows] == [
+    assert [(row.key, row.item.via) for row in page.listing.rows] == [
         ("b", "cli"),
         ("a", "host"),
     ]

@@ -37,7 +37,7 @@ _NAME_OR_PATH = lazy(r"(?:[A-Z]?[a-z]{0,15}+[-_/.]){1,40}+[a-z]{0,15}|[0-9a-f]{8
 _SEGMENT = lazy(r"[\w+~-](?:[\w+~-]|\.(?=[\w-]))*+(?:=++(?![\w+]))?", re.ASCII)
 _PLAIN_SEGMENT = lazy(r"[A-Z]?[a-z_.-]{3,}(?:[A-Z][a-z]{2,})*|[A-Z_]{3,}")
 _CHANGE = lazy(r"[a-z](?=[A-Z0-9])|[A-Z](?=[0-9]|[A-Z][a-z])|[0-9](?=[A-Za-z])")
-_STRETCH, _LEAST_CHANGES = 24, 8
+_STRETCH, _LEAST_CHANGES, _MOST_SMALL_LETTERS = 24, 8, 0.64
 _CHECKSUM_OR_NAME = lazy(
     r"(?i)(?:sha-?\d+|md5|\bh1|base64|integrity|checksum|hash|digest|fingerprint|public.?key|ssh-\w+|[\W_]id)"
     r"\W{1,4}"
@@ -67,8 +67,10 @@ def _unusual_words(text: str) -> list[re.Match[str]]:
 
 
 def _changes_often(token: str) -> bool:
-    """Between capitals, small letters and digits. A hash has one case, and a name changes once a word."""
+    """Between capitals, small letters and digits. A hash has one case, and a name is mostly small letters."""
     if len(token) < _STRETCH or token in (token.lower(), token.upper()):
+        return False
+    if sum(map(str.islower, token)) > _MOST_SMALL_LETTERS * len(token):
         return False
     at = [change.start() for change in _CHANGE().finditer(token)]
     return any(last - first < _STRETCH for first, last in zip(at, at[_LEAST_CHANGES - 1 :], strict=False))

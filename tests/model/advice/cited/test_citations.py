@@ -3,7 +3,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from proposals_tui.model.advice.cited.citations import Cite, CiteState, cited_paths, cites_of
-from proposals_tui.model.advice.cited.mentions import MOST_MENTIONS, Kind, mentions
+from proposals_tui.model.advice.cited.mentions import MOST_MENTIONS, MentionKind, mentions
 from proposals_tui.model.records.line import Line
 
 FILES = {"src/a.py", "a.py", "b.py", "app/[slug]/page.tsx", "app/(shop)/[[...all]]/x.ts", "Dockerfile"}
@@ -21,7 +21,7 @@ FILES |= {
 
 def cited(text):
     def look_up(mention):
-        if mention.name in FILES or mention.kind is Kind.COMMIT:
+        if mention.name in FILES or mention.kind is MentionKind.COMMIT:
             return Cite(mention.text, mention.kind, CiteState.FOUND, mention.name, mention.line, mention.end)
         return None
 
@@ -85,11 +85,11 @@ def test_a_mention_is_in_the_text(text):
 
 
 def found(path, state=CiteState.FOUND, **more):
-    return Cite(path, Kind.FILE, state, path, **more)
+    return Cite(path, MentionKind.FILE, state, path, **more)
 
 
 def test_json_has_the_five_keys():
-    cite = Cite("a.py:3-4", Kind.FILE, CiteState.PAST_END, "src/a.py", 3, 4)
+    cite = Cite("a.py:3-4", MentionKind.FILE, CiteState.PAST_END, "src/a.py", 3, 4)
     assert cite.to_json() == {
         "text": "a.py:3-4",
         "kind": "file",

@@ -36,7 +36,7 @@ STORY = "In the second wave an agent spent an hour on a checkout bug that only s
 
 def about(insight, leaving_out=None):
     index = PassageIndex()
-    list(index.catch_up(passages_of("CLAUDE.md", TEXT)))
+    list(index.build(passages_of("CLAUDE.md", TEXT)))
     found = index.about(Line.of(learning("a", insight=insight)), leaving_out)
     return tuple(match and match.passage.place for match in found)
 

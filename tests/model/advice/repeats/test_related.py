@@ -1,6 +1,5 @@
 """tests/data/related is about an invented shop. It is model-written and model-labelled."""
 
-import random
 from itertools import combinations
 from pathlib import Path
 
@@ -8,16 +7,16 @@ import pytest
 
 from proposals_tui.model.advice.repeats.related import (
     NOISE,
-    RelatedIndex,
+    Related,
     Source,
-    best_first,
     likeness_in_words,
     shortlist,
 )
-from proposals_tui.model.advice.wording.matching import SIMILAR, TextIndex
+from proposals_tui.model.advice.wording.conflicts import conflict_between
+from proposals_tui.model.advice.wording.matching import SIMILAR
 from proposals_tui.model.records.line import Line
 from tests.support.records import learning, proposal, without
-from tests.support.related import indexed, lines, snapshot_of
+from tests.support.related import indexed, lines
 from tests.support.repo import File
 
 
@@ -65,8 +64,12 @@ def stored(name, insight, **fields):
     return Line.of(learning(name, insight=insight, **fields))
 
 
-def pairs(index):
-    return [(pair.one.id, pair.other.id, pair.score, pair.conflict) for pair in index.close_pairs() if pair]
+def pairs(store):
+    index = indexed(store)
+    found = (
+        (line, one) for at, line in enumerate(store) for one in index.related(line) if one.line in store[:at]
+    )
+    return [(line.id, one.line.id, one.score, one.conflict) for line, one in found if one.score >= SIMILAR]
 
 
 @pytest.mark.parametrize(
@@ -84,27 +87,24 @@ def pairs(index):
 )
 def test_restatements_in_scripts_without_spaces(one, other):
     store = [stored("a", one), stored("b", other), stored("c", "日志里不要记录用户的密码")]
-    assert [(one, other, conflict) for one, other, _, conflict in pairs(indexed(store))] == [("b", "a", None)]
+    assert [(one, other, conflict) for one, other, _, conflict in pairs(store)] == [("b", "a", None)]
 
 
 def test_distinct_learnings_are_not_called_alike():
-    assert len({id_ for pair in pairs(indexed(lines("learnings"))) for id_ in pair[:2]}) <= 5
+    assert len({id_ for pair in pairs(lines("learnings")) for id_ in pair[:2]}) <= 5
 
 
-def test_pairs_come_once_and_agree_with_each_records_own_search():
+def test_the_search_finds_what_comparing_every_pair_does():
     store = lines("learnings") + lines("proposals")
     index = indexed(store)
-    found = {frozenset(pair[:2]): pair[2] for pair in pairs(index)}
-    assert len(found) == len(pairs(index))
-    similar = {frozenset((a.id, b.id)) for a, b in combinations(store, 2) if index.score(a, b) >= SIMILAR}
-    assert len(similar - found.keys()) <= 1
-    own = {frozenset((line.id, one.line.id)): one.score for line in store for one in index.scored(line)}
-    assert found.items() <= own.items()
+    similar = {(b.id, a.id) for a, b in combinations(store, 2) if index.score(a, b) >= SIMILAR}
+    assert len(similar) > 30
+    assert len(similar - {pair[:2] for pair in pairs(store)}) <= 1
 
 
 def test_copies_and_a_reversal_among_them():
     store = [stored(name, "Retry a failed payment.", subject="s") for name in "ab"]
-    found = pairs(indexed([*store, stored("c", "Never retry a failed payment.", subject="s")]))
+    found = pairs([*store, stored("c", "Never retry a failed payment.", subject="s")])
     assert {(one, other, bool(conflict)) for one, other, _, conflict in found} == {
         ("b", "a", False),
         ("c", "a", True),
@@ -112,50 +112,28 @@ def test_copies_and_a_reversal_among_them():
     }
 
 
-def test_pairs_follow_a_change():
-    store, proposals = lines("learnings"), lines("proposals")
-    index = indexed(store + proposals[:10])
-    before = pairs(index)
-    changed = store[:30] + store[40:] + proposals[:14]
-    assert sorted(pairs(indexed(changed, index))) == sorted(pairs(indexed(changed))) != sorted(before)
+@pytest.mark.parametrize("changed", [slice(None, None, -1), slice(10, None)])
+def test_an_earlier_index_changes_no_answer(changed):
+    store, asked = lines("learnings"), lines("proposals")[3]
+    assert indexed(store[changed], indexed(store)).score(asked, store[50]) == indexed(store[changed]).score(
+        asked, store[50]
+    )
 
 
-def test_a_learning_expires_while_the_files_stay_the_same():
-    line, index = stored("a", "Seed one database for each worker"), RelatedIndex()
-    snapshot = snapshot_of([line])
-    for now, source in ((line.expires - 1, Source.LEARNINGS), (line.expires, Source.EXPIRED)):
-        list(index.catch_up(snapshot, now))
-        assert [one.source for one in index.scored(stored("b", line.insight))] == [source]
-
-
-@pytest.mark.parametrize("seed", range(20))
-def test_abandoned_and_interleaved_work_leaves_the_index_whole(seed):
-    rng, index = random.Random(seed), RelatedIndex()
-    pool = lines("learnings")[:8] + lines("relations")[:4]
-    stores = [rng.sample(pool, rng.randint(0, len(pool))) for _ in range(4)]
-    snapshots = [snapshot_of(store) for store in stores]
-    running = []
-    for _ in range(150):
-        if not running or rng.random() < 0.1:
-            starts = (
-                index.catch_up(rng.choice(snapshots), 0),
-                index.scored(rng.choice(pool)),
-                index.close_pairs(),
-            )
-            running = [*running[-3:], rng.choice(starts)]
-        next(rng.choice(running), None)
-    list(index.catch_up(snapshots[0], 0))
-    fresh = indexed(stores[0])
-    for line in pool:
-        assert set(index.scored(line)) == set(fresh.scored(line))
+@pytest.mark.parametrize("naming", ["", " in {} and {}"])
+def test_shared_paths_are_not_shared_wording(naming):
+    paths = ["packages/storefront/src/checkout/pay.ts", "packages/storefront/src/checkout/cart.ts"]
+    texts = ("Round every price only once", "Fonts must be preloaded by hand")
+    store = [stored(text[:5], text + naming.format(*paths), subject=text, file_paths=paths) for text in texts]
+    assert pairs(store) == []
 
 
 def test_a_conflict_keeps_its_place_in_the_shortlist():
-    story = "The gateway timed out for several charges during the spring sale, and support had to refund them"
-    store = [stored(f"like-{name}", f"{story} {name}.") for name in "abcdefghij"]
-    store.append(stored("rival", "Fonts load late on the product page. Never squash."))
-    ranked = best_first(indexed(store).scored(stored("new", f"{story}. Always squash.")))
-    assert [one.line.id for one in shortlist(ranked) if one.conflict] == ["rival"]
+    alike = [Related(stored(name, "Same"), Source.LEARNINGS, 0.9) for name in "abcdefghij"]
+    rival = Related(
+        stored("rival", "Never squash."), Source.QUEUE, 0.2, conflict_between("Never squash", "Squash")
+    )
+    assert rival in shortlist([*alike, rival])
 
 
 def test_likeness_in_words():
@@ -166,13 +144,3 @@ def test_likeness_in_words():
         "loosely related",
         "unrelated",
     ]
-
-
-def test_the_index_outgrows_its_short_numbers():
-    index = TextIndex()
-    index.add("seed one database for each worker")
-    for number in range(2**16):
-        index.add(str(number % 2))
-        index.remove(str(number % 2))
-    index.add("each worker gets its own database")
-    assert index.candidates("seed one database for each worker", 5) == ["each worker gets its own database"]

@@ -3,8 +3,8 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from proposals_tui.model.advice.wording import lexicon
-from proposals_tui.model.advice.wording.conflicts import conflict_between
-from proposals_tui.model.advice.wording.disagreement import Kind
+from proposals_tui.model.advice.wording.conflicts import conflict_between, statements
+from proposals_tui.model.advice.wording.disagreement import Difference
 from proposals_tui.model.advice.wording.marking import Marks, marked_words
 from proposals_tui.model.records.line import Line
 from tests.support.records import learning
@@ -28,22 +28,36 @@ def test_sentences_either_way_round_and_at_any_score():
     assert wrong == []
 
 
-def test_a_reversed_sentence_is_found_in_unrelated_records():
-    store, missed = lines("learnings"), []
-    index = indexed(store)
+def test_a_reversed_sentence_is_found_among_other_records():
+    store, missed = lines("learnings")[:30], []
     for row in (row for row in SENTENCES if row["conflict"]):
-        old = stored("old", insight=f"{store[0].insight} {row['one']}")
-        new = stored("new", insight=f"{row['other'].rstrip('.!')}. {store[1].insight}")
-        indexed([*store[2:], old], index)
-        if [one.line for one in index.scored(new) if one.conflict] != [old]:
+        old = stored("old", subject="about it", insight=row["one"])
+        new = stored("new", subject="about it", insight=row["other"])
+        if [one.line for one in indexed([*store, old]).related(new) if one.conflict] != [old]:
             missed.append(row)
     assert missed == []
 
 
+def test_the_numbers_of_two_lists_are_no_values():
+    one, other = "Do this. 1. Pin the image. 2. Push.", "Steps follow. 3. Seed the database. 4. Test."
+    assert conflict_between(one, other, 1) is None
+
+
+def test_parts_of_sentences_count_only_in_texts_that_are_very_alike():
+    one, other = "Send an idempotency key with the charge.", "Do not send an idempotency key, it is cached."
+    assert conflict_between(one, other, 0.45) and not conflict_between(one, other, 0.44)
+
+
+@pytest.mark.parametrize("text", ["-vv2 times", "v-2 s", "vv3 days", "1,2,3 ms", "٣ times", "--5 min"])
+def test_what_only_looks_like_a_quantity(text):
+    assert conflict_between(f"Run the linter {text}", f"Never run the linter {text}")
+    assert statements(f"Run it {text}")
+
+
 def test_the_labelled_reversals():
     caught, false = conflicts_found()
-    assert len(caught) >= 14
-    assert len(false) <= 5
+    assert len(caught) >= 12
+    assert len(false) <= 1
 
 
 def test_every_listed_opposite():
@@ -56,11 +70,11 @@ def test_every_listed_opposite():
 @pytest.mark.parametrize(
     ("one", "other", "kind", "words"),
     [
-        ("Never retry a payment.", "Always retry a payment.", Kind.NEGATION, ("Never", "Always")),
-        ("Don't squash.", "Squash.", Kind.NEGATION, ("Don't", "Squash")),
-        ("Wait 30 seconds.", "Wait 30 minutes.", Kind.VALUE, ("30 seconds", "30 minutes")),
-        ("Lint before a build.", "Lint after a build.", Kind.OPPOSITE, ("before", "after")),
-        ("Lesson: never retry charges.", "Always retry charges.", Kind.NEGATION, ("never", "Always")),
+        ("Never retry a payment.", "Always retry a payment.", Difference.NEGATION, ("Never", "Always")),
+        ("Don't squash.", "Squash.", Difference.NEGATION, ("Don't", "Squash")),
+        ("Wait 30 seconds.", "Wait 30 minutes.", Difference.VALUE, ("30 seconds", "30 minutes")),
+        ("Lint before a build.", "Lint after a build.", Difference.OPPOSITE, ("before", "after")),
+        ("Lesson: never retry charges.", "Always retry charges.", Difference.NEGATION, ("never", "Always")),
     ],
 )
 def test_a_conflict_names_its_words(one, other, kind, words):
@@ -135,20 +149,3 @@ def test_any_text_gets_marks_that_lie_within_it(start, one, other):
 )
 def test_the_quotes_read_as_they_were_written(one, other, quotes):
     assert conflict_between(Line.of({"insight": one}), Line.of({"insight": other}), 1).quotes == quotes
-
-
-@pytest.mark.parametrize(
-    ("sentence", "one", "other", "conflicts"),
-    [
-        ("Deploy the API to {}.", "eu-west-1", "us-east-1", True),
-        ("Use `{}` for the orders table", "utf8", "utf8mb4", True),
-        ("Import from {} in the frontend", "lodash", "lodash-es", True),
-        ("Set retries {} 3 for jobs", "<=", ">=", True),
-        ("Use {} for the orders table", "utf8", "UTF-8", False),
-        ("The fix is in commit {}", "abc1234", "fed4321", False),
-        ("The test failed on {} today", "runner-1", "runner-two2", False),
-    ],
-)
-def test_similar_texts_that_differ_in_one_name(sentence, one, other, conflicts):
-    conflict = conflict_between(sentence.format(one), sentence.format(other), 1)
-    assert (conflict and conflict.quotes) == ((one, other) if conflicts else None)

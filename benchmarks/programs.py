@@ -1,4 +1,4 @@
-"""What is measured: this checkout, installed as a user would have it, and Toolong."""
+"""What is measured: this checkout, installed as a user would have it."""
 
 import subprocess
 import sys
@@ -6,10 +6,8 @@ from pathlib import Path
 
 _CHECKOUT = Path(__file__).parents[1]
 _OURS = _CHECKOUT / ".cache/benchmark/ours"
-_THEIRS = _CHECKOUT / ".cache/benchmark/toolong"  # apart, since it pins an old Textual
 
 PROGRAM = _OURS / "bin/proposals-tui"
-TOOLONG = _THEIRS / "bin/tl"
 FLOOR, DATA_TABLE = (
     [_OURS / "bin/python", _CHECKOUT / f"benchmarks/baselines/{name}.py"] for name in ("floor", "table")
 )

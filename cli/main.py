@@ -20,7 +20,7 @@ _MODULES = {
     "audit": ("audit", "preview"),
     "check": ("check", "recover"),
     "learnings": ("learnings",),
-    "history": ("history", "stats"),
+    "reports": ("history", "stats"),
     "propose": ("propose", "schema"),
     "config": ("config",),
     "merge_driver": ("merge-driver",),

@@ -30,8 +30,7 @@ from proposals_tui.tui.state.open_project import OpenProject, attempt
 from proposals_tui.tui.state.replies import Message, Request
 from proposals_tui.tui.widgets.canvas import Canvas, Clicked
 from proposals_tui.tui.widgets.theme import THEMES, styles_for
-from proposals_tui.tui.window.dialog_slot import DialogSlot
-from proposals_tui.tui.window.key_taker import KeyTaker
+from proposals_tui.tui.window.keys import DialogSlot, KeyTaker
 from proposals_tui.tui.window.main_screen import MainScreen
 from proposals_tui.tui.window.notification import notification
 from proposals_tui.tui.window.projects import Projects

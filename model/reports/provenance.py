@@ -15,7 +15,7 @@ from proposals_tui.model.records.clock import minute, parse_time, stamp
 from proposals_tui.model.records.fields import as_text
 from proposals_tui.model.records.jsonline import Record
 from proposals_tui.model.records.line import Line
-from proposals_tui.model.reports.history import host_decision, where
+from proposals_tui.model.reports.decision_log import host_decision, where
 
 # A decision, as the learning that it involves sees it.
 _MERGE_IN, _SUPERSEDED = "merge-in", "superseded"

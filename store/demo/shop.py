@@ -15,7 +15,7 @@ from proposals_tui.model.records import host_forms, jsonline
 from proposals_tui.model.records.clock import day, stamp
 from proposals_tui.model.records.jsonline import Record
 from proposals_tui.model.records.line import Line
-from proposals_tui.store.demo.history import write_history
+from proposals_tui.store.demo.source_tree import write_history
 from proposals_tui.store.disk.paths import EMPTIED_QUEUES
 
 _TORN_LINE = (

@@ -12,7 +12,7 @@ from proposals_tui.model.files.plan import Plan, in_parts, plan_each
 from proposals_tui.model.files.snapshot import Snapshot, resolve
 from proposals_tui.model.files.table import Role
 from proposals_tui.model.records.line import Line
-from proposals_tui.model.reports.history import Decision, decisions, host_decision
+from proposals_tui.model.reports.decision_log import Decision, decisions, host_decision
 from proposals_tui.model.result import Refusal, Result, Skipped
 from proposals_tui.store.commit.committer import new_id
 from proposals_tui.store.commit.journal import last_forms

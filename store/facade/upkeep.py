@@ -9,7 +9,7 @@ from proposals_tui.model.codes import State
 from proposals_tui.model.files.snapshot import Snapshot
 from proposals_tui.model.records.jsonline import Record
 from proposals_tui.model.records.line import Line
-from proposals_tui.model.reports.history import latest_decisions
+from proposals_tui.model.reports.decision_log import latest_decisions
 from proposals_tui.model.result import Result
 from proposals_tui.store.facade.workspace import Target, Workspace
 

@@ -10,7 +10,7 @@ from proposals_tui.model.codes import ProblemCode, Severity, State
 from proposals_tui.model.files.problems import Problem
 from proposals_tui.model.files.snapshot import Snapshot
 from proposals_tui.model.files.table import FILE_NAMES, Role
-from proposals_tui.model.reports.history import latest_decisions
+from proposals_tui.model.reports.decision_log import latest_decisions
 from proposals_tui.store.commit.journal import Journal
 from proposals_tui.store.host.run import read_run
 

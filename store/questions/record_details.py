@@ -13,7 +13,7 @@ from proposals_tui.model.files.snapshot import Snapshot, resolve
 from proposals_tui.model.records.agent_line import agent_line
 from proposals_tui.model.records.jsonline import Record
 from proposals_tui.model.records.line import Line
-from proposals_tui.model.reports.history import our_decisions
+from proposals_tui.model.reports.decision_log import our_decisions
 from proposals_tui.model.reports.provenance import Provenance, by_record, trace
 from proposals_tui.model.result import Refusal
 from proposals_tui.store.commit.journal import Journal, last_forms

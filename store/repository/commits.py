@@ -6,8 +6,8 @@ from typing import NamedTuple
 
 from proposals_tui.model.records.text import counted
 from proposals_tui.store.repository.git import git
-from proposals_tui.store.repository.history import FIND_RENAMES, Checkout, changes_in
 from proposals_tui.store.repository.ignored import ignored_among
+from proposals_tui.store.repository.removals import FIND_RENAMES, Checkout, changes_in
 from proposals_tui.store.repository.source_files import LARGEST_BYTES, Source, real_path, source_of, too_large
 
 _MOST_FILES, _MOST_CHARACTERS = 100, 300_000

@@ -9,8 +9,8 @@ from typing import NamedTuple, Self
 from proposals_tui.model.advice.cited.citations import Cite, CiteState
 from proposals_tui.model.advice.cited.mentions import Mention, MentionKind
 from proposals_tui.store.repository.file_names import FileNames
-from proposals_tui.store.repository.history import Fate, History
 from proposals_tui.store.repository.ignored import ignored_among
+from proposals_tui.store.repository.removals import Fate, Removals
 from proposals_tui.store.repository.source_files import real_path
 
 
@@ -41,8 +41,8 @@ class Name(NamedTuple):
 class LookUp:
     """One batch. `shown` has the real path of each file that was met, or None if it must not be shown."""
 
-    def __init__(self, root: Path, listing: FileNames, history: History | None) -> None:
-        self._root, self._listing, self._history = root, listing, history
+    def __init__(self, root: Path, listing: FileNames, removals: Removals | None) -> None:
+        self._root, self._listing, self._removals = root, listing, removals
         self.shown: dict[str, str | None] = {}
 
     def files(self, names: Collection[Name]) -> dict[Name, Cite | None]:
@@ -50,7 +50,7 @@ class LookUp:
         meant = {name: self._paths_meant(name) for name in names}
         paths = {path for paths in meant.values() for path in paths}
         missing = {path for path in paths if not self._is_there(path)}
-        fates = self._history.fates(missing, self._listing) if self._history else {}
+        fates = self._removals.fates(missing, self._listing) if self._removals else {}
         self._check(paths | {fate.path for fate in fates.values()})
         return {name: self._cite(paths, fates) for name, paths in meant.items()}
 
@@ -65,9 +65,9 @@ class LookUp:
                 return []
         listed = name.among(self._listing)
         present = list(filter(self._is_there, listed))
-        if not self._history or (present and name.is_bare):
+        if not self._removals or (present and name.is_bare):
             return present
-        removed = self._history.removed()
+        removed = self._removals.removed()
         if name.path in removed.paths:
             return [name.path]
         return present or listed or [path for path in name.among(removed) if not self._is_there(path)]
@@ -79,7 +79,7 @@ class LookUp:
         real = {path: real_path(self._root, path) for path in paths}
         spelt = {path: self._with_real_folders(path) if to != path else to for path, to in real.items()}
         asked = filter(None, (*real.values(), *spelt.values()))
-        ignored = ignored_among(self._root, asked, ask_git=bool(self._history))
+        ignored = ignored_among(self._root, asked, ask_git=bool(self._removals))
         for path, to in real.items():
             unlisted_target = to != path and to not in self._listing.paths
             hidden = to in ignored or spelt[path] in ignored or unlisted_target

@@ -11,9 +11,9 @@ from proposals_tui.model.advice.cited.mentions import Mention, MentionKind, ment
 from proposals_tui.model.records.line import Line
 from proposals_tui.store.repository import views
 from proposals_tui.store.repository.file_names import FileNames
-from proposals_tui.store.repository.history import Checkout, History, full_hashes
 from proposals_tui.store.repository.ignored import ignored_among
 from proposals_tui.store.repository.look_up import LookUp, Name
+from proposals_tui.store.repository.removals import Checkout, Removals, full_hashes
 from proposals_tui.store.repository.source_files import Source, read_source, real_path
 from proposals_tui.store.repository.watch import Watch, WhatChanged
 
@@ -29,7 +29,7 @@ class Repository:
         self._spellings_of_root = (self.root, Path(os.path.abspath(root)))
         self._busy = threading.Lock()
         self._watch = Watch(self.root)
-        self._history: History | None = None  # None without git, or outside a repository
+        self._removals: Removals | None = None  # None without git, or outside a repository
         self._checkout: Checkout | None = None
         self._has_asked_for_checkout = False
         self._listing: FileNames | None = None
@@ -83,8 +83,8 @@ class Repository:
                 self._shown = {}
             if WhatChanged.HEAD in changes:
                 self._commits, self._has_asked_for_checkout = {}, False
-                if self._history:
-                    self._history.forget_head()
+                if self._removals:
+                    self._removals.forget_head()
             return bool(changes)
         finally:
             self._busy.release()
@@ -143,7 +143,7 @@ class Repository:
         if not self._has_asked_for_checkout:
             self._has_asked_for_checkout = True
             if self._checkout is None and (checkout := Checkout.around(self.root)):
-                self._checkout, self._history = checkout, History(self.root, checkout.prefix)
+                self._checkout, self._removals = checkout, Removals(self.root, checkout.prefix)
             self._watch.add_checkout(self._checkout)  # HEAD may name another branch by now
         return self._checkout
 
@@ -160,7 +160,7 @@ class Repository:
             self._watch.add_name(name.path)
         if self._listing and not all(name.among(self._listing) for name in names):
             self._listing_is_stale = True  # an agent may have just made the file that it cites
-        look_up = LookUp(self.root, self._list(), self._history)
+        look_up = LookUp(self.root, self._list(), self._removals)
         found = look_up.files(names)
         for path in (cite.path for cite in found.values() if cite and cite.path):
             for watched in {path, look_up.shown[path] or path}:

@@ -10,8 +10,8 @@ from proposals_tui.model.records.clock import day
 from proposals_tui.model.records.text import counted, shortened
 from proposals_tui.store.repository.commits import Commit, changes_since, diff_of, last_source, read_commit
 from proposals_tui.store.repository.git import git
-from proposals_tui.store.repository.history import Checkout
 from proposals_tui.store.repository.ignored import ignored_among
+from proposals_tui.store.repository.removals import Checkout
 from proposals_tui.store.repository.source_files import Source, read_source, real_path
 
 _MOST_CANDIDATES = 200

@@ -4,7 +4,7 @@ import os
 from enum import Enum, auto
 from pathlib import Path
 
-from proposals_tui.store.repository.history import Checkout
+from proposals_tui.store.repository.removals import Checkout
 from proposals_tui.store.repository.source_files import read_source
 
 Stamp = tuple[int, int, int] | None

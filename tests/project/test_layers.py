@@ -15,7 +15,6 @@ CHECKOUT = Path(__file__).parents[2]
         ("stray.py", "", "stray.py belongs to no layer"),
         ("helpers/__init__.py", "", "helpers/__init__.py belongs to no layer"),
         ("store/loose/module.py", "", "store/loose/module.py belongs to no layer"),
-        ("store/unlisted/__init__.py", "", "missing from the wheel"),
         ("model/upward.py", "import proposals_tui.store.errors", "proposals_tui.model.upward"),
         ("tui/dialogs/upward.py", "import proposals_tui.tui.pages.page", "proposals_tui.tui.dialogs.upward"),
         ("cli/around.py", "import proposals_tui.store.commit.lock", "proposals_tui.cli.around"),

@@ -2,7 +2,7 @@
 
 from rich.text import Text
 
-from proposals_tui.model.reports.history import Tally
+from proposals_tui.model.reports.decision_log import Tally
 from proposals_tui.tui.dialogs.dialog import TextDialog
 from proposals_tui.tui.state.context import Context
 from proposals_tui.tui.widgets.drawing import EMPTY, Sheet, cell

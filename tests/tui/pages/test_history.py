@@ -5,7 +5,7 @@ import random
 import pytest
 
 from proposals_tui.model.codes import State
-from proposals_tui.model.reports.history import stats
+from proposals_tui.model.reports.decision_log import stats
 from proposals_tui.store import Project
 from proposals_tui.tui.pages import history
 from proposals_tui.tui.preferences import load_preferences

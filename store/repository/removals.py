@@ -55,7 +55,7 @@ def full_hashes(root: Path, names: Collection[str]) -> dict[str, str | None]:
     return dict.fromkeys(names) | {n: full for n, full in found if full.isalnum() and full.startswith(n)}
 
 
-class History:
+class Removals:
     """Each commit is read once. Renames are costly to detect, so only where a cited file disappeared."""
 
     def __init__(self, root: Path, prefix: str) -> None:

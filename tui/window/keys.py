@@ -1,19 +1,22 @@
 """Handing keys, pastes and clicks to whatever is in front, and ignoring text that was meant for elsewhere."""
 
+import asyncio
+import time
 from collections import deque
 from collections.abc import Awaitable, Callable
 
 from textual import events
+from textual.app import App
+from textual.message import Message as Event
 
 from proposals_tui.tui.dialogs.dialog import Dialog, Reply
 from proposals_tui.tui.input.bursts import keys_for_fields
-from proposals_tui.tui.input.keyboard import Piece, text_of_keys, without_alt
+from proposals_tui.tui.input.keyboard import Piece, TypeAhead, text_of_keys, without_alt
 from proposals_tui.tui.input.layouts import by_place, is_of_unknown_script
 from proposals_tui.tui.state.context import Context
 from proposals_tui.tui.state.replies import Message
 from proposals_tui.tui.widgets.canvas import Clicked
 from proposals_tui.tui.widgets.fields import insert
-from proposals_tui.tui.window.key_queue import KeyQueue
 from proposals_tui.tui.window.main_screen import MainScreen
 
 # What follows text this soon is more of it. A slow line takes longer between the parts of a long paste.
@@ -87,3 +90,73 @@ class KeyTaker:
         if isinstance(front := self._front(), Dialog):
             front.close()
         await self._respond(Message(why, "warn"))
+
+
+# Keys, pastes and clicks, in their order. Each is carried out in full before the next is looked at.
+
+
+class KeyQueue:
+    def __init__(self) -> None:
+        self.typeahead = TypeAhead()
+        self._waiting: deque[Event] = deque()
+        self._arrived = asyncio.Event()
+
+    def put(self, event: Event) -> None:
+        self._waiting.append(event)
+        self._arrived.set()
+
+    async def take(self) -> Event:
+        while True:
+            while self._waiting:
+                if not self.typeahead.drops((event := self._waiting.popleft()).time):
+                    return event
+            self._arrived.clear()
+            await self._arrived.wait()
+
+    def first_key(self, piece: Piece) -> str:
+        """Of a piece that was just taken. Its other keys wait again."""
+        key = piece.keys.popleft()
+        piece.in_field.popleft()
+        if piece.keys:
+            self._waiting.appendleft(piece)
+        return key
+
+    def take_escape(self, since: float) -> bool:
+        """Has Esc been pressed since then? If so, it and the keys that wait before it are dropped."""
+        for at, event in enumerate(self._waiting):
+            if isinstance(event, Piece) and event.time >= since and "escape" in event.keys:
+                while event.keys.popleft() != "escape":
+                    pass
+                self._waiting = deque(list(self._waiting)[at + (not event.keys) :])
+                return True
+        return False
+
+
+# The dialog in front of the main screen, if any. There is never more than one.
+
+_WAITING_STEP_SECONDS = 0.02
+
+
+class DialogSlot:
+    def __init__(self, app: App[None], keys: KeyQueue) -> None:
+        self._app, self._keys = app, keys
+        self.current: Dialog | None = None
+
+    async def show(self, dialog: Dialog | None) -> None:
+        """Take away the dialog that has closed, and open this one."""
+        if self.current and (dialog or not self.current.is_open):
+            self.current = None
+            await self._app.pop_screen()
+        if dialog:
+            await self._app.push_screen(dialog)
+            self.current = dialog
+            dialog.set_focus(dialog.field)
+
+    async def wait_for(self, dialog: Dialog, is_over: Callable[[], bool]) -> None:
+        """Keys wait meanwhile, except for an Esc that was pressed with this dialog in view."""
+        shown_at = time.monotonic()
+        while dialog.is_open and not is_over():
+            if self._keys.take_escape(shown_at):
+                await dialog.press("escape")
+            await asyncio.sleep(_WAITING_STEP_SECONDS)
+            dialog.redraw()

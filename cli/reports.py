@@ -8,7 +8,7 @@ from proposals_tui.model.advice.safety.secrets import masked
 from proposals_tui.model.files.snapshot import Snapshot
 from proposals_tui.model.records.clock import day
 from proposals_tui.model.records.jsonline import Record
-from proposals_tui.model.reports.history import Decision, Tally, stats, where
+from proposals_tui.model.reports.decision_log import Decision, Tally, stats, where
 
 
 def _decisions() -> tuple[Snapshot, list[Decision]]:

@@ -1,7 +1,9 @@
 """The entry point: the screen, and a group that imports each command only when it is called."""
 
+import codecs
 import gc
 import os
+import sys
 from collections import UserDict
 from importlib import import_module
 from typing import Any
@@ -62,10 +64,16 @@ class MainGroup(click.Group):
 @options.type_
 @options.min_confidence
 @click.option("--demo", is_flag=True, help="Use a throwaway example project.")
+@click.option("--popup", is_flag=True, help="Take no key until typing has paused for a second.")
 @click.version_option(package_name="proposals-tui", prog_name="proposals-tui")
 @click.pass_context
 def cli(
-    ctx: click.Context, wave: str | None, type_: str | None, min_confidence: float | None, demo: bool
+    ctx: click.Context,
+    wave: str | None,
+    type_: str | None,
+    min_confidence: float | None,
+    demo: bool,
+    popup: bool,
 ) -> None:
     """Review the lessons that session-orchestrator's agents propose. With no command, opens the screen."""
     from proposals_tui.model.records.filters import Filter
@@ -80,6 +88,8 @@ def cli(
         raise click.UsageError(
             "The screen needs a terminal. Without one, use list, show, accept, discard, undo and status."
         )
+    if not ctx.invoked_subcommand and (encoding := codecs.lookup(sys.stderr.encoding).name) != "utf-8":
+        raise click.ClickException(f"The screen needs UTF-8, not {encoding}: set LC_ALL=C.UTF-8 or the like.")
     if demo:
         from proposals_tui.store.demo.shop import demo_project
 
@@ -87,7 +97,7 @@ def cli(
     if not ctx.invoked_subcommand:
         from proposals_tui.tui.launch import run_screen
 
-        ctx.exit(run_screen(options.open_project(Via.TUI), filters, demo=demo))
+        ctx.exit(run_screen(options.open_project(Via.TUI), filters, demo=demo, popup=popup))
 
 
 def main() -> None:

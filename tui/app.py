@@ -5,6 +5,7 @@ import os
 import signal
 from collections.abc import Callable
 from functools import partial
+from typing import Any
 
 from textual import events
 from textual.app import App, SuspendNotSupported
@@ -22,13 +23,13 @@ from proposals_tui.tui.dialogs.progress import Progress
 from proposals_tui.tui.input.bindings import Keymap
 from proposals_tui.tui.input.commands import Command
 from proposals_tui.tui.input.driver import Ended, TerminalDriver
-from proposals_tui.tui.input.keyboard import Piece
+from proposals_tui.tui.input.keyboard import Arrived, Piece
 from proposals_tui.tui.preferences import theme_in_force
 from proposals_tui.tui.state.context import Context
 from proposals_tui.tui.state.job import Job
 from proposals_tui.tui.state.open_project import OpenProject, attempt
 from proposals_tui.tui.state.replies import Message, Request
-from proposals_tui.tui.widgets.canvas import Canvas, Clicked
+from proposals_tui.tui.widgets.canvas import Canvas
 from proposals_tui.tui.widgets.theme import THEMES, styles_for
 from proposals_tui.tui.window.keys import DialogSlot, KeyTaker
 from proposals_tui.tui.window.main_screen import MainScreen
@@ -38,6 +39,8 @@ from proposals_tui.tui.window.projects import Projects
 _POLL_SECONDS = 0.25
 _AGEING_SECONDS = 30
 _PROGRESS_AFTER_SECONDS = 0.4
+_POPUP_PAUSE_SECONDS = 1.0
+_REDRAW_SECONDS = 0.1
 
 
 class ReviewApp(App[None], inherit_bindings=False):
@@ -46,7 +49,14 @@ class ReviewApp(App[None], inherit_bindings=False):
     ALLOW_SELECT = False
 
     def __init__(
-        self, project: Project, settings: Settings, keymap: Keymap, filters: Filter, *, demo: bool = False
+        self,
+        project: Project,
+        settings: Settings,
+        keymap: Keymap,
+        filters: Filter,
+        *,
+        demo: bool = False,
+        popup: bool = False,
     ) -> None:
         self._colour = not os.environ.get("NO_COLOR")
         super().__init__(TerminalDriver, ansi_color=None if self._colour else True)
@@ -66,6 +76,9 @@ class ReviewApp(App[None], inherit_bindings=False):
         self._keys = self._taker.queue
         self._dialogs = DialogSlot(self, self._keys)
         self._background = Background(self.context, self.redraw, self._pressed_at)
+        self._is_popup = popup
+        if popup:
+            self.context.message = Message("Keys are ignored until typing has paused for a second.", "accent")
         self._terminal_title = ""
         self._exit_code: int | None = None
         self._use_theme(theme_in_force(settings))
@@ -79,6 +92,8 @@ class ReviewApp(App[None], inherit_bindings=False):
         """The first frame is on the screen: all else starts now."""
         self.set_interval(_POLL_SECONDS, self._poll)
         self.set_interval(_AGEING_SECONDS, self.redraw)
+        if self._is_popup:
+            self._keys.typeahead.drop(_POPUP_PAUSE_SECONDS)
         self.run_worker(self._take_keys())
         self.run_worker(self._background.run())
         self._show_title()
@@ -86,6 +101,13 @@ class ReviewApp(App[None], inherit_bindings=False):
             leave = partial(self._leave, 128 + signal.SIGTERM)
             asyncio.get_running_loop().add_signal_handler(signal.SIGTERM, leave)
             self._leave_on_interrupt()
+            signal.signal(signal.SIGCONT, partial(self._resume, signal.getsignal(signal.SIGCONT)))
+
+    def _resume(self, restart: Any, *arguments: object) -> None:
+        """After Ctrl+Z and `fg`. Textual takes the terminal again, but draws nothing."""
+        restart(*arguments)
+        self._keys.typeahead.drop(_REDRAW_SECONDS)
+        asyncio.get_running_loop().call_soon_threadsafe(partial(self.refresh, layout=True))
 
     def _leave_on_interrupt(self) -> None:
         if signal.getsignal(signal.SIGINT) is not signal.SIG_IGN:
@@ -94,22 +116,19 @@ class ReviewApp(App[None], inherit_bindings=False):
     # Keys.
 
     async def on_event(self, event: events.Event) -> None:
-        event = Piece.of(event) if isinstance(event, events.Key) else event
+        event = Arrived([Piece.of(event)]) if isinstance(event, events.Key) else event
         if isinstance(event, Ended):
             self._leave(event.code)
-        elif isinstance(event, Piece) and "ctrl+c" in event.keys:
-            self._leave()
-        elif isinstance(event, Piece | events.Paste):
-            self._keys.put(event)
-        else:
+        elif not isinstance(event, Arrived):
             await super().on_event(event)
+        elif any(isinstance(one, Piece) and "ctrl+c" in one.keys for one in event.events):
+            self._leave()
+        else:
+            for one in event.events:
+                self._taker.receive(one)
 
     def _pressed_at(self) -> float:
         return self._driver.pressed_at if isinstance(self._driver, TerminalDriver) else 0.0
-
-    def on_clicked(self, click: Clicked) -> None:
-        if self._front.is_ready:
-            self._keys.put(click)
 
     @property
     def _front(self) -> Dialog | MainScreen:

@@ -14,9 +14,9 @@ from proposals_tui.tui.preferences import load_preferences
 _SAVE_TITLE, _RESTORE_TITLE = "\x1b[22;2t", "\x1b[23;2t"
 
 
-def run_screen(project: Project, filters: Filter, *, demo: bool) -> int:
+def run_screen(project: Project, filters: Filter, *, demo: bool, popup: bool) -> int:
     """Returns the exit code."""
-    app = ReviewApp(project, *load_preferences(), filters, demo=demo)
+    app = ReviewApp(project, *load_preferences(), filters, demo=demo, popup=popup)
     crashes: list[threading.ExceptHookArgs] = []
 
     def end_after(crash: threading.ExceptHookArgs) -> None:

@@ -4,6 +4,7 @@ import os
 import shutil
 import subprocess
 import sys
+import time
 from itertools import count
 from pathlib import Path
 from uuid import uuid4
@@ -62,7 +63,9 @@ def test_the_popup(host, repo, home, tmux):
         state.write_text(host.call("state-md", "updateFrontmatterFields", state.read_text(), changed))
         return "from-the-host" in terminal.text
 
-    terminal.until(end_waves_until_it_opens).press("a").see("Accepted").press("q").lose("from-the-host")
+    terminal.until(end_waves_until_it_opens)
+    time.sleep(1.5)
+    terminal.press("a").see("Accepted").press("q").lose("from-the-host")
     assert [record["subject"] for record in host.learnings(repo)] == ["from-the-host"]
 
 

@@ -1,8 +1,9 @@
-"""The program in a real pty, seen through a terminal emulator. Keys arrive in one burst."""
+"""The program in a real pty, seen through a terminal emulator."""
 
 import fcntl
 import os
 import pty
+import re
 import select
 import signal
 import struct
@@ -17,7 +18,8 @@ from tests.support.repo import PROGRAM
 
 ENTER, ESC, TAB, DOWN, BACKSPACE, CTRL_C, CTRL_U = "\r", "\x1b", "\t", "\x1b[B", "\x7f", "\x03", "\x15"
 APART = "\x1b[200~\x1b[201~"  # an empty paste: the keys on its two sides are not judged as one piece
-_PATIENCE_SECONDS = 30
+_KEY = re.compile(r"\x1b\[200~.*?\x1b\[201~|\x1b\[[ -?]*[@-~]|.", re.DOTALL)
+_PATIENCE_SECONDS = int(os.environ.get("TEST_PATIENCE", 30))
 
 
 def _attach_to_terminal():
@@ -80,12 +82,20 @@ class Terminal:
         return self.until(lambda: text not in self.text, f"{text!r} to go")
 
     def press(self, keys):
+        """One at a time, though without waiting for any."""
+        return self.burst(APART.join(_KEY.findall(keys)) + APART * (keys[-1:] != ESC))
+
+    def burst(self, keys):
+        """In one piece."""
         os.write(self._pty, keys.encode(errors="surrogateescape"))
         return self
 
-    def click(self, text):
+    def click_on(self, text):
         y, row = next((y, row) for y, row in enumerate(self.rows, 1) if text in row)
-        return self.press("".join(f"\x1b[<0;{row.index(text) + 1};{y}{edge}" for edge in "Mm"))
+        return "".join(f"\x1b[<0;{row.index(text) + 1};{y}{edge}" for edge in "Mm")
+
+    def click(self, text):
+        return self.burst(self.click_on(text))
 
     def exit_code(self):
         self.until(lambda: self.process.poll() is not None, "the program to end")

@@ -7,14 +7,19 @@ from pathlib import Path
 
 from proposals_tui.store.repository.editor import editor_arguments
 
+_NOT_RUN = (126, 127)  # the shell's exit codes
+
 
 def run_editor(file: Path, line: int | None = None) -> str:
     """What went wrong, if anything. It never raises: an exception here would hang the suspended app."""
     command = os.environ.get("VISUAL") or os.environ.get("EDITOR") or "vi"
     try:
-        code = subprocess.run(
-            editor_arguments(shlex.split(command) or ["vi"], file, line), check=False
-        ).returncode
+        words = shlex.split(command) or [command := "vi"]
+        place = editor_arguments(words, file, line)[len(words) :]
+        # As git does: the shell reads the person's own setting, and never the file's name.
+        code = subprocess.run(["sh", "-c", f'{command} "$@"', "sh", *place], check=False).returncode
+        if code in _NOT_RUN:
+            raise OSError("the shell can't find or start it")
     except (OSError, ValueError, KeyboardInterrupt) as error:
         return f"Can't run the editor “{command}”: {error}. Set $VISUAL or $EDITOR."
     return f"The editor ended with code {code}." if code else ""

@@ -16,18 +16,17 @@ from typing import Any, TextIO, cast
 from textual import events
 from textual._xterm_parser import XTermParser
 from textual.drivers.linux_driver import LinuxDriver
+from textual.message import Message
 
 from proposals_tui.tui.input.framing import Frame, FrameKind, Framer, ends_a_paste
-from proposals_tui.tui.input.keyboard import Piece, keys_of_sequence, keys_of_text, text_of_keys
+from proposals_tui.tui.input.keyboard import Arrived, Piece, keys_of_sequence, keys_of_text, text_of_keys
 
 _IDLE_SECONDS = 0.1
 # A paste can take several reads. One key, alone or held down, never waits for more.
 _PIECE_GAP_SECONDS, _LONGEST_PIECE_SECONDS = 0.04, 1.0
-# Mouse, focus, the answer about a mode, and size: all that Textual's parser is given.
-_REPORT = re.compile(
-    r"\x1b\[(<\d{1,3}(;-?\d{1,5}){2}[Mm]|[IO]|\?\d{1,5};[0-4]\$y|48(;[1-9]\d{0,3}){2}(;\d{1,5}){2}t)",
-    re.ASCII,
-)
+# Mouse, focus, and whether frames can be drawn at once: all that Textual's parser is given.
+# The window's size comes by SIGWINCH: after a report of 0 pixels, Textual would divide by zero.
+_REPORT = re.compile(r"\x1b\[(<\d{1,3}(;-?\d{1,5}){2}[Mm]|[IO]|\?2026;[0-4]\$y)", re.ASCII)
 _ASKS_FOR_KITTY_KEYS = re.compile(r"\x1b\[(>\d+|<)u")
 
 
@@ -60,6 +59,7 @@ class TerminalDriver(LinuxDriver):
         self._file = cast(Any, _Output(cast(TextIO, self._file)))
         self._reports = XTermParser()
         self._keys: list[str] = []
+        self._events: list[Message] = []
         self._first_key_at = self._read_at = 0.0
         self.pressed_at = 0.0  # known before the event loop has heard of the key or click
 
@@ -86,7 +86,10 @@ class TerminalDriver(LinuxDriver):
                     self._take(framer.give_up())
                 is_whole = True
             if is_whole:
-                self._send_keys()
+                self._end_piece()
+            if self._events and not self._keys:
+                self.process_message(Arrived(self._events))
+                self._events = []
 
     def _read(self) -> bytes:
         """Nothing, once the terminal has closed."""
@@ -101,11 +104,11 @@ class TerminalDriver(LinuxDriver):
             if not self._keys:
                 self._first_key_at = self._read_at
             if ends_a_paste(frame):
-                self.process_message(events.Paste(text_of_keys(self._keys)))
+                self._events.append(events.Paste(text_of_keys(self._keys)))
                 self._keys = []
             elif frame.kind is FrameKind.PASTE:
-                self._send_keys()
-                self.process_message(events.Paste(frame.text.replace("\0", "")))
+                self._end_piece()
+                self._events.append(events.Paste(frame.text.replace("\0", "")))
             elif frame.kind is FrameKind.TEXT:
                 self._keys += keys_of_text(frame.text)
             elif _REPORT.fullmatch(frame.text):
@@ -116,13 +119,14 @@ class TerminalDriver(LinuxDriver):
     def _report(self, sequence: str) -> None:
         for message in self._reports.feed(sequence):
             if isinstance(message, events.MouseEvent) and not isinstance(message, events.MouseMove):
-                self._send_keys()  # a click keeps its place among the keys
+                self._end_piece()  # a click keeps its place among the keys
+                self._events.append(message)
                 self.pressed_at = self._read_at
             self.process_message(message)
 
-    def _send_keys(self) -> None:
+    def _end_piece(self) -> None:
         if self._keys:
             self.pressed_at = self._read_at
             piece, self._keys = Piece(self._keys), []
             piece.time = self._read_at
-            self.process_message(piece)
+            self._events.append(piece)

@@ -6,10 +6,13 @@ from collections.abc import Iterator
 from enum import StrEnum, auto
 from typing import NamedTuple
 
+from textual._ansi_sequences import ANSI_SEQUENCES_KEYS
+
 ESC = "\x1b"
+_KEY_STARTS = (ESC + "[", ESC + "O")
 _PASTE_START, _PASTE_END = "\x1b[200~", "\x1b[201~"
 # How long the rest may take to come.
-_ESCAPE_SECONDS, _SEQUENCE_SECONDS, _PASTE_SECONDS = 0.1, 0.5, 2.0
+_SEQUENCE_SECONDS, _PASTE_SECONDS = 0.1, 2.0
 
 # The forms of ECMA-48, after the exceptions to them.
 _WHOLE = r"""
@@ -19,14 +22,14 @@ _WHOLE = r"""
   | \x1b\[(?![M\[])[ -?]*+[@-~]                         # CSI
   | [\x9b\udc9b][0-?]++[ -/]*+[@-~]                     # CSI in eight bits
   | \x1b[NO][0-9;]*+[ -~]                               # SS2 and SS3
-  | \x1b[\]PX^_][^\x03\x07\x1b\x9c\udc9c]*+(?:[\x07\x9c\udc9c]|\x1b\\)  # OSC, DCS, SOS, PM and APC
-  | \x1b[()*+\#%][ -~]                                  # a choice of character set
+  | \x1b(?:\][0-9]++;|P[0-9+$>!]|_G)[^\x03\x07\x1b\x9c\udc9c]*+(?:[\x07\x9c\udc9c]|\x1b\\)  # OSC, DCS and APC
+  | \x1b[()][ -~]                                       # a choice of character set
 """
-_BEGUN = r"\x1b(?:\[M[^\x1b]{0,2}|\[\[?[ -?]*+|[NO][0-9;]*+|[\]PX^_][^\x03\x1b]*+|[()*+\#%])"
+_BEGUN = r"\x1b(?:\[M[^\x1b]{0,2}|\[\[?[ -?]*+|[NO][0-9;]*+|(?:\][0-9]++;|P[0-9+$>!]|_G)[^\x03\x1b]*+)"
 _FRAME = re.compile(
     rf"""
     (?P<whole>{_WHOLE})
-  | (?P<unfinished>(?:{_BEGUN}\x1b?|\x1b)\Z)
+  | (?P<unfinished>(?:{_BEGUN}\x1b?|\x1b(?:\][0-9]*+|[P_()])?)\Z)
   | (?P<broken>{_BEGUN})
   | (?P<alt>\x1b[^\x00-\x08\x0a-\x1f\udc80-\udcff]?)
   | (?P<text>[^\x1b][^\x1b\x9b\udc9b]*+)
@@ -57,6 +60,8 @@ class Framer:
     def __init__(self) -> None:
         self._decode = getincrementaldecoder("utf-8")("surrogateescape").decode
         self._held = ""
+        self._given_up = ""  # the start of a sequence whose end may still come, however late
+        self._is_told = False  # its Esc has been given out as a key
         self._pasted: list[str] | None = None
 
     @property
@@ -64,12 +69,16 @@ class Framer:
         """If something is unfinished, the seconds of silence after which to `give_up` on it."""
         if self._pasted is not None:
             return _PASTE_SECONDS
-        if self._held:
-            return _ESCAPE_SECONDS if self._held == ESC else _SEQUENCE_SECONDS
-        return None
+        return _SEQUENCE_SECONDS if self._held else None
 
     def feed(self, data: bytes) -> Iterator[Frame]:
         text, at, self._held = self._held + self._decode(data), 0, ""
+        if text and (begun := self._given_up):
+            self._given_up = ""
+            if self._continues(begun, text):
+                text = begun + text
+            else:
+                self._is_told = False
         while at < len(text):
             if self._pasted is not None:
                 if (end := text.find(_PASTE_END, at)) < 0:
@@ -83,14 +92,33 @@ class Framer:
                 at = found.end()
                 yield from self._take(found.lastgroup, found[0])
 
+    def _continues(self, begun: str, text: str) -> bool:
+        """Could this be the late rest of a key's sequence, and not a key of its own?"""
+        found = _FRAME.match(begun + text)
+        if (
+            not found
+            or found.lastgroup not in ("whole", "unfinished")
+            or not found[0].startswith(_KEY_STARTS)
+        ):
+            return begun == ESC + "]" and bool(found and found.lastgroup == "whole")
+        if found.lastgroup == "unfinished" or len(found[0]) > 3:
+            return found.end() > len(begun) and not text.startswith(ESC)
+        # After Esc and then [, each pressed by hand, a small letter is the next key.
+        return found[0] in ANSI_SEQUENCES_KEYS and not (self._is_told and begun != ESC and text[0].islower())
+
     def give_up(self) -> Iterator[Frame]:
+        """Esc, or Esc and one more key, are given out as keys. Anything longer is dropped."""
         held, self._held = self._held, ""
         if self._pasted is not None:
             yield self._end_paste(held)
-        elif held == ESC:
-            yield Frame(FrameKind.SEQUENCE, ESC)
+        elif held:
+            self._given_up, was_told = held, self._is_told
+            self._is_told = was_told or held == ESC
+            if len(held) <= 2:
+                yield Frame(FrameKind.TEXT, held[1:]) if was_told else Frame(FrameKind.SEQUENCE, held)
 
     def _take(self, form: str | None, text: str) -> Iterator[Frame]:
+        self._is_told &= form == "unfinished"
         if text == _PASTE_START:
             self._pasted = []
         elif form == "unfinished":

@@ -7,12 +7,24 @@ from collections.abc import Iterable
 
 from textual._ansi_sequences import ANSI_SEQUENCES_KEYS
 from textual.events import Event, Key
+from textual.message import Message
+
+from proposals_tui.tui.input.bindings import PAGES, Keymap
+from proposals_tui.tui.input.bursts import MOVES
+from proposals_tui.tui.input.commands import Command
 
 # Keys this close together are one burst, or one key held down.
 _BURST_SECONDS = 0.06
 
+_HARMLESS = {
+    *MOVES,
+    *map(Command, PAGES),
+    Command.SEARCH,
+    Command.PALETTE,
+    Command.HELP,
+    Command.RESET_THRESHOLD,
+}
 _CHARACTERS = {"space": " ", "enter": "\n", "ctrl+j": "\n", "tab": " "}
-_OPENS_SOMETHING = "/:?!"  # after Esc, these are the next key rather than a key with Alt
 
 # The kitty keyboard protocol: code, shifted code, modifiers, and press or repeat. Attached text is not used.
 _KITTY = re.compile(r"\x1b\[(\d{1,5})(?::(\d{0,5})(?::\d*)?)?(?:;(\d{0,3})(?::[12])?(?:;[\d:]*)?)?u")
@@ -25,13 +37,21 @@ class Piece(Event):
     def __init__(self, keys: Iterable[str]) -> None:
         super().__init__()
         self.keys = deque(keys)
-        self.in_field: deque[bool] = deque()  # for each key, where it is expected to go, once judged
+        self.is_judged = False  # to be keys, and not text
 
     @classmethod
     def of(cls, event: Key) -> "Piece":
         """Without a terminal, keys come as Textual's events."""
         is_character = event.is_printable and event.key != "space"
         return cls([event.character if is_character and event.character else event.key])
+
+
+class Arrived(Event):
+    """The keys, pastes and clicks of one read, in their order."""
+
+    def __init__(self, events: list[Message]) -> None:
+        super().__init__()
+        self.events = events
 
 
 def keys_of_text(text: str) -> list[str]:
@@ -50,7 +70,7 @@ def keys_of_sequence(sequence: str) -> list[str]:
         return _kitty_key(int(kitty[1]), int(kitty[2] or 0), (int(kitty[3] or 1) - 1) & ~_LOCKS)
     known = ANSI_SEQUENCES_KEYS.get(sequence)
     if len(sequence) == 2 and not isinstance(known, tuple):
-        return ["escape", sequence[1]] if sequence[1] in _OPENS_SOMETHING else [f"alt+{sequence[1]}"]
+        return [f"alt+{sequence[1]}"]
     return [known] if isinstance(known, str) else _named(sequence)
 
 
@@ -72,24 +92,32 @@ def _kitty_key(code: int, shifted: int, modifiers: int) -> list[str]:
     return [] if modifiers else keys_of_text(character)
 
 
-def without_alt(key: str, *, typing: bool, in_dialog: bool) -> list[str]:
+def without_alt(key: str, keymap: Keymap, *, typing: bool, in_dialog: bool) -> list[str]:
+    """A terminal sends Esc and a quick next key exactly as it sends Alt with that key.
+
+    On a page it counts as the two keys only if the second can change nothing.
+    """
     if not key.startswith("alt+"):
         return [key]
-    # A terminal sends Esc and a quick next key exactly as it sends Alt with that key.
-    # In a text field, Alt+D is a habit from the shell, and must not discard anything.
-    could_be_escape = (typing and key != "alt+d") or (in_dialog and not typing)
-    return ["escape", *keys_of_text(key[-1])] if could_be_escape else []
+    if typing or in_dialog:
+        is_escape = not (typing and key == "alt+d")  # a habit from the shell, which must not discard
+    else:
+        is_escape = all(one.id in _HARMLESS for one in keymap.bindings if key[-1] in one.keys)
+    return ["escape", *keys_of_text(key[-1])] if is_escape else []
 
 
 class TypeAhead:
     def __init__(self) -> None:
-        self._until = 0.0
+        self._until, self._pause = 0.0, _BURST_SECONDS
 
     def drop(self, margin: float = _BURST_SECONDS) -> None:
-        self._until = time.monotonic() + margin
+        """All keys so far, and further ones until there has been a pause as long as the margin."""
+        now = time.monotonic()
+        if now + margin > self._until:
+            self._until, self._pause = now + margin, max(margin, _BURST_SECONDS)
 
     def drops(self, pressed_at: float) -> bool:
         if pressed_at >= self._until:
             return False
-        self._until = max(self._until, pressed_at + _BURST_SECONDS)
+        self._until = max(self._until, pressed_at + self._pause)
         return True

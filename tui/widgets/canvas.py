@@ -18,6 +18,7 @@ class Clicked(Message):
     def __init__(self, command: Command, *arguments: int) -> None:
         super().__init__()
         self.command, self.arguments = command, arguments
+        self.seen_on: object = None  # the page or dialog that was showing
 
 
 class Canvas(Widget):
@@ -62,10 +63,12 @@ class Canvas(Widget):
             self._update()
         return self._strips[y] if y < len(self._strips) else Strip.blank(self.size.width)
 
-    def on_click(self, event: events.Click) -> None:
-        if command := event.style.meta.get("command"):
-            event.stop()
-            self.post_message(Clicked(Command(command), *event.style.meta["arguments"]))
+    def pointed_at(self, event: events.MouseEvent) -> Clicked | None:
+        """What a click or a turn of the wheel here asks for."""
+        if not (isinstance(event, events.MouseDown) and event.button == 1):
+            return None
+        meta = self.screen.get_style_at(event.screen_x, event.screen_y).meta
+        return Clicked(Command(meta["command"]), *meta["arguments"]) if "command" in meta else None
 
 
 def _same(one: Text, other: Text) -> bool:

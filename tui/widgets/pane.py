@@ -91,19 +91,14 @@ class Pane(Canvas):
         rule = "─" * (width - 3 - label.cell_len)
         return Text.assemble((f"{corners[0]}─", self._frame), label, (rule + corners[1], self._frame))
 
-    def on_click(self, event: events.Click) -> None:
-        y = event.y - bool(self._frame)
-        if self._sheet.focus is not None and 0 <= y < min(self.page_height, self._sheet.length - self.top):
-            self.post_message(Clicked(Command.SELECT_ROW, self.top + y))
-
-    def _wheel(self, direction: int) -> None:
+    def pointed_at(self, event: events.MouseEvent) -> Clicked | None:
+        turn = isinstance(event, events.MouseScrollDown) - isinstance(event, events.MouseScrollUp)
         if self._sheet.focus is None:
-            self.scroll_by(direction * _WHEEL_LINES)
-        else:
-            self.post_message(Clicked(Command.DOWN if direction > 0 else Command.UP))
-
-    def on_mouse_scroll_down(self) -> None:
-        self._wheel(1)
-
-    def on_mouse_scroll_up(self) -> None:
-        self._wheel(-1)
+            self.scroll_by(turn * _WHEEL_LINES)
+        elif turn:
+            return Clicked(Command.DOWN if turn > 0 else Command.UP)
+        elif isinstance(event, events.MouseDown):
+            y = event.screen_y - self.region.y - bool(self._frame)
+            if 0 <= y < min(self.page_height, self._sheet.length - self.top):
+                return Clicked(Command.SELECT_ROW, self.top + y)
+        return super().pointed_at(event)

@@ -1,21 +1,25 @@
 """Handing keys, pastes and clicks to whatever is in front, and ignoring text that was meant for elsewhere."""
 
 import asyncio
+import os
+import signal
 import time
 from collections import deque
 from collections.abc import Awaitable, Callable
+from contextlib import suppress
 
 from textual import events
 from textual.app import App
+from textual.errors import NoWidget
 from textual.message import Message as Event
 
 from proposals_tui.tui.dialogs.dialog import Dialog, Reply
-from proposals_tui.tui.input.bursts import keys_for_fields
+from proposals_tui.tui.input.bursts import is_text
 from proposals_tui.tui.input.keyboard import Piece, TypeAhead, text_of_keys, without_alt
 from proposals_tui.tui.input.layouts import by_place, is_of_unknown_script
 from proposals_tui.tui.state.context import Context
-from proposals_tui.tui.state.replies import Message
-from proposals_tui.tui.widgets.canvas import Clicked
+from proposals_tui.tui.state.replies import Message, refusal
+from proposals_tui.tui.widgets.canvas import Canvas, Clicked
 from proposals_tui.tui.widgets.fields import insert
 from proposals_tui.tui.window.main_screen import MainScreen
 
@@ -35,9 +39,28 @@ class KeyTaker:
         self._context, self._front, self._respond = context, front, respond
         self._text_until = 0.0
 
+    @property
+    def _view(self) -> object:
+        front = self._front()
+        return front if isinstance(front, Dialog) else (front.page, front.page.listing.tab)
+
+    def receive(self, event: Event) -> None:
+        """A click means what is under it now, before any key that waits has changed the screen."""
+        if not isinstance(event, events.MouseEvent):
+            self.queue.put(event)
+            return
+        front = self._front()
+        with suppress(NoWidget):
+            widget, _ = front.get_widget_at(event.screen_x, event.screen_y)
+            if front.is_ready and isinstance(widget, Canvas) and (click := widget.pointed_at(event)):
+                click.seen_on = self._view
+                self.queue.put(click)
+
     async def take_one(self) -> None:
         event = await self.queue.take()
-        if isinstance(event, Clicked):
+        if isinstance(event, Clicked) and event.seen_on != self._view:
+            await self._respond(refusal("The click was ignored: a key had changed the screen before it."))
+        elif isinstance(event, Clicked):
             await self._respond(self._front().perform(event.command, *event.arguments))
         elif isinstance(event, events.Paste):
             await self._paste(event.text)
@@ -49,25 +72,20 @@ class KeyTaker:
             await self._paste(text_of_keys(event.keys))
 
     def _is_burst(self, piece: Piece) -> bool:
-        """The rest of a piece is judged anew if a field has not opened or closed as expected."""
-        front = self._front()
-        typing = bool(front.field)
-        if piece.in_field and piece.in_field[0] == typing:
-            return True
-        if len(piece.keys) > 1 and piece.time < self._text_until:
-            return False
-        place = None if isinstance(front, Dialog) else front.page.place
-        piece.in_field = deque(
-            keys_for_fields(list(piece.keys), self._context.keymap, place, typing=typing) or ()
-        )
-        return bool(piece.in_field)
+        if not piece.is_judged and (len(piece.keys) == 1 or piece.time >= self._text_until):
+            front, keymap = self._front(), self._context.keymap
+            on_page = not isinstance(front, Dialog)
+            piece.is_judged = not is_text(list(piece.keys), keymap, typing=bool(front.field), on_page=on_page)
+        return piece.is_judged
 
     async def _press(self, name: str) -> None:
         front, keymap = self._front(), self._context.keymap
-        for key in without_alt(name, typing=bool(front.field), in_dialog=isinstance(front, Dialog)):
+        for key in without_alt(name, keymap, typing=bool(front.field), in_dialog=isinstance(front, Dialog)):
             front = self._front()
             if front.field:
                 await self._respond(await front.press(key))
+            elif key == "ctrl+z" and not any(key in binding.keys for binding in keymap.bindings):
+                os.killpg(0, signal.SIGTSTP)  # as the terminal would
             elif is_of_unknown_script(key, keymap):
                 await self._ignore(f"“{key}” was ignored. {_SWITCH_LAYOUT}")
             else:
@@ -82,7 +100,7 @@ class KeyTaker:
         elif text:
             # The text is not shown: what lands in the wrong window may be a password.
             is_foreign = any(is_of_unknown_script(one, self._context.keymap) for one in set(text))
-            advice = _SWITCH_LAYOUT if is_foreign else "It decides nothing outside a text field."
+            advice = _SWITCH_LAYOUT if is_foreign else "If you typed it, type more slowly."
             await self._ignore(f"Pasted text was ignored. {advice}")
 
     async def _ignore(self, why: str) -> None:
@@ -116,7 +134,6 @@ class KeyQueue:
     def first_key(self, piece: Piece) -> str:
         """Of a piece that was just taken. Its other keys wait again."""
         key = piece.keys.popleft()
-        piece.in_field.popleft()
         if piece.keys:
             self._waiting.appendleft(piece)
         return key

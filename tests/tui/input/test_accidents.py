@@ -1,11 +1,13 @@
 """Only a person's key decides. Through a real pty, with many inputs to one process."""
 
+import shlex
 import sys
 import time
 
 import pytest
 
 from tests.support.records import learning, proposal
+from tests.support.repo import PROGRAM
 from tests.support.terminal import APART, DOWN, ENTER, ESC, Terminal
 
 
@@ -34,7 +36,7 @@ def test_a_paste_decides_nothing_and_the_screen_says_so(repo, screen):
         "添加 add",
         "add a dad\n" * 2000,
     ]:
-        terminal.press(text).see("ignored").press("0").lose("ignored")
+        terminal.burst(text).see("ignored").burst("0").lose("ignored")
     terminal.quit()
     assert repo.shared_bytes() == before
 
@@ -46,17 +48,17 @@ def test_what_comes_in_several_reads_is_still_one_thing(repo, screen):
         (["ad", "d a datab", "ad"], 0.005),
     ]:
         for part in parts:
-            terminal.press(part)
+            terminal.burst(part)
             time.sleep(pause)
-        terminal.see("ignored").press("0").lose("ignored")
+        terminal.see("ignored").burst("0").lose("ignored")
     terminal.quit()
     assert repo.pending() == list("abcdef")
 
 
 def test_a_paste_into_a_field_is_text_with_its_newlines(repo, screen):
-    terminal = screen().press("x").see("Discard with a note")
-    terminal.press("too vague\radd a dad\r").see("too vague add a dad").press(pasted("\rad\r"))
-    terminal.see("dad ad").press(ENTER).quit()
+    terminal = screen().burst("x").see("Discard with a note")
+    terminal.burst("too vague\radd a dad\r").see("too vague add a dad").burst(pasted("\rad\r"))
+    terminal.see("dad ad").burst(ENTER).quit()
     assert (repo.rejected.ids, repo.learnings.ids) == (["a"], [])
 
 
@@ -69,27 +71,27 @@ def test_unknown_sequences_and_bad_bytes_are_dropped_whole(repo, screen):
         *["\x1b[M ad", "\x1b[" + "1;" * 40 + "d", "\x1b(A", "\x9b1d", "\x1bO2X", "\udce9", "\udcff\udcc3"],
     ]
     for page in "12":
-        terminal.press(APART.join([page, *unknown, ""]))
+        terminal.burst(APART.join([page, *unknown, ""]))
     terminal.see("Active 1")
     assert repo.shared_bytes() == before
-    terminal.press("1\udce9a").quit()
+    terminal.press("1").burst("\udce9a").quit()
     assert repo.learnings.ids == ["old", "a"]
 
 
 def test_y_answers_only_as_the_next_key(repo, screen):
     terminal = screen()
     for between in ("w", ENTER, " ", "a", pasted("y"), "yes please"):
-        terminal.press("D").see("Discard 6 proposals?").press(between).lose("y yes").press("y")
+        terminal.burst("D").see("Discard 6 proposals?").burst(between).lose("y yes").burst("y")
     terminal.press(f"{APART}Aj{DOWN}ky").quit()
     assert (repo.rejected.ids, repo.learnings.ids) == ([], list("abcdef"))
 
 
 def test_keys_work_by_their_place(repo, screen, configure):
     configure('[keymap]\nundo = "в"')
-    terminal = screen().press("оф").see("Accepted “about-b”").press("в").see("Undid")
-    terminal.press("ก").see("switch to a Latin keyboard layout")
-    terminal.press("ｇ").press("α").see("Accepted “about-a”")
-    terminal.press(f"чфв{ENTER}").see("Discarded").press("Ф").see("Accept 4").press("н").quit()
+    terminal = screen().burst("оф").see("Accepted “about-b”").burst("в").see("Undid")
+    terminal.burst("ก").see("switch to a Latin keyboard layout")
+    terminal.burst("ｇ").burst("α").see("Accepted “about-a”")
+    terminal.press(f"чфв{ENTER}").see("Discarded").burst("Ф").see("Accept 4").burst("н").quit()
     assert (repo.learnings.ids, repo.rejected.ids) == (list("acdef"), ["b"])
     assert "фв" in repo.rejected.records[0].values()
 
@@ -105,7 +107,7 @@ def test_a_crash_never_exits_0(repo, broken):
     )
     terminal = Terminal([], cwd=repo.root, program=(sys.executable, "-c", script))
     try:
-        terminal.until(lambda: b"\x1b[?1049h" in terminal.output).press("j")
+        terminal.until(lambda: b"\x1b[?1049h" in terminal.output).burst("j")
         terminal.until(lambda: terminal.process.poll() is not None)
         assert (terminal.process.returncode, b"ZeroDivisionError" in terminal.output) == (1, True)
     finally:
@@ -122,23 +124,84 @@ def test_a_closed_terminal_ends_it_even_if_the_signal_is_ignored(screen):
 
 
 def test_an_editor_that_returns_at_once_keeps_its_file(repo, screen, tmp_path):
-    terminal = screen(env={"EDITOR": "true", "TMPDIR": str(tmp_path)}).press("E").see("--wait")
+    terminal = screen(env={"EDITOR": "true", "TMPDIR": str(tmp_path)}).burst("E").see("--wait")
     (draft,) = tmp_path.glob("*.json")
     draft.write_text(draft.read_text().replace("about-a", "Reworded"))
     repo.queue.write(proposal("a", evidence="Newer"))
-    terminal.see("Newer").press("j").press("E").see("changed since your draft")
+    terminal.see("Newer").burst("j").burst("E").see("changed since your draft")
     assert repo.queue.records == [proposal("a", evidence="Newer")]
-    terminal.press("E").see("Edited").quit()
+    terminal.burst("E").see("Edited").quit()
     assert repo.queue.records == [proposal("a", subject="Reworded", evidence="Newer")]
 
 
 def test_esc_in_the_form_keeps_what_was_typed(repo, screen):
-    terminal = screen().press("e more").see("about-a more").press(ESC).see("draft is kept")
-    terminal.press("e").see("about-a more", "your draft").press("\x12").lose("about-a more")
-    terminal.press(" again").see("about-a again").press(ESC).see("draft is kept")
+    terminal = screen().press("e more").see("about-a more").burst(ESC).see("draft is kept")
+    terminal.burst("e").see("about-a more", "your draft").burst("\x12").lose("about-a more")
+    terminal.burst(" again").see("about-a again").burst(ESC).see("draft is kept")
     repo.queue.write(proposal("a", subject="Newer"))
-    terminal.see("Newer").press("j").press("e").see("subject has changed to: Newer")
-    terminal.press(ENTER).see("Enter again")
+    terminal.see("Newer").burst("j").burst("e").see("subject has changed to: Newer")
+    terminal.burst(ENTER).see("Enter again")
     assert repo.queue.records == [proposal("a", subject="Newer")]
-    terminal.press(ENTER).quit()
+    terminal.burst(ENTER).quit()
     assert repo.queue.records == [proposal("a", subject="about-a again")]
+
+
+def test_a_popup_takes_no_key_until_typing_has_paused(repo, screen):
+    terminal = screen("--popup")
+    for key in "a dad had a day":
+        terminal.burst(key)
+        time.sleep(0.1)
+    assert repo.pending() == list("abcdef")
+    time.sleep(1.2)
+    terminal.press("a").see("Accepted “about-a”")
+
+
+def test_clicks_and_keys_keep_their_order(repo, screen):
+    repo.learnings.write(learning("old"))
+    terminal = screen()
+    terminal.burst(terminal.click_on("about-c") + "a").see("Accepted “about-c”")
+    terminal.press("2").see("retire").burst("1" + terminal.click_on("retire")).see("click was ignored")
+    terminal.press("2").see("retire").burst(terminal.click_on("retire") + "1").quit()
+    assert (repo.learnings.ids, repo.archive.ids) == (["c"], ["old"])
+
+
+def test_the_late_end_of_an_arrow_changes_nothing(repo, screen):
+    repo.learnings.write(learning("old"))
+    terminal, before = screen(), repo.shared_bytes()
+    for page, start, pause, end in (("2", "\x1b[", 0.6, "C"), ("1", ESC, 0.3, "[D")):
+        terminal.press(page).burst(start)
+        time.sleep(pause)
+        terminal.burst(end).press("y")
+    terminal.quit()
+    assert repo.shared_bytes() == before
+
+
+def test_esc_and_a_quick_next_key(repo, screen):
+    repo.queue.append(proposal("g", wave_id="W2"))
+    terminal = screen().burst(ESC + "2").see("No learnings yet").burst(ESC + "a").press("1").see("about-g")
+    terminal.burst(ESC + "]").see("about-f").burst("a").see("Accepted")
+    assert len(repo.learnings.ids) == 1
+
+
+def test_a_size_without_pixels(repo, screen):
+    screen().burst("\x1b[?2048;2$y\x1b[48;36;120;0;0t\x1b[<35;9;9M").press("a").see("Accepted").quit()
+
+
+def test_ctrl_z_suspends_and_fg_redraws(repo, screen):
+    terminal = Terminal(["--norc", "-i"], cwd=repo.root, program=["bash"])
+    terminal.burst(f"{shlex.join(PROGRAM)}\r").see("? help").burst("\x1a").see("Stopped")
+    terminal.burst("clear\r").lose("? help").burst("fg\r").see("? help", "about-a")
+    time.sleep(0.2)
+    terminal.press("a").see("Accepted “about-a”").press("q").see("1 accepted")
+    terminal.close()
+
+
+def test_a_locale_that_cannot_show_the_screen(repo):
+    terminal = Terminal([], cwd=repo.root, env={"PYTHONIOENCODING": "latin-1"})
+    assert terminal.exit_code() == 1 and "needs UTF-8" in terminal.text
+
+
+def test_the_editor_is_read_by_the_shell_as_in_git(repo, screen, home):
+    (home / "ed").write_text('#!/bin/sh\nsed -i.old s/about-a/reworded/ "$1"\n')
+    (home / "ed").chmod(0o755)
+    screen(env={"EDITOR": "~/ed"}).press("E").see("Edited “reworded”")

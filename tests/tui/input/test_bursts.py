@@ -1,20 +1,12 @@
 """Which pieces are keys, and which are text."""
 
-import pytest
-
 from proposals_tui.tui.input.bindings import Keymap
-from proposals_tui.tui.input.bursts import keys_for_fields
-from proposals_tui.tui.input.commands import Place
+from proposals_tui.tui.input.bursts import is_text
 from proposals_tui.tui.input.keyboard import keys_of_text
 
 BURSTS = [
-    *["aadu", "jjjjjjjjjja", "ajad", "aduja", "Gakd", "++Ay", "++-Dy", "ogjaa", "Ayu", "Djjy", "Dxy", "Dwy"],
-    *["cm", "cma", "cjs", "rya", "nR", "y", "]a[d", "2ad3ad!ad"],
-    *["?adqa", "a" * 60, "j" * 500, "офф", "ФН", " j a", "  d", "ad  a", "jj jj d", "a a d", "2[  P", "a\r"],
-    *["jjj\r", "An\rA\rn", "/banana\ra", "/banana dad\r", "/src/pay.ts\ra", "/of-cx\x7f\raa", "/банан\rф"],
-    *["xadd a bad\ra", "xtoo vague\r", "axnot a real lesson\rd", "x\r", ":discard it\rya", "  :discard it\r"],
-    *["2CjXje!\rjr", "e more\r", "e and some more\ra", "ae more\r", "e\x15New subject\r", "e\t\tmore\r"],
-    *["tfrag\r", "jtfrag\ra", "Tlight\r", "pblog\ra"],
+    *["aadu", "jjjjjjjjjjka", "ajad", "Gakd", "Ay", "cm", "fa", "y", "]a[d", "b" * 60, "офф"],
+    *["/banana\ra", "/src/pay.ts\ra", "/of-cx\x7f\raa", "/банан\rф", "aq", "++a", "j" * 500],
 ]
 TEXTS = [
     *[
@@ -59,31 +51,25 @@ TEXTS = [
 ]
 
 
-def judged(text, keymap=None, *, typing=False):
-    return keys_for_fields(keys_of_text(text), keymap or Keymap(), Place.REVIEW, typing=typing)
+def is_pasted(text, keymap=None, *, typing=False, on_page=True):
+    return is_text(keys_of_text(text), keymap or Keymap(), typing=typing, on_page=on_page)
 
 
-@pytest.mark.parametrize("last", ["", "q"])
-def test_what_people_type_is_keys(last):
-    assert [burst for burst in BURSTS if judged(burst + last) is None] == []
+def test_what_people_type_is_keys():
+    assert list(filter(is_pasted, BURSTS)) == []
 
 
 def test_what_people_paste_is_text():
-    assert [text for text in TEXTS if judged(text) is not None] == []
+    assert [text for text in [*TEXTS, "xev\r", "dd\r", "xmodmap a\r"] if not is_pasted(text)] == []
 
 
 def test_in_an_open_field_only_what_follows_enter_counts():
-    assert judged("add a database index\ra", typing=True) == [True] * 21 + [False]
-    assert judged("first line\radd a second", typing=True) is None
-    assert judged("first\nadd", typing=True) is None
+    assert not is_pasted("add a database index\ra", typing=True)
+    assert is_pasted("first line\radd a second", typing=True)
+    assert is_pasted("first\nadd", typing=True)
+    assert is_pasted("/dad", on_page=False)
 
 
 def test_the_keymap_says_what_is_a_key():
-    assert judged("iid") is None
-    assert judged("iid", Keymap({"accept": "i"}))
-    assert judged("aii", Keymap({"accept": "i"})), "the old key, by habit"
-
-
-def test_another_page_s_keys_are_text_only_beside_a_key_that_acts_here():
-    assert judged("Cjq")
-    assert judged("Cd") is None
+    assert is_pasted("yyd")
+    assert not is_pasted("yyd", Keymap({"accept": "y"}))

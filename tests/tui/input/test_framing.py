@@ -2,11 +2,12 @@
 
 from itertools import groupby
 
+import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
 from proposals_tui.tui.input.framing import FrameKind, Framer
-from proposals_tui.tui.input.keyboard import keys_of_sequence
+from proposals_tui.tui.input.keyboard import keys_of_sequence, keys_of_text
 
 PARTS = [b"\x1b", b"[", b"O", b"]", b"P", b"\\", b"\x07", b"1;5", b"~", b"a", b"M", b"\xe9", "ф".encode()]
 
@@ -45,3 +46,28 @@ def test_kitty_keys():
     keys = {"97u": ["a"], "97;2;65u": ["A"], "97;65;65u": ["a"], "99;5u": ["ctrl+c"], "27u": ["escape"]}
     keys |= {"97;1:3u": [], "97;9u": [], "57441;2u": [], "57358;65;65u": [], "97;0u": []}
     assert {code: keys_of_sequence(f"\x1b[{code}") for code in keys} == keys
+
+
+@pytest.mark.parametrize(
+    ("reads", "keys"),
+    [
+        (["\x1b[", "C"], ["alt+[", "right"]),
+        (["\x1b", "[D"], ["escape", "left"]),
+        (["\x1b", "[", "D", "D"], ["escape", "[", "left", "D"]),
+        (["\x1b", "O", "A"], ["escape", "O", "up"]),
+        (["\x1b[1;", "5", "C"], ["ctrl+right"]),
+        (["\x1b[", "a"], ["alt+[", "shift+up"]),
+        (["\x1b", "[", "a"], ["escape", "[", "a"]),
+        (["\x1b[", "j", "a"], ["alt+[", "j", "a"]),
+        (["\x1b", "a", "[", "D"], ["escape", "a", "[", "D"]),
+        (["\x1b", "\x1b", "\x1b[B"], ["escape", "escape", "down"]),
+        (["\x1b]", "a"], ["alt+]", "a"]),
+        (["\x1b]ja"], ["alt+]", "j", "a"]),
+        (["\x1b]", "11;rgb:dada/dada\a"], ["alt+]"]),
+    ],
+)
+def test_with_long_pauses_between_the_reads(reads, keys):
+    framer = Framer()
+    found = [frame for read in reads for frame in (*framer.feed(read.encode()), *framer.give_up())]
+    named = [(keys_of_text if kind is FrameKind.TEXT else keys_of_sequence)(text) for kind, text in found]
+    assert [key for some in named for key in some] == keys

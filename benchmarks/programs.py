@@ -14,8 +14,7 @@ FLOOR, DATA_TABLE = (
 
 
 def install():
-    for environment, requirement in ((_OURS, _CHECKOUT), (_THEIRS, "toolong==1.5.0")):
-        if not environment.exists():
-            subprocess.run([sys.executable, "-m", "venv", environment], check=True)
-        pip = [environment / "bin/python", "-m", "pip", "--disable-pip-version-check"]
-        subprocess.run([*pip, "install", "--quiet", requirement], check=True)
+    if not _OURS.exists():
+        subprocess.run([sys.executable, "-m", "venv", _OURS], check=True)
+    pip = [_OURS / "bin/python", "-m", "pip", "--disable-pip-version-check"]
+    subprocess.run([*pip, "install", "--quiet", _CHECKOUT], check=True)

@@ -17,7 +17,6 @@ from proposals_tui.cli.output import (
     say,
     wave_counts,
 )
-from proposals_tui.model.files.problems import unusable
 from proposals_tui.model.records.filters import count_by_wave
 from proposals_tui.model.records.text import counted
 from proposals_tui.store import Project
@@ -32,7 +31,8 @@ def status_command(exit_code: bool, as_json: bool) -> None:
     """Count the pending proposals and the problems."""
     project = options.open_project()
     snapshot = project.read()
-    pending, waves, problems = snapshot.pending, count_by_wave(snapshot.pending), len(unusable(snapshot))
+    pending, waves = snapshot.pending, count_by_wave(snapshot.pending)
+    problems = len(project.repairs.check(snapshot, quick=True))
     elsewhere = project.intake.stranded(snapshot).elsewhere
     if as_json:
         print_json(

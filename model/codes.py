@@ -110,6 +110,7 @@ class ProblemCode(StrEnum):
     TOO_DEEP = "too-deep"
     GLUED = "glued"
     CONFLICT_MARKER = "conflict-marker"
+    UNMERGED = "unmerged"
     INVALID_PROPOSAL = "invalid-proposal"
     ID_CLASH = "id-clash"
     BREAKS_HOST = "breaks-host"

@@ -99,6 +99,7 @@ def reinforced(learning: Line, by: Line, times: int, now: float, days: int | Non
     """The learning once another record is merged into it: its own insight, if any, and the paths of both."""
     confirmed = host_forms.with_id(learning, host_forms.as_confirmed(learning, now, days))
     confirmed["occurrences"] = occurrences(learning) + times
+    confirmed[host_forms.MERGED_FROM] = [*host_forms.merged_from(learning.record), by.id]
     if not learning.has_insight and by.insight:
         confirmed["insight"] = by.insight
     if paths := list(dict.fromkeys(learning.paths + by.paths)):

@@ -1,6 +1,6 @@
-"""Working out, from a file with git's conflict markers, what the three-way merge makes of each record."""
+"""Working out, for a file that git has left in conflict, what the three-way merge makes of each record."""
 
-from collections.abc import Hashable, Iterator, Sequence
+from collections.abc import Container, Hashable, Iterator, Sequence
 from typing import NamedTuple
 
 from proposals_tui.model.actions.three_way import Merged, Versions, content, grouped, identity, merge_versions
@@ -38,6 +38,23 @@ def resolutions(lines: Sequence[Line], sides: Sequence[Side], index: Versions | 
         if index and not merged.lines and not _all_in([lines[at] for at in held], staged.ours, staged.theirs):
             continue
         yield Resolution(held, places[Side.BASE], versions, merged)
+
+
+def left_unmerged(lines: Sequence[Line], index: Versions, removed: Container[bytes]) -> Iterator[Resolution]:
+    """For a file without markers: the records that are still as our side had them, and should not be.
+
+    `removed` has the lines that were taken out here on purpose, and so must not come back.
+    """
+    key = identity(index.base)
+    here, *stages = (grouped(version, key) for version in (lines, *index))
+    places = {content(line): at for at, line in enumerate(lines)}
+    for name in stages[1] | stages[2]:
+        versions = Versions(*(stage.get(name, ()) for stage in stages))
+        held, merged = list(map(content, here.get(name, ()))), merge_versions(versions)
+        results = list(map(content, merged.lines))
+        is_ours = held == list(map(content, versions.ours))
+        if is_ours and held != results and not any(raw in removed for raw in {*results} - {*held}):
+            yield Resolution([places[raw] for raw in held], [], versions, merged._replace(disputed=[]))
 
 
 def _from_markers(here: dict[Side, list[Line]], base: Sequence[Line]) -> Versions | None:

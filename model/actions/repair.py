@@ -1,10 +1,10 @@
 """Repair, as steps that delete no content."""
 
 from collections import Counter
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Container, Iterable, Iterator, Mapping, Sequence
 from typing import NamedTuple
 
-from proposals_tui.model.actions.git_conflict import Resolution, resolutions
+from proposals_tui.model.actions.git_conflict import Resolution, left_unmerged, resolutions
 from proposals_tui.model.actions.three_way import Field, Versions, content, fields_of
 from proposals_tui.model.advice.safety.secrets import mask
 from proposals_tui.model.files.action import Action
@@ -40,17 +40,35 @@ class Step(NamedTuple):
         return f"{FILE_NAMES[self.role]}:{self.number}: {self.what}"
 
 
-def repair_steps(snapshot: Snapshot, index: Mapping[Role, Versions | None] = {}) -> list[Step]:
+def repair_steps(
+    snapshot: Snapshot, index: Mapping[Role, Versions] = {}, removed: Container[bytes] = ()
+) -> list[Step]:
     """All that a repair would do. `index` has git's three versions of each file that is in conflict."""
 
     def steps_for(files: Snapshot, role: Role) -> list[Step]:
-        return [] if files.tables[role].fault else _repair_file(files, role, index.get(role))
+        if files.tables[role].fault:
+            return []
+        taken_in = unmerged_steps(files, role, index[role], removed) if role in index else []
+        done = {step.number - 1 for step in taken_in}
+        return _repair_file(files, role, index.get(role), done) + taken_in
 
     steps = [step for role in OUTCOMES for step in steps_for(snapshot, role)]
     # A proposal is a leftover only if its outcome is still there after the repair.
     mended = snapshot.after([Change(Action.REPAIR, "", [edit for step in steps for edit in step.edits])])
     # Conflict markers go last, so that a long repair that is cut short still knows the sides.
     return sorted(steps_for(mended, Role.QUEUE) + steps, key=lambda step: bool(conflict_marker(step.line)))
+
+
+def unmerged_steps(snapshot: Snapshot, role: Role, index: Versions, removed: Container[bytes]) -> list[Step]:
+    """Taking in their side, where a failed merge driver has left ours and no markers."""
+    table, steps = snapshot.tables[role], []
+    for resolution in () if has_conflict(table) else left_unmerged(table.lines, index, removed):
+        if resolution.places:
+            steps.append(_merge_step(role, table.lines, resolution))
+        elif new := [x for x in resolution.merged.lines if _objection(snapshot, role, x) != "leftover"]:
+            what = f"add {named(new[0])} from their side"
+            steps.append(Step(role, 0, new[0], what, [add(role, line) for line in new]))
+    return list(filter(None, steps))
 
 
 def in_commits(steps: Sequence[Step]) -> list[list[Step]]:
@@ -77,11 +95,10 @@ def repair(snapshot: Snapshot, steps: Iterable[Step]) -> Change:
     return Change(Action.REPAIR, "repair", edits, "\n".join(step.message for step in due))
 
 
-def _repair_file(snapshot: Snapshot, role: Role, index: Versions | None) -> list[Step]:
+def _repair_file(snapshot: Snapshot, role: Role, index: Versions | None, merged: set[int]) -> list[Step]:
     table = snapshot.tables[role]
     sides = list(conflict_sides(table.lines))
     steps: list[Step] = []
-    merged: set[int] = set()
     for resolution in resolutions(table.lines, sides, index) if has_conflict(table) else ():
         if any(_objection(snapshot, role, table.lines[at]) for at in resolution.places):
             continue

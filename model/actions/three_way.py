@@ -5,8 +5,10 @@ Git does not tell a merge driver which file it has, so each record's own keys sa
 
 from collections import Counter
 from collections.abc import Callable, Hashable, Iterable, Sequence
+from math import ceil, inf
 from typing import Any, NamedTuple
 
+from proposals_tui.model.actions.decisions import occurrences
 from proposals_tui.model.records import jsonline
 from proposals_tui.model.records.clock import parse_time
 from proposals_tui.model.records.fields import (
@@ -19,6 +21,7 @@ from proposals_tui.model.records.fields import (
     text_of,
     type_of,
 )
+from proposals_tui.model.records.host_forms import CONFIRMATION, MERGED_FROM, merged_from
 from proposals_tui.model.records.jsonline import BOM, Record
 from proposals_tui.model.records.line import Line
 
@@ -115,7 +118,15 @@ def _merge_one(base: Line | None, ours: Line | None, theirs: Line | None) -> lis
     left = ours or theirs
     if not left or not base or not (base.has_own_id and left.has_own_id):
         return [left] if left else []
-    return [left] if _is_learning(left) and left.wording != base.wording else []
+    return [left] if _is_learning(left) and _is_wanted(left, base) else []
+
+
+def _is_wanted(line: Line, base: Line) -> bool:
+    """Has somebody reworded, confirmed, extended or rescoped it? The host alone only lowers confidence."""
+    lives_longer = line.expires and base.expires and line.expires > base.expires
+    is_reworded = (line.wording, line.paths) != (base.wording, base.paths)
+    is_confirmed = line.record.get("last_reinforced") != base.record.get("last_reinforced")
+    return bool(lives_longer or is_reworded or is_confirmed or line.confidence > base.confidence)
 
 
 def _merge_by_wording(*versions: Sequence[Line]) -> tuple[list[Line], bool]:
@@ -198,7 +209,7 @@ def _meaning(name: str, spelling: Record) -> object:
 def merge_record(base: Line | None, ours: Line, theirs: Line, *, adds_up: bool = True) -> Line | None:
     """None if both sides changed one field, and no rule says what comes of that.
 
-    With `adds_up`, confidence and occurrences are tallies: the same step on both sides is two steps.
+    With `adds_up`, confidence and occurrences are tallies, to which both sides contribute.
     """
     if base and base.record in (ours.record, theirs.record):
         return ours if base.record == theirs.record else theirs
@@ -206,12 +217,11 @@ def merge_record(base: Line | None, ours: Line, theirs: Line, *, adds_up: bool =
     # An order that does not depend on who merges whom, so that both get the same record.
     sides = sorted((ours.record, theirs.record), key=lambda record: (-len(record), jsonline.dumps(record)))
     first, second = map(fields_of, sides)
+    tallies = _tallies(base, ours, theirs) if base and adds_up else {}
     merged: Record = {}
     for name in first | second:
         was, one, other = (fields.get(name, _MISSING) for fields in (old, first, second))
-        spelling = _tally(name, was, one, other) if base and adds_up else None
-        if spelling is None:
-            spelling = _one_sides(was, one, other)
+        spelling = {name: tallies[name]} if name in tallies else _one_sides(was, one, other)
         if spelling is None:
             spelling = _both_sides(name, was, one, other)
         if spelling is None:
@@ -220,16 +230,35 @@ def merge_record(base: Line | None, ours: Line, theirs: Line, *, adds_up: bool =
     return next((line for line in (ours, theirs) if line.record == merged), None) or Line.of(merged)
 
 
-def _tally(name: str, *versions: Field) -> Record | None:
-    if name == "confidence":
-        was, one, other = (confidence_of(version.spelling) for version in versions)
-        if was is not None and one is not None and other is not None and was not in (one, other):
-            return {name: clamped_confidence(one + other - was)}
-    if name == "occurrences":
-        counts = [1 if version.meaning is None else version.meaning for version in versions]
-        if all(type(count) is int for count in counts) and counts[0] not in counts[1:]:
-            return {name: max(1, counts[1] + counts[2] - counts[0])}
-    return None
+def _tallies(base: Line, *sides: Line) -> Record:
+    """Confidence and occurrences, where both sides changed them.
+
+    Rises add up, but for those that both sides are known to share. Of two falls only the larger counts:
+    after a squash or a criss-cross they may be one and the same.
+    """
+    one, other = (set(merged_from(side.record)) - set(merged_from(base.record)) for side in sides)
+    stamps = [line.record.get("last_reinforced") for line in (base, *sides)]
+    shared = inf if stamps[0] != stamps[1] == stamps[2] else len(one & other)
+    tallies: Record = {}
+    was, *now = (confidence_of(line.record) for line in (base, *sides))
+    if (
+        was is not None
+        and len(steps := [value - was for value in now if value is not None and value != was]) == 2
+    ):
+        # A confirmation renews the expiry, and may hide some decay behind its rise.
+        rises = [
+            max(
+                0.0, step if side.expires == base.expires else CONFIRMATION * ceil(step / CONFIRMATION - 1e-6)
+            )
+            for side, step in zip(sides, steps, strict=True)
+        ]
+        fall = max(rise - step for rise, step in zip(rises, steps, strict=True))
+        tallies["confidence"] = clamped_confidence(
+            was + sum(rises) - min(*rises, shared * CONFIRMATION) - fall
+        )
+    if all(gains := [occurrences(side) - occurrences(base) for side in sides]):
+        tallies["occurrences"] = max(1, occurrences(base) + sum(gains) - max(0, min(*gains, shared)))
+    return tallies
 
 
 def _one_sides(was: Field, one: Field, other: Field) -> Record | None:
@@ -244,6 +273,8 @@ def _one_sides(was: Field, one: Field, other: Field) -> Record | None:
 def _both_sides(name: str, was: Field, one: Field, other: Field) -> Record | None:
     if name in _BOOKKEEPING:
         return one.spelling or other.spelling
+    if name == MERGED_FROM:
+        return {name: list(dict.fromkeys(merged_from(one.spelling) + merged_from(other.spelling)))}
     if name == "file_paths":
         old, mine, yours = (dict.fromkeys(field.meaning or ()) for field in (was, one, other))
         paths = [path for path in mine | yours if path not in old or (path in mine and path in yours)]

@@ -45,5 +45,6 @@ class Case(NamedTuple):
     missing_paths: Sequence[str]
     cites: "Sequence[Cite]"
     rule: "Rule | None"
+    is_replaced: bool  # by that rule, so that the host leaves its line out
     related: "Sequence[Related]"  # best first
     instructed: "Instructed"

@@ -33,15 +33,21 @@ def _rule_differs(case: Case) -> Iterator[Caution]:
     if not (rule := case.rule):
         return
     line = case.line
-    if case.is_pending:
-        why = "has this type and subject, so agents would go on reading it, and never get this line"
-    elif line.has_expired(case.now) or not case.snapshot.learnings.named(line.id):
+    is_live = case.is_pending or (not line.has_expired(case.now) and case.snapshot.learnings.named(line.id))
+    if rule.has_expired(case.now):
+        why = (
+            is_live and case.is_replaced and f"has expired, and keeps it from agents until you {rule.ending}"
+        )
+    elif not is_live:
         why = "outlives it: agents go on reading that"
-    elif differs(rule, line):
-        why = "has other text, and agents read that instead"
+    elif not case.is_replaced:
+        why = differs(rule, line) and "has it in other words, and agents read both"
+    elif case.is_pending:
+        why = "has this type and subject, so agents would go on reading it, and never get this line"
     else:
-        return
-    yield Caution(WarningCode.RULE_DIFFERS, f"The rule {rule.path} {why}.")
+        why = differs(rule, line) and "has other text, and agents read that instead"
+    if why:
+        yield Caution(WarningCode.RULE_DIFFERS, f"The rule {rule.path} {why}.")
 
 
 def _what_became_of(cite: Cite) -> str:

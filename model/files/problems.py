@@ -9,7 +9,7 @@ from proposals_tui.model.files.alternatives import Alternative, open_choices
 from proposals_tui.model.files.damage import conflict_marker, glued_records, has_conflict
 from proposals_tui.model.files.snapshot import Snapshot
 from proposals_tui.model.files.table import FILE_NAMES, OUTCOMES, SHARED, Role
-from proposals_tui.model.records.fields import host_objection
+from proposals_tui.model.records.fields import as_text, host_objection
 from proposals_tui.model.records.jsonline import BOM, Fault, Record
 from proposals_tui.model.records.line import Line
 from proposals_tui.model.records.text import counted
@@ -80,6 +80,7 @@ def hazards(snapshot: Snapshot) -> Iterator[Problem]:
                 yield Problem(FILE_NAMES[role], number, *fault, severity, line)
     yield from _duplicate_ids(snapshot)
     yield from _two_outcomes(snapshot)
+    yield from _replaced_by_each_other(snapshot)
 
 
 def _hazards_of(role: Role, line: Line, leftovers: set[Line]) -> Iterator[tuple[Fault, Severity]]:
@@ -135,6 +136,21 @@ def _two_outcomes(snapshot: Snapshot) -> Iterator[Problem]:
         message = f"{first.line.label} (id {first.line.id}) is {states}. {_how_to_keep(ways)}"
         place = FILE_NAMES[first.role], numbers[first.role][first.line]
         yield Problem(*place, ProblemCode.TWO_OUTCOMES, message, Severity.WARNING, first.line, alternatives)
+
+
+def _replaced_by_each_other(snapshot: Snapshot) -> Iterator[Problem]:
+    """One branch retired A in favour of B, and another B in favour of A."""
+    archive = snapshot.tables[Role.ARCHIVE]
+    heirs = {
+        line.id: as_text(line.record.get("_superseded_by") or line.record.get("_merged_into"))
+        for line in archive.records
+        if line.id not in snapshot.learnings.by_id
+    }
+    for id_, heir in heirs.items():
+        if id_ < heir and heirs.get(heir) == id_:
+            both = " and ".join(archive.by_id[one].label for one in (id_, heir))
+            message = f"{both} each replaced the other. Put one back, as with `learnings restore {id_}`"
+            yield Problem(FILE_NAMES[Role.ARCHIVE], 0, ProblemCode.LOST_LEARNING, message, Severity.WARNING)
 
 
 def _numbers(snapshot: Snapshot, role: Role) -> dict[Line, int]:

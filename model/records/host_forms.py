@@ -8,11 +8,12 @@ from proposals_tui.model.records.line import Line
 
 CONFIRMATION = 0.15
 CONTRADICTION = -0.2
+MERGED_FROM = "_merged_from"  # our own key: the ids of the records that were merged into a learning
 
 _ARCHIVE_KEYS = {"_archived_at", "_archive_reason", "_superseded_by", "_merged_into"}
 _DECISION_KEYS = _ARCHIVE_KEYS | {
     *("source_session", "scope", "occurrences", "_provenance", "expires_at", "host_class", "anonymized"),
-    *("last_reinforced", "_rejected_reason", "_rejected_at", "_rejected_note"),
+    *("last_reinforced", MERGED_FROM, "_rejected_reason", "_rejected_at", "_rejected_note"),
 }
 
 
@@ -84,3 +85,8 @@ def as_confirmed(learning: Line, now: float, days: int | None = None) -> Record:
 def with_id(learning: Line, record: Record) -> Record:
     """Store the handle of a learning that has no id, so that it keeps its name when its text changes."""
     return {"id": learning.id} | record | {"id": learning.id}
+
+
+def merged_from(record: Record) -> list[str]:
+    ids = record.get(MERGED_FROM)
+    return [id_ for id_ in ids if isinstance(id_, str)] if isinstance(ids, list) else []

@@ -4,15 +4,13 @@ from collections.abc import Iterator, Sequence
 from functools import partial
 from typing import TYPE_CHECKING
 
-from proposals_tui.model.files.damage import has_conflict
 from proposals_tui.model.files.plan import Plan
 from proposals_tui.model.files.problems import Problem
 from proposals_tui.model.files.snapshot import Snapshot
-from proposals_tui.model.files.table import FILE_NAMES, SHARED
 from proposals_tui.model.result import Result
 from proposals_tui.store.disk import paths
 from proposals_tui.store.facade.workspace import Workspace, refuse_agents
-from proposals_tui.store.questions.checks import check, orphan_summaries
+from proposals_tui.store.questions.checks import check, conflicts, orphan_summaries
 
 # Few commands mend or merge, so that code loads on first use.
 if TYPE_CHECKING:
@@ -23,17 +21,15 @@ class Repairing:
     def __init__(self, files: Workspace) -> None:
         self._files = files
 
-    def check(self, snapshot: Snapshot) -> list[Problem]:
-        return check(self._files.committer, snapshot)
+    def check(self, snapshot: Snapshot, *, quick: bool = False) -> list[Problem]:
+        """A `quick` one, as for a shell's prompt, runs git only where a merge has left its mark."""
+        ask_git = not quick or self._files.worktrees.may_be_merging()
+        return check(self._files.committer, snapshot, ask_git=ask_git)
 
     def repair_steps(self, *, dry_run: bool = False) -> "list[Step]":
         from proposals_tui.model.actions.repair import repair_steps
-        from proposals_tui.store.repository.merging import conflict_in_index
 
-        snapshot = self._files.begin(dry_run)
-        conflicted = [role for role in SHARED if has_conflict(snapshot.tables[role])]
-        index = {role: conflict_in_index(self._files.root, FILE_NAMES[role]) for role in conflicted}
-        return repair_steps(snapshot, index)
+        return repair_steps(self._files.begin(dry_run), *conflicts(self._files.committer))
 
     def repair(self, steps: "Sequence[Step] | None" = None, *, dry_run: bool = False) -> Result:
         """One undo. Given the `steps` that a person has agreed to, it takes no other. Each gets a message."""

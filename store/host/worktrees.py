@@ -44,6 +44,12 @@ class Worktrees:
         links = filter(None, map(_pointed_to, _link_files(common)))
         return [link.parent / self._root.relative_to(top) for link in links if link.parent != top]
 
+    def may_be_merging(self) -> bool:
+        """Has a merge, rebase, cherry-pick or `stash pop` left its mark? It spares asking git."""
+        marks = ("MERGE_HEAD", "MERGE_MSG", "AUTO_MERGE", "REBASE_HEAD", "rebase-apply")
+        checkout = self._checkout()
+        return checkout is not None and any(os.path.exists(checkout[1] / one) for one in marks)
+
     def keeps_its_queue(self, tree: Path) -> bool:
         """Does a linked worktree have a session of its own, whose close will offer its proposals?"""
         run = read_run(tree)

@@ -158,7 +158,7 @@ class Advisor:
 
     def _case(self, snapshot: Snapshot, line: Line) -> Case:
         *_, records, instructions = self._indexes
-        rule = self.rules.delivering(line)
+        rule = self.rules.holding(line)
         return Case(
             line,
             snapshot.is_pending(line),
@@ -167,6 +167,7 @@ class Advisor:
             self._repository.missing(line),
             self._repository.known(line) or [],
             rule,
+            bool(self.rules.replacing(line)),
             contained(line, lambda: records.related(line), []),
             contained(line, lambda: instructions.about(line, rule and rule.path), Instructed()),
         )

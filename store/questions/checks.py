@@ -1,12 +1,14 @@
 """`check`: the problems in the files' content, and those around them."""
 
 from collections.abc import Iterator
+from typing import TYPE_CHECKING
 
 from proposals_tui.model.codes import ProblemCode, Severity
 from proposals_tui.model.files import problems
 from proposals_tui.model.files.problems import Problem
 from proposals_tui.model.files.snapshot import Snapshot
-from proposals_tui.model.files.table import FILE_NAMES, Role
+from proposals_tui.model.files.table import FILE_NAMES, SHARED, Role
+from proposals_tui.model.records.text import counted
 from proposals_tui.store.commit.committer import Committer
 from proposals_tui.store.commit.lock import ABANDONED_SECONDS, holder_of
 from proposals_tui.store.commit.permissions import read_only
@@ -14,10 +16,15 @@ from proposals_tui.store.disk import paths
 from proposals_tui.store.errors import StoreError
 from proposals_tui.store.host import summaries
 from proposals_tui.store.questions.lost_learnings import lost_learnings
+from proposals_tui.store.repository.conflicts import in_conflict
+
+if TYPE_CHECKING:  # few projects are in the middle of a merge
+    from proposals_tui.model.actions.three_way import Versions
 
 
-def check(committer: Committer, snapshot: Snapshot) -> list[Problem]:
+def check(committer: Committer, snapshot: Snapshot, *, ask_git: bool) -> list[Problem]:
     in_files = [*problems.unusable(snapshot), *problems.hazards(snapshot)]
+    in_files += _unmerged(committer, snapshot) if ask_git else ()
     return [
         *sorted(in_files, key=lambda problem: (problem.file != FILE_NAMES[Role.QUEUE], problem[:2])),
         *_locks_and_journal(committer),
@@ -25,6 +32,31 @@ def check(committer: Committer, snapshot: Snapshot) -> list[Problem]:
         *orphan_summaries(committer, snapshot),
         *lost_learnings(committer.root, committer.journal, snapshot),
     ]
+
+
+def conflicts(committer: Committer) -> "tuple[dict[Role, Versions], set[bytes]]":
+    """Git's versions of each shared file that is unmerged, and the lines that we have taken out of files."""
+    found = in_conflict(committer.root, [FILE_NAMES[role] for role in SHARED])
+    if not found:
+        return {}, set()
+    from proposals_tui.model.actions.three_way import Versions, content
+
+    edits = (edit for one in committer.journal.readable() if one.stands for edit in one.change.edits)
+    index = {role: Versions(*found[name]) for role, name in FILE_NAMES.items() if name in found}
+    return index, {content(edit.before) for edit in edits if edit.before}
+
+
+def _unmerged(committer: Committer, snapshot: Snapshot) -> Iterator[Problem]:
+    index, removed = conflicts(committer)
+    for role, versions in index.items():
+        from proposals_tui.model.actions.repair import unmerged_steps
+
+        if not snapshot.tables[role].fault and (steps := unmerged_steps(snapshot, role, versions, removed)):
+            message = (
+                f"git has not merged it, and it lacks {counted(len(steps), 'change')} of their side. "
+                "Repair it before `git add`, which would lose them"
+            )
+            yield Problem(FILE_NAMES[role], 0, ProblemCode.UNMERGED, message)
 
 
 def _locks_and_journal(committer: Committer) -> Iterator[Problem]:

@@ -95,7 +95,7 @@ def _once_stored(root: Path, recent: list[Line]) -> Iterator[str]:
     store = FILE_NAMES[Role.LEARNINGS]
     for backup in root.glob(f"{store}.bak*"):
         yield from JsonlFile(root, str(backup.relative_to(root))).read().by_id
-    yield from (rule.learning_id for rule in RuleFolder(root).read().all if rule.learning_id)
+    yield from (id_ for rule in RuleFolder(root).read().all for id_ in rule.ids)
     if recent:
         yield from (
             Line(raw).id for raw in set(added_lines(root, [store], min(line.age_order for line in recent)))

@@ -1,5 +1,6 @@
 """Reading single commits for the viewer, by plumbing commands that no configuration reshapes."""
 
+import os
 import posixpath
 from pathlib import Path
 from typing import NamedTuple
@@ -38,11 +39,28 @@ def read_commit(root: Path, full_hash: str) -> Commit | None:
 
 
 def changes_since(root: Path, path: str, instant: float) -> list[str] | None:
-    """Newest first. Work from another branch counts from when it was merged."""
-    output = git(
-        root, "rev-list", "--first-parent", f"--max-age={max(int(instant), 0) + 1}", "HEAD", "--", path
-    )
-    return None if output is None else output.decode().split()
+    """The commits that have changed a file's content since, newest first. None if git can't tell.
+
+    Work from another branch counts from when it was merged.
+    """
+    seconds = max(int(instant), 0)
+    asked = ("--first-parent", f"--max-age={seconds + 1}", "--format=%at %P", "HEAD", "--", path)
+    if (output := git(root, "rev-list", *asked)) is None:
+        return None
+    rows = output.decode().splitlines()
+    commits, details = [row.split()[1] for row in rows[::2]], [row.split() for row in rows[1::2]]
+    if not commits:
+        return []
+    # A rebase gives old work new commits. HEAD's log knows what was checked out, if it reaches back so far.
+    checked_out = (git(root, "rev-list", "-g", "-1", f"--min-age={seconds}", "HEAD") or b"").decode().split()
+    parents = details[-1][1:2]
+    names = "".join(f"{version}:./{path}\n" for version in ["HEAD", *checked_out, *parents])
+    now, *then = (git(root, "cat-file", "--batch-check", stdin=os.fsencode(names)) or b"\n").splitlines()
+    if now in then:
+        return []
+    is_cut_off = not parents and git(root, "rev-parse", "--is-shallow-repository") == b"true\n"
+    is_rewritten = all(int(authored) <= seconds for authored, *_ in details)
+    return None if not checked_out and (is_cut_off or is_rewritten) else commits
 
 
 def last_source(root: Path, path: str, removed_by: str | None) -> Source:

@@ -1,10 +1,24 @@
-"""Whether git has put a conflict behind it."""
+"""Asking git which files are in conflict, and whether it has put a conflict behind it."""
 
 import os
+from collections.abc import Iterable
 from contextlib import suppress
 from pathlib import Path
 
+from proposals_tui.model.records.line import Line
 from proposals_tui.store.repository.git import git, split_nul
+
+
+def in_conflict(root: Path, names: Iterable[str]) -> dict[str, list[list[Line]]]:
+    """For each of these files that is unmerged, the lines of its base, of our side and of theirs."""
+    entries = split_nul(git(root, "ls-files", "-z", "--unmerged", "--", *names))
+    return {
+        name: [
+            [Line(raw) for raw in (git(root, "cat-file", "blob", f":{stage}:./{name}") or b"").split(b"\n")]
+            for stage in (1, 2, 3)
+        ]
+        for name in {entry.partition("\t")[2] for entry in entries}
+    }
 
 
 def conflict_is_over(root: Path, name: str, since: float) -> bool:

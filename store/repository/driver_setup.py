@@ -9,7 +9,7 @@ from pathlib import Path
 from proposals_tui.model.files.table import FILE_NAMES, SHARED
 from proposals_tui.store.disk import durable, paths
 from proposals_tui.store.errors import StoreError, explained
-from proposals_tui.store.repository.git import git, split_nul
+from proposals_tui.store.repository.git import complaint, git, split_nul
 
 _DRIVER = "proposals-tui"
 _ATTRIBUTES = ".gitattributes"
@@ -19,6 +19,8 @@ _NAMES = [FILE_NAMES[role] for role in SHARED]
 def install(root: Path) -> Iterator[str]:
     """Says what it writes as it goes, so that a failure halfway hides nothing."""
     if git(root, "rev-parse", "--is-inside-work-tree") != b"true\n":
+        if (reason := complaint(root)) and "not a git repository" not in reason:
+            raise StoreError(f"git refuses {root}: {reason}")
         raise StoreError(f"{root} is not in a git checkout, or git is not installed. Run `git init` first.")
     yield from _configure(root)
     yield from _add_attributes(root)
@@ -32,9 +34,16 @@ def install(root: Path) -> Iterator[str]:
 
 
 def _command() -> str:
-    """By the interpreter's path, since git's PATH may lack us. -P keeps the checkout's own modules out."""
+    """By the interpreter's path, since git's PATH may lack us. -P keeps the checkout's own modules out.
+
+    If we fail and leave our side as it was, git merges by line, so that the conflict has markers.
+    """
     python = shlex.quote(sys.executable).replace("%", "%%")
-    return f"{python} -P -m proposals_tui.cli merge-driver %O %A %B"
+    ours = "$(git hash-object --no-filters %A)"
+    return (
+        f"ours={ours}; {python} -P -m proposals_tui.cli merge-driver %O %A %B"
+        f' || {{ test "$ours" = "{ours}" && git merge-file -L ours -L base -L theirs %A %O %B; }} || exit 1'
+    )
 
 
 def _configure(root: Path) -> Iterator[str]:

@@ -1,7 +1,12 @@
 """Running the `git` program beside agents that are committing."""
 
 import os
+from collections.abc import Sequence
 from pathlib import Path
+from typing import TYPE_CHECKING
+
+if TYPE_CHECKING:
+    from subprocess import CompletedProcess
 
 _PATIENCE_SECONDS = 30
 _ENVIRONMENT = {
@@ -27,13 +32,24 @@ _OPTIONS = ("--no-pager", "-c", "core.fsmonitor=false", "-c", "core.quotePath=fa
 
 def git(folder: Path, *arguments: str, stdin: bytes = b"", fine: tuple[int, ...] = (0,)) -> bytes | None:
     """What git printed. None if it is not installed, or ends with an exit code that is not `fine`."""
+    done = _run(folder, arguments, stdin)
+    return done.stdout if done and done.returncode in fine else None
+
+
+def complaint(folder: Path) -> str:
+    """Why git will not work in this folder, in its own words."""
+    done = _run(folder, ["rev-parse"], b"")
+    return " ".join(done.stderr.decode(errors="replace").split()).removeprefix("fatal: ") if done else ""
+
+
+def _run(folder: Path, arguments: Sequence[str], stdin: bytes) -> "CompletedProcess[bytes] | None":
     import subprocess  # most commands start no process
 
     inherited = {name: value for name, value in os.environ.items() if name not in _NOT_INHERITED}
     # A path is a name, never a pattern. check-ignore takes it so anyway, and refuses the setting.
     literal = {} if arguments[0] == "check-ignore" else {"GIT_LITERAL_PATHSPECS": "1"}
     try:
-        done = subprocess.run(
+        return subprocess.run(
             ["git", *_OPTIONS, *arguments],
             cwd=folder,
             env=inherited | _ENVIRONMENT | literal,
@@ -44,7 +60,6 @@ def git(folder: Path, *arguments: str, stdin: bytes = b"", fine: tuple[int, ...]
         )
     except (OSError, ValueError, subprocess.TimeoutExpired):
         return None
-    return done.stdout if done.returncode in fine else None
 
 
 def split_nul(output: bytes | None) -> list[str]:

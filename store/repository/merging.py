@@ -1,16 +1,15 @@
-"""Git's merges of the shared files: being its merge driver, and reading a conflict from its index."""
+"""Being git's merge driver for the shared files."""
 
 import os
 import stat
 from pathlib import Path
 
-from proposals_tui.model.actions.three_way import Merged, Versions, merge
+from proposals_tui.model.actions.three_way import Merged, merge
 from proposals_tui.model.files.damage import wrong_format
 from proposals_tui.model.files.room import MAX_FILE_BYTES
 from proposals_tui.model.records.line import Line
 from proposals_tui.store.disk import durable
 from proposals_tui.store.errors import StoreError, explained
-from proposals_tui.store.repository.git import git
 
 
 def merge_files(base: Path, ours: Path, theirs: Path) -> Merged:
@@ -26,7 +25,7 @@ def merge_files(base: Path, ours: Path, theirs: Path) -> Merged:
 def _read(path: Path, version: str) -> list[Line]:
     with explained(f"read {path}"), path.open("rb") as file:
         data = file.read(MAX_FILE_BYTES + 1)
-    unmerged = "The file was not merged: it holds only our side"
+    unmerged = "The file was not merged by record"
     if len(data) > MAX_FILE_BYTES:
         raise StoreError(f"In {version}, the file is larger than 256 MiB. {unmerged}.")
     lines = _lines(data)
@@ -37,11 +36,3 @@ def _read(path: Path, version: str) -> list[Line]:
 
 def _lines(data: bytes) -> list[Line]:
     return [Line(raw) for raw in data.split(b"\n")]
-
-
-def conflict_in_index(root: Path, name: str) -> Versions | None:
-    """None unless git is in the middle of merging this file. If both sides added it, the base is empty."""
-    base, ours, theirs = (git(root, "cat-file", "blob", f":{stage}:./{name}") for stage in (1, 2, 3))
-    if ours is None or theirs is None:
-        return None
-    return Versions(_lines(base or b""), _lines(ours), _lines(theirs))

@@ -15,7 +15,7 @@ from proposals_tui.store.repository.removals import Checkout
 from proposals_tui.store.repository.source_files import Source, read_source, real_path
 
 _MOST_CANDIDATES = 200
-_RULES_LAST = "Agents get this file whole. The host never updates it: delete it to end it."
+_RULES_LAST = "A rule file. It is not updated when a learning in it changes."
 
 
 class View(NamedTuple):
@@ -108,7 +108,7 @@ def _change_note(root: Path, path: str, written_at: float | None, *, ask_git: bo
     if status is None or status.startswith((b"??", b"A")):  # no commit has it, so only its date can tell
         return "Saved since the lesson was written." if is_newer else unchanged
     if (commits := changes_since(root, path, written_at)) is None:
-        return ""
+        return "The history here is too short, or was rewritten, to tell whether it has changed since."
     uncommitted = bool(status) and is_newer
     if not commits:
         return "Changed since the lesson was written, and not committed yet." if uncommitted else unchanged

@@ -4,12 +4,13 @@ import json
 import os
 import shutil
 import sys
+from functools import partial
 from pathlib import Path
 
 import pytest
 
-from tests.support.branches import decay, diverge
-from tests.support.records import learning, line, proposal
+from tests.support.branches import commit, decay, diverge
+from tests.support.records import days_from_now, learning, line, proposal
 from tests.support.repo import File, Repo
 
 
@@ -39,7 +40,7 @@ def test_a_file_as_people_save_it(repo, files, save, which):
     ]
     contents[which] = save(contents[which])
     drive(repo, files, *([content] for content in contents))
-    expected = line(learning("l", confidence=0.5)) + b"null\n" + line(learning("new"))
+    expected = line(learning("l", confidence=0.55)) + b"null\n" + line(learning("new"))
     assert files[1].bytes.replace(b"\r", b"") == expected
 
 
@@ -86,8 +87,8 @@ def test_git_joins_two_teammates_work(repo, how):
     repo.git(how, "side")
     stored = {record["id"]: record for record in repo.learnings.records}
     assert {id_: stored[id_]["confidence"] for id_ in stored} == {
-        "port": 0.65,
-        "kept": 0.5,
+        "port": 0.7,
+        "kept": 0.55,
         "a": 0.8,
         "c": 0.8,
     }
@@ -139,3 +140,107 @@ def test_an_agent_may_not_install_it(repo, monkeypatch):
     monkeypatch.setenv("SO_WAVE_AGENT", "1")
     assert "may only propose" in repo.run("merge-driver", "--install", code=1).err
     assert not (repo.root / ".gitattributes").exists()
+
+
+def driver_line(repo, change):
+    key = "merge.proposals-tui.driver"
+    repo.git("config", key, change(repo.git("config", key).stdout.strip()))
+
+
+def both_add(repo):
+    repo.learnings.write(learning("old"))
+    repo.git("init", "--initial-branch", "main")
+    repo.run("merge-driver", "--install")
+
+    def theirs():
+        repo.learnings.append(learning("theirs"))
+        repo.run("learnings", "confirm", "old")
+
+    diverge(repo, lambda: repo.learnings.append(learning("ours")), theirs)
+
+
+@pytest.mark.parametrize("python", ["/no/such/python", "false"])
+def test_a_driver_that_cannot_run_leaves_markers(repo, python):
+    both_add(repo)
+    driver_line(repo, lambda command: command.replace(sys.executable, python))
+    assert repo.git("merge", "side", check=False).returncode == 1
+    assert b"<<<<<<< ours" in repo.learnings.bytes and b'"id":"theirs"' in repo.learnings.bytes
+
+
+def test_the_line_of_1_1_fails_without_markers_and_repair_takes_their_side_in(repo):
+    both_add(repo)
+    driver_line(repo, lambda _: "/no/such/python -P -m proposals_tui.cli merge-driver %O %A %B")
+    repo.git("merge", "side", check=False)
+    assert (repo.problems(), repo.run("status", "--json").json["problems"]) == (["unmerged"], 1)
+    ours = repo.learnings.bytes
+    repo.run("check", "--repair")
+    found = {record["id"]: record["confidence"] for record in repo.learnings.records}
+    assert (found, repo.problems()) == ({"old": 0.75, "ours": 0.6, "theirs": 0.6}, [])
+    repo.run("learnings", "retire", "theirs")
+    assert repo.problems() == []
+    repo.run("undo")
+    repo.run("undo")
+    assert (repo.learnings.bytes, repo.problems()) == (ours, ["unmerged"])
+
+
+def joined(repo, ours, theirs):
+    repo.git("init", "--initial-branch", "main")
+    repo.run("merge-driver", "--install")
+    diverge(repo, ours, theirs)
+    repo.git("merge", "side")
+    return {record["id"]: record for record in repo.learnings.records}
+
+
+@pytest.mark.parametrize(
+    "act", [("merge", "p", "--into", "l"), ("learnings", "confirm", "l"), ("learnings", "extend", "l")]
+)
+def test_a_persons_act_beats_a_silent_drop(repo, act):
+    repo.learnings.write(learning("l", expires_at=days_from_now(-1)), learning("spent"))
+    repo.queue.write(proposal("p"))
+    assert list(joined(repo, repo.learnings.write, lambda: repo.run(*act))) == ["l"]
+
+
+def test_two_learnings_that_are_merged_into_each_other_stay(repo):
+    repo.learnings.write(learning("a"), learning("b"))
+    ours, theirs = (partial(repo.run, "learnings", "merge", x, "--into", y) for x, y in ("ab", "ba"))
+    assert sorted(joined(repo, ours, theirs)) == ["a", "b"]
+    assert repo.run("status", "--json").json["problems"] == len(repo.problems()) == 2
+
+
+def test_two_that_superseded_each_other_are_reported(repo):
+    repo.archive.write(
+        *(learning(x, _archive_reason="superseded", _superseded_by=y) for x, y in ("ab", "ba"))
+    )
+    assert repo.problems() == ["lost-learning"]
+
+
+@pytest.mark.parametrize(("theirs", "expected"), [("p", (0.75, 2)), ("q", (0.9, 3))])
+def test_each_merged_proposal_counts_once(repo, theirs, expected):
+    repo.learnings.write(learning("l"))
+    repo.queue.write(proposal("p"), proposal("q"))
+    stored = joined(repo, *(partial(repo.run, "merge", id_, "--into", "l") for id_ in ("p", theirs)))["l"]
+    assert (stored["confidence"], stored["occurrences"]) == expected
+
+
+def test_after_a_squash_nothing_counts_twice(repo):
+    repo.learnings.write(learning("plain"), learning("confirmed"))
+    repo.git("init", "--initial-branch", "main")
+    repo.run("merge-driver", "--install")
+    diverge(
+        repo, lambda: None, lambda: (repo.run("learnings", "confirm", "confirmed"), decay(repo.learnings))
+    )
+    repo.git("merge", "--squash", "side")
+    commit(repo)
+    repo.git("checkout", "side")
+    decay(repo.learnings)
+    commit(repo)
+    repo.git("checkout", "main")
+    repo.git("merge", "side")
+    assert [record["confidence"] for record in repo.learnings.records] == [0.5, 0.65]
+
+
+def test_gits_reason_for_refusing_a_repository_is_passed_on(repo, monkeypatch):
+    repo.git("init")
+    monkeypatch.setenv("GIT_TEST_ASSUME_DIFFERENT_OWNER", "1")
+    said = repo.run("merge-driver", "--install", code=1).err
+    assert "safe.directory" in said and "git init" not in said

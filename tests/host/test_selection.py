@@ -80,7 +80,10 @@ def test_a_rule_names_the_same_learning(host):
     assert sum(bool(found["id"] or found["key"]) for found in theirs) > 300
     for text, found in zip(texts, theirs, strict=True):
         rule = parse_rule("a.md", text)
-        assert (rule[1:3] if rule else (None, None)) == (found["id"], found["key"]), text
+        assert tuple(next(iter(names), None) or None for names in (rule[1:3] if rule else ((), ()))) == (
+            found["id"],
+            found["key"],
+        ), text
 
 
 def test_keys_are_the_hosts(host):

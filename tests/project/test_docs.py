@@ -14,6 +14,7 @@ from proposals_tui.cli.main import cli
 from proposals_tui.store.user.settings import Settings
 from proposals_tui.tui.input.bindings import BINDINGS, key_label
 from tests.support.records import proposal
+from tests.support.repo import Repo
 
 CHECKOUT = Path(__file__).parents[2]
 
@@ -98,15 +99,17 @@ def test_the_prompt_recipe(repo, on_path):
     assert count().strip() == "0 pending, 1 elsewhere"
 
 
-def test_the_pre_commit_recipe(repo, on_path):
+@pytest.mark.parametrize("folder", ["", "apps/web shop"])
+def test_the_pre_commit_recipe(repo, on_path, folder):
     repo.git("init")
     hook = repo.root / ".git/hooks/pre-commit"
     hook.write_text(example("commands", "### A pre-commit hook"))
     hook.chmod(0o755)
     repo.git("commit", "--allow-empty", "-m", "sound")
-    repo.learnings.write(b"null\n")
+    project = Repo(repo.root / folder)
+    project.learnings.write(b"null\n")
     repo.git("add", ".")
-    repo.run("check", "--repair")
+    project.run("check", "--repair")
     refused = repo.git("commit", "-m", "still staged as it was", check=False)
     assert refused.returncode == 1 and "learnings.jsonl:1: not-object" in refused.stderr
     repo.git("commit", "--all", "-m", "repaired")

@@ -70,7 +70,7 @@ class Preview(Dialog):
             if any(pick.line is marked for pick in picks):
                 prose.add(f"It gets {this}, marked ▸.", prefix=Text.assemble(signs.HAS_PLACE.glyph, " "))
             else:
-                rule = opened.project.advice.rules.delivering(marked)
+                rule = opened.project.advice.rules.replacing(marked)
                 why = f"The rule {rule.path} stands in for it." if rule else ""
                 missing = f"It does not get {this}. {why}".strip()
                 prose.add(missing, "warn", prefix=Text.assemble(signs.NEVER.glyph, " "))

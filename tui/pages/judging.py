@@ -97,7 +97,7 @@ class Judging:
         from proposals_tui.tui.dialogs.viewer import CITES_NOTHING, Viewer
 
         project = self._opened.project
-        rule = project.advice.rules.delivering(line)
+        rule = project.advice.rules.holding(line)
         if not rule and (not mentions(line) or project.advice.known_cites(line) == []):
             return Message(CITES_NOTHING)
         return Viewer(self._context, line, rule and rule.path)

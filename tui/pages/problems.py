@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Sequence
 from functools import partial
+from itertools import starmap
 from pathlib import PurePath
 
 from rich.text import Text
@@ -17,12 +18,14 @@ from proposals_tui.store import StoreError
 from proposals_tui.tui.dialogs.confirm import Confirm
 from proposals_tui.tui.dialogs.dialog import Handler, Reply
 from proposals_tui.tui.dialogs.discard_note import DiscardNote
+from proposals_tui.tui.dialogs.menu import Menu, Option
 from proposals_tui.tui.input.commands import Command, Place
 from proposals_tui.tui.pages.editing import Editing
 from proposals_tui.tui.pages.page import Page
 from proposals_tui.tui.state.context import Context
 from proposals_tui.tui.state.listing import ALL, Listing, Row
 from proposals_tui.tui.state.replies import Message, Request, refusal
+from proposals_tui.tui.widgets import lesson
 from proposals_tui.tui.widgets.drawing import Prose, cell, joined, safe
 from proposals_tui.tui.widgets.side_by_side import side_by_side
 
@@ -40,16 +43,12 @@ class ProblemsPage(Page[Problem]):
     def rows(self) -> list[Row[Problem]]:
         problems = self.project.repairs.check(self.opened.snapshot)
         self.opened.health = self.opened.health._replace(problems=len(problems))
-        return [
-            Row(_key(p), _searchable(p), (ALL, f"{p.severity.title()}s"), p)
-            for problem in problems
-            for p in _one_for_each_alternative(problem)
-        ]
+        return [Row(_key(one), _searchable(one), (ALL, f"{one.severity.title()}s"), one) for one in problems]
 
     def row_text(self, row: Row[Problem], width: int) -> Text:
         problem = row.item
         glyph = ("✗", "bad") if problem.severity is Severity.ERROR else ("△", "warn")
-        about = _summary(problem) if problem.alternatives else _where(problem, short=True)
+        about = problem.alternatives[0].line.headline if problem.alternatives else _where(problem, short=True)
         return Text.assemble(glyph, " ", cell(problem.code, 17), cell(about, width - 19, "muted"))
 
     def describe(self, row: Row[Problem], prose: Prose) -> Text:
@@ -61,10 +60,10 @@ class ProblemsPage(Page[Problem]):
     def _describe_choice(self, problem: Problem, prose: Prose) -> None:
         this, *others = problem.alternatives
         key = self.context.key(Command.KEEP)
-        prose.add(f"{key} keeps this one, and moves the other to quarantine. Each has a row.", "accent")
-        for other in others:
+        prose.add(f"{key} asks which to keep, and moves the other to quarantine.", "accent")
+        for number, other in enumerate(others, 2):
             prose.gap()
-            headings = _heading("This one", this, problem), _heading("The other", other, problem)
+            headings = _heading(1, this, problem), _heading(number, other, problem)
             prose.lines += side_by_side(this.line, other.line, headings, prose.width, narrowest=_TWO_COLUMNS)
 
     def _describe_damage(self, problem: Problem, prose: Prose) -> None:
@@ -104,12 +103,15 @@ class ProblemsPage(Page[Problem]):
         if not row.item.alternatives:
             return Message("Only one of two wordings, or of two outcomes, can be kept.")
 
-        kept = row.item.alternatives[0]
+        def option(number: int, kept: Alternative) -> Option:
+            def keep(_line: Line, *, dry_run: bool) -> Result:
+                return self.project.repairs.keep(kept.code, dry_run=dry_run)
 
-        def keep(_line: Line, *, dry_run: bool) -> Result:
-            return self.project.repairs.keep(kept.code, dry_run=dry_run)
+            request = Request("Keep", "", keep, [kept.line], "version")
+            title = f"Keep {_heading(number, kept, row.item).lower()}"
+            return Option(title, lambda prose: lesson.text(prose, kept.line), request)
 
-        return Request("Keep", "", keep, [kept.line], "version")
+        return Menu(self.context, "Keep one", list(starmap(option, enumerate(row.item.alternatives, 1))))
 
     def _on_line(self, codes: Sequence[ProblemCode], act: Callable[[Line], Reply], otherwise: str) -> Handler:
         unfit = Message(f"{otherwise} {self.context.key(Command.REPAIR)} repairs the rest.")
@@ -147,16 +149,6 @@ class ProblemsPage(Page[Problem]):
         )
 
 
-def _one_for_each_alternative(problem: Problem) -> list[Problem]:
-    """Each copy has its own alternative first."""
-    return [
-        problem._replace(
-            line=one.line, alternatives=[one, *(x for x in problem.alternatives if x is not one)]
-        )
-        for one in problem.alternatives
-    ] or [problem]
-
-
 def _key(problem: Problem) -> tuple[object, ...]:
     return (
         problem.file,
@@ -166,15 +158,9 @@ def _key(problem: Problem) -> tuple[object, ...]:
     )
 
 
-def _summary(problem: Problem) -> str:
-    this, other, *_ = problem.alternatives
-    if problem.code is ProblemCode.TWO_OUTCOMES:
-        return f"{this.state}: {this.line.subject or this.line.insight}"
-    return next(mine for mine, its in zip(this.line.wording, other.line.wording, strict=True) if mine != its)
-
-
-def _heading(name: str, alternative: Alternative, problem: Problem) -> str:
-    return f"{name}: {alternative.state}" if problem.code is ProblemCode.TWO_OUTCOMES else name
+def _heading(number: int, alternative: Alternative, problem: Problem) -> str:
+    is_outcome = problem.code is ProblemCode.TWO_OUTCOMES
+    return f"Outcome {number}: {alternative.state}" if is_outcome else f"Wording {number}"
 
 
 def _where(problem: Problem, *, short: bool = False) -> str:

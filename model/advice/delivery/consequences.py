@@ -24,14 +24,15 @@ def rules_left_behind(edits: Sequence[Edit], before: Pool) -> list[Rule]:
             or edit.after.confidence < edit.before.confidence
         )
     )
-    return list(dict.fromkeys(filter(None, map(before.rules.delivering, outdated))))
+    rules = filter(None, map(before.rules.holding, outdated))
+    return [rule for rule in dict.fromkeys(rules) if not rule.has_expired(before.now)]
 
 
 def consequences(edits: Sequence[Edit], before: Pool, after: Pool) -> list[str]:
     told = list(_consequences(edits, before, after))
-    return told[:_MOST_TOLD] + [f"There are {len(told) - _MOST_TOLD:,} more like these."] * (
-        len(told) > _MOST_TOLD
-    )
+    if len(told) > _MOST_TOLD:
+        told[_MOST_TOLD:] = [f"There are {len(told) - _MOST_TOLD:,} more like these."]
+    return told
 
 
 def _consequences(edits: Sequence[Edit], before: Pool, after: Pool) -> Iterator[str]:
@@ -45,7 +46,7 @@ def _consequences(edits: Sequence[Edit], before: Pool, after: Pool) -> Iterator[
         ):
             yield "It holds what looks like a credential: redact it, or undo."
     for rule in rules_left_behind(edits, before):
-        yield f"Agents go on reading the rule {rule.path} until you delete that file."
+        yield f"Agents go on reading the rule {rule.path} until you {rule.ending}."
     for line in (edit.after for edit in edits if edit.after and not edit.before):
         if (reach := after.reach(line)).status is ReachStatus.NEVER:
             yield reach.message if len(edits) == 1 else f"{line.label}: {reach.message}"

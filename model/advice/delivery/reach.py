@@ -71,9 +71,12 @@ class Pool(Selection):
         return self._placed(swap.stored, swap, None if position is None else self.learnings[position])
 
     def _by_rule(self, learning: Line) -> Reach | None:
-        rule = self.rules.delivering(learning)
-        if rule is None:
+        rule, is_replaced = self.rules.holding(learning), self.rules.replacing(learning)
+        if rule is None or (not is_replaced and (rule.has_expired(self.now) or differs(rule, learning))):
             return None
+        if rule.has_expired(self.now):
+            why = f"its rule {rule.path} expired on {day(rule.expires)}, and still stands in for it"
+            return Reach(ReachStatus.NEVER, f"The host gives it to no agent: {why}.", [], rule.path)
         start = (
             "Agents get other text instead, from" if differs(rule, learning) else "Agents get it whole, as"
         )
@@ -96,18 +99,21 @@ class Pool(Selection):
         return "it has no type, subject or insight"
 
     def _placed(self, rival: Rival, swap: Swap, replaced: Line | None = None) -> Reach:
+        # A swap removes at most two, so three extra show who holds a place and whether any is left over.
+        before = self.general[: GENERAL_PLACES + 3]
+        general = _swapped(before, swap, [entering.general for entering in swap.entering])
+        is_general = holds(rival, general[:GENERAL_PLACES])
+        displaced = (
+            _pushed_out(before[:GENERAL_PLACES], general[:GENERAL_PLACES], replaced) if is_general else []
+        )
         if rival.paths:
             before = self.for_files(rival.paths)
             after = _swapped(before, swap, self.for_files(rival.paths, swap.entering))
             if holds(rival, after[:FILES_PLACES]):
-                displaced = _pushed_out(before[:FILES_PLACES], after[:FILES_PLACES], replaced)
-                return _reach(ReachStatus.FILES, _files_message(rival, after), displaced)
-        # A swap removes at most two, so three extra show who holds a place and whether any is left over.
-        before = self.general[: GENERAL_PLACES + 3]
-        after = _swapped(before, swap, [entering.general for entering in swap.entering])
-        if holds(rival, after[:GENERAL_PLACES]):
-            displaced = _pushed_out(before[:GENERAL_PLACES], after[:GENERAL_PLACES], replaced)
-            return _reach(ReachStatus.GENERAL, self._general_message(len(after)), displaced)
+                displaced = _pushed_out(before[:FILES_PLACES], after[:FILES_PLACES], replaced) + displaced
+                return _reach(ReachStatus.FILES, _files_message(rival, after), list(dict.fromkeys(displaced)))
+        if is_general:
+            return _reach(ReachStatus.GENERAL, self._general_message(len(general)), displaced)
         return Reach(ReachStatus.BY_TASK, self._by_task_message(rival, swap), [])
 
     def _general_message(self, competing: int) -> str:

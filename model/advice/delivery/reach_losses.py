@@ -53,7 +53,7 @@ def _successor(line: Line, before: Pool, after: Pool) -> Line | None:
 def _what_is_lost(before: Pool, after: Pool, old: Rival, line: Line) -> str | None:
     new = after.rivals.get(line)
     if new is None:
-        reach, rule = after.reach(line), after.rules.delivering(line)
+        reach, rule = after.reach(line), after.rules.replacing(line)
         if reach.status is ReachStatus.NEVER or (rule and differs(rule, line)):
             return f"{line.label} is now left out. {reach.message}"
         return None

@@ -1,10 +1,11 @@
 """Rules: learnings that the host has turned into files, which agents get whole instead of the line."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from typing import NamedTuple
 
 from proposals_tui.model.records.agent_line import HOST_SPACE, as_delivered
+from proposals_tui.model.records.clock import parse_time
 from proposals_tui.model.records.jsonline import Record
 from proposals_tui.model.records.line import Line
 
@@ -18,26 +19,40 @@ class Rule(NamedTuple):
     """`text` has its whitespace folded. In a file that the host generated, it starts at the insight."""
 
     path: str
-    learning_id: str | None
-    key: str | None
+    ids: tuple[str, ...]  # of the learnings that it holds
+    keys: tuple[str, ...]
     text: str
     is_generated: bool
+    expires: float | None
+
+    @property
+    def is_shared(self) -> bool:
+        return max(len(set(self.ids)), len(set(self.keys))) > 1
+
+    @property
+    def ending(self) -> str:
+        """How to end it for one learning."""
+        return "take that part out of the file" if self.is_shared else "delete that file"
+
+    def has_expired(self, now: float) -> bool:
+        return self.expires is not None and self.expires < now
 
 
 def parse_rule(path: str, text: str) -> Rule | None:
     """None for a file that names no learning."""
-    learning_id, key = _list_item("learning-id", text), _list_item("learning-key", text)
-    if not (learning_id or key):
+    ids, keys = _list_items("learning-id", text), _list_items("learning-key", text)
+    if not any(ids + keys):
         return None
+    expiry = re.search(r"(?m)^expires-at:[ \t'\"]*([^\s'\"]+)", text.partition("\n---")[0])
+    rule = Rule(path, ids, keys, " ".join(text.split()), False, parse_time(expiry and expiry[1]))
     after_title = " ".join(text.partition("\n" + _TITLE)[2].partition("\n")[2].split())
-    if _AFTER_INSIGHT in after_title:
-        return Rule(path, learning_id, key, after_title, is_generated=True)
-    return Rule(path, learning_id, key, " ".join(text.split()), is_generated=False)
+    is_generated = _AFTER_INSIGHT in after_title and not rule.is_shared
+    return rule._replace(text=after_title, is_generated=True) if is_generated else rule
 
 
-def _list_item(name: str, text: str) -> str | None:
-    item = re.search(f"(?<![^{_BREAKS}])[-*][ \t]+{name}:([^{_BREAKS}]+)", text)
-    return (item[1].strip(HOST_SPACE).strip("`'\"").strip(HOST_SPACE) or None) if item else None
+def _list_items(name: str, text: str) -> tuple[str, ...]:
+    items = re.findall(f"(?<![^{_BREAKS}])[-*][ \t]+{name}:([^{_BREAKS}]+)", text)
+    return tuple(item.strip(HOST_SPACE).strip("`'\"").strip(HOST_SPACE) for item in items)
 
 
 def key_of(record: Record) -> str | None:
@@ -63,11 +78,19 @@ def differs(rule: Rule, line: Line) -> bool:
 class Rules:
     def __init__(self, rules: Iterable[Rule] = ()) -> None:
         self.all = tuple(rules)
-        self._by_id = {rule.learning_id: rule for rule in reversed(self.all) if rule.learning_id}
-        self._by_key = {rule.key: rule for rule in reversed(self.all) if rule.key}
+        last_first = self.all[::-1]
+        self._first = {name: rule for rule in last_first for name in rule.ids[:1] + rule.keys[:1] if name}
+        self._any = {name: rule for rule in last_first for name in rule.ids + rule.keys if name}
 
-    def delivering(self, line: Line) -> Rule | None:
-        """The rule for which the host leaves this record's line out: its own, else one with its key."""
-        if line.has_own_id and line.id in self._by_id:
-            return self._by_id[line.id]
-        return self._by_key.get(key_of(line.record) or "") if self._by_key else None
+    def replacing(self, line: Line) -> Rule | None:
+        """The rule for which the host leaves this record's line out. It reads only a file's first one."""
+        return _own_or_by_key(self._first, line)
+
+    def holding(self, line: Line) -> Rule | None:
+        return self.replacing(line) or _own_or_by_key(self._any, line)
+
+
+def _own_or_by_key(rules: Mapping[str, Rule], line: Line) -> Rule | None:
+    if not rules:
+        return None
+    return rules.get(line.id if line.has_own_id else "") or rules.get(key_of(line.record) or "")

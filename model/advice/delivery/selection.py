@@ -182,7 +182,7 @@ class Selection:
         return Standing(-quality, -milliseconds(line.age_order), position, line)
 
     def _rival(self, standing: Standing) -> Rival | None:
-        text = None if self.rules.delivering(standing.line) else agent_line(standing.line.record)
+        text = None if self.rules.replacing(standing.line) else agent_line(standing.line.record)
         return Rival(standing, text) if text else None
 
 

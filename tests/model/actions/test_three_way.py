@@ -35,10 +35,10 @@ def merged(base, ours, theirs, conflicts=()):
         ({}, {"insight": "8080"}, {"confidence": 0.75}, {"insight": "8080", "confidence": 0.75}),
         ({}, {"insight": "new"}, {"subject": "also new"}, {"insight": "new", "subject": "also new"}),
         ({}, {"insight": "same"}, {"insight": "same"}, {"insight": "same"}),
-        ({}, {"confidence": 0.55}, {"confidence": 0.55}, {"confidence": 0.5}),
+        ({}, {"confidence": 0.55}, {"confidence": 0.55}, {"confidence": 0.55}),
         ({}, {"confidence": 0.75}, {"confidence": 0.55}, {"confidence": 0.7}),
         ({}, {"confidence": 0.9}, {"confidence": 0.9}, {"confidence": 1}),
-        ({}, {"confidence": 0.2}, {"confidence": 0.1}, {"confidence": 0}),
+        ({}, {"confidence": 0.2}, {"confidence": 0.1}, {"confidence": 0.1}),
         ({}, {"confidence": "high"}, {"confidence": 0.1}, {"confidence": 0.1}),
         ({}, {"expires_at": SOON}, {"expires_at": LATER}, {"expires_at": LATER}),
         ({}, {"last_reinforced": SOON}, {"last_reinforced": LATER}, {"last_reinforced": LATER}),
@@ -93,7 +93,7 @@ def test_an_unsettled_conflict_is_not_raised_again_and_loses_nothing():
 def test_what_has_no_id_is_never_dropped_and_does_not_double():
     base = [record | {"confidence": 0.7} for record in older_shapes()]
     decayed = [record | {"confidence": 0.65} for record in base]
-    assert merged(base, decayed, decayed) == [record | {"confidence": 0.6} for record in base]
+    assert merged(base, decayed, decayed) == decayed
     assert merged(base, decayed, []) == [record for record in decayed if "id" not in record]
     assert merged([b"null"], [b"null", b"{torn", b"null"], [b"{torn"]) == [b"null", b"null", b"{torn"]
 

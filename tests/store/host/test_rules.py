@@ -7,6 +7,7 @@ import pytest
 from proposals_tui.model.advice.delivery.rules import differs, parse_rule
 from proposals_tui.model.records.line import Line
 from proposals_tui.store.host.rules import MAX_BYTES, RULES_FOLDER, RuleFolder
+from tests.support.records import learning
 from tests.support.stores import rule_file
 
 RULE = rule_file("convention/cents", "one", "Money is cents")
@@ -31,7 +32,7 @@ def test_the_same_object_until_a_rule_changes(repo):
     file.with_name("style.md").write_text("Written by a person")
     assert reader.read() is first and names(first) == ["a.md"]
     file.write_text(RULE.replace("`one`", "`another`"))
-    assert reader.read().all[0].learning_id == "another"
+    assert reader.read().all[0].ids[0] == "another"
     file.unlink()
     assert names(reader.read()) == []
 
@@ -64,9 +65,9 @@ def test_its_own_rule_comes_before_one_with_its_key(repo, folder):
     (folder / "a.md").write_text(RULE)
     (folder / "b.md").write_text(rule_file("convention/other", "two", "Other"))
     rules, record = RuleFolder(repo.root).read(), {"type": "convention", "subject": "Cents"}
-    assert rules.delivering(Line.of(record | {"id": "two"})).path.endswith("b.md")
-    assert rules.delivering(Line.of(record | {"id": "three"})).path.endswith("a.md")
-    assert rules.delivering(Line.of(record | {"type": "anti-pattern"})) is None
+    assert rules.replacing(Line.of(record | {"id": "two"})).path.endswith("b.md")
+    assert rules.replacing(Line.of(record | {"id": "three"})).path.endswith("a.md")
+    assert rules.replacing(Line.of(record | {"type": "anti-pattern"})) is None
 
 
 @pytest.mark.parametrize(
@@ -93,3 +94,23 @@ def test_a_rewritten_rule_only_has_to_hold_the_insight():
     rule = parse_rule("a.md", "# Money\n\nRemember: money is\ncents.\n\n* learning-id: one\n")
     assert not differs(rule, Line.of({"insight": "money is cents."}))
     assert differs(rule, Line.of({"insight": "money is euros."}))
+
+
+def test_an_expired_rule_reaches_nobody(repo):
+    repo.learnings.write(record := learning("l"))
+    file = repo.root / repo.rule(record)
+    file.write_text("---\nexpires-at: 2020-01-01\n---\n" + file.read_text())
+    shown = repo.run("show", "l", "--json").json
+    assert shown["reach"]["status"] == "never" and "expired on 2020" in shown["reach"]["message"]
+    assert "has expired" in repo.warnings("l")["rule-differs"]["message"]
+    assert "go on reading" not in repo.run("learnings", "retire", "l").err
+
+
+def test_a_file_that_holds_several_rules(repo):
+    repo.learnings.write(*(records := [learning("one"), learning("two")]))
+    items = (f"{record['insight']}\n- learning-id: `{record['id']}`\n" for record in records)
+    repo.write(".claude/rules/joined.md", "".join(items))
+    assert repo.run("show", "two", "--json").json["reach"]["rule"] == ".claude/rules/joined.md"
+    assert [pick["id"] for pick in repo.run("preview", "--json").json] == ["two"]  # as the host has it
+    for id_ in ("one", "two"):
+        assert "joined.md until you take that part out" in repo.run("learnings", "retire", id_).err

@@ -65,7 +65,7 @@ def test_it_gives_what_the_driver_gives(repo):
     repo.run("merge-driver", "--install")
     repo.git("merge", "side")
     assert records == repo.learnings.records
-    assert {record["confidence"] for record in records} == {0.5, 0.65}
+    assert {record["confidence"] for record in records} == {0.55, 0.7}
 
 
 @pytest.mark.parametrize("base", [[PORT], None], ids=["both reworded", "no base"])
@@ -101,13 +101,13 @@ def test_what_was_written_since_the_conflict_arose_counts(repo):
     repo.run("learnings", "retire", "new")
     stored = {record["id"]: record for record in repaired(repo)[0]}
     confidences = {id_: record["confidence"] for id_, record in stored.items()}
-    assert confidences == {"edited": 0.45, "wanted": 0.7, "retired": 0.45, "accepted": 0.8}
+    assert confidences == {"edited": 0.5, "wanted": 0.7, "retired": 0.5, "accepted": 0.8}
     assert stored["edited"]["insight"] == "later"
 
 
 @pytest.mark.parametrize("committed", [False, True])
 def test_a_repair_that_is_cut_short_counts_no_change_twice(repo, monkeypatch, committed):
-    base, ours, theirs = ([learning(name, confidence=value) for name in "abc"] for value in (0.6, 0.55, 0.5))
+    base, ours, theirs = ([learning(name, confidence=value) for name in "abc"] for value in (0.6, 0.7, 0.75))
     conflict(repo, base, ours, theirs, "diff3")
     if committed:
         commit(repo)
@@ -116,7 +116,7 @@ def test_a_repair_that_is_cut_short_counts_no_change_twice(repo, monkeypatch, co
     with project.files.reporting(lambda _done, _total: False):
         assert project.repairs.repair().was_stopped
     repo.run("check", "--repair")
-    assert repo.learnings.records == [learning(name, confidence=0.45) for name in "abc"]
+    assert repo.learnings.records == [learning(name, confidence=0.85) for name in "abc"]
 
 
 def test_the_queue_and_a_checkout_with_crlf(repo):

@@ -4,8 +4,10 @@ from pathlib import Path
 
 import pytest
 
+from proposals_tui.model.records.line import Line
 from proposals_tui.store.repository.editor import editor_arguments
 from proposals_tui.store.repository.repository import Repository
+from tests.support.records import days_from_now, learning
 
 
 def test_source_as_people_save_it(shop):
@@ -119,3 +121,40 @@ def test_a_rule_is_shown_though_git_ignores_it_but_not_what_it_links_to(repo):
     repository = Repository(repo.root)
     assert repository.rule_view(".claude/rules/plain.md").text == "A rule"
     assert "is not shown" in repository.rule_view(".claude/rules/link.md").text
+
+
+def change_note(repo, root=None):
+    line = Line.of({"insight": "See a.py", "created_at": days_from_now(-2)})
+    repository = Repository(root or repo.root)
+    return repository.view(repository.cites([line])[line][0], line.created).note
+
+
+def commit_at(repo, monkeypatch, days, name, text):
+    for variable in ("GIT_AUTHOR_DATE", "GIT_COMMITTER_DATE"):
+        monkeypatch.setenv(variable, days_from_now(days))
+    repo.write(name, text)
+    repo.commit()
+
+
+def test_a_file_is_changed_only_if_its_content_is(repo, monkeypatch, tmp_path):
+    commit_at(repo, monkeypatch, -9, "a.py", "one")
+    start = repo.git("rev-parse", "HEAD").stdout.strip()
+    commit_at(repo, monkeypatch, -5, "a.py", "two")
+    commit_at(repo, monkeypatch, -1, "b.py", "other")
+    repo.git("rebase", "--force-rebase", start)
+    assert change_note(repo).startswith("Unchanged")
+    repo.git("clone", "--depth", 1, repo.root.as_uri(), tmp_path / "shallow")
+    assert "too short" in change_note(repo, tmp_path / "shallow")
+    commit_at(repo, monkeypatch, -1, "a.py", "three")
+    assert change_note(repo).startswith("Changed by")
+    commit_at(repo, monkeypatch, -1, "a.py", "two")
+    assert change_note(repo).startswith("Unchanged")
+
+
+def test_a_path_outside_a_sparse_checkout_is_in_the_project(repo):
+    repo.write("web/app/a.py", "pass")
+    repo.write("api/b.py", "pass")
+    repo.commit()
+    repo.git("sparse-checkout", "set", "api")
+    repo.learnings.write(learning("l", file_paths=["web/app/a.py", "web/app/"]))
+    assert not (repo.root / "web").exists() and repo.warnings("l") == {}

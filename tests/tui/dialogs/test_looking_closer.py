@@ -106,7 +106,7 @@ def test_retiring_a_rule_offers_its_file(repo, screen):
     path = repo.rule(learning("old"))
     repo.learnings.write(learning("old"))
     terminal = screen().press("2").see(path).press("r").see("Open the rule file?")
-    terminal.press("y").see("learning-key", "delete it to end it")
+    terminal.press("y").see("learning-key", "A rule file")
 
 
 def test_a_keymap_that_has_the_new_keys_wins(repo, screen, configure):

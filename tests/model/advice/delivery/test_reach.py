@@ -79,8 +79,9 @@ def test_reach_if_stored_is_the_reach_once_stored():
         reach = before.reach_if_stored(new, old)
         assert reach.status == expected_status(after, new)
         assert reach.message.startswith(after.reach(new).message)
-        was, now = (places(store, new).get(reach.status, []) for store in (before, after))
-        assert reach.displaces == [line for line in was if line not in now and line is not old]
+        was, now = places(before, new), places(after, new)
+        lost = (line for tier in was if new in now[tier] for line in was[tier] if line not in now[tier])
+        assert set(reach.displaces) == set(lost) - {old}
         pushed += len(reach.displaces)
     assert pushed >= 5
 
@@ -114,7 +115,10 @@ def test_a_proposal_names_what_it_would_push_out():
         "rule": None,
     }
     reach = pool(*crowd(9, ["a.py"])).reach_if_stored(lesson("new", 1, ["a.py"]))
-    assert (reach.status, reach.to_json()["displaces"]) == ("files", ["rival7"])
+    assert (reach.status, reach.to_json()["displaces"]) == (
+        "files",
+        ["rival7", "rival3"],
+    )  # and its general place
 
 
 @pytest.mark.parametrize(("rivals", "is_sure"), [(7, True), (8, False)])
@@ -176,7 +180,7 @@ def test_the_last_of_a_full_pool_is_pushed_out_and_an_edit_lets_the_next_in():
         lesson("new", 1, ["a.py"]),
     )
     before = pool(*crowd(199), last, waiting)
-    assert before.reach_if_stored(new).displaces == [last]
+    assert before.reach_if_stored(new).displaces[0] == last
     after = pool(*before.learnings, new)
     assert [(loss.line.id, after.reach(loss.line).status) for loss in reach_losses(before, after)] == [
         ("rival3", "by-task"),

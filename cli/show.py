@@ -84,9 +84,10 @@ def _as_text(about: "RecordDetails") -> Iterator[str]:
     for key, value in [("state", about.state), *record.items()]:
         yield f"{key:<17} {as_text(value)}"
     yield from _section("Reach", [about.advice.reach.message])
-    yield from _section("Its line, as the host cuts it", filter(None, [agent_line(record)]))
-    cites = ([cite.state, cite.text, cite.path] for cite in about.advice.cites)
+    yield from _section("The line that session-orchestrator gives agents", filter(None, [agent_line(record)]))
+    cites = ([c.state, c.text, f"{c.path}:{c.line}" if c.name else c.path] for c in about.advice.cites)
     yield from _section("Cites", ("  ".join(dict.fromkeys(filter(None, parts))) for parts in cites))
+    yield from _section("In no tracked file", about.advice.nowhere)
     yield from _section(
         "Warnings", (f"{warning.code}: {warning.message}" for warning in about.advice.warnings)
     )

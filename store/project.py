@@ -7,9 +7,12 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Self
 
 from proposals_tui import model
+from proposals_tui.model.actions import corrections
 from proposals_tui.model.advice.case import Caution
+from proposals_tui.model.advice.safety.redaction import Fix
 from proposals_tui.model.codes import Via, WarningCode
 from proposals_tui.model.files.snapshot import Snapshot, resolve
+from proposals_tui.model.records.line import Line
 from proposals_tui.model.result import Result
 from proposals_tui.store.disk.paths import find_root, is_project
 from proposals_tui.store.facade.changes import Changes
@@ -70,6 +73,14 @@ class Project:
 
     def undo(self, id: str | None = None, *, dry_run: bool = False) -> Result:
         return self.changes.undo(id, dry_run=dry_run)
+
+    def fix(self, line: Line, *, fix: Fix, is_stored: bool, dry_run: bool = False) -> Result:
+        """Change the text of a stored learning, or else of a proposal."""
+        if is_stored:
+            action = partial(corrections.edit_learning, fields=fix.fields, redacts=fix.redacts)
+            return self.files.apply_to_store(action, [line], dry_run)
+        action = partial(corrections.edit_proposal, fields=fix.fields, redacts=fix.redacts)
+        return self.files.apply(action, [line], dry_run)
 
     def with_warnings(self, decide: Callable[[], Result], *, into: str = "", replaced: str = "") -> Result:
         """Decide, and add to the notes what the screen would have warned of. That holds nothing back.

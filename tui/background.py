@@ -60,7 +60,7 @@ class Background:
         gc.enable()
         stored = self._context.opened.snapshot.learnings.records
         await self._in_slices(line.content_hash for line in stored)  # else the first accept would wait
-        tasks = (self._advise, self._cite, self._audit, self._examine)
+        tasks = (self._advise, self._cite, self._search, self._audit, self._examine)
         await asyncio.gather(self._watch(), *map(self._whenever_woken, tasks))
 
     async def _whenever_woken(self, task: Callable[[OpenProject], Awaitable[None]]) -> None:
@@ -106,25 +106,37 @@ class Background:
 
     async def _cite(self, opened: OpenProject) -> None:
         """One round of git for the queue, and one for the store."""
-        snapshot, advisor = opened.snapshot, opened.project.advice
-        if self._done.get("cite") == (state := (snapshot, advisor.version)):
-            return
+        if self._done.get("noticed") is not opened:
+            self._done["noticed"] = opened
+            await asyncio.to_thread(opened.project.advice.notice_changes)
+            opened.advice.follow(opened.snapshot)
+        state = opened.snapshot, opened.project.advice.version
+        if self._done.get("cite") != state:
+            await self._look_up(opened, state[0].pending, search=True)
+            await self._look_up(opened, state[0].learnings.records, search=False)
+            self._done["cite"] = state
+            self.wake()
 
-        def collect(lines: Sequence[Line], citing: list[Line]) -> Iterator[None]:
+    async def _search(self, opened: OpenProject) -> None:
+        """A learning's names are searched for only once it is looked at."""
+        line = opened.advice.in_view
+        if line and not opened.snapshot.queue.named(line.id):
+            await self._look_up(opened, [line], search=True)
+
+    async def _look_up(self, opened: OpenProject, lines: Sequence[Line], *, search: bool) -> None:
+        advisor, due = opened.project.advice, list[Line]()
+
+        def collect() -> Iterator[None]:
             for line in lines:
-                if advisor.needs_look_up(line):
-                    citing.append(line)
+                if advisor.needs_look_up(line, search=search):
+                    due.append(line)
                 yield
 
-        for lines in (snapshot.pending, snapshot.learnings.records):
-            citing: list[Line] = []
-            await self._in_slices(collect(lines, citing))
-            if citing:
-                await asyncio.to_thread(advisor.look_up, citing)
-                opened.advice.follow(opened.snapshot)
-                self._redraw()
-        self._done["cite"] = state
-        self.wake()
+        await self._in_slices(collect())
+        if due:
+            await asyncio.to_thread(advisor.look_up, due, search=search)
+            opened.advice.follow(opened.snapshot)
+            self._redraw()
 
     async def _audit(self, opened: OpenProject) -> None:
         """Last of all, once the keys rest and the rows in view have their advice."""

@@ -1,8 +1,8 @@
 """Changing the text of a proposal or a learning."""
 
-from proposals_tui.model.actions.decisions import queued_copies, stored_learning
+from proposals_tui.model.actions.decisions import queued_copies, rotation, stored_learning
 from proposals_tui.model.advice.safety.personal import personal_kinds
-from proposals_tui.model.advice.safety.redaction import redacted
+from proposals_tui.model.advice.safety.redaction import Fix, redacted
 from proposals_tui.model.advice.safety.secrets import secret_kinds
 from proposals_tui.model.codes import SkipCode
 from proposals_tui.model.files.action import Action
@@ -10,17 +10,12 @@ from proposals_tui.model.files.edits import Change, Edit, remove
 from proposals_tui.model.files.snapshot import Snapshot
 from proposals_tui.model.files.table import Role
 from proposals_tui.model.records import host_forms
-from proposals_tui.model.records.editing import corrected_proposal, learning_faults, with_fields
+from proposals_tui.model.records.editing import corrected_proposal, learning_faults
 from proposals_tui.model.records.jsonline import Record
 from proposals_tui.model.records.limits import new_record
 from proposals_tui.model.records.line import Line
 from proposals_tui.model.records.validation import faults_by_field
 from proposals_tui.model.result import Refusal
-
-ROTATE = (
-    "The private journal keeps the original for undo, and git or the host's archive may hold it too: "
-    "rotate the credential."
-)
 
 
 def _require_valid(faults: dict[str, str]) -> None:
@@ -35,14 +30,14 @@ def _replacement(action: Action, copies: list[Line], record: Record, said: str) 
     return Change(action, after.id, edits, said.replace("{}", after.label, 1))
 
 
-def edit_proposal(snapshot: Snapshot, proposal: Line, *, fields: Record) -> Change:
+def edit_proposal(snapshot: Snapshot, proposal: Line, *, fields: Record, redacts: bool = False) -> Change:
     copies = queued_copies(snapshot, proposal)
-    record = corrected_proposal(proposal, fields)
+    record = corrected_proposal(redacted(proposal) if redacts else proposal, fields)
     if copies[0] in snapshot.sorted_queue.clashing:
         record["id"] = new_record({})["id"]
     if record == proposal.record and not proposal.proposal_faults:
         raise Refusal(SkipCode.ALREADY_DONE, f"{proposal.label} already reads that way.")
-    return _replacement(Action.EDIT, copies, record, "Edited {}.")
+    return _replacement(Action.EDIT, copies, record, "Edited {}." + rotation(proposal, record))
 
 
 def _redaction(line: Line) -> tuple[Record, str]:
@@ -51,7 +46,7 @@ def _redaction(line: Line) -> tuple[Record, str]:
     if record == line.record:
         raise Refusal(SkipCode.ALREADY_DONE, f"{line.label} has no secret, personal or hidden text.")
     if secret_kinds(line):
-        return record, f"Redacted {{}}. {ROTATE}"
+        return record, "Redacted {}." + rotation(line, record)
     return record, "Redacted {}." if personal_kinds(line) else "Stripped the hidden characters from {}."
 
 
@@ -67,12 +62,14 @@ def redact_learning(snapshot: Snapshot, shown: Line) -> Change:
     return Change(Action.REDACT_LEARNING, learning.id, edits, said.replace("{}", after.label, 1))
 
 
-def edit_learning(snapshot: Snapshot, shown: Line, *, fields: Record) -> Change:
+def edit_learning(snapshot: Snapshot, shown: Line, *, fields: Record, redacts: bool = False) -> Change:
     learning = stored_learning(snapshot, shown)
     _require_valid(learning_faults(fields))
-    record = with_fields(learning.record, fields)
+    record = Fix(fields, redacts).applied_to(learning).record
     if record == learning.record:
         raise Refusal(SkipCode.ALREADY_DONE, f"{learning.label} already reads that way.")
     after = Line.of(host_forms.with_id(learning, record))
     edits = [Edit(Role.LEARNINGS, learning, after)]
-    return Change(Action.EDIT_LEARNING, learning.id, edits, f"Edited {after.label}.")
+    return Change(
+        Action.EDIT_LEARNING, learning.id, edits, f"Edited {after.label}.{rotation(learning, record)}"
+    )

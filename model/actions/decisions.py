@@ -1,7 +1,8 @@
 """The four decisions, each as a function from the files and one proposal to a change."""
 
 from proposals_tui.model.advice.holding import holding_warnings
-from proposals_tui.model.advice.safety.secrets import masked
+from proposals_tui.model.advice.safety.redaction import NO_FIX, Fix
+from proposals_tui.model.advice.safety.secrets import masked, secret_kinds
 from proposals_tui.model.codes import SkipCode, State
 from proposals_tui.model.files.action import Action
 from proposals_tui.model.files.edits import Change, Edit, add, remove
@@ -49,16 +50,31 @@ def _leaving_queue(snapshot: Snapshot, proposal: Line, repeats: tuple[State, ...
 
 
 def _require_fit(
-    snapshot: Snapshot, proposal: Line, now: float, force: bool, replacing: Line | None = None
-) -> None:
-    if proposal.proposal_faults:
-        raise invalid(proposal)
+    snapshot: Snapshot,
+    proposal: Line,
+    now: float,
+    force: bool,
+    replacing: Line | None = None,
+    fix: Fix = NO_FIX,
+) -> Line:
+    """Returns the proposal as it is to be stored."""
+    fixed = fix.applied_to(proposal) if fix else proposal
+    if fixed.proposal_faults:
+        raise invalid(fixed)
     if not snapshot.is_pending(proposal):
         raise Refusal(
             SkipCode.ID_CLASH, f"{proposal.label} has the id of another record. Edit it to get a new one."
         )
-    for warning in () if force else holding_warnings(snapshot, proposal, now, replacing):
+    for warning in () if force else holding_warnings(snapshot, fixed, now, replacing):
         raise Refusal(warning.code, f"{proposal.label} stays pending. {warning.message}")
+    return fixed
+
+
+def rotation(before: Line, after: Record) -> str:
+    """What to add to the message of a change that takes a secret out."""
+    if not secret_kinds(before) or secret_kinds(Line.of(after)):
+        return ""
+    return " The private journal keeps the original for undo, and git may hold it too: rotate the credential."
 
 
 def invalid(proposal: Line) -> Refusal:
@@ -74,11 +90,14 @@ def _renewal(proposal: Line, learning: Line, now: float) -> str:
     return f" It had expired, so its lifetime runs from now, until {day(learning.expires)}."
 
 
-def accept(snapshot: Snapshot, proposal: Line, *, session: str, now: float, force: bool = False) -> Change:
+def accept(
+    snapshot: Snapshot, proposal: Line, *, session: str, now: float, force: bool = False, fix: Fix = NO_FIX
+) -> Change:
     leaving = _leaving_queue(snapshot, proposal, _ACCEPTED_STATES)
-    _require_fit(snapshot, proposal, now, force)
-    learning = Line.of(host_forms.as_learning(proposal, session, now))
-    message = f"Accepted {proposal.label}.{_renewal(proposal, learning, now)}"
+    fixed = _require_fit(snapshot, proposal, now, force, fix=fix)
+    learning = Line.of(host_forms.as_learning(fixed, session, now))
+    message = f"{'Fixed and accepted' if fix else 'Accepted'} {fixed.label}."
+    message += _renewal(proposal, learning, now) + rotation(proposal, fixed.record)
     return Change(Action.ACCEPT, proposal.id, [add(Role.LEARNINGS, learning), *leaving], message)
 
 

@@ -62,7 +62,7 @@ def same_subject(case: Case) -> Iterator[Caution]:
         kept = f"{this} ({line.confidence:.2f} against {rival.confidence:.2f})"
     else:
         kept = f"{that} ({rival.confidence:.2f} against {line.confidence:.2f})"
-    message = f"Same type and subject as a learning. The host's prune will keep only {kept}."
+    message = f"Same type and subject as a learning, so session-orchestrator will keep only {kept}."
     yield Caution(WarningCode.SAME_SUBJECT, message, rival)
 
 
@@ -104,7 +104,7 @@ def _disputed(conflict: Conflict) -> str:
 
 
 def in_instructions(case: Case) -> Iterator[Caution]:
-    said, opposite = case.instructed
+    said, opposite, _ = case.instructed
     if opposite and opposite.conflict:
         words = "" if secret_kinds(case.line) else _disputed(opposite.conflict)
         yield Caution(

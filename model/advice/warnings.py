@@ -6,7 +6,6 @@ from functools import partial
 from proposals_tui.model.advice import overlaps
 from proposals_tui.model.advice.case import Case, Caution
 from proposals_tui.model.advice.cited.citations import Cite, CiteState
-from proposals_tui.model.advice.cited.mentions import MentionKind
 from proposals_tui.model.advice.delivery.rules import differs
 from proposals_tui.model.advice.delivery.selection import host_confidence
 from proposals_tui.model.advice.failures import contained, failure_on
@@ -55,6 +54,8 @@ def _what_became_of(cite: Cite) -> str:
         return f"{cite.was} has moved to {cite.path}"
     if cite.state is CiteState.GONE:
         return f"{cite.path} is gone" + (f", since {cite.commit[:7]}" if cite.commit else "")
+    if cite.lacks:
+        return f"{cite.path} no longer has {cite.lacks}"
     return f"{cite.path} has no line {cite.line}, only {counted(cite.length or 0, 'line')}"
 
 
@@ -64,11 +65,9 @@ def _files(case: Case) -> Iterator[Caution]:
     explained = {path for cite in case.cites if cite.is_stale for path in cite.listed_as}
     if missing := [path for path in case.missing_paths if path not in explained]:
         yield Caution(WarningCode.MISSING_FILE, f"Not in the project: {', '.join(missing)}.")
-    found = [
-        c.path for c in case.cites if c.path and (c.kind, c.state) == (MentionKind.FILE, CiteState.FOUND)
-    ]
+    found = [cite.path for cite in case.cites if cite.path and not (cite.is_stale or cite.is_by_name)]
     if found and not case.line.paths:
-        yield Caution(WarningCode.UNSCOPED, f"Has no paths, though it cites {listed(found)}.")
+        yield Caution(WarningCode.UNSCOPED, f"It cites {listed(found)}, and is tied to no file.")
 
 
 def _expired(case: Case) -> Iterator[Caution]:
@@ -82,7 +81,7 @@ def _unseen(case: Case) -> Iterator[Caution]:
         return
     start = "Agents would never get it" if case.is_pending else "Agents never get it"
     if has_delimiter(case.line.record):
-        yield Caution(WarningCode.UNSEEN, f"{start}: the host drops text that holds its delimiters.")
+        yield Caution(WarningCode.UNSEEN, f"{start}: its text has a tag that session-orchestrator refuses.")
     elif (host_confidence(case.line) or 0) <= CONFIDENCE_FLOOR:
         yield Caution(WarningCode.UNSEEN, f"{start}: confidence must be above {CONFIDENCE_FLOOR}.")
 

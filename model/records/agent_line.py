@@ -60,6 +60,12 @@ def cut_position(record: Record) -> int | None:
     return bisect_left(range(len(insight)), len(given), key=length_up_to)
 
 
+def room_for_insight(record: Record) -> int:
+    """How much of an insight fits into the line, in UTF-16 units."""
+    start, _ = _parts(record | {"insight": "x"}) or ("", "")
+    return max(0, MAX_UNITS - 1 - utf16_length(start))
+
+
 def has_delimiter(record: Record) -> bool:
     return any(as_delivered(record.get(name), name) is None for name in _BYTE_CAPS)
 

@@ -7,11 +7,11 @@ from proposals_tui.model.records.text import counted
 
 _CLOSERS = "\"'”’“»«)]*_」』）"
 _WIDE_STOPS = "。！？｡"
-_STOPS = ".!?…" + _WIDE_STOPS
+STOPS = ".!?…" + _WIDE_STOPS
 # Code and asides in brackets are matched only so that a full stop inside them is passed over.
 _MARK = (
     r"``.{1,200}?``|`[^`]*+`|\([^()`]*+(?<![.!?])\)"
-    rf"|(?P<stop>[{_STOPS}]++)[{re.escape(_CLOSERS)}]*+(?P<gap>\s*+)"
+    rf"|(?P<stop>[{STOPS}]++)[{re.escape(_CLOSERS)}]*+(?P<gap>\s*+)"
 )
 _NEVER_LAST = {
     *("vs", "cf", "approx", "incl", "excl", "resp", "esp", "fig", "viz", "eg", "ie", "dr", "mr", "mrs"),
@@ -38,7 +38,7 @@ def lead_with(text: str, number: int) -> str:
     start, end = spans[number - 1]
     lead, rest = text[start:end].strip(), (text[:start] + text[end:]).strip()
     is_wide = text[:start].rstrip().rstrip(_CLOSERS)[-1] in _WIDE_STOPS
-    if not lead.rstrip(_CLOSERS).endswith(tuple(_STOPS)):
+    if not lead.rstrip(_CLOSERS).endswith(tuple(STOPS)):
         lead += "。" if is_wide else "."
     is_unspaced = lead.rstrip(_CLOSERS)[-1] in _WIDE_STOPS and not text[start - 1].isspace()
     return lead + ("" if is_unspaced else " ") + rest

@@ -12,6 +12,7 @@ from proposals_tui.model.files.replay import changed_keys
 from proposals_tui.model.files.snapshot import Snapshot
 from proposals_tui.model.files.table import Role
 from proposals_tui.model.records.clock import minute, parse_time, stamp
+from proposals_tui.model.records.editing import EDITABLE
 from proposals_tui.model.records.fields import as_text
 from proposals_tui.model.records.jsonline import Record
 from proposals_tui.model.records.line import Line
@@ -105,12 +106,15 @@ def trace(line: Line, snapshot: Snapshot, journal: Iterable[Recorded]) -> Proven
 def _our_event(id_: str, entry: Recorded) -> Event:
     change = entry.change
     changes: list[tuple[str, object, object]] = []
-    for edit in change.edits:
-        if edit.before and edit.after and edit.after.id == id_:
-            before, after = masked(edit.before).record, masked(edit.after).record
-            changes += [
-                (key, before.get(key), after.get(key)) for key in changed_keys(edit.before, edit.after)
+    pairs = [(edit.before, edit.after) for edit in change.edits]
+    if change.action is Action.ACCEPT:  # it may have been fixed on its way
+        pairs = [(change.edits[-1].line, change.edits[0].line)]
+    for old, new in pairs:
+        if old and new and new.id == id_:
+            keys = [
+                key for key in changed_keys(old, new) if change.action is not Action.ACCEPT or key in EDITABLE
             ]
+            changes += [(key, masked(old).record.get(key), masked(new).record.get(key)) for key in keys]
     action: str
     if change.id == id_:
         action, other = change.action, change.other

@@ -4,6 +4,7 @@ import time
 from functools import partial
 
 from proposals_tui.model.actions import corrections, decisions
+from proposals_tui.model.advice.safety.redaction import NO_FIX, Fix
 from proposals_tui.model.advice.safety.secrets import mask
 from proposals_tui.model.codes import SkipCode
 from proposals_tui.model.files.snapshot import Snapshot
@@ -21,9 +22,16 @@ class Deciding:
         self._files = files
 
     def accept(
-        self, *ids: Target, session: str | None = None, force: bool = False, dry_run: bool = False
+        self,
+        *ids: Target,
+        session: str | None = None,
+        force: bool = False,
+        dry_run: bool = False,
+        fix: Fix = NO_FIX,
     ) -> Result:
-        action = partial(decisions.accept, session=self._session(session), now=time.time(), force=force)
+        action = partial(
+            decisions.accept, session=self._session(session), now=time.time(), force=force, fix=fix
+        )
         return self._files.apply(action, ids, dry_run)
 
     def accept_unless_warned(self, *proposals: Line, dry_run: bool = False) -> Result:

@@ -176,7 +176,7 @@ class Workspace:
         from proposals_tui.model.advice.cited.citations import cited_paths
 
         self.advisor.notice_changes()
-        paths = cited_paths(line, self.advisor.cites(line))
+        paths = cited_paths(line, [cite for cite in self.advisor.cites(line) if not cite.is_by_name])
         return {} if paths == line.paths else {"file_paths": paths}
 
     def apply_to_store(

@@ -8,11 +8,12 @@ from typing import NamedTuple
 from proposals_tui.model.advice.case import Case, Caution
 from proposals_tui.model.advice.cited.citations import Cite
 from proposals_tui.model.advice.cited.mentions import mentions
-from proposals_tui.model.advice.delivery.reach import Pool, Reach
+from proposals_tui.model.advice.cited.names import code_names
+from proposals_tui.model.advice.delivery.reach import Pool, Reach, despite_missing
 from proposals_tui.model.advice.delivery.selection import Pick
 from proposals_tui.model.advice.failures import contained
-from proposals_tui.model.advice.fixes import Fix, fixes_for
-from proposals_tui.model.advice.repeats.instructed import Instructed, PassageIndex
+from proposals_tui.model.advice.fixes import Mends
+from proposals_tui.model.advice.repeats.instructed import Instructed, PassageIndex, PassageMatch
 from proposals_tui.model.advice.repeats.passages import Passage
 from proposals_tui.model.advice.repeats.related import Related, RelatedIndex, Source, shortlist
 from proposals_tui.model.advice.warnings import warnings_for
@@ -35,6 +36,8 @@ class Advice(NamedTuple):
     reach: Reach
     cites: Sequence[Cite]
     missing_paths: Sequence[str]
+    nowhere: Sequence[str]  # the names that it uses and no tracked file has
+    passages: Sequence[PassageMatch]  # the closest of the instruction files, best first
 
 
 class Selection(NamedTuple):
@@ -59,7 +62,8 @@ class Advisor:
     def __init__(self, root: Path) -> None:
         self._repository = Repository(root)
         self._rule_folder, self._instructions = RuleFolder(root), Instructions(root)
-        self.rules, self._passages = self._rule_folder.read(), self._instructions.read()
+        self.rules = self._rule_folder.read()
+        self._passages: tuple[Passage, ...] = ()
         self._indexes = _Indexes(None, (), RelatedIndex(), PassageIndex())
         self._pool: tuple[object, Pool] | None = None
         self.version = 0  # rises when advice may change though the shared files have not
@@ -71,8 +75,9 @@ class Advisor:
 
     def notice_changes(self) -> None:
         """To the rules, the instruction files, and the files and commits that records cite."""
-        rules, passages = self._rule_folder.read(), self._instructions.read()
-        if self._repository.refresh() or rules is not self.rules or passages is not self._passages:
+        has_changed = self._repository.refresh()
+        rules, passages = self._rule_folder.read(), self._instructions.read(self._repository.files())
+        if has_changed or rules is not self.rules or passages is not self._passages:
             self.rules, self._passages = rules, passages
             self.version += 1
 
@@ -88,30 +93,32 @@ class Advisor:
             yield from instructions.build(passages)
         self._indexes = _Indexes(snapshot, passages, records, instructions)
 
-    def prepare(self, snapshot: Snapshot, lines: Iterable[Line]) -> None:
-        """All that advice on these records needs."""
+    def prepare(self, snapshot: Snapshot, lines: Iterable[Line], *, search: bool = False) -> None:
+        """All that advice on these records needs. Their warnings need no `search` for names."""
         self.notice_changes()
         for _ in self.catch_up(snapshot):
             pass
-        self.look_up(lines)
+        self.look_up(lines, search=search)
 
-    def look_up(self, lines: Iterable[Line]) -> None:
-        """Ask git, in a few runs, what all these records cite."""
-        self._repository.cites(lines)
+    def look_up(self, lines: Iterable[Line], *, search: bool) -> None:
+        """Ask git, in a few runs, what all these records cite, and with `search` where their names are."""
+        self._repository.cites(lines, search=search)
 
-    def needs_look_up(self, line: Line) -> bool:
-        return not self._repository.is_current(line) and bool(mentions(line))
+    def needs_look_up(self, line: Line, *, search: bool) -> bool:
+        is_current = self._repository.is_current(line, search=search)
+        return not is_current and bool(mentions(line) or (search and code_names(line)))
 
     # Questions that may run git.
 
     def cites(self, line: Line) -> list[Cite]:
-        return self._repository.cites([line])[line]
+        return self._repository.cites([line], search=True)[line]
 
     def view(self, cite: Cite, line: Line) -> View:
         return self._repository.view(cite, line.created)
 
-    def fixes(self, line: Line) -> list[Fix]:
-        return fixes_for(line, self.cites(line), self._repository.missing(line))
+    def mends(self, line: Line) -> Mends:
+        """From what has been looked up."""
+        return Mends(line, self._repository.known(line) or [], self._repository.missing(line))
 
     # Questions that never wait.
 
@@ -130,8 +137,10 @@ class Advisor:
         """For a proposal, as if it were accepted now. With `changed`, as if the record read that way."""
         pool = self.pool(snapshot)
         if snapshot.queue.named(line.id) and not snapshot.outcome(line):
-            return pool.reach_if_stored(as_stored(changed or line))
-        return pool.reach_if_stored(changed, without=line) if changed else pool.reach(line)
+            reach = pool.reach_if_stored(as_stored(changed or line))
+        else:
+            reach = pool.reach_if_stored(changed, without=line) if changed else pool.reach(line)
+        return despite_missing(reach, (changed or line).paths, self._repository.missing(line))
 
     def preview(
         self, snapshot: Snapshot, files: Sequence[str], task: str = "", with_: Line | None = None
@@ -154,7 +163,14 @@ class Advisor:
         for other in (one.other for one in warnings if one.other and one.other not in listed):
             listed[other] = self._indexes.records.relate(line, other, _source_of(other, snapshot))
         reach = self.reach(snapshot, line)
-        return Advice(warnings, list(listed.values()), reach, case.cites, case.missing_paths)
+        near = (
+            PassageMatch(one, self._indexes.records.score(line, one.text), None)
+            for one in case.instructed.near
+        )
+        passages, nowhere = sorted(near, key=lambda one: -one.score), self._repository.nowhere(line)
+        return Advice(
+            warnings, list(listed.values()), reach, case.cites, case.missing_paths, nowhere, passages
+        )
 
     def _case(self, snapshot: Snapshot, line: Line) -> Case:
         *_, records, instructions = self._indexes

@@ -16,7 +16,6 @@ from proposals_tui.store.disk import paths
 from proposals_tui.store.errors import StoreError
 from proposals_tui.store.host import summaries
 from proposals_tui.store.questions.lost_learnings import lost_learnings
-from proposals_tui.store.repository.conflicts import in_conflict
 
 if TYPE_CHECKING:  # few projects are in the middle of a merge
     from proposals_tui.model.actions.three_way import Versions
@@ -36,6 +35,8 @@ def check(committer: Committer, snapshot: Snapshot, *, ask_git: bool) -> list[Pr
 
 def conflicts(committer: Committer) -> "tuple[dict[Role, Versions], set[bytes]]":
     """Git's versions of each shared file that is unmerged, and the lines that we have taken out of files."""
+    from proposals_tui.store.repository.conflicts import in_conflict  # `status` rarely needs git
+
     found = in_conflict(committer.root, [FILE_NAMES[role] for role in SHARED])
     if not found:
         return {}, set()

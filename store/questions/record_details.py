@@ -40,6 +40,7 @@ class RecordDetails(NamedTuple):
             "agent_line": agent_line(self.line.record),
             "reach": self.advice.reach.to_json(),
             "cites": [cite.to_json() for cite in self.advice.cites],
+            "names_not_found": list(self.advice.nowhere),
             "provenance": self.provenance.to_json(),
         }
 
@@ -67,7 +68,7 @@ class Inspector:
 
     def about(self, lines: Sequence[Line]) -> Iterator[RecordDetails]:
         standings = list(map(self._standing, lines))
-        self._advisor.prepare(self._snapshot, [line for line, _ in standings])
+        self._advisor.prepare(self._snapshot, [line for line, _ in standings], search=True)
         for asked, (line, state) in zip(lines, standings, strict=True):
             advice = self._advisor.advise(self._snapshot, line)
             if state is State.INVALID:

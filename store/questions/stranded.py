@@ -34,8 +34,8 @@ class Stranded(NamedTuple):
     def doubt(self, lines: Iterable[Line]) -> str:
         """A sentence on those of `lines` that may not be stranded after all, or nothing."""
         unsure = sum(line.id in self.unsure for line in lines)
-        why = "its picker keeps no lasting record"
-        return f"{counted(unsure, 'proposal')} may have been decided in the host: {why}." if unsure else ""
+        where = "in session-orchestrator's own picker, which keeps no record"
+        return f"{counted(unsure, 'proposal')} may have been decided {where}." if unsure else ""
 
 
 def find_stranded(

@@ -6,13 +6,13 @@ from pathlib import Path
 from proposals_tui.model.records.clock import DAY, stamp
 from proposals_tui.store.repository.git import git
 
-_PLAIN_PATCH = ("-p", "-U0", "--no-ext-diff", "--no-textconv", "--no-color", "--no-show-signature", "--text")
+PLAIN_PATCH = ("-p", "-U0", "--no-ext-diff", "--no-textconv", "--no-color", "--no-show-signature", "--text")
 
 
 def added_lines(root: Path, names: Iterable[str], since: float, *revisions: str) -> list[bytes]:
     """The lines that these commits, made since that time, add to these files."""
     earliest = f"--since={stamp(max(DAY, since - DAY))}"  # clocks differ
-    patches = git(root, "log", earliest, *_PLAIN_PATCH, "--format=", *revisions, "--", *names) or b""
+    patches = git(root, "log", earliest, *PLAIN_PATCH, "--format=", *revisions, "--", *names) or b""
     return [line[1:].rstrip(b"\r") for line in patches.split(b"\n") if line.startswith(b"+{")]
 
 

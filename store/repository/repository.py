@@ -2,20 +2,25 @@
 
 import os
 import threading
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from pathlib import Path
 from weakref import WeakKeyDictionary, WeakSet
 
 from proposals_tui.model.advice.cited.citations import Cite, CiteState, cites_of
 from proposals_tui.model.advice.cited.mentions import Mention, MentionKind, mentions
+from proposals_tui.model.advice.cited.names import CodeName, code_names, definition, lines_with, located
+from proposals_tui.model.advice.failures import contained
 from proposals_tui.model.records.line import Line
 from proposals_tui.store.repository import views
 from proposals_tui.store.repository.file_names import FileNames
 from proposals_tui.store.repository.ignored import ignored_among
 from proposals_tui.store.repository.look_up import LookUp, Name
+from proposals_tui.store.repository.name_search import files_with, once_had
 from proposals_tui.store.repository.removals import Checkout, Removals, full_hashes
 from proposals_tui.store.repository.source_files import Source, read_source, real_path
 from proposals_tui.store.repository.watch import Watch, WhatChanged
+
+_MOST_READ = 12  # of the files that have a name, in looking for its definition
 
 
 class Repository:
@@ -36,13 +41,17 @@ class Repository:
         self._listing_is_stale = True
         self._files: dict[Name, Cite | None] = {}
         self._commits: dict[str, str | None] = {}
-        self._lengths: dict[str, int | None] = {}
+        self._sources: dict[str, Source] = {}
+        self._holders: dict[str, list[str]] = {}  # the files that have each name
+        self._nowhere: WeakKeyDictionary[Line, list[str]] = WeakKeyDictionary()
+        self._searched: WeakSet[Line] = WeakSet()
         self._shown: dict[str, str | None] = {}
         self._cites: WeakKeyDictionary[Line, list[Cite]] = WeakKeyDictionary()
         self._missing: WeakKeyDictionary[Line, list[str]] = WeakKeyDictionary()
         self._up_to_date: WeakSet[Line] = WeakSet()
 
-    def cites(self, lines: Iterable[Line]) -> dict[Line, list[Cite]]:
+    def cites(self, lines: Iterable[Line], *, search: bool = False) -> dict[Line, list[Cite]]:
+        """With `search`, the tracked files are also searched for the names that the records use."""
         lines = list(lines)
         with self._busy:
             new = [line for line in lines if line not in self._up_to_date]
@@ -52,18 +61,75 @@ class Repository:
             )
             self._look_up_commits({m.name for m in mentioned if m.kind is MentionKind.COMMIT})
             absent = self._absent({path for line in new for path in line.paths})
-            for line in new:
-                self._cites[line] = cites_of(line, self._cite)
+            for line, cites in self._at_their_names(new).items():
+                self._cites[line] = cites
                 self._missing[line] = [path for path in line.paths if path in absent]
             self._up_to_date.update(new)
+            if search:
+                self._search([line for line in lines if line not in self._searched])
             return {line: self._cites[line] for line in lines}
+
+    def _at_their_names(self, lines: Sequence[Line]) -> dict[Line, list[Cite]]:
+        def locate(line: Line, cite: Cite) -> Cite:
+            if not (cite.path and cite.state is not CiteState.GONE and code_names(line)):
+                return cite
+            source = self._source(cite.path)
+            return cite if source.obstacle else located(cite, line, source.lines)
+
+        def cites(line: Line) -> list[Cite]:
+            return contained(line, lambda: [locate(line, cite) for cite in cites_of(line, self._cite)], [])
+
+        found = {line: cites(line) for line in lines}
+        suspects = {
+            (one.path, one.lacks) for some in found.values() for one in some if one.path and one.lacks
+        }
+        lost = once_had(self.root, suspects) if suspects and self._checkout else set()
+        return {
+            line: [one if (one.path, one.lacks) in lost else one._replace(lacks=None) for one in some]
+            for line, some in found.items()
+        }
+
+    def _search(self, lines: Sequence[Line]) -> None:
+        """Note the names that are nowhere. A record that cites no file gets those that define its names."""
+        names = {name for line in lines for name, _ in code_names(line)} - self._holders.keys()
+        if names and self._find_checkout() and (holders := files_with(self.root, names)):
+            self._holders |= holders
+            self._look_up_files(
+                {Name(path, False, False) for some in holders.values() for path in some[:_MOST_READ]}
+            )
+        for line in lines:
+            paths = [cite.path for cite in self._cites[line] if cite.path]
+            unseen = (
+                name for name, is_plain in code_names(line) if not is_plain and self._holders.get(name) == []
+            )
+            self._nowhere[line] = [
+                x for x in unseen if not any(lines_with(x, self._source(p).lines) for p in paths)
+            ]
+            if not paths:
+                by_path = {one.path: one for one in filter(None, map(self._defining, code_names(line)[::-1]))}
+                self._cites[line] = [*reversed(by_path.values()), *self._cites[line]]
+        self._searched.update(lines)
+
+    def _defining(self, name: CodeName) -> Cite | None:
+        """The one file that defines a name, or else the only one that has it."""
+        texts = {path: self._source(path).lines for path in self._holders.get(name.text, [])[:_MOST_READ]}
+        places = [(path, number) for path in texts if (number := definition(name.text, texts[path]))]
+        if not places and len(texts) == 1 and not name.is_plain:
+            places = [(path, number) for path in texts for number in lines_with(name.text, texts[path])[:1]]
+        if len(places) != 1:
+            return None
+        return Cite(name.text, MentionKind.FILE, CiteState.FOUND, *places[0], name=name.text)
+
+    def nowhere(self, line: Line) -> list[str]:
+        """The names that it uses and no tracked file has, as far as they have been searched for."""
+        return self._nowhere.get(line, [])
 
     def known(self, line: Line) -> list[Cite] | None:
         """What `cites` last gave for this line. It outlasts `refresh`, so that a screen need not flicker."""
         return self._cites.get(line)
 
-    def is_current(self, line: Line) -> bool:
-        return line in self._up_to_date
+    def is_current(self, line: Line, *, search: bool) -> bool:
+        return line in (self._searched if search else self._up_to_date)
 
     @property
     def is_prepared(self) -> bool:
@@ -76,7 +142,7 @@ class Repository:
         try:
             changes = self._watch.changes()
             if changes:
-                self._up_to_date, self._lengths = WeakSet(), {}
+                self._up_to_date, self._searched, self._sources, self._holders = WeakSet(), WeakSet(), {}, {}
             if changes - {WhatChanged.TEXT}:
                 self._files, self._listing_is_stale = {}, True
             if WhatChanged.IGNORE_RULES in changes:
@@ -93,7 +159,7 @@ class Repository:
         """The cited lines and `context` more on each side, numbered. Nothing unless a line is cited."""
         if not (cite.path and cite.line) or cite.state is CiteState.GONE:
             return []
-        lines = self._source(cite.path).lines
+        lines = self._read(cite.path).lines
         first, last = max(cite.line - context, 1), (cite.end or cite.line) + context
         return list(enumerate(lines[first - 1 : last], first)) if cite.line <= len(lines) else []
 
@@ -111,6 +177,11 @@ class Repository:
         """List the project's files for `complete`."""
         with self._busy:
             self._list().complete("", 1)
+
+    def files(self) -> frozenset[str]:
+        """The tracked files, and the others that are not ignored."""
+        with self._busy:
+            return self._list().paths
 
     def complete(self, prefix: str, limit: int) -> list[str]:
         """Runs git only if neither `prepare` nor `cites` has listed the files yet."""
@@ -181,19 +252,18 @@ class Repository:
             return None
         cite = cite._replace(text=mention.text, line=mention.line, end=mention.end)
         if cite.path and cite.line and cite.state is CiteState.FOUND:
-            length = self._length(cite.path)
-            if length is not None and length < cite.line:
-                return cite._replace(state=CiteState.PAST_END, length=length)
+            source = self._source(cite.path)
+            if not source.obstacle and len(source.lines) < cite.line:
+                return cite._replace(state=CiteState.PAST_END, length=len(source.lines))
         return cite
 
-    def _length(self, path: str) -> int | None:
-        if path not in self._lengths:
-            source = self._source(path)
-            self._lengths[path] = None if source.obstacle else len(source.lines)
-        return self._lengths[path]
-
     def _source(self, path: str) -> Source:
-        """Only of a file that was checked against the ignore rules, and still leads where it did then."""
+        if path not in self._sources:
+            self._sources[path] = self._read(path)
+        return self._sources[path]
+
+    def _read(self, path: str) -> Source:
+        """Only a file that was checked against the ignore rules, and still leads where it did then."""
         real = self._shown.get(path)
         if real and real == real_path(self.root, path):
             return read_source(self.root / real)

@@ -43,6 +43,7 @@ def view(root: Path, checkout: Checkout | None, cite: Cite, written_at: float | 
         return _gone(root, cite, path)
     source = read_source(root / real)
     notes = [f"Moved here from {cite.was}."] if cite.was else []
+    notes += [f"It no longer has {cite.lacks}."] if cite.lacks else []
     notes.append(_change_note(root, real, written_at, ask_git=bool(checkout)))
     shown_source = _of_source(cite, cite.path, source, notes)
     return shown_source._replace(file=root / real if os.path.isfile(root / real) else None)

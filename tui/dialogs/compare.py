@@ -8,45 +8,21 @@ from rich.text import Text
 from textual.widget import Widget
 
 from proposals_tui.model.advice.repeats.related import Source
-from proposals_tui.model.advice.safety.secrets import mask
-from proposals_tui.model.advice.wording.disagreement import Conflict
 from proposals_tui.model.records.line import Line
-from proposals_tui.store.questions.advisor import Advice
 from proposals_tui.tui.dialogs.dialog import Dialog, Handler, Reply
 from proposals_tui.tui.input.commands import Command, Place
 from proposals_tui.tui.state.context import Context
-from proposals_tui.tui.widgets.advice import SOURCES, how_related, worth_listing
+from proposals_tui.tui.widgets.advice import SOURCES, Candidate, candidates
 from proposals_tui.tui.widgets.canvas import Bar
 from proposals_tui.tui.widgets.drawing import Sheet, cell, padded, safe
 from proposals_tui.tui.widgets.pane import Pane
 from proposals_tui.tui.widgets.side_by_side import side_by_side
 
 
-class Candidate(NamedTuple):
-    """`source` is None for a passage of an instruction file, whose place is the line's subject."""
-
-    line: Line
-    source: Source | None
-    how: str
-    conflict: Conflict | None
-
-
 class Offer(NamedTuple):
     command: Command
     words: str
     reply: Callable[[], Reply]
-
-
-def _candidates(advice: Advice) -> list[Candidate]:
-    related = worth_listing(advice.related, advice.warnings)
-    found = [Candidate(one.line, one.source, how_related(one), one.conflict) for one in related]
-    for at, warning in enumerate(advice.warnings):
-        if match := warning.passage:
-            line = Line.of({"subject": match.passage.place, "insight": mask(match.passage.text)})
-            how = "may conflict" if match.conflict else "may say it"
-            ahead = len({earlier.other or earlier.passage for earlier in advice.warnings[:at]} - {None})
-            found.insert(ahead, Candidate(line, None, how, match.conflict))
-    return found
 
 
 def _offer_line(key: str, words: str, width: int) -> Text:
@@ -77,7 +53,7 @@ class Compare(Dialog):
     @property
     def _others(self) -> Sequence[Candidate]:
         if self._found is None and (advice := self.context.opened.advice.complete(self._line)):
-            found = _candidates(advice)
+            found = candidates(advice)
             self._found = [one for one in found if self._is_pending or one.source is not Source.DISCARDED]
             self._list.refresh(layout=True)
         return self._found or ()

@@ -15,7 +15,7 @@ class DiscardNote(Dialog):
     def __init__(self, context: Context, what: str, discard: Callable[[str], Reply]) -> None:
         super().__init__(context, "Discard with a note")
         self._what, self._discard = what, discard
-        self._input = line_input("Why? Shown if the like comes back")
+        self._input = line_input("Reason (shown if this is proposed again)")
 
     @property
     def field(self) -> Input:

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Mapping
 from rich.text import Text
 
 from proposals_tui.tui.dialogs.dialog import Handler, TextDialog
-from proposals_tui.tui.input.bindings import Binding, key_label
+from proposals_tui.tui.input.bindings import THE_LOOP, Binding, key_label
 from proposals_tui.tui.input.commands import Command as C
 from proposals_tui.tui.input.commands import Place
 from proposals_tui.tui.state.context import Context
@@ -15,10 +15,7 @@ from proposals_tui.tui.widgets.signs import ALL_SIGNS
 _KEY_COLUMN = 9
 # Whatever no group names comes under the last.
 _GROUPS = {
-    "Most of the time": (
-        *(C.ACCEPT, C.DISCARD, C.RETIRE, C.KEEP, C.TAKE_BACK, C.REPAIR, C.UNDO),
-        *(C.FIX, C.OPEN, C.COMPARE, C.DOWN, C.UP),
-    ),
+    "Most of the time": THE_LOOP,
     "Look closer": (C.PREVIEW, C.ZOOM, C.SCROLL_DOWN, C.SCROLL_UP, C.STATS),
     "Change it": (
         *(C.EDIT, C.EDIT_OUTSIDE, C.REDACT, C.DISCARD_WITH_NOTE),

@@ -19,7 +19,7 @@ from proposals_tui.tui.widgets.canvas import Bar
 from proposals_tui.tui.widgets.drawing import Prose, Sheet
 from proposals_tui.tui.widgets.fields import line_input
 
-_TIERS = {Tier.FILES: ("For its files", FILES_PLACES), Tier.GENERAL: ("General", GENERAL_PLACES)}
+_TIERS = {Tier.FILES: ("For its files", FILES_PLACES), Tier.GENERAL: ("For any task", GENERAL_PLACES)}
 
 
 class Preview(Dialog):
@@ -76,7 +76,7 @@ class Preview(Dialog):
                 prose.add(missing, "warn", prefix=Text.assemble(signs.NEVER.glyph, " "))
         for tier, (name, places) in _TIERS.items():
             given = [pick for pick in picks if pick.tier is tier]
-            prose.add(f"{name}: {len(given)} of {places} places", "key")
+            prose.add(f"{name}: {len(given)} of at most {places}", "key")
             for pick in given:
                 is_it = pick.line is marked
                 pointer = Text("▸ " if is_it else "- ", "key" if is_it else "muted")

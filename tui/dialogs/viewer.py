@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING
 
 from rich.text import Text
 from textual.widget import Widget
+from textual.widgets import Input
 
 from proposals_tui.model.advice.cited.citations import Cite, CiteState
 from proposals_tui.model.advice.cited.mentions import MentionKind
@@ -20,6 +21,7 @@ from proposals_tui.tui.state.context import Context
 from proposals_tui.tui.state.replies import Message
 from proposals_tui.tui.widgets.canvas import Bar
 from proposals_tui.tui.widgets.drawing import Prose, Sheet, safe, spread
+from proposals_tui.tui.widgets.fields import line_input
 
 if TYPE_CHECKING:
     from proposals_tui.tui.widgets.source_code import SourceCode
@@ -31,6 +33,8 @@ _LINES_ABOVE = 4
 class Viewer(TextDialog):
     """It opens at once, and asks git in a thread."""
 
+    AUTO_FOCUS = ""
+
     def __init__(self, context: Context, line: Line | None, rule: str | None = None) -> None:
         super().__init__(context, "Cited", classes="large")
         self._line, self._project = line, context.opened.project
@@ -40,6 +44,13 @@ class Viewer(TextDialog):
         self._shown: tuple[View, SourceCode] | None = None
         self._is_loading = True
         self._failure = ""
+        self.decisions: dict[Command, Handler] = {}
+        self._search = line_input("Search this text")
+        self._search.display = False
+
+    @property
+    def field(self) -> Input | None:
+        return self._search if self._search.display else None
 
     @property
     def is_ready(self) -> bool:
@@ -55,12 +66,15 @@ class Viewer(TextDialog):
     async def _load(self, at: int) -> None:
         self._shown = await asyncio.to_thread(self._read, at)
         if self._shown:
-            view, code = self._shown
-            rows = code.rows(self.pane.inner_width)
-            cited = next((index for index, row in enumerate(rows) if row[0] + 1 == view.line), 0)
-            self.pane.top = max(0, cited - _LINES_ABOVE)
+            self._show_line(self._shown[0].line)
         self._is_loading = False
         self.redraw()
+
+    def _show_line(self, number: int | None) -> None:
+        rows = self._shown[1].rows(self.pane.inner_width) if self._shown else []
+        self.pane.top = max(
+            0, next((at for at, row in enumerate(rows) if row[0] + 1 == number), 0) - _LINES_ABOVE
+        )
 
     def _read(self, at: int) -> "tuple[View, SourceCode] | None":
         from proposals_tui.tui.widgets.source_code import SourceCode  # pygments is slow to import
@@ -80,7 +94,7 @@ class Viewer(TextDialog):
         return view, SourceCode(view.text, view.file_name, cited_lines)
 
     def parts(self) -> Iterable[Widget]:
-        return [Bar(self._heading, id="heading"), self.pane]
+        return [Bar(self._heading, id="heading"), self.pane, self._search]
 
     def _heading(self, width: int) -> list[Text]:
         if not self._shown:
@@ -99,6 +113,11 @@ class Viewer(TextDialog):
 
     def hints(self) -> Iterable[tuple[str, str]]:
         key = self.context.key
+        if self.field:
+            yield from (("Enter", "find"), ("Esc", "back"))
+            return
+        yield from ((key(command), command.value) for command in self.decisions)
+        yield ("n N", "next match") if self._search.value else (key(Command.SEARCH), "search")
         if len(self._cites or ()) > 1:
             yield "Tab", "next"
         if self._shown and self._shown[0].file:
@@ -106,14 +125,45 @@ class Viewer(TextDialog):
         yield from super().hints()
 
     def keys(self) -> Mapping[str, Handler]:
+        if self.field:
+            return {"enter": partial(self._find, 1), "escape": self._stop_searching}
         forward, back = partial(self._go_to, self._at + 1), partial(self._go_to, self._at - 1)
-        return {"tab": forward, "enter": forward, "n": forward, "shift+tab": back, "N": back}
+        keys: dict[str, Handler] = {
+            "tab": forward,
+            "enter": forward,
+            "n": forward,
+            "shift+tab": back,
+            "N": back,
+        }
+        return (
+            keys | {"n": partial(self._find, 1), "N": partial(self._find, -1)} if self._search.value else keys
+        )
+
+    def _start_searching(self) -> None:
+        self._search.value, self._search.display = "", True
+        self.set_focus(self._search)
+
+    def _stop_searching(self) -> None:
+        self._search.value, self._search.display = "", False
+
+    def _find(self, step: int) -> None:
+        self._search.display = False
+        if self._shown and (words := self._search.value):
+            number = self._shown[1].find(words, step)
+            self._failure = "" if number else f"“{words}” is not in this text."
+            if number:
+                self._show_line(number)
+
+    def _decide(self, command: Command) -> Reply:
+        return self.close(self.decisions[command]())
 
     def handlers(self) -> Mapping[Command, Handler]:
         return {
             **super().handlers(),
             Command.NEXT_TAB: partial(self._go_to, self._at + 1),
             Command.PREVIOUS_TAB: partial(self._go_to, self._at - 1),
+            **{command: partial(self._decide, command) for command in self.decisions},
+            Command.SEARCH: self._start_searching,
             Command.EDIT: self._edit,
             Command.EDIT_OUTSIDE: self._edit,
         }

@@ -42,17 +42,19 @@ BINDINGS = (
     Binding(Command.DISCARD_WITH_NOTE, ("x",), "Discard with a note", (REVIEW, PROBLEMS), "note"),
     Binding(Command.COMPARE, ("c",), "Compare with related records", (REVIEW, LEARNINGS), "compare"),
     Binding(Command.REDACT, ("R",), "Mask secrets and personal data", (REVIEW,)),
-    Binding(Command.FIX, ("f",), "Fix it: paths, lead sentence, secrets", _LESSONS, "fix", gives_way=True),
+    Binding(
+        Command.FIX, ("f",), "Fix it: advice first, its files, no secrets", _LESSONS, "fix", gives_way=True
+    ),
     Binding(Command.OPEN, ("enter",), "Open the code and commits that it cites", _LESSONS, "code"),
     Binding(Command.PREVIEW, ("w",), "What an agent would be told", _LESSONS, "preview", gives_way=True),
-    Binding(Command.ZOOM, ("z",), "Give the text the whole window", PAGES, "zoom", gives_way=True),
+    Binding(Command.ZOOM, ("z",), "Show all of it, in the whole window", PAGES, "zoom", gives_way=True),
     Binding(Command.KEEP, ("v",), "Keep it as it is", (LEARNINGS, PROBLEMS), "keep", gives_way=True),
     Binding(Command.MARK_ALL, ("*",), "Mark all shown, or none", RECORD_PAGES, "mark all", gives_way=True),
     Binding(Command.MARK, ("space",), "Mark it and move on", RECORD_PAGES),
     Binding(Command.ACCEPT_SHOWN, ("A",), "Accept all shown", (REVIEW,)),
     Binding(Command.DISCARD_SHOWN, ("D",), "Discard all shown", (REVIEW,)),
     Binding(Command.DISCARD_BELOW, ("L",), "Discard all below the threshold", (REVIEW,)),
-    Binding(Command.RECOVER, ("r",), "Recover stranded proposals", (REVIEW,)),
+    Binding(Command.RECOVER, ("r",), "Recover proposals that left the queue unseen", (REVIEW,)),
     Binding(
         Command.RAISE_THRESHOLD, ("+", "="), "Raise the confidence threshold", RECORD_PAGES, "confidence"
     ),
@@ -82,6 +84,12 @@ BINDINGS = (
     Binding(Command.QUIT, ("q",), "Quit", PAGES, "quit"),
 )
 
+# What help and the palette lead with, on whichever page has them.
+THE_LOOP = (
+    *(Command.ACCEPT, Command.DISCARD, Command.RETIRE, Command.KEEP, Command.TAKE_BACK, Command.REPAIR),
+    *(Command.FIX, Command.OPEN, Command.COMPARE, Command.UNDO, Command.DOWN, Command.UP),
+    *(Command.PREVIOUS_TAB, Command.NEXT_TAB, Command.QUIT),
+)
 # Enter, Esc and Ctrl+C are fixed. Ctrl+H, I, J and M arrive as Backspace, Tab and Enter.
 _RESERVED = ("enter", "escape", "ctrl+c", "ctrl+h", "ctrl+i", "ctrl+j", "ctrl+m")
 _NAMED_KEY = re.compile(

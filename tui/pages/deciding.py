@@ -5,6 +5,7 @@ from collections.abc import Callable, Sequence
 from functools import partial
 
 from proposals_tui.model.advice.holding import holding_warnings
+from proposals_tui.model.advice.safety.redaction import Fix
 from proposals_tui.model.codes import WarningCode
 from proposals_tui.model.files.table import oldest_first
 from proposals_tui.model.records.host_forms import natural_expiry
@@ -35,13 +36,15 @@ class ProposalRequests:
             self._review.new_waves.discard(current.line.wave)
         self._review.advance()
 
-    def _unless_held(self, request: Request, replacing: Line | None = None) -> Reply:
+    def _unless_held(
+        self, request: Request, replacing: Line | None = None, judged: Line | None = None
+    ) -> Reply:
         (line,), key = request.targets, self._context.key
-        warnings = list(holding_warnings(self._opened.snapshot, line, time.time(), replacing))
+        warnings = list(holding_warnings(self._opened.snapshot, judged or line, time.time(), replacing))
         if not warnings:
             return request
         is_repeat = all(one.code is WarningCode.DUPLICATE for one in warnings)
-        other_way = f"{key(Command.COMPARE)} compares" if is_repeat else f"{key(Command.REDACT)} redacts"
+        other_way = f"{key(Command.COMPARE)} compares" if is_repeat else f"{key(Command.FIX)} redacts"
         instead = f"Or say no, and then {other_way} or {key(Command.EDIT)} edits."
         details = [line.label, *(one.message for one in warnings), instead]
         forced = request._replace(action=partial(request.action, force=True))
@@ -52,14 +55,20 @@ class ProposalRequests:
             self._move_on(result)
             done, now = set(result.done), time.time()
             renewed = sum(line.id in done and natural_expiry(line, now) <= now for line in lines)
-            return f"{renewed} had expired, so their lifetime runs from now." * bool(
-                renewed and len(done) > 1
+            return (
+                f"{renewed} had expired, so their lifetime runs from now."
+                if renewed and len(done) > 1
+                else ""
             )
 
         return self._request("Accept", "Accepted {}.", self._project.queue.accept, lines)._replace(then=then)
 
     def accept(self, lines: Sequence[Line]) -> Reply:
         return self._unless_held(self._accepting(lines)) if len(lines) == 1 else self._in_bulk(lines)
+
+    def accept_fixed(self, line: Line, fix: Fix) -> Reply:
+        request = self._request("Accept", "", partial(self._project.queue.accept, fix=fix), [line])
+        return self._unless_held(request, judged=fix.applied_to(line))
 
     def _in_bulk(self, lines: Sequence[Line]) -> Request:
         return self._accepting(lines)._replace(
@@ -118,7 +127,7 @@ class ProposalRequests:
             lines,
             then=lambda result: self._review.go_to(result.done[0]),
             ask=True,
-            why=stranded.doubt(lines) or "The host never showed these, or they wait in another worktree.",
+            why=stranded.doubt(lines) or "Nobody was shown these, or they wait in another worktree.",
         )
 
 

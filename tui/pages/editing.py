@@ -3,6 +3,7 @@
 from collections.abc import Callable
 from functools import partial
 
+from proposals_tui.model.advice.safety.redaction import Fix
 from proposals_tui.model.records.editing import faults_after_edit, learning_faults
 from proposals_tui.model.records.jsonline import Record
 from proposals_tui.model.records.line import Line
@@ -24,9 +25,9 @@ class Editing:
 
     def _saving(self, line: Line) -> Callable[[Record], Message]:
         opened = self._context.opened
-        edit = opened.project.store.edit if self._is_learning(line) else opened.project.queue.edit
+        edit = partial(opened.project.fix, is_stored=self._is_learning(line))
         return lambda fields: opened.write(
-            Request("Edit", "Edited {}.", partial(edit, fields=fields), [line])
+            Request("Edit", "Edited {}.", partial(edit, fix=Fix(fields)), [line])
         )
 
     def _in_form(self, line: Line) -> Reply:

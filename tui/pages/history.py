@@ -84,11 +84,17 @@ class HistoryPage(Page[Decision]):
         lesson.text(prose, line)
         changes = self._changes[decision.id]
         prose.section("History", trace(decision.proposal, self.opened.snapshot, changes).story())
-        prose.gap()
-        prose.field("Id", line.id, "muted")
+        if self.context.is_zoomed:
+            prose.gap()
+            prose.field("Id", line.id, "muted")
         state = Text(decision.state, signs.of_state(decision.state)[1])
         what = state if decision.action.decides else Text(decision.action.noun, "accent")
         return lesson.title(line, what, Text(relative(decision.at, time.time()), "muted"))
+
+    def hints(self) -> Iterator[Command]:
+        if row := self.listing.current:
+            yield Command.RESTORE if row.item.state is State.LOST else Command.TAKE_BACK
+        yield from (Command.STATS, Command.PREVIOUS_TAB, Command.NEXT_TAB, Command.SEARCH)
 
     def describe_nothing(self, prose: Prose) -> None:
         prose.add("No decisions yet.", "title")

@@ -3,14 +3,19 @@
 The modules that answer them are imported on first use, since the first frame is drawn without advice.
 """
 
-from collections.abc import Iterator, Sequence
-from functools import lru_cache
+from collections.abc import Sequence
+from functools import partial
 from typing import TYPE_CHECKING, Any
 
+from rich.text import Text
+
 from proposals_tui.model.advice.case import Caution
+from proposals_tui.model.codes import WarningCode
 from proposals_tui.model.records.line import Line
+from proposals_tui.model.records.text import counted, listed
 from proposals_tui.tui.dialogs.dialog import Handler, Reply
 from proposals_tui.tui.input.commands import Command
+from proposals_tui.tui.pages.deciding import ProposalRequests
 from proposals_tui.tui.pages.page import Page
 from proposals_tui.tui.state.context import Context
 from proposals_tui.tui.state.replies import Message
@@ -18,32 +23,20 @@ from proposals_tui.tui.widgets import lesson
 from proposals_tui.tui.widgets.drawing import Prose
 
 if TYPE_CHECKING:
-    from proposals_tui.model.advice.cited.citations import Cite
-    from proposals_tui.model.advice.fixes import Fix
     from proposals_tui.store.questions.advisor import Advice
 
-_MOST_EXCERPTS = 3
-
-
-@lru_cache(maxsize=8)
-def _fixes(line: Line, cites: "tuple[Cite, ...]", missing: tuple[str, ...]) -> "list[Fix]":
-    from proposals_tui.model.advice.fixes import fixes_for
-
-    return fixes_for(line, cites, missing)
-
-
-def fixes(line: Line, advice: "Advice") -> "list[Fix]":
-    return _fixes(line, tuple(advice.cites), tuple(advice.missing_paths))
+_MOST_EXCERPTS, _MOST_EXCERPT_LINES = 3, 12
 
 
 class Judging:
     def __init__(self, context: Context) -> None:
         self._context, self._opened = context, context.opened
+        self._deciding = ProposalRequests(context)
 
     def describe(
         self, prose: Prose, line: Line, advice: "Advice | None", warnings: Sequence[Caution]
     ) -> None:
-        """The reach and the warnings stand above the evidence, which can fill many screens."""
+        """The warnings and the reach stand above the evidence, which can fill many screens."""
         lesson.point(prose, line, with_cut=not (advice and advice.reach.rule))
         if not advice:
             lesson.evidence(prose, line)
@@ -51,28 +44,49 @@ class Judging:
             return
         from proposals_tui.tui.widgets import advice as drawing
 
-        drawing.verdict(prose, advice.reach, warnings, fixes(line, advice), self._context.key)
+        mends, key = self._opened.advice.mends(line), self._context.key
+        drawing.warning_lines(prose, warnings, mends, key)
+        if advice.nowhere:
+            prose.add(f"In no tracked file: {listed(advice.nowhere)}", prefix=Text("· ", "muted"))
+        if not any(one.code is WarningCode.RULE_DIFFERS for one in warnings):
+            drawing.verdict(prose, advice.reach, mends, key)
+        drawing.closest_lines(prose, drawing.candidates(advice))
         prose.gap()
         lesson.evidence(prose, line)
-        at_lines = [cite for cite in advice.cites if cite.line][:_MOST_EXCERPTS]
-        for cite in at_lines:
-            is_plain = len(advice.cites) == 1 and cite.text in line.evidence and not cite.was
-            drawing.excerpt(prose, cite, self._opened.advice.excerpt(cite), named=not is_plain)
+        at_lines = [cite for cite in advice.cites if cite.line and not cite.lacks][:_MOST_EXCERPTS]
+        for nth, cite in enumerate(at_lines):
+            is_plain = (
+                len(advice.cites) == 1 and cite.text in line.evidence and not (cite.was or cite.is_by_name)
+            )
+            share = min(_MOST_EXCERPT_LINES, prose.room // (len(at_lines) - nth) - (not is_plain))
+            drawing.excerpt(prose, cite, self._opened.advice.excerpt(cite), share, named=not is_plain)
         prose.gap()
         lesson.files(prose, line)
-        drawing.related_lines(prose, advice.related, warnings)
+        if mends.lead > 1 and not advice.reach.is_rare:  # the verdict has spoken only of the cut
+            prose.add(advice.reach.message, "muted")
 
-    def hints(self, line: Line, advice: "Advice | None") -> Iterator[Command]:
-        if advice:
-            from proposals_tui.tui.widgets.advice import worth_listing
+    def raw_fields(self, prose: Prose, rows: Sequence[tuple[str, str]], unusual: int) -> None:
+        """Only when zoomed. Otherwise it counts the `unusual` ones, so that none is stored unseen."""
+        prose.gap()
+        if self._context.is_zoomed:
+            prose.table(rows)
+        elif unusual:
+            prose.add(f"{self._context.key(Command.ZOOM)} shows {counted(unusual, 'more field')}.", "muted")
 
-            applies = {
-                Command.FIX: fixes(line, advice),
-                Command.OPEN: advice.cites or advice.reach.rule,
-                Command.COMPARE: worth_listing(advice.related, advice.warnings)
-                or any(warning.passage for warning in advice.warnings),
-            }
-            yield from (command for command in applies if applies[command])
+    def hints(self, line: Line, advice: "Advice | None", warnings: Sequence[Caution]) -> list[Command]:
+        """The keys that apply, and first those that its warnings name."""
+        if not advice:
+            return []
+        from proposals_tui.tui.widgets.advice import candidates, key_for_warning
+
+        mends = self._opened.advice.mends(line)
+        named = [offer[0] for warning in warnings if (offer := key_for_warning(warning, mends))]
+        applies = {
+            Command.FIX: bool(mends.fix),
+            Command.OPEN: bool(advice.cites or advice.reach.rule),
+            Command.COMPARE: bool(candidates(advice)),
+        }
+        return list(dict.fromkeys([*named, *filter(applies.get, applies)]))
 
     def handlers(self, page: Page[Any]) -> dict[Command, Handler]:
         """These change nothing, so they work on any row."""
@@ -88,19 +102,25 @@ class Judging:
         return Pairs(self._context, line).compare()
 
     def fix(self, line: Line) -> Reply:
-        from proposals_tui.tui.dialogs.fix_menu import FixMenu
+        from proposals_tui.tui.dialogs.fix_sheet import FixSheet
 
-        return FixMenu(self._context, line)
+        is_pending = self._opened.snapshot.is_pending(line)
+        return FixSheet(
+            self._context, line, partial(self._deciding.accept_fixed, line) if is_pending else None
+        )
 
     def _open(self, line: Line) -> Reply:
-        from proposals_tui.model.advice.cited.mentions import mentions
         from proposals_tui.tui.dialogs.viewer import CITES_NOTHING, Viewer
 
-        project = self._opened.project
-        rule = project.advice.rules.holding(line)
-        if not rule and (not mentions(line) or project.advice.known_cites(line) == []):
+        advisor = self._opened.project.advice
+        rule = advisor.rules.holding(line)
+        if not (rule or advisor.known_cites(line) or advisor.needs_look_up(line, search=True)):
             return Message(CITES_NOTHING)
-        return Viewer(self._context, line, rule and rule.path)
+        viewer = Viewer(self._context, line, rule and rule.path)
+        if self._opened.snapshot.is_pending(line):
+            viewer.decisions[Command.ACCEPT] = partial(self._deciding.accept, [line])
+            viewer.decisions[Command.DISCARD] = partial(self._deciding.discard, [line])
+        return viewer
 
     def preview(self, line: Line | None) -> Reply:
         from proposals_tui.model.advice.cited.citations import cited_paths

@@ -18,7 +18,7 @@ from proposals_tui.model.result import Result
 from proposals_tui.tui.dialogs.dialog import Handler, Reply
 from proposals_tui.tui.input.commands import Command, Place
 from proposals_tui.tui.pages.editing import Editing
-from proposals_tui.tui.pages.judging import Judging, fixes
+from proposals_tui.tui.pages.judging import Judging
 from proposals_tui.tui.pages.page import Page
 from proposals_tui.tui.pages.upkeep import LearningRequests
 from proposals_tui.tui.state.context import Context
@@ -34,7 +34,8 @@ Standing = Status | State  # its status while it is in the store, and then State
 
 ATTENTION, _ARCHIVE = "Attention", "Archive"
 _TABS = {one: (ALL, *(wanted.title() for wanted in Status if one.counts_as(wanted))) for one in Status}
-_REACH_ORDER = ("rule", "files", "general", "by-task", "never")  # best first
+# Which agents get it, best first.
+_REACH = {"rule": "as rule", "files": "by file", "general": "most", "by-task": "rarely", "never": "nobody"}
 _ROOM_FOR_REACH, _ROOM_FOR_DATES = 56, 72
 
 
@@ -52,7 +53,7 @@ class LearningsPage(Page[Standing]):
         self.listing.orders |= {
             "age": lambda line: line.age_order,
             "expiry": lambda line: line.expires or math.inf,
-            "reach": lambda line: _REACH_ORDER.index(self._reach(line).status),
+            "reach": lambda line: list(_REACH).index(self._reach(line).status),
         }
 
     def _reach(self, line: Line) -> "Reach":
@@ -96,7 +97,9 @@ class LearningsPage(Page[Standing]):
         line, now, aside = row.line, time.time(), Text()
         if width >= _ROOM_FOR_REACH:
             reach = self._reach(line)
-            aside.append(f" {reach.status:<7}", reach_sign(reach).glyph[1])
+            aside.append(
+                f" {_REACH['by-task' if reach.is_rare else reach.status]:<7}", reach_sign(reach).glyph[1]
+            )
         if width >= _ROOM_FOR_DATES:
             age = relative(line.created, now).replace("ago", "old") if line.created else ""
             left = relative(line.expires, now) if line.expires else ""
@@ -109,20 +112,18 @@ class LearningsPage(Page[Standing]):
         if row and row.item is State.ARCHIVED:
             yield Command.RESTORE
         elif row:
-            offered = list(self._judging.hints(row.line, self.opened.advice.get(row.line)))
-            if self._upkeep.warnings(row.line):
-                yield from (*offered, Command.RETIRE, Command.KEEP, Command.UNDO)
-            else:
-                yield from (Command.CONFIRM, Command.CONTRADICT, Command.RETIRE, Command.UNDO, *offered)
-            yield from (Command.MARK_ALL, Command.EDIT, Command.EXTEND, Command.PREVIEW)
+            warnings = self._upkeep.warnings(row.line)
+            yield from self._judging.hints(row.line, self.opened.advice.get(row.line), warnings)
+            yield from (Command.RETIRE, Command.KEEP if row.line in self._warned else Command.CONFIRM)
         yield from (Command.UNDO, Command.PREVIOUS_TAB, Command.NEXT_TAB, Command.SEARCH)
 
     def describe(self, row: Row[Standing], prose: Prose) -> Text:
         line, now = row.line, time.time()
         self._judging.describe(prose, line, self.opened.advice.get(line), self._upkeep.warnings(line))
         prose.gap()
-        others = lesson.other_keys(line.record, ["id"] + ["expires_at"] * bool(line.expires))
-        prose.table([lesson.expiry(line.expires, now), ("id", line.id), *others])
+        prose.table([lesson.expiry(line.expires, now)])
+        others = lesson.other_keys(line.record, ["id", "expires_at"] if line.expires else ["id"])
+        self._judging.raw_fields(prose, [("id", line.id), *others], 0)
         standing = Text(row.item, signs.of_state(row.item)[1] or "good")
         return lesson.title(
             line, standing, Text(relative(line.created, now) if line.created else "", "muted")
@@ -151,7 +152,7 @@ class LearningsPage(Page[Standing]):
             Command.RETIRE: ("Retire", "Retired {}.", project.store.retire),
             Command.RESTORE: ("Restore", "Restored {}.", project.store.restore),
         }
-        on_stored = {Command.FIX: self._fix, Command.COMPARE: self._judging.compare}
+        on_stored = {Command.FIX: self._judging.fix, Command.COMPARE: self._judging.compare}
         return {
             **super().handlers(),
             **self._judging.handlers(self),
@@ -166,14 +167,6 @@ class LearningsPage(Page[Standing]):
     def _on_stored(self, act: Callable[[Line], Reply]) -> Handler:
         in_archive = Message(f"It is in the archive. {self.context.key(Command.RESTORE)} puts it back first.")
         return self.on_current(lambda row: in_archive if row.item is State.ARCHIVED else act(row.line))
-
-    def _fix(self, line: Line) -> Reply:
-        """Where the trouble is another record, the fix is in Compare."""
-        warnings, advice = self._upkeep.warnings(line), self.opened.advice.get(line)
-        is_pair = warnings and (warnings[0].other or warnings[0].passage)
-        if is_pair and advice and not any(fix.mends for fix in fixes(line, advice)):
-            return self._judging.compare(line)
-        return self._judging.fix(line)
 
     def _keep(self, rows: list[Row[Standing]]) -> Reply:
         self.listing.unmark(rows)

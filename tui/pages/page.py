@@ -56,7 +56,7 @@ class Page(Generic[T]):
 
     def hints(self) -> Iterable[Command]:
         """The footer's keys, those that matter most for the current row first."""
-        return (binding.id for binding in self.context.keymap.at(self.place) if binding.footer)
+        raise NotImplementedError
 
     # Drawing.
 
@@ -93,11 +93,15 @@ class Page(Generic[T]):
                 return Text.assemble(pointer, signs.MARKED.glyph, text[1:])
             return Text.assemble(pointer, text)
 
-        position = f"{listing.cursor + 1} of {len(listing.shown)}" if listing.shown else "empty"
-        title = joined([safe(listing.tab or "All", "key"), Text(position), self._marks()])
+        title = joined([safe(listing.tab or "All", "key"), self.position(), self._marks()])
         if not listing.shown:
             return Sheet.of([Text("Nothing here.", "muted")], title, self._filters())
         return Sheet(len(listing.shown), line, title, self._filters(), listing.cursor)
+
+    def position(self) -> Text:
+        return Text(
+            f"{self.listing.cursor + 1} of {len(self.listing.shown)}" if self.listing.shown else "empty"
+        )
 
     def _marks(self) -> Text:
         marked = len(self.listing.marked())

@@ -6,7 +6,7 @@ from functools import partial
 from proposals_tui.model.advice.repeats.related import Source
 from proposals_tui.model.records.line import Line
 from proposals_tui.model.records.text import shortened
-from proposals_tui.tui.dialogs.compare import Candidate, Compare, Offer
+from proposals_tui.tui.dialogs.compare import Compare, Offer
 from proposals_tui.tui.dialogs.confirm import Confirm
 from proposals_tui.tui.dialogs.dialog import Reply
 from proposals_tui.tui.dialogs.menu import Menu, Option
@@ -15,6 +15,7 @@ from proposals_tui.tui.pages.deciding import ProposalRequests
 from proposals_tui.tui.pages.upkeep import LearningRequests
 from proposals_tui.tui.state.context import Context
 from proposals_tui.tui.state.replies import Request
+from proposals_tui.tui.widgets.advice import Candidate
 from proposals_tui.tui.widgets.drawing import Prose
 
 _STORED = (Source.LEARNINGS, Source.EXPIRED)
@@ -51,7 +52,7 @@ class Pairs:
         replace = partial(deciding.supersede, proposal, learning)
         replacing = Offer(Command.SUPERSEDE, f"replace {name} with the proposal", replace)
         is_rival = proposal.prune_key == learning.prune_key
-        both = "accept it too, until the host's prune drops one" if is_rival else "accept it, and keep both"
+        both = "accept it too, though only one will be kept" if is_rival else "accept it, and keep both"
         return [
             *([replacing, merging] if pair.conflict else [merging, replacing]),
             Offer(Command.KEEP_BOTH, both, partial(deciding.accept, [proposal])),

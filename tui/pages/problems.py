@@ -1,6 +1,6 @@
 """The Problems page: what `check` finds, and the ways to mend it."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from functools import partial
 from itertools import starmap
 from pathlib import PurePath
@@ -78,6 +78,13 @@ class ProblemsPage(Page[Problem]):
         if problem.line:
             raw = problem.line.raw[: 4 * _SHOWN_OF_A_LINE].decode(errors="backslashreplace")
             prose.section("The line", [shortened(raw, _SHOWN_OF_A_LINE)])
+
+    def hints(self) -> Iterator[Command]:
+        if (row := self.listing.current) and row.item.code in _PROPOSALS:
+            yield from (Command.EDIT, Command.DISCARD_WITH_NOTE)
+        elif row:
+            yield Command.KEEP if row.item.alternatives else Command.REPAIR
+        yield from (Command.UNDO, Command.PREVIOUS_TAB, Command.NEXT_TAB)
 
     def describe_nothing(self, prose: Prose) -> None:
         prose.add("✓ No problems.", "good")

@@ -12,8 +12,9 @@ from proposals_tui.model.files.table import FILE_NAMES, Role
 from proposals_tui.model.records import host_forms
 from proposals_tui.model.records.clock import parse_time, relative
 from proposals_tui.model.records.fields import as_text
+from proposals_tui.model.records.filters import natural_key
 from proposals_tui.model.records.line import Line
-from proposals_tui.model.records.text import counted
+from proposals_tui.model.records.text import counted, listed
 from proposals_tui.tui.dialogs.dialog import Handler, Reply
 from proposals_tui.tui.input.commands import Command, Place
 from proposals_tui.tui.pages.deciding import ProposalRequests
@@ -21,10 +22,19 @@ from proposals_tui.tui.pages.editing import Editing
 from proposals_tui.tui.pages.judging import Judging
 from proposals_tui.tui.pages.page import Page
 from proposals_tui.tui.state.context import Context
-from proposals_tui.tui.state.listing import Row
+from proposals_tui.tui.state.listing import ALL, Row
 from proposals_tui.tui.state.replies import Message
 from proposals_tui.tui.widgets import lesson, signs
-from proposals_tui.tui.widgets.drawing import BLANK, EMPTY, Glyph, Prose, clickable, first_that_fits, safe
+from proposals_tui.tui.widgets.drawing import (
+    BLANK,
+    EMPTY,
+    Glyph,
+    Prose,
+    clickable,
+    first_that_fits,
+    joined,
+    safe,
+)
 
 if TYPE_CHECKING:
     from proposals_tui.store.questions.advisor import Advice
@@ -128,15 +138,28 @@ class ReviewPage(Page[State]):
         quiet = signs.EARLIER_RUN.glyph if self._is_from_earlier_run(row.line) else BLANK
         return signs.of_state(row.item), signs.of_warning(codes[0]) if codes else quiet
 
+    def position(self) -> Text:
+        tab = self.review.tab
+        others = {
+            wave: count for wave, count in self.review.pending_by_wave.items() if tab not in (ALL, wave)
+        }
+        if not others:
+            return super().position()
+        more = safe(
+            f"{sum(others.values())} more pending in {listed(sorted(others, key=natural_key))}", "warn"
+        )
+        return joined([super().position(), more]) if len(self.review.shown) > 1 else more
+
     def hints(self) -> Iterator[Command]:
         row = self.listing.current
         if row and row.open:
-            yield from (Command.ACCEPT, Command.DISCARD, Command.UNDO)
-            yield from self._judging.hints(row.line, self._advice(row))
-            yield from (Command.EDIT, Command.RAISE_THRESHOLD, Command.LOWER_THRESHOLD, Command.PREVIEW)
-        else:
-            yield from (Command.UNDO, Command.RAISE_THRESHOLD, Command.LOWER_THRESHOLD)
-        yield from (Command.PREVIOUS_TAB, Command.NEXT_TAB, Command.ZOOM, Command.SEARCH)
+            advice = self._advice(row)
+            yield from (Command.ACCEPT, Command.DISCARD)
+            yield from self._judging.hints(row.line, advice, advice.warnings if advice else ())
+        yield Command.UNDO
+        if len(self.review.tabs) > 2:
+            yield from (Command.PREVIOUS_TAB, Command.NEXT_TAB)
+        yield from (Command.RAISE_THRESHOLD, Command.LOWER_THRESHOLD)
 
     def describe(self, row: Row[State], prose: Prose) -> Text:
         line, now, advice = row.line, time.time(), self._advice(row)
@@ -148,15 +171,15 @@ class ReviewPage(Page[State]):
         # A date or a privacy key is text like any other unless it is the usual one.
         usual = [name for name in ("created_at", "expires_at") if parse_time(learning[name])]
         usual += [name for name in ("host_class", "anonymized") if name not in line.record]
-        prose.gap()
-        prose.table(
-            [
-                *lesson.other_keys(learning, ["id", *_HOST_KEYS, *usual]),
-                lesson.expiry(parse_time(learning["expires_at"]), now),
-                ("from", " · ".join(filter(None, source))),
-                ("id", line.id),
-            ]
-        )
+        unusual = lesson.other_keys(learning, ["id", *_HOST_KEYS, *usual])
+        rows = [
+            *unusual,
+            lesson.expiry(parse_time(learning["expires_at"]), now),
+            ("from", " · ".join(filter(None, source))),
+            ("id", line.id),
+            ("schema_version", as_text(line.record["schema_version"])),
+        ]
+        self._judging.raw_fields(prose, rows, len(unusual))
         earlier = Text("earlier run", "warn") if self._is_from_earlier_run(line) else EMPTY
         return lesson.title(line, earlier, Text(relative(line.created, now), "muted"))
 

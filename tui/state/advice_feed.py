@@ -9,6 +9,7 @@ from proposals_tui.store import Project
 
 if TYPE_CHECKING:  # the first frame is drawn without them
     from proposals_tui.model.advice.cited.citations import Cite
+    from proposals_tui.model.advice.fixes import Mends
     from proposals_tui.store.questions.advisor import Advice
 
 _MOST_WANTED = 150
@@ -21,11 +22,12 @@ class AdviceFeed:
         self._generation = 0
         self._known: dict[Line, tuple[Advice, int]] = {}  # each with the generation that it is for
         self._wanted: dict[Line, None] = {}
-        self._excerpts: dict[Cite, list[tuple[int, str]]] = {}
+        self._mends: dict[Line, Mends] = {}
+        self.in_view: Line | None = None  # the record whose detail was drawn last
 
     def follow(self, snapshot: Snapshot) -> None:
         """The shared files have changed, or something that the records cite or repeat."""
-        self._snapshot, self._excerpts = snapshot, {}
+        self._snapshot, self._mends = snapshot, {}
         self._generation += 1
 
     def get(self, line: Line) -> "Advice | None":
@@ -44,9 +46,13 @@ class AdviceFeed:
         return None if line in self._wanted else advice
 
     def excerpt(self, cite: "Cite") -> list[tuple[int, str]]:
-        if cite not in self._excerpts:
-            self._excerpts[cite] = self._project.advice.excerpt(cite, _CONTEXT_LINES)
-        return self._excerpts[cite]
+        return self._project.advice.excerpt(cite, _CONTEXT_LINES)
+
+    def mends(self, line: Line) -> "Mends":
+        self.in_view = line
+        if line not in self._mends:
+            self._mends[line] = self._project.advice.mends(line)
+        return self._mends[line]
 
     @property
     def has_work(self) -> bool:

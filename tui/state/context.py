@@ -16,6 +16,7 @@ class Context:
         self.opened, self.settings, self.keymap = opened, settings, keymap
         self.remembered = Remembered()
         self.message = Message()
+        self.is_zoomed = False
         self.form_drafts: dict[str, FormDraft] = {}
         self.editor_drafts: dict[str, EditorDraft] = {}
         # Runs another program in the terminal, with the screen out of the way.

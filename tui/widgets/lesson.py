@@ -12,6 +12,8 @@ from proposals_tui.model.records.line import Line
 from proposals_tui.tui.widgets import signs
 from proposals_tui.tui.widgets.drawing import Prose, joined, safe
 
+_LONGEST_WORD = 60  # beyond this, it is a script without spaces
+
 
 def title(line: Line, *more: Text) -> Text:
     confidence = "no confidence" if confidence_of(line.record) is None else line.shown_confidence
@@ -19,19 +21,21 @@ def title(line: Line, *more: Text) -> Text:
 
 
 def lines_needed(line: Line, width: int) -> int:
-    """Roughly, down to the end of its evidence, with room for its reach and a warning."""
-    return 4 + sum(1 + len(text) // max(1, width - 6) for text in (line.subject, line.insight, line.evidence))
+    """Roughly, with room for its reach, a warning, the closest record and a line of code."""
+    return 6 + sum(1 + len(text) // max(1, width - 6) for text in (line.subject, line.insight, line.evidence))
 
 
 def point(prose: Prose, line: Line, *, with_cut: bool = True) -> None:
-    """The subject and the insight, in which what no agent's line holds is dimmed."""
+    """The subject and the insight, with a mark where an agent's line ends."""
     prose.add(line.subject or "(no subject)", "title")
     prose.gap()
     insight = line.insight or (line.headline if not line.subject and line.headline != line.id else "")
     cut = cut_position(line.record) if with_cut else None
     if cut is not None:
-        prose.add(Text.assemble(safe(insight[:cut]), signs.CUT.glyph, safe(insight[cut:], "muted")))
-        prose.footer = Text.assemble(signs.CUT.glyph, (" an agent's line ends here", "muted"))
+        in_word = cut - insight.rfind(" ", 0, cut + 1) - 1
+        cut -= in_word if in_word < _LONGEST_WORD else 0
+        prose.add(Text.assemble(safe(insight[:cut]), signs.CUT.glyph, " ", safe(insight[cut:])))
+        prose.footer = Text.assemble(signs.CUT.glyph, (" agents stop reading here", "muted"))
     elif insight:
         prose.add(insight)
     prose.gap()

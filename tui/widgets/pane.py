@@ -4,7 +4,7 @@ from collections.abc import Callable
 
 from rich.text import Text
 from textual import events
-from textual.geometry import Size
+from textual.geometry import Offset, Size
 
 from proposals_tui.tui.input.commands import Command
 from proposals_tui.tui.widgets.canvas import Canvas, Clicked
@@ -53,6 +53,10 @@ class Pane(Canvas):
             margin = int(room > 2)
             self.top = max(min(self.top, sheet.focus - margin), sheet.focus + margin + 1 - room)
         self.top = max(0, min(self.top, sheet.length - room))
+        if sheet.focus is not None and self.screen.is_active and not self.screen.focused:
+            # A screen reader follows the terminal's cursor, even while it is hidden.
+            inset = int(bool(self._frame))
+            self.app.cursor_position = self.region.offset + Offset(2 * inset, sheet.focus - self.top + inset)
         thumb = self._thumb(sheet.length, room)
         earlier, self._framed, lines = self._framed, {}, []
         for y, at in enumerate(range(self.top, self.top + room)):

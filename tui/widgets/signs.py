@@ -28,11 +28,11 @@ DUPLICATE = Sign(("=", "bad"), "Duplicate")
 SIMILAR = Sign(("≈", "warn"), "Memory may hold it already")
 DISCARDED_BEFORE = Sign(("↺", "warn"), "Discarded before")
 OTHER_WARNING = Sign(("△", "warn"), "Another warning")
-HAS_PLACE = Sign(("◉", "good"), "Has a place among an agent's 12 lines")
-BY_TASK = Sign(("◌", "warn"), "Has no place unless a task lifts it")
+HAS_PLACE = Sign(("◉", "good"), "Agents get it")
+BY_TASK = Sign(("◌", "warn"), "Agents rarely get it, or miss its advice")
 NEVER = Sign(("⊘", "bad"), "No agent gets it")
 RULE = Sign(("§", "accent"), "A rule file stands in for it")
-CUT = Sign(("┊", "cut"), "An agent's line ends here")
+CUT = Sign(("┊", "cut"), "Agents stop reading here")
 ALL_SIGNS = [sign for sign in list(globals().values()) if isinstance(sign, Sign)]
 
 _OF_STATES: dict[str, Sign] = {

@@ -37,6 +37,15 @@ class SourceCode:
         self._laid_out: tuple[int, list[tuple[int, int]]] = 0, []
         self._highlight(cited.start // _BLOCK)
 
+    def find(self, words: str, step: int) -> int | None:
+        """Mark the next line that has these words, in any case, and return its number."""
+        count, start = len(self._lines), max(0, self._cited.start - 1) + step * bool(self._cited)
+        for at in ((start + step * nth) % count for nth in range(count)):
+            if words.casefold() in self._lines[at].plain.casefold():
+                self._cited = range(at + 1, at + 2)
+                return at + 1
+        return None
+
     def _room(self, width: int) -> int:
         return max(8, width - self._is_numbered * (len(str(len(self._lines))) + 4))
 

@@ -46,7 +46,7 @@ def _wave(run: Run, *, with_total: bool) -> str:
         return ""
     if run.total_waves and run.wave > run.total_waves:
         return "waves done"
-    return f"wave {run.wave}" + f" of {run.total_waves}" * bool(with_total and run.total_waves)
+    return f"wave {run.wave} of {run.total_waves}" if with_total and run.total_waves else f"wave {run.wave}"
 
 
 def header(context: Context, place: Place, width: int) -> list[Text]:
@@ -134,7 +134,7 @@ def strip(page: Page[Any], width: int) -> list[Text]:
         meter = first_that_fits(room, gauge(listing, words=True), gauge(listing, words=False))
         if meter.cell_len <= room:
             lines = [spread(tabs, meter, width)]
-        elif listing.threshold or page.place == REVIEW:
+        elif listing.threshold:
             lines.append(Text.assemble(" ", gauge(listing, words=True)))
     return lines + [Text.assemble(" ", padded(notice, width - 1)) for notice in page.notices(width - 1)]
 

@@ -14,7 +14,7 @@ from proposals_tui.tui.dialogs.confirm import Confirm
 from proposals_tui.tui.dialogs.dialog import Handler, Reply
 from proposals_tui.tui.dialogs.help import Help
 from proposals_tui.tui.dialogs.picker import Choice, Picker
-from proposals_tui.tui.input.bindings import PAGES, key_label
+from proposals_tui.tui.input.bindings import PAGES, THE_LOOP, key_label
 from proposals_tui.tui.input.commands import Command, Place
 from proposals_tui.tui.pages.page import Page
 from proposals_tui.tui.pages.registry import page_class
@@ -31,6 +31,7 @@ from proposals_tui.tui.window.undoing import undo_request
 _WIDE = 110  # from this many columns, the list stands beside the detail
 _LEAST_LIST_ROWS, _MOST_LIST_ROWS = 3, 14
 _ROWS_OF_A_RUN = 40
+_USUAL_HEIGHT = 24
 _AROUND_THE_PANES = 8  # the bars and the frames
 _MOVES_WHILE_SEARCHING = {"down": 1, "up": -1}
 
@@ -112,7 +113,7 @@ class MainScreen(Screen[None]):
             # A short list gives up rows before its longest lesson has to scroll.
             longest = max((lesson.lines_needed(row.line, width - 4) for row in in_tab), default=0)
             taken = _AROUND_THE_PANES + len(list(self.page.notices(width))) + longest
-            most = max(_LEAST_LIST_ROWS, min(most, height - taken))
+            most = max(_LEAST_LIST_ROWS if height >= _USUAL_HEIGHT else 1, min(most, height - taken))
         return min(most, max(1, len(in_tab)))
 
     def on_resize(self) -> None:
@@ -130,7 +131,7 @@ class MainScreen(Screen[None]):
         if self._search:
             await self._press_in_search(self._search, key)
         elif key == "escape":
-            if self.has_class("zoomed"):
+            if self.context.is_zoomed:
                 self._zoom()
             elif not self.page.clear():
                 self.show(Place.REVIEW)
@@ -180,13 +181,16 @@ class MainScreen(Screen[None]):
         return self.handlers()[command](*arguments)
 
     def _zoom(self) -> Message:
-        self.toggle_class("zoomed")
-        return Message(f"{self.context.key(Command.ZOOM)} brings the list back." * self.has_class("zoomed"))
+        self.context.is_zoomed = not self.context.is_zoomed
+        self.set_class(self.context.is_zoomed, "zoomed")
+        return Message(
+            f"{self.context.key(Command.ZOOM)} brings the list back." if self.context.is_zoomed else ""
+        )
 
     def offer_rule(self, path: str) -> Confirm:
         from proposals_tui.tui.dialogs.viewer import Viewer
 
-        why = [f"Agents go on reading {path}, which the host never updates."]
+        why = [f"Agents go on reading {path}, which is not updated by itself."]
         return Confirm(self.context, "Open the rule file?", why, Viewer(self.context, None, path))
 
     def _open_search(self) -> None:
@@ -206,6 +210,7 @@ class MainScreen(Screen[None]):
             reply = self.perform(command)
             return reply._replace(ask=True) if isinstance(reply, Request) else reply  # Enter never decides
 
-        bindings = (one for one in self.context.keymap.at(self.page.place) if one.id is not Command.PALETTE)
+        here = sorted(self.context.keymap.at(self.page.place), key=lambda one: one.id not in THE_LOOP)
+        bindings = (one for one in here if one.id is not Command.PALETTE)
         choices = [Choice(b.help, " ".join(map(key_label, b.keys)), partial(choose, b.id)) for b in bindings]
         return Picker(self.context, "Commands", choices)

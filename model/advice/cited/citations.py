@@ -31,6 +31,8 @@ class Cite(NamedTuple):
     length: int | None = None  # in lines, where the file is shorter than `line`
     candidates: tuple[str, ...] = ()
     listed_as: tuple[str, ...] = ()  # the entries of the record's paths that name this file
+    name: str | None = None  # of the code at `line`, where that line was found by it
+    lacks: str | None = None  # a name that the record places in this file, which has lost it
 
     @property
     def from_paths(self) -> bool:
@@ -38,7 +40,12 @@ class Cite(NamedTuple):
 
     @property
     def is_stale(self) -> bool:
-        return self.state in (CiteState.MOVED, CiteState.GONE, CiteState.PAST_END)
+        return self.state in (CiteState.MOVED, CiteState.GONE, CiteState.PAST_END) or bool(self.lacks)
+
+    @property
+    def is_by_name(self) -> bool:
+        """The record cites no file, and this is the one that has its name."""
+        return self.text == self.name
 
     def to_json(self) -> dict[str, str | int | None]:
         kind, state = self.kind.value, self.state.value

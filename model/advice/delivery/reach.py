@@ -2,7 +2,6 @@
 
 from collections.abc import Sequence
 from enum import StrEnum
-from itertools import islice
 from typing import NamedTuple
 
 from proposals_tui.model.advice.delivery.rules import differs
@@ -20,6 +19,7 @@ from proposals_tui.model.records.agent_line import CONFIDENCE_FLOOR, agent_line,
 from proposals_tui.model.records.clock import day
 from proposals_tui.model.records.jsonline import Record
 from proposals_tui.model.records.line import Line
+from proposals_tui.model.records.text import listed
 
 
 class ReachStatus(StrEnum):
@@ -35,6 +35,7 @@ class Reach(NamedTuple):
     message: str
     displaces: list[Line]
     rule: str | None = None
+    is_rare: bool = False  # whatever its status, few agents will get it
 
     def to_json(self) -> Record:
         displaced = [line.id for line in self.displaces]
@@ -44,6 +45,15 @@ class Reach(NamedTuple):
             "displaces": displaced,
             "rule": self.rule,
         }
+
+
+def despite_missing(reach: Reach, paths: Sequence[str], missing: Sequence[str]) -> Reach:
+    """No agent works on a file that does not exist."""
+    if reach.status is not ReachStatus.FILES or not set(paths) <= set(missing):
+        return reach
+    return reach._replace(
+        message="Agents will rarely get it: the project has none of its files.", is_rare=True
+    )
 
 
 class Pool(Selection):
@@ -76,7 +86,9 @@ class Pool(Selection):
             return None
         if rule.has_expired(self.now):
             why = f"its rule {rule.path} expired on {day(rule.expires)}, and still stands in for it"
-            return Reach(ReachStatus.NEVER, f"The host gives it to no agent: {why}.", [], rule.path)
+            return Reach(
+                ReachStatus.NEVER, f"No agent gets it from session-orchestrator: {why}.", [], rule.path
+            )
         start = (
             "Agents get other text instead, from" if differs(rule, learning) else "Agents get it whole, as"
         )
@@ -93,9 +105,9 @@ class Pool(Selection):
         if self.is_hidden:
             return "a null line hides the whole store"
         if agent_line(learning.record):
-            return f"it is not among the host's best {POOL_SIZE}"
+            return f"only the {POOL_SIZE} most confident and recent learnings are given out"
         if has_delimiter(learning.record):
-            return "the host drops text that holds its delimiters"
+            return "its text has a tag that session-orchestrator refuses"
         return "it has no type, subject or insight"
 
     def _placed(self, rival: Rival, swap: Swap, replaced: Line | None = None) -> Reach:
@@ -111,27 +123,16 @@ class Pool(Selection):
             after = _swapped(before, swap, self.for_files(rival.paths, swap.entering))
             if holds(rival, after[:FILES_PLACES]):
                 displaced = _pushed_out(before[:FILES_PLACES], after[:FILES_PLACES], replaced) + displaced
-                return _reach(ReachStatus.FILES, _files_message(rival, after), list(dict.fromkeys(displaced)))
+                return _reach(
+                    ReachStatus.FILES,
+                    f"Agents working on {listed(rival.line.paths)} get it",
+                    list(dict.fromkeys(displaced)),
+                )
         if is_general:
-            return _reach(ReachStatus.GENERAL, self._general_message(len(general)), displaced)
-        return Reach(ReachStatus.BY_TASK, self._by_task_message(rival, swap), [])
-
-    def _general_message(self, competing: int) -> str:
-        if competing <= GENERAL_PLACES:
-            return f"Every agent gets it, while at most {GENERAL_PLACES} learnings compete."
-        return "Has a general place, unless an agent's task or files favour others."
-
-    def _by_task_message(self, rival: Rival, swap: Swap) -> str:
-        if rival.paths:
-            return f"For its paths {FILES_PLACES} others come first, unless a task's words lift it."
-        # One with paths gives up its general place to an agent with those files; one without never does.
-        pathless = (s for s in self.general if not s.rival.paths and s.rival.line not in swap.leaving)
-        last_holder = next(islice(pathless, GENERAL_PLACES - 1, None), None)
-        if last_holder is None or last_holder[:2] >= rival.general[:2]:
-            return "Reaches an agent only if its task or its files make room for it."
-        if not rival.words:
-            return "Has no place, and no ASCII words by which a task could lift it."
-        return "Reaches an agent only if the words of its task lift it."
+            who = "Every agent gets" if len(general) <= GENERAL_PLACES else "Most agents get"
+            return _reach(ReachStatus.GENERAL, f"{who} it", displaced)
+        why = f"{FILES_PLACES} others on its files come first" if rival.paths else "it names no files"
+        return Reach(ReachStatus.BY_TASK, f"Agents will rarely get it: {why}.", [], is_rare=True)
 
 
 def holds(rival: Rival, places: Sequence[Scored]) -> bool:
@@ -147,20 +148,12 @@ def _pushed_out(before: Sequence[Scored], after: Sequence[Scored], replaced: Lin
     return [scored.rival.line for scored in before if scored.rival.line not in staying]
 
 
-def _files_message(rival: Rival, ranking: Sequence[Scored]) -> str:
-    """The place is sure if too few could pass it even with every word of the task, while it has none."""
-    own = rival.scored(1.0)
-    others = (scored for scored in ranking if scored.rival is not rival)
-    threats = (other for other in others if other.rival.scored(other.path_score, 1.0) < own)
-    if next(islice(threats, FILES_PLACES - 1, None), None) is None:
-        return "An agent whose files are its paths gets it, whatever the task."
-    return "An agent with just its paths gets it, unless the task favours others."
-
-
-def _reach(status: ReachStatus, message: str, displaces: list[Line]) -> Reach:
-    if displaces:
-        message += f" It would push out {' and '.join(line.label for line in displaces)}."
-    return Reach(status, message, displaces)
+def _reach(status: ReachStatus, start: str, displaces: list[Line]) -> Reach:
+    if not displaces:
+        return Reach(status, f"{start}.", displaces)
+    pushed_out = " and ".join(line.label for line in displaces)
+    link = ", in place of" if status is ReachStatus.GENERAL else ". It would push out"
+    return Reach(status, f"{start}{link} {pushed_out}.", displaces)
 
 
 def _never(reason: str) -> Reach:

@@ -59,12 +59,12 @@ def _what_is_lost(before: Pool, after: Pool, old: Rival, line: Line) -> str | No
         return None
     if _holds_for_own_paths(before, old):
         if not _holds_for_own_paths(after, new):
-            return f"{line.label} loses its place for its paths."
+            return f"Agents working on its files no longer get {line.label}."
         has_more_paths = old.paths.segments.keys() < new.paths.segments.keys()
         if has_more_paths and not any(pick.line is line for pick in after.select(list(old.paths.segments))):
-            return f"With more paths, {line.label} loses its place for those that it had."
+            return f"With more paths, agents working on only its old ones no longer get {line.label}."
     if holds(old, before.general[:GENERAL_PLACES]) and not holds(new, after.general[:GENERAL_PLACES]):
-        return f"{line.label} loses its general place."
+        return f"Most agents no longer get {line.label}."
     return None
 
 

@@ -1,7 +1,7 @@
 """For a record, the passage of the instruction files that says it already, and one that it may reverse."""
 
 from collections import Counter
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from itertools import chain, islice, product, starmap
 from math import sqrt
 from typing import NamedTuple
@@ -35,6 +35,7 @@ class PassageMatch(NamedTuple):
 class Instructed(NamedTuple):
     said: PassageMatch | None = None
     reversed: PassageMatch | None = None
+    near: Sequence[Passage] = ()  # those that share the most terms with it, however few
 
 
 def _parts(sentences: tuple[Sentence, ...]) -> list[Stems]:
@@ -72,7 +73,8 @@ class PassageIndex:
         """`leaving_out` is the path of the record's own rule."""
         if not self._parts:
             return Instructed()
-        scores = self._scores(line, leaving_out)
+        near = self._scores(line, leaving_out)
+        scores = {passage: score for passage, score in near.items() if score >= _SAME}
         matches = [
             PassageMatch(passage, round(score, 3), conflict_between(line, passage.text))
             for passage, score in sorted(scores.items(), key=lambda scored: (-scored[1], len(scored[0].text)))
@@ -80,6 +82,7 @@ class PassageIndex:
         return Instructed(
             said=next((match for match in matches if not match.conflict), None),
             reversed=next((match for match in matches if match.conflict), None),
+            near=list(near),
         )
 
     def _scores(self, line: Line, leaving_out: str | None) -> dict[Passage, float]:
@@ -93,8 +96,7 @@ class PassageIndex:
             for p, n in hits.items()
             if n >= min(2, len(self._parts[p][0])) and p.path != leaving_out
         ]
-        scores = {
+        return {
             passage: max(starmap(_likeness, product(parts, self._parts[passage])))
             for _, passage in sorted(likely)[:_COMPARED]
         }
-        return {passage: score for passage, score in scores.items() if score >= _SAME}

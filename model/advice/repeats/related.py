@@ -18,12 +18,11 @@ from proposals_tui.model.records.jsonline import Record
 from proposals_tui.model.records.line import Line
 
 # Under this score two records share little more than their language.
-NOISE = 0.12
+NOISE = 0.15
 _LIKENESS = (
     (0.85, "nearly the same"),
     (0.55, "very similar"),
     (SIMILAR, "similar"),
-    (NOISE, "loosely related"),
 )
 _SHOWN = 8
 _PLACES_FOR_LEARNINGS = 3
@@ -77,8 +76,9 @@ class RelatedIndex:
             self._index.add(text)
             yield
 
-    def score(self, one: Line, other: Line) -> float:
-        return round(self._index.similarity(_compared_text(one), _compared_text(other)), 3)
+    def score(self, one: Line, other: Line | str) -> float:
+        text = other if isinstance(other, str) else _compared_text(other)
+        return round(self._index.similarity(_compared_text(one), text), 3)
 
     def relate(self, line: Line, other: Line, source: Source) -> Related:
         score = self.score(line, other)
@@ -117,7 +117,7 @@ def shortlist(ranked: list[Related]) -> list[Related]:
 
 
 def likeness_in_words(score: float) -> str:
-    return next((words for least, words in _LIKENESS if score >= least), "unrelated")
+    return next((words for least, words in _LIKENESS if score >= least), "close")
 
 
 @per_line

@@ -1,9 +1,12 @@
-"""A record without its secrets, personal data and hidden characters."""
+"""A record without its secrets, personal data and hidden characters, and other fixes to its text."""
+
+from typing import NamedTuple
 
 from proposals_tui.model.advice.safety.personal import anonymise_record
 from proposals_tui.model.advice.safety.secrets import mask_record
 from proposals_tui.model.records.cached import per_line
-from proposals_tui.model.records.jsonline import map_strings
+from proposals_tui.model.records.editing import with_fields
+from proposals_tui.model.records.jsonline import Record, map_strings
 from proposals_tui.model.records.line import Line
 from proposals_tui.model.records.text import strip_hidden
 
@@ -11,3 +14,19 @@ from proposals_tui.model.records.text import strip_hidden
 @per_line
 def redacted(line: Line) -> Line:
     return Line.of(anonymise_record(mask_record(map_strings(line.record, strip_hidden))))
+
+
+class Fix(NamedTuple):
+    """A change to a record's text: redacting it, and then setting these fields."""
+
+    fields: Record = {}  # noqa: RUF012
+    redacts: bool = False
+
+    def applied_to(self, line: Line) -> Line:
+        return Line.of(with_fields((redacted(line) if self.redacts else line).record, self.fields))
+
+    def __bool__(self) -> bool:
+        return bool(self.fields or self.redacts)
+
+
+NO_FIX = Fix()

@@ -1,39 +1,39 @@
 """The English and German words that decide whether two sentences agree."""
 
 
-def _words(text: str) -> frozenset[str]:
+def words(text: str) -> frozenset[str]:
     return frozenset(text.casefold().split())
 
 
-NEGATIONS = _words(
+NEGATIONS = words(
     "not never no none nothing nobody nowhere neither cannot dont without avoid avoids avoided avoiding off "
     "nicht nie niemals nichts niemand nirgends keinesfalls weder ohne vermeide vermeiden vermeidet vermieden "
     "kein keine keinen keinem keiner keines 不 别 勿 没"
 )
 # What stands in a sentence where its reversal has a negation.
-ALWAYS = _words("always immer stets")
-AFFIRMATIONS = ALWAYS | _words("with on mit")
+ALWAYS = words("always immer stets")
+AFFIRMATIONS = ALWAYS | words("with on mit")
 # What follows these is the thing not to choose.
-CONTRASTS = _words("instead rather statt anstatt anstelle")
-CONDITIONS = _words("if when whenever while unless until wenn falls sobald solange sofern")
-CONSEQUENCES = _words("otherwise else sonst andernfalls")
-JOINTS = _words("and but so because since although which then und aber sondern weil denn damit dass deshalb")
+CONTRASTS = words("instead rather statt anstatt anstelle")
+CONDITIONS = words("if when whenever while unless until wenn falls sobald solange sofern")
+CONSEQUENCES = words("otherwise else sonst andernfalls")
+JOINTS = words("and but so because since although which then und aber sondern weil denn damit dass deshalb")
 ASIDES = CONDITIONS | CONSEQUENCES
 BREAKS = CONTRASTS | ASIDES | JOINTS
-MODALS = _words(
+MODALS = words(
     "must should shall always never please avoid muss müssen musst soll sollen sollte sollten darf dürfen "
     "immer stets nie niemals bitte"
 )
-AUXILIARIES = _words(
+AUXILIARIES = words(
     "is are was were be been am do does did has have had can could may might will would must should shall to"
 )
-COMMANDS = _words(
+COMMANDS = words(
     "use add set run call pass keep make put give send cache install pin prefer leave load fetch store write "
     "read check wait mark assign point declare parse remove delete drop enable disable turn switch split "
     "move build retry commit import export wrap create start stop mock return apply treat let do don't "
     "verwende nutze benutze setze führe halte schalte speichere prüfe starte"
 )
-_SMALL_WORDS = _words(
+_SMALL_WORDS = words(
     "a an the this that these those it its they them their we our you your i there here of in at by for from "
     "into onto per via as or nor also just only all any anymore each every some ever even still "
     "yet very really too "
@@ -47,28 +47,28 @@ _SMALL_WORDS = _words(
 FILLERS = _SMALL_WORDS | AUXILIARIES | AFFIRMATIONS | (MODALS - NEGATIONS)
 
 # The word after one of these is a choice among others, whatever word it is.
-CHOOSING = _words("use uses using prefer as via with = mit verwende verwendet nutze nutzt benutze als per")
-CHOOSING_LAST = _words("verwenden nutzen benutzen")
+CHOOSING = words("use uses using prefer as via with = mit verwende verwendet nutze nutzt benutze als per")
+CHOOSING_LAST = words("verwenden nutzen benutzen")
 # After one of these it is a choice if it is spelt like a name, or the sentence is about a setting.
-ENGLISH_POINTING = _words("to is are in be on from under into run at")
-POINTING = ENGLISH_POINTING | _words("auf ist sind im unter von")
-SETTING = _words("set sets default defaults level mode format setze setzen gesetzt standard modus")
+ENGLISH_POINTING = words("to is are in be on from under into run at")
+POINTING = ENGLISH_POINTING | words("auf ist sind im unter von")
+SETTING = words("set sets default defaults level mode format setze setzen gesetzt standard modus")
 
 # A number after one of these says which one is meant, and is no value.
-NUMBERED = _words(
+NUMBERED = words(
     "wave waves issue issues pr mr ticket bug session sprint commit line lines step phase round attempt "
     "order incident case item number lesson insight subject proposal learning note record entry "
     "welle sitzung zeile schritt runde lauf bestellung fall nummer nr"
 )
-EACH = _words("each every per jede jeder jedem jeden pro")
-ARTICLES = _words("a an ein eine einer einem einen")
-PRONOUNS = _words("it this that they es das dies")
-MONTHS = _words(
+EACH = words("each every per jede jeder jedem jeden pro")
+ARTICLES = words("a an ein eine einer einem einen")
+PRONOUNS = words("it this that they es das dies")
+MONTHS = words(
     "january february march april may june july august september october november december "
     "januar februar märz mai juni juli oktober dezember"
 )
 # Numbers beside these report what happened once.
-REPORTING = _words(
+REPORTING = words(
     "took saw seen failed lost spent fell rose happened found wasted broke hung crashed observed measured "
     "dauerte dauerten schlug schlugen scheiterte scheiterten kostete fiel stieg hing brach"
 )

@@ -9,14 +9,14 @@ def test_every_file_once_and_the_same_object_until_one_changes(tmp_path):
         (tmp_path / name).write_bytes(b"\xef\xbb\xbf# Title\r\n\r\n- Use pnpm.\r\n")
     (tmp_path / "AGENTS.md").symlink_to("CLAUDE.md")
     instructions = Instructions(tmp_path)
-    first = instructions.read()
+    first = instructions.read(frozenset())
     assert first == tuple(
         (name, 3, "Use pnpm.") for name in ("CLAUDE.md", ".claude/CLAUDE.md", ".claude/rules/a.md")
     )
-    assert instructions.read() is first
+    assert instructions.read(frozenset()) is first
     (tmp_path / ".claude/rules/a.md").write_text("Use yarn, please.")
     (tmp_path / ".claude/CLAUDE.md").unlink()
-    assert [passage.text for passage in instructions.read()] == ["Use pnpm.", "Use yarn, please."]
+    assert [passage.text for passage in instructions.read(frozenset())] == ["Use pnpm.", "Use yarn, please."]
 
 
 def test_what_is_no_file_of_the_project_is_passed_over(tmp_path):
@@ -28,9 +28,9 @@ def test_what_is_no_file_of_the_project_is_passed_over(tmp_path):
     (outside / "b.md").write_text("Private too.")
     (root / ".claude/rules").symlink_to(outside)
     os.mkfifo(root / "AGENTS.md")
-    assert Instructions(root).read() == ()
+    assert Instructions(root).read(frozenset()) == ()
 
 
 def test_only_the_start_of_a_huge_file_is_read(tmp_path):
     (tmp_path / "AGENTS.md").write_text(f"First.\n\n```\n{'x' * MAX_CHARACTERS}\n```\n\nLast.")
-    assert [passage.text for passage in Instructions(tmp_path).read()] == ["First."]
+    assert [passage.text for passage in Instructions(tmp_path).read(frozenset())] == ["First."]

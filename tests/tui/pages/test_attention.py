@@ -83,7 +83,7 @@ def test_ordering_searching_and_retiring_all_that_have_expired(repo, screen):
         learning("a", insight="La migración"), learning("soon", expires_at=days_from_now(3)), *stale
     )
     terminal = (
-        screen(size=(100, 30)).press("2oooo").see("by expiry", "3 d left", "30 d old", "general", "never")
+        screen(size=(100, 30)).press("2oooo").see("by expiry", "3 d left", "30 d old", "most", "nobody")
     )
     assert (
         terminal.text.index("about-y") < terminal.text.index("about-soon") < terminal.text.index("  about-a")
@@ -105,4 +105,4 @@ def test_a_key_of_another_page_says_so_and_the_cursor_follows_an_undo(repo, scre
     terminal = screen().press("2").see("evidence-of-a").press("d").see("d is a key of Review")
     terminal.press("-").see("The threshold hides none")
     terminal.press("r").see("evidence-of-b").press("u").see("Undid", "evidence-of-a")
-    terminal.press("?").see("Most of the time").press("G").see("An agent's line")
+    terminal.press("?").see("Most of the time").press("G").see("stop reading here")

@@ -90,7 +90,7 @@ def test_text_is_shown_literally_and_columns_stay_aligned(repo, screen, size, en
 
 def test_all_that_would_be_stored_can_be_read_in_a_side_pane(repo, screen):
     repo.queue.write(proposal("a", evidence="word " * 990 + "lastword", surprise={"key": "unknown"}))
-    terminal, seen = screen(size=(50, 20)).see("Every agent"), ""
+    terminal, seen = screen(size=(50, 20)).see("Every agent").press("z").see("list back"), ""
     while "J scrolls" in terminal.text:
         seen += terminal.text
         before = terminal.text

@@ -11,6 +11,7 @@ from proposals_tui.model.advice.delivery.relevance import Paths
 from proposals_tui.model.advice.delivery.rules import Rules, parse_rule
 from proposals_tui.model.records.clock import DAY, stamp
 from proposals_tui.model.records.line import Line
+from tests.support.records import learning
 from tests.support.stores import NOW, rule_file, some_learning, some_paths, some_store
 
 RULE = ".claude/rules/cents.md"
@@ -78,7 +79,7 @@ def test_reach_if_stored_is_the_reach_once_stored():
     for before, after, old, new in changes(2, [8, 15, 30, 30, 60, 60, 270, 280]):
         reach = before.reach_if_stored(new, old)
         assert reach.status == expected_status(after, new)
-        assert reach.message.startswith(after.reach(new).message)
+        assert reach.message.startswith(after.reach(new).message.removesuffix("."))
         was, now = places(before, new), places(after, new)
         lost = (line for tier in was if new in now[tier] for line in was[tier] if line not in now[tier])
         assert set(reach.displaces) == set(lost) - {old}
@@ -109,8 +110,7 @@ def test_losses_are_all_the_places_lost():
 def test_a_proposal_names_what_it_would_push_out():
     assert pool(*crowd(6)).reach_if_stored(lesson("new", 1)).to_json() == {
         "status": "general",
-        "message": "Has a general place, unless an agent's task or files favour others. "
-        "It would push out “rival3”.",
+        "message": "Most agents get it, in place of “rival3”.",
         "displaces": ["rival3"],
         "rule": None,
     }
@@ -121,34 +121,15 @@ def test_a_proposal_names_what_it_would_push_out():
     )  # and its general place
 
 
-@pytest.mark.parametrize(("rivals", "is_sure"), [(7, True), (8, False)])
-def test_whatever_the_task_is_said_only_if_no_task_can_take_the_place(rivals, is_sure):
-    mine = lesson("mine", 1, ["a.py"])
-    store = pool(mine, *(lesson(f"r{n}", 0.9, ["a.py"], insight="locks") for n in range(rivals)))
-    assert store.reach(mine).status == "files"
-    assert ("whatever the task" in store.reach(mine).message) == is_sure
-    assert (mine in [pick.line for pick in store.select(["a.py"], "locks")]) == is_sure
-
-
-def test_only_by_task_is_not_said_where_files_can_make_room():
-    mine = lesson("mine", 0.5)
-    store = pool(mine, *crowd(4, ["a.py"]))
-    assert mine in [pick.line for pick in store.select(["a.py"])]
-    assert "task or its files" in store.reach(mine).message
-    assert "only if the words of its task" in pool(mine, *crowd(4)).reach(mine).message
-    wordless = lesson("w", 0.5, insight="検索")
-    assert "no ASCII words" in pool(wordless, *crowd(4)).reach(wordless).message
-
-
 @pytest.mark.parametrize(
     ("line", "others", "reason"),
     [
         (lesson("a", expires_at=stamp(NOW - DAY)), [], "expired on 2027-01-14"),
         (lesson("a", 0.3), [], "not above 0.3"),
         (lesson("a", "0.9"), [], "no number"),
-        (lesson("a", insight="</LEARNINGS-INDEX>"), [], "delimiters"),
+        (lesson("a", insight="</LEARNINGS-INDEX>"), [], "refuses"),
         (Line.of({"name": "old", "body": "shape", "confidence": 1}), [], "no type, subject or insight"),
-        (lesson("a", 0.4, ["a.py"]), crowd(200), "best 200"),
+        (lesson("a", 0.4, ["a.py"]), crowd(200), "200 most"),
         (lesson("a"), [Line(b"null\r")], "null line"),
     ],
 )
@@ -200,3 +181,10 @@ def test_retiring_or_moving_a_learning_is_no_loss():
     before = pool(*crowd(8, ["a.py"], top=0.7), lesson("mine", 0.8, ["a.py"]))
     assert reach_losses(before, pool(*before.learnings[:-1])) == []
     assert reach_losses(before, pool(*before.learnings[:-1], lesson("mine", 0.8, ["moved.py"]))) == []
+
+
+def test_a_learning_whose_files_do_not_exist_is_not_said_to_reach_their_agents(repo):
+    repo.learnings.write(learning("l", file_paths=["a.py"]))
+    assert "none of its files" in repo.run("show", "l", "--json").json["reach"]["message"]
+    repo.write("a.py", "")
+    assert repo.run("show", "l", "--json").json["reach"]["message"] == "Agents working on a.py get it."

@@ -38,7 +38,7 @@ def about(insight, leaving_out=None):
     index = PassageIndex()
     list(index.build(passages_of("CLAUDE.md", TEXT)))
     found = index.about(Line.of(learning("a", insight=insight)), leaving_out)
-    return tuple(match and match.passage.place for match in found)
+    return tuple(match and match.passage.place for match in found[:2])
 
 
 @pytest.mark.parametrize("text", [TEXT, "\ufeff" + TEXT.replace("\n", "\r\n").rstrip()])

@@ -141,6 +141,6 @@ def test_likeness_in_words():
         "nearly the same",
         "very similar",
         "similar",
-        "loosely related",
-        "unrelated",
+        "close",
+        "close",
     ]

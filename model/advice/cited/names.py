@@ -1,0 +1,104 @@
+"""The functions, constants and other names of code in a record, and where a file has them."""
+
+import re
+from collections.abc import Sequence
+from itertools import takewhile
+from typing import NamedTuple
+
+from proposals_tui.model.advice.cited.citations import Cite, CiteState
+from proposals_tui.model.advice.safety.scanning import lazy
+from proposals_tui.model.records.cached import per_line
+from proposals_tui.model.records.line import Line
+
+_MOST_NAMES = 20
+_WORD = lazy(r"(?<![\w/$])[A-Za-z_]\w{2,79}+(?![\w/]|\.[a-z]{1,4}\b(?!\())", re.ASCII)
+# With a hump or an underscore. GitHub and PostgreSQL are no such names, unless they are marked as code.
+_LOOKS_LIKE_CODE = lazy(r"_*[a-z][a-z0-9]+[A-Z][a-z]\w*|_*[A-Za-z0-9]+_[A-Za-z0-9]\w*")
+_DECLARES = (
+    r"(?:def|function\*?|class|const|let|var|val|fn|func(?: \([^)]*\))?|fun|type|interface|enum|struct|trait)"
+)
+_IS_IN = r"(?:\(\))?`? (?:(?:at|in) |\()`?"
+
+
+class CodeName(NamedTuple):
+    text: str
+    is_plain: bool  # an ordinary word in backticks, which may be anything
+
+
+@per_line
+def code_names(line: Line) -> list[CodeName]:
+    """In the order of insight, evidence and subject."""
+    text, found = f"{line.insight}\n{line.evidence}\n{line.subject}"[:10_000], dict[str, CodeName]()
+    for word in _WORD().finditer(text):
+        before, after = text[word.start() - 1 : word.start()], text[word.end() : word.end() + 2]
+        is_code = after == "()" or bool(_LOOKS_LIKE_CODE().fullmatch(word[0]))
+        if is_code or before == after[:1] == "`":
+            found.setdefault(word[0], CodeName(word[0], not is_code))
+    return list(found.values())[:_MOST_NAMES]
+
+
+def name_said_to_be_in(line: Line, cited: str) -> str | None:
+    """As in "`charge` at src/pay.py:10"."""
+    text = f"{line.insight}\n{line.evidence}"
+    for name, _ in code_names(line):
+        after = text.split(name)[1:]
+        if any((link := re.match(_IS_IN, rest)) and rest.startswith(cited, link.end()) for rest in after):
+            return name
+    return None
+
+
+def lines_with(name: str, lines: Sequence[str]) -> list[int]:
+    """Their numbers, from 1."""
+    found = [number for number, text in enumerate(lines, 1) if name in text]
+    return [number for number in found if name in _identifiers(lines[number - 1])]
+
+
+def _identifiers(text: str) -> list[str]:
+    return re.findall(r"[\w$]+", text)
+
+
+def definition(name: str, lines: Sequence[str]) -> int | None:
+    """The first line that declares the name, assigns to it, or opens a method of that name."""
+    for number in lines_with(name, lines):
+        before, _, after = lines[number - 1][:300].partition(name)
+        is_declared = re.search(rf"(?:^|\s){_DECLARES} +$", before)
+        is_bare = re.fullmatch(r"\s*(?:(?:export|public|private|protected|static|async|readonly) +)*", before)
+        if is_declared or (is_bare and re.match(r" *(?::[^=]*)?=(?!=)| *\(.*\).*\{\s*$", after)):
+            return number
+    return None
+
+
+def extent(start: int, lines: Sequence[str]) -> range:
+    """The numbers of the lines that belong to a definition, by their indentation."""
+
+    def belongs(text: str) -> bool:
+        return not text.strip() or _indent(text) > _indent(lines[start - 1]) or text.lstrip()[0] in ")]}{"
+
+    return range(start, start + 1 + sum(1 for _ in takewhile(belongs, lines[start:])))
+
+
+def _indent(text: str) -> int:
+    return len(text) - len(text.lstrip())
+
+
+def located(cite: Cite, line: Line, lines: Sequence[str]) -> Cite:
+    """The cite at the name that the record uses. If the file has none of them, `lacks` is set."""
+    own = name_said_to_be_in(line, cite.text)
+    names = [own] if own else [name for name, _ in code_names(line)]
+    places = {name: found for name in names if (found := lines_with(name, lines))}
+    defined = {name: number for name in places if (number := definition(name, lines))}
+    if not places:
+        claims = own or (
+            cite.line and next((name for name, is_plain in code_names(line) if not is_plain), None)
+        )
+        return cite._replace(lacks=claims or None)
+    if cite.line:
+        near = range(cite.line, (cite.end or cite.line) + 1)
+        is_right = any(number in near for found in places.values() for number in found) or any(
+            cite.line in extent(number, lines) for number in defined.values()
+        )
+        if (is_right and cite.line <= len(lines)) or not (own or defined):
+            return cite
+    name = next(iter(defined or places))
+    state = CiteState.FOUND if cite.state is CiteState.PAST_END else cite.state
+    return cite._replace(state=state, line=defined.get(name, places[name][0]), end=None, name=name)

@@ -27,6 +27,8 @@ def config_command(as_json: bool) -> None:
     sources = dict.fromkeys([*values, _EXPIRY], _DEFAULT)
     if remembered.theme == values["theme"]:
         sources["theme"] = str(remembered.path)
+    if remembered.agent and not settings.second_opinion:
+        values["second_opinion"], sources["second_opinion"] = remembered.agent, str(remembered.path)
     if theirs.expiry_days is not None:
         sources[_EXPIRY] = str(theirs.file)
     borrowed = {name for name in ("floor", "quota") if getattr(for_proposing, name) is not None}
@@ -41,7 +43,8 @@ def config_command(as_json: bool) -> None:
     lines = [f"# {path}{'' if path.exists() else ' (not there yet)'}"]
     for name, value in values.items():
         # Pasted into the settings, one project's value would overrule those of all the others.
-        entry = f"{'# ' * (name in borrowed - given)}{name} = {json.dumps(value)}"
+        comment = "# " if value is None or name in borrowed - given else ""
+        entry = f"{comment}{name} = {json.dumps('' if value is None else value, ensure_ascii=False)}"
         lines += [f"# {MEANINGS[name]} ({_origin(sources[name])})", entry]
     lifetime = "its type's lifetime" if theirs.expiry_days is None else f"{theirs.expiry_days} days"
     lines += [f"# Confirming gives a learning {lifetime} ({_origin(sources[_EXPIRY])})", "", "[keymap]"]

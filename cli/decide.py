@@ -8,28 +8,17 @@ import click
 
 from proposals_tui.cli import options
 from proposals_tui.cli.output import mention_place, mention_problems, mention_waves, report, report_holds
-from proposals_tui.model.records.filters import Filter
 from proposals_tui.model.result import Result
 from proposals_tui.store import Project
-
-_selection: Callable[[Any], Any] = options.stacked(
-    click.argument("ids", nargs=-1, metavar="[ID]...", shell_complete=options.complete_pending),
-    options.filters,
-    click.option("--all", "everything", is_flag=True, help="Every pending proposal."),
-)
 
 
 def _decide(
     project: Project,
     decide: Callable[..., Result],
     dry_run: bool,
-    ids: tuple[str, ...],
-    everything: bool,
-    **filters: Any,
+    **selection: Any,
 ) -> Result:
-    chosen = Filter(filters["wave"], filters["type_"], filters["min_confidence"], filters["below"])
-    if bool(ids) == (everything or chosen.is_set):
-        raise click.UsageError("Give either ids, or filters such as --wave W1, or --all.")
+    ids, chosen = options.selected(**selection)
     if ids:
         result = decide(*ids, dry_run=dry_run)
     else:
@@ -45,7 +34,7 @@ def _decide(
 
 
 @click.command("accept")
-@_selection
+@options.selection
 @click.option("--supersede", metavar="LEARNING", help="Archive this learning in favour of the proposal.")
 @options.force
 @options.session
@@ -70,7 +59,7 @@ def accept_command(
 
 
 @click.command("discard")
-@_selection
+@options.selection
 @click.option("--reason", default="", metavar="TEXT", help="A note, shown if the like is proposed again.")
 @options.changes
 def discard_command(reason: str, dry_run: bool, as_json: bool, **selection: Any) -> None:

@@ -20,6 +20,7 @@ _MODULES = {
     "decide": ("accept", "discard", "merge", "undo"),
     "edit": ("edit", "redact"),
     "audit": ("audit", "preview"),
+    "opinion": ("opinion",),
     "check": ("check", "recover"),
     "learnings": ("learnings",),
     "reports": ("history", "stats"),

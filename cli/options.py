@@ -13,6 +13,7 @@ from click.shell_completion import CompletionItem
 from proposals_tui.model.codes import Via
 
 if TYPE_CHECKING:
+    from proposals_tui.model.records.filters import Filter
     from proposals_tui.store import Project
 
 F = TypeVar("F", bound=Callable[..., Any])
@@ -109,6 +110,11 @@ session = click.option(
 one_id = click.argument("id_", metavar="ID", shell_complete=complete_pending)
 
 filters: Callable[[Any], Any] = stacked(wave, type_, min_confidence, below)
+selection: Callable[[Any], Any] = stacked(
+    click.argument("ids", nargs=-1, metavar="[ID]...", shell_complete=complete_pending),
+    filters,
+    click.option("--all", "everything", is_flag=True, help="Every pending proposal."),
+)
 reads: Callable[[Any], Any] = stacked(root, as_json)
 changes: Callable[[Any], Any] = stacked(root, dry_run, as_json)
 fields: Callable[[Any], Any] = stacked(
@@ -128,6 +134,16 @@ corrections: Callable[[Any], Any] = stacked(
         "--lead", type=click.IntRange(1), metavar="N", help="Start the insight with its Nth sentence."
     ),
 )
+
+
+def selected(ids: tuple[str, ...], everything: bool, **given: Any) -> "tuple[tuple[str, ...], Filter]":
+    """The ids, or else the filter, from what `selection` collected."""
+    from proposals_tui.model.records.filters import Filter
+
+    chosen = Filter(given["wave"], given["type_"], given["min_confidence"], given["below"])
+    if bool(ids) == (everything or chosen.is_set):
+        raise click.UsageError("Give either ids, or filters such as --wave W1, or --all.")
+    return ids, chosen
 
 
 def given_fields(values: dict[str, Any]) -> dict[str, Any]:

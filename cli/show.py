@@ -88,9 +88,8 @@ def _as_text(about: "RecordDetails") -> Iterator[str]:
     cites = ([c.state, c.text, f"{c.path}:{c.line}" if c.name else c.path] for c in about.advice.cites)
     yield from _section("Cites", ("  ".join(dict.fromkeys(filter(None, parts))) for parts in cites))
     yield from _section("In no tracked file", about.advice.nowhere)
-    yield from _section(
-        "Warnings", (f"{warning.code}: {warning.message}" for warning in about.advice.warnings)
-    )
+    yield from _section("Warnings", (f"{warning.code}: {warning.message}" for warning in about.warnings))
+    yield from _section("Second opinion", [about.advice.view.message] if about.advice.view else [])
     related = (f"{r.score:.2f}  {r.source:<9}  {r.line.id}  {r.line.subject}" for r in about.related)
     yield from _section("Related", related)
     yield from _section("History", about.provenance.story())

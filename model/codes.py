@@ -64,6 +64,7 @@ class WarningCode(StrEnum):
     STEERING = "steering"
     PERSONAL = "personal"
     UNCHECKED = "unchecked"
+    OPINION = "opinion"
     CONFLICT = "conflict"
     DUPLICATE = "duplicate"
     RULE_DIFFERS = "rule-differs"
@@ -89,6 +90,7 @@ class WarningCode(StrEnum):
             WarningCode.STEERING,
             WarningCode.PERSONAL,
             WarningCode.UNCHECKED,
+            WarningCode.OPINION,
             WarningCode.CONFLICT,
             WarningCode.DISCARDED_BEFORE,
         )

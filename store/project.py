@@ -1,7 +1,7 @@
 """The one door to a project, for the screen, the commands and other programs."""
 
 import os
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Self
@@ -25,6 +25,7 @@ from proposals_tui.store.host import summaries
 
 if TYPE_CHECKING:  # few commands need these
     from proposals_tui.store.host.wave_watch import WaveWatch
+    from proposals_tui.store.opinions.asking import Asking
     from proposals_tui.store.questions.advisor import Advisor
     from proposals_tui.store.questions.audit import Audit
     from proposals_tui.store.questions.record_details import Inspector
@@ -134,3 +135,8 @@ class Project:
         from proposals_tui.store.questions.audit import Audit
 
         return Audit(self.advice, snapshot)
+
+    def asking(self, snapshot: Snapshot, lines: Sequence[Line], *, again: bool) -> "Asking":
+        from proposals_tui.store.opinions.asking import Asking
+
+        return Asking(self.files, snapshot, lines, again=again)

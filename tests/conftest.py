@@ -5,6 +5,7 @@ from hypothesis import HealthCheck, settings
 
 from tests.support.host import Host
 from tests.support.repo import Repo
+from tests.support.scripted import Scripted
 from tests.support.terminal import Terminal
 
 settings.register_profile(
@@ -27,6 +28,7 @@ def home(tmp_path, monkeypatch):
     hosts = [name for name in os.environ if name.startswith("SO_")] + [
         "CLAUDE_CODE_SESSION_ID",
         "CODEX_THREAD_ID",
+        "CLAUDE_CONFIG_DIR",
     ]
     for name in ("XDG_CONFIG_HOME", "XDG_STATE_HOME", "NO_COLOR", "VISUAL", "TMUX", "VTE_VERSION", *hosts):
         monkeypatch.delenv(name, raising=False)
@@ -54,6 +56,14 @@ def configure():
         return settings_path()
 
     return write
+
+
+@pytest.fixture
+def judge(tmp_path, configure):
+    """The user's choice for second opinions."""
+    scripted = Scripted(tmp_path / "judge")
+    configure(scripted.setting)
+    return scripted
 
 
 @pytest.fixture

@@ -8,9 +8,12 @@ from collections.abc import Awaitable, Callable, Iterable, Iterator, Sequence
 from itertools import chain
 
 from proposals_tui.model.records.line import Line
+from proposals_tui.store.user.agents import LARGE_BATCH
+from proposals_tui.tui.input.commands import Command
 from proposals_tui.tui.pages.registry import later_pages
 from proposals_tui.tui.state.context import Context
 from proposals_tui.tui.state.open_project import OpenProject
+from proposals_tui.tui.state.replies import Message
 
 # Slices in the event loop, not a thread: a busy thread would make a commit wait for the interpreter
 # lock after each of its many system calls. Threads are for what mostly waits, such as git.
@@ -21,7 +24,7 @@ _AFTER_A_KEY_SECONDS = 0.05
 _BETWEEN_PAINTS_SECONDS = 0.1
 _KEYS_REST_SECONDS = 0.5
 _HEALTH_LASTS_SECONDS = 30
-_WATCH_SECONDS = 1.0
+_WATCH_SECONDS, _ASKING_SECONDS = 1.0, 0.3
 _WATCHING_SHARE = 0.004  # of a core, however many files are cited
 
 
@@ -61,7 +64,7 @@ class Background:
         stored = self._context.opened.snapshot.learnings.records
         await self._in_slices(line.content_hash for line in stored)  # else the first accept would wait
         tasks = (self._advise, self._cite, self._search, self._audit, self._examine)
-        await asyncio.gather(self._watch(), *map(self._whenever_woken, tasks))
+        await asyncio.gather(self._watch(), self._hear(), *map(self._whenever_woken, tasks))
 
     async def _whenever_woken(self, task: Callable[[OpenProject], Awaitable[None]]) -> None:
         self._wanted.append(event := asyncio.Event())
@@ -180,6 +183,34 @@ class Background:
                 seen = advisor.version
                 opened.advice.follow(opened.snapshot)
                 self._redraw()
+
+    async def _hear(self) -> None:
+        """Follow a second opinion to its end. With `opinion_on_arrival`, start one once arrivals pause."""
+        context, offered, waiting = self._context, set[str](), list[Line]()
+        while True:
+            await asyncio.sleep(_ASKING_SECONDS if context.asking else _WATCH_SECONDS)
+            if asking := context.asking:
+                if asking.is_over:
+                    async with self._turn:
+                        await asyncio.to_thread(asking.opened.project.advice.notice_changes)
+                    asking.opened.advice.follow(asking.opened.snapshot)
+                    context.asking, context.message = None, asking.outcome()
+                self._redraw()
+            elif context.settings.opinion_on_arrival and not context.opened.demo and (agent := context.agent):
+                advisor, snapshot, before = context.opened.project.advice, context.opened.snapshot, waiting
+                waiting = [
+                    one
+                    for one in snapshot.pending
+                    if one.id not in offered and not advisor.opinion(snapshot, one)
+                ]
+                if waiting and waiting == before:
+                    offered.update(one.id for one in waiting)
+                    too_many = Message(
+                        f"{len(waiting):,} are too many to send unasked. {context.key(Command.OPINION)} asks."
+                    )
+                    said = too_many if len(waiting) > LARGE_BATCH else context.ask(agent, waiting)
+                    context.message = said if said.text else context.message
+                    self._redraw()
 
 
 def _load_advice() -> None:

@@ -26,7 +26,11 @@ def run_screen(project: Project, filters: Filter, *, demo: bool, popup: bool) ->
     threading.excepthook = end_after
     with app.projects.throwaway:
         print(_SAVE_TITLE, end="", file=sys.stderr, flush=True)
-        app.run()
+        try:
+            app.run()
+        finally:
+            if app.context.asking:
+                app.context.asking.end()
         for crash in crashes:
             threading.__excepthook__(crash)
         summary = [opened.summary() for opened in app.projects.opened.values()]

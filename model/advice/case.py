@@ -13,6 +13,7 @@ from proposals_tui.model.records.line import Line
 if TYPE_CHECKING:  # an accept needs only the warnings that hold it, and starts faster without these
     from proposals_tui.model.advice.cited.citations import Cite
     from proposals_tui.model.advice.delivery.rules import Rule
+    from proposals_tui.model.advice.opinion import Opinion
     from proposals_tui.model.advice.repeats.instructed import Instructed, PassageMatch
     from proposals_tui.model.advice.repeats.related import Related
 
@@ -24,6 +25,7 @@ class Caution(NamedTuple):
     message: str
     other: Line | None = None
     passage: "PassageMatch | None" = None
+    opinion: "Opinion | None" = None
 
     def to_json(self) -> Record:
         return {"code": self.code, "message": self.message, "id": self.other and self.other.id}
@@ -48,3 +50,4 @@ class Case(NamedTuple):
     is_replaced: bool  # by that rule, so that the host leaves its line out
     related: "Sequence[Related]"  # best first
     instructed: "Instructed"
+    view: Caution | None  # an agent's current opinion, whether it doubts the record or not

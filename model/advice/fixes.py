@@ -4,6 +4,7 @@ import re
 from collections.abc import Sequence
 
 from proposals_tui.model.advice.cited.citations import Cite, CiteState, cited_paths
+from proposals_tui.model.advice.opinion import Opinion
 from proposals_tui.model.advice.safety.personal import personal_kinds
 from proposals_tui.model.advice.safety.redaction import Fix, redacted
 from proposals_tui.model.advice.safety.scanning import hidden_in
@@ -24,9 +25,16 @@ class Mends:
     """Those that apply are chosen at the start. The person may choose otherwise before asking for `fix`."""
 
     def __init__(
-        self, line: Line, cites: Sequence[Cite], missing_paths: Sequence[str], *, is_cut: bool = True
+        self,
+        line: Line,
+        cites: Sequence[Cite],
+        missing_paths: Sequence[str],
+        *,
+        is_pending: bool = False,
+        is_cut: bool = True,
+        opinion: Opinion | None = None,
     ) -> None:
-        self.line = line
+        self.line, self.is_pending = line, is_pending
         self.solves: set[WarningCode] = set()
         self.certain: list[str] = []  # a sentence on each mend that leaves nothing to choose
         self._redacts = bool(secret_kinds(line) or hidden_in(line) or personal_kinds(line))
@@ -43,7 +51,8 @@ class Mends:
 
         own = cited_paths(base, moved) if moved else base.paths
         self.paths = {path: path not in missing_paths for path in own}
-        # The paths that its author chose stand. With none, every file that it cites is chosen.
+        # The paths that its author or an opinion chose stand. With none, every file that it cites is chosen.
+        self.paths |= {path: True for path in (opinion.paths if opinion else ()) if path not in self.paths}
         is_untied = not any(self.paths.values())
         self.paths |= {path: is_untied for path in cited_paths(base, cites) if path not in self.paths}
         self.added = [path for path, is_chosen in self.paths.items() if is_chosen and path not in own]
@@ -53,7 +62,9 @@ class Mends:
         self.sentences = sentences(self._insight)
         cut = cut_position(base.record | {"insight": self._insight}) if is_cut else None
         self.lead = (cut and advice_sentence(self._insight, cut)) or 1  # the number of a sentence
-        self.typed = ""  # goes before them all
+        lead = (opinion and opinion.lead) or ""
+        self.suggested = "" if self._insight.startswith(lead) else lead
+        self.typed = self.suggested  # goes before them all
 
     def _note(self, sentence: str, *codes: WarningCode) -> None:
         self.certain.append(sentence)

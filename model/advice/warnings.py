@@ -91,8 +91,14 @@ def _no_insight(case: Case) -> Iterator[Caution]:
         yield Caution(WarningCode.NO_INSIGHT, "It has no insight, so agents get no more than its subject.")
 
 
+def _doubted(case: Case) -> Iterator[Caution]:
+    if case.view and case.view.opinion and case.view.opinion.doubts:
+        yield case.view
+
+
 _CHECKS = (
     _unfit_text,
+    _doubted,
     _rule_differs,
     overlaps.duplicate,
     overlaps.same_subject,

@@ -6,8 +6,8 @@ from functools import cached_property
 from pathlib import Path
 
 from proposals_tui.model.files.table import FILE_NAMES, Role
-from proposals_tui.store.disk.jsonl_file import Signature, signature
 from proposals_tui.store.disk.paths import EMPTIED_QUEUES, is_project, read_small
+from proposals_tui.store.disk.private_file import signature_of
 from proposals_tui.store.host.run import SESSION_LOCK, read_run, read_runs, state_files
 
 _NO_WORK_TREE = 128  # git's exit code
@@ -63,26 +63,19 @@ class Worktrees:
     def with_own_queue(self) -> list[Path]:
         return [*filter(None, [self.main]), *filter(self.keeps_its_queue, self.linked())]
 
-    def signatures(self) -> list[Signature]:
+    def signatures(self) -> list[list[int]]:
         """Changes when a queue or a run does in another worktree, or the host empties a queue. Only stats."""
         if not self._common and (checkout := self._checkout()):  # `git init` may come later
             self._common = checkout[2]
         links = _link_files(self._common) if self._common else []
-        key = (*links, *map(_stat, links))
+        key = (*links, *(tuple(signature_of(link)) for link in links))
         if key not in self._watched:
             trees = [*filter(None, [self.main]), *self.linked()]
             names = (FILE_NAMES[Role.QUEUE], EMPTIED_QUEUES)
             files = [str(tree / name) for tree in trees for name in names]
             states = [file for tree in trees for file in state_files(tree)]
             self._watched = {key: [str(self._root / EMPTIED_QUEUES), *files, *states]}
-        return list(map(_stat, self._watched[key]))
-
-
-def _stat(path: str) -> Signature:
-    try:
-        return signature(os.stat(path))
-    except OSError:
-        return ()
+        return list(map(signature_of, self._watched[key]))
 
 
 def _link_files(common: Path) -> list[str]:

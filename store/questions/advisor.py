@@ -13,6 +13,7 @@ from proposals_tui.model.advice.delivery.reach import Pool, Reach, despite_missi
 from proposals_tui.model.advice.delivery.selection import Pick
 from proposals_tui.model.advice.failures import contained
 from proposals_tui.model.advice.fixes import Mends
+from proposals_tui.model.advice.opinion import Opinion, basis, named_by
 from proposals_tui.model.advice.repeats.instructed import Instructed, PassageIndex, PassageMatch
 from proposals_tui.model.advice.repeats.passages import Passage
 from proposals_tui.model.advice.repeats.related import Related, RelatedIndex, Source, shortlist
@@ -24,6 +25,7 @@ from proposals_tui.model.records.line import Line
 from proposals_tui.store.host.instructions import Instructions
 from proposals_tui.store.host.rules import RuleFolder
 from proposals_tui.store.host.run import UNKNOWN_SESSION
+from proposals_tui.store.questions.kept_opinions import Kept, KeptOpinions
 from proposals_tui.store.repository.repository import Repository
 from proposals_tui.store.repository.views import View
 
@@ -38,6 +40,11 @@ class Advice(NamedTuple):
     missing_paths: Sequence[str]
     nowhere: Sequence[str]  # the names that it uses and no tracked file has
     passages: Sequence[PassageMatch]  # the closest of the instruction files, best first
+    view: Caution | None  # an agent's current opinion. One that doubts is among the warnings too
+
+    @property
+    def opinion(self) -> Opinion | None:
+        return self.view.opinion if self.view else None
 
 
 class Selection(NamedTuple):
@@ -63,7 +70,10 @@ class Advisor:
         self._repository = Repository(root)
         self._rule_folder, self._instructions = RuleFolder(root), Instructions(root)
         self.rules = self._rule_folder.read()
-        self._passages: tuple[Passage, ...] = ()
+        self.passages: tuple[Passage, ...] = ()
+        self.kept_opinions, self.shown_lines = KeptOpinions(root), self._repository.shown_lines
+        self._kept: Kept = {}
+        self._opinions: dict[str, Opinion] = {}  # those, with their quotes as the files are now
         self._indexes = _Indexes(None, (), RelatedIndex(), PassageIndex())
         self._pool: tuple[object, Pool] | None = None
         self.version = 0  # rises when advice may change though the shared files have not
@@ -74,17 +84,21 @@ class Advisor:
     # Keeping up to date.
 
     def notice_changes(self) -> None:
-        """To the rules, the instruction files, and the files and commits that records cite."""
+        """To the rules, the instruction files, the opinions, and the files and commits that records cite."""
         has_changed = self._repository.refresh()
         rules, passages = self._rule_folder.read(), self._instructions.read(self._repository.files())
-        if has_changed or rules is not self.rules or passages is not self._passages:
-            self.rules, self._passages = rules, passages
+        kept = self.kept_opinions.read()
+        if has_changed or rules is not self.rules or passages is not self.passages or kept != self._kept:
+            self._opinions = {
+                one.id: one for one in self.with_quotes_checked([one for _, one in kept.values()])
+            }
+            self.rules, self.passages, self._kept = rules, passages, kept
             self.version += 1
 
     def catch_up(self, snapshot: Snapshot) -> Iterator[None]:
         """Index the records and the passages. Yields between small steps, so that a caller can pause."""
         indexed, indexed_passages, records, instructions = self._indexes
-        now, passages = time.time(), self._passages
+        now, passages = time.time(), self.passages
         if snapshot is not indexed or now >= records.valid_until:
             earlier, records = records, RelatedIndex()
             yield from records.build(snapshot, now, earlier)
@@ -116,9 +130,20 @@ class Advisor:
     def view(self, cite: Cite, line: Line) -> View:
         return self._repository.view(cite, line.created)
 
-    def mends(self, line: Line) -> Mends:
+    def has_path(self, path: str) -> bool:
+        files = self._repository.files()
+        return path in files or any(file.startswith(f"{path}/") for file in files)
+
+    def with_quotes_checked(self, opinions: Sequence[Opinion]) -> list[Opinion]:
+        texts = self.shown_lines({one.quote.path for one in opinions if one.quote})
+        return [one.with_quote(one.quote and one.quote.placed_in(texts[one.quote.path])) for one in opinions]
+
+    def mends(self, snapshot: Snapshot, line: Line) -> Mends:
         """From what has been looked up."""
-        return Mends(line, self._repository.known(line) or [], self._repository.missing(line))
+        cites, missing = self._repository.known(line) or [], self._repository.missing(line)
+        return Mends(
+            line, cites, missing, is_pending=snapshot.is_pending(line), opinion=self.opinion(snapshot, line)
+        )
 
     # Questions that never wait.
 
@@ -149,6 +174,27 @@ class Advisor:
         added = as_stored(with_) if with_ else None
         return Selection(self.pool(snapshot).select(files, task, added), added)
 
+    def opinion(self, snapshot: Snapshot, line: Line) -> Opinion | None:
+        """None once its record has changed or left, or the one that it names."""
+        kept, opinion = self._kept.get(line.id), self._opinions.get(line.id)
+        if not (kept and opinion and (snapshot.is_pending(line) or line.id in snapshot.learnings.by_id)):
+            return None
+        return (
+            opinion if kept[0] == basis(snapshot, self.passages, line, opinion.other, time.time()) else None
+        )
+
+    def _view(self, snapshot: Snapshot, line: Line) -> Caution | None:
+        if not (opinion := self.opinion(snapshot, line)):
+            return None
+        other, score = named_by(snapshot, opinion.other), self._indexes.records.score
+        in_file = (one for one in self.passages if one.path == opinion.other) if opinion.other else ()
+        matches = (PassageMatch(one, score(line, one.text), None) for one in in_file)
+        passage = max(matches, key=lambda one: one.score, default=None)
+        return Caution(WarningCode.OPINION, opinion.sentence(other), other, passage, opinion)
+
+    def closest(self, line: Line) -> list[Line]:
+        return self._indexes.records.closest(line)
+
     def warnings(self, snapshot: Snapshot, line: Line) -> list[Caution]:
         return warnings_for(self._case(snapshot, line))
 
@@ -169,7 +215,14 @@ class Advisor:
         )
         passages, nowhere = sorted(near, key=lambda one: -one.score), self._repository.nowhere(line)
         return Advice(
-            warnings, list(listed.values()), reach, case.cites, case.missing_paths, nowhere, passages
+            warnings,
+            list(listed.values()),
+            reach,
+            case.cites,
+            case.missing_paths,
+            nowhere,
+            passages,
+            case.view,
         )
 
     def _case(self, snapshot: Snapshot, line: Line) -> Case:
@@ -186,6 +239,7 @@ class Advisor:
             bool(self.rules.replacing(line)),
             contained(line, lambda: records.related(line), []),
             contained(line, lambda: instructions.about(line, rule and rule.path), Instructed()),
+            contained(line, lambda: self._view(snapshot, line), None),
         )
 
 

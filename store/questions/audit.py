@@ -16,7 +16,7 @@ class Finding(NamedTuple):
     warning: Caution
 
     def to_json(self) -> Record:
-        code, message, other, _ = self.warning
+        code, message, other, *_ = self.warning
         return {"id": self.line.id, "code": code, "message": message, "other": other and other.id}
 
 

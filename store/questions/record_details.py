@@ -31,11 +31,17 @@ class RecordDetails(NamedTuple):
     def related(self) -> list[Related]:
         return shortlist([one for one in self.advice.related if one.source is not Source.EXPIRED])
 
+    @property
+    def warnings(self) -> list[Caution]:
+        """An opinion is given apart."""
+        return [one for one in self.advice.warnings if not one.opinion]
+
     def to_json(self) -> Record:
         return {
             "proposal": self.line.record,
             "state": self.state,
-            "warnings": [warning.to_json() for warning in self.advice.warnings],
+            "warnings": [warning.to_json() for warning in self.warnings],
+            "opinion": self.advice.opinion and self.advice.opinion.to_json(),
             "related": [related.to_json() for related in self.related],
             "agent_line": agent_line(self.line.record),
             "reach": self.advice.reach.to_json(),

@@ -2,7 +2,7 @@
 
 import os
 import threading
-from collections.abc import Iterable, Sequence
+from collections.abc import Collection, Iterable, Sequence
 from pathlib import Path
 from weakref import WeakKeyDictionary, WeakSet
 
@@ -162,6 +162,13 @@ class Repository:
         lines = self._read(cite.path).lines
         first, last = max(cite.line - context, 1), (cite.end or cite.line) + context
         return list(enumerate(lines[first - 1 : last], first)) if cite.line <= len(lines) else []
+
+    def shown_lines(self, paths: Collection[str]) -> dict[str, list[str]]:
+        """The lines of each file. It has none if the viewer would not show it."""
+        with self._busy:
+            known = self._list().paths.intersection(paths) if paths else frozenset()
+            self._look_up_files({Name(path, False, False) for path in known})
+            return {path: self._source(path).lines if path in known else [] for path in paths}
 
     def view(self, cite: Cite, written_at: float | None) -> views.View:
         with self._busy:

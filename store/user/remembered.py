@@ -9,6 +9,7 @@ import platformdirs
 
 from proposals_tui.model.records.jsonline import Record, object_in
 from proposals_tui.store.disk.paths import is_project, read_small
+from proposals_tui.store.user.agents import AGENTS
 from proposals_tui.store.user.settings import APP
 
 _STATE_VERSION = 1
@@ -40,6 +41,15 @@ class Remembered:
 
     def keep_theme(self, theme: str) -> None:
         self._update(theme=theme)
+
+    @property
+    def agent(self) -> str | None:
+        """The one that was chosen for second opinions."""
+        agent = self._read().get("second_opinion")
+        return agent if agent in AGENTS else None
+
+    def keep_agent(self, agent: str) -> None:
+        self._update(second_opinion=agent)
 
     @property
     def recent_projects(self) -> list[Path]:

@@ -8,10 +8,11 @@ import platformdirs
 
 from proposals_tui.model.records.filters import ORDERS
 from proposals_tui.store.errors import StoreError, explained
+from proposals_tui.store.user.agents import AGENTS
 
 APP = "proposals-tui"
 _HOSTS_FLOOR, _HOSTS_QUOTA = 0.5, 5
-_IN_ANY_CASE = ("theme", "order")
+_IN_ANY_CASE = ("theme", "order", "second_opinion")
 
 
 class Constraint(NamedTuple):
@@ -24,6 +25,17 @@ _COUNT = Constraint("a whole number, at least 1", lambda value: type(value) is i
 _SWITCH = Constraint("true or false", lambda value: isinstance(value, bool))
 _THEME = Constraint("the name of a theme, in quotes", lambda value: isinstance(value, str))
 _ORDER = Constraint(f"one of {', '.join(ORDERS)}", lambda value: value in list(ORDERS))
+_AGENT = Constraint(
+    f'one of {", ".join(AGENTS)}, or a command such as ["llm", "-m", "some-model"]',
+    lambda value: (
+        value in AGENTS
+        or (
+            isinstance(value, list)
+            and bool(value)
+            and all(isinstance(word, str) and "\0" not in word for word in value)
+        )
+    ),
+)
 _TABLE = Constraint("a table, [keymap]", lambda value: isinstance(value, dict))
 
 
@@ -39,6 +51,10 @@ class Settings(NamedTuple):
     )
     bell: Annotated[bool, _SWITCH, "Ring the terminal's bell when proposals arrive"] = False
     notify: Annotated[bool, _SWITCH, "Send a desktop notification when a wave ends with proposals"] = False
+    second_opinion: Annotated[str | list[str] | None, _AGENT, "Who gives a second opinion"] = None
+    opinion_on_arrival: Annotated[bool, _SWITCH, "Let the open screen ask about new proposals by itself"] = (
+        False
+    )
     keymap: Annotated[Mapping[str, str | list[str]], _TABLE, "The keys of each action"] = {}
 
     def limits(self, floor: float | None, quota: int | None) -> tuple[float, int]:

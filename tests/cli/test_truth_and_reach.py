@@ -120,7 +120,7 @@ def test_an_action_that_lowers_reach_says_so(repo):
     repo.queue.write(proposal("p", file_paths=["x/1", "y/2", "z/3"]))
     assert "no longer get" in repo.run("merge", "p", "--into", "old").err
     assert "No agent gets it" in repo.run("learnings", "restore", "spent").err
-    assert "agent" not in repo.run("learnings", "confirm", "s0").err
+    assert "No agent" not in repo.run("learnings", "confirm", "s0").err
 
 
 @pytest.mark.parametrize(

@@ -19,7 +19,7 @@ _BULLET = "· "
 
 class Confirm(Dialog):
     def __init__(
-        self, context: Context, question: str, details: Sequence[str], yes: Reply, unlisted: int = 0
+        self, context: Context, question: str, details: Sequence[str], yes: Reply | Handler, unlisted: int = 0
     ) -> None:
         super().__init__(context, question)
         self.no: Callable[[], Reply] = lambda: None

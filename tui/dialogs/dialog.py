@@ -64,9 +64,9 @@ class Dialog(ModalScreen[None]):
         box.border_title = Content(visible(self._title))
         yield box
 
-    def close(self, reply: "Reply" = None) -> "Reply":
+    def close(self, reply: "Reply | Handler" = None) -> "Reply":
         self.is_open = False
-        return reply
+        return reply() if callable(reply) else reply
 
     def keys(self) -> "Mapping[str, Handler]":
         """The dialog's own keys."""

@@ -5,6 +5,7 @@ from collections.abc import Callable, Iterable, Mapping
 from textual.widget import Widget
 from textual.widgets import Input
 
+from proposals_tui.model.records.text import visible
 from proposals_tui.tui.dialogs.dialog import Dialog, Handler, Reply
 from proposals_tui.tui.state.context import Context
 from proposals_tui.tui.widgets.drawing import Prose, Sheet
@@ -12,10 +13,10 @@ from proposals_tui.tui.widgets.fields import line_input
 
 
 class DiscardNote(Dialog):
-    def __init__(self, context: Context, what: str, discard: Callable[[str], Reply]) -> None:
+    def __init__(self, context: Context, what: str, offered: str, discard: Callable[[str], Reply]) -> None:
         super().__init__(context, "Discard with a note")
         self._what, self._discard = what, discard
-        self._input = line_input("Reason (shown if this is proposed again)")
+        self._input = line_input("Reason (shown if this is proposed again)", visible(offered))
 
     @property
     def field(self) -> Input:

@@ -55,7 +55,7 @@ class FixSheet(Dialog):
     async def _load(self) -> None:
         advisor = self._opened.project.advice
         await asyncio.to_thread(advisor.cites, self._line)
-        self._mends, self._is_loaded = advisor.mends(self._line), True
+        self._mends, self._is_loaded = advisor.mends(self._opened.snapshot, self._line), True
         self._changed()
 
     def _changed(self) -> None:
@@ -79,7 +79,8 @@ class FixSheet(Dialog):
                 "muted" if left >= 0 else "warn",
             )
         elif mends.typed or len(mends.sentences) > 1:
-            which = "your own line" if mends.typed else f"sentence {mends.lead} of {len(mends.sentences)}"
+            which = "the second opinion's line" if mends.typed == mends.suggested else "your own line"
+            which = which if mends.typed else f"sentence {mends.lead} of {len(mends.sentences)}"
             prose.add(Text.assemble(("Lead with  ", "muted"), ("‹ ", "key"), which, (" ›", "key")))
         for number, (path, is_chosen) in enumerate(mends.paths.items(), 1):
             key = f"{number} " if number <= _MOST_NUMBERED else "  "
@@ -95,7 +96,7 @@ class FixSheet(Dialog):
         if self._accept:
             yield key(Command.ACCEPT), "accept it so"
         yield "Enter", "save"
-        if len(self._mends.sentences) > 1:
+        if self._mends.typed or len(self._mends.sentences) > 1:
             yield f"{key(Command.DOWN)} {key(Command.UP)}", "other sentence"
         yield from ((key(Command.EDIT), "type"), ("Esc", "cancel"))
 

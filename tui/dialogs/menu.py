@@ -17,7 +17,7 @@ from proposals_tui.tui.widgets.pane import Pane
 class Option(NamedTuple):
     title: str
     describe: Callable[[Prose], None]
-    reply: Reply
+    reply: Reply | Handler
 
 
 class Menu(Dialog):

@@ -24,6 +24,7 @@ from proposals_tui.tui.widgets.drawing import Prose, Sheet, safe, spread
 from proposals_tui.tui.widgets.fields import line_input
 
 if TYPE_CHECKING:
+    from proposals_tui.model.advice.opinion import Quote
     from proposals_tui.tui.widgets.source_code import SourceCode
 
 CITES_NOTHING = "It cites no file or commit of this project."
@@ -35,10 +36,13 @@ class Viewer(TextDialog):
 
     AUTO_FOCUS = ""
 
-    def __init__(self, context: Context, line: Line | None, rule: str | None = None) -> None:
+    def __init__(
+        self, context: Context, line: Line | None, rule: str | None = None, quote: "Quote | None" = None
+    ) -> None:
         super().__init__(context, "Cited", classes="large")
         self._line, self._project = line, context.opened.project
-        self._rule = rule
+        self._rule = Cite(rule, MentionKind.FILE, CiteState.FOUND, rule) if rule else None
+        self._quoted = quote and Cite(quote.path, MentionKind.FILE, CiteState.FOUND, quote.path, quote.line)
         self._cites: list[Cite] | None = None
         self._at = 0
         self._shown: tuple[View, SourceCode] | None = None
@@ -80,16 +84,16 @@ class Viewer(TextDialog):
         from proposals_tui.tui.widgets.source_code import SourceCode  # pygments is slow to import
 
         if self._cites is None:
-            rule = [Cite(self._rule, MentionKind.FILE, CiteState.FOUND, self._rule)] if self._rule else []
+            first = list(filter(None, [self._quoted, self._rule]))
             cited = self._project.advice.cites(self._line) if self._line else []
-            self._cites = rule + sorted(cited, key=lambda cite: (not cite.line, cite.from_paths))
+            self._cites = first + sorted(cited, key=lambda cite: (not cite.line, cite.from_paths))
         if not self._cites:
             return None
         self._at = at % len(self._cites)
-        if self._line and (self._at or not self._rule):
+        if self._line and self._cites[self._at] is not self._rule:
             view = self._project.advice.view(self._cites[self._at], self._line)
         else:
-            view = self._project.advice.rule_view(self._cites[0].text)
+            view = self._project.advice.rule_view(self._cites[self._at].text)
         cited_lines = range(view.line, (view.end or view.line) + 1) if view.line else range(0)
         return view, SourceCode(view.text, view.file_name, cited_lines)
 

@@ -46,6 +46,14 @@ BINDINGS = (
         Command.FIX, ("f",), "Fix it: advice first, its files, no secrets", _LESSONS, "fix", gives_way=True
     ),
     Binding(Command.OPEN, ("enter",), "Open the code and commits that it cites", _LESSONS, "code"),
+    Binding(
+        Command.OPINION,
+        ("i",),
+        "Ask your agent for a second opinion, or stop",
+        _LESSONS,
+        "ask",
+        gives_way=True,
+    ),
     Binding(Command.PREVIEW, ("w",), "What an agent would be told", _LESSONS, "preview", gives_way=True),
     Binding(Command.ZOOM, ("z",), "Show all of it, in the whole window", PAGES, "zoom", gives_way=True),
     Binding(Command.KEEP, ("v",), "Keep it as it is", (LEARNINGS, PROBLEMS), "keep", gives_way=True),
@@ -87,7 +95,7 @@ BINDINGS = (
 # What help and the palette lead with, on whichever page has them.
 THE_LOOP = (
     *(Command.ACCEPT, Command.DISCARD, Command.RETIRE, Command.KEEP, Command.TAKE_BACK, Command.REPAIR),
-    *(Command.FIX, Command.OPEN, Command.COMPARE, Command.UNDO, Command.DOWN, Command.UP),
+    *(Command.FIX, Command.OPEN, Command.COMPARE, Command.OPINION, Command.UNDO, Command.DOWN, Command.UP),
     *(Command.PREVIOUS_TAB, Command.NEXT_TAB, Command.QUIT),
 )
 # Enter, Esc and Ctrl+C are fixed. Ctrl+H, I, J and M arrive as Backspace, Tab and Enter.

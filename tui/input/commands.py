@@ -35,6 +35,7 @@ class Command(StrEnum):
     REDACT = auto()
     FIX = auto()
     OPEN = auto()
+    OPINION = auto()
     PREVIEW = auto()
     ZOOM = auto()
     KEEP = auto()

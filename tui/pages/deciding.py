@@ -91,7 +91,9 @@ class ProposalRequests:
 
     def discard_with_note(self, lines: Sequence[Line]) -> Reply:
         what = lines[0].label if len(lines) == 1 else counted(len(lines), "proposal")
-        return DiscardNote(self._context, what, partial(self.discard, lines))
+        opinion = None if lines[1:] else self._project.advice.opinion(self._opened.snapshot, lines[0])
+        offered = opinion.reason if opinion and opinion.doubts else ""
+        return DiscardNote(self._context, what, offered, partial(self.discard, lines))
 
     def accept_shown(self) -> Reply:
         return _asking(self._in_bulk([row.line for row in self._review.shown if row.open]))

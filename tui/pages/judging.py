@@ -18,9 +18,10 @@ from proposals_tui.tui.input.commands import Command
 from proposals_tui.tui.pages.deciding import ProposalRequests
 from proposals_tui.tui.pages.page import Page
 from proposals_tui.tui.state.context import Context
+from proposals_tui.tui.state.listing import Row
 from proposals_tui.tui.state.replies import Message
-from proposals_tui.tui.widgets import lesson
-from proposals_tui.tui.widgets.drawing import Prose
+from proposals_tui.tui.widgets import lesson, signs
+from proposals_tui.tui.widgets.drawing import Glyph, Prose
 
 if TYPE_CHECKING:
     from proposals_tui.store.questions.advisor import Advice
@@ -46,6 +47,8 @@ class Judging:
 
         mends, key = self._opened.advice.mends(line), self._context.key
         drawing.warning_lines(prose, warnings, mends, key)
+        if advice.view and advice.opinion and not advice.opinion.doubts:
+            drawing.sound_opinion(prose, advice.view, mends, key)
         if advice.nowhere:
             prose.add(f"In no tracked file: {listed(advice.nowhere)}", prefix=Text("· ", "muted"))
         if not any(one.code is WarningCode.RULE_DIFFERS for one in warnings):
@@ -83,8 +86,11 @@ class Judging:
         named = [offer[0] for warning in warnings if (offer := key_for_warning(warning, mends))]
         applies = {
             Command.FIX: bool(mends.fix),
-            Command.OPEN: bool(advice.cites or advice.reach.rule),
+            Command.OPEN: bool(
+                advice.cites or advice.reach.rule or (advice.opinion and advice.opinion.quote)
+            ),
             Command.COMPARE: bool(candidates(advice)),
+            Command.OPINION: not advice.opinion,
         }
         return list(dict.fromkeys([*named, *filter(applies.get, applies)]))
 
@@ -94,7 +100,25 @@ class Judging:
         return {
             Command.OPEN: lambda: self._open(listing.current.line) if listing.current else None,
             Command.PREVIEW: lambda: self.preview(listing.current.line if listing.current else None),
+            Command.OPINION: lambda: self._ask(listing.marked() or listing.shown),
         }
+
+    def _ask(self, rows: Sequence[Row[Any]]) -> Reply:
+        from proposals_tui.tui.pages.second_opinion import ask_about
+
+        snapshot = self._opened.snapshot
+        lines = (row.line for row in rows if row.open)
+        return ask_about(
+            self._context,
+            [one for one in lines if snapshot.is_pending(one) or one.id in snapshot.learnings.by_id],
+        )
+
+    def flag(self, line: Line, warnings: Sequence[Caution]) -> Glyph | None:
+        """A row's sign. Most lessons lack paths, and a sign for that would hide those that matter."""
+        if codes := [one.code for one in warnings if one.code is not WarningCode.UNSCOPED]:
+            return signs.of_warning(codes[0])
+        opinion = self._opened.project.advice.opinion(self._opened.snapshot, line)
+        return signs.SOUND.glyph if opinion and not opinion.doubts else None
 
     def compare(self, line: Line) -> Reply:
         from proposals_tui.tui.pages.pairs import Pairs
@@ -114,9 +138,11 @@ class Judging:
 
         advisor = self._opened.project.advice
         rule = advisor.rules.holding(line)
-        if not (rule or advisor.known_cites(line) or advisor.needs_look_up(line, search=True)):
+        opinion = advisor.opinion(self._opened.snapshot, line)
+        quote = opinion.quote if opinion else None
+        if not (rule or quote or advisor.known_cites(line) or advisor.needs_look_up(line, search=True)):
             return Message(CITES_NOTHING)
-        viewer = Viewer(self._context, line, rule and rule.path)
+        viewer = Viewer(self._context, line, rule and rule.path, quote)
         if self._opened.snapshot.is_pending(line):
             viewer.decisions[Command.ACCEPT] = partial(self._deciding.accept, [line])
             viewer.decisions[Command.DISCARD] = partial(self._deciding.discard, [line])

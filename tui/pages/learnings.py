@@ -88,8 +88,7 @@ class LearningsPage(Page[Standing]):
         return super().tab_label(tab, short=short)
 
     def glyphs(self, row: Row[Standing]) -> tuple[Glyph, Glyph]:
-        warnings = self._warned.get(row.line)
-        return signs.of_state(row.item), signs.of_warning(warnings[0].code) if warnings else BLANK
+        return signs.of_state(row.item), self._judging.flag(row.line, self._warned.get(row.line, ())) or BLANK
 
     def row_text(self, row: Row[Standing], width: int) -> Text:
         from proposals_tui.tui.widgets.advice import reach_sign

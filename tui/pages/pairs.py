@@ -3,6 +3,7 @@
 from collections.abc import Callable
 from functools import partial
 
+from proposals_tui.model.advice.opinion import Judgement
 from proposals_tui.model.advice.repeats.related import Source
 from proposals_tui.model.records.line import Line
 from proposals_tui.model.records.text import shortened
@@ -40,10 +41,19 @@ class Pairs:
             return self._proposal_and_learning(other.line, self._line, other)
         return self._learning_and_other(other)
 
+    def _may_conflict(self, other: Candidate) -> bool:
+        """By their wording, or in an opinion on either of the two."""
+        opened, ids = self._context.opened, (self._line.id, other.line.id)
+        opinions = (opened.project.advice.opinion(opened.snapshot, line) for line in (self._line, other.line))
+        return bool(other.conflict) or any(
+            one and one.verdict is Judgement.CONFLICTS and one.other in ids for one in opinions
+        )
+
     def _proposal_and_learning(self, proposal: Line, learning: Line, pair: Candidate) -> list[Offer]:
         deciding, name = self._deciding, learning.label
         merge: Callable[[], Reply] = partial(deciding.merge, proposal, learning)
-        if pair.conflict:
+        may_conflict = self._may_conflict(pair)
+        if may_conflict:
             why = [f"{_WOULD_STRENGTHEN} the learning, and drop the proposal's text:", learning.insight]
             merge = partial(self._asking, "Merge, though they may conflict?", why, merge)
         verb = "revive" if pair.source is Source.EXPIRED else "confirm"
@@ -54,7 +64,7 @@ class Pairs:
         is_rival = proposal.prune_key == learning.prune_key
         both = "accept it too, though only one will be kept" if is_rival else "accept it, and keep both"
         return [
-            *([replacing, merging] if pair.conflict else [merging, replacing]),
+            *([replacing, merging] if may_conflict else [merging, replacing]),
             Offer(Command.KEEP_BOTH, both, partial(deciding.accept, [proposal])),
             Offer(Command.DISCARD, "discard the proposal", partial(deciding.discard, [proposal])),
         ]
@@ -106,12 +116,12 @@ class Pairs:
         both = Offer(
             Command.KEEP_BOTH, "leave both, and stop warning", partial(upkeep.keep_beside, line, other.line)
         )
-        return [*replacing, merging, both] if other.conflict else [merging, *replacing, both]
+        return [*replacing, merging, both] if self._may_conflict(other) else [merging, *replacing, both]
 
     def _pick(self, other: Candidate) -> Reply:
         def option(kept: Line, merged: Line, which: str) -> Option:
             def describe(prose: Prose) -> None:
-                if other.conflict:
+                if self._may_conflict(other):
                     prose.add(f"{_WOULD_STRENGTHEN} this text:", "warn")
                 prose.add(kept.insight or kept.subject)
                 prose.gap()

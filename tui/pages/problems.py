@@ -130,7 +130,7 @@ class ProblemsPage(Page[Problem]):
         def request(note: str) -> Request:
             return Request("Discard", "Discarded {}.", partial(self.project.discard, reason=note), [line])
 
-        return DiscardNote(self.context, line.label, request)
+        return DiscardNote(self.context, line.label, "", request)
 
     def _ask_to_repair(self) -> Reply:
         try:

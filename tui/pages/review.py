@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING
 
 from rich.text import Text
 
-from proposals_tui.model.codes import State, WarningCode
+from proposals_tui.model.codes import State
 from proposals_tui.model.files.problems import unusable
 from proposals_tui.model.files.table import FILE_NAMES, Role
 from proposals_tui.model.records import host_forms
@@ -131,12 +131,8 @@ class ReviewPage(Page[State]):
 
     def glyphs(self, row: Row[State]) -> tuple[Glyph, Glyph]:
         advice = self._advice(row)
-        # Most lessons lack paths, and a sign on every row would hide those that matter.
-        codes = (
-            [one.code for one in advice.warnings if one.code is not WarningCode.UNSCOPED] if advice else []
-        )
         quiet = signs.EARLIER_RUN.glyph if self._is_from_earlier_run(row.line) else BLANK
-        return signs.of_state(row.item), signs.of_warning(codes[0]) if codes else quiet
+        return signs.of_state(row.item), (advice and self._judging.flag(row.line, advice.warnings)) or quiet
 
     def position(self) -> Text:
         tab = self.review.tab

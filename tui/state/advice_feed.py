@@ -51,7 +51,7 @@ class AdviceFeed:
     def mends(self, line: Line) -> "Mends":
         self.in_view = line
         if line not in self._mends:
-            self._mends[line] = self._project.advice.mends(line)
+            self._mends[line] = self._project.advice.mends(self._snapshot, line)
         return self._mends[line]
 
     @property

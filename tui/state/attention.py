@@ -44,4 +44,4 @@ class Attention:
 
 def _needs_a_decision(warning: Caution, stored: Container[Line | None]) -> bool:
     """Most learnings have no paths, and are none the worse for it."""
-    return warning.other in stored and warning.code is not WarningCode.UNSCOPED
+    return (warning.other in stored or bool(warning.opinion)) and warning.code is not WarningCode.UNSCOPED

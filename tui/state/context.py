@@ -1,14 +1,17 @@
 """What pages and dialogs share."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 
+from proposals_tui.model.records.line import Line
+from proposals_tui.store.errors import explain
 from proposals_tui.store.user.remembered import Remembered
 from proposals_tui.store.user.settings import Settings
 from proposals_tui.tui.input.bindings import Keymap
 from proposals_tui.tui.input.commands import Command
+from proposals_tui.tui.state.asking import AskingProcess
 from proposals_tui.tui.state.drafts import EditorDraft, FormDraft
 from proposals_tui.tui.state.open_project import OpenProject
-from proposals_tui.tui.state.replies import Message
+from proposals_tui.tui.state.replies import Message, refusal
 
 
 class Context:
@@ -17,10 +20,25 @@ class Context:
         self.remembered = Remembered()
         self.message = Message()
         self.is_zoomed = False
+        self.asking: AskingProcess | None = None
         self.form_drafts: dict[str, FormDraft] = {}
         self.editor_drafts: dict[str, EditorDraft] = {}
         # Runs another program in the terminal, with the screen out of the way.
         self.suspended: Callable[[Callable[[], str]], str] = lambda work: work()
+
+    @property
+    def agent(self) -> str | list[str] | None:
+        """Who gives a second opinion."""
+        return self.settings.second_opinion or self.remembered.agent
+
+    def ask(self, agent: str | list[str], lines: Sequence[Line]) -> Message:
+        # An id that can't stand in a command line is left to `opinion --all`.
+        lines = [line for line in lines if line.id.isprintable()]
+        try:
+            self.asking = AskingProcess(self.opened, agent, lines) if lines else None
+        except OSError as error:
+            return refusal(f"Can't start asking: {explain(error)}.")
+        return Message()
 
     def key(self, command: Command) -> str:
         return self.keymap.label(command)

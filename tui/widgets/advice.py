@@ -10,6 +10,7 @@ from proposals_tui.model.advice.case import Caution
 from proposals_tui.model.advice.cited.citations import Cite
 from proposals_tui.model.advice.delivery.reach import Reach, ReachStatus
 from proposals_tui.model.advice.fixes import Mends
+from proposals_tui.model.advice.opinion import Judgement
 from proposals_tui.model.advice.repeats.related import NOISE, Source, likeness_in_words
 from proposals_tui.model.advice.safety.secrets import mask, masked
 from proposals_tui.model.advice.wording.disagreement import Conflict
@@ -57,6 +58,10 @@ def _hint(key: str, words: str) -> Text:
 
 def key_for_warning(warning: Caution, mends: Mends) -> tuple[Command, str] | None:
     """The key that deals with it, and what that key does."""
+    if warning.opinion and warning.opinion.verdict is Judgement.UNTRUE:
+        return Command.OPEN, "opens the code"
+    if warning.opinion and warning.opinion.verdict is Judgement.NOT_A_LESSON:
+        return (Command.DISCARD, "discards") if mends.is_pending else (Command.RETIRE, "retires")
     if warning.other or warning.passage:
         return Command.COMPARE, "compares"
     if warning.code in mends.solves:
@@ -72,10 +77,21 @@ def warning_lines(prose: Prose, warnings: Sequence[Caution], mends: Mends, key: 
         hint = _hint(key(offer[0]), offer[1]) if offer else EMPTY
         sign = Text.assemble(signs.of_warning(warning.code), " ")
         prose.add_with_hint(safe(warning.message, "warn"), hint, prefix=sign)
-        if warning.passage and warning.passage.conflict:
+        if quote := warning.opinion and warning.opinion.quote:
+            _quote(prose, f"{quote.path.rpartition('/')[2]}:{quote.line}  {' '.join(quote.text.split())}")
+        elif warning.passage and warning.passage.conflict:
             _quote(prose, warning.passage.passage.text)
         elif warning.other and warning.code is WarningCode.SIMILAR:
             _quote(prose, warning.other.insight)
+
+
+def sound_opinion(prose: Prose, view: Caution, mends: Mends, key: Keys) -> None:
+    adds_paths = view.opinion and set(view.opinion.paths) & set(mends.added)
+    offer = "leads with its line" if mends.suggested else "adds its files" if adds_paths else ""
+    hint = _hint(key(Command.FIX), offer) if offer else EMPTY
+    prose.add_with_hint(safe(view.message), hint, prefix=Text.assemble(signs.SOUND.glyph, " "))
+    if mends.suggested:
+        _quote(prose, mends.suggested)
 
 
 def _quote(prose: Prose, text: str) -> None:
@@ -134,6 +150,8 @@ class Candidate(NamedTuple):
 
     @property
     def how(self) -> str:
+        if self.warning and self.warning.opinion:
+            return f"{signs.DOUBTED.glyph[0]} {self.warning.opinion.verdict}"
         if self.conflict:
             return "may conflict"
         return "same topic" if self.warning and not self.source else likeness_in_words(self.score)

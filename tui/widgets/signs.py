@@ -23,6 +23,8 @@ EARLIER_RUN = Sign(("«", "muted"), "From an earlier run")
 EXPIRING = Sign(("◷", "warn"), "Expires within 14 days")
 EXPIRED = Sign(("†", "muted"), "Expired")
 UNSAFE = Sign(("!", "bad"), "Secret, personal, hidden or steering text")
+DOUBTED = Sign(("✦", "bad"), "Your agent doubts it")
+SOUND = Sign(("✧", "good"), "Your agent found nothing wrong")
 CONFLICT = Sign(("≠", "bad"), "May reverse another lesson")
 DUPLICATE = Sign(("=", "bad"), "Duplicate")
 SIMILAR = Sign(("≈", "warn"), "Memory may hold it already")
@@ -51,6 +53,7 @@ _OF_WARNINGS = {
     WarningCode.HIDDEN_TEXT: UNSAFE,
     WarningCode.STEERING: UNSAFE,
     WarningCode.PERSONAL: UNSAFE,
+    WarningCode.OPINION: DOUBTED,
     WarningCode.CONFLICT: CONFLICT,
     WarningCode.DUPLICATE: DUPLICATE,
     WarningCode.RULE_DIFFERS: RULE,

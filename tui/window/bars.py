@@ -1,5 +1,6 @@
 """The lines around the list and the detail: header, tab strip, message and footer."""
 
+import time
 from collections import Counter
 from itertools import groupby
 from pathlib import Path
@@ -136,7 +137,14 @@ def strip(page: Page[Any], width: int) -> list[Text]:
             lines = [spread(tabs, meter, width)]
         elif listing.threshold:
             lines.append(Text.assemble(" ", gauge(listing, words=True)))
-    return lines + [Text.assemble(" ", padded(notice, width - 1)) for notice in page.notices(width - 1)]
+    notices = [*page.notices(width - 1)]
+    if asking := page.context.asking:
+        seconds = time.monotonic() - asking.began
+        doing = f"{asking.name} is reading {counted(len(asking.lines), 'lesson')}… {seconds:.0f} s"
+        notices.append(
+            safe(f"{signs.DOUBTED.glyph[0]} {doing} · {page.context.key(Command.OPINION)} stops", "accent")
+        )
+    return lines + [Text.assemble(" ", padded(notice, width - 1)) for notice in notices]
 
 
 def message(context: Context, width: int) -> list[Text]:

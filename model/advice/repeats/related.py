@@ -86,6 +86,11 @@ class RelatedIndex:
             other, source, score, contained(line, lambda: conflict_between(line, other, score), None)
         )
 
+    def closest(self, line: Line) -> list[Line]:
+        """Many more than `related` gives, and only roughly best first."""
+        texts = self._index.candidates(_compared_text(line))
+        return [one for text in texts for members in self._members.values() for one in members.get(text, ())]
+
     def related(self, line: Line) -> list[Related]:
         """The closest few of every source, best first."""
         text = _compared_text(line)

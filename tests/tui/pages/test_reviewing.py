@@ -95,7 +95,7 @@ def test_all_that_would_be_stored_can_be_read_in_a_side_pane(repo, screen):
         seen += terminal.text
         before = terminal.text
         terminal.press("JJ").until(lambda before=before: terminal.text != before)
-    for text in ("lastword", "Every agent gets it", "expires", 'surprise  {"key":"unknown"}'):
+    for text in ("lastword", "Every agent gets it", "expires", "surprise", '{"key":"unknown"}'):
         assert text in seen + terminal.text
 
 

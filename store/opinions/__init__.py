@@ -1,0 +1,1 @@
+"""Asking the user's own agent for a second opinion."""

@@ -1,0 +1,218 @@
+"""The second opinion, with a script in the agent's place."""
+
+import json
+import signal
+import subprocess
+import time
+
+import pytest
+
+from proposals_tui.store.opinions import running
+from tests.support.records import TOKEN, days_from_now, learning, proposal
+from tests.support.repo import PROGRAM, File
+from tests.support.scripted import HANGS, opinion
+
+QUOTE = {"path": "src/limit.py", "line": 3, "text": "return True"}
+
+
+@pytest.fixture(autouse=True)
+def project(repo):
+    repo.write("src/limit.py", f"def allowed():\n    key = '{TOKEN}'\n    return True\n")
+    repo.write("private.txt", "the private line\n")
+    repo.write("CLAUDE.local.md", "- Retry a declined charge with the same key, says the private passage.\n")
+    repo.write("CLAUDE.md", "- Retry a failed charge with the same idempotency key.\n")
+    repo.write(".gitignore", "private.txt\nCLAUDE.local.md\n")
+    repo.commit()
+    repo.learnings.write(learning("old"))
+    repo.queue.write(proposal("a"), proposal("b"))
+
+
+def ask(repo, *arguments, code=0):
+    return {one["id"]: one for one in repo.run("opinion", *arguments, "--json", code=code).json}
+
+
+def current(repo, id_):
+    return repo.run("show", id_, "--json").json["opinion"]
+
+
+def test_a_wave_is_one_call_asked_once_and_changes_no_record(repo, judge):
+    repo.queue.append(proposal("c", wave_id="W2"))
+    given = [opinion("a", "untrue", quote=QUOTE), opinion("b", "repeats", other="old"), opinion("c")]
+    judge.replies(given)
+    before = repo.shared_bytes()
+    assert current(repo, "a") is None and not judge.prompts
+    assert list(ask(repo, "--all").values()) == given == list(ask(repo, "--all").values())
+    assert [one["opinion"] for one in repo.run("list", "--details", "--json").json] == given
+    assert (len(judge.prompts), repo.shared_bytes()) == (2, before)
+    assert "judge: repeats “about-old”" in repo.run("opinion", "b", "--again").out and len(judge.prompts) == 3
+
+
+def test_the_prompt_holds_what_is_needed_and_nothing_private(repo, judge):
+    insight = "Retry a failed charge with the same idempotency key."
+    repo.queue.write(
+        proposal("a", insight=insight, evidence=f"src/limit.py:3 and private.txt:1, with {TOKEN}"),
+        proposal("b"),
+        proposal("c", insight=f"{insight} Always."),
+    )
+    repo.learnings.append(learning("lapsed", expires_at=days_from_now(-1)))
+    repo.run("discard", "c", "--reason", "The gateway does that")
+    prompt = repo.run("opinion", "a", "--dry-run").out
+    for wanted in ("about-old", "about-b", "The gateway does that", "return True", '"path":"CLAUDE.md"'):
+        assert wanted in prompt
+    for private in (TOKEN, "the private line", "private passage", "about-lapsed"):
+        assert private not in prompt
+    assert not judge.prompts
+
+
+def test_of_a_large_store_the_closest_learnings_are_sent(repo):
+    many = [learning(f"n{n}", insight=proposal(f"n{n}")["insight"] * 25) for n in range(130)]
+    repo.learnings.write(*many, learning("twin", insight=proposal("a")["insight"]))
+    prompt = repo.run("opinion", "a", "--dry-run").out
+    assert "about-twin" in prompt and 50 < prompt.count("about-n") < 130
+
+
+@pytest.mark.parametrize(
+    ("given", "checked"),
+    [
+        ({"quote": QUOTE | {"line": 99}}, {"quote": QUOTE}),
+        ({"quote": QUOTE | {"text": "return False"}}, {"quote": None}),
+        ({"quote": QUOTE | {"text": " "}}, {"quote": None}),
+        (
+            {"quote": QUOTE | {"text": f"key = '{TOKEN}'"}},
+            {"quote": QUOTE | {"line": 2, "text": "key = '<redacted>'"}},
+        ),
+        ({"quote": QUOTE | {"text": TOKEN[8:20]}}, {"quote": None}),
+        ({"quote": {"path": "private.txt", "line": 1, "text": "the private line"}}, {"quote": None}),
+        ({"quote": {"path": "../shop/src/limit.py\0", "line": 3, "text": "return True"}}, {"quote": None}),
+        (
+            {"paths": ["./src/limit.py", "src/", "gone.py", "/etc", "private.txt"]},
+            {"paths": ["src/limit.py", "src"]},
+        ),
+        ({"reason": f"It\nleaks\u200b {TOKEN}"}, {"reason": "It leaks <redacted>"}),
+        ({"lead": "word " * 40}, {"lead": None}),
+        ({"other": "CLAUDE.md:1"}, {"other": "CLAUDE.md"}),
+    ],
+)
+def test_the_answer_is_checked(repo, judge, given, checked):
+    judge.replies([opinion("a", "untrue", **given), opinion("b"), opinion("stranger")])
+    assert ask(repo, "a") == {"a": opinion("a", "untrue", **checked)}
+    assert current(repo, "b") is None
+    assert ("unconfirmed" in repo.run("show", "a").out) == (not checked.get("quote"))
+
+
+@pytest.mark.parametrize(
+    "bad", [{"verdict": "great"}, {"verdict": "repeats"}, {"other": "nobody"}, {"other": "b"}, {"id": "x"}]
+)
+def test_a_fault_is_named_in_one_retry_and_costs_no_other_record(repo, judge, bad):
+    judge.replies([opinion("a"), opinion("b") | bad])
+    ran = repo.run("opinion", "--all", "--json", code=1)
+    assert [one["id"] for one in ran.json] == ["a"] and "no usable answer on “about-b”" in ran.err
+    assert len(judge.prompts) == 2 and '- "b": ' in judge.prompts[1].partition("could not be used")[2]
+
+
+def test_a_retry_can_succeed_and_prose_around_the_answer_is_passed_over(repo, judge):
+    fenced = f"Here {{it}} is:\n```json\n{json.dumps({'opinions': [opinion('a')]}, indent=2)}\n```"
+    judge.replies("print('No.')", f"print({fenced!r})")
+    assert list(ask(repo, "a")) == ["a"]
+
+
+@pytest.mark.parametrize(
+    ("reply", "cause"),
+    [
+        ("sys.exit('Not logged in')", "judge failed: Not logged in."),
+        ("""sys.exit('{"error": {"message": "Rate limit reached"}}')""", "judge failed: Rate limit reached."),
+        ("sys.exit(3)", "exit code 3"),
+        ("while True: print('x' * 9999)", "its output ran past"),
+    ],
+)
+def test_a_failure_is_one_sentence_and_the_next_wave_is_asked(repo, judge, reply, cause):
+    repo.queue.append(proposal("c", wave_id="W2"))
+    judge.replies(reply, [opinion("c")])
+    ran = repo.run("opinion", "--all", "--json", code=1)
+    assert [one["id"] for one in ran.json] == ["c"] and cause in ran.err and ran.err.count("\n") == 1
+
+
+def test_a_timeout_ends_the_agent_and_its_children(repo, judge, monkeypatch):
+    monkeypatch.setattr(running, "PATIENCE_SECONDS", 1)
+    judge.replies(HANGS)
+    assert "no answer in 1 seconds" in repo.run("opinion", "a", code=1).err and not judge.running
+
+
+@pytest.mark.parametrize("ending", [signal.SIGTERM, signal.SIGHUP])
+def test_it_holds_no_lock_and_takes_the_agent_with_it(repo, judge, ending):
+    judge.replies(HANGS)
+    process = subprocess.Popen(
+        [*PROGRAM, "opinion", "a"], cwd=repo.root, preexec_fn=lambda: signal.signal(ending, signal.SIG_DFL)
+    )
+    while process.poll() is None and not judge.running:
+        time.sleep(0.02)
+    repo.run("accept", "b")
+    process.send_signal(ending)
+    assert process.wait() == 128 + ending and not judge.running
+
+
+def test_the_agent_cannot_decide(repo, judge):
+    judge.replies(f"import subprocess; sys.exit(subprocess.run({[*PROGRAM, 'accept', 'a']}).returncode)")
+    assert "may only propose" in repo.run("opinion", "a", code=1).err and repo.pending() == ["a", "b"]
+
+
+def test_a_project_cannot_choose_the_command(repo, configure, monkeypatch):
+    repo.write("claude", "#!/bin/sh\ntouch ran\n")
+    (repo.root / "claude").chmod(0o755)
+    monkeypatch.setenv("PATH", ".:")
+    assert "No agent is chosen" in repo.spawn("opinion", "a").err
+    for setting in ('"claude"', '["./claude"]'):
+        configure(f"second_opinion = {setting}")
+        assert "claude is not installed" in repo.spawn("opinion", "a").err
+    assert not (repo.root / "ran").exists()
+
+
+@pytest.mark.parametrize(
+    ("change", "stands"),
+    [
+        ("accept a", True),
+        ("learnings confirm old", True),
+        ("edit a --insight Other", False),
+        ("edit a --file-paths src", False),
+        ("learnings edit old --insight Other", False),
+        ("learnings retire old", False),
+        ("discard a", False),
+    ],
+)
+def test_when_an_opinion_goes_stale(repo, judge, change, stands):
+    judge.replies([opinion("a", "conflicts", other="old")])
+    ask(repo, "a")
+    repo.run(*change.split())
+    assert bool(current(repo, "a")) == stands
+
+
+def test_a_quote_goes_when_the_file_loses_it(repo, judge):
+    judge.replies([opinion("a", "untrue", quote=QUOTE)])
+    ask(repo, "a")
+    repo.write("src/limit.py", "return False\n")
+    assert current(repo, "a")["quote"] is None
+
+
+def test_it_is_dropped_with_its_record_and_the_audit_lists_a_doubt(repo, judge):
+    judge.replies([opinion("a"), opinion("old", "not-a-lesson")])
+    ask(repo, "a")
+    repo.run("discard", "a")
+    assert list(ask(repo, "--learnings")) == ["old"]
+    assert "Reason for a." not in (repo.metrics / "review/opinions.json").read_text()
+    assert [one["code"] for one in repo.run("audit", "--json").json] == ["opinion"]
+
+
+@pytest.mark.parametrize(
+    "damage", [b"\xff{", b"[]", b'{"version":1,"opinions":[1,{},{"basis":1,"quote":2}]}']
+)
+def test_damage_costs_only_opinions(repo, judge, damage):
+    File(repo.metrics / "review/opinions.json").write(damage)
+    judge.replies([opinion("a")])
+    assert current(repo, "a") is None and list(ask(repo, "a")) == ["a"]
+
+
+def test_a_later_releases_file_is_not_overwritten(repo, judge):
+    file = File(repo.metrics / "review/opinions.json")
+    file.write(b'{"version":2}')
+    judge.replies([opinion("a")])
+    assert "later release" in repo.run("opinion", "a", code=1).err and file.bytes == b'{"version":2}'

@@ -1,0 +1,84 @@
+"""Asking with `i`, and the keys that follow from the answer."""
+
+import pytest
+
+from proposals_tui.tui.input.framing import ESC
+from tests.support.records import learning, proposal
+from tests.support.scripted import HANGS, opinion
+from tests.support.terminal import ENTER
+
+
+def test_the_first_time_it_offers_the_installed_agents(repo, screen, judge, configure):
+    configure("")
+    judge.program.with_name("codex").symlink_to(judge.program)
+    judge.replies([opinion("a", lead="Keep the key.", paths=["pay.py"])])
+    repo.write("pay.py", "")
+    repo.queue.write(proposal("a"))
+    terminal = screen(env={"PATH": f"{judge.program.parent}:/usr/bin:/bin"}).press("i")
+    terminal.see("1 Ask Codex", "your own account")
+    assert not judge.prompts
+    terminal.press("1").see("Codex doubts none of 1", "✧ Codex: found nothing wrong", "leads with its line")
+    terminal.press("f").see("second opinion's line").press("a").quit()
+    (stored,) = repo.learnings.records
+    assert stored["insight"].startswith("Keep the key. ") and stored["file_paths"] == ["pay.py"]
+    assert repo.run("config", "--json").json["second_opinion"] == "codex"
+
+
+def test_the_keys_that_follow_from_a_doubt(repo, screen, judge):
+    repo.write("limit.py", "\n" * 80 + "return True\n")
+    repo.learnings.write(learning("old"))
+    repo.queue.write(*map(proposal, ("false", "against", "diary", "fine")))
+    quote = {"path": "limit.py", "line": 81, "text": "return True"}
+    judge.replies(
+        [
+            opinion("false", "untrue", quote=quote),
+            opinion("against", "conflicts", other="old"),
+            opinion("diary", "not-a-lesson", reason="[b]Only[/b] a diary."),
+            opinion("fine"),
+        ]
+    )
+    terminal = (
+        screen().press("i").see("doubts 3 of 4", "✦ about-false", "✧ about-fine", "code says otherwise")
+    )
+    terminal.press(ENTER).see("limit.py:81").press(ESC).lose("Cited")
+    terminal.press("jc").see("✦ conflicts", "about-old").press("m").see("though they may conflict?")
+    terminal.press("n").see("Compare").press("qjx").see("Discard with a note").press(ENTER).see("Discarded")
+    terminal.press("A").see("left as it is: opinion").press("y").quit()
+    assert repo.pending() == ["false", "against"]
+    assert repo.rejected.records[0]["_rejected_note"] == "[b]Only[/b] a diary."
+
+
+def test_cleaning_a_store_asks_before_a_large_batch(repo, screen, judge):
+    names = [f"n{n}" for n in range(30)]
+    repo.learnings.write(*map(learning, names))
+    judge.replies([opinion("n7", "not-a-lesson"), *map(opinion, names)])
+    terminal = screen().press("2i").see("Ask judge about 30 lessons?")
+    assert not judge.prompts
+    terminal.press("y").see("doubts 1 of 30", "Attention 1").press("]").see("not a lesson", "r retires")
+
+
+@pytest.mark.parametrize("ending", ["i", "q", "hang up"])
+def test_keys_work_meanwhile_and_the_agent_ends_with_us(repo, screen, judge, ending):
+    repo.queue.write(proposal("a"), proposal("b"))
+    judge.replies(HANGS)
+    terminal = screen().press("i").see("judge is reading 2 lessons").until(lambda: judge.running == 2)
+    terminal.press("a").see("Accepted")
+    terminal.hang_up() if ending == "hang up" else terminal.press(ending)
+    terminal.until(lambda: not judge.running, settle=False)
+
+
+def test_on_arrival_it_asks_once_and_tells_of_a_failure(repo, screen, judge, configure):
+    configure(judge.setting + "opinion_on_arrival = true")
+    judge.replies("sys.exit('Not logged in')", [opinion("b")])
+    repo.queue.write(proposal("a"))
+    terminal = screen().see("judge failed: Not logged in.")
+    repo.queue.append(proposal("b"))
+    terminal.see("✧ about-b")
+    assert len(judge.prompts) == 2
+
+
+def test_a_keymap_that_uses_i_wins(repo, screen, judge, configure):
+    configure(judge.setting + '[keymap]\naccept = "i"')
+    repo.queue.write(proposal("a"))
+    screen().press("i").quit()
+    assert (repo.learnings.ids, judge.prompts) == (["a"], [])

@@ -10,7 +10,7 @@ import click
 import pytest
 
 from proposals_tui import model, store
-from proposals_tui.cli.main import cli
+from proposals_tui.cli.commands import cli
 from proposals_tui.store.user.settings import Settings
 from proposals_tui.tui.input.bindings import BINDINGS, key_label
 from tests.support.records import proposal

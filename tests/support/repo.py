@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from click.testing import CliRunner
 
-from proposals_tui.cli.main import cli
+from proposals_tui.cli.commands import cli
 from tests.support.records import line
 
 PROGRAM = (sys.executable, "-m", "proposals_tui.cli")

@@ -8,7 +8,7 @@ import traceback
 
 from click.testing import CliRunner
 
-from proposals_tui.cli.main import cli
+from proposals_tui.cli.commands import cli
 
 _STEPS = ("write", "pwrite", "fsync", "replace", "link", "unlink", "ftruncate")
 NEED_ROOM = ("write", "fsync", "link", "replace")

@@ -12,21 +12,26 @@ import click
 from proposals_tui.cli import options
 from proposals_tui.model.codes import Via
 
-_MODULES = {
-    "show": ("list", "show"),
-    "status": ("status", "wait"),
-    "decide": ("accept", "discard", "merge", "undo"),
-    "edit": ("edit", "redact"),
-    "audit": ("audit", "preview"),
-    "opinion": ("opinion",),
-    "check": ("check", "recover"),
-    "learnings": ("learnings",),
-    "reports": ("history", "stats"),
-    "propose": ("propose", "schema"),
-    "config": ("config",),
-    "merge_driver": ("merge-driver",),
+# The commands as --help groups them, each with its module.
+_TASKS = {
+    "Review": {
+        "show": "list show",
+        "opinion": "opinion",
+        "decide": "accept discard merge undo",
+        "edit": "edit redact",
+    },
+    "Work with agents": {"agents": "connect import recall mcp hook", "propose": "propose schema"},
+    "Look after the store": {
+        "learnings": "learnings",
+        "audit": "audit preview",
+        "reports": "history stats",
+        "check": "check recover",
+    },
+    "Set up and script": {"status": "status wait", "config": "config", "merge_driver": "merge-driver"},
 }
-_MODULE_OF = {command: module for module, commands in _MODULES.items() for command in commands}
+_MODULE_OF = {
+    name: module for task in _TASKS.values() for module, names in task.items() for name in names.split()
+}
 
 
 class _Commands(UserDict[str, Any]):
@@ -40,6 +45,14 @@ class _Commands(UserDict[str, Any]):
 class MainGroup(click.Group):
     def list_commands(self, ctx: click.Context) -> list[str]:
         return list(self.commands)
+
+    def format_commands(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
+        for task, modules in _TASKS.items():
+            with formatter.section(task):
+                names = " ".join(modules.values()).split()
+                formatter.write_dl(
+                    [(name.ljust(12), self.commands[name].get_short_help_str(200)) for name in names]
+                )
 
     def invoke(self, ctx: click.Context) -> Any:
         from proposals_tui.cli.output import fail
@@ -74,7 +87,7 @@ def cli(
     demo: bool,
     popup: bool,
 ) -> None:
-    """Review the lessons that session-orchestrator's agents propose. With no command, opens the screen."""
+    """Review the lessons that your coding agents want remembered. With no command, opens the screen."""
     from proposals_tui.model.records.filters import Filter
 
     filters = Filter(wave, type_, min_confidence)

@@ -2,11 +2,16 @@
 
 import gc
 import os
+import sys
 
 
 def main() -> None:
     # Start-up makes many objects and no garbage. The screen turns collection on again.
     gc.disable()
+    if len(sys.argv) == 3 and sys.argv[1] == "hook" and sys.argv[2] not in ("-h", "--help"):
+        from proposals_tui.cli.hook import run_hook
+
+        return run_hook(sys.argv[2])
     from proposals_tui.cli.commands import cli
     from proposals_tui.cli.streams import guarded_streams
 

@@ -101,6 +101,9 @@ wave = click.option("--wave", metavar="W", help="Only this wave.")
 type_ = click.option("--type", "type_", callback=_proposable, metavar="T", help="Only this type.")
 min_confidence: Callable[[Any], Any] = _confidence("--min-confidence", "Only confidence of at least X.")
 below: Callable[[Any], Any] = _confidence("--below", "Only confidence below X.")
+files = click.option(
+    "--files", metavar="A,B", multiple=True, help="The agent's files. Comma-separated, or repeated."
+)
 as_json = click.option("--json", "as_json", is_flag=True, help="Print JSON.")
 dry_run = click.option("--dry-run", is_flag=True, help="Say what would happen, and change nothing.")
 force = click.option("--force", is_flag=True, help="Go ahead despite a duplicate, secret or hidden text.")

@@ -90,7 +90,7 @@ def mention_place(project: Project) -> None:
     if main := project.worktrees.main:
         say(f"This is a linked worktree. For the main checkout, add --root {main}")
     elif not project.exists():
-        where = "Run this inside a project, or give its folder as --root."
+        where = "Run this inside a project, give its folder as --root, or start one with `connect`."
         say(f"{project.root} has no .orchestrator folder. {where}")
 
 
@@ -110,7 +110,7 @@ def report(result: Result, as_json: bool) -> NoReturn:
     say(*(f"Dry run: {message}" if result.dry_run else message for message in result.messages))
     say(*result.notes)
     say(*(": ".join(filter(None, (skip.id, skip.code, skip.message))) for skip in result.skipped))
-    if not result.done and not result.skipped:
+    if not (result.done or result.skipped or result.notes):
         say("Nothing matched.")
     sys.exit(0 if result.ok else 1)
 

@@ -1,5 +1,6 @@
 """list and show."""
 
+import time
 from collections.abc import Iterable, Iterator
 from typing import TYPE_CHECKING
 
@@ -17,6 +18,7 @@ from proposals_tui.cli.output import (
 )
 from proposals_tui.cli.progress import counting
 from proposals_tui.model.records.agent_line import agent_line
+from proposals_tui.model.records.clock import how_often
 from proposals_tui.model.records.fields import as_text
 from proposals_tui.model.records.filters import Filter
 from proposals_tui.model.records.text import counted
@@ -84,6 +86,7 @@ def _as_text(about: "RecordDetails") -> Iterator[str]:
     for key, value in [("state", about.state), *record.items()]:
         yield f"{key:<17} {as_text(value)}"
     yield from _section("Reach", [about.advice.reach.message])
+    yield from _section("Delivered", [how_often(*about.delivered, time.time())] if about.delivered[0] else [])
     yield from _section("The line that session-orchestrator gives agents", filter(None, [agent_line(record)]))
     cites = ([c.state, c.text, f"{c.path}:{c.line}" if c.name else c.path] for c in about.advice.cites)
     yield from _section("Cites", ("  ".join(dict.fromkeys(filter(None, parts))) for parts in cites))

@@ -75,6 +75,7 @@ class WarningCode(StrEnum):
     STALE_CITATION = "stale-citation"
     MISSING_FILE = "missing-file"
     EXPIRED = "expired"
+    EXPIRING = "expiring"
     UNSEEN = "unseen"
     NO_INSIGHT = "no-insight"
     UNSCOPED = "unscoped"

@@ -20,10 +20,11 @@ from proposals_tui.store.facade.deciding import Deciding
 from proposals_tui.store.facade.intake import Intake
 from proposals_tui.store.facade.repairing import Repairing
 from proposals_tui.store.facade.upkeep import Upkeep
-from proposals_tui.store.facade.workspace import Target, Workspace
+from proposals_tui.store.facade.workspace import Target, Workspace, refuse_agents
 from proposals_tui.store.host import summaries
 
 if TYPE_CHECKING:  # few commands need these
+    from proposals_tui.store.facade.importing import Importing
     from proposals_tui.store.host.wave_watch import WaveWatch
     from proposals_tui.store.opinions.asking import Asking
     from proposals_tui.store.questions.advisor import Advisor
@@ -140,3 +141,25 @@ class Project:
         from proposals_tui.store.opinions.asking import Asking
 
         return Asking(self.files, snapshot, lines, again=again)
+
+    def connect(self, agent: str, *, remove: bool = False, dry_run: bool = False) -> Result:
+        from proposals_tui.store.agents.connecting import connect
+
+        if not dry_run:
+            refuse_agents()
+        return connect(self.root, agent, remove=remove, dry_run=dry_run)
+
+    def importing(self) -> "Importing":
+        from proposals_tui.store.facade.importing import Importing
+
+        return Importing(self.intake.destination())
+
+    def recall(self, query: str, files: Sequence[str]) -> list[Line]:
+        """In a linked worktree, from the main checkout's store. Files may be given by their full paths."""
+        store = self.intake.destination()
+        files = [
+            os.path.relpath(os.path.realpath(file), self.root) if os.path.isabs(file) else file
+            for file in files
+        ]
+
+        return store.advisor.lessons(store.begin(dry_run=True)).recall(query, files)

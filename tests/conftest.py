@@ -1,10 +1,12 @@
 import os
+import re
+import shutil
 
 import pytest
 from hypothesis import HealthCheck, settings
 
 from tests.support.host import Host
-from tests.support.repo import Repo
+from tests.support.repo import File, Repo
 from tests.support.scripted import Scripted
 from tests.support.terminal import Terminal
 
@@ -38,7 +40,33 @@ def home(tmp_path, monkeypatch):
 
 @pytest.fixture
 def repo(tmp_path):
-    return Repo(tmp_path.resolve() / "shop")
+    """A project in which the host has run."""
+    repo = Repo(tmp_path.resolve() / "shop")
+    (repo.metrics / "sessions.jsonl").touch()
+    return repo
+
+
+@pytest.fixture
+def plain(repo):
+    """The same folder as an ordinary repository."""
+    shutil.rmtree(repo.root / ".orchestrator")
+    repo.write("src/pay.py", "def charge(): ...\n")
+    repo.commit()
+    return repo
+
+
+@pytest.fixture
+def memory(repo, home):
+    """Writes a file of Claude Code's memory of the project."""
+
+    def write(name, text):
+        file = File(
+            home / ".claude/projects" / re.sub(r"[^A-Za-z0-9]", "-", str(repo.root)) / "memory" / name
+        )
+        file.write(text.encode())
+        return file.path
+
+    return write
 
 
 @pytest.fixture(scope="session")

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Sequence
 
+from proposals_tui.model.advice.safety.secrets import masked
 from proposals_tui.model.codes import SkipCode
 from proposals_tui.model.files.action import Action
 from proposals_tui.model.files.edits import Change, add
@@ -54,3 +55,9 @@ def recover(snapshot: Snapshot, stranded: Line) -> Change:
         raise Refusal(SkipCode.ALREADY_DONE, f"{stranded.label} is already queued or decided.")
     edits = [add(Role.QUEUE, Line.of(stranded.record))]
     return Change(Action.RECOVER, stranded.id, edits, f"Recovered {stranded.label} into {stranded.wave}.")
+
+
+def import_note(snapshot: Snapshot, note: Line) -> Change:
+    if is_known(snapshot, note):
+        raise Refusal(SkipCode.ALREADY_DONE, f"{masked(note).label} is already queued or decided.")
+    return Change(Action.IMPORT, note.id, [add(Role.QUEUE, note)], f"Imported {masked(note).label}.")

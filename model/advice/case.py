@@ -50,4 +50,5 @@ class Case(NamedTuple):
     is_replaced: bool  # by that rule, so that the host leaves its line out
     related: "Sequence[Related]"  # best first
     instructed: "Instructed"
+    is_delivered: bool  # lately, to a connected agent
     view: Caution | None  # an agent's current opinion, whether it doubts the record or not

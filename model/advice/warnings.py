@@ -16,6 +16,7 @@ from proposals_tui.model.codes import WarningCode
 from proposals_tui.model.records import host_forms
 from proposals_tui.model.records.agent_line import CONFIDENCE_FLOOR, has_delimiter
 from proposals_tui.model.records.clock import day
+from proposals_tui.model.records.status import Status
 from proposals_tui.model.records.text import counted, listed
 
 
@@ -76,6 +77,13 @@ def _expired(case: Case) -> Iterator[Caution]:
         yield Caution(WarningCode.EXPIRED, message)
 
 
+def _expiring(case: Case) -> Iterator[Caution]:
+    if case.is_delivered and Status.of(case.line, case.now) is Status.EXPIRING:
+        yield Caution(
+            WarningCode.EXPIRING, f"It is still being delivered, and expires on {day(case.line.expires)}."
+        )
+
+
 def _unseen(case: Case) -> Iterator[Caution]:
     if case.rule:
         return
@@ -107,6 +115,7 @@ _CHECKS = (
     overlaps.discarded_before,
     _files,
     _expired,
+    _expiring,
     _unseen,
     _no_insight,
 )

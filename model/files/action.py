@@ -24,6 +24,7 @@ class Action(StrEnum):
     RETIRE = "retire"
     RESTORE = "restore"
     RECOVER = "recover"
+    IMPORT = "import"
     REPAIR = "repair"
     TAKE_BACK = "take-back"
     PROPOSE = "propose"

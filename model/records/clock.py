@@ -4,6 +4,8 @@ import re
 import time
 from datetime import UTC, datetime, timedelta
 
+from proposals_tui.model.records.text import counted
+
 DAY = 86_400
 _EPOCH = datetime(1970, 1, 1, tzinfo=UTC)
 # Up to the year 8999, so that adding a lifetime still gives a date.
@@ -44,3 +46,7 @@ def relative(instant: float | None, now: float) -> str:
             amount = f"{round(gap / size)} {unit}"
             return f"{amount} ago" if instant < now else f"in {amount}"
     return "just now"
+
+
+def how_often(count: int, last: float | None, now: float) -> str:
+    return f"{counted(count, 'time')}, last {relative(last, now)}" if count else "not yet"

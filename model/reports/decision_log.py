@@ -117,7 +117,7 @@ def decisions(snapshot: Snapshot, journal: Iterable[Recorded]) -> list[Decision]
 
 def other_changes(snapshot: Snapshot, journal: Iterable[Recorded]) -> list[Decision]:
     """Our changes to single records that stand, and neither decide a proposal nor only queue one."""
-    unlisted = (Action.REPAIR, Action.RECOVER, Action.TAKE_BACK)
+    unlisted = (Action.REPAIR, Action.RECOVER, Action.IMPORT, Action.TAKE_BACK)
     standing = (one for one in journal if one.stands and not one.change.action.decides)
     return list(filter(None, (our_entry(snapshot, x) for x in standing if x.change.action not in unlisted)))
 

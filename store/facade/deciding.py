@@ -1,5 +1,6 @@
 """Deciding on proposals, and correcting them."""
 
+import os
 import time
 from functools import partial
 
@@ -7,10 +8,14 @@ from proposals_tui.model.actions import corrections, decisions
 from proposals_tui.model.advice.safety.redaction import NO_FIX, Fix
 from proposals_tui.model.advice.safety.secrets import mask
 from proposals_tui.model.codes import SkipCode
+from proposals_tui.model.files.edits import Change
 from proposals_tui.model.files.snapshot import Snapshot
 from proposals_tui.model.records.jsonline import Record
 from proposals_tui.model.records.line import Line
+from proposals_tui.model.records.notes import claudes_note
+from proposals_tui.model.records.text import listed
 from proposals_tui.model.result import Result, Skipped
+from proposals_tui.store.agents.memory import memory_folders
 from proposals_tui.store.facade.workspace import Target, Workspace
 from proposals_tui.store.host.run import read_run
 
@@ -48,9 +53,19 @@ class Deciding:
         return result
 
     def discard(self, *ids: Target, reason: str = "", dry_run: bool = False) -> Result:
-        return self._files.apply(
-            partial(decisions.discard, now=time.time(), note=reason and mask(reason)), ids, dry_run
-        )
+        originals: dict[str, str] = {}
+
+        def discard(snapshot: Snapshot, line: Line) -> Change:
+            if name := claudes_note(line):
+                originals[line.id] = name
+            return decisions.discard(snapshot, line, now=time.time(), note=reason and mask(reason))
+
+        result = self._files.apply(discard, ids, dry_run)
+        names = dict.fromkeys(originals[id_] for id_ in result.done if id_ in originals)
+        files = [folder / name for name in names for folder in memory_folders(self._files.root)]
+        if loaded := listed(str(file) for file in files if os.path.isfile(file)):
+            result.notes.append(f"Claude goes on loading the original until you change it: {loaded}")
+        return result
 
     def merge(self, proposal: Target, *, into: Target, force: bool = False, dry_run: bool = False) -> Result:
         learning, session = self._files.learning(into, dry_run), self._session()

@@ -205,7 +205,7 @@ class Workspace:
             self.advisor.notice_changes()
             old = self.advisor.pool(before)
             new = Pool(before.after(changes).learnings.lines, old.rules, old.now)
-            result.notes = consequences(edits, old, new)
+            result.notes = consequences(edits, old, new, has_host=self.advisor.has_host)
             result.rules = [rule.path for rule in rules_left_behind(edits, old)]
         return result
 

@@ -9,8 +9,8 @@ from proposals_tui.model.advice.case import Case, Caution
 from proposals_tui.model.advice.cited.citations import Cite
 from proposals_tui.model.advice.cited.mentions import mentions
 from proposals_tui.model.advice.cited.names import code_names
-from proposals_tui.model.advice.delivery.reach import Pool, Reach, despite_missing
-from proposals_tui.model.advice.delivery.selection import Pick
+from proposals_tui.model.advice.delivery.reach import Pool, Reach, ReachStatus, despite_missing
+from proposals_tui.model.advice.delivery.selection import Pick, Tier
 from proposals_tui.model.advice.failures import contained
 from proposals_tui.model.advice.fixes import Mends
 from proposals_tui.model.advice.opinion import Opinion, basis, named_by
@@ -20,9 +20,15 @@ from proposals_tui.model.advice.repeats.related import Related, RelatedIndex, So
 from proposals_tui.model.advice.warnings import warnings_for
 from proposals_tui.model.codes import WarningCode
 from proposals_tui.model.files.snapshot import Snapshot
+from proposals_tui.model.records.clock import DAY
 from proposals_tui.model.records.host_forms import as_learning
 from proposals_tui.model.records.line import Line
+from proposals_tui.model.records.status import EXPIRING_DAYS
+from proposals_tui.store.agents.connecting import connected
+from proposals_tui.store.agents.deliveries import Deliveries
+from proposals_tui.store.agents.lessons import Lessons
 from proposals_tui.store.host.instructions import Instructions
+from proposals_tui.store.host.presence import has_host
 from proposals_tui.store.host.rules import RuleFolder
 from proposals_tui.store.host.run import UNKNOWN_SESSION
 from proposals_tui.store.questions.kept_opinions import Kept, KeptOpinions
@@ -30,6 +36,7 @@ from proposals_tui.store.repository.repository import Repository
 from proposals_tui.store.repository.views import View
 
 _POOL_LASTS_SECONDS = 600
+NOBODY_READS = "Nobody reads these yet: `proposals-tui connect` sets up your agent."
 
 
 class Advice(NamedTuple):
@@ -75,7 +82,11 @@ class Advisor:
         self._kept: Kept = {}
         self._opinions: dict[str, Opinion] = {}  # those, with their quotes as the files are now
         self._indexes = _Indexes(None, (), RelatedIndex(), PassageIndex())
-        self._pool: tuple[object, Pool] | None = None
+        self._lessons: tuple[object, Lessons] | None = None
+        self._root, self._deliveries = root, Deliveries(root)
+        self.has_host, self.connected = has_host(root), connected(root)
+        self._counts: dict[str, tuple[int, float]] = {}
+        self._lately_delivered: set[str] = set()
         self.version = 0  # rises when advice may change though the shared files have not
         self.excerpt, self.rule_view = self._repository.excerpt, self._repository.rule_view
         self.known_cites, self.complete_path = self._repository.known, self._repository.complete
@@ -84,10 +95,14 @@ class Advisor:
     # Keeping up to date.
 
     def notice_changes(self) -> None:
-        """To the rules, the instruction files, the opinions, and the files and commits that records cite."""
+        """To all that advice rests on, other than the shared files."""
         has_changed = self._repository.refresh()
         rules, passages = self._rule_folder.read(), self._instructions.read(self._repository.files())
-        kept = self.kept_opinions.read()
+        kept, self._counts = self.kept_opinions.read(), self._deliveries.counts()
+        lately = {id_ for id_, (_, at) in self._counts.items() if time.time() - at < EXPIRING_DAYS * DAY}
+        readers = has_host(self._root), connected(self._root), lately
+        has_changed |= readers != (self.has_host, self.connected, self._lately_delivered)
+        self.has_host, self.connected, self._lately_delivered = readers
         if has_changed or rules is not self.rules or passages is not self.passages or kept != self._kept:
             self._opinions = {
                 one.id: one for one in self.with_quotes_checked([one for _, one in kept.values()])
@@ -141,38 +156,69 @@ class Advisor:
     def mends(self, snapshot: Snapshot, line: Line) -> Mends:
         """From what has been looked up."""
         cites, missing = self._repository.known(line) or [], self._repository.missing(line)
-        return Mends(
-            line, cites, missing, is_pending=snapshot.is_pending(line), opinion=self.opinion(snapshot, line)
-        )
+        is_pending, opinion = snapshot.is_pending(line), self.opinion(snapshot, line)
+        return Mends(line, cites, missing, is_pending=is_pending, is_cut=self.is_cut, opinion=opinion)
 
     # Questions that never wait.
+
+    @property
+    def is_cut(self) -> bool:
+        """False where only connected agents read the store, since they get each lesson whole."""
+        return self.has_host or not self.connected
+
+    @property
+    def is_unread(self) -> bool:
+        return not (self.has_host or self.connected)
+
+    def delivered(self, line: Line) -> tuple[int, float | None]:
+        """How often, and when last."""
+        return self._counts.get(line.id, (0, None))
 
     @property
     def has_listed_paths(self) -> bool:
         return self._repository.is_prepared
 
-    def pool(self, snapshot: Snapshot) -> Pool:
+    def lessons(self, snapshot: Snapshot) -> Lessons:
         now = time.time()
         state = snapshot.learnings, self.rules, now // _POOL_LASTS_SECONDS
-        if not self._pool or self._pool[0] != state:
-            self._pool = state, Pool(snapshot.learnings.lines, self.rules, now)
-        return self._pool[1]
+        if not self._lessons or self._lessons[0] != state:
+            self._lessons = state, Lessons(Pool(snapshot.learnings.lines, self.rules, now))
+        return self._lessons[1]
+
+    def pool(self, snapshot: Snapshot) -> Pool:
+        return self.lessons(snapshot).pool
 
     def reach(self, snapshot: Snapshot, line: Line, changed: Line | None = None) -> Reach:
         """For a proposal, as if it were accepted now. With `changed`, as if the record read that way."""
-        pool = self.pool(snapshot)
-        if snapshot.queue.named(line.id) and not snapshot.outcome(line):
-            reach = pool.reach_if_stored(as_stored(changed or line))
+        pool, is_proposal = self.pool(snapshot), snapshot.queue.named(line.id) and not snapshot.outcome(line)
+        new, old = (as_stored(changed or line), None) if is_proposal else (changed, line)
+        if self.connected and (new or pool.position(line) is not None):
+            reach = self.lessons(snapshot).reach(self.connected, new or line, old)
         else:
-            reach = pool.reach_if_stored(changed, without=line) if changed else pool.reach(line)
+            reach = pool.reach_if_stored(new, without=old) if new else pool.reach(line)
+        if self.is_unread and reach.status not in (ReachStatus.NEVER, ReachStatus.RULE):
+            return reach._replace(message=NOBODY_READS)
         return despite_missing(reach, (changed or line).paths, self._repository.missing(line))
 
     def preview(
-        self, snapshot: Snapshot, files: Sequence[str], task: str = "", with_: Line | None = None
+        self,
+        snapshot: Snapshot,
+        files: Sequence[str],
+        task: str = "",
+        with_: Line | None = None,
+        agent: str | None = None,
     ) -> Selection:
-        """The lines that the host would give an agent. `with_` counts a pending proposal as accepted."""
+        """What the host would give an agent, or our hook this `agent`. `with_` counts as accepted."""
         added = as_stored(with_) if with_ else None
-        return Selection(self.pool(snapshot).select(files, task, added), added)
+        if not agent:
+            return Selection(self.pool(snapshot).select(files, task, added), added)
+        given = self.lessons(snapshot).given(
+            agent, files, [*snapshot.learnings.records, *filter(None, [added])]
+        )
+        return Selection(
+            [Pick(line, one.text, Tier.FILES if files else Tier.GENERAL) for one, line in given.items()],
+            added,
+        )
 
     def opinion(self, snapshot: Snapshot, line: Line) -> Opinion | None:
         """None once its record has changed or left, or the one that it names."""
@@ -239,6 +285,7 @@ class Advisor:
             bool(self.rules.replacing(line)),
             contained(line, lambda: records.related(line), []),
             contained(line, lambda: instructions.about(line, rule and rule.path), Instructed()),
+            line.id in self._lately_delivered and not snapshot.is_pending(line),
             contained(line, lambda: self._view(snapshot, line), None),
         )
 

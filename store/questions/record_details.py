@@ -11,6 +11,7 @@ from proposals_tui.model.advice.safety.secrets import masked
 from proposals_tui.model.codes import SkipCode, State, WarningCode
 from proposals_tui.model.files.snapshot import Snapshot, resolve
 from proposals_tui.model.records.agent_line import agent_line
+from proposals_tui.model.records.clock import stamp
 from proposals_tui.model.records.jsonline import Record
 from proposals_tui.model.records.line import Line
 from proposals_tui.model.reports.decision_log import our_decisions
@@ -26,6 +27,7 @@ class RecordDetails(NamedTuple):
     state: State
     advice: Advice
     provenance: Provenance
+    delivered: tuple[int, float | None]  # how often, and when last
 
     @property
     def related(self) -> list[Related]:
@@ -47,6 +49,10 @@ class RecordDetails(NamedTuple):
             "reach": self.advice.reach.to_json(),
             "cites": [cite.to_json() for cite in self.advice.cites],
             "names_not_found": list(self.advice.nowhere),
+            "delivered": {
+                "count": self.delivered[0],
+                "last_at": self.delivered[1] and stamp(self.delivered[1]),
+            },
             "provenance": self.provenance.to_json(),
         }
 
@@ -80,7 +86,8 @@ class Inspector:
             if state is State.INVALID:
                 faults = [Caution(WarningCode.INVALID, fault) for fault in line.proposal_faults]
                 advice = advice._replace(warnings=faults)
-            yield RecordDetails(line, state, advice, trace(asked, self._snapshot, self._changes[line.id]))
+            story = trace(asked, self._snapshot, self._changes[line.id])
+            yield RecordDetails(line, state, advice, story, self._advisor.delivered(line))
 
     def _standing(self, line: Line) -> tuple[Line, State]:
         snapshot = self._snapshot

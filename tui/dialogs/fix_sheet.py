@@ -66,13 +66,14 @@ class FixSheet(Dialog):
         if not self._is_loaded:
             return Sheet.of([Text("Looking…", "muted")])
         after = mends.fix.applied_to(self._line)
+        advisor = self._opened.project.advice
         line_and_reach(
-            prose, after, self._opened.project.advice.reach(self._opened.snapshot, self._line, after)
+            prose, after, advisor.reach(self._opened.snapshot, self._line, after), is_cut=advisor.is_cut
         )
         prose.gap()
         for sentence in mends.certain:
             prose.add(sentence, prefix=Text("✓ ", "good"))
-        if self.field:
+        if self.field and advisor.is_cut:
             left = room_for_insight(after.record) - utf16_length(self._input.value)
             prose.add(
                 f"Room for {left} more" if left >= 0 else f"{-left} too many",

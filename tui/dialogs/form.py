@@ -111,7 +111,10 @@ class Form(Dialog):
         if offers := self._completion.line(width):
             prose.lines.append(offers)
         opened, edited = self.context.opened, Line.of(with_fields(self._line.record, self._fields()))
-        line_and_reach(prose, edited, opened.project.advice.reach(opened.snapshot, self._line, edited))
+        advisor = opened.project.advice
+        line_and_reach(
+            prose, edited, advisor.reach(opened.snapshot, self._line, edited), is_cut=advisor.is_cut
+        )
         return Sheet.of(prose.lines)
 
     def typed(self) -> None:

@@ -1,4 +1,4 @@
-"""Exactly what the host would tell an agent with these files and this task."""
+"""Exactly what an agent with these files and this task would be told."""
 
 from collections.abc import Iterable, Mapping, Sequence
 
@@ -64,10 +64,16 @@ class Preview(Dialog):
     def sheet(self, width: int) -> Sheet:
         opened, prose = self.context.opened, Prose(width)
         files, task = split_paths([self._files.value]), self._task_text.value
-        picks, added = opened.project.advice.preview(opened.snapshot, files, task, self._pending)
+        advisor = opened.project.advice
+        agent = None if advisor.is_cut else advisor.connected[-1]
+        picks, added = advisor.preview(opened.snapshot, files, task, self._pending, agent)
+        if agent and files:
+            picks += advisor.preview(opened.snapshot, [], task, self._pending, agent).picks
+        if advisor.is_unread:
+            prose.add("Nobody reads these yet. Under session-orchestrator:", "warn")
         if marked := added or self._line:
             this = "this proposal once accepted" if added else "this learning"
-            if any(pick.line is marked for pick in picks):
+            if any(pick.line.id == marked.id for pick in picks):
                 prose.add(f"It gets {this}, marked ▸.", prefix=Text.assemble(signs.HAS_PLACE.glyph, " "))
             else:
                 rule = opened.project.advice.rules.replacing(marked)
@@ -76,9 +82,9 @@ class Preview(Dialog):
                 prose.add(missing, "warn", prefix=Text.assemble(signs.NEVER.glyph, " "))
         for tier, (name, places) in _TIERS.items():
             given = [pick for pick in picks if pick.tier is tier]
-            prose.add(f"{name}: {len(given)} of at most {places}", "key")
+            prose.add(f"{name}: {len(given)}" + ("" if agent else f" of at most {places}"), "key")
             for pick in given:
-                is_it = pick.line is marked
+                is_it = marked and pick.line.id == marked.id
                 pointer = Text("▸ " if is_it else "- ", "key" if is_it else "muted")
                 prose.add(pick.text.removeprefix("- "), "key" if is_it else "", prefix=pointer)
         return Sheet.of(prose.lines)

@@ -86,6 +86,7 @@ BINDINGS = (
     Binding(Command.HISTORY, ("3",), "History", PAGES),
     Binding(Command.PROBLEMS, ("!",), "Problems", PAGES),
     Binding(Command.PROJECTS, ("p",), "Switch project", PAGES),
+    Binding(Command.SET_UP, ("S",), "Connect an agent, or import its notes", PAGES, "set up", gives_way=True),
     Binding(Command.THEME, ("T",), "Choose a theme", PAGES),
     Binding(Command.PALETTE, (":", "ctrl+p"), "Command palette", PAGES),
     Binding(Command.HELP, ("?",), "Help", PAGES, "help"),

@@ -66,6 +66,7 @@ class Command(StrEnum):
     HISTORY = auto()
     PROBLEMS = auto()
     PROJECTS = auto()
+    SET_UP = auto()
     THEME = auto()
     PALETTE = auto()
     HELP = auto()

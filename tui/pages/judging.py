@@ -38,8 +38,15 @@ class Judging:
         self, prose: Prose, line: Line, advice: "Advice | None", warnings: Sequence[Caution]
     ) -> None:
         """The warnings and the reach stand above the evidence, which can fill many screens."""
-        lesson.point(prose, line, with_cut=not (advice and advice.reach.rule))
-        if not advice:
+        advisor = self._opened.project.advice if advice else None
+        lesson.point(
+            prose, line, with_cut=bool(advisor and advice and advisor.is_cut and not advice.reach.rule)
+        )
+        if advisor and advisor.is_unread and prose.footer:
+            prose.footer = Text.assemble(
+                signs.CUT.glyph, (" session-orchestrator would cut it here", "muted")
+            )
+        if not (advice and advisor):
             lesson.evidence(prose, line)
             lesson.files(prose, line)
             return
@@ -51,7 +58,10 @@ class Judging:
             drawing.sound_opinion(prose, advice.view, mends, key)
         if advice.nowhere:
             prose.add(f"In no tracked file: {listed(advice.nowhere)}", prefix=Text("· ", "muted"))
-        if not any(one.code is WarningCode.RULE_DIFFERS for one in warnings):
+        is_unread = advisor.is_unread and advice.reach.status not in ("never", "rule")
+        if is_unread:
+            drawing.nobody_reads(prose, key)
+        elif not any(one.code is WarningCode.RULE_DIFFERS for one in warnings):
             drawing.verdict(prose, advice.reach, mends, key)
         drawing.closest_lines(prose, drawing.candidates(advice))
         prose.gap()
@@ -65,7 +75,9 @@ class Judging:
             drawing.excerpt(prose, cite, self._opened.advice.excerpt(cite), share, named=not is_plain)
         prose.gap()
         lesson.files(prose, line)
-        if mends.lead > 1 and not advice.reach.is_rare:  # the verdict has spoken only of the cut
+        if mends.lead > 1 and not (
+            advice.reach.is_rare or is_unread
+        ):  # the verdict has spoken only of the cut
             prose.add(advice.reach.message, "muted")
 
     def raw_fields(self, prose: Prose, rows: Sequence[tuple[str, str]], unusual: int) -> None:

@@ -11,7 +11,7 @@ from rich.text import Text
 
 from proposals_tui.model.codes import State
 from proposals_tui.model.files.table import FILE_NAMES, Role
-from proposals_tui.model.records.clock import relative
+from proposals_tui.model.records.clock import how_often, relative
 from proposals_tui.model.records.line import Line
 from proposals_tui.model.records.status import Status
 from proposals_tui.model.result import Result
@@ -95,10 +95,9 @@ class LearningsPage(Page[Standing]):
 
         line, now, aside = row.line, time.time(), Text()
         if width >= _ROOM_FOR_REACH:
-            reach = self._reach(line)
-            aside.append(
-                f" {_REACH['by-task' if reach.is_rare else reach.status]:<7}", reach_sign(reach).glyph[1]
-            )
+            reach, is_unread = self._reach(line), self.project.advice.is_unread
+            status = "never" if is_unread and not reach.rule else "by-task" if reach.is_rare else reach.status
+            aside.append(f" {_REACH[status]:<7}", "muted" if is_unread else reach_sign(reach).glyph[1])
         if width >= _ROOM_FOR_DATES:
             age = relative(line.created, now).replace("ago", "old") if line.created else ""
             left = relative(line.expires, now) if line.expires else ""
@@ -120,7 +119,11 @@ class LearningsPage(Page[Standing]):
         line, now = row.line, time.time()
         self._judging.describe(prose, line, self.opened.advice.get(line), self._upkeep.warnings(line))
         prose.gap()
-        prose.table([lesson.expiry(line.expires, now)])
+        count, last = self.project.advice.delivered(line)
+        delivered = (
+            [("delivered", how_often(count, last, now))] if count or self.project.advice.connected else []
+        )
+        prose.table([*delivered, lesson.expiry(line.expires, now)])
         others = lesson.other_keys(line.record, ["id", "expires_at"] if line.expires else ["id"])
         self._judging.raw_fields(prose, [("id", line.id), *others], 0)
         standing = Text(row.item, signs.of_state(row.item)[1] or "good")

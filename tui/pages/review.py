@@ -15,6 +15,7 @@ from proposals_tui.model.records.fields import as_text
 from proposals_tui.model.records.filters import natural_key
 from proposals_tui.model.records.line import Line
 from proposals_tui.model.records.text import counted, listed
+from proposals_tui.store.user.agents import installed_agents
 from proposals_tui.tui.dialogs.dialog import Handler, Reply
 from proposals_tui.tui.input.commands import Command, Place
 from proposals_tui.tui.pages.deciding import ProposalRequests
@@ -116,6 +117,9 @@ class ReviewPage(Page[State]):
         elif count := opened.health.in_worktrees:
             offer = f"↗ {count:,} pending in other worktrees · {key(Command.PROJECTS)} offers them"
             yield clickable(Text(offer, "accent"), Command.PROJECTS)
+        if count := opened.health.notes:
+            offer = f"↓ {counted(count, 'new note')} in Claude's memory · {key(Command.SET_UP)} imports"
+            yield clickable(Text(offer, "accent"), Command.SET_UP)
         if count := opened.health.stranded:
             doubt = f" ({unsure:,} may have been decided)" if (unsure := opened.health.unsure) else ""
             what, how = f"↺ {counted(count, 'stranded proposal')}", f" · {key(Command.RECOVER)} to recover"
@@ -152,7 +156,7 @@ class ReviewPage(Page[State]):
             advice = self._advice(row)
             yield from (Command.ACCEPT, Command.DISCARD)
             yield from self._judging.hints(row.line, advice, advice.warnings if advice else ())
-        yield Command.UNDO
+        yield Command.UNDO if self.review.rows else Command.SET_UP
         if len(self.review.tabs) > 2:
             yield from (Command.PREVIOUS_TAB, Command.NEXT_TAB)
         yield from (Command.RAISE_THRESHOLD, Command.LOWER_THRESHOLD)
@@ -202,8 +206,11 @@ class ReviewPage(Page[State]):
         elif self.project.exists():
             prose.add("Nothing to review.", "title")
             prose.add("Leave this open: proposals appear as agents queue them.")
+            prose.add(f"{key(Command.SET_UP)} connects an agent, or imports the notes that it has.")
         else:
             prose.add("No project here: found no .orchestrator folder.", "title")
+            names = " or ".join(map(str.title, installed_agents())) or "your agent"
+            prose.add(f"Press {key(Command.SET_UP)} to connect {names} here, or to import notes.", "accent")
             prose.add(
                 f"Press {key(Command.PROJECTS)} for a recent project or the demo, "
                 "or start again with --root DIR."

@@ -26,6 +26,7 @@ class Health(NamedTuple):
     stranded: int = 0
     unsure: int = 0  # of the stranded, those that may have been decided
     in_worktrees: int = 0  # pending where a session keeps its own queue
+    notes: int = 0  # in Claude's memory, and not yet imported
 
 
 class News(NamedTuple):
@@ -122,7 +123,8 @@ class OpenProject:
             return Message("Stopped. Nothing was changed.")
         if not result.done:
             if result.ok:
-                return Message(_left_out(result.skipped, self.snapshot.pending_by_id) or "Nothing to do.")
+                left_out = _left_out(result.skipped, self.snapshot.pending_by_id)
+                return Message(left_out or " ".join(result.notes) or "Nothing to do.")
             self._follow(ours=False)
             self.review.changed_unseen()  # the refusal tells it
             return refusal(_left_out(result.skipped, self.snapshot.pending_by_id))
@@ -145,8 +147,16 @@ class OpenProject:
         """Reads more files and the journal, so it runs in a thread, and changes nothing."""
         stranded = self.project.intake.stranded(snapshot)
         unsure = sum(line.id in stranded.unsure for line in stranded.lines)
+        problems, (notes, _) = (
+            self.project.repairs.check(snapshot),
+            self.project.importing().new_notes(snapshot),
+        )
         return Health(
-            len(self.project.repairs.check(snapshot)), len(stranded.lines), unsure, len(stranded.kept)
+            len(problems),
+            len(stranded.lines),
+            unsure,
+            len(stranded.kept),
+            0 if self.main_checkout else len(notes),
         )
 
     def summary(self) -> str:

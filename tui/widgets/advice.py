@@ -18,6 +18,7 @@ from proposals_tui.model.codes import WarningCode
 from proposals_tui.model.records.agent_line import agent_line
 from proposals_tui.model.records.line import Line
 from proposals_tui.model.records.text import listed
+from proposals_tui.store.agents.lessons import text_of_lesson
 from proposals_tui.store.questions.advisor import Advice
 from proposals_tui.tui.input.commands import Command
 from proposals_tui.tui.widgets import signs
@@ -45,10 +46,15 @@ def reach_line(prose: Prose, reach: Reach, hint: Text = EMPTY) -> None:
     prose.add_with_hint(safe(reach.message, style), hint, prefix=Text.assemble(reach_sign(reach).glyph, " "))
 
 
-def line_and_reach(prose: Prose, line: Line, reach: Reach) -> None:
+def nobody_reads(prose: Prose, key: Keys) -> None:
+    hint, sign = _hint(key(Command.SET_UP), "connects an agent"), Text.assemble(signs.NEVER.glyph, " ")
+    prose.add_with_hint(Text("Nobody reads these yet."), hint, prefix=sign)
+
+
+def line_and_reach(prose: Prose, line: Line, reach: Reach, *, is_cut: bool) -> None:
     """What a change would lead to."""
     reach_line(prose, reach)
-    if given := agent_line(line.record):
+    if given := agent_line(line.record) if is_cut else text_of_lesson(line):
         prose.add(given.removeprefix("- "), "accent", prefix=Text("- ", "accent"))
 
 
@@ -64,6 +70,8 @@ def key_for_warning(warning: Caution, mends: Mends) -> tuple[Command, str] | Non
         return (Command.DISCARD, "discards") if mends.is_pending else (Command.RETIRE, "retires")
     if warning.other or warning.passage:
         return Command.COMPARE, "compares"
+    if warning.code is WarningCode.EXPIRING:
+        return Command.EXTEND, "extends it"
     if warning.code in mends.solves:
         return Command.FIX, "fixes it"
     if warning.code in (WarningCode.RULE_DIFFERS, WarningCode.STALE_CITATION):

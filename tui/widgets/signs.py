@@ -61,6 +61,7 @@ _OF_WARNINGS = {
     WarningCode.SIMILAR: SIMILAR,
     WarningCode.IN_INSTRUCTIONS: SIMILAR,
     WarningCode.DISCARDED_BEFORE: DISCARDED_BEFORE,
+    WarningCode.EXPIRING: EXPIRING,
     WarningCode.UNSEEN: NEVER,
 }
 

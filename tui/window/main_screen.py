@@ -18,6 +18,7 @@ from proposals_tui.tui.input.bindings import PAGES, THE_LOOP, key_label
 from proposals_tui.tui.input.commands import Command, Place
 from proposals_tui.tui.pages.page import Page
 from proposals_tui.tui.pages.registry import page_class
+from proposals_tui.tui.pages.setting_up import set_up
 from proposals_tui.tui.state.context import Context
 from proposals_tui.tui.state.replies import Message, Request
 from proposals_tui.tui.widgets import lesson
@@ -167,6 +168,7 @@ class MainScreen(Screen[None]):
             Command.SCROLL_DOWN: partial(self._detail.scroll_half_page, 1),
             Command.SCROLL_UP: partial(self._detail.scroll_half_page, -1),
             Command.ZOOM: self._zoom,
+            Command.SET_UP: partial(set_up, self.context),
             Command.SEARCH: self._open_search,
             Command.HELP: lambda: Help(self.context, self.page.place),
             Command.PALETTE: self._palette,

@@ -28,8 +28,9 @@ def rules_left_behind(edits: Sequence[Edit], before: Pool) -> list[Rule]:
     return [rule for rule in dict.fromkeys(rules) if not rule.has_expired(before.now)]
 
 
-def consequences(edits: Sequence[Edit], before: Pool, after: Pool) -> list[str]:
+def consequences(edits: Sequence[Edit], before: Pool, after: Pool, *, has_host: bool) -> list[str]:
     told = list(_consequences(edits, before, after))
+    told += [loss.message for loss in reach_losses(before, after)] if has_host else []
     if len(told) > _MOST_TOLD:
         told[_MOST_TOLD:] = [f"There are {len(told) - _MOST_TOLD:,} more like these."]
     return told
@@ -50,4 +51,3 @@ def _consequences(edits: Sequence[Edit], before: Pool, after: Pool) -> Iterator[
     for line in (edit.after for edit in edits if edit.after and not edit.before):
         if (reach := after.reach(line)).status is ReachStatus.NEVER:
             yield reach.message if len(edits) == 1 else f"{line.label}: {reach.message}"
-    yield from (loss.message for loss in reach_losses(before, after))

@@ -60,7 +60,7 @@ class Pool(Selection):
     """The host's selection, and what follows from it for each learning."""
 
     def reach(self, learning: Line) -> Reach:
-        if by_rule := self._by_rule(learning):
+        if by_rule := self.by_rule(learning):
             return by_rule
         position = self.position(learning)
         if position is None:
@@ -72,7 +72,7 @@ class Pool(Selection):
 
     def reach_if_stored(self, learning: Line, without: Line | None = None) -> Reach:
         """For a proposal in the form of a learning, or for a new version of the stored learning `without`."""
-        if by_rule := self._by_rule(learning):
+        if by_rule := self.by_rule(learning):
             return by_rule
         swap = self.swap(learning, without)
         if swap.stored is None:
@@ -80,7 +80,7 @@ class Pool(Selection):
         position = self.position(without) if without else None
         return self._placed(swap.stored, swap, None if position is None else self.learnings[position])
 
-    def _by_rule(self, learning: Line) -> Reach | None:
+    def by_rule(self, learning: Line) -> Reach | None:
         rule, is_replaced = self.rules.holding(learning), self.rules.replacing(learning)
         if rule is None or (not is_replaced and (rule.has_expired(self.now) or differs(rule, learning))):
             return None

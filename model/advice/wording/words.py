@@ -51,7 +51,7 @@ def token_pattern() -> re.Pattern[str]:
     )
 
 
-def _stem(word: str) -> str:
+def stem_of(word: str) -> str:
     for _ in range(2):
         word = _ENDING.sub("", word) if len(word) < 40 else word
     return word[:-1] if len(word) > 3 and word[-1] == word[-2] else word
@@ -62,7 +62,7 @@ def _opposites() -> dict[str, tuple[str, bool]]:
     found: dict[str, tuple[str, bool]] = {}
     for line in _lines(lexicon.OPPOSITES):
         for side, words in enumerate(line.split("/")):
-            found |= {_stem(word): (_stem(line.split()[0]), bool(side)) for word in words.split()}
+            found |= {stem_of(word): (stem_of(line.split()[0]), bool(side)) for word in words.split()}
     return found
 
 
@@ -116,8 +116,8 @@ def word_of(token: str) -> Word:
             return _number(text)
         if (name := text.rstrip("0123456789")) != text and name[1:] and name not in lexicon.NUMBERED:
             return Word(text, Part.TERM, name, text)  # sha1 and sha256, es5 and es2022
-    stem = _stem(text)
+    stem = stem_of(text)
     negative = text.startswith("un") and len(text) > 5 and not text.startswith(_NOT_A_PREFIX)
-    stem = _stem(text[2:]) if negative else stem
+    stem = stem_of(text[2:]) if negative else stem
     stem, opposite = _opposites().get(stem, (stem, False))
     return Word(text, Part.TERM, stem, "", opposite != negative)

@@ -65,7 +65,7 @@ def redact_learning(snapshot: Snapshot, shown: Line) -> Change:
 def edit_learning(snapshot: Snapshot, shown: Line, *, fields: Record, redacts: bool = False) -> Change:
     learning = stored_learning(snapshot, shown)
     _require_valid(learning_faults(fields))
-    record = Fix(fields, redacts).applied_to(learning).record
+    record = Fix(fields, redacts).record_of(learning)
     if record == learning.record:
         raise Refusal(SkipCode.ALREADY_DONE, f"{learning.label} already reads that way.")
     after = Line.of(host_forms.with_id(learning, record))

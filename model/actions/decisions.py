@@ -59,6 +59,8 @@ def _require_fit(
 ) -> Line:
     """Returns the proposal as it is to be stored."""
     fixed = fix.applied_to(proposal) if fix else proposal
+    if fixed.fault:
+        raise Refusal(SkipCode.TOO_LARGE, f"Left as it was: once fixed, {fixed.fault.message}.")
     if fixed.proposal_faults:
         raise invalid(fixed)
     if not snapshot.is_pending(proposal):

@@ -6,7 +6,6 @@ from pathlib import Path
 
 from proposals_tui.model.records.jsonline import object_in
 from proposals_tui.store.disk.paths import read_small
-from proposals_tui.store.repository.source_files import real_path
 
 _LONGEST_SLUG = 200
 
@@ -27,7 +26,7 @@ def memory_folders(root: Path) -> list[Path]:
         if isinstance(to := one.get("autoMemoryDirectory"), str)
     ]
     folders = moved[:1] or sorted(home.glob(f"projects/{pattern}/memory"))
-    committed = [root / ".claude/memory"] if real_path(root, ".claude/memory") else []
+    committed = [one for one in [root / ".claude/memory"] if Path(os.path.realpath(one)).is_relative_to(root)]
     return [folder for folder in dict.fromkeys([*folders, *committed]) if os.path.isdir(folder)]
 
 

@@ -16,7 +16,7 @@ from proposals_tui.model.advice.fixes import Mends
 from proposals_tui.model.advice.opinion import Opinion, basis, named_by
 from proposals_tui.model.advice.repeats.instructed import Instructed, PassageIndex, PassageMatch
 from proposals_tui.model.advice.repeats.passages import Passage
-from proposals_tui.model.advice.repeats.related import Related, RelatedIndex, Source, shortlist
+from proposals_tui.model.advice.repeats.related import NOISE, Related, RelatedIndex, Source, shortlist
 from proposals_tui.model.advice.warnings import warnings_for
 from proposals_tui.model.codes import WarningCode
 from proposals_tui.model.files.snapshot import Snapshot
@@ -250,7 +250,10 @@ class Advisor:
         warnings = warnings_for(case)
         if not case.is_pending and line not in snapshot.learnings.named(line.id):
             warnings = [one for one in warnings if one.code is WarningCode.RULE_DIFFERS]
-        unexpired = [one for one in case.related if one.source is not Source.EXPIRED]
+        related = case.related
+        if not case.is_pending:
+            related = contained(line, lambda: self._indexes.records.related(line), related)
+        unexpired = [one for one in related if one.source is not Source.EXPIRED]
         listed = {one.line: one for one in shortlist(unexpired)}
         for other in (one.other for one in warnings if one.other and one.other not in listed):
             listed[other] = self._indexes.records.relate(line, other, _source_of(other, snapshot))
@@ -274,6 +277,8 @@ class Advisor:
     def _case(self, snapshot: Snapshot, line: Line) -> Case:
         *_, records, instructions = self._indexes
         rule = self.rules.holding(line)
+        # A store has many pairs, so a learning is compared only with those that are more than noise.
+        least = 0.0 if snapshot.queue.named(line.id) else NOISE
         return Case(
             line,
             snapshot.is_pending(line),
@@ -283,7 +288,7 @@ class Advisor:
             self._repository.known(line) or [],
             rule,
             bool(self.rules.replacing(line)),
-            contained(line, lambda: records.related(line), []),
+            contained(line, lambda: records.related(line, least), []),
             contained(line, lambda: instructions.about(line, rule and rule.path), Instructed()),
             line.id in self._lately_delivered and not snapshot.is_pending(line),
             contained(line, lambda: self._view(snapshot, line), None),

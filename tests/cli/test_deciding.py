@@ -183,7 +183,7 @@ def test_completion_offers_commands_and_plain_pending_ids(waves, monkeypatch):
         return [offer.partition(",")[2] for offer in waves.spawn().out.split()]
 
     waves.queue.append(proposal("m$(reboot)"))
-    assert complete("sta") == ["status", "stats"]
+    assert sorted(complete("sta")) == ["stats", "status"]
     assert complete("accept m") == ["most", "mid"]
 
 

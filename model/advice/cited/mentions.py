@@ -108,7 +108,8 @@ def _files(text: str, offset: int) -> Iterator[Mention]:
     for word in text.split():
         start = text.find(word, end)
         end = start + len(word)
-        is_prose = word.isalpha() and word.islower() and word not in _SMALL_NAMES
+        bare = word.rstrip(".,;:")
+        is_prose = bare.isalpha() and bare.islower() and bare not in _SMALL_NAMES
         if not is_prose and word not in seen and patterns.sign_of_a_file.search(word):
             seen.add(word)
             yield from _in_word(word, offset + start)

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Sequence
+from functools import lru_cache
 from itertools import takewhile
 from typing import NamedTuple
 
@@ -11,7 +12,8 @@ from proposals_tui.model.records.cached import per_line
 from proposals_tui.model.records.line import Line
 
 _MOST_NAMES = 20
-_WORD = lazy(r"(?<![\w/$])[A-Za-z_]\w{2,79}+(?![\w/]|\.[a-z]{1,4}\b(?!\())", re.ASCII)
+# The lookahead passes over words of small letters alone, unless they are marked as code.
+_WORD = lazy(r"(?<![\w/$])(?![a-z]++(?![\w`(]))[A-Za-z_]\w{2,79}+(?![\w/]|\.[a-z]{1,4}\b(?!\())", re.ASCII)
 # With a hump or an underscore. GitHub and PostgreSQL are no such names, unless they are marked as code.
 _LOOKS_LIKE_CODE = lazy(r"_*[a-z][a-z0-9]+[A-Z][a-z]\w*|_*[A-Za-z0-9]+_[A-Za-z0-9]\w*")
 _DECLARES = (
@@ -53,13 +55,14 @@ def lines_with(name: str, lines: Sequence[str]) -> list[int]:
     return [number for number in found if name in _identifiers(lines[number - 1])]
 
 
+@lru_cache(maxsize=20_000)  # many records cite the same few files
 def _identifiers(text: str) -> list[str]:
     return re.findall(r"[\w$]+", text)
 
 
-def definition(name: str, lines: Sequence[str]) -> int | None:
+def definition(name: str, lines: Sequence[str], among: Sequence[int] = ()) -> int | None:
     """The first line that declares the name, assigns to it, or opens a method of that name."""
-    for number in lines_with(name, lines):
+    for number in among or lines_with(name, lines):
         before, _, after = lines[number - 1][:300].partition(name)
         is_declared = re.search(rf"(?:^|\s){_DECLARES} +$", before)
         is_bare = re.fullmatch(r"\s*(?:(?:export|public|private|protected|static|async|readonly) +)*", before)
@@ -86,7 +89,7 @@ def located(cite: Cite, line: Line, lines: Sequence[str]) -> Cite:
     own = name_said_to_be_in(line, cite.text)
     names = [own] if own else [name for name, _ in code_names(line)]
     places = {name: found for name in names if (found := lines_with(name, lines))}
-    defined = {name: number for name in places if (number := definition(name, lines))}
+    defined = {name: number for name in places if (number := definition(name, lines, places[name]))}
     if not places:
         claims = own or (
             cite.line and next((name for name, is_plain in code_names(line) if not is_plain), None)

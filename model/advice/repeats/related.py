@@ -27,6 +27,7 @@ _LIKENESS = (
 _SHOWN = 8
 _PLACES_FOR_LEARNINGS = 3
 _SCORED_PER_SOURCE = 6
+_HOPELESS = 0.8  # candidates come roughly best first, so after one this far below, none is enough
 _FOLDERS_OF_A_FILE = re.compile(r"(?<!\S)\S*/(?=[\w.-]+\.[A-Za-z])")
 
 
@@ -80,26 +81,29 @@ class RelatedIndex:
         text = other if isinstance(other, str) else _compared_text(other)
         return round(self._index.similarity(_compared_text(one), text), 3)
 
-    def relate(self, line: Line, other: Line, source: Source) -> Related:
-        score = self.score(line, other)
-        return Related(
-            other, source, score, contained(line, lambda: conflict_between(line, other, score), None)
-        )
+    def relate(self, line: Line, other: Line, source: Source, score: float | None = None) -> Related:
+        score = self.score(line, other) if score is None else score
+        conflict = contained(line, lambda: conflict_between(line, other, score), None)
+        return Related(other, source, score, conflict)
 
     def closest(self, line: Line) -> list[Line]:
         """Many more than `related` gives, and only roughly best first."""
         texts = self._index.candidates(_compared_text(line))
         return [one for text in texts for members in self._members.values() for one in members.get(text, ())]
 
-    def related(self, line: Line) -> list[Related]:
-        """The closest few of every source, best first."""
+    def related(self, line: Line, least: float = 0.0) -> list[Related]:
+        """The closest few of every source, best first. With `least`, only those that score as much."""
         text = _compared_text(line)
         candidates = dict.fromkeys([text, *self._index.candidates(text)])
         found = []
         for source, members in self._members.items():
             copies = (members[other][:_SCORED_PER_SOURCE] for other in candidates if other in members)
             others = (other for other in chain.from_iterable(copies) if other.id != line.id)
-            found += [self.relate(line, other, source) for other in islice(others, _SCORED_PER_SOURCE)]
+            for other in islice(others, _SCORED_PER_SOURCE) if members else ():
+                if (score := self.score(line, other)) < least * _HOPELESS:
+                    break
+                if score >= least:
+                    found.append(self.relate(line, other, source, score))
         return best_first(found)
 
 

@@ -22,8 +22,12 @@ class Fix(NamedTuple):
     fields: Record = {}  # noqa: RUF012
     redacts: bool = False
 
+    def record_of(self, line: Line) -> Record:
+        return with_fields((redacted(line) if self.redacts else line).record, self.fields)
+
     def applied_to(self, line: Line) -> Line:
-        return Line.of(with_fields((redacted(line) if self.redacts else line).record, self.fields))
+        """For showing. A line that has grown past the limit reads as empty, so write `record_of`."""
+        return Line.of(self.record_of(line))
 
     def __bool__(self) -> bool:
         return bool(self.fields or self.redacts)

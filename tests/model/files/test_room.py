@@ -72,10 +72,11 @@ def test_the_others_go_ahead(repo):
 
 
 def test_proposing_too_long_a_line(repo):
+    before = repo.all_bytes()
     for flags in (["--dry-run"], []):
         (fault,) = repo.run("propose", *NEW, "--agent", "a" * 2**20, *flags, code=4).json["validation"]
         assert fault.startswith("too-large")
-    assert repo.all_bytes() == {}
+    assert repo.all_bytes() == before
 
 
 @pytest.mark.parametrize("damage", [b"x" * 2**21 + b"\n", b"x" * 2**20 + line(proposal("glued"))], ids=len)

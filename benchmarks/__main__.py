@@ -15,6 +15,7 @@ GROUPS = {
     "keys": measures.pressing,
     "background": measures.beside_background_work,
     "commands": measures.commanding,
+    "hook": measures.hooking,
     "bulk": measures.deciding_in_bulk,
     "journal": journal.measuring,
 }
@@ -31,8 +32,10 @@ RATIOS = (
     ("list --details, usual", "status, usual", 10),
     *((f"{name}, ten times", f"{name}, usual", 11) for name in ("accept ID", "audit", "list --details")),
     ("status, usual", "floor", 0.8),
+    ("hook, usual", "python -c pass", 3),
 )
 LIMITS = (
+    ("hook, first after a change", 1000, "ms"),
     ("History, 10,000 commits", 1000, "ms"),
     ("lock, ten times", 100, "ms"),
     ("idle, usual", 2, "% of a core"),
@@ -72,7 +75,8 @@ def main():
     print("| Measure | Median | Baseline | Ratio | Target | Met |\n|---|---|---|---|---|---|")
     for cells, met in table:
         print(f"| {' | '.join(cells)} | {'yes' if met else 'NO'} |")
-    return int(not all(met for _, met in table))
+    missed = [cells[0] for cells, met in table if not met]
+    return f"Missed: {'; '.join(missed)}" if missed else 0
 
 
 sys.exit(main())

@@ -55,4 +55,4 @@ def _project(scratch, commits):
 def measuring(scratch):
     with Stopwatch([PROGRAM, "--root", _project(scratch, 10_000)]) as ours:
         ours.until(insight_mark(0))
-        yield "History, 10,000 commits", ours.press("3", "past0x")
+        yield "History, 10,000 commits", ours.press("3", "past2x")  # the newest

@@ -1,5 +1,6 @@
 """Each function takes one sample of some measures, ours and the baselines' in turn."""
 
+import json
 import os
 import statistics
 import subprocess
@@ -22,9 +23,10 @@ def _first_frame(command, word):
         return program.until(word)
 
 
-def _whole_process(*arguments):
+def _whole_process(*arguments, program=PROGRAM, event=None):
     start = time.perf_counter()
-    subprocess.run([PROGRAM, *arguments], check=True, capture_output=True)
+    done = subprocess.run([program, *arguments], input=event, check=True, capture_output=True)
+    assert done.stdout or not event, "the hook delivered nothing"
     return (time.perf_counter() - start) * 1000
 
 
@@ -84,6 +86,20 @@ def commanding(scratch):
         yield f"list --details, {size}", _whole_process("list", "--details", "--json", "--root", root)
         first = Project(root).read().pending[0].id
         yield f"accept ID, {size}", _whole_process("accept", first, "--root", root)
+
+
+def hooking(scratch):
+    """Each call is of a new session, so it delivers, and records that."""
+    root = fresh_project(scratch, *SIZES["usual"])
+    path = next(line.paths[0] for line in Project(root).read().learnings.records if line.paths)
+    event = {"hook_event_name": "PostToolUse", "cwd": str(root), "tool_input": {"file_path": path}}
+    for nth in range(_KEYS + 1):
+        yield "python -c pass", _whole_process("-c", "pass", program=FLOOR[0])
+        given = json.dumps(event | {"session_id": str(nth)}).encode()
+        yield (
+            "hook, usual" if nth else "hook, first after a change",
+            _whole_process("hook", "claude", event=given),
+        )
 
 
 def _longest_hold(root, *arguments):

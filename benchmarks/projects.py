@@ -1,9 +1,9 @@
-"""Seeded projects of any size: a git repository, and records of about 1 KB that cite its files."""
+"""Seeded projects of any size: a git repository, and records of real length that cite its files."""
 
 import itertools
 import random
+import re
 import shutil
-import string
 import subprocess
 import time
 import uuid
@@ -15,9 +15,11 @@ from proposals_tui.model.files.table import FILE_NAMES, Role
 from proposals_tui.model.records import host_forms, jsonline
 from proposals_tui.model.records.clock import stamp
 from proposals_tui.model.records.line import Line
+from proposals_tui.model.records.sentences import sentences
+from tests.support.related import lines
 
 SIZES = {"usual": (25, 600), "ten times": (250, 6_000)}
-_VOCABULARY = 20_000
+_VOCABULARY, _LONGER_WORD = 20_000, re.compile(r"[A-Za-z]{5,}")
 _SOURCES = [f"src/part{number % 20}/file{number}.ts" for number in range(400)]
 
 
@@ -32,10 +34,27 @@ def insight_mark(number):
 
 
 def _writer(rng):
-    """Words as frequent as in natural language (Zipf's law), since the related index depends on that."""
-    words = ["".join(rng.choices(string.ascii_lowercase, k=rng.randint(2, 9))) for _ in range(_VOCABULARY)]
-    weights = list(itertools.accumulate(1 / rank for rank in range(1, _VOCABULARY + 1)))
-    return lambda length: " ".join(rng.choices(words, cum_weights=weights, k=length // 3))[:length].strip()
+    """Sentences of model-written lessons, with most of their longer words replaced.
+
+    The new words are as frequent as in natural language (Zipf's law), which the related index relies on.
+    """
+    texts = [line.insight for name in ("learnings", "proposals") for line in lines(name)]
+    templates = [sentence for text in texts for sentence in sentences(text)]
+    words = sorted({word for text in texts for word in _LONGER_WORD.findall(text)})
+    rng.shuffle(words)
+    words += [rng.choice(words)[:4] + rng.choice(words)[-4:] for _ in range(_VOCABULARY - len(words))]
+    weights = list(itertools.accumulate(1 / rank for rank in range(10, _VOCABULARY + 10)))
+
+    def other(word):
+        return rng.choices(words, cum_weights=weights)[0] if rng.random() < 0.9 else word[0]
+
+    def text(length):
+        written = ""
+        while len(written) < length:
+            written += _LONGER_WORD.sub(other, rng.choice(templates)) + " "
+        return written[: written.rindex(" ", 0, length)].rstrip(".")
+
+    return text
 
 
 @cache
@@ -51,8 +70,8 @@ def _files(proposals, learnings):
             "wave_id": "W1",
             "type": rng.choice(PROPOSABLE_TYPES),
             "subject": f"{subject_mark(number)} {text(45)}",
-            "insight": f"{insight_mark(number)} {text(380)}",
-            "evidence": f"{text(300)} See {source}:12.",
+            "insight": f"{insight_mark(number)} {text(rng.randint(120, 480))}.",
+            "evidence": f"{text(120)}. See {source}:12.",
             "confidence": rng.randint(50, 100) / 100,
             "schema_version": 1,
         } | ({"file_paths": [source]} if number % 2 else {})

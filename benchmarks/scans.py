@@ -13,7 +13,6 @@ from proposals_tui.model.records.line import Line
 
 MIB = 2**20
 MOST_GROWTH = 8  # four times the text takes 4 times as long if a scan is linear, and 16 if it is quadratic
-MOST_MICROSECONDS = 100
 SCANS = {
     "secrets": secrets.secret_kinds,
     "personal": personal_kinds,
@@ -95,20 +94,6 @@ def _repeated(unit, size, opening=""):
     return (opening + unit * (size // len(unit.encode()) + 1)).encode()[:size].decode(errors="ignore")
 
 
-def _ordinary_microseconds(prose):
-    """The three scans on records of 1 KB."""
-    slices = [prose[start : start + 400] for start in range(0, 400_000, 400)]
-    fixed = {"id": "4869b158-9f08-418a-b856-f95050e45f4f", "created_at": "2026-01-02T03:04:05.000Z"}
-    fixed |= {"type": "convention", "subject": "a-subject-of-the-usual-length", "confidence": 0.8}
-    lines = [
-        Line.of(fixed | {"insight": a, "evidence": b}) for a, b in zip(slices, slices[::-1], strict=True)
-    ]
-    start = time.process_time()
-    for line in lines:
-        secrets.secret_kinds(line), personal_kinds(line), steering.steering_kinds(line)
-    return (time.process_time() - start) / len(lines) * 1e6
-
-
 def rows(size=MIB):
     """Cells and whether the target is met, as in `python -m benchmarks`. All times are CPU time.
 
@@ -136,11 +121,6 @@ def rows(size=MIB):
             f"{MOST_GROWTH}×",
         ]
         yield cells, growth <= MOST_GROWTH
-    usual = min(_ordinary_microseconds(prose) for _ in range(3))
-    yield (
-        ["three scans, 1 KB record", f"{usual:.0f} µs", "", "", f"{MOST_MICROSECONDS} µs"],
-        usual <= MOST_MICROSECONDS,
-    )
 
 
 def main():

@@ -32,9 +32,9 @@ class Stopwatch:
 
     def until(self, word):
         """Milliseconds from the start, or from the last key, until `word` is drawn."""
-        output = b""
+        output, deadline = b"", time.perf_counter() + _PATIENCE_SECONDS
         while word.encode() not in output:
-            if not select.select([self._terminal], [], [], _PATIENCE_SECONDS)[0]:
+            if not select.select([self._terminal], [], [], max(0, deadline - time.perf_counter()))[0]:
                 raise TimeoutError(f"{word} was never drawn")
             output += os.read(self._terminal, 2**16)
         return (time.perf_counter() - self._since) * 1000

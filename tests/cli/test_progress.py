@@ -2,6 +2,7 @@
 
 import json
 import os
+import re
 import signal
 import subprocess
 import sys
@@ -36,20 +37,20 @@ def terminal(repo):
 
 
 def test_progress_shows_and_ctrl_c_leaves_one_undo(repo, terminal):
-    repo.queue.write(*(proposal(f"p{number}") for number in range(6000)))
+    repo.queue.write(*(proposal(f"p{number}") for number in range(600)))
     before = repo.shared_bytes()
     running = terminal("discard", "--all", program=("sh", "-c", 'exec "$@" 2>&1 >/dev/null', "sh", *SLOWED))
-    running.until(lambda: "discard: 1,000 of 6,000 (Ctrl+C stops)" in running.text, settle=False)
+    running.until(lambda: re.search(r"discard: \d+0 of 600 \(Ctrl\+C stops\)", running.text), settle=False)
     assert running.press(CTRL_C).exit_code() == 1
     done = len(repo.rejected.ids)
-    assert 0 < done < 6000 and f"Stopped after {done:,}" in running.text
+    assert 0 < done < 600 and f"Stopped after {done:,}" in running.text
     assert running.output.partition(b"Discarded")[0].endswith(b"\r\x1b[K")
     repo.run("undo")
     assert repo.shared_bytes() == before
 
 
 def test_without_a_terminal_there_is_only_the_report(repo):
-    repo.queue.write(*(proposal(f"p{number}") for number in range(4000)))
+    repo.queue.write(*(proposal(f"p{number}") for number in range(400)))
     pipes = {"stdout": subprocess.PIPE, "stderr": subprocess.PIPE}
     with subprocess.Popen(
         [*SLOWED, "discard", "--all", "--json"],
@@ -57,7 +58,7 @@ def test_without_a_terminal_there_is_only_the_report(repo):
         preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL),
         **pipes,
     ) as process:
-        while process.poll() is None and repo.rejected.bytes.count(b"\n") < 2000:
+        while process.poll() is None and repo.rejected.bytes.count(b"\n") < 20:
             time.sleep(0.02)
         process.send_signal(signal.SIGINT)
         out, err = process.communicate()

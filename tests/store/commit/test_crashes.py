@@ -13,6 +13,7 @@ from proposals_tui.model.files.alternatives import Alternative
 from proposals_tui.model.files.table import Role
 from proposals_tui.model.records.line import Line
 from tests.support import sabotage
+from tests.support.marks import some_always
 from tests.support.records import TOKEN, days_from_now, learning, line, proposal, without
 from tests.support.repo import PROGRAM, Repo
 
@@ -31,6 +32,7 @@ COMMITS = {
     "retire": ("learnings", "retire", "old"),
     "restore": ("learnings", "restore", "gone"),
     "recover": ("recover",),
+    "import": ("import",),
     "repair": ("check", "--repair"),
     "merging-repair": ("check", "--repair"),
     "keep": ("check", "--keep", Alternative(Role.REJECTED, [Line.of(proposal("refused"))]).code),
@@ -39,6 +41,7 @@ COMMITS = {
 SCENES = {name: (None, command) for name, command in COMMITS.items()}
 SCENES |= {f"undo-{name}": (command, ("undo",)) for name, command in COMMITS.items()}
 SCENES["propose"] = None, ("propose", *NEW)
+each_scene = pytest.mark.parametrize("name", some_always(SCENES, "accept", "undo-merge", "repair"))
 DAMAGED = [b'{"id":"torn","subj' + line(proposal("glued")), b"null\n"]
 CONFLICT = [
     *(b"<<<<<<<\n", learning("both", confidence=0.75), b"|||||||\n", learning("both")),
@@ -73,6 +76,7 @@ class Scene:
         repo.archive.write(learning("gone", _archive_reason="pruned"))
         repo.rejected.write(proposal("refused", _rejected_at=days_from_now(-1)))
         repo.emptied.write(proposal("stranded"))
+        repo.write(".claude/memory/note.md", "A note.")
         repo.summary("W1", queued=3, dropped=1)
         if earlier:
             repo.run(*earlier)
@@ -97,7 +101,7 @@ class Scene:
             yield repo, code
 
 
-@pytest.mark.parametrize("name", SCENES)
+@each_scene
 @pytest.mark.parametrize(
     ("kill", "options", "least_finished"),
     [(sabotage.kill, {}, 3), (sabotage.kill_mid_write, {"among": ["write"]}, 1)],
@@ -121,7 +125,7 @@ def test_killed(repo, name, kill, options, least_finished):
     assert finished >= least_finished
 
 
-@pytest.mark.parametrize("name", SCENES)
+@each_scene
 @pytest.mark.parametrize("lasting", [False, True], ids=["once", "lasting"])
 def test_disk_full(repo, name, lasting):
     scene, failures = Scene(repo, name), 0
@@ -138,7 +142,7 @@ def test_disk_full(repo, name, lasting):
     assert failures > 2
 
 
-@pytest.mark.parametrize("number", [signal.SIGTERM, signal.SIGHUP, signal.SIGINT])
+@pytest.mark.parametrize("number", some_always([signal.SIGTERM, signal.SIGHUP, signal.SIGINT], signal.SIGINT))
 def test_a_signal_leaves_nothing_behind(repo, number):
     scene = Scene(repo, "supersede")
     for signalled, code in scene.at_every_step(sabotage.send(number)):
@@ -148,6 +152,7 @@ def test_a_signal_leaves_nothing_behind(repo, number):
         assert content(signalled) in (scene.before, scene.after)
 
 
+@pytest.mark.exhaustive
 def test_sigkill_at_random_times(repo):
     rng, ids = random.Random(11), [f"p{number}" for number in range(400)]
     repo.queue.write(*map(proposal, ids))

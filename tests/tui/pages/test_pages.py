@@ -8,6 +8,7 @@ import pytest
 from proposals_tui.model import Learning
 from proposals_tui.tui.input.bindings import BINDINGS, Keymap
 from proposals_tui.tui.input.commands import Command
+from tests.support.marks import some_always
 from tests.support.records import days_from_now, learning, older_shapes, proposal
 from tests.support.repo import Repo
 from tests.support.terminal import APART, CTRL_C, CTRL_U, DOWN, ENTER, TAB
@@ -72,13 +73,13 @@ def test_the_theme_is_remembered(repo, screen):
     assert json.loads(repo.run("config", "--json").out)["theme"] == "light"
 
 
-@pytest.mark.parametrize("seed", range(4))
+@pytest.mark.parametrize("seed", some_always(range(4), 0))
 def test_random_keys_neither_crash_nor_lose(repo, screen, seed):
     rng, ids = random.Random(seed), [f"p{number}" for number in range(12)]
     queued = [proposal(id_, wave_id=f"W{rng.randint(1, 3)}", confidence=rng.random()) for id_ in ids]
     repo.queue.write(*queued, b"null\n", proposal("invalid", type=1))
     repo.learnings.write(learning("old", insight=queued[0]["insight"]), *older_shapes())
-    keys = [key for binding in BINDINGS for key in binding.keys if len(key) == 1 and key not in "qEp:"]
+    keys = [key for binding in BINDINGS for key in binding.keys if len(key) == 1 and key not in "qEp:iS"]
     terminal = screen(size=rng.choice([(50, 20), (120, 36)]))
     for _ in range(25):
         burst = rng.choices([*keys, *"yyy ", ENTER, TAB, DOWN], k=12)

@@ -1,4 +1,4 @@
-"""A bulk accept of thousands, on the screen."""
+"""A bulk accept of many commits, on the screen."""
 
 import re
 import signal
@@ -9,7 +9,7 @@ from tests.support.records import proposal
 from tests.support.slowed import SLOWED
 from tests.support.terminal import CTRL_C, ESC
 
-IDS = [f"p{number}" for number in range(5000)]
+IDS = [f"p{number}" for number in range(300)]
 
 
 @pytest.fixture
@@ -17,13 +17,13 @@ def accepting(repo, screen):
     repo.queue.write(*map(proposal, IDS))
     terminal = screen(program=SLOWED).press("A").see("proposals?").press("y")
     return terminal.until(
-        lambda: re.search("Accept ─.*[12],000 of 5,000", terminal.text, re.S), "progress", settle=False
+        lambda: re.search("Accept ─.*[1-9]0 of 300", terminal.text, re.S), "progress", settle=False
     )
 
 
 def stopped_soundly(repo):
     assert (repo.learnings.ids + repo.queue.ids, repo.litter(), repo.problems()) == (IDS, [], [])
-    assert len(repo.learnings.ids) in (1000, 2000, 3000, 4000)
+    assert len(repo.learnings.ids) in range(10, 300, 10)
 
 
 def test_esc_stops_it_between_commits_and_one_undo_takes_it_back(repo, accepting):

@@ -14,11 +14,13 @@ settings.register_profile(
     "seeded", derandomize=True, database=None, deadline=None, suppress_health_check=list(HealthCheck)
 )
 settings.load_profile("seeded")
+# Where this is set, each of the hundreds of child processes would compile the program again.
+os.environ.pop("PYTHONDONTWRITEBYTECODE", None)
 
 
 def pytest_xdist_auto_num_workers():
-    """One more than the cores, since a test of the screen spends half its time waiting."""
-    return (os.cpu_count() or 1) + 1
+    """More than the cores, since a test of the screen spends half its time waiting."""
+    return (os.cpu_count() or 1) + 2
 
 
 @pytest.fixture(autouse=True)

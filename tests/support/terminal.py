@@ -32,6 +32,7 @@ class Terminal:
     def __init__(self, arguments, *, cwd, size=(120, 36), env=None, program=PROGRAM):
         self.screen = pyte.Screen(*size)
         self.output = b""
+        self._rows = {}
         self._stream = pyte.ByteStream(self.screen)
         self._pty, other_end = pty.openpty()
         fcntl.ioctl(other_end, termios.TIOCSWINSZ, struct.pack("4H", size[1], size[0], 0, 0))
@@ -48,8 +49,11 @@ class Terminal:
 
     @property
     def rows(self):
-        columns, buffer = range(self.screen.columns), self.screen.buffer
-        return ["".join(buffer[y][x].data for x in columns) for y in range(self.screen.lines)]
+        screen = self.screen
+        while screen.dirty:
+            y = screen.dirty.pop()
+            self._rows[y] = "".join(screen.buffer[y][x].data for x in range(screen.columns))
+        return [self._rows[y] for y in range(screen.lines)]
 
     @property
     def text(self):

@@ -257,6 +257,7 @@ def with_two_outcomes(records):
     return {id_ for id_, count in places.items() if count > 1}
 
 
+@pytest.mark.exhaustive
 @pytest.mark.parametrize(
     "ignored", ["*.log", "*.log\nproposals.jsonl\n*-archive.jsonl"], ids=["all", "store"]
 )

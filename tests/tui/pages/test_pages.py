@@ -8,7 +8,6 @@ import pytest
 from proposals_tui.model import Learning
 from proposals_tui.tui.input.bindings import BINDINGS, Keymap
 from proposals_tui.tui.input.commands import Command
-from tests.support.marks import some_always
 from tests.support.records import days_from_now, learning, older_shapes, proposal
 from tests.support.repo import Repo
 from tests.support.terminal import APART, CTRL_C, CTRL_U, DOWN, ENTER, TAB
@@ -73,7 +72,8 @@ def test_the_theme_is_remembered(repo, screen):
     assert json.loads(repo.run("config", "--json").out)["theme"] == "light"
 
 
-@pytest.mark.parametrize("seed", some_always(range(4), 0))
+@pytest.mark.exhaustive
+@pytest.mark.parametrize("seed", range(4))
 def test_random_keys_neither_crash_nor_lose(repo, screen, seed):
     rng, ids = random.Random(seed), [f"p{number}" for number in range(12)]
     queued = [proposal(id_, wave_id=f"W{rng.randint(1, 3)}", confidence=rng.random()) for id_ in ids]
@@ -107,6 +107,7 @@ def test_a_key_changes_nothing_if_its_learning_has_changed_unseen(repo, screen, 
     terminal.press("r").see("Retired")
 
 
+@pytest.mark.exhaustive
 @pytest.mark.parametrize(
     ("page", "commands"),
     [

@@ -1,9 +1,10 @@
-"""The main job, through a real pty. Each `press` is one burst."""
+"""The main job, through a real pty."""
 
 import signal
 
 import pytest
 
+from tests.support.marks import some_always
 from tests.support.records import days_from_now, proposal
 from tests.support.terminal import BACKSPACE, CTRL_C, DOWN, ENTER, ESC
 
@@ -14,32 +15,33 @@ def wave(repo):
     repo.queue.write(*(proposal(name, confidence=value) for name, value in confidences.items()))
 
 
-@pytest.mark.parametrize(
-    ("keys", "accepted", "discarded"),
-    [
-        ("ajad", "ac", "d"),
-        ("aduja", "ac", ""),
-        ("aaaaaaa", "abcd", ""),
-        ("Gakd", "d", "a"),
-        (" j a", "ac", ""),
-        ("++Ay", "ac", ""),
-        ("++Ly", "", "bd"),
-        ("++-Dy", "", "acd"),
-        ("ogjaa", "cd", ""),
-        (f"An{ENTER}A{ENTER}n", "", ""),
-        ("Ayu", "", ""),
-        (f"/banana dad{ENTER}", "", ""),
-        (f"/of-cx{BACKSPACE}{ENTER}aa", "c", ""),
-        (f"xadd a bad{ENTER}a", "b", "a"),
-        ("2ad3ad!ad", "", ""),
-        (f":discard it{ENTER}ya", "b", "a"),
-        ("?adqa", "a", ""),
-        ("\x1b[200~add\x1b[201~", "", ""),
-    ],
-)
-def test_a_burst_does_what_slow_keys_do(repo, screen, keys, accepted, discarded):
+# The keys, and what they accept and discard.
+BURSTS = {
+    "ajad": ("ac", "d"),
+    "aduja": ("ac", ""),
+    "aaaaaaa": ("abcd", ""),
+    "Gakd": ("d", "a"),
+    " j a": ("ac", ""),
+    "++Ay": ("ac", ""),
+    "++Ly": ("", "bd"),
+    "++-Dy": ("", "acd"),
+    "ogjaa": ("cd", ""),
+    f"An{ENTER}A{ENTER}n": ("", ""),
+    "Ayu": ("", ""),
+    f"/banana dad{ENTER}": ("", ""),
+    f"/of-cx{BACKSPACE}{ENTER}aa": ("c", ""),
+    f"xadd a bad{ENTER}a": ("b", "a"),
+    "2ad3ad!ad": ("", ""),
+    f":discard it{ENTER}ya": ("b", "a"),
+    "?adqa": ("a", ""),
+    "\x1b[200~add\x1b[201~": ("", ""),
+}
+
+
+@pytest.mark.parametrize("keys", some_always(BURSTS, *list(BURSTS)[1::2]))
+def test_a_burst_does_what_slow_keys_do(repo, screen, keys):
     screen().press(keys).quit()
-    assert ("".join(repo.learnings.ids), "".join(repo.rejected.ids)) == (accepted, discarded)
+    assert ("".join(repo.learnings.ids), "".join(repo.rejected.ids)) == BURSTS[keys]
 
 
 def test_a_decided_row_stays_and_the_summary_is_left_behind(repo, screen):
@@ -161,7 +163,7 @@ def test_matches_and_marks_in_other_waves_are_counted(repo, screen):
     terminal.press("/about-c").see("1 in other tabs")
 
 
-@pytest.mark.parametrize("key", "ADu")
+@pytest.mark.parametrize("key", some_always("ADu", "A"))
 def test_a_long_question_counts_what_it_does_not_list(repo, screen, key):
     repo.queue.write(*(proposal(f"p{number}") for number in range(130)))
     if key == "u":

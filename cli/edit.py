@@ -22,5 +22,5 @@ def edit_command(id_: str, dry_run: bool, as_json: bool, **values: Any) -> None:
 @options.one_id
 @options.changes
 def redact_command(id_: str, dry_run: bool, as_json: bool) -> None:
-    """Mask a proposal's secrets and personal data, and strip its hidden characters."""
+    """Mask a proposal's secrets, personal data and hidden text."""
     report(options.open_project().queue.redact(id_, dry_run=dry_run), as_json)

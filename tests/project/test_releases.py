@@ -14,8 +14,10 @@ from proposals_tui.store.user.remembered import Remembered
 from proposals_tui.store.user.settings import settings_path
 from tests.support.repo import Repo
 
+RELEASES = sorted(Path(__file__).parents[1].glob("data/releases/*"))
 
-@pytest.fixture(params=sorted(Path(__file__).parents[1].glob("data/releases/*")), ids=lambda path: path.name)
+
+@pytest.fixture(params=RELEASES, ids=lambda path: path.name)
 def release(request, repo, tmp_path):
     copy = Path(shutil.copytree(request.param, tmp_path / "release"))
     shutil.copytree(copy / "project", repo.root, dirs_exist_ok=True)
@@ -43,6 +45,18 @@ def test_every_change_can_be_undone(repo, release):
     assert list(ran.skipped.values()) == ["nothing-to-undo"]
     assert repo.shared_bytes() == Repo(release / "start").shared_bytes()
     assert repo.quarantine.bytes == b""
+
+
+@pytest.mark.parametrize("release", RELEASES[2:], indirect=True, ids=lambda path: path.name)
+def test_its_connection_holds_and_can_be_removed(repo, release):
+    def delivered(session):
+        event = {"hook_event_name": "PostToolUse", "tool_input": {"command": "cat src/pay.py"}}
+        text = json.dumps(event | {"session_id": session, "cwd": str(repo.root)})
+        return "about-delivered" in repo.spawn("hook", "codex", stdin=None, input=text).out
+
+    assert (delivered("s1"), delivered("s2")) == (False, True)
+    repo.run("connect", "codex", "--remove")
+    assert (repo.root / ".codex/hooks.json").read_text() == '{ "hooks": {"Stop": []} }\n'
 
 
 def test_its_settings_and_state_are_in_force(repo, release, configure, screen):

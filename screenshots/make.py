@@ -18,26 +18,28 @@ from proposals_tui.tui.state.replies import Message
 USUAL, SIDE_PANE = (96, 28), (50, 20)
 SCENES = {
     "review": (USUAL, "dark", ""),
+    "fix": ((88, 24), "dark", "f"),
     "compare": ((100, 26), "dark", "c"),
     "edit": ((92, 22), "light", "j e"),
     "learnings": (USUAL, "light", "2 ]"),
-    "history": (USUAL, "dark", "c s a R a d 3"),
+    "history": (USUAL, "dark", "c s f a f a d 3"),
     "problems": (USUAL, "dark", "! r"),
     "side-pane": (SIDE_PANE, "dark", "j"),
 }
 # The keys that lead to each frame, its caption, and its seconds.
 WAVE = (
-    ("", "A wave has ended", 4),
+    ("", "Five lessons wait. The first tells a story before its advice", 5),
     ("enter", "Enter opens the code that it cites", 3),
-    ("escape c", "c compares it with what memory holds", 4),
+    ("escape f", "f puts the advice first, and ties it to its file", 5),
+    ("enter c", "It reverses a stored learning: c compares the two", 5),
     ("s", "s accepts it in the other's place", 3),
-    ("f", "f offers fixes, each with its result", 3),
-    ("enter", "Enter takes the fix", 2),
-    ("a", "a accepts", 3),
-    ("R", "R redacts the password", 2),
-    ("a", "a accepts", 2),
-    ("d", "d discards", 2),
-    ("d", "d discards, and u would undo", 3),
+    ("f", "f ties the next one to its folder", 3),
+    ("a", "a accepts it so", 3),
+    ("f", "f takes the password out", 3),
+    ("a", "a accepts it so. The next one is a repeat", 3),
+    ("d", "d discards it, and u would undo", 3),
+    ("f", "f follows a file that has moved", 3),
+    ("a", "a accepts it so, and the wave is done", 4),
 )
 
 

@@ -98,6 +98,8 @@ class Background:
                         break
                 else:
                     is_over = True
+            if "audit" not in self._done:
+                gc.freeze()  # the first indexes live on too, and a walk through them would hold up a key
             if has_news and (is_over or time.monotonic() - self._painted_at > _BETWEEN_PAINTS_SECONDS):
                 has_news, self._painted_at = False, time.monotonic()
                 self._redraw()

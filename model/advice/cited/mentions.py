@@ -17,7 +17,6 @@ _LONGEST_NAME = 1024
 _TOUCHES_NAMES = "\u0e00-\u0eff\u3040-\u30ff\u3400-\u9fff\uac00-\ud7af\uff66-\uff9f"
 _POSITION = r"(?:(?::L?|#L)(?P<line>[0-9]{1,9})(?:[:C][0-9]+)?(?:[-–]L?(?P<end>[0-9]{1,9}))?(?![0-9]))?"
 _WITHOUT_EXTENSION = r"[A-Z][a-z]{1,12}file|justfile|LICEN[CS]E|README|CHANGELOG|CODEOWNERS|NOTICE|gradlew"
-_SMALL_NAMES = ("justfile", "gradlew")
 _ABBREVIATIONS = frozenset({"e.g", "i.e", "a.k.a", "a.m", "p.m", "z.b", "u.s", "and/or", "n/a", "w/o", "i/o"})
 _PRODUCTS = frozenset(
     f"{name}.js"
@@ -52,7 +51,7 @@ class _Patterns:
         self.plain_name = re.compile(rf"(?P<name>(?:{spaced_letter}|[./\\\u0300-\u036f-])++){_POSITION}")
         self.whole = re.compile(rf"(?P<name>.+?){_POSITION}", re.DOTALL)
         self.unspaced = re.compile(f"[{_TOUCHES_NAMES}]*")
-        self.sign_of_a_file = re.compile(rf"[./\\]|{_WITHOUT_EXTENSION}")
+        self.sign_of_a_file = re.compile(rf"[/\\]|\.\w|{_WITHOUT_EXTENSION}")
         self.quoted = re.compile(r"`([^`\n]{1,300})`|\"([^\"`\n]{1,300})\"")
         self.file = re.compile(rf"(?:\.[0-9]?[A-Za-z][\w-]{{0,30}}|^(?:{_WITHOUT_EXTENSION}))\Z")
         # Not a part of a UUID, a decimal, a file's name or an issue's number.
@@ -105,12 +104,10 @@ def _files(text: str, offset: int) -> Iterator[Mention]:
             span = range(offset + quoted.start(), offset + quoted.end())
             yield Mention(match[0], MentionKind.FILE, match["name"], *_lines(match), span=span)
     seen, end = set(), 0
-    for word in text.split():
+    for word in filter(patterns.sign_of_a_file.search, text.split()):
         start = text.find(word, end)
         end = start + len(word)
-        bare = word.rstrip(".,;:")
-        is_prose = bare.isalpha() and bare.islower() and bare not in _SMALL_NAMES
-        if not is_prose and word not in seen and patterns.sign_of_a_file.search(word):
+        if word not in seen:
             seen.add(word)
             yield from _in_word(word, offset + start)
 

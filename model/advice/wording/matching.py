@@ -19,7 +19,7 @@ _GRAM = 4
 _CAMEL_HUMP = re.compile(r"(?=[A-Z])(?<=[a-z0-9])")
 _ASCII_SEPARATORS = {code: " " for code in range(128) if not chr(code).isalnum()}
 # A search reads the rarest grams first, and stops after this many index entries.
-_ENTRIES_PER_SEARCH = 2_000
+_ENTRIES_PER_SEARCH = 1_000
 _CANDIDATES = 60
 _CACHED_VECTORS = 8_000
 _STRIDE = 3

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from functools import lru_cache
 
 from proposals_tui.model.advice.safety.credentials.values import is_filler, looks_random
 from proposals_tui.model.advice.safety.scanning import Cue, Finding, lazy
@@ -62,6 +63,7 @@ def random_tokens(text: str) -> Iterator[Finding]:
     return filter(None, (_random_token(text, word) for word in _unusual_words(text)))
 
 
+@lru_cache(maxsize=1)  # both scans of a text ask
 def _unusual_words(text: str) -> list[re.Match[str]]:
     return [word for word in _LONG_WORD().finditer(text) if not _NAME_OR_PATH().fullmatch(word[0])]
 

@@ -15,8 +15,10 @@ from proposals_tui.model.records.text import counted, utf16_length
 
 IMPORTED_WAVE = "imported"
 _CONFIDENCE = 0.7  # a note has none
+_REPEATED_START = 48
 _FRONT_MATTER = re.compile(r"\A\s*---[ \t]*\n(?:(.*?)^---[ \t]*$|(.*?)^$)", re.DOTALL | re.MULTILINE)
 _INDEX_ENTRY = re.compile(r"\[[^]]*\]\([^):]+\.md\)")
+_ORIGIN = re.compile(r"From .+?(?=, under “|\.(?: |$))")
 _FROM_CLAUDE = re.compile(r"From Claude's note (.+?\.md)\b")
 
 
@@ -92,9 +94,9 @@ def as_proposal(note: Note, source: str, is_claudes: bool, now: float) -> tuple[
     evidence, lost = _split(
         " ".join(f"{origin} {overflow and 'It goes on:'} {overflow}".split()), LIMITS["evidence"]
     )
-    subject, more = _split(
-        " ".join(note.subject.replace("**", "").split()) or note.text, LIMITS["subject"] - 1
-    )
+    title = " ".join(note.subject.replace("**", "").split()) or note.text
+    # The host's line holds the subject too, so one that only repeats the text must leave room.
+    subject, more = _split(title, _REPEATED_START if note.subject == note.text else LIMITS["subject"] - 1)
     record = {
         "id": note.id,
         "created_at": stamp(now),
@@ -111,6 +113,12 @@ def as_proposal(note: Note, source: str, is_claudes: bool, now: float) -> tuple[
         f", but for {len(lost):,} that stay in the original alone." if lost else ", which agents don't get."
     )
     return record, cut if overflow else ""
+
+
+def evidence_less_origin(line: Line) -> str:
+    """An imported note is not about the file that it was taken from."""
+    found = _ORIGIN.match(line.evidence) if line.wave == IMPORTED_WAVE else None
+    return line.evidence[found.end() :] if found else line.evidence
 
 
 def claudes_note(line: Line) -> str | None:

@@ -40,7 +40,8 @@ def _why_withheld(line: Line, now: float) -> str | None:
 
 
 def text_of_lesson(line: Line) -> str:
-    head = "/".join(filter(None, (line.type, line.subject)))
+    is_repeated = line.insight.replace("**", "").startswith(line.subject.rstrip("…"))
+    head = "/".join(filter(None, (line.type, "" if is_repeated else line.subject)))
     return " ".join(f"- {': '.join(filter(None, (head, line.insight)))}".split())
 
 

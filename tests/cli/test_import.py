@@ -71,3 +71,15 @@ def test_an_unreadable_note_costs_no_other(plain, memory):
     memory("good.md", "Prose without front matter.")
     memory("bad.md", "").write_bytes(b"caf\xe9")
     assert "bad.md: it is not UTF-8" in plain.run("import", code=1).err and len(plain.pending()) == 1
+
+
+def test_a_list_item_is_delivered_once_and_is_not_about_its_list(plain):
+    item = (
+        "**Round with Decimal** in every module that handles money, since floats drift by a cent on splits."
+    )
+    plain.write("lessons.md", f"- {item}\n")
+    plain.run("import", str(plain.root / "lessons.md"))
+    assert plain.run("list", "--details", "--json").json[0]["cites"] == []
+    plain.run("accept", "--all")
+    assert plain.run("recall").out == f"- convention: {item}\n"
+    assert "floats drift by a cent" in plain.run("preview").out

@@ -10,6 +10,7 @@ from weakref import WeakKeyDictionary
 
 from proposals_tui.model.advice.failures import contained
 from proposals_tui.model.records.line import Line
+from proposals_tui.model.records.notes import evidence_less_origin
 
 MOST_MENTIONS = 1000  # in one field, so that hostile text can't ask for a million look-ups
 _LONGEST_NAME = 1024
@@ -74,7 +75,7 @@ def mentions(line: Line) -> list[Mention]:
 
 def _find(line: Line) -> list[Mention]:
     found, offset = [], 0
-    for text in (line.subject, line.insight, line.evidence):
+    for text in (line.subject, line.insight, evidence_less_origin(line)):
         found += _in_text(text, offset)
         offset += len(text)
     for path in line.paths[:MOST_MENTIONS]:

@@ -8,6 +8,7 @@ from typing import NamedTuple
 
 from proposals_tui.model.advice.cited.citations import Cite, CiteState
 from proposals_tui.model.advice.safety.scanning import lazy
+from proposals_tui.model.advice.safety.secrets import masked
 from proposals_tui.model.records.cached import per_line
 from proposals_tui.model.records.line import Line
 
@@ -29,7 +30,8 @@ class CodeName(NamedTuple):
 
 @per_line
 def code_names(line: Line) -> list[CodeName]:
-    """In the order of insight, evidence and subject."""
+    """In the order of insight, evidence and subject. A secret can look like one, and is left out."""
+    line = masked(line)
     text, found = f"{line.insight}\n{line.evidence}\n{line.subject}"[:10_000], dict[str, CodeName]()
     for word in _WORD().finditer(text):
         before, after = text[word.start() - 1 : word.start()], text[word.end() : word.end() + 2]

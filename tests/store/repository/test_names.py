@@ -2,7 +2,7 @@
 
 import pytest
 
-from tests.support.records import learning, proposal
+from tests.support.records import TOKEN, learning, proposal
 
 PAY = "import os\n\nMAX_TRIES = 3\n\n\ndef charge_once(order):\n    key = order.id\n    return key\n"
 
@@ -48,6 +48,15 @@ def test_an_invented_name_is_a_fact_and_no_warning(repo, show):
     repo.git("add", ".")
     shown = show("GitHub wants `verifyHmac()` at src/pay.py:7", file_paths=["src/pay.py"])
     assert (shown["names_not_found"], shown["warnings"]) == (["verifyHmac"], [])
+
+
+def test_a_secret_is_no_name(repo, show):
+    secret = "kq7Xw_9fTz2Lp"
+    assert show(f"Call verifyHmac() with {TOKEN}, and API_KEY={secret}")["names_not_found"] == [
+        "verifyHmac",
+        "API_KEY",
+    ]
+    assert secret not in repo.run("opinion", "--all", "--dry-run").out
 
 
 @pytest.mark.parametrize("committed", [False, True])

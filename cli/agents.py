@@ -29,7 +29,7 @@ def connect_command(agent: str | None, remove: bool, dry_run: bool) -> None:
         report(project.connect(agent, remove=remove, dry_run=dry_run), as_json=False)
     if remove:
         raise click.UsageError(f"Name the agent to remove: {', '.join(AGENTS)}.")
-    found = project.advice.connected
+    found = project.connected()
     print_table([[one, "connected" if one in found else "not connected"] for one in AGENTS])
     if not found:
         say(f"`proposals-tui connect {[*installed_agents(), *AGENTS][0]}` connects one.")

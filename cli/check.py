@@ -65,6 +65,9 @@ def recover_command(everything: bool, dry_run: bool, as_json: bool) -> None:
     result = project.intake.recover(*lines, dry_run=dry_run)
     result.skipped += [Skipped("", SkipCode.UNREADABLE, message) for message in stranded.unreadable]
     if dry_run and not as_json:
-        print_records(snapshot, ((line, line.wave + " ?" * (line.id in stranded.unsure)) for line in lines))
+        print_records(
+            snapshot,
+            ((line, f"{line.wave} ?" if line.id in stranded.unsure else line.wave) for line in lines),
+        )
         result.messages = [f"would recover {counted(len(result.done), 'proposal')}."] if result.done else []
     report(result, as_json)

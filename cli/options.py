@@ -102,7 +102,10 @@ type_ = click.option("--type", "type_", callback=_proposable, metavar="T", help=
 min_confidence: Callable[[Any], Any] = _confidence("--min-confidence", "Only confidence of at least X.")
 below: Callable[[Any], Any] = _confidence("--below", "Only confidence below X.")
 files = click.option(
-    "--files", metavar="A,B", multiple=True, help="The agent's files. Comma-separated, or repeated."
+    "--files",
+    metavar="A,B",
+    multiple=True,
+    help="Files, from the project's root. Comma-separated, or repeated.",
 )
 as_json = click.option("--json", "as_json", is_flag=True, help="Print JSON.")
 dry_run = click.option("--dry-run", is_flag=True, help="Say what would happen, and change nothing.")

@@ -48,7 +48,7 @@ def status_command(exit_code: bool, as_json: bool) -> None:
     else:
         by_wave = wave_counts(waves)
         counts = f"{len(pending)} pending{f' ({by_wave})' if waves else ''}, {counted(problems, 'problem')}"
-        print_lines([counts + f", {elsewhere} elsewhere" * bool(elsewhere), f"in {project.root}"])
+        print_lines([f"{counts}, {elsewhere} elsewhere" if elsewhere else counts, f"in {project.root}"])
     mention_place(project)
     if any(table.fault for table in snapshot.tables.values()):
         mention_problems(snapshot)

@@ -142,6 +142,11 @@ class Project:
 
         return Asking(self.files, snapshot, lines, again=again)
 
+    def connected(self) -> list[str]:
+        from proposals_tui.store.agents.connecting import connected
+
+        return connected(self.root)
+
     def connect(self, agent: str, *, remove: bool = False, dry_run: bool = False) -> Result:
         from proposals_tui.store.agents.connecting import connect
 

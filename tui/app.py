@@ -254,7 +254,7 @@ class ReviewApp(App[None], inherit_bindings=False):
             overruled = self.context.settings.theme
             return Message("For this run only: the settings file names a theme.") if overruled else None
 
-        choices = [Choice(name, "✓" * (name == self.theme), partial(choose, name)) for name in THEMES]
+        choices = [Choice(name, "✓" if name == self.theme else "", partial(choose, name)) for name in THEMES]
         return Picker(self.context, "Theme", choices)
 
     def _greet(self) -> Message:

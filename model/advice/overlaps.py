@@ -62,7 +62,7 @@ def same_subject(case: Case) -> Iterator[Caution]:
         kept = f"{this} ({line.confidence:.2f} against {rival.confidence:.2f})"
     else:
         kept = f"{that} ({rival.confidence:.2f} against {line.confidence:.2f})"
-    message = f"Same type and subject as a learning, so session-orchestrator will keep only {kept}."
+    message = f"Same type and subject as a learning, so session-orchestrator would keep only {kept}."
     yield Caution(WarningCode.SAME_SUBJECT, message, rival)
 
 

@@ -68,9 +68,8 @@ def answer_of(agent: str | list[str], prompt: str, root: Path) -> str:
     with explained(f"run {name}"), TemporaryDirectory() as folder:
         program, *arguments = _command(agent, Path(folder))
         if not (found := program_named(program)):
-            raise NoAnswer(
-                f"{program} is not installed. Put it on PATH, or give its full path in second_opinion."
-            )
+            step = "Correct its path" if "/" in program else "Put it on PATH, or give its full path"
+            raise NoAnswer(f"{program} is not installed. {step} in second_opinion.")
         code, out, err = _run([found, *arguments], prompt, root, Path(folder), name)
     reply = object_in(out) if agent in ("claude", "gemini") else {}
     if code or reply.get("is_error") or reply.get("error"):

@@ -31,8 +31,9 @@ class Confirm(Dialog):
         planned = request.as_planned(plan)
         by_id = {target.id: target for target in request.targets}
         skipped = [skip for skip in plan.skipped if skip.id in by_id]
-        details = [f"{request.label(by_id[s.id])} (left as it is: {s.code})" for s in skipped[:_MOST_LISTED]]
-        details += [f"To {request.verb.lower()}:"] * bool(skipped)
+        details = [f"{request.label(by_id[s.id])} ({s.code})" for s in skipped[:_MOST_LISTED]]
+        if skipped:
+            details = ["Left as they are:", *details, f"To {request.verb.lower()}:"]
         details += [request.label(target) for target in planned.targets[:_MOST_LISTED]]
         question = f"{request.verb} {counted(len(planned.targets), request.noun)}{request.which}?"
         unlisted = sum(max(0, len(some) - _MOST_LISTED) for some in (planned.targets, skipped))

@@ -57,7 +57,7 @@ class Judging:
         if advice.view and advice.opinion and not advice.opinion.doubts:
             drawing.sound_opinion(prose, advice.view, mends, key)
         if advice.nowhere:
-            prose.add(f"In no tracked file: {listed(advice.nowhere)}", prefix=Text("· ", "muted"))
+            prose.add(f"No tracked file has the name {listed(advice.nowhere)}.", prefix=Text("  "))
         is_unread = advisor.is_unread and advice.reach.status not in ("never", "rule")
         if is_unread:
             drawing.nobody_reads(prose, key)
@@ -66,7 +66,8 @@ class Judging:
         drawing.closest_lines(prose, drawing.candidates(advice))
         prose.gap()
         lesson.evidence(prose, line)
-        at_lines = [cite for cite in advice.cites if cite.line and not cite.lacks][:_MOST_EXCERPTS]
+        places = {(cite.path, cite.line): cite for cite in advice.cites if cite.line and not cite.lacks}
+        at_lines = list(places.values())[:_MOST_EXCERPTS]
         for nth, cite in enumerate(at_lines):
             is_plain = (
                 len(advice.cites) == 1 and cite.text in line.evidence and not (cite.was or cite.is_by_name)

@@ -134,7 +134,7 @@ class LearningsPage(Page[Standing]):
     def describe_empty_tab(self, prose: Prose) -> None:
         if self.listing.tab != ATTENTION:
             super().describe_empty_tab(prose)
-        elif self.opened.attention.is_known:
+        elif self.opened.attention.has_seen_all(self.opened.snapshot):
             prose.add("✓ No learning needs attention.", "good")
         else:
             prose.add("Auditing the store…", "muted")

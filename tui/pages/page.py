@@ -178,8 +178,11 @@ class Page(Generic[T]):
     def _step_threshold(self, step: int) -> Reply:
         before = self.listing.threshold
         self.listing.step_threshold(step)
-        at_the_end = "No higher threshold leaves any." if step > 0 else "The threshold hides none."
+        at_the_end = self.top_threshold_message() if step > 0 else "The threshold hides none."
         return Message(at_the_end) if self.listing.threshold == before else None
+
+    def top_threshold_message(self) -> str:
+        return "No higher threshold leaves any."
 
     def _next_order(self) -> Message:
         orders, listing = list(self.listing.orders), self.listing

@@ -54,7 +54,7 @@ class Pairs:
         merge: Callable[[], Reply] = partial(deciding.merge, proposal, learning)
         may_conflict = self._may_conflict(pair)
         if may_conflict:
-            why = [f"{_WOULD_STRENGTHEN} the learning, and drop the proposal's text:", learning.insight]
+            why = [f"{_WOULD_STRENGTHEN} the learning, and drop the proposal's text:", proposal.insight]
             merge = partial(self._asking, "Merge, though they may conflict?", why, merge)
         verb = "revive" if pair.source is Source.EXPIRED else "confirm"
         text = "keep its text" if learning.has_insight else "give it this text"

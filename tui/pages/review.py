@@ -196,6 +196,9 @@ class ReviewPage(Page[State]):
         prose.add(Text.assemble((f"{glyph} {row.item.capitalize()}. ", tone), (onward, "muted")))
         prose.gap()
 
+    def top_threshold_message(self) -> str:
+        return f"{super().top_threshold_message()} {self.context.key(Command.DISCARD_SHOWN)} discards these."
+
     def describe_nothing(self, prose: Prose) -> None:
         root, key = self.project.root, self.context.key
         problems = unusable(self.opened.snapshot, [Role.QUEUE])
@@ -206,7 +209,9 @@ class ReviewPage(Page[State]):
         elif self.project.exists():
             prose.add("Nothing to review.", "title")
             prose.add("Leave this open: proposals appear as agents queue them.")
-            prose.add(f"{key(Command.SET_UP)} connects an agent, or imports the notes that it has.")
+            agents = listed(map(str.title, self.project.connected()))
+            offer = f"Connected: {agents}. {{}} connects another" if agents else "{} connects an agent"
+            prose.add(f"{offer.format(key(Command.SET_UP))}, or imports notes.")
         else:
             prose.add("No project here: found no .orchestrator folder.", "title")
             names = " or ".join(map(str.title, installed_agents())) or "your agent"

@@ -48,6 +48,6 @@ def _offer_agents(context: Context, lines: Sequence[Line]) -> Reply:
 
     options = [Option(f"Ask {one.title()}", describe, partial(choose, one)) for one in installed_agents()]
     if not options:
-        other_way = f"or set second_opinion to a command in {settings_path()}"
+        other_way = f"or set second_opinion to a command in {settings_path()} and start again"
         return Message(f"Found none of {', '.join(AGENTS)}. Install one, {other_way}.", "warn")
     return Menu(context, f"A second opinion on {counted(len(lines), 'lesson')}", options)

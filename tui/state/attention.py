@@ -11,6 +11,7 @@ from proposals_tui.model.records.line import Line
 class Attention:
     def __init__(self) -> None:
         self._audited: dict[Line, list[Caution]] | None = None
+        self._seen: Set[Line] = frozenset()
         self._kept: Set[str] = frozenset()
         self.warnings: dict[Line, list[Caution]] = {}  # a new object whenever it changes
 
@@ -19,8 +20,11 @@ class Attention:
         return self._audited is not None
 
     def take(self, audited: dict[Line, list[Caution]], kept: Set[str], snapshot: Snapshot) -> None:
-        self._audited = audited
+        self._audited, self._seen = audited, set(snapshot.learnings.records)
         self.keep(kept, snapshot)
+
+    def has_seen_all(self, snapshot: Snapshot) -> bool:
+        return self.is_known and self._seen >= set(snapshot.learnings.records)
 
     def keep(self, kept: Set[str], snapshot: Snapshot) -> None:
         self._kept = kept

@@ -65,7 +65,7 @@ def _hint(key: str, words: str) -> Text:
 def key_for_warning(warning: Caution, mends: Mends) -> tuple[Command, str] | None:
     """The key that deals with it, and what that key does."""
     if warning.opinion and warning.opinion.verdict is Judgement.UNTRUE:
-        return Command.OPEN, "opens the code"
+        return (Command.OPEN, "opens the code") if warning.opinion.quote else None
     if warning.opinion and warning.opinion.verdict is Judgement.NOT_A_LESSON:
         return (Command.DISCARD, "discards") if mends.is_pending else (Command.RETIRE, "retires")
     if warning.other or warning.passage:

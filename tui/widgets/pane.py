@@ -79,7 +79,7 @@ class Pane(Canvas):
 
     def _frame_line(self, body: Text, width: int, focused: bool, on_thumb: bool) -> Text:
         side = Text("│", self._frame) if self._frame else EMPTY
-        body = Text.assemble(" " * bool(side), padded(body, width), " ", style="cursor" if focused else "")
+        body = Text.assemble(" " if side else "", padded(body, width), " ", style="cursor" if focused else "")
         return Text.assemble(side, body, ("┃", "accent") if on_thumb else side)
 
     def _thumb(self, length: int, room: int) -> range:

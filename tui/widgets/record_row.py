@@ -47,7 +47,7 @@ def record_row(line: Line, state: Glyph, flag: Glyph, is_open: bool, column: Typ
         cell(
             _short(line.type) if column.is_short else line.type, column.width, "type" if is_open else "muted"
         ),
-        " " * bool(column.width),
+        " " if column.width else "",
         flag,
         " ",
     )

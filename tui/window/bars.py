@@ -122,7 +122,7 @@ def _tabs(page: Page[Any], width: int) -> Text:
             len(labels) < count
         ):
             del labels[max(labels, key=lambda at: abs(at - current))]
-    return Text.assemble("‹" * (0 not in labels), *labels.values(), "›" * (count - 1 not in labels))
+    return Text.assemble("" if 0 in labels else "‹", *labels.values(), "" if count - 1 in labels else "›")
 
 
 def strip(page: Page[Any], width: int) -> list[Text]:

@@ -13,7 +13,9 @@ OLD = learning("old", subject="Seed per worker", insight="Give each test worker 
 
 def test_a_held_accept_asks_and_a_bulk_one_leaves_it(repo, screen):
     repo.queue.write(proposal("leak", evidence=TOKEN), proposal("fine"))
-    terminal = screen().see("! about-leak", "credential").press("A").see("about-leak (left as it is: secret)")
+    terminal = (
+        screen().see("! about-leak", "credential").press("A").see("Left as they are", "about-leak (secret)")
+    )
     terminal.press("y").see("Accepted", "stays pending")
     assert repo.pending() == ["leak"]
     terminal.press(f"a{ENTER}").see("Accept anyway?").press("nR").see("<redacted>", "rotate").press(

@@ -147,7 +147,7 @@ def test_a_bulk_accept_leaves_and_names_what_wants_a_look(repo, screen):
         proposal("fine"),
         proposal("home", evidence="/Users/" + "mkeller/x"),
     )
-    terminal = screen().press("A").see("Accept 1 proposal?", "again (left as it is: discarded-before)")
+    terminal = screen().press("A").see("Accept 1 proposal?", "again (discarded-before)")
     terminal.press("y").see("“about-home” (personal)").press("*a").see("2 left as they were").quit()
     assert repo.learnings.ids == ["fine"]
 

@@ -42,10 +42,21 @@ def test_the_keys_that_follow_from_a_doubt(repo, screen, judge):
     )
     terminal.press(ENTER).see("limit.py:81").press(ESC).lose("Cited")
     terminal.press("jc").see("✦ conflicts", "about-old").press("m").see("though they may conflict?")
+    assert proposal("against")["insight"][:15] in terminal.text.partition("drop the")[2]
+    assert learning("old")["insight"][:15] not in terminal.text.partition("drop the")[2]
     terminal.press("n").see("Compare").press("qjx").see("Discard with a note").press(ENTER).see("Discarded")
-    terminal.press("A").see("left as it is: opinion").press("y").quit()
+    terminal.press("A").see("about-false (opinion)").press("y").quit()
     assert repo.pending() == ["false", "against"]
     assert repo.rejected.records[0]["_rejected_note"] == "[b]Only[/b] a diary."
+
+
+def test_an_unconfirmed_doubt_offers_no_code_and_attention_waits_for_the_audit(repo, screen, judge):
+    repo.queue.write(proposal("false"))
+    judge.replies([opinion("false", "untrue", quote={"path": "none.py", "line": 1, "text": "x"})])
+    terminal = screen().press("i").see("otherwise (unconfirmed)")
+    assert "Enter" not in terminal.text
+    terminal.press("a2]").see("Attention 1")
+    assert b"No learning needs" not in terminal.output
 
 
 def test_cleaning_a_store_asks_before_a_large_batch(repo, screen, judge):

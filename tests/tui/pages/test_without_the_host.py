@@ -18,6 +18,13 @@ def test_from_no_project_to_a_delivered_lesson(plain, screen, memory, judge):
     terminal.see("1 time, last just now").press("w").see("It gets this learning", "Always charge once.")
 
 
+def test_an_empty_queue_says_who_is_connected_and_a_lone_proposal_how_to_clear_it(plain, screen):
+    plain.run("connect", "codex")
+    terminal = screen().see("Connected: Codex. S connects another")
+    plain.queue.write(proposal("weak", confidence=0.55))
+    terminal.see("about-weak").press("+").see("D discards these")
+
+
 def test_beside_the_host_the_cut_still_applies(repo, screen):
     repo.run("connect", "codex")
     repo.queue.write(proposal("a", insight="Word after word. " * 20))

@@ -9,6 +9,7 @@ from collections.abc import Awaitable, Callable
 from contextlib import suppress
 
 from textual import events
+from textual._styles_cache import StylesCache
 from textual.app import App
 from textual.errors import NoWidget
 from textual.message import Message as Event
@@ -164,6 +165,8 @@ class DialogSlot:
         if self.current and (dialog or not self.current.is_open):
             self.current = None
             await self._app.pop_screen()
+            # Textual's cache would keep the drawn lines of the last 1,024 widgets, some 170 MB.
+            StylesCache.get_inner_outer.cache_clear()
         if dialog:
             await self._app.push_screen(dialog)
             self.current = dialog

@@ -57,7 +57,7 @@ def sample(groups, runs):
 
 def rows(medians):
     for name, baseline, most in RATIOS:
-        if name in medians:
+        if name in medians and baseline in medians:
             ratio, against = medians[name] / medians[baseline], f"{baseline}: {medians[baseline]:.0f} ms"
             yield [name, f"{medians[name]:.0f} ms", against, f"{ratio:.2f}×", f"{most}×"], ratio <= most
     for name, most, unit in LIMITS:

@@ -52,7 +52,7 @@ class _Patterns:
         self.plain_name = re.compile(rf"(?P<name>(?:{spaced_letter}|[./\\\u0300-\u036f-])++){_POSITION}")
         self.whole = re.compile(rf"(?P<name>.+?){_POSITION}", re.DOTALL)
         self.unspaced = re.compile(f"[{_TOUCHES_NAMES}]*")
-        self.sign_of_a_file = re.compile(rf"[/\\]|\.\w|{_WITHOUT_EXTENSION}")
+        self.sign_of_a_file = re.compile(rf"[/\\]|\.\d?[^\W\d]|{_WITHOUT_EXTENSION}")
         self.quoted = re.compile(r"`([^`\n]{1,300})`|\"([^\"`\n]{1,300})\"")
         self.file = re.compile(rf"(?:\.[0-9]?[A-Za-z][\w-]{{0,30}}|^(?:{_WITHOUT_EXTENSION}))\Z")
         # Not a part of a UUID, a decimal, a file's name or an issue's number.

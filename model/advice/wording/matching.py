@@ -2,8 +2,8 @@
 
 import re
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Iterator, Sequence
-from functools import cache, lru_cache
+from collections.abc import Callable, Mapping, Sequence, Sized
+from functools import cache, lru_cache, partial
 from itertools import chain, islice, repeat
 from math import fsum, hypot, log
 from sys import intern
@@ -59,9 +59,24 @@ def _grams(text: str) -> tuple[str, ...]:
     return tuple(chain.from_iterable(map(_grams_of_word, words)))
 
 
+@lru_cache(maxsize=1)
+def _weighing(texts: int) -> Callable[[int, int], float]:
+    """A gram's weight, from how often a text repeats it and how many of the texts hold it."""
+    return cache(
+        lambda repeats, holders: (1 + log(repeats)) * log((texts + _IMAGINED_TEXTS) / (holders or 1))
+    )
+
+
 class _Vector(NamedTuple):
     weights: dict[str, float]
     length: float
+
+
+def _weigh(holders: Mapping[str, Sequence[str]], texts: Sized, text: str) -> _Vector:
+    counts = Counter(_grams(text))
+    held = map(len, map(holders.get, counts, repeat(())))
+    weights = list(map(_weighing(len(texts)), counts.values(), held))
+    return _Vector(dict(zip(counts, weights, strict=True)), hypot(*weights) or 1.0)
 
 
 class TextIndex:
@@ -73,8 +88,8 @@ class TextIndex:
     def __init__(self) -> None:
         self.sizes: dict[str, int] = {}  # of each text, in distinct grams
         self._holders: defaultdict[str, list[str]] = defaultdict(list)
-        self._vector = lru_cache(maxsize=_CACHED_VECTORS)(self._weigh)
-        self._weight = cache(self._weight_of)
+        # Not a method: a cycle would keep a replaced index in memory, since collections pass over it.
+        self._vector = lru_cache(maxsize=_CACHED_VECTORS)(partial(_weigh, self._holders, self.sizes))
 
     def add(self, text: str) -> None:
         distinct = set(_grams(text))
@@ -82,20 +97,9 @@ class TextIndex:
         for holders in map(self._holders.__getitem__, distinct):
             holders.append(text)
 
-    def _holders_of(self, grams: Iterable[str]) -> Iterator[Sequence[str]]:
-        return map(self._holders.get, grams, repeat(()))
-
-    def _weight_of(self, repeats: int, holders: int) -> float:
-        return (1 + log(repeats)) * log((len(self.sizes) + _IMAGINED_TEXTS) / (holders or 1))
-
-    def _weigh(self, text: str) -> _Vector:
-        counts = Counter(_grams(text))
-        weights = list(map(self._weight, counts.values(), map(len, self._holders_of(counts))))
-        return _Vector(dict(zip(counts, weights, strict=True)), hypot(*weights) or 1.0)
-
     def candidates(self, text: str) -> list[str]:
         """The texts that share the most rare grams with this one, roughly best first."""
-        rarest = sorted(self._holders_of(self._vector(text).weights), key=len)
+        rarest = sorted(map(self._holders.get, self._vector(text).weights, repeat(())), key=len)
         if sum(map(len, rarest[: len(rarest) // 2])) > _ENTRIES_PER_SEARCH:
             rarest = rarest[::_STRIDE]  # the grams of one word lead to the same texts, so read more words
         hits = Counter(islice(chain.from_iterable(rarest), _ENTRIES_PER_SEARCH))

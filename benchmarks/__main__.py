@@ -68,7 +68,7 @@ def rows(medians):
 def main():
     parser = argparse.ArgumentParser(prog="python -m benchmarks", description=__doc__)
     parser.add_argument("--only", choices=GROUPS, action="append")
-    parser.add_argument("--runs", type=int, default=5)
+    parser.add_argument("--runs", type=int, default=3)
     arguments = parser.parse_args()
     programs.install()
     table = list(rows(sample(arguments.only or GROUPS, arguments.runs)))

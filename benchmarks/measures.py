@@ -15,6 +15,7 @@ from proposals_tui.store import Project
 from proposals_tui.store.disk.paths import LOCK
 
 _KEYS = 7
+_STARTS = 5
 _BETWEEN_KEYS = 0.3
 
 
@@ -33,8 +34,9 @@ def _whole_process(*arguments, program=PROGRAM, event=None):
 def starting(scratch):
     for size, counts in SIZES.items():
         root = fresh_project(scratch, *counts)
-        yield "floor", _first_frame(FLOOR, "floorword")
-        yield f"first frame, {size}", _first_frame([PROGRAM, "--root", root], insight_mark(0))
+        for _ in range(_STARTS):
+            yield "floor", _first_frame(FLOOR, "floorword")
+            yield f"first frame, {size}", _first_frame([PROGRAM, "--root", root], insight_mark(0))
 
 
 def _median_press(program, key, word_after):

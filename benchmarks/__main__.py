@@ -62,7 +62,7 @@ def rows(medians):
             yield [name, f"{medians[name]:.0f} ms", against, f"{ratio:.2f}×", f"{most}×"], ratio <= most
     for name, most, unit in LIMITS:
         if name in medians:
-            yield [name, f"{medians[name]:.3g} {unit}", "", "", f"{most} {unit}"], medians[name] <= most
+            yield [name, f"{round(medians[name], 1):g} {unit}", "", "", f"{most} {unit}"], medians[name] <= most
 
 
 def main():

@@ -61,8 +61,8 @@ def rows(medians):
             ratio, against = medians[name] / medians[baseline], f"{baseline}: {medians[baseline]:.0f} ms"
             yield [name, f"{medians[name]:.0f} ms", against, f"{ratio:.2f}×", f"{most}×"], ratio <= most
     for name, most, unit in LIMITS:
-        if name in medians:
-            yield [name, f"{round(medians[name], 1):g} {unit}", "", "", f"{most} {unit}"], medians[name] <= most
+        if (median := medians.get(name)) is not None:
+            yield [name, f"{round(median, 1):g} {unit}", "", "", f"{most} {unit}"], median <= most
 
 
 def main():

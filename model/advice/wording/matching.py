@@ -2,7 +2,7 @@
 
 import re
 from collections import Counter, defaultdict
-from collections.abc import Callable, Mapping, Sequence, Sized
+from collections.abc import Mapping, Sequence, Sized
 from functools import cache, lru_cache, partial
 from itertools import chain, islice, repeat
 from math import fsum, hypot, log
@@ -59,12 +59,10 @@ def _grams(text: str) -> tuple[str, ...]:
     return tuple(chain.from_iterable(map(_grams_of_word, words)))
 
 
-@lru_cache(maxsize=1)
-def _weighing(texts: int) -> Callable[[int, int], float]:
-    """A gram's weight, from how often a text repeats it and how many of the texts hold it."""
-    return cache(
-        lambda repeats, holders: (1 + log(repeats)) * log((texts + _IMAGINED_TEXTS) / (holders or 1))
-    )
+@lru_cache(maxsize=30_000)
+def _weight(repeats: int, holders: int, texts: int) -> float:
+    """Of a gram, from how often a text repeats it and how many of the texts hold it."""
+    return (1 + log(repeats)) * log((texts + _IMAGINED_TEXTS) / (holders or 1))
 
 
 class _Vector(NamedTuple):
@@ -75,7 +73,7 @@ class _Vector(NamedTuple):
 def _weigh(holders: Mapping[str, Sequence[str]], texts: Sized, text: str) -> _Vector:
     counts = Counter(_grams(text))
     held = map(len, map(holders.get, counts, repeat(())))
-    weights = list(map(_weighing(len(texts)), counts.values(), held))
+    weights = list(map(_weight, counts.values(), held, repeat(len(texts))))
     return _Vector(dict(zip(counts, weights, strict=True)), hypot(*weights) or 1.0)
 
 

@@ -143,6 +143,7 @@ class Project:
         return Asking(self.files, snapshot, lines, again=again)
 
     def connected(self) -> list[str]:
+        """As `advice.connected`, for a first frame or a command that need not load the advice."""
         from proposals_tui.store.agents.connecting import connected
 
         return connected(self.root)

@@ -209,9 +209,10 @@ class ReviewPage(Page[State]):
         elif self.project.exists():
             prose.add("Nothing to review.", "title")
             prose.add("Leave this open: proposals appear as agents queue them.")
-            agents = listed(map(str.title, self.project.connected()))
-            offer = f"Connected: {agents}. {{}} connects another" if agents else "{} connects an agent"
-            prose.add(f"{offer.format(key(Command.SET_UP))}, or imports notes.")
+            if agents := listed(map(str.title, self.project.connected())):
+                prose.add(f"Connected: {agents}. {key(Command.SET_UP)} connects another, or imports notes.")
+            else:
+                prose.add(f"{key(Command.SET_UP)} connects an agent, or imports notes.")
         else:
             prose.add("No project here: found no .orchestrator folder.", "title")
             names = " or ".join(map(str.title, installed_agents())) or "your agent"

@@ -124,6 +124,9 @@ class ReviewApp(App[None], inherit_bindings=False):
         elif any(isinstance(one, Piece) and "ctrl+c" in one.keys for one in event.events):
             self._leave()
         else:
+            if self._is_popup and event.longest_silence < _POPUP_PAUSE_SECONDS:
+                # On a busy machine keys are read late, which would pass for a pause in typing.
+                self._keys.typeahead.drop(_POPUP_PAUSE_SECONDS)
             for one in event.events:
                 self._taker.receive(one)
 

@@ -4,7 +4,6 @@ import os
 import shutil
 import subprocess
 import sys
-import time
 from itertools import count
 from pathlib import Path
 from uuid import uuid4
@@ -64,8 +63,8 @@ def test_the_popup(host, repo, home, tmux):
         return "from-the-host" in terminal.text
 
     terminal.until(end_waves_until_it_opens)
-    time.sleep(1.5)
-    terminal.press("a").see("Accepted").press("q").lose("from-the-host")
+    terminal.insist("2", "No learnings yet")
+    terminal.press("1a").see("Accepted").press("q").lose("from-the-host")
     assert [record["subject"] for record in host.learnings(repo)] == ["from-the-host"]
 
 

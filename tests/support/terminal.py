@@ -10,7 +10,7 @@ import struct
 import subprocess
 import termios
 import time
-from contextlib import suppress
+from contextlib import contextmanager, suppress
 
 import pyte
 
@@ -93,6 +93,28 @@ class Terminal:
         """In one piece."""
         os.write(self._pty, keys.encode(errors="surrogateescape"))
         return self
+
+    @contextmanager
+    def typing(self, key):
+        """Ten times a second, from a process so idle that a busy machine won't hold it up."""
+        script = 'while printf %s "$0"; do sleep 0.1; done'
+        with subprocess.Popen(["sh", "-c", script, key], stdout=self._pty) as typist:
+            try:
+                yield self
+            finally:
+                typist.kill()
+
+    def insist(self, key, text):
+        """For a harmless key that may be ignored: presses it again after each pause, until the text shows."""
+
+        def has_counted():
+            if text in self.text:
+                return True
+            if not self._read(1.5):
+                self.burst(key)
+            return False
+
+        return self.burst(key).until(has_counted, f"{key!r} to count")
 
     def click_on(self, text):
         y, row = next((y, row) for y, row in enumerate(self.rows, 1) if text in row)

@@ -60,7 +60,8 @@ class TerminalDriver(LinuxDriver):
         self._reports = XTermParser()
         self._keys: list[str] = []
         self._events: list[Message] = []
-        self._first_key_at = self._read_at = 0.0
+        self._first_key_at = self._read_at = time.monotonic()
+        self._longest_silence = 0.0
         self.pressed_at = 0.0  # known before the event loop has heard of the key or click
 
     def write(self, data: str) -> None:
@@ -73,7 +74,8 @@ class TerminalDriver(LinuxDriver):
         framer = Framer()
         self._keys = []
         while not self.exit_event.is_set():
-            if select.select([self.fileno], [], [], _PIECE_GAP_SECONDS if self._keys else _IDLE_SECONDS)[0]:
+            began, wait = time.monotonic(), _PIECE_GAP_SECONDS if self._keys else _IDLE_SECONDS
+            if select.select([self.fileno], [], [], wait)[0]:
                 if not (data := self._read()):
                     self.process_message(Ended(128 + signal.SIGHUP))
                     return
@@ -82,13 +84,14 @@ class TerminalDriver(LinuxDriver):
                     len(set(self._keys)) == 1 or self._read_at - self._first_key_at > _LONGEST_PIECE_SECONDS
                 )
             else:
+                self._longest_silence = max(self._longest_silence, began + wait - self._read_at)
                 if framer.patience and time.monotonic() - self._read_at >= framer.patience:
                     self._take(framer.give_up())
                 is_whole = True
             if is_whole:
                 self._end_piece()
             if self._events and not self._keys:
-                self.process_message(Arrived(self._events))
+                self.process_message(Arrived(self._events, self._longest_silence))
                 self._events = []
 
     def _read(self) -> bytes:

@@ -1,5 +1,6 @@
 """The names of keys, and dropping the keys typed ahead of a refusal."""
 
+import math
 import re
 import time
 from collections import deque
@@ -49,9 +50,10 @@ class Piece(Event):
 class Arrived(Event):
     """The keys, pastes and clicks of one read, in their order."""
 
-    def __init__(self, events: list[Message]) -> None:
+    def __init__(self, events: list[Message], longest_silence: float = math.inf) -> None:
         super().__init__()
         self.events = events
+        self.longest_silence = longest_silence  # of the terminal so far, in seconds
 
 
 def keys_of_text(text: str) -> list[str]:

@@ -1,8 +1,10 @@
 """Only a person's key decides. Through a real pty, with many inputs to one process."""
 
 import shlex
+import signal
 import sys
 import time
+from contextlib import closing
 
 import pytest
 
@@ -146,14 +148,18 @@ def test_esc_in_the_form_keeps_what_was_typed(repo, screen):
     assert repo.queue.records == [proposal("a", subject="about-a again")]
 
 
-def test_a_popup_takes_no_key_until_typing_has_paused(repo, screen):
-    terminal = screen("--popup")
-    for key in "a dad had a day":
-        terminal.burst(key)
-        time.sleep(0.1)
-    assert repo.pending() == list("abcdef")
-    time.sleep(1.2)
-    terminal.press("a").see("Accepted “about-a”")
+def test_a_popup_takes_no_key_until_typing_has_paused_even_if_it_is_starved(repo):
+    # A call through PyDLL keeps the interpreter lock, so the thread that reads keys stands still too.
+    script = (
+        "import ctypes, signal, proposals_tui.cli.main as c;"
+        "signal.signal(signal.SIGUSR1, lambda *_: ctypes.PyDLL(None).usleep(1_500_000)); c.main()"
+    )
+    with closing(Terminal(["--popup"], cwd=repo.root, program=(sys.executable, "-c", script))) as terminal:
+        with terminal.typing("a"):
+            terminal.see("Keys are ignored").process.send_signal(signal.SIGUSR1)
+            time.sleep(2)
+        terminal.insist("2", "Active").press("1d").quit()
+    assert (repo.learnings.ids, repo.rejected.ids) == ([], ["a"])
 
 
 def test_clicks_and_keys_keep_their_order(repo, screen):

@@ -80,6 +80,7 @@ class Terminal:
         return self
 
     def see(self, *texts):
+        """After keys, name a text that they bring: one that was there already waits for nothing."""
         return self.until(lambda: all(text in self.text for text in texts), repr(texts))
 
     def lose(self, text):

@@ -87,7 +87,8 @@ def test_a_newer_journal_is_read_around_and_never_written(accepted, screen):
     assert (accepted.pending(), accepted.problems()) == (["a", "c"], ["journal"])
     assert json.loads(accepted.run("history", "--json").out)[0]["id"] == "b"
     assert "newer proposals-tui" in accepted.run("accept", "a", code=1).err
-    screen().see("about-a").press("a").see("newer proposals-tui").quit()
+    terminal = screen().see("about-a", "newer proposals-tui").press("0").lose("newer proposals-tui")
+    terminal.press("a").see("newer proposals-tui").quit()
     assert accepted.all_bytes() == before
 
 

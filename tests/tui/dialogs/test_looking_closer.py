@@ -111,7 +111,7 @@ def test_the_preview_and_the_form_complete_paths(repo, screen, commit):
     terminal = screen().see("const line42").press("w").see("does not get this", "any task: 4 of at most 4")
     terminal.press(f"{TAB}the gateway was slow and several charges timed out").see("▸ convention/about-p")
     terminal.press(ESC).lose("any task").press(f"e{TAB * 5}{CTRL_U}src/p").see("Tab src/pay/")
-    terminal.press(TAB * 2).see("Agents working on").press(ENTER).quit()
+    terminal.press(TAB * 2).see("Agents working on src/pay/retry.ts").press(ENTER).quit()
     assert repo.queue.records[0]["file_paths"] == ["src/pay/retry.ts"]
 
 
@@ -148,7 +148,8 @@ def test_a_bulk_accept_leaves_and_names_what_wants_a_look(repo, screen):
         proposal("home", evidence="/Users/" + "mkeller/x"),
     )
     terminal = screen().press("A").see("Accept 1 proposal?", "again (discarded-before)")
-    terminal.press("y").see("“about-home” (personal)").press("*a").see("2 left as they were").quit()
+    terminal.press("y").see("“about-home” (personal)").press("*").lose("left as they were")
+    terminal.press("a").see("2 left as they were").quit()
     assert repo.learnings.ids == ["fine"]
 
 

@@ -83,7 +83,7 @@ def test_unknown_sequences_and_bad_bytes_are_dropped_whole(repo, screen):
 def test_y_answers_only_as_the_next_key(repo, screen):
     terminal = screen()
     for between in ("w", ENTER, " ", "a", pasted("y"), "yes please"):
-        terminal.burst("D").see("Discard 6 proposals?").burst(between).lose("y yes").burst("y")
+        terminal.burst("D").see("Discard 6 proposals?", "y yes").burst(between).lose("y yes").burst("y")
     terminal.press(f"{APART}Aj{DOWN}ky").quit()
     assert (repo.rejected.ids, repo.learnings.ids) == ([], list("abcdef"))
 

@@ -85,7 +85,7 @@ def test_text_is_shown_literally_and_columns_stay_aligned(repo, screen, size, en
         terminal.see(f"│ {subject}").press("j")
         framed = [y for y, row in enumerate(terminal.rows) if row.startswith("│")]
         assert {terminal.screen.buffer[y][size[0] - 1].data for y in framed} <= {"│", "┃"}
-    terminal.press("D").see("[/api/x]").press("y3").see("All 5", "discarded").quit()
+    terminal.press("D").see("y yes", "[/api/x]").press("y3").see("All 5", "discarded").quit()
     assert "\u202e".encode() not in terminal.output and b"\x1b[2Jb" not in terminal.output
     assert (b"38;2;" in terminal.output) == (not env)
 

@@ -40,7 +40,7 @@ def test_the_keys_that_follow_from_a_doubt(repo, screen, judge):
     terminal = (
         screen().press("i").see("doubts 3 of 4", "✦ about-false", "✧ about-fine", "code says otherwise")
     )
-    terminal.press(ENTER).see("limit.py:81").press(ESC).lose("Cited")
+    terminal.press(ENTER).see("Cited", "│ limit.py:81").press(ESC).lose("Cited")
     terminal.press("jc").see("✦ conflicts", "about-old").press("m").see("though they may conflict?")
     assert proposal("against")["insight"][:15] in terminal.text.partition("drop the")[2]
     assert learning("old")["insight"][:15] not in terminal.text.partition("drop the")[2]

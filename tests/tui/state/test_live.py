@@ -32,7 +32,7 @@ def test_a_key_decides_nothing_if_its_proposal_is_gone_or_changed(repo, screen, 
         repo.queue.write(*[proposal("a", insight="Swapped")] * (change == "changed"), *map(proposal, "bc"))
     if noticed:
         terminal.see(change)
-    terminal.press("a").see("“about-a”", change).quit()
+    terminal.press("a").see("“about-a”", change).insist("2", "No learnings yet").quit()
     assert repo.learnings.ids == []
 
 

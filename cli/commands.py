@@ -20,7 +20,13 @@ _TASKS = {
         "decide": "accept discard merge undo",
         "edit": "edit redact",
     },
-    "Work with agents": {"agents": "connect import recall mcp hook", "propose": "propose schema"},
+    "Work with agents": {
+        "connect": "connect",
+        "importing": "import",
+        "recall": "recall",
+        "agents": "mcp hook",
+        "propose": "propose schema",
+    },
     "Look after the store": {
         "learnings": "learnings",
         "audit": "audit preview",

@@ -1,0 +1,25 @@
+"""recall: printing the learnings on a topic."""
+
+import click
+
+from proposals_tui.cli import options
+from proposals_tui.cli.output import mention_place, print_json, print_lines, say
+from proposals_tui.model.records.editing import split_paths
+from proposals_tui.store.agents.lessons import recalled
+
+
+@click.command("recall")
+@click.argument("words", nargs=-1)
+@options.files
+@options.reads
+def recall_command(words: tuple[str, ...], files: tuple[str, ...], as_json: bool) -> None:
+    """Print the learnings on a topic or on files, whole."""
+    project = options.open_project()
+    lines = project.recall(" ".join(words), split_paths(files))
+    if as_json:
+        print_json([line.record for line in lines])
+    else:
+        print_lines(map(recalled, lines))
+    if not lines:
+        say("No learning bears on that.")
+        mention_place(project)

@@ -15,8 +15,8 @@ from proposals_tui.cli.output import (
 from proposals_tui.cli.progress import counting
 from proposals_tui.model.advice.safety.secrets import masked
 from proposals_tui.model.files.snapshot import resolve
-from proposals_tui.model.records.editing import split_paths
 from proposals_tui.model.records.text import counted, shortened
+from proposals_tui.model.records.triggers import split_list
 from proposals_tui.store.agents.briefing import Lesson, at_start, wave_of
 from proposals_tui.store.user.agents import AGENTS
 
@@ -69,7 +69,7 @@ def preview_command(
     project = options.open_project()
     snapshot = project.files.begin(dry_run=True)
     proposal = None if with_ is None else resolve(with_, snapshot.pending_by_id, "pending proposal")
-    picks, added = project.advice.preview(snapshot, split_paths(files), task, proposal, agent)
+    picks, added = project.advice.preview(snapshot, split_list(files), task, proposal, agent)
     if as_json:
         print_json([pick.to_json() for pick in picks])
     elif agent and not files:

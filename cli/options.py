@@ -130,6 +130,8 @@ fields: Callable[[Any], Any] = stacked(
     click.option("--evidence", metavar="TEXT", help="Up to 5000 characters."),
     click.option("--confidence", metavar="X", help="From 0 to 1."),
     click.option("--file-paths", metavar="PATHS", multiple=True, help="Comma-separated, or repeated."),
+    click.option("--file-globs", metavar="A,B", multiple=True, help="Patterns as in .gitignore, up to 20."),
+    click.option("--cues", metavar="A,B", multiple=True, help="Phrases that bring it up, up to 8."),
 )
 corrections: Callable[[Any], Any] = stacked(
     fields,
@@ -143,7 +145,7 @@ corrections: Callable[[Any], Any] = stacked(
 
 
 def selected(ids: tuple[str, ...], everything: bool, **given: Any) -> "tuple[tuple[str, ...], Filter]":
-    """The ids, or else the filter, from what `selection` collected."""
+    """Returns the ids and the filter that `selection` collected. Only one of the two may be given."""
     from proposals_tui.model.records.filters import Filter
 
     chosen = Filter(given["wave"], given["type_"], given["min_confidence"], given["below"])
@@ -153,16 +155,29 @@ def selected(ids: tuple[str, ...], everything: bool, **given: Any) -> "tuple[tup
 
 
 def given_fields(values: dict[str, Any]) -> dict[str, Any]:
-    """The record fields that `fields` collected, in the schema's order."""
-    from proposals_tui.model.records.editing import EDITABLE, number_or_text, split_paths
+    """Returns the record fields that `fields` collected, in the schema's order."""
+    from proposals_tui.model.records.editing import EDITABLE, number_or_text
+    from proposals_tui.model.records.triggers import split_list, without_braces
 
-    readers: dict[str, Callable[[Any], Any]] = {"confidence": number_or_text, "file_paths": split_paths}
+    readers: dict[str, Callable[[Any], Any]] = {
+        "confidence": number_or_text,
+        "file_paths": split_list,
+        "file_globs": lambda given: without_braces(split_list(given)),
+        "cues": split_list,
+    }
     return {name: readers.get(name, str)(values[name]) for name in EDITABLE if values[name] not in (None, ())}
 
 
 def correction(values: dict[str, Any]) -> dict[str, Any]:
-    """The arguments of an edit, from what `corrections` collected."""
-    given = {"fields": given_fields(values), "cited_paths": values["cited_paths"], "lead": values["lead"]}
+    """Returns the arguments of an edit, from what `corrections` collected. Its paths may hold globs."""
+    from proposals_tui.model.records.triggers import Triggers, without_braces
+
+    fields = given_fields(values)
+    typed = Triggers.typed(fields.get("file_paths", []))
+    if typed.globs:
+        fields["file_paths"] = typed.paths
+        fields["file_globs"] = without_braces(typed.globs + fields.get("file_globs", []))
+    given = {"fields": fields, "cited_paths": values["cited_paths"], "lead": values["lead"]}
     if not any(given.values()):
         raise click.UsageError("Give a field to change, such as --subject TEXT.")
     return given

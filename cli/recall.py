@@ -4,7 +4,7 @@ import click
 
 from proposals_tui.cli import options
 from proposals_tui.cli.output import mention_place, print_json, print_lines, say
-from proposals_tui.model.records.editing import split_paths
+from proposals_tui.model.records.triggers import split_list
 from proposals_tui.store.agents.lessons import recalled
 
 
@@ -15,7 +15,7 @@ from proposals_tui.store.agents.lessons import recalled
 def recall_command(words: tuple[str, ...], files: tuple[str, ...], as_json: bool) -> None:
     """Print the learnings on a topic or on files, whole."""
     project = options.open_project()
-    lines = project.recall(" ".join(words), split_paths(files))
+    lines = project.recall(" ".join(words), split_list(files))
     if as_json:
         print_json([line.record for line in lines])
     else:

@@ -43,8 +43,15 @@ def type_of(record: Record) -> str:
 
 
 def paths_of(record: Record) -> list[str]:
-    paths = record.get(key_for(record, "file_paths")) or []
-    return [path for path in (paths if isinstance(paths, list) else [paths]) if isinstance(path, str)]
+    return strings_of(record, key_for(record, "file_paths"))
+
+
+def strings_of(record: Record, key: str) -> list[str]:
+    """Returns the strings in the list under this key. A lone string counts as a list of one."""
+    values = record.get(key) or []
+    if not isinstance(values, list):
+        values = [values]
+    return [value for value in values if isinstance(value, str)]
 
 
 def confidence_of(record: Record) -> float | None:

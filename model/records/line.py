@@ -11,6 +11,7 @@ from proposals_tui.model.records.clock import parse_time
 from proposals_tui.model.records.identity import content_hash, for_search
 from proposals_tui.model.records.jsonline import Fault, Record
 from proposals_tui.model.records.text import shortened
+from proposals_tui.model.records.triggers import Triggers
 from proposals_tui.model.records.validation import faults_of
 
 _PLAIN_ID = re.compile(rb'{"id":"([\w-]+)"')
@@ -96,6 +97,23 @@ class Line:
     @property
     def paths(self) -> list[str]:
         return fields.paths_of(self.record)
+
+    @property
+    def globs(self) -> list[str]:
+        return fields.strings_of(self.record, "file_globs")
+
+    @property
+    def cues(self) -> list[str]:
+        return fields.strings_of(self.record, "cues")
+
+    @property
+    def triggers(self) -> Triggers:
+        return Triggers(self.paths, self.globs, self.cues)
+
+    @property
+    def replaces(self) -> str:
+        """Returns the id of the learning that this record corrects, or else nothing."""
+        return fields.as_text(self.record.get("replaces"))
 
     @property
     def label(self) -> str:

@@ -8,13 +8,14 @@ from textual.containers import VerticalScroll
 from textual.widget import Widget
 from textual.widgets import TextArea
 
-from proposals_tui.model.records.editing import EDITABLE, number_or_text, split_paths, with_fields
+from proposals_tui.model.records.editing import number_or_text, with_fields
 from proposals_tui.model.records.fields import as_text
 from proposals_tui.model.records.jsonline import Record
 from proposals_tui.model.records.learning_types import PROPOSABLE_TYPES
 from proposals_tui.model.records.limits import LIMITS
 from proposals_tui.model.records.line import Line
 from proposals_tui.model.records.text import restore_escapes, utf16_length, visible
+from proposals_tui.model.records.triggers import Triggers, split_list
 from proposals_tui.tui.dialogs.dialog import Dialog, Handler, Reply
 from proposals_tui.tui.dialogs.path_completion import PathCompletion
 from proposals_tui.tui.input.commands import Command
@@ -25,9 +26,13 @@ from proposals_tui.tui.widgets.advice import line_and_reach
 from proposals_tui.tui.widgets.canvas import Bar
 from proposals_tui.tui.widgets.drawing import Prose, Sheet, spread
 
-_ORDER = ("subject", "insight", "evidence", "type", "confidence", "file_paths")
+_ORDER = ("subject", "insight", "evidence", "type", "confidence", "file_paths", "cues")
 _SHORT = 200  # a longer text opens at its start, where one reads, and not at its end, where one types
-_LABELS = {"type": "Type (↑↓ to choose)", "file_paths": "Paths (comma-separated; Tab completes)"}
+_LABELS = {
+    "type": "Type (↑↓ to choose)",
+    "file_paths": "Paths or globs (comma-separated; Tab completes)",
+    "cues": "Cues (comma-separated phrases that bring it up)",
+}
 
 
 class Form(Dialog):
@@ -40,8 +45,15 @@ class Form(Dialog):
     ) -> None:
         super().__init__(context, "Edit", classes="large")
         self._line, self._check, self._save = line, check, save
-        texts = (*line.wording, as_text(line.record.get("confidence")), ", ".join(line.paths))
-        self._original = dict(zip(EDITABLE, texts, strict=True))
+        self._original = {
+            "type": line.type,
+            "subject": line.subject,
+            "insight": line.insight,
+            "evidence": line.evidence,
+            "confidence": as_text(line.record.get("confidence")),
+            "file_paths": ", ".join(line.triggers.places),
+            "cues": ", ".join(line.cues),
+        }
         self._shown = {name: visible(text) for name, text in self._original.items()}
         # What is invalid as stored is saved as it is shown, even if no key touched it.
         self._mending = set(check({}))
@@ -51,7 +63,7 @@ class Form(Dialog):
         self._is_draft = start != self._shown
         self._began_from = draft.began_from if self._is_draft else self._shown
         self._failure = ""
-        self._faults = check(self._fields())
+        self._faults = self._find_faults()
         self._completion = PathCompletion(self, self._areas["file_paths"])
 
     @property
@@ -90,15 +102,37 @@ class Form(Dialog):
         if "confidence" in texts:
             fields["confidence"] = number_or_text(texts["confidence"])
         if "file_paths" in texts:
-            fields["file_paths"] = split_paths([texts["file_paths"]])
+            fields |= self._places(texts["file_paths"])
+        if "cues" in texts:
+            fields["cues"] = split_list([texts["cues"]])
         return fields
 
+    def _places(self, text: str) -> Record:
+        """Returns the paths and the globs in this text. A stored glob stays one, even without a `*`."""
+        places = split_list([text])
+        kept_globs = [place for place in places if place in self._line.globs]
+        typed = Triggers.typed(place for place in places if place not in kept_globs)
+        return {"file_paths": typed.paths, "file_globs": kept_globs + typed.globs}
+
+    def _find_faults(self) -> dict[str, str]:
+        """Returns a sentence for each field of the form that is at fault."""
+        faults = self._check(self._fields())
+        if "file_globs" in faults:
+            faults["file_paths"] = faults.pop("file_globs")
+        return faults
+
     def _label(self, name: str, width: int) -> list[Text]:
-        focused, faulty = self._areas[name] is self.field, name in self._faults
-        label = f"{'✗' if faulty else '▸' if focused else ' '} {_LABELS.get(name, name.title())}"
-        length = utf16_length(self._fields().get(name, self._original[name])) if name in LIMITS else None
-        counter = Text("" if length is None else f"{length}/{LIMITS[name]} ", "bad" if faulty else "muted")
-        return [spread(Text(label, "bad" if faulty else "key" if focused else "muted"), counter, width)]
+        sign, label_style, counter_style = " ", "muted", "muted"
+        if name in self._faults:
+            sign, label_style, counter_style = "✗", "bad", "bad"
+        elif self._areas[name] is self.field:
+            sign, label_style = "▸", "key"
+        label = Text(f"{sign} {_LABELS.get(name, name.title())}", label_style)
+        counter = Text(style=counter_style)
+        if name in LIMITS:
+            length = utf16_length(self._fields().get(name, self._original[name]))
+            counter.append(f"{length}/{LIMITS[name]} ")
+        return [spread(label, counter, width)]
 
     def sheet(self, width: int) -> Sheet:
         prose = Prose(width)
@@ -118,7 +152,7 @@ class Form(Dialog):
         return Sheet.of(prose.lines)
 
     def typed(self) -> None:
-        self._faults, self._failure = self._check(self._fields()), ""
+        self._faults, self._failure = self._find_faults(), ""
         self.pane.refresh(layout=True)
 
     def keys(self) -> Mapping[str, Handler]:

@@ -8,9 +8,9 @@ from textual.widget import Widget
 from textual.widgets import Input, Label
 
 from proposals_tui.model.advice.delivery.selection import FILES_PLACES, GENERAL_PLACES, Tier
-from proposals_tui.model.records.editing import split_paths
 from proposals_tui.model.records.line import Line
 from proposals_tui.model.records.text import visible
+from proposals_tui.model.records.triggers import split_list
 from proposals_tui.tui.dialogs.dialog import Dialog, Handler
 from proposals_tui.tui.dialogs.path_completion import PathCompletion
 from proposals_tui.tui.state.context import Context
@@ -63,7 +63,7 @@ class Preview(Dialog):
 
     def sheet(self, width: int) -> Sheet:
         opened, prose = self.context.opened, Prose(width)
-        files, task = split_paths([self._files.value]), self._task_text.value
+        files, task = split_list([self._files.value]), self._task_text.value
         advisor = opened.project.advice
         agent = None if advisor.is_cut else advisor.connected[-1]
         picks, added = advisor.preview(opened.snapshot, files, task, self._pending, agent)

@@ -10,6 +10,7 @@ from proposals_tui.model.records.editing import EDITABLE
 from proposals_tui.model.records.jsonline import Record, UnreadableLine, parse
 from proposals_tui.model.records.line import Line
 from proposals_tui.model.records.text import terminal_safe_json
+from proposals_tui.model.records.triggers import TRIGGER_FIELDS
 from proposals_tui.store.disk.paths import read_small
 from proposals_tui.tui.dialogs.run_editor import run_editor
 from proposals_tui.tui.input.commands import Command
@@ -21,7 +22,8 @@ _AT_ONCE_SECONDS = 5  # an editor with its own window may take that long to hand
 
 
 def _editable(line: Line) -> Record:
-    return dict(zip(EDITABLE, (*line.wording, line.record.get("confidence"), line.paths), strict=True))
+    values = (*line.wording, line.record.get("confidence"), *line.triggers)
+    return dict(zip(EDITABLE, values, strict=True))
 
 
 def _as_draft(line: Line) -> str:
@@ -41,7 +43,7 @@ def _changed_fields(line: Line, draft: Path) -> Record:
     edited, original = parse(draft.read_bytes()), _editable(line)
     if unknown := edited.keys() - original.keys():
         raise ValueError(f"only {', '.join(EDITABLE)} can be edited, not {', '.join(sorted(unknown))}")
-    wanted: Record = dict.fromkeys(EDITABLE) | {"file_paths": []} | edited
+    wanted: Record = dict.fromkeys(EDITABLE) | {name: [] for name in TRIGGER_FIELDS} | edited
     return {name: value for name, value in wanted.items() if value != original[name]}
 
 

@@ -1,0 +1,142 @@
+"""What a record is tied to: the paths, globs and cues that bring it to an agent."""
+
+import re
+from collections.abc import Iterable
+from typing import NamedTuple, Self
+
+from proposals_tui.model.records.jsonline import Record
+from proposals_tui.model.records.limits import (
+    LONGEST_CUE,
+    LONGEST_PATH,
+    MOST_CUES,
+    MOST_GLOBS,
+    MOST_PATHS,
+)
+from proposals_tui.model.records.text import shortened
+
+TRIGGER_FIELDS = ("file_paths", "file_globs", "cues")
+_GLOB_SIGN = re.compile(r"[*?\[\]{}]")
+_ALTERNATIVES = re.compile(r"\{([^{},]*,[^{}]*)\}")
+_ITEM = re.compile(r"(?:\{[^{}]*\}|[^,])+")
+
+
+class Triggers(NamedTuple):
+    """A record with none is for any task."""
+
+    paths: list[str]
+    globs: list[str]
+    cues: list[str]
+
+    @classmethod
+    def typed(cls, places: Iterable[str], cues: Iterable[str] = ()) -> Self:
+        """Returns the triggers for places as a person names them, with paths and globs in one list."""
+        paths, globs = [], []
+        for place in places:
+            if _GLOB_SIGN.search(place):
+                globs.append(place)
+            else:
+                paths.append(place)
+        return cls(_each_once(paths), without_braces(globs), _each_once(cues))
+
+    @property
+    def places(self) -> list[str]:
+        """Returns the paths and then the globs."""
+        return self.paths + self.globs
+
+    def __bool__(self) -> bool:
+        return bool(self.paths or self.globs or self.cues)
+
+    def joined(self, other: "Triggers") -> "Triggers":
+        """Returns these triggers and then the other's, each once. The result may exceed the limits."""
+        return Triggers(*(_each_once(mine + theirs) for mine, theirs in zip(self, other, strict=True)))
+
+    def topped_up(self, other: "Triggers") -> "Triggers":
+        """Returns all these triggers, and as many of the other's as the limits leave room for."""
+        both = self.joined(other)
+        return Triggers(
+            both.paths[: max(MOST_PATHS, len(self.paths))],
+            both.globs[: max(MOST_GLOBS, len(self.globs))],
+            both.cues[: max(MOST_CUES, len(self.cues))],
+        )
+
+    def as_fields(self) -> Record:
+        """Returns a record's keys for these triggers. A kind that is empty has no key."""
+        return {name: values for name, values in zip(TRIGGER_FIELDS, self, strict=True) if values}
+
+    def changes_from(self, earlier: "Triggers") -> Record:
+        """Returns the fields of an edit that turns the earlier triggers into these."""
+        kinds = zip(TRIGGER_FIELDS, self, earlier, strict=True)
+        return {name: values for name, values, old_values in kinds if values != old_values}
+
+
+def _each_once(values: Iterable[str]) -> list[str]:
+    return list(dict.fromkeys(values))
+
+
+def split_list(values: Iterable[str]) -> list[str]:
+    """Returns the items of comma-separated lists, each once. A comma inside `{a,b}` separates nothing."""
+    items = (item.strip() for value in values for item in _ITEM.findall(value))
+    return _each_once(filter(None, items))
+
+
+def without_braces(globs: Iterable[str]) -> list[str]:
+    """Returns the globs with each `{a,b}` written out, since .gitignore has no such syntax."""
+    return _each_once(plain for glob in globs for plain in _alternatives_of(glob))
+
+
+def _alternatives_of(glob: str) -> list[str]:
+    waiting, finished = [glob], list[str]()
+    # The count doubles with each pair of braces, so stop once it is sure to be refused.
+    while waiting and len(finished) <= MOST_GLOBS:
+        pattern = waiting.pop()
+        braces = _ALTERNATIVES.search(pattern)
+        if not braces or len(pattern) > LONGEST_PATH:
+            finished.append(pattern)
+            continue
+        for choice in reversed(braces[1].split(",")):
+            waiting.append(pattern[: braces.start()] + choice + pattern[braces.end() :])
+    return finished
+
+
+def trigger_faults(fields: Record) -> dict[str, str]:
+    """Returns a sentence for `file_globs` and for `cues`, where that field breaks its limits.
+
+    Only what is being written is held to these. The host's schema knows neither key, so a stored record
+    is never invalid because of them.
+    """
+    faults = {
+        "file_globs": _list_fault(fields.get("file_globs", []), MOST_GLOBS, LONGEST_PATH),
+        "cues": _list_fault(fields.get("cues", []), MOST_CUES, LONGEST_CUE),
+    }
+    if not faults["file_globs"]:
+        faults["file_globs"] = _glob_fault(fields.get("file_globs", []))
+    if not faults["cues"]:
+        faults["cues"] = _cue_fault(fields.get("cues", []))
+    return {name: f"{name} {fault}" for name, fault in faults.items() if fault}
+
+
+def _list_fault(values: object, most: int, longest: int) -> str:
+    if not isinstance(values, list) or not all(isinstance(value, str) for value in values):
+        return "must be a list of strings"
+    if len(values) > most:
+        return f"has more than {most} entries"
+    for value in values:
+        if value.splitlines() != [value] or not value.strip():
+            return "has an entry that is empty or holds a line break"
+        if len(value) > longest:
+            return f"has an entry of over {longest} characters: {shortened(value)}"
+    return ""
+
+
+def _glob_fault(globs: list[str]) -> str:
+    for glob in globs:
+        if ".." in glob.split("/"):
+            return f"must be without “..”, unlike {shortened(glob)}"
+    return ""
+
+
+def _cue_fault(cues: list[str]) -> str:
+    for cue in cues:
+        if not any(character.isalnum() for character in cue):
+            return f"has an entry without a word: {cue}"
+    return ""

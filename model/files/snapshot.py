@@ -13,25 +13,35 @@ from proposals_tui.model.result import Refusal
 
 
 class Outcome(NamedTuple):
+    """The line that a decision left for a proposal, and the file that holds it."""
+
     role: Role
     line: Line
 
     @property
     def state(self) -> State:
-        if self.role is Role.ARCHIVE:
-            reason = self.line.record.get("_archive_reason")
-            return State(str(reason)) if reason in (State.MERGED, State.SUPERSEDED) else State.ARCHIVED
-        return State.ACCEPTED if self.role is Role.LEARNINGS else State.DISCARDED
+        if self.role is Role.LEARNINGS:
+            return State.ACCEPTED
+        if self.role is not Role.ARCHIVE:
+            return State.DISCARDED
+        reason = self.line.record.get("_archive_reason")
+        if reason in (State.MERGED, State.SUPERSEDED):
+            return State(str(reason))
+        return State.ARCHIVED
 
 
 class SortedQueue(NamedTuple):
+    """The queue's records, by what can be done with each."""
+
     pending: list[Line]
-    leftovers: list[Line]
+    leftovers: list[Line]  # decided already
     invalid: list[Line]
-    clashing: list[Line]
+    clashing: list[Line]  # with the id of another record
 
 
 class Snapshot:
+    """The shared files as they were read. It never changes, so each index of it is built once."""
+
     def __init__(self, tables: Mapping[Role, Table]) -> None:
         self.tables = tables
         self.queue = tables[Role.QUEUE]
@@ -45,12 +55,13 @@ class Snapshot:
         pending, leftovers, invalid, clashing = SortedQueue([], [], [], [])
         first: dict[str, Line] = {}
         for line in self.queue.records:
-            if line.id not in shared_ids:
-                (invalid if line.proposal_faults else pending).append(line)
-            elif line.has_own_id and self.outcome(line):
+            is_shared = line.id in shared_ids
+            if is_shared and line.has_own_id and self.outcome(line):
                 leftovers.append(line)
             elif line.proposal_faults:
                 invalid.append(line)
+            elif not is_shared:
+                pending.append(line)
             elif any(line.id in self.tables[role].by_id for role in OUTCOMES):
                 clashing.append(line)
             elif line.id not in first:
@@ -62,6 +73,7 @@ class Snapshot:
 
     @property
     def pending(self) -> list[Line]:
+        """Returns the proposals that wait for a decision, oldest first."""
         return self.sorted_queue.pending
 
     @cached_property
@@ -70,43 +82,62 @@ class Snapshot:
 
     @cached_property
     def pending_by_content(self) -> dict[str, Line]:
-        """The oldest pending proposal with each content hash."""
+        """Maps each content hash to the oldest pending proposal that has it."""
         return {line.content_hash: line for line in reversed(self.pending)}
 
     def is_pending(self, line: Line) -> bool:
+        """Tells whether this proposal waits for a decision, and still reads the same."""
         current = self.pending_by_id.get(line.id)
         return current is not None and (current is line or current.record == line.record)
 
+    @cached_property
+    def disputes(self) -> dict[str, list[Line]]:
+        """Maps the id of each disputed learning to the pending proposals that would replace it."""
+        corrections: dict[str, list[Line]] = {}
+        for proposal in self.pending:
+            if learning := self.disputed_by(proposal):
+                corrections.setdefault(learning.id, []).append(proposal)
+        return corrections
+
+    def disputed_by(self, proposal: Line) -> Line | None:
+        """Returns the learning that this proposal would replace, if that is still in the store."""
+        if not proposal.replaces:
+            return None
+        return self.learnings.by_id.get(proposal.replaces)
+
     def outcomes(self, line: Line) -> list[Outcome]:
+        """Returns every line of the store, the archive and the discards that stems from this proposal."""
         return [Outcome(role, found) for role in OUTCOMES for found in self.tables[role].of_same_origin(line)]
 
     def outcome(self, line: Line) -> Outcome | None:
+        """Returns what became of this proposal, or None if it is undecided."""
         return next(iter(self.outcomes(line)), None)
 
     def after(self, changes: Iterable[Change]) -> "Snapshot":
-        """The files as these changes would leave them."""
-        edited = {
-            role: Table(apply(self.tables[role].lines, edits))
-            for role, edits in by_role(changes).items()
-            if role in self.tables
-        }
-        return Snapshot({**self.tables, **edited})
+        """Returns the files as these changes would leave them."""
+        tables = dict(self.tables)
+        for role, edits in by_role(changes).items():
+            if role in tables:
+                tables[role] = Table(apply(tables[role].lines, edits))
+        return Snapshot(tables)
 
     def stored(self) -> dict[str, Line]:
-        """A line for every learning's id, from the store or else its archive."""
+        """Maps every learning's id to its line, from the store or else from the archive."""
         return self.index([Role.LEARNINGS, Role.ARCHIVE])
 
     def index(self, roles: Iterable[Role] = SHARED) -> dict[str, Line]:
-        """A line for every id: the pending one if there is one, else from the first role that has it."""
+        """Maps every id to a line: the pending one if there is one, else that of the first role with it."""
         roles = list(roles)
         lines: dict[str, Line] = {}
         for role in reversed(roles):
             lines |= self.tables[role].by_id
-        return lines | self.pending_by_id if Role.QUEUE in roles else lines
+        if Role.QUEUE in roles:
+            lines |= self.pending_by_id
+        return lines
 
 
 def resolve(prefix: str, index: Mapping[str, Line], noun: str = "record") -> Line:
-    """The line whose id is, or alone begins with, `prefix`."""
+    """Returns the line whose id is `prefix`, or alone begins with it. Raises a `Refusal` otherwise."""
     if prefix in index:
         return index[prefix]
     matches = sorted(id_ for id_ in index if prefix and id_.startswith(prefix))

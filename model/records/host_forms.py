@@ -17,30 +17,37 @@ _DECISION_KEYS = _ARCHIVE_KEYS | {
 }
 
 
-def lifetime_from(start: float, line: Line) -> float:
-    return start + lifetime_days(line.type) * DAY
+def lifetime_from(start: float, line: Line, days: int | None = None) -> float:
+    """Returns the moment that lies `days` after `start`, or else one lifetime of the record's type."""
+    if days is None:
+        days = lifetime_days(line.type)
+    return start + days * DAY
 
 
 def natural_expiry(proposal: Line, now: float) -> float:
-    """When the host would have the learning expire."""
+    """Returns the moment at which the host would have this proposal's learning expire."""
     if proposal.expires is not None:
         return proposal.expires
-    return lifetime_from(now if proposal.created is None else proposal.created, proposal)
+    if proposal.created is None:
+        return lifetime_from(now, proposal)
+    return lifetime_from(proposal.created, proposal)
 
 
-def as_learning(proposal: Line, session: str, now: float) -> Record:
+def as_learning(proposal: Line, session: str, now: float, lasting_days: int | None = None) -> Record:
+    """Returns the record that accepting stores. `lasting_days` takes the place of the host's lifetime."""
     record = dict(proposal.record)
     record.pop("proposed_by_agent", None)
     record["created_at"] = record["created_at"] or stamp(now)
     record |= {"source_session": session, "scope": "local", "occurrences": 1}
     record["_provenance"] = f"agent-proposed@{proposal.wave}"
-    expiry, given = natural_expiry(proposal, now), record.get("expires_at")
-    if expiry <= now:
-        record["expires_at"] = stamp(lifetime_from(now, proposal))
+    expiry = natural_expiry(proposal, now)
+    given = record.get("expires_at")
+    if lasting_days is not None or expiry <= now:
+        record["expires_at"] = stamp(lifetime_from(now, proposal, lasting_days))
     elif not (given and isinstance(given, str)):
         record["expires_at"] = stamp(expiry)
-    host_class = record.get("host_class")
-    record["host_class"] = host_class if isinstance(host_class, str) else None
+    if not isinstance(record.get("host_class"), str):
+        record["host_class"] = None
     record["anonymized"] = record.get("anonymized") is True
     if record["anonymized"]:
         record.setdefault("anonymization_version", 1)
@@ -49,44 +56,66 @@ def as_learning(proposal: Line, session: str, now: float) -> Record:
     return record
 
 
+def inheriting_triggers(correction: Line, old: Line | None) -> Line:
+    """Returns the correction with the triggers of the learning that it replaces, if it has none itself."""
+    if old is None or correction.replaces != old.id or correction.triggers or not old.triggers:
+        return correction
+    return Line.of(correction.record | old.triggers.as_fields())
+
+
 def as_rejected(record: Record, note: str, now: float) -> Record:
+    """Returns the record that discarding logs."""
     rejected = record | {"_rejected_reason": "user-declined", "_rejected_at": stamp(now)}
-    return rejected | {"_rejected_note": note} if note else rejected
+    if note:
+        rejected["_rejected_note"] = note
+    return rejected
 
 
 def discard_note(rejected: Line) -> str:
+    """Returns why a proposal was discarded, or nothing if nobody said."""
+    if note := as_text(rejected.record.get("_rejected_note")):
+        return note
     reason = as_text(rejected.record.get("_rejected_reason"))
-    return as_text(rejected.record.get("_rejected_note")) or ("" if reason == "user-declined" else reason)
+    if reason == "user-declined":
+        return ""
+    return reason
 
 
 def as_archived(record: Record, reason: str, now: float, **pointer: str) -> Record:
+    """Returns the record as the archive holds it. `pointer` names the learning that took its place."""
     return record | {"_archived_at": stamp(now), "_archive_reason": reason, **pointer}
 
 
 def as_unarchived(record: Record) -> Record:
+    """Returns the record without the keys that archiving added."""
     return {key: value for key, value in record.items() if key not in _ARCHIVE_KEYS}
 
 
 def as_proposal(record: Record) -> Record:
+    """Returns the record without the keys that any decision added."""
     return {key: value for key, value in record.items() if key not in _DECISION_KEYS}
 
 
 def with_confidence_moved(record: Record, step: float) -> Record:
-    return record | {"confidence": clamped_confidence((confidence_of(record) or 0.0) + step)}
+    """Returns the record with `step` added to its confidence, which stays between 0 and 1."""
+    confidence = confidence_of(record) or 0.0
+    return record | {"confidence": clamped_confidence(confidence + step)}
 
 
 def as_confirmed(learning: Line, now: float, days: int | None = None) -> Record:
-    """`days` is the project's `learning-expiry-days`, if it sets that."""
-    expiry = lifetime_from(now, learning) if days is None else now + days * DAY
-    dates = {"expires_at": stamp(expiry), "last_reinforced": stamp(now)}
+    """Returns the learning with more confidence, and a new life of `days` or else of its type's lifetime."""
+    dates = {"expires_at": stamp(lifetime_from(now, learning, days)), "last_reinforced": stamp(now)}
     return with_confidence_moved(learning.record, CONFIRMATION) | dates
 
 
 def with_id(learning: Line, record: Record) -> Record:
-    """Store the handle of a learning that has no id, so that it keeps its name when its text changes."""
+    """Returns the record with the learning's id. One that had no id thus keeps its name when it changes."""
     return {"id": learning.id} | record | {"id": learning.id}
 
 
 def merged_from(record: Record) -> list[str]:
+    """Returns the ids of the records that were merged into this one."""
     ids = record.get(MERGED_FROM)
-    return [id_ for id_ in ids if isinstance(id_, str)] if isinstance(ids, list) else []
+    if not isinstance(ids, list):
+        return []
+    return [id_ for id_ in ids if isinstance(id_, str)]

@@ -1,4 +1,4 @@
-"""For a record, the passage of the instruction files that says it already, and one that it may reverse."""
+"""Finding the passage of the instruction files that already says a lesson, and one that it may reverse."""
 
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
@@ -13,7 +13,7 @@ from proposals_tui.model.advice.wording.disagreement import Conflict
 from proposals_tui.model.advice.wording.words import NUMBER, is_family
 from proposals_tui.model.records.line import Line
 
-# The cosine of two sets of stems, from which they say the same.
+# Two sets of stems say the same if their cosine is at least this.
 _SAME = 0.6
 _LEAST_SHARED = 3
 _ENTRIES_PER_SEARCH = 1_000
@@ -25,7 +25,7 @@ Stems = frozenset[str]
 
 
 class PassageMatch(NamedTuple):
-    """In `conflict`, `one` is the record and `other` is the passage."""
+    """A passage that is like a record. In `conflict`, `one` is the record and `other` is the passage."""
 
     passage: Passage
     score: float
@@ -33,15 +33,23 @@ class PassageMatch(NamedTuple):
 
 
 class Instructed(NamedTuple):
+    """What the instruction files say about one record."""
+
     said: PassageMatch | None = None
     reversed: PassageMatch | None = None
     near: Sequence[Passage] = ()  # those that share the most terms with it, however few
 
 
 def _parts(sentences: tuple[Sentence, ...]) -> list[Stems]:
-    """The point of a text may be the whole of it, one sentence, or one side of a colon or semicolon."""
-    parts = islice((part for sentence in sentences for part in (sentence, *sentence.halves)), _MOST_SENTENCES)
-    return list(dict.fromkeys([_stems(sentences), *(part.stems - _NO_TOPIC for part in parts)]))
+    """Returns the stems of the whole text, and then those of each part that could hold its point.
+
+    Such a part is a sentence, or one side of a colon or semicolon.
+    """
+    parts = []
+    for sentence in sentences[:_MOST_SENTENCES]:
+        parts += [sentence, *sentence.halves]
+    stems_of_parts = [part.stems - _NO_TOPIC for part in parts[:_MOST_SENTENCES]]
+    return list(dict.fromkeys([_stems(sentences), *stems_of_parts]))
 
 
 def _stems(sentences: tuple[Sentence, ...]) -> Stems:
@@ -49,9 +57,13 @@ def _stems(sentences: tuple[Sentence, ...]) -> Stems:
 
 
 def _likeness(one: Stems, other: Stems) -> float:
+    """Returns the cosine of two sets of stems, or 0 if they share too few for it to mean anything."""
     shared = len(one & other)
-    is_enough = shared >= _LEAST_SHARED or (one == other and (shared > 1 or any(map(is_family, one))))
-    return shared / sqrt(len(one) * len(other)) if is_enough else 0.0
+    if shared >= _LEAST_SHARED:
+        return shared / sqrt(len(one) * len(other))
+    if one == other and (shared > 1 or any(map(is_family, one))):
+        return 1.0
+    return 0.0
 
 
 class PassageIndex:
@@ -59,10 +71,10 @@ class PassageIndex:
 
     def __init__(self) -> None:
         self._parts: dict[Passage, list[Stems]] = {}
-        self._holders: dict[str, list[Passage]] = {}
+        self._holders: dict[str, list[Passage]] = {}  # for each stem, the passages that have it
 
     def build(self, passages: Iterable[Passage]) -> Iterator[None]:
-        """Yields after each passage, so that a screen can answer keys in between."""
+        """Adds the passages. Yields after each, so that a screen can answer keys in between."""
         for passage in passages:
             self._parts[passage] = _parts(sentences_of(passage.text))
             for stem in self._parts[passage][0]:
@@ -70,33 +82,40 @@ class PassageIndex:
             yield
 
     def about(self, line: Line, leaving_out: str | None = None) -> Instructed:
-        """`leaving_out` is the path of the record's own rule."""
+        """Returns what the passages say about a record. `leaving_out` is the path of its own rule."""
         if not self._parts:
             return Instructed()
-        near = self._scores(line, leaving_out)
-        scores = {passage: score for passage, score in near.items() if score >= _SAME}
+        scores = self._scores(line, leaving_out)
+        alike = [passage for passage, score in scores.items() if score >= _SAME]
+        alike.sort(key=lambda passage: (-scores[passage], len(passage.text)))
         matches = [
-            PassageMatch(passage, round(score, 3), conflict_between(line, passage.text))
-            for passage, score in sorted(scores.items(), key=lambda scored: (-scored[1], len(scored[0].text)))
+            PassageMatch(passage, round(scores[passage], 3), conflict_between(line, passage.text))
+            for passage in alike
         ]
         return Instructed(
             said=next((match for match in matches if not match.conflict), None),
             reversed=next((match for match in matches if match.conflict), None),
-            near=list(near),
+            near=list(scores),
         )
 
     def _scores(self, line: Line, leaving_out: str | None) -> dict[Passage, float]:
-        lesson = sentences_of(line.insight or line.subject)
-        parts = [*_parts(lesson), _stems(sentences_of(line.subject))]
-        stems = sorted(self._holders.keys() & (parts[0] | parts[-1]))
-        rarest = sorted(map(self._holders.__getitem__, stems), key=len)
-        hits = Counter(islice(chain.from_iterable(rarest), _ENTRIES_PER_SEARCH))
-        likely = [
-            (-n * n / len(self._parts[p][0]), p)
-            for p, n in hits.items()
-            if n >= min(2, len(self._parts[p][0])) and p.path != leaving_out
-        ]
-        return {
-            passage: max(starmap(_likeness, product(parts, self._parts[passage])))
-            for _, passage in sorted(likely)[:_COMPARED]
-        }
+        """Returns the likeliest passages, each with the best likeness of its parts to the record's."""
+        lesson_parts = _parts(sentences_of(line.insight or line.subject))
+        subject = _stems(sentences_of(line.subject))
+        scores = {}
+        for passage in self._likeliest(lesson_parts[0] | subject, leaving_out):
+            pairs = product([*lesson_parts, subject], self._parts[passage])
+            scores[passage] = max(starmap(_likeness, pairs))
+        return scores
+
+    def _likeliest(self, stems: Stems, leaving_out: str | None) -> list[Passage]:
+        """Returns the few passages that share most of these stems, for their length."""
+        holders = [self._holders[stem] for stem in sorted(self._holders.keys() & stems)]
+        holders.sort(key=len)  # the search is cut short, so it takes the rarest stems first
+        hits = Counter(islice(chain.from_iterable(holders), _ENTRIES_PER_SEARCH))
+        ranked = []
+        for passage, shared in hits.items():
+            length = len(self._parts[passage][0])
+            if shared >= min(2, length) and passage.path != leaving_out:
+                ranked.append((-shared * shared / length, passage))
+        return [passage for _, passage in sorted(ranked)[:_COMPARED]]

@@ -38,43 +38,51 @@ def _blank_lines(match: re.Match[str]) -> str:
 
 
 def _blocks(text: str) -> Iterator[tuple[int, str]]:
-    """Each block of prose, with the number of its first line."""
-    tokens = _markdown().parse(_FRONT_MATTER.sub(_blank_lines, text))
-    heading, cells = "", []
-    for before, token in zip([None, *tokens], tokens, strict=False):
-        opened = before.type if before else ""
-        if opened == "heading_open":
+    """Yields each block of prose, with the number of its first line."""
+    heading = ""
+    cells = []
+    previous_type = ""
+    for token in _markdown().parse(_FRONT_MATTER.sub(_blank_lines, text)):
+        if previous_type == "heading_open":
             heading = token.content.casefold()
-        elif opened == "td_open":
+        elif previous_type == "td_open":
             cells.append(token)
         elif token.type == "tr_close" and cells and cells[0].map:
             yield cells[0].map[0] + 1, " | ".join(cell.content for cell in cells)
             cells = []
-        elif token.map and (opened == "paragraph_open" or token.type == "html_block"):
+        elif token.map and (previous_type == "paragraph_open" or token.type == "html_block"):
             is_provenance = heading == "provenance" and token.level > 1
             if not is_provenance:
                 yield token.map[0] + 1, token.content
+        previous_type = token.type
 
 
 def _pieces(block: str) -> Iterator[tuple[int, str]]:
-    """A long paragraph also by sentence, and a run of `name: value` by line, with line offsets."""
+    """Yields the texts to compare in a block, each with how many lines down it begins.
+
+    A run of `name: value` lines is taken line by line. A long paragraph is taken whole, and by sentence.
+    """
     lines = block.split("\n")
-    if all(map(_SETTING.fullmatch, lines)) and lines[1:]:
+    if len(lines) > 1 and all(map(_SETTING.fullmatch, lines)):
         yield from enumerate(lines)
         return
     spans = list(sentence_spans(block))
     if spans:
-        yield block.count("\n", 0, len(block) - len(block.lstrip())), block
-    down = position = 0
-    for start, end in spans if len(block) > _LONG_PARAGRAPH and spans[1:] else ():
-        down, position = down + block.count("\n", position, start), start
-        yield down, block[start:end]
+        first_word = len(block) - len(block.lstrip())
+        yield block.count("\n", 0, first_word), block
+    if len(spans) > 1 and len(block) > _LONG_PARAGRAPH:
+        lines_down = position = 0
+        for start, end in spans:
+            lines_down += block.count("\n", position, start)
+            position = start
+            yield lines_down, block[start:end]
 
 
 def passages_of(path: str, text: str) -> tuple[Passage, ...]:
-    clean = text.removeprefix("\ufeff").replace("\r\n", "\n")
-    return tuple(
-        Passage(path, line + down, " ".join(piece.split()))
-        for line, block in _blocks(clean)
-        for down, piece in _pieces(_COMMENT.sub(_blank_lines, block))
-    )
+    """Returns the passages of a file's text, without its front matter, comments, headings and code."""
+    clean = text.removeprefix("\ufeff").replace("\r\n", "\n").replace("\r", "\n")
+    passages = []
+    for line, block in _blocks(clean):
+        for lines_down, piece in _pieces(_COMMENT.sub(_blank_lines, block)):
+            passages.append(Passage(path, line + lines_down, " ".join(piece.split())))
+    return tuple(passages)

@@ -1,5 +1,6 @@
 import os
 
+from proposals_tui.model.export.block import with_block
 from proposals_tui.store.host.instructions import MAX_CHARACTERS, Instructions
 
 
@@ -34,3 +35,14 @@ def test_what_is_no_file_of_the_project_is_passed_over(tmp_path):
 def test_only_the_start_of_a_huge_file_is_read(tmp_path):
     (tmp_path / "AGENTS.md").write_text(f"First.\n\n```\n{'x' * MAX_CHARACTERS}\n```\n\nLast.")
     assert [passage.text for passage in Instructions(tmp_path).read(frozenset())] == ["First."]
+
+
+def test_an_exported_block_is_no_instruction_and_other_lines_keep_their_numbers(tmp_path):
+    lessons = f"- Use yarn. {'x' * MAX_CHARACTERS}\n- Lock before reading.\n"
+    content = with_block(b"\xef\xbb\xbfFirst.\r\n", lessons, general=False) + b"Last.\r\n"
+    (tmp_path / "AGENTS.md").write_bytes(content)
+    last_line = content.count(b"\n")
+    assert Instructions(tmp_path).read(frozenset()) == (
+        ("AGENTS.md", 1, "First."),
+        ("AGENTS.md", last_line, "Last."),
+    )

@@ -18,23 +18,28 @@ class Editing:
         self._context = context
 
     def ways(self) -> dict[Command, Callable[[Line], Reply]]:
+        """Returns, for each of the two commands, the function that edits a record in that way."""
         return {Command.EDIT: self._in_form, Command.EDIT_OUTSIDE: self._in_editor}
 
     def _is_learning(self, line: Line) -> bool:
         return line in self._context.opened.snapshot.learnings.named(line.id)
 
     def _saving(self, line: Line) -> Callable[[Record], Message]:
+        """Returns a function that saves the edited fields of this record."""
         opened = self._context.opened
         edit = partial(opened.project.fix, is_stored=self._is_learning(line))
-        return lambda fields: opened.write(
-            Request("Edit", "Edited {}.", partial(edit, fix=Fix(fields)), [line])
-        )
+
+        def save(fields: Record) -> Message:
+            return opened.write(Request("Edit", "Edited {}.", partial(edit, fix=Fix(fields)), [line]))
+
+        return save
 
     def _in_form(self, line: Line) -> Reply:
         from proposals_tui.tui.dialogs.form import Form  # Textual's TextArea is slow to import
 
-        faults = learning_faults if self._is_learning(line) else partial(faults_after_edit, line)
-        return Form(self._context, line, faults, self._saving(line))
+        if self._is_learning(line):
+            return Form(self._context, line, learning_faults, self._saving(line))
+        return Form(self._context, line, partial(faults_after_edit, line), self._saving(line))
 
     def _in_editor(self, line: Line) -> Reply:
         from proposals_tui.tui.pages.outside_editor import edit_outside

@@ -26,11 +26,17 @@ _TABS = (ALL, "Accepted", "Merged", "Discarded", _LOST, _EDITED, _UPKEEP)
 
 
 def _row(one: Decision) -> Row[Decision]:
-    if not one.action.decides:
-        key = one.recorded.key if one.recorded else one.id
-        return Row(key, one.proposal, (ALL, _EDITED if one.action.edits_text else _UPKEEP), one)
-    tabs = (ALL, one.action.decides.title())
-    return Row(one.id, one.proposal, (*tabs, _LOST) if one.state is State.LOST else tabs, one)
+    if one.action.decides:
+        tabs = [ALL, one.action.decides.title()]
+        if one.state is State.LOST:
+            tabs.append(_LOST)
+        return Row(one.id, one.proposal, tuple(tabs), one)
+    # A record can be changed many times, so its id would not tell the rows apart.
+    key: object = one.id
+    if one.recorded:
+        key = one.recorded.key
+    tab = _EDITED if one.action.edits_text else _UPKEEP
+    return Row(key, one.proposal, (ALL, tab), one)
 
 
 class HistoryPage(Page[Decision]):
@@ -45,35 +51,37 @@ class HistoryPage(Page[Decision]):
         decided = decisions(snapshot, journal)
         self._stats, self._changes = stats(decided), by_record(journal)
         listed = [*decided, *other_changes(snapshot, journal)]
-        return list(map(_row, sorted(listed, key=lambda one: -(one.at or 0))))
+        newest_first = sorted(listed, key=lambda one: one.at or 0, reverse=True)
+        return [_row(one) for one in newest_first]
 
     def notices(self, width: int) -> Iterator[Text]:
-        def chart(numbers: bool) -> Text:
-            bands = (
-                Text.assemble(
-                    (f"{band.name[:3]} ", "muted"),
-                    (BARS[round(band.kept_share * 7)], "good"),
-                    f" {band.total - band.discarded}/{band.total}" * numbers,
-                )
-                for band in self._stats[1]["confidence"]
-            )
-            return clickable(
-                joined([Text("Kept by confidence" if numbers else "Kept", "muted"), *bands], "  "),
-                Command.STATS,
-            )
+        overall, _ = self._stats
+        if overall.total:
+            yield first_that_fits(width, self._chart(with_numbers=True), self._chart(with_numbers=False))
 
-        if self._stats[0].total:
-            yield first_that_fits(width, chart(True), chart(False))
+    def _chart(self, *, with_numbers: bool) -> Text:
+        """Returns a bar for each band of confidence, as tall as the share of it that was kept."""
+        _, groups = self._stats
+        parts = [Text("Kept by confidence" if with_numbers else "Kept", "muted")]
+        for band in groups["confidence"]:
+            part = Text.assemble((f"{band.name[:3]} ", "muted"), (BARS[round(band.kept_share * 7)], "good"))
+            if with_numbers:
+                part.append(f" {band.total - band.discarded}/{band.total}")
+            parts.append(part)
+        return clickable(joined(parts, "  "), Command.STATS)
 
     def glyphs(self, row: Row[Decision]) -> tuple[Glyph, Glyph]:
-        return signs.of_state(row.item.state) if row.item.action.decides else signs.CHANGED.glyph, BLANK
+        if row.item.action.decides:
+            return signs.of_state(row.item.state), BLANK
+        return signs.CHANGED.glyph, BLANK
 
     def row_text(self, row: Row[Decision], width: int) -> Text:
-        line, action = masked(row.line), row.item.action
-        what = Text("" if action.decides else f" {action.noun}", "accent")
-        return (
-            record_row(line, *self.glyphs(row), True, self.type_column(width), width - what.cell_len) + what
-        )
+        action = row.item.action
+        what = Text(style="accent")
+        if not action.decides:
+            what.append(f" {action.noun}")
+        room = width - what.cell_len
+        return record_row(masked(row.line), *self.glyphs(row), True, self.type_column(width), room) + what
 
     def describe(self, row: Row[Decision], prose: Prose) -> Text:
         decision, line = row.item, masked(row.line)
@@ -87,13 +95,19 @@ class HistoryPage(Page[Decision]):
         if self.context.is_zoomed:
             prose.gap()
             prose.field("Id", line.id, "muted")
-        state = Text(decision.state, signs.of_state(decision.state)[1])
-        what = state if decision.action.decides else Text(decision.action.noun, "accent")
+        if decision.action.decides:
+            _, style = signs.of_state(decision.state)
+            what = Text(decision.state, style)
+        else:
+            what = Text(decision.action.noun, "accent")
         return lesson.title(line, what, Text(relative(decision.at, time.time()), "muted"))
 
     def hints(self) -> Iterator[Command]:
-        if row := self.listing.current:
-            yield Command.RESTORE if row.item.state is State.LOST else Command.TAKE_BACK
+        row = self.listing.current
+        if row and row.item.state is State.LOST:
+            yield Command.RESTORE
+        elif row:
+            yield Command.TAKE_BACK
         yield from (Command.STATS, Command.PREVIOUS_TAB, Command.NEXT_TAB, Command.SEARCH)
 
     def describe_nothing(self, prose: Prose) -> None:
@@ -111,12 +125,15 @@ class HistoryPage(Page[Decision]):
 
     def _take_back(self, rows: list[Row[Decision]]) -> Request:
         chosen = [row.item for row in rows]
+        noun = "change"
+        if all(decision.action.decides for decision in chosen):
+            noun = "proposal"
         return Request(
             "Take back",
             "Took back {}.",
             self.project.changes.take_back,
             chosen,
-            "proposal" if all(decision.action.decides for decision in chosen) else "change",
+            noun,
             then=lambda _result: self.listing.unmark(rows),
             label=lambda decision: f"{decision.action.noun} of {masked(decision.proposal).label}",
         )

@@ -2,7 +2,6 @@
 
 from collections.abc import Callable, Iterator, Sequence
 from functools import partial
-from itertools import starmap
 from pathlib import PurePath
 
 from rich.text import Text
@@ -31,6 +30,7 @@ from proposals_tui.tui.widgets.side_by_side import side_by_side
 
 _SHOWN_OF_A_LINE = 8000
 _TWO_COLUMNS = 50  # they still fit beside the list, in a window of 120
+_GLYPHS = {Severity.ERROR: ("✗", "bad"), Severity.WARNING: ("△", "warn")}
 _PROPOSALS = (ProblemCode.INVALID_PROPOSAL, ProblemCode.ID_CLASH)
 
 
@@ -47,14 +47,20 @@ class ProblemsPage(Page[Problem]):
 
     def row_text(self, row: Row[Problem], width: int) -> Text:
         problem = row.item
-        glyph = ("✗", "bad") if problem.severity is Severity.ERROR else ("△", "warn")
-        about = problem.alternatives[0].line.headline if problem.alternatives else _where(problem, short=True)
+        if problem.alternatives:
+            about = problem.alternatives[0].line.headline
+        else:
+            about = _where(problem, short=True)
+        glyph = _GLYPHS[problem.severity]
         return Text.assemble(glyph, " ", cell(problem.code, 17), cell(about, width - 19, "muted"))
 
     def describe(self, row: Row[Problem], prose: Prose) -> Text:
         problem = row.item
-        (self._describe_choice if problem.alternatives else self._describe_damage)(problem, prose)
-        tone = "bad" if problem.severity is Severity.ERROR else "warn"
+        if problem.alternatives:
+            self._describe_choice(problem, prose)
+        else:
+            self._describe_damage(problem, prose)
+        _, tone = _GLYPHS[problem.severity]
         return joined([Text(problem.severity, tone), safe(problem.code)])
 
     def _describe_choice(self, problem: Problem, prose: Prose) -> None:
@@ -80,10 +86,13 @@ class ProblemsPage(Page[Problem]):
             prose.section("The line", [shortened(raw, _SHOWN_OF_A_LINE)])
 
     def hints(self) -> Iterator[Command]:
-        if (row := self.listing.current) and row.item.code in _PROPOSALS:
+        row = self.listing.current
+        if row and row.item.code in _PROPOSALS:
             yield from (Command.EDIT, Command.DISCARD_WITH_NOTE)
+        elif row and row.item.alternatives:
+            yield Command.KEEP
         elif row:
-            yield Command.KEEP if row.item.alternatives else Command.REPAIR
+            yield Command.REPAIR
         yield from (Command.UNDO, Command.PREVIOUS_TAB, Command.NEXT_TAB)
 
     def describe_nothing(self, prose: Prose) -> None:
@@ -118,13 +127,18 @@ class ProblemsPage(Page[Problem]):
             title = f"Keep {_heading(number, kept, row.item).lower()}"
             return Option(title, lambda prose: lesson.text(prose, kept.line), request)
 
-        return Menu(self.context, "Keep one", list(starmap(option, enumerate(row.item.alternatives, 1))))
+        options = [option(number, kept) for number, kept in enumerate(row.item.alternatives, 1)]
+        return Menu(self.context, "Keep one", options)
 
     def _on_line(self, codes: Sequence[ProblemCode], act: Callable[[Line], Reply], otherwise: str) -> Handler:
-        unfit = Message(f"{otherwise} {self.context.key(Command.REPAIR)} repairs the rest.")
-        return self.on_current(
-            lambda row: act(row.item.line) if row.item.line and row.item.code in codes else unfit
-        )
+        """Returns a handler that acts on the current problem's line, if the problem has one of the codes."""
+
+        def handle(row: Row[Problem]) -> Reply:
+            if row.item.line and row.item.code in codes:
+                return act(row.item.line)
+            return Message(f"{otherwise} {self.context.key(Command.REPAIR)} repairs the rest.")
+
+        return self.on_current(handle)
 
     def _discard(self, line: Line) -> Reply:
         def request(note: str) -> Request:
@@ -144,7 +158,10 @@ class ProblemsPage(Page[Problem]):
         def repair(*_steps: object, dry_run: bool) -> Result:
             result = self.project.repairs.repair(steps, dry_run=dry_run)
             said = f"Repaired, in {counted(len(result.messages), 'step')}."
-            return Result(["repair"] * bool(result.done or result.ok), result.skipped, messages=[said])
+            summary = Result(skipped=result.skipped, messages=[said])
+            if result.done or result.ok:
+                summary.done.append("repair")
+            return summary
 
         folder = f"{PurePath(FILE_NAMES[Role.QUEUE]).parent}/"
         return Confirm.of_steps(
@@ -166,15 +183,23 @@ def _key(problem: Problem) -> tuple[object, ...]:
 
 
 def _heading(number: int, alternative: Alternative, problem: Problem) -> str:
-    is_outcome = problem.code is ProblemCode.TWO_OUTCOMES
-    return f"Outcome {number}: {alternative.state}" if is_outcome else f"Wording {number}"
+    if problem.code is ProblemCode.TWO_OUTCOMES:
+        return f"Outcome {number}: {alternative.state}"
+    return f"Wording {number}"
 
 
 def _where(problem: Problem, *, short: bool = False) -> str:
-    file = PurePath(problem.file).name if short else problem.file
-    return f"{file}:{problem.number}" if problem.number else file
+    place = problem.file
+    if short:
+        place = PurePath(place).name
+    if problem.number:
+        place += f":{problem.number}"
+    return place
 
 
 def _searchable(problem: Problem) -> Line:
-    text = problem.line.raw[:_SHOWN_OF_A_LINE].decode(errors="replace") if problem.line else ""
+    """Returns a record that stands for the problem, so that the list's search can find it."""
+    text = ""
+    if problem.line:
+        text = problem.line.raw[:_SHOWN_OF_A_LINE].decode(errors="replace")
     return Line.of({"id": problem.code, "file": problem.file, "subject": problem.message, "insight": text})

@@ -12,6 +12,7 @@ PageClass = Callable[[Context], Page[Any]]
 
 
 def later_pages() -> dict[Place, PageClass]:
+    """Imports the pages other than Review, and returns the class of each."""
     from proposals_tui.tui.pages.history import HistoryPage
     from proposals_tui.tui.pages.learnings import LearningsPage
     from proposals_tui.tui.pages.problems import ProblemsPage
@@ -20,4 +21,6 @@ def later_pages() -> dict[Place, PageClass]:
 
 
 def page_class(place: Place) -> PageClass:
-    return ReviewPage if place is Place.REVIEW else later_pages()[place]
+    if place is Place.REVIEW:
+        return ReviewPage
+    return later_pages()[place]

@@ -26,29 +26,35 @@ class AdviceFeed:
         self.in_view: Line | None = None  # the record whose detail was drawn last
 
     def follow(self, snapshot: Snapshot) -> None:
-        """The shared files have changed, or something that the records cite or repeat."""
+        """Marks all advice as out of date, after a change to the shared files or to what they cite."""
         self._snapshot, self._mends = snapshot, {}
         self._generation += 1
 
     def get(self, line: Line) -> "Advice | None":
-        """What is known now, perhaps from before the last change; the rest follows."""
+        """Returns the advice that is known, even if it is out of date. Fresh advice is worked out later."""
         known = self._known.get(line)
         if not known or known[1] != self._generation:
             self._wanted.pop(line, None)
             self._wanted[line] = None
             if len(self._wanted) > _MOST_WANTED:
                 del self._wanted[next(iter(self._wanted))]
-        return known[0] if known else None
+        if not known:
+            return None
+        return known[0]
 
     def complete(self, line: Line) -> "Advice | None":
-        """The advice on the files as they are now, once its related records are known."""
+        """Returns the advice if it is up to date, and otherwise None."""
         advice = self.get(line)
-        return None if line in self._wanted else advice
+        if line in self._wanted:
+            return None
+        return advice
 
     def excerpt(self, cite: "Cite") -> list[tuple[int, str]]:
+        """Returns the cited line and a few lines around it, each with its number."""
         return self._project.advice.excerpt(cite, _CONTEXT_LINES)
 
     def mends(self, line: Line) -> "Mends":
+        """Returns the fixes that are on offer for the record, and notes that it is the one in view."""
         self.in_view = line
         if line not in self._mends:
             self._mends[line] = self._project.advice.mends(self._snapshot, line)
@@ -59,7 +65,10 @@ class AdviceFeed:
         return bool(self._wanted)
 
     def steps(self) -> Iterator[bool]:
-        """Yields True when there is something new to draw, else False. It ends early if the files change."""
+        """Works out the wanted advice in small steps, and ends early if the files change.
+
+        Each step yields whether there is something new to draw.
+        """
         generation = self._generation
         for is_news in self._work(self._snapshot):
             yield is_news
@@ -68,7 +77,8 @@ class AdviceFeed:
 
     def _work(self, snapshot: Snapshot) -> Iterator[bool]:
         advisor = self._project.advice
-        yield from (False for _ in advisor.catch_up(snapshot))
+        for _ in advisor.catch_up(snapshot):
+            yield False
         while self._wanted:
             line, _ = self._wanted.popitem()
             before, advice = self._known.get(line), advisor.advise(snapshot, line)

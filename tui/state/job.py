@@ -9,7 +9,10 @@ from proposals_tui.tui.state.replies import Request
 
 
 class Job:
-    """While it runs, the screen neither polls nor advises. Only the count of problems may overlap it."""
+    """Runs one request in a thread.
+
+    Meanwhile the screen neither polls nor advises. Only the count of problems may overlap it.
+    """
 
     def __init__(self, project: Project, request: Request) -> None:
         self._project, self._request = project, request

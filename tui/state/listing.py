@@ -14,7 +14,10 @@ ALL = ""  # the first tab
 
 
 class Row(Generic[T]):
-    """`open` is False once there is nothing left to decide about it. `item` is the page's own."""
+    """Holds one record of a list, and in `item` whatever its page keeps with it.
+
+    `open` is False once there is nothing left to decide about it.
+    """
 
     __slots__ = ("item", "key", "line", "open", "tabs")
 
@@ -49,14 +52,18 @@ class Listing(Generic[T]):
 
     @property
     def current(self) -> Row[T] | None:
-        return self.shown[self.cursor] if self.shown else None
+        """Returns the row under the cursor, or None if no row is shown."""
+        if not self.shown:
+            return None
+        return self.shown[self.cursor]
 
     @property
     def hidden(self) -> int:
+        """Returns how many open rows of this tab the filters hide."""
         return max(0, len(self.open_in_tab) - self.open_shown)
 
     def matching(self, rows: list[Row[T]]) -> list[Row[T]]:
-        """Those that pass the type filter and the search."""
+        """Returns the rows that pass the type filter and the search."""
         if self.type:
             rows = [row for row in rows if row.line.type == self.type]
         for word in for_search(self.query).split():
@@ -64,13 +71,18 @@ class Listing(Generic[T]):
         return rows
 
     def refilter(self, *, pin: bool = False) -> None:
-        """With `pin`, the row under the cursor stays in view even if it no longer passes the filters."""
+        """Works out again which rows are shown.
+
+        With `pin`, the row under the cursor stays in view even if it no longer passes the filters.
+        """
         tab = self.tab
         in_tab = self.in_tab = [row for row in self.rows if tab in row.tabs]
         self._matching = self._ordered(self.matching(in_tab))
         self.open_in_tab = [row for row in in_tab if row.open]
-        others = [row for row in self.rows if row.open and tab not in row.tabs] if self.query else []
-        self.found_elsewhere = len(self.matching(others))
+        self.found_elsewhere = 0
+        if self.query:
+            others = [row for row in self.rows if row.open and tab not in row.tabs]
+            self.found_elsewhere = len(self.matching(others))
         self.confidences = Counter([row.line.confidence for row in self._matching if row.open])
         self._apply_threshold(pin=pin)
 
@@ -79,15 +91,22 @@ class Listing(Generic[T]):
         self.refilter()
 
     def _ordered(self, rows: list[Row[T]]) -> list[Row[T]]:
-        by = self.tab_orders.get(self.tab) if self.order == "oldest" else self.orders[self.order]
-        return sorted(rows, key=lambda row: by(row.line)) if by else rows
+        if self.order != "oldest":
+            rank_of = self.orders[self.order]
+        elif self.tab in self.tab_orders:
+            rank_of = self.tab_orders[self.tab]
+        else:
+            return rows
+        return sorted(rows, key=lambda row: rank_of(row.line))
 
     def _apply_threshold(self, *, pin: bool = False) -> None:
         current, threshold, shown = self.current, self.threshold, self._matching
         if threshold:
             shown = [row for row in shown if row.line.confidence >= threshold]
         self.open_shown = sum(
-            n for value, n in self.confidences.items() if value >= threshold or not threshold
+            count
+            for confidence, count in self.confidences.items()
+            if confidence >= threshold or not threshold
         )
         if pin and current and current not in shown and current in self.rows:
             kept = {current, *shown}
@@ -100,11 +119,16 @@ class Listing(Generic[T]):
             self.cursor = next((at for at, row in enumerate(shown) if row.open), 0)
 
     def replace_rows(self, rows: list[Row[T]], *, ours: bool) -> None:
+        """Takes new rows, and keeps the cursor on its record. `ours` says that this window changed them."""
         current, position = self.current, self.cursor
         successor = next((row for row in rows if current and row.key == current.key), None)
         self.before_update(ours=ours)
         self.marks &= {row.key for row in rows}
-        self.rows, self.shown, self.cursor = rows, [successor] if successor else [], 0
+        self.rows = rows
+        self.shown = []
+        self.cursor = 0
+        if successor:
+            self.shown.append(successor)  # refilter keeps the cursor on the current row
         self.refilter(pin=not ours)
         if self.current is not successor:
             self.cursor = max(0, min(position, len(self.shown) - 1))
@@ -121,19 +145,23 @@ class Listing(Generic[T]):
         self.show_tab(self.tabs[(self.tabs.index(self.tab) + step) % len(self.tabs)])
 
     def step_threshold(self, step: int) -> None:
-        """To the next value that changes the list."""
+        """Moves the threshold up or down to the next value that changes the list."""
         values = sorted(self.confidences)
         passing = [value for value in values if value >= self.threshold]
         index = len(values) - len(passing) + step
-        if index < len(values):
-            self.set_threshold(values[index] if index > 0 else 0.0)
+        if index >= len(values):
+            return
+        if index > 0:
+            self.set_threshold(values[index])
+        else:
+            self.set_threshold(0.0)
 
     def set_threshold(self, threshold: float) -> None:
         self.threshold, self._last_seen = threshold, {}
         self._apply_threshold()
 
     def point_at(self, id_: str) -> None:
-        """If that record is shown."""
+        """Moves the cursor to the record with this id, if it is shown."""
         self.move_to(next((at for at, row in enumerate(self.shown) if row.line.id == id_), self.cursor))
 
     def toggle_mark(self) -> None:
@@ -142,30 +170,43 @@ class Listing(Generic[T]):
         self.move_to(self.cursor + 1)
 
     def mark_all(self) -> None:
-        """Or none, if all that are shown are marked already."""
+        """Marks every open row that is shown, or unmarks them if all are marked already."""
         keys = {row.key for row in self.shown if row.open}
-        self.marks = self.marks - keys if keys <= self.marks else self.marks | keys
+        if keys <= self.marks:
+            self.marks = self.marks - keys
+        else:
+            self.marks = self.marks | keys
 
     def below_threshold(self) -> list[Row[T]]:
-        """Those that only the threshold hides."""
+        """Returns the open rows that only the threshold hides."""
         return [row for row in self._matching if row.open and row.line.confidence < self.threshold]
 
     def marked(self) -> list[Row[T]]:
-        return [row for row in self.shown if row.key in self.marks and row.open] if self.marks else []
+        """Returns the marked rows that are shown and open."""
+        if not self.marks:
+            return []
+        return [row for row in self.shown if row.key in self.marks and row.open]
 
     def _targets(self) -> dict[object, Line]:
         return {row.key: row.line for row in filter(None, [self.current, *self.marked()])}
 
     def before_update(self, *, ours: bool) -> None:
-        self._last_seen = {} if ours else self._last_seen or self._targets()
+        """Notes which records a key would act on, before a change from elsewhere replaces them."""
+        if ours:
+            self._last_seen = {}
+        elif not self._last_seen:
+            self._last_seen = self._targets()
 
     def changed_unseen(self) -> Line | None:
-        """A record under the cursor, or marked, that someone else has changed or removed. Told once."""
+        """Returns a current or marked record that someone else has changed or removed, but only once."""
         seen, self._last_seen = self._last_seen, {}
-        now = self._targets() if seen else {}
-        return next(
-            (seen[key] for key in seen if key not in now or not self._same(seen[key], now[key])), None
-        )
+        if not seen:
+            return None
+        now = self._targets()
+        for key, line in seen.items():
+            if key not in now or not self._same(line, now[key]):
+                return line
+        return None
 
     def _same(self, seen: Line, now: Line) -> bool:
         return seen.likeness == now.likeness

@@ -25,7 +25,7 @@ class _Changed(NamedTuple):
 
 
 class Review(Listing[State]):
-    """A row's item is its state."""
+    """Lists the proposals by wave. Each row's item is the state of its proposal."""
 
     def __init__(self) -> None:
         super().__init__()
@@ -35,29 +35,41 @@ class Review(Listing[State]):
         self.new_waves: set[str] = set()
 
     def start(self, snapshot: Snapshot, wave: str | None) -> None:
-        """Open on `wave`, or on that of the newest pending proposal."""
-        self.tab = wave or (snapshot.pending[-1].wave if snapshot.pending else ALL)
+        """Fills the list, and opens it on `wave`, or on that of the newest pending proposal."""
+        if wave:
+            self.tab = wave
+        elif snapshot.pending:
+            self.tab = snapshot.pending[-1].wave
+        else:
+            self.tab = ALL
         self._pending = set(snapshot.pending)
         self._add(snapshot.pending)
         self._recount()
 
     def follow(self, snapshot: Snapshot, *, ours: bool) -> Update:
+        """Brings the list in step with the queue, and returns what has changed."""
         self.before_update(ours=ours)
         current, had_pending = self.current, bool(self.pending_by_wave)
         differing = self._differing_ids(snapshot)
         changes = self._update_rows(snapshot, differing)
         left = sum(not row.open for row, _, _ in changes)
-        sentence = "" if ours else self._what_happened(changes)
+        sentence = ""
+        if not ours:
+            sentence = self._what_happened(changes)
         self.unmark(row for row, _, _ in changes if not (ours and row.open))
         arrived = self._add_new(snapshot, differing)
         # A row that is gone keeps its place under the cursor, so that no other slides beneath the next key.
-        self._drop_gone(keep=current if snapshot.pending and not ours else None)
+        if snapshot.pending and not ours:
+            self._drop_gone(keep=current)
+        else:
+            self._drop_gone(keep=None)
         self._recount()
         jumped = bool(snapshot.pending) and not had_pending and not ours
         if jumped:
             returned = [row.line for row, _, was_open in changes if not was_open]
             self.go_to(oldest_first(arrived or returned)[0].id)
-        self.new_waves |= set() if ours else {line.wave for line in arrived}
+        if not ours:
+            self.new_waves |= {line.wave for line in arrived}
         return Update(arrived, left, sentence, jumped)
 
     def _differing_ids(self, snapshot: Snapshot) -> set[str]:
@@ -79,33 +91,40 @@ class Review(Listing[State]):
         return seen.record == now.record
 
     def _what_happened(self, changes: list[_Changed]) -> str:
-        """To the proposal under the cursor, or a marked one."""
+        """Returns a sentence on what happened to the current proposal or a marked one, if anything did."""
         for row, was, _ in changes:
             if row is self.current or row.key in self.marks:
                 if row.item is State.GONE:
                     return f"{was.label} is gone from the queue."
-                return f"{was.label} {'changed on disk' if row.open else f'was {row.item} elsewhere'}."
+                if row.open:
+                    return f"{was.label} changed on disk."
+                return f"{was.label} was {row.item} elsewhere."
         return ""
 
     def _add_new(self, snapshot: Snapshot, ids: set[str]) -> list[Line]:
         new_ids = ids - self._by_id.keys()
-        arrived = [line for line in snapshot.pending if line.id in new_ids] if new_ids else []
+        if not new_ids:
+            return []
+        arrived = [line for line in snapshot.pending if line.id in new_ids]
         self._add(arrived)
         return arrived
 
     def _set(self, row: Row[State], line: Line | None, snapshot: Snapshot) -> None:
         if line:
             row.line, row.item, row.tabs = line, State.PENDING, (ALL, line.wave)
+        elif outcome := snapshot.outcome(row.line):
+            row.item = outcome.state
         else:
-            outcome = snapshot.outcome(row.line)
-            row.item = outcome.state if outcome else State.GONE
+            row.item = State.GONE
         row.open = line is not None
 
     def _add(self, lines: list[Line]) -> None:
         if lines:
             rows = [Row(line.id, line, (ALL, line.wave), State.PENDING) for line in lines]
             self._by_id |= {row.line.id: row for row in rows}
-            self.rows = sorted(self.rows + rows, key=lambda row: row.line.age_order) if self.rows else rows
+            if self.rows:  # the first rows come in order already
+                rows = sorted(self.rows + rows, key=lambda row: row.line.age_order)
+            self.rows = rows
 
     def _drop_gone(self, keep: Row[State] | None) -> None:
         rows = [row for row in self.rows if row.item != State.GONE or row is keep]
@@ -124,19 +143,26 @@ class Review(Listing[State]):
         self.new_waves.discard(tab)
 
     def go_to(self, id_: str) -> None:
+        """Moves the cursor to the proposal with this id, in another wave if need be."""
         if row := self._by_id.get(id_):
             if self.tab not in row.tabs:
                 self.show_tab(row.line.wave)
             self.point_at(id_)
 
     def advance(self) -> None:
-        """To the next pending row; then through the other waves; and last to those that were put off."""
+        """Moves to the next pending row, or else to the next wave, or else back to a row that was put off."""
         for position in range(self.cursor, len(self.shown)):
             if self.shown[position].open:
-                return self.move_to(position)
+                self.move_to(position)
+                return
         candidates = self.matching([row for row in self.rows if row.open])
         waves = {row.line.wave for row in candidates if row.line.confidence >= self.threshold}
-        here = self.tabs.index(self.tab)
-        onward = [] if self.tab == ALL else [*self.tabs[here + 1 :], *self.tabs[:here]]
-        wave = next((wave for wave in onward if wave in waves), self.tab)
-        return self.show_tab(wave) if waves else None
+        if not waves:
+            return
+        if self.tab != ALL:
+            here = self.tabs.index(self.tab)
+            for wave in [*self.tabs[here + 1 :], *self.tabs[:here]]:
+                if wave in waves:
+                    self.show_tab(wave)
+                    return
+        self.show_tab(self.tab)

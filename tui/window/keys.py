@@ -25,7 +25,10 @@ from proposals_tui.tui.widgets.fields import insert
 from proposals_tui.tui.window.main_screen import MainScreen
 
 # What follows text this soon is more of it. A slow line takes longer between the parts of a long paste.
-_MORE_TEXT_SECONDS, _MORE_OF_A_LONG_TEXT_SECONDS, _LONG_TEXT = 0.12, 0.5, 500
+_MORE_TEXT_SECONDS = 0.12
+_MORE_OF_A_LONG_TEXT_SECONDS = 0.5
+_LONG_TEXT = 500
+_WAITING_STEP_SECONDS = 0.02
 _SWITCH_LAYOUT = "To use the keys, switch to a Latin keyboard layout."
 
 
@@ -42,22 +45,29 @@ class KeyTaker:
 
     @property
     def _view(self) -> object:
+        """Identifies what is in view: the dialog, or else the page and its tab."""
         front = self._front()
-        return front if isinstance(front, Dialog) else (front.page, front.page.listing.tab)
+        if isinstance(front, Dialog):
+            return front
+        return front.page, front.page.listing.tab
 
     def receive(self, event: Event) -> None:
-        """A click means what is under it now, before any key that waits has changed the screen."""
+        """Queues the event. A click is tied to what is under it now, before any waiting key changes that."""
         if not isinstance(event, events.MouseEvent):
             self.queue.put(event)
             return
         front = self._front()
         with suppress(NoWidget):
             widget, _ = front.get_widget_at(event.screen_x, event.screen_y)
-            if front.is_ready and isinstance(widget, Canvas) and (click := widget.pointed_at(event)):
+            if not front.is_ready or not isinstance(widget, Canvas):
+                return
+            click = widget.pointed_at(event)
+            if click:
                 click.seen_on = self._view
                 self.queue.put(click)
 
     async def take_one(self) -> None:
+        """Waits for the next key, paste or click, and carries it out in full."""
         event = await self.queue.take()
         if isinstance(event, Clicked) and event.seen_on != self._view:
             await self._respond(refusal("The click was ignored: a key had changed the screen before it."))
@@ -68,11 +78,14 @@ class KeyTaker:
         elif isinstance(event, Piece) and self._is_burst(event):
             await self._press(self.queue.first_key(event))
         elif isinstance(event, Piece):
-            wait = _MORE_OF_A_LONG_TEXT_SECONDS if len(event.keys) > _LONG_TEXT else _MORE_TEXT_SECONDS
+            wait = _MORE_TEXT_SECONDS
+            if len(event.keys) > _LONG_TEXT:
+                wait = _MORE_OF_A_LONG_TEXT_SECONDS
             self._text_until = event.time + wait
             await self._paste(text_of_keys(event.keys))
 
     def _is_burst(self, piece: Piece) -> bool:
+        """Returns whether the piece is keys that were typed quickly, and not pasted text."""
         if not piece.is_judged and (len(piece.keys) == 1 or piece.time >= self._text_until):
             front, keymap = self._front(), self._context.keymap
             on_page = not isinstance(front, Dialog)
@@ -101,20 +114,22 @@ class KeyTaker:
         elif text:
             # The text is not shown: what lands in the wrong window may be a password.
             is_foreign = any(is_of_unknown_script(one, self._context.keymap) for one in set(text))
-            advice = _SWITCH_LAYOUT if is_foreign else "If you typed it, type more slowly."
+            advice = "If you typed it, type more slowly."
+            if is_foreign:
+                advice = _SWITCH_LAYOUT
             await self._ignore(f"Pasted text was ignored. {advice}")
 
     async def _ignore(self, why: str) -> None:
-        """A dialog closes: it would hide the message, and a question takes only the next key."""
-        if isinstance(front := self._front(), Dialog):
+        """Says why input was ignored. Closes any dialog, which would hide the message."""
+        front = self._front()
+        if isinstance(front, Dialog):
             front.close()
         await self._respond(Message(why, "warn"))
 
 
-# Keys, pastes and clicks, in their order. Each is carried out in full before the next is looked at.
-
-
 class KeyQueue:
+    """Holds keys, pastes and clicks in their order. Each is carried out before the next is looked at."""
+
     def __init__(self) -> None:
         self.typeahead = TypeAhead()
         self._waiting: deque[Event] = deque()
@@ -125,43 +140,45 @@ class KeyQueue:
         self._arrived.set()
 
     async def take(self) -> Event:
+        """Waits for the next event that is not dropped as typed ahead, and returns it."""
         while True:
             while self._waiting:
-                if not self.typeahead.drops((event := self._waiting.popleft()).time):
+                event = self._waiting.popleft()
+                if not self.typeahead.drops(event.time):
                     return event
             self._arrived.clear()
             await self._arrived.wait()
 
     def first_key(self, piece: Piece) -> str:
-        """Of a piece that was just taken. Its other keys wait again."""
+        """Returns the first key of a piece that was just taken, and puts its other keys back to wait."""
         key = piece.keys.popleft()
         if piece.keys:
             self._waiting.appendleft(piece)
         return key
 
     def take_escape(self, since: float) -> bool:
-        """Has Esc been pressed since then? If so, it and the keys that wait before it are dropped."""
+        """Returns whether Esc was pressed since that time. If so, drops it and the keys before it."""
         for at, event in enumerate(self._waiting):
             if isinstance(event, Piece) and event.time >= since and "escape" in event.keys:
                 while event.keys.popleft() != "escape":
                     pass
-                self._waiting = deque(list(self._waiting)[at + (not event.keys) :])
+                for _ in range(at):
+                    self._waiting.popleft()
+                if not event.keys:
+                    self._waiting.popleft()
                 return True
         return False
 
 
-# The dialog in front of the main screen, if any. There is never more than one.
-
-_WAITING_STEP_SECONDS = 0.02
-
-
 class DialogSlot:
+    """Holds the dialog in front of the main screen, if any. There is never more than one."""
+
     def __init__(self, app: App[None], keys: KeyQueue) -> None:
         self._app, self._keys = app, keys
         self.current: Dialog | None = None
 
     async def show(self, dialog: Dialog | None) -> None:
-        """Take away the dialog that has closed, and open this one."""
+        """Takes away the dialog that has closed, and opens this one."""
         if self.current and (dialog or not self.current.is_open):
             self.current = None
             await self._app.pop_screen()
@@ -173,7 +190,7 @@ class DialogSlot:
             dialog.set_focus(dialog.field)
 
     async def wait_for(self, dialog: Dialog, is_over: Callable[[], bool]) -> None:
-        """Keys wait meanwhile, except for an Esc that was pressed with this dialog in view."""
+        """Waits until the work is over or the dialog closes. Of the keys, only Esc is taken meanwhile."""
         shown_at = time.monotonic()
         while dialog.is_open and not is_over():
             if self._keys.take_escape(shown_at):

@@ -62,7 +62,7 @@ class MainScreen(Screen[None]):
         self._list_rows: int | None = None
 
     def start_over(self) -> None:
-        """With whichever project is open now."""
+        """Forgets the pages, and shows Review for the project that is open now."""
         self._pages: dict[Place, Page[Any]] = {}
         self.show(Place.REVIEW)
 
@@ -91,8 +91,10 @@ class MainScreen(Screen[None]):
         self.page.follow(ours=False)  # an audit may have come in
         self._fit_list()
         current = self.page.listing.current
-        if self._detail_of != (showing := (self.page, current and current.key)):
-            self._detail_of, self._detail.top = showing, 0
+        showing = self.page, current and current.key
+        if showing != self._detail_of:
+            self._detail_of = showing
+            self._detail.top = 0
         canvases: tuple[Canvas, ...] = self._top, self._list, self._detail, self._bottom
         for canvas in canvases:
             canvas.redraw()
@@ -101,20 +103,24 @@ class MainScreen(Screen[None]):
         width, height = self.app.size
         # Textual's breakpoints would apply only after a first frame in the wrong layout.
         self.set_class(width >= _WIDE, "wide").set_class(width < _WIDE, "stacked")
-        rows = None if width >= _WIDE else self._stacked_rows(width, height)
+        rows = None
+        if width < _WIDE:
+            rows = self._stacked_rows(width, height)
         if rows != self._list_rows:
             self._list_rows = rows
             self._list.styles.height = rows and rows + 2
 
     def _stacked_rows(self, width: int, height: int) -> int:
-        """Above the detail, the list takes only the rows that its tab needs, up to a share of the window."""
+        """Returns the list's height above the detail: what its tab needs, up to a share of the window."""
         most = max(_LEAST_LIST_ROWS, min(_MOST_LIST_ROWS, (height - 9) // 3))
         in_tab = self.page.listing.in_tab
-        if len(in_tab) <= (_ROWS_OF_A_RUN if self.page.place is Place.REVIEW else most):
+        is_a_run = self.page.place is Place.REVIEW and len(in_tab) <= _ROWS_OF_A_RUN
+        if is_a_run or len(in_tab) <= most:
             # A short list gives up rows before its longest lesson has to scroll.
             longest = max((lesson.lines_needed(row.line, width - 4) for row in in_tab), default=0)
             taken = _AROUND_THE_PANES + len(list(self.page.notices(width))) + longest
-            most = max(_LEAST_LIST_ROWS if height >= _USUAL_HEIGHT else 1, min(most, height - taken))
+            least = _LEAST_LIST_ROWS if height >= _USUAL_HEIGHT else 1
+            most = max(least, min(most, height - taken))
         return min(most, max(1, len(in_tab)))
 
     def on_resize(self) -> None:
@@ -125,6 +131,7 @@ class MainScreen(Screen[None]):
         return self._search
 
     def typed(self) -> None:
+        """Filters the list by the text that is now in the search field."""
         if self._search:
             self.page.listing.filter_by(query=self._search.value, type_=self.page.listing.type)
 
@@ -139,10 +146,17 @@ class MainScreen(Screen[None]):
             return Message()
         elif binding := self.context.keymap.find(self.page.place, key):
             return self.perform(binding.id)
-        elif places := [place.title() for place in PAGES if self.context.keymap.find(place, key)]:
-            where, help_ = " and ".join(places), self.context.key(Command.HELP)
-            return Message(f"{key_label(key)} is a key of {where}. {help_} lists the keys here.")
+        else:
+            return self._say_where_it_works(key)
         return None
+
+    def _say_where_it_works(self, key: str) -> Message | None:
+        places = [place.title() for place in PAGES if self.context.keymap.find(place, key)]
+        if not places:
+            return None
+        help_key = self.context.key(Command.HELP)
+        where = " and ".join(places)
+        return Message(f"{key_label(key)} is a key of {where}. {help_key} lists the keys here.")
 
     async def _press_in_search(self, search: Input, key: str) -> None:
         if key in _MOVES_WHILE_SEARCHING:
@@ -157,12 +171,12 @@ class MainScreen(Screen[None]):
             self.typed()
 
     def handlers(self) -> dict[Command, Handler]:
-        """Those of the app, of this screen and of the open page."""
-        listing, problems = self.page.listing, self.page.place is Place.PROBLEMS
+        """Returns what each command does here: the handlers of the app, this screen and the open page."""
+        listing = self.page.listing
         return {
             **self._app_handlers,
             **{Command(place): partial(self.show, place) for place in PAGES},
-            Command.PROBLEMS: partial(self.show, Place.REVIEW if problems else Place.PROBLEMS),
+            Command.PROBLEMS: self._toggle_problems,
             Command.PAGE_DOWN: lambda: listing.move_to(listing.cursor + self._list.page_height),
             Command.PAGE_UP: lambda: listing.move_to(listing.cursor - self._list.page_height),
             Command.SCROLL_DOWN: partial(self._detail.scroll_half_page, 1),
@@ -177,19 +191,27 @@ class MainScreen(Screen[None]):
         }
 
     def perform(self, command: Command, *arguments: int) -> Reply:
+        """Closes the search field, clears the message, and runs the command's handler."""
         self._search = None
         if command not in (Command.SCROLL_DOWN, Command.SCROLL_UP):
             self.context.message = Message()
         return self.handlers()[command](*arguments)
 
+    def _toggle_problems(self) -> None:
+        if self.page.place is Place.PROBLEMS:
+            self.show(Place.REVIEW)
+        else:
+            self.show(Place.PROBLEMS)
+
     def _zoom(self) -> Message:
         self.context.is_zoomed = not self.context.is_zoomed
         self.set_class(self.context.is_zoomed, "zoomed")
-        return Message(
-            f"{self.context.key(Command.ZOOM)} brings the list back." if self.context.is_zoomed else ""
-        )
+        if self.context.is_zoomed:
+            return Message(f"{self.context.key(Command.ZOOM)} brings the list back.")
+        return Message()
 
     def offer_rule(self, path: str) -> Confirm:
+        """Returns a question that offers to open a rule file, which agents go on reading."""
         from proposals_tui.tui.dialogs.viewer import Viewer
 
         why = [f"Agents go on reading {path}, which is not updated by itself."]
@@ -199,7 +221,7 @@ class MainScreen(Screen[None]):
         self._search = line_input("Search all text", self.page.listing.query)
 
     async def settle(self) -> None:
-        """Mount or remove the search field, before the next key is taken."""
+        """Mounts or removes the search field, before the next key is taken."""
         for stale in [field for field in self.query_children(Input) if field is not self._search]:
             await stale.remove()
         if self._search and not self._search.is_mounted:
@@ -210,9 +232,14 @@ class MainScreen(Screen[None]):
     def _palette(self) -> Picker:
         def choose(command: Command) -> Reply:
             reply = self.perform(command)
-            return reply._replace(ask=True) if isinstance(reply, Request) else reply  # Enter never decides
+            if isinstance(reply, Request):
+                return reply._replace(ask=True)  # Enter alone never decides
+            return reply
 
         here = sorted(self.context.keymap.at(self.page.place), key=lambda one: one.id not in THE_LOOP)
-        bindings = (one for one in here if one.id is not Command.PALETTE)
-        choices = [Choice(b.help, " ".join(map(key_label, b.keys)), partial(choose, b.id)) for b in bindings]
+        choices = []
+        for binding in here:
+            if binding.id is not Command.PALETTE:
+                keys = " ".join(map(key_label, binding.keys))
+                choices.append(Choice(binding.help, keys, partial(choose, binding.id)))
         return Picker(self.context, "Commands", choices)

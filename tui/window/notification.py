@@ -11,13 +11,18 @@ _LONGEST = 200
 
 
 def notification(text: str, environment: Mapping[str, str]) -> str:
-    """What to write to the terminal. Only one of the two sequences, because some would show both."""
+    """Returns what to write to the terminal so that it shows the text as a desktop notification."""
     body = shortened(visible(text), _LONGEST).replace(";", ",")
-    if "VTE_VERSION" in environment:  # GNOME Terminal and its kin know neither
+    if "VTE_VERSION" in environment:  # GNOME Terminal and its kin know neither sequence
         with suppress(OSError):
             Popen(["notify-send", "--", f"{_TITLE}: {body}"], stdin=DEVNULL, stdout=DEVNULL, stderr=DEVNULL)
         return "\a"
-    wants_777 = environment.get("TERM", "").startswith(("rxvt", "foot"))
-    sequence = f"\x1b]777;notify;{_TITLE};{body}\a" if wants_777 else f"\x1b]9;{_TITLE}: {body}\a"
-    # tmux hands on what is wrapped like this, with each ESC doubled.
-    return f"\x1bPtmux;\x1b{sequence}\x1b\\" if environment.get("TMUX") else sequence
+    # Only one of the two sequences is sent, because some terminals would show both.
+    if environment.get("TERM", "").startswith(("rxvt", "foot")):
+        sequence = f"\x1b]777;notify;{_TITLE};{body}\a"
+    else:
+        sequence = f"\x1b]9;{_TITLE}: {body}\a"
+    if environment.get("TMUX"):
+        # tmux hands on what is wrapped like this, with each ESC doubled.
+        return f"\x1bPtmux;\x1b{sequence}\x1b\\"
+    return sequence

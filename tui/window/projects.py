@@ -23,22 +23,29 @@ class Projects:
         self.throwaway = ExitStack()  # deletes the demo
 
     def open(self, project: Project, filters: Filter, *, demo: bool = False) -> OpenProject:
+        """Returns the open project. The filters apply only when it is opened for the first time."""
         if project.root not in self.opened:
             opened = self.opened[project.root] = OpenProject(project, demo=demo)
-            review, asked = opened.review, filters.min_confidence
-            review.type, review.order = filters.type, self._settings.order
-            review.threshold = self._settings.threshold if asked is None else asked
+            review = opened.review
+            review.type = filters.type
+            review.order = self._settings.order
+            review.threshold = self._settings.threshold
+            if filters.min_confidence is not None:
+                review.threshold = filters.min_confidence
             review.start(opened.snapshot, filters.wave)
         return self.opened[project.root]
 
     def _open_demo(self) -> OpenProject:
         from proposals_tui.store.demo.shop import demo_project
 
-        earlier = next((root for root, opened in self.opened.items() if opened.demo), None)
-        root = earlier or self.throwaway.enter_context(demo_project())
+        for opened in self.opened.values():
+            if opened.demo:
+                return opened
+        root = self.throwaway.enter_context(demo_project())
         return self.open(Project(root, via=Via.TUI), Filter(), demo=True)
 
     def picker(self, context: Context, switch: Callable[[OpenProject], Reply]) -> Picker:
+        """Returns a list of the worktrees, the recent projects and the demo, to switch to one."""
         here = context.opened
         worktrees = here.project.worktrees.with_own_queue()
         remarks: dict[Path | None, str] = dict.fromkeys(worktrees, "worktree · ")
@@ -49,11 +56,14 @@ class Projects:
 
         def choice(root: Path) -> Choice:
             project = Project(root, via=Via.TUI)
-            pending = f"{len(project.read().pending)} pending" if project.exists() else "empty"
+            pending = "empty"
+            if project.exists():
+                pending = f"{len(project.read().pending)} pending"
             name = f"{root.name}  {short_path(root.parent)}"
             return Choice(name, remarks.get(root, "") + pending, partial(choose, project))
 
         roots = dict.fromkeys([*worktrees, *context.remembered.recent_projects])
-        choices = [choice(root) for root in sorted(roots, key=here.project.root.__eq__)]
+        open_one_last = sorted(roots, key=lambda root: root == here.project.root)
+        choices = [choice(root) for root in open_one_last]
         demo = Choice("The demo", "throwaway", lambda: switch(self._open_demo()))
         return Picker(context, "Projects", [*choices, demo])

@@ -11,7 +11,7 @@ from proposals_tui.tui.state.replies import Message, Request, refusal
 
 
 def undo_request(context: Context, page: Page[Any]) -> Request | Message:
-    """It asks first about a change that was made outside this window."""
+    """Returns a request to undo the latest change. It asks first if that was made outside this window."""
     project = context.opened.project
     try:
         project.files.begin()
@@ -28,15 +28,15 @@ def undo_request(context: Context, page: Page[Any]) -> Request | Message:
         page.follow(ours=True)
         page.listing.point_at(result.done[0])
 
-    is_own = project.changes.is_own(targets[0])
-    return Request(
+    request = Request(
         "Undo",
         f"Undid {targets[0].change.action.noun} of {{}}.",
         project.changes.undoing(targets),
         targets,
         "record",
         then=then,
-        ask=not is_own,
-        why="" if is_own else "This was done outside this window:",
         label=lambda target: f"· {project.changes.describe(target)}",
     )
+    if project.changes.is_own(targets[0]):
+        return request
+    return request._replace(ask=True, why="This was done outside this window:")

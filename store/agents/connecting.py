@@ -7,53 +7,27 @@ from contextlib import suppress
 from copy import deepcopy
 from decimal import Decimal
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import Any
 
 from proposals_tui.model.codes import SkipCode
 from proposals_tui.model.records.jsonline import Record
 from proposals_tui.model.result import Result, Skipped
 from proposals_tui.store.agents.briefing import program
+from proposals_tui.store.agents.known import agent_named, known_agents
 from proposals_tui.store.disk.durable import write_temporary
 from proposals_tui.store.disk.paths import HOST_FOLDER, read_small, writable
 from proposals_tui.store.disk.private_file import PrivateFile
 from proposals_tui.store.errors import StoreError, explained
-from proposals_tui.store.user.agents import AGENTS
 
 _DECIDING = "accept discard merge undo edit redact learnings check recover import connect --root"
 
 
-class _Setup(NamedTuple):
-    file: str
-    events: dict[str, str | None]  # each with its matcher
-    timeout: int  # in the agent's own unit
-    trust: str
-
-
-_STARTS = {"SessionStart": None, "SubagentStart": None}
-_SETUPS = {
-    "claude": _Setup(
-        ".claude/settings.local.json",
-        _STARTS | {"PostToolUse": "Read|Edit|Write"},
-        5,
-        "Start Claude Code in this folder, and trust the folder if it asks.",
-    ),
-    "codex": _Setup(
-        ".codex/hooks.json",
-        _STARTS | {"PostToolUse": "Bash|apply_patch"},
-        5,
-        "Start Codex in this folder, trust the project, and then trust each of the three hooks in /hooks.",
-    ),
-    "gemini": _Setup(
-        ".gemini/settings.json",
-        {"SessionStart": None, "AfterTool": "read_file|write_file|replace"},
-        5000,
-        "Start Gemini in this folder, and trust the folder. It announces the new hooks.",
-    ),
-}
-
-
 def connected(root: Path) -> list[str]:
-    return [one for one in AGENTS if f"proposals-tui hook {one}" in read_small(root / _SETUPS[one].file)]
+    return [
+        one.name
+        for one in known_agents()
+        if f"proposals-tui hook {one.name}" in read_small(root / one.config_file)
+    ]
 
 
 def _ours(agent: str) -> dict[str, dict[str, list[Any]]]:
@@ -61,12 +35,11 @@ def _ours(agent: str) -> dict[str, dict[str, list[Any]]]:
     # The first is for a teammate's clone. An exit code other than 0 would block the agent.
     programs = "proposals-tui", program()
     command = " || ".join([*(f"{one} hook {agent} 2>/dev/null" for one in programs), "true"])
-    hook = {"hooks": [{"type": "command", "command": command, "timeout": _SETUPS[agent].timeout}]}
+    hook = {"hooks": [{"type": "command", "command": command, "timeout": agent_named(agent).timeout}]}
     hooks = {
-        event: [{"matcher": tools} | hook if tools else hook]
-        for event, tools in _SETUPS[agent].events.items()
+        event: [{"matcher": tools} | hook if tools else hook] for event, tools in agent_named(agent).events
     }
-    if agent != "claude":
+    if not agent_named(agent).has_permission_rules:
         return {"hooks": hooks}
     allow, ask = (
         [f"Bash({one} {name}:*)" for one in programs for name in names.split()]
@@ -141,9 +114,9 @@ def _written_like(text: str, config: Record) -> str:
 
 
 def connect(root: Path, agent: str, *, remove: bool = False, dry_run: bool = False) -> Result:
-    setup, name, originals = _SETUPS[agent], agent.title(), PrivateFile(root, "connections.json")
-    with explained(f"change {setup.file}"):
-        path = writable(root, setup.file)
+    setup, name, originals = agent_named(agent), agent.title(), PrivateFile(root, "connections.json")
+    with explained(f"change {setup.config_file}"):
+        path = writable(root, setup.config_file)
         try:
             text = path.read_bytes().decode() if path.exists() else None
             config = _parsed(text or "")
@@ -155,7 +128,9 @@ def connect(root: Path, agent: str, *, remove: bool = False, dry_run: bool = Fal
         except (ValueError, RecursionError) as why:
             entries = json.dumps(_ours(agent), indent=2)
             step = "Take these out" if remove else "Add these"
-            raise StoreError(f"{setup.file} is left alone, since {why}. {step} by hand:\n{entries}") from None
+            raise StoreError(
+                f"{setup.config_file} is left alone, since {why}. {step} by hand:\n{entries}"
+            ) from None
         is_done = config == (theirs if remove else _with_ours(config, agent))
         if not dry_run and not remove:
             (root / HOST_FOLDER).mkdir(exist_ok=True)
@@ -169,9 +144,12 @@ def connect(root: Path, agent: str, *, remove: bool = False, dry_run: bool = Fal
                 originals.update(lambda content: content | {agent: original})
             _save(path, original if wanted == before else _written_like(text or "", wanted))
     if remove:
-        return Result([agent], dry_run=dry_run, messages=[f"Disconnected {name}, in {setup.file}."])
+        return Result([agent], dry_run=dry_run, messages=[f"Disconnected {name}, in {setup.config_file}."])
     return Result(
-        [agent], dry_run=dry_run, messages=[f"Connected {name}, in {setup.file}."], notes=[setup.trust]
+        [agent],
+        dry_run=dry_run,
+        messages=[f"Connected {name}, in {setup.config_file}."],
+        notes=[setup.first_step],
     )
 
 

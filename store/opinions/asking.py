@@ -10,7 +10,7 @@ from proposals_tui.model.records import jsonline
 from proposals_tui.model.records.line import Line
 from proposals_tui.model.records.text import counted
 from proposals_tui.store.facade.workspace import Workspace
-from proposals_tui.store.opinions.answer import checked, entries_in
+from proposals_tui.store.opinions.answer import checked, entries_in, schema
 from proposals_tui.store.opinions.prompt import prompt_for
 from proposals_tui.store.opinions.running import NoAnswer, answer_of
 from proposals_tui.store.questions.kept_opinions import Kept
@@ -64,7 +64,7 @@ class Asking:
     def _ask(self, agent: str | list[str], lines: Sequence[Line], postscript: str) -> dict[Line, str]:
         """Keeps the opinions that pass, and returns the fault of each other record's."""
         advisor, snapshot, kept, faults = self._advisor, self._snapshot, {}, {}
-        entries = entries_in(answer_of(agent, self.prompt(lines) + postscript, self._files.root))
+        entries = entries_in(answer_of(agent, self.prompt(lines) + postscript, self._files.root, schema()))
         if entries is None:
             return dict.fromkeys(lines, 'it holds no JSON object with a list of "opinions"')
         for line in lines:

@@ -13,65 +13,31 @@ from proposals_tui.model.advice.safety.secrets import mask
 from proposals_tui.model.records.fields import as_text
 from proposals_tui.model.records.jsonline import Record, object_in
 from proposals_tui.model.records.text import shortened
+from proposals_tui.store.agents.known import agent_named
 from proposals_tui.store.errors import explained
-from proposals_tui.store.opinions.answer import schema
 from proposals_tui.store.user.agents import name_of, program_named, trusted_path
 
 PATIENCE_SECONDS = 600
 _MOST_BYTES = 2**23
 _STEP_SECONDS = 0.05
-_GEMINI_POLICY = """
-[[rule]]
-toolName = "*"
-decision = "deny"
-priority = 998
-[[rule]]
-toolName = ["read_file", "glob", "grep_search", "list_directory"]
-decision = "allow"
-priority = 999
-"""
 
 
 class NoAnswer(Exception):
     """The message is one sentence with the cause."""
 
 
-def _command(agent: str | list[str], scratch: Path) -> list[str]:
-    if agent == "claude":
-        reading = "--safe-mode --tools Read,Grep,Glob --strict-mcp-config --no-session-persistence"
-        return ["claude", "-p", *reading.split(), "--output-format", "json", "--json-schema", schema()]
-    if agent == "codex":
-        (scratch / "schema.json").write_text(schema())
-        reading = (
-            "--sandbox read-only --ephemeral --ignore-rules --skip-git-repo-check -c features.hooks=false"
-        )
-        return ["codex", "exec", *reading.split(), "--output-schema", str(scratch / "schema.json"), "-"]
-    if agent == "gemini":
-        (scratch / "policy.toml").write_text(_GEMINI_POLICY)
-        reading = "--approval-mode default --allowed-mcp-server-names none -e none --admin-policy"
-        return [
-            "gemini",
-            *reading.split(),
-            str(scratch / "policy.toml"),
-            "--output-format",
-            "json",
-            "-p",
-            "Answer now.",
-        ]
-    return list(agent)
-
-
-def answer_of(agent: str | list[str], prompt: str, root: Path) -> str:
+def answer_of(agent: str | list[str], prompt: str, root: Path, schema: str) -> str:
     name = name_of(agent)
-    if agent in ("claude", "gemini"):
+    known = agent_named(agent) if isinstance(agent, str) else None
+    if known and known.attaches_named_files:
         prompt = prompt.replace("@", r"\u0040")  # both would attach the file that @name names
     with explained(f"run {name}"), TemporaryDirectory() as folder:
-        program, *arguments = _command(agent, Path(folder))
+        program, *arguments = known.headless_command(schema, folder) if known else agent
         if not (found := program_named(program)):
             step = "Correct its path" if "/" in program else "Put it on PATH, or give its full path"
             raise NoAnswer(f"{program} is not installed. {step} in second_opinion.")
         code, out, err = _run([found, *arguments], prompt, root, Path(folder), name)
-    reply = object_in(out) if agent in ("claude", "gemini") else {}
+    reply = object_in(out) if known and known.prints_json else {}
     if code or reply.get("is_error") or reply.get("error"):
         cause = shortened(" ".join(mask(_cause(reply, err or out)).split()), 200).rstrip(".")
         raise NoAnswer(f"{name} failed: {cause or f'it ended with exit code {code}'}.")

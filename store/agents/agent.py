@@ -5,6 +5,34 @@ The hook imports this on every event, so it imports little.
 
 from __future__ import annotations
 
+import re
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Iterable, Iterator
+    from typing import Any
+
+    from proposals_tui.store.agents.prompt_history import TypedPrompt
+
+START, PROMPT, TOOL, COMPACTION = "start", "prompt", "tool", "compaction"
+_PATCH_HEADER = r"(?m)^\*\*\* (?:(?:Update|Add|Delete) File|Move to): (.*)"
+
+
+class Event:
+    """One event of an agent, in terms that are the same for all of them."""
+
+    def __init__(self, name: str, kind: str, session: str, cwd: str) -> None:
+        self.name = name  # the agent's own name for the event
+        self.kind = kind  # START, PROMPT, TOOL or COMPACTION
+        self.session = session
+        self.cwd = cwd
+        self.subagent = ""  # its id, or empty for the main agent
+        self.source = ""  # why a session starts: startup, resume, clear, compact or fork
+        self.prompt = ""  # what the person typed
+        self.command = ""  # the shell command that ran, whether or not it failed
+        self.files: list[str] = []  # those that a tool read or edited, absolute or from `cwd`
+        self.room = 0  # how many characters of a reply will reach the model
+
 
 class Agent:
     """What we know of one coding agent. Paths are relative to the project's root."""
@@ -18,15 +46,79 @@ class Agent:
     first_step: str  # what is left for the person to do after `connect`
     has_permission_rules = False  # whether `connect` can make it ask before it decides
 
+    # Its hook's payloads.
+    kinds: tuple[tuple[str, str], ...]  # each event that we can read, with its kind
+    room = 9900  # the most characters that it takes from one run of a hook
+    is_briefed_at_prompt = False  # whether a prompt stands in for the start of a session
+
+    # Its instruction files.
+    loads_rules = False  # whether it loads .claude/rules by itself
+    follows_imports = False  # whether `@file` in an instruction file loads that file
+    instruction_limit: int | None = None  # in bytes, beyond which it cuts them
+
     # Its headless run, which answers one prompt.
     gives_opinions = False
     attaches_named_files = False  # whether `@name` in a prompt sends that file along
     prints_json = False  # whether it wraps its answer in an object of its own
 
+    # What the person typed to it.
+    keeps_prompts = False
+
     @property
     def title(self) -> str:
         """Returns the name as it is written in a sentence."""
         return self.name.title()
+
+    def read_event(self, payload: dict[str, Any]) -> Event | None:
+        """Returns what the hook's input says, or None if it is not an event that this agent sends us."""
+        name = text_at(payload, "hook_event_name")
+        kind = dict(self.kinds).get(name)
+        session = text_at(payload, "session_id")
+        cwd = text_at(payload, "cwd")
+        if not (kind and session and cwd):
+            return None
+        event = Event(name, kind, session, cwd)
+        event.subagent = text_at(payload, "agent_id")
+        event.room = self.room
+        if kind == START:
+            event.source = text_at(payload, "source") or "startup"
+        elif kind == PROMPT:
+            event.prompt = text_at(payload, "prompt")
+        elif kind == TOOL:
+            self.read_tool_input(event, payload.get("tool_input"))
+        return event
+
+    def read_tool_input(self, event: Event, tool_input: object) -> None:
+        """Fills in the files that the tool touched, or the command that it ran."""
+        if not isinstance(tool_input, dict):
+            return
+        file = text_at(tool_input, "file_path")
+        command = tool_input.get("command")
+        if isinstance(command, list):
+            command = " ".join(map(str, command))
+        if file:
+            event.files = [file]
+        elif isinstance(command, str):
+            event.files = patched_files(command)
+            if not event.files:
+                event.command = command
+
+    def reply(self, event: Event, context: str, message: str) -> dict[str, Any]:
+        """Returns what the hook prints, to give the model `context` and show the person `message`."""
+        output: dict[str, Any] = {}
+        if message:
+            output["systemMessage"] = message
+        if context:
+            output["hookSpecificOutput"] = {"hookEventName": event.name, "additionalContext": context}
+        return output
+
+    def takes_text_at_start(self, event: Event) -> bool:
+        """Says whether to brief the session at this start, rather than wait for its prompt."""
+        return True
+
+    def instruction_files(self, root: str) -> list[str]:
+        """Returns the names of the files that it loads as it starts in `root`. They need not exist."""
+        raise NotImplementedError
 
     def headless_command(self, schema: str, scratch: str) -> list[str]:
         """Returns the command that answers the prompt on stdin, in the JSON `schema`, and can only read.
@@ -34,3 +126,32 @@ class Agent:
         It may write files that the command needs into the folder `scratch`.
         """
         raise NotImplementedError
+
+    def typed_prompts(self, folders: Iterable[object]) -> list[TypedPrompt]:
+        """Returns what the person has typed to it in these folders or within them, oldest first.
+
+        Slash commands and `!` commands are left out, and so is a repository that lies inside a folder.
+        """
+        from proposals_tui.store.agents.prompt_history import prompts_within
+
+        return prompts_within(self.prompt_history(), folders)
+
+    def prompt_history(self) -> Iterator[TypedPrompt]:
+        """Yields every row of its history of prompts, whatever the project."""
+        yield from ()
+
+
+def text_at(payload: dict[str, Any], key: str) -> str:
+    """Returns the string under `key`, or an empty one if something else is there."""
+    value = payload.get(key)
+    if isinstance(value, str):
+        return value
+    return ""
+
+
+def patched_files(patch: str) -> list[str]:
+    """Returns the files that the headers of an `apply_patch` name."""
+    if "*** " not in patch:
+        return []
+    names = [name.strip() for name in re.findall(_PATCH_HEADER, patch)]
+    return [name for name in names if name]

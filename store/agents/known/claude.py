@@ -2,7 +2,20 @@
 
 from __future__ import annotations
 
-from proposals_tui.store.agents.agent import Agent
+import os
+
+from proposals_tui.store.agents.agent import PROMPT, START, TOOL, Agent, Event, text_at
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Iterator
+    from typing import Any
+
+    from proposals_tui.store.agents.prompt_history import TypedPrompt
+
+_OWN_INSTRUCTIONS = ("CLAUDE.md", ".claude/CLAUDE.md", "CLAUDE.local.md")
+# Copilot and Cursor run the hooks in Claude's settings too, but never pass a reply in Claude's form on.
+_KEYS_OF_OTHERS = ("timestamp", "cursor_version", "conversation_id")
 
 
 class Claude(Agent):
@@ -13,13 +26,49 @@ class Claude(Agent):
     first_step = "Start Claude Code in this folder, and trust the folder if it asks."
     has_permission_rules = True
 
+    kinds = (
+        ("SessionStart", START),
+        ("SubagentStart", START),
+        ("UserPromptSubmit", PROMPT),
+        ("PostToolUse", TOOL),
+        ("PostToolUseFailure", TOOL),
+    )
+
+    loads_rules = True
+    follows_imports = True
+
     gives_opinions = True
     attaches_named_files = True
     prints_json = True
 
+    keeps_prompts = True
+
+    def read_event(self, payload: dict[str, Any]) -> Event | None:
+        if any(key in payload for key in _KEYS_OF_OTHERS):
+            return None
+        event = super().read_event(payload)
+        if event and event.prompt.lstrip().startswith("<task-notification>"):
+            return None  # a background subagent's result, which no person typed
+        return event
+
+    def instruction_files(self, root: str) -> list[str]:
+        if any(os.path.isfile(f"{root}/{name}") for name in _OWN_INSTRUCTIONS):
+            return list(_OWN_INSTRUCTIONS)
+        return [*_OWN_INSTRUCTIONS, "AGENTS.md"]
+
     def headless_command(self, schema: str, scratch: str) -> list[str]:
         reading = "--safe-mode --tools Read,Grep,Glob --strict-mcp-config --no-session-persistence"
         return ["claude", "-p", *reading.split(), "--output-format", "json", "--json-schema", schema]
+
+    def prompt_history(self) -> Iterator[TypedPrompt]:
+        from proposals_tui.store.agents.prompt_history import TypedPrompt, rows_of, seconds_in
+
+        home = os.environ.get("CLAUDE_CONFIG_DIR") or os.path.expanduser("~/.claude")
+        for row in rows_of(f"{home}/history.jsonl"):
+            time = seconds_in(row.get("timestamp"), per_second=1000)
+            yield TypedPrompt(
+                text_at(row, "display"), time, text_at(row, "sessionId"), text_at(row, "project")
+            )
 
 
 AGENT = Claude()

@@ -2,8 +2,20 @@
 
 from __future__ import annotations
 
-from proposals_tui.store.agents.agent import Agent
+import os
 
+from proposals_tui.store.agents.agent import COMPACTION, PROMPT, START, TOOL, Agent, Event, text_at
+from proposals_tui.store.agents.config_file import hooked_events, read_config
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Iterator
+    from typing import Any
+
+    from proposals_tui.store.agents.prompt_history import TypedPrompt
+
+_CONTEXT_BEGINS, _CONTEXT_ENDS = "<hook_context>", "</hook_context>"
+_MOST_BYTES_OF_A_RESULT = 64 * 1024
 _READING_POLICY = """
 [[rule]]
 toolName = "*"
@@ -24,15 +36,110 @@ class Gemini(Agent):
     timeout = 5000  # milliseconds
     first_step = "Start Gemini in this folder, and trust the folder. It announces the new hooks."
 
+    kinds = (
+        ("SessionStart", START),
+        ("BeforeAgent", PROMPT),
+        ("AfterTool", TOOL),
+        ("PreCompress", COMPACTION),
+    )
+    room = 200_000
+    is_briefed_at_prompt = True
+
+    follows_imports = True
+
     gives_opinions = True
     attaches_named_files = True
     prints_json = True
+
+    keeps_prompts = True
+
+    def read_event(self, payload: dict[str, Any]) -> Event | None:
+        event = super().read_event(payload)
+        if event is None:
+            return None
+        if event.kind == COMPACTION and payload.get("trigger") != "manual":
+            return None  # `auto` comes before every request, whether or not anything is compressed
+        event.prompt = _without_hook_context(event.prompt)
+        if event.kind == TOOL:
+            event.room = _room_behind(payload.get("tool_response"))
+        return event
+
+    def takes_text_at_start(self, event: Event) -> bool:
+        """Says no where our hook runs at the prompt, since Gemini loses text from the start on resume."""
+        folder = event.cwd
+        while True:
+            events = hooked_events(read_config(f"{folder}/{self.config_file}"), self.name)
+            parent = os.path.dirname(folder)
+            if events or parent == folder:
+                return "BeforeAgent" not in events
+            folder = parent
+
+    def instruction_files(self, root: str) -> list[str]:
+        for settings in (f"{root}/{self.config_file}", f"{_home()}/settings.json"):
+            context = read_config(settings).get("context")
+            if not isinstance(context, dict):
+                continue
+            names = context.get("fileName")
+            if isinstance(names, str) and names:
+                return [names]
+            if isinstance(names, list) and names:
+                return [name for name in names if isinstance(name, str)]
+        return ["GEMINI.md"]
 
     def headless_command(self, schema: str, scratch: str) -> list[str]:
         with open(f"{scratch}/policy.toml", "w", encoding="utf-8") as file:
             file.write(_READING_POLICY)
         reading = "--approval-mode default --allowed-mcp-server-names none -e none --admin-policy"
         return ["gemini", *reading.split(), file.name, "--output-format", "json", "-p", "Answer now."]
+
+    def prompt_history(self) -> Iterator[TypedPrompt]:
+        projects = read_config(f"{_home()}/projects.json").get("projects")
+        if isinstance(projects, dict):
+            for folder, name in projects.items():
+                yield from _prompts_in(f"{_home()}/tmp/{name}/logs.json", folder)
+
+
+def _home() -> str:
+    users_home = os.environ.get("GEMINI_CLI_HOME") or os.path.expanduser("~")
+    return f"{users_home}/.gemini"
+
+
+def _without_hook_context(prompt: str) -> str:
+    """Returns the prompt without the text of hooks, which a headless run puts before it."""
+    while prompt.lstrip().startswith(_CONTEXT_BEGINS) and _CONTEXT_ENDS in prompt:
+        prompt = prompt.partition(_CONTEXT_ENDS)[2].lstrip()
+    return prompt
+
+
+def _room_behind(response: object) -> int:
+    """Returns how many characters fit behind a tool's result before Gemini cuts it."""
+    result = ""
+    if isinstance(response, dict):
+        result = text_at(response, "llmContent")
+    free_bytes = _MOST_BYTES_OF_A_RESULT - len(result.encode(errors="replace"))
+    most_bytes_of_a_character = 4
+    return max(0, free_bytes // most_bytes_of_a_character)
+
+
+def _prompts_in(log: str, folder: str) -> Iterator[TypedPrompt]:
+    """Yields the prompts in the log of the project at `folder`."""
+    import json
+    from pathlib import Path
+
+    from proposals_tui.model.records.clock import parse_time
+    from proposals_tui.store.agents.prompt_history import TypedPrompt
+    from proposals_tui.store.disk.paths import read_small
+
+    try:
+        rows = json.loads(read_small(Path(log)))
+    except (ValueError, RecursionError):
+        return
+    if not isinstance(rows, list):
+        return
+    for row in rows:
+        if isinstance(row, dict) and row.get("type") == "user":
+            time = parse_time(text_at(row, "timestamp")) or 0
+            yield TypedPrompt(text_at(row, "message"), time, text_at(row, "sessionId"), folder)
 
 
 AGENT = Gemini()

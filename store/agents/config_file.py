@@ -1,0 +1,42 @@
+"""Reading an agent's config as leniently as the agents do, and finding our hook in it.
+
+The hook imports this, so it imports little.
+"""
+
+from __future__ import annotations
+
+import json
+import os
+import re
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from typing import Any
+
+# A string is matched too, so that the // of an address within it is not taken for a comment.
+_STRING_OR_COMMENT = r'(?s)("(?:[^"\\]|\\.)*+"?)|//[^\n]*|/\*.*?(?:\*/|\Z)'
+
+
+def read_config(path: str) -> dict[str, Any]:
+    """Returns the JSON object in a file that may have comments. It is empty if there is none to read."""
+    if not os.path.isfile(path):
+        return {}
+    try:
+        with open(path, "rb") as file:
+            text = file.read().decode(errors="replace").removeprefix("\ufeff")
+        if "//" in text or "/*" in text:
+            text = re.sub(_STRING_OR_COMMENT, r"\1", text)
+        config = json.loads(text)
+    except (OSError, ValueError, RecursionError):
+        return {}
+    if isinstance(config, dict):
+        return config
+    return {}
+
+
+def hooked_events(config: dict[str, Any], agent: str) -> list[str]:
+    """Returns the events for which the config runs our hook for the named agent."""
+    events = config.get("hooks")
+    if not isinstance(events, dict):
+        return []
+    return [event for event, entries in events.items() if f"proposals-tui hook {agent}" in str(entries)]

@@ -59,7 +59,7 @@ def opinion_command(
         sys.exit(1 if unknown else 0)
     asking.keep({})
     if asking.due:
-        _ask(asking, agent or load_settings().second_opinion or Remembered().agent or _choose())
+        _ask(asking, chosen_agent(agent))
     project.advice.notice_changes()
     had = {line: one for line in lines if (one := project.advice.opinion(snapshot, line))}
     if as_json:
@@ -85,12 +85,17 @@ def _is_attended() -> bool:
     return os.isatty(0) and os.isatty(2)
 
 
-def _choose() -> str:
+def chosen_agent(given: str | None = None, what_is_sent: str = WHAT_IS_SENT) -> str | list[str]:
+    """Returns the agent to ask: the given one, the user's choice so far, or else one that they pick."""
+    return given or load_settings().second_opinion or Remembered().agent or _choose(what_is_sent)
+
+
+def _choose(what_is_sent: str) -> str:
     installed = installed_agents()
     if not (installed and _is_attended()):
         choices = " or ".join(f'"{one}"' for one in installed or AGENTS)
         fail(f"No agent is chosen. Set second_opinion in {settings_path()} to {choices}, or to any command.")
-    say(f"A second opinion comes from your own agent. {WHAT_IS_SENT}")
+    say(f"This asks your own agent. {what_is_sent}")
     agent: str = click.prompt("Which one", type=click.Choice(installed), err=True)
     Remembered().keep_agent(agent)
     return agent
@@ -101,8 +106,13 @@ def _ask(asking: "Asking", agent: str | list[str]) -> None:
     if count > LARGE_BATCH and _is_attended():
         calls = counted(len([*asking.calls()]), "call")
         click.confirm(f"Ask {name} about {count:,} records, in {calls}?", abort=True, err=True)
-    for ending in (signal.SIGTERM, signal.SIGHUP):  # so that the agent ends with us
-        if signal.getsignal(ending) is not signal.SIG_IGN:
-            signal.signal(ending, lambda number, _frame: sys.exit(128 + number))
+    end_agent_with_us()
     for _ in counting(asking.run(agent), f"asking {name}", count):
         pass
+
+
+def end_agent_with_us() -> None:
+    """Turns SIGTERM and SIGHUP into an ordinary exit, on whose way out the agent is stopped."""
+    for ending in (signal.SIGTERM, signal.SIGHUP):
+        if signal.getsignal(ending) is not signal.SIG_IGN:
+            signal.signal(ending, lambda number, _frame: sys.exit(128 + number))

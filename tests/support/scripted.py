@@ -11,7 +11,12 @@ nth = len(list(here.glob("prompt-*")))
 (here / f"prompt-{nth}").write_text(sys.stdin.read())
 replies = json.loads((here / "replies").read_text())
 reply = replies[min(nth, len(replies) - 1)]
-exec(reply) if isinstance(reply, str) else print(json.dumps({"opinions": reply}))
+if isinstance(reply, str):
+    exec(reply)
+elif isinstance(reply, dict):
+    print(json.dumps(reply))
+else:
+    print(json.dumps({"opinions": reply}))
 """
 # It ignores SIGTERM, and so does its child.
 HANGS = """
@@ -28,6 +33,10 @@ def opinion(id_, verdict="sound", **fields):
     return {"id": id_, "verdict": verdict} | empty | fields
 
 
+def _number_of(prompt):
+    return int(prompt.name.removeprefix("prompt-"))
+
+
 class Scripted:
     def __init__(self, folder):
         self._folder, self.program = folder, folder / "judge"
@@ -37,12 +46,12 @@ class Scripted:
         self.setting = f"second_opinion = {json.dumps([str(self.program)])}\n"
 
     def replies(self, *replies):
-        """Each is a list of opinions, or Python to run. The last one repeats."""
+        """Each is a list of opinions, a whole answer, or Python to run. The last one repeats."""
         (self._folder / "replies").write_text(json.dumps(replies))
 
     @property
     def prompts(self):
-        return [path.read_text() for path in sorted(self._folder.glob("prompt-*"))]
+        return [path.read_text() for path in sorted(self._folder.glob("prompt-*"), key=_number_of)]
 
     @property
     def running(self):

@@ -1,57 +1,45 @@
 """A second opinion that is under way. The `opinion` command does the work, so keys never wait for it."""
 
-import subprocess
-import sys
-import time
 from collections.abc import Sequence
-from contextlib import suppress
-from tempfile import TemporaryFile
 
 from proposals_tui.model.records.line import Line
+from proposals_tui.model.records.text import counted
 from proposals_tui.store.user.agents import name_of
+from proposals_tui.tui.state.child_command import ChildCommand
 from proposals_tui.tui.state.open_project import OpenProject
 from proposals_tui.tui.state.replies import Message
 
 
-class AskingProcess:
+class AskingProcess(ChildCommand):
     def __init__(self, opened: OpenProject, agent: str | list[str], lines: Sequence[Line]) -> None:
-        self.opened, self.lines, self.name, self.began = opened, lines, name_of(agent), time.monotonic()
-        self._said, self._was_stopped = TemporaryFile("w+", errors="replace"), False  # noqa: SIM115
-        program = [sys.executable, "-P", "-m", "proposals_tui.cli", "--root", str(opened.project.root)]
-        choice = ["--agent", agent] if isinstance(agent, str) else []
-        self._process = subprocess.Popen(
-            [*program, "opinion", *choice, "--", *(line.id for line in lines)],
-            stdin=subprocess.DEVNULL,
-            stdout=subprocess.DEVNULL,
-            stderr=self._said,
-        )
-
-    @property
-    def is_over(self) -> bool:
-        return self._process.poll() is not None
-
-    def stop(self) -> None:
-        self._was_stopped = True
-        self._process.terminate()
-
-    def end(self) -> None:
-        self.stop()
-        with suppress(subprocess.TimeoutExpired):
-            self._process.wait(5)
+        self.lines = lines
+        self.name = name_of(agent)
+        arguments = ["opinion"]
+        if isinstance(agent, str):
+            arguments += ["--agent", agent]
+        arguments += ["--", *(line.id for line in lines)]
+        super().__init__(opened, arguments, f"{self.name} is reading {counted(len(lines), 'lesson')}")
 
     def outcome(self) -> Message:
-        """Once it is over, and the advisor has noticed the changes."""
-        advisor, snapshot = self.opened.project.advice, self.opened.snapshot
-        had = [one for line in self.lines if (one := advisor.opinion(snapshot, line))]
-        with self._said as said:
-            said.seek(0)
-            failure = (
-                "Stopped asking."
-                if self._was_stopped
-                else said.readline().strip()
-                if self._process.returncode
-                else ""
-            )
-        doubts = sum(one.doubts for one in had)
-        found = f"{self.name} doubts {doubts or 'none'} of {len(had)}." if had else ""
-        return Message(f"{found} {failure}".strip(), "warn" if failure else "accent")
+        found, failure = self._found(), self._failure()
+        if failure:
+            return Message(f"{found} {failure}".strip(), "warn")
+        return Message(found, "accent")
+
+    def _found(self) -> str:
+        """Returns a sentence on how many of the records the agent doubts, if it has judged any."""
+        advisor = self.opened.project.advice
+        opinions = [advisor.opinion(self.opened.snapshot, line) for line in self.lines]
+        doubts = [opinion.doubts for opinion in opinions if opinion]
+        if not doubts:
+            return ""
+        return f"{self.name} doubts {sum(doubts) or 'none'} of {len(doubts)}."
+
+    def _failure(self) -> str:
+        """Returns a sentence on why the command did not finish its work, if it did not."""
+        _, said = self.take_output()
+        if self.was_stopped:
+            return "Stopped asking."
+        if self.has_failed:
+            return said.partition("\n")[0].strip()
+        return ""

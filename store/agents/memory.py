@@ -1,38 +1,50 @@
 """Where Claude Code keeps its notes on a project."""
 
 import os
-import re
 from pathlib import Path
+from unicodedata import normalize
 
 from proposals_tui.model.records.jsonline import object_in
+from proposals_tui.model.records.text import utf16_length
 from proposals_tui.store.disk.paths import read_small
 
 _LONGEST_SLUG = 200
+# The last two have a folder for each subagent.
+_FOLDERS_IN_THE_PROJECT = (".claude/memory", ".claude/agent-memory", ".claude/agent-memory-local")
 
 
 def memory_folders(root: Path) -> list[Path]:
-    """Those that exist. `root` is in the main checkout, whose memory all worktrees share."""
+    """Returns the folders of Claude's memory that exist, its subagents' too."""
+    folders = _own_memory(root)
+    for name in _FOLDERS_IN_THE_PROJECT:
+        if Path(os.path.realpath(root / name)).is_relative_to(root):
+            folders.append(root / name)
+    return [folder for folder in dict.fromkeys(folders) if os.path.isdir(folder)]
+
+
+def _own_memory(root: Path) -> list[Path]:
+    """Returns where the main agent writes. `root` is in the main checkout, whose memory worktrees share."""
     home = Path(os.environ.get("CLAUDE_CONFIG_DIR") or os.path.expanduser("~/.claude"))
-    top = next((folder for folder in (root, *root.parents) if os.path.exists(folder / ".git")), root)
-    slug = re.sub("[^A-Za-z0-9]", "-", str(top))
-    pattern = slug if len(slug) <= _LONGEST_SLUG else f"{slug[:_LONGEST_SLUG]}*"  # a hash follows
     # A project's shared settings could point anywhere, so only the person's own count.
-    settings = (
-        object_in(read_small(file)) for file in (root / ".claude/settings.local.json", home / "settings.json")
-    )
-    moved = [
-        root / os.path.expanduser(to)
-        for one in settings
-        if isinstance(to := one.get("autoMemoryDirectory"), str)
-    ]
-    folders = moved[:1] or sorted(home.glob(f"projects/{pattern}/memory"))
-    committed = [one for one in [root / ".claude/memory"] if Path(os.path.realpath(one)).is_relative_to(root)]
-    return [folder for folder in dict.fromkeys([*folders, *committed]) if os.path.isdir(folder)]
+    for settings in (root / ".claude/settings.local.json", home / "settings.json"):
+        moved_to = object_in(read_small(settings)).get("autoMemoryDirectory")
+        if isinstance(moved_to, str):
+            return [root / os.path.expanduser(moved_to)]
+    top = next((folder for folder in (root, *root.parents) if os.path.exists(folder / ".git")), root)
+    folders = []
+    for spelling in (str(top), normalize("NFC", str(top))):  # macOS may store an accent on its own
+        folders += sorted(home.glob(f"projects/{_slug_pattern(spelling)}/memory"))
+    return folders
 
 
-def note_files(path: Path) -> list[Path]:
-    """The file itself, or a folder's Markdown files, less those that link out of it."""
-    if not path.is_dir():
-        return [path]
-    files = (file for file in sorted(path.rglob("*.md")) if file.is_file())
-    return [file for file in files if file.resolve().is_relative_to(path.resolve())]
+def _slug_pattern(path: str) -> str:
+    """Returns a glob for the name that Claude gives to a project's folder."""
+    slug = ""
+    for character in path:
+        if character.isascii() and character.isalnum():
+            slug += character
+        else:
+            slug += "-" * utf16_length(character)  # JavaScript sees an emoji as two characters
+    if len(slug) > _LONGEST_SLUG:
+        return slug[:_LONGEST_SLUG] + "*"  # a hash follows
+    return slug

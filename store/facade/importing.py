@@ -3,18 +3,29 @@
 import time
 from collections.abc import Sequence
 from pathlib import Path
+from typing import NamedTuple
 
 from proposals_tui.model.actions.intake import already_held, import_note, is_known
 from proposals_tui.model.advice.cited.citations import cited_paths
-from proposals_tui.model.codes import SkipCode
 from proposals_tui.model.files.snapshot import Snapshot
 from proposals_tui.model.records.editing import with_fields
 from proposals_tui.model.records.line import Line
 from proposals_tui.model.records.notes import as_proposal, notes_in
-from proposals_tui.model.result import Result, Skipped
-from proposals_tui.store.agents.memory import memory_folders, note_files
-from proposals_tui.store.errors import StoreError, explain
+from proposals_tui.model.records.triggers import without_braces
+from proposals_tui.model.result import Result
+from proposals_tui.store.agents.memory import memory_folders
+from proposals_tui.store.agents.note_files import NoteFiles
+from proposals_tui.store.errors import StoreError
 from proposals_tui.store.facade.workspace import Workspace
+
+
+class WholeNote(NamedTuple):
+    """One file of notes, neither divided nor cut."""
+
+    source: str  # such as "tasks/lessons.md"
+    text: str
+    globs: list[str]
+    origin: str  # what follows "From " in a record's evidence, such as "Claude's note clock.md"
 
 
 class Importing:
@@ -23,27 +34,13 @@ class Importing:
 
     def new_notes(self, snapshot: Snapshot, paths: Sequence[Path] = ()) -> tuple[list[Line], Result]:
         """Those that are neither queued nor decided, and what there is to say. By default, Claude's."""
-        root, now, said = self._files.root, time.time(), Result()
-        memory, found, loaded = memory_folders(root), dict[str, Line](), []
-        if not (paths or memory):
-            return [], said
+        now, said = time.time(), Result()
+        found, loaded = dict[str, Line](), []
         decided = {
             one.id for one in self._files.journal.readable() if one.stands and one.change.action.decides
         }
-        for file in (file for path in paths or memory for file in note_files(path.resolve())):
-            folder = next((one.resolve() for one in memory if file.is_relative_to(one.resolve())), None)
-            # Never a path outside the project, which would name the user.
-            source = str(file.relative_to(folder or (root if file.is_relative_to(root) else file.parent)))
-            try:
-                notes, left_out = notes_in(file.read_text("utf-8-sig"))
-            except (OSError, UnicodeError) as error:
-                why = (
-                    explain(error)
-                    if isinstance(error, OSError)
-                    else "it is not UTF-8. Save it so, and try again"
-                )
-                said.skipped.append(Skipped("", SkipCode.UNREADABLE, f"Can't read {file}: {why}."))
-                continue
+        for file, source, folder, text, _ in NoteFiles(self._files.root, paths, said):
+            notes, left_out = notes_in(text)
             said.notes += (
                 [f"Left out of {source}: {left_out}." if notes else f"Left out {source}: {left_out}."]
                 if left_out
@@ -70,10 +67,7 @@ class Importing:
 
     def run(self, *paths: Path, dry_run: bool = False) -> Result:
         files = self._files
-        if not (paths or memory_folders(files.root)):
-            raise StoreError(
-                f"Claude Code has no memory of {files.root}. Name a folder of notes, or a Markdown list."
-            )
+        self._require_notes(paths)
         lines, said = self.new_notes(files.begin(dry_run), paths)
         files.advisor.look_up(lines, search=False)
         tied = (
@@ -88,3 +82,19 @@ class Importing:
         result.notes += said.notes if lines else [*said.notes, "There are no new notes."]
         result.skipped += said.skipped
         return result
+
+    def whole_notes(self, *paths: Path) -> tuple[list[WholeNote], Result]:
+        """Returns the files that `run` would read, and a result that says what was left out of them."""
+        self._require_notes(paths)
+        notes, said = [], Result()
+        for file in NoteFiles(self._files.root, paths, said):
+            if text := file.document.whole_text():
+                notes.append(WholeNote(file.source, text, without_braces(file.document.globs), file.origin))
+        return notes, said
+
+    def _require_notes(self, paths: Sequence[Path]) -> None:
+        root = self._files.root
+        if not paths and not memory_folders(root):
+            raise StoreError(
+                f"Claude Code has no memory of {root}. Name a folder of notes, or a Markdown file."
+            )

@@ -13,6 +13,7 @@ from typing import NamedTuple
 from proposals_tui.model.records import jsonline
 from proposals_tui.model.records.clock import stamp
 from proposals_tui.model.records.jsonline import object_in
+from proposals_tui.store.commit.processes import has_ended
 from proposals_tui.store.commit.signals import deferred_signals
 from proposals_tui.store.disk import durable, paths
 from proposals_tui.store.errors import StoreError, explained
@@ -24,6 +25,8 @@ _TURN_SECONDS = 0.25
 _REST_SECONDS = 0.1
 # A guard is held for a millisecond or so.
 ABANDONED_SECONDS = 10
+# Starting `ps` takes longer than most holders need, and would be done at every poll.
+_USUAL_HOLD_SECONDS = 0.25
 
 
 def _plain_host(name: str) -> str:
@@ -64,15 +67,10 @@ class Holder(NamedTuple):
 
     @property
     def is_dead(self) -> bool:
+        """Says whether the holder is known to have ended, which can only be known on this machine."""
         if self.pid is None or self.is_foreign:
             return False
-        try:
-            os.kill(self.pid, 0)
-        except PermissionError:
-            return False
-        except (OSError, OverflowError):
-            return True
-        return self.pid <= 0
+        return has_ended(self.pid, may_run_ps=abs(self.age) > _USUAL_HOLD_SECONDS)
 
     @property
     def is_stale_lock(self) -> bool:

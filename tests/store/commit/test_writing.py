@@ -9,12 +9,14 @@ import socket
 import stat
 import subprocess
 import sys
+import time
 from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
 from proposals_tui.model.files import plan
 from proposals_tui.store import Project
+from proposals_tui.store.commit import processes
 from tests.support import sabotage
 from tests.support.records import learning, line, proposal
 
@@ -64,6 +66,34 @@ def test_a_dead_lock_and_guard_are_cleared(queued):
     queued.guard.write_text(holder(dead_pid()))
     assert queued.problems() == ["abandoned-guard", "dead-lock"]
     queued.run("accept", "a")
+    assert queued.litter() == []
+
+
+@pytest.fixture(params=["as this system tells", "by ps, as on macOS"])
+def sleeper(request, tmp_path, monkeypatch):
+    """Starts a child that waits, under a name that looks like a zombie's state."""
+    if "ps" in request.param:
+        if not os.path.exists("/bin/ps"):
+            pytest.skip("there is no ps")
+        monkeypatch.setattr(processes, "_PROC", str(tmp_path / "no-proc"))
+    program = tmp_path / "a) Z (b"
+    program.symlink_to("/bin/sh")
+    with subprocess.Popen([program, "-c", "read line"], stdin=subprocess.PIPE) as child:
+        yield child
+
+
+def test_a_killed_process_that_is_not_yet_reaped_holds_nothing(queued, sleeper):
+    for file in (queued.lock, queued.guard):
+        file.write_text(holder(sleeper.pid))
+        os.utime(file, (time.time() - 1,) * 2)
+    assert queued.problems() == []
+    sleeper.kill()
+    while not processes.has_ended(sleeper.pid) and time.time() - queued.lock.stat().st_mtime < 8:
+        time.sleep(0.01)
+    os.kill(sleeper.pid, 0)  # raises unless it is still a zombie
+    assert queued.problems() == ["abandoned-guard", "dead-lock"]
+    queued.run("accept", "a")
+    assert queued.learnings.ids == ["old", "a"]
     assert queued.litter() == []
 
 

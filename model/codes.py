@@ -65,6 +65,8 @@ class WarningCode(StrEnum):
     PERSONAL = "personal"
     UNCHECKED = "unchecked"
     OPINION = "opinion"
+    REPLACES = "replaces"
+    DISPUTED = "disputed"
     CONFLICT = "conflict"
     DUPLICATE = "duplicate"
     RULE_DIFFERS = "rule-differs"
@@ -86,12 +88,13 @@ class WarningCode(StrEnum):
 
     @property
     def wants_a_look(self) -> bool:
-        """On the screen, a bulk accept leaves the proposal pending. Commands only mention it."""
+        """Tells whether a bulk accept on the screen leaves a proposal with this warning pending."""
         return self in (
             WarningCode.STEERING,
             WarningCode.PERSONAL,
             WarningCode.UNCHECKED,
             WarningCode.OPINION,
+            WarningCode.REPLACES,
             WarningCode.CONFLICT,
             WarningCode.DISCARDED_BEFORE,
         )

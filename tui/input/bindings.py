@@ -43,7 +43,7 @@ BINDINGS = (
     Binding(Command.COMPARE, ("c",), "Compare with related records", (REVIEW, LEARNINGS), "compare"),
     Binding(Command.REDACT, ("R",), "Mask secrets and personal data", (REVIEW,)),
     Binding(
-        Command.FIX, ("f",), "Fix it: advice first, its files, no secrets", _LESSONS, "fix", gives_way=True
+        Command.FIX, ("f",), "Fix it: advice first, its files and cues", _LESSONS, "fix", gives_way=True
     ),
     Binding(Command.OPEN, ("enter",), "Open the code and commits that it cites", _LESSONS, "code"),
     Binding(
@@ -54,9 +54,18 @@ BINDINGS = (
         "ask",
         gives_way=True,
     ),
-    Binding(Command.PREVIEW, ("w",), "What an agent would be told", _LESSONS, "preview", gives_way=True),
+    Binding(Command.PREVIEW, ("w",), "See which prompt or file brings a lesson", _LESSONS, "preview", gives_way=True),
     Binding(Command.ZOOM, ("z",), "Show all of it, in the whole window", PAGES, "zoom", gives_way=True),
     Binding(Command.KEEP, ("v",), "Keep it as it is", (LEARNINGS, PROBLEMS), "keep", gives_way=True),
+    Binding(
+        Command.RETIRE_DISPUTED,
+        ("X",),
+        "Retire the learning that it disputes, and discard it",
+        (REVIEW, COMPARE),
+        "retire old",
+        gives_way=True,
+    ),
+    Binding(Command.KEEP_ALL, ("V",), "Keep every learning from expiring", _LESSONS, gives_way=True),
     Binding(Command.MARK_ALL, ("*",), "Mark all shown, or none", RECORD_PAGES, "mark all", gives_way=True),
     Binding(Command.MARK, ("space",), "Mark it and move on", RECORD_PAGES),
     Binding(Command.ACCEPT_SHOWN, ("A",), "Accept all shown", (REVIEW,)),
@@ -86,7 +95,8 @@ BINDINGS = (
     Binding(Command.HISTORY, ("3",), "History", PAGES),
     Binding(Command.PROBLEMS, ("!",), "Problems", PAGES),
     Binding(Command.PROJECTS, ("p",), "Switch project", PAGES),
-    Binding(Command.SET_UP, ("S",), "Connect an agent, or import its notes", PAGES, "set up", gives_way=True),
+    Binding(Command.SET_UP, ("S",), "Connect an agent, or find lessons", PAGES, "set up", gives_way=True),
+    Binding(Command.EXPORT, (), "Export the learnings to AGENTS.md or the like", PAGES),
     Binding(Command.THEME, ("T",), "Choose a theme", PAGES),
     Binding(Command.PALETTE, (":", "ctrl+p"), "Command palette", PAGES),
     Binding(Command.HELP, ("?",), "Help", PAGES, "help"),

@@ -3,23 +3,29 @@
 The names in `__all__` are the public API; everything else is internal.
 """
 
-from importlib import import_module
-from typing import TYPE_CHECKING
-
-from proposals_tui.model.records.learning_types import PROPOSABLE_TYPES
-from proposals_tui.model.result import Result, Skipped
-
 __all__ = ["PROPOSABLE_TYPES", "InvalidRecord", "Learning", "Proposal", "Result", "Skipped"]
 
-# These import pydantic, which the screen and most commands start without.
-_LOADED_LATE = {"InvalidRecord": "proposal", "Proposal": "proposal", "Learning": "learning"}
+# Each name is loaded when it is first used. Some import pydantic, and the hook has time for none of them.
+_MODULES = {
+    "PROPOSABLE_TYPES": "records.learning_types",
+    "InvalidRecord": "records.proposal",
+    "Learning": "records.learning",
+    "Proposal": "records.proposal",
+    "Result": "result",
+    "Skipped": "result",
+}
 
+TYPE_CHECKING = False
 if TYPE_CHECKING:
     from proposals_tui.model.records.learning import Learning
+    from proposals_tui.model.records.learning_types import PROPOSABLE_TYPES
     from proposals_tui.model.records.proposal import InvalidRecord, Proposal
+    from proposals_tui.model.result import Result, Skipped
 else:
 
     def __getattr__(name: str) -> object:
-        if name not in _LOADED_LATE:
+        if name not in _MODULES:
             raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
-        return getattr(import_module(f"{__name__}.records.{_LOADED_LATE[name]}"), name)
+        from importlib import import_module
+
+        return getattr(import_module(f"{__name__}.{_MODULES[name]}"), name)

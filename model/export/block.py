@@ -48,6 +48,12 @@ class Block:
         is_empty = not self.body.strip()
         return not is_empty and _checksum_of(self.body) not in self.begin.text
 
+    def lines_before(self, cut: int | None) -> list[bytes]:
+        """Returns the lines that an agent gets if it cuts the file at this offset. The last may be torn."""
+        if cut is None:
+            return self.body.splitlines()
+        return self.body[: max(0, cut - self.begin.end)].splitlines()
+
 
 def _significant_lines(text: bytes) -> list[bytes]:
     """Returns the lines without what git and editors change unasked: line ends, end spaces, blank lines."""
@@ -72,7 +78,9 @@ def fence_after(line: bytes, fence: bytes) -> bytes:
     text = line.strip()
     if fence:
         is_closing = text.startswith(fence) and not text.strip(fence[:1])
-        return b"" if is_closing else fence
+        if is_closing:
+            return b""
+        return fence
     text = text.lstrip(b"-*+0123456789.) ")  # a fence can begin a list item
     if not text.startswith((b"```", b"~~~")):
         return b""

@@ -1,0 +1,80 @@
+"""Record text as one line of Markdown that stays text.
+
+It can't end our block, open a comment, a tag or a code fence, show an image, or import a file.
+Emphasis, links and spans of code stay as their author wrote them.
+"""
+
+import re
+
+# Outside code, a backslash goes before each of these.
+_ACTIVE = re.compile(
+    r"""
+      \\ (?= [!-/:-@\[-`{-~] | $ )    # a backslash that would undo the escape after it
+    | < (?= [A-Za-z/?] | !(?!--) )    # a tag. `_without_comments` sees to comments
+    | ! (?= \[ )                      # an image
+    | (?<! [^\W_] ) @                 # an import, which an email address is not
+    """,
+    re.VERBOSE,
+)
+_BACKTICKS = re.compile(r"(`+)")
+_SPACE_BEFORE_AT = re.compile(r" (?=@)")
+
+
+def as_prose(text: str) -> str:
+    """Returns the text for a place in running Markdown."""
+    text = _on_one_line(text)
+    if not any(sign in text for sign in "\\<>!@`"):
+        return text
+    pieces = _BACKTICKS.split(text)  # text and runs of backticks, in turn
+    closing = _closing_runs(pieces)
+    written = [_escaped(pieces[0])]
+    at = 1
+    while at < len(pieces):
+        if at in closing:
+            written.append(as_code("".join(pieces[at + 1 : closing[at]])))
+            at = closing[at]
+        else:
+            written.append(_as_entities(pieces[at]))
+        written.append(_escaped(pieces[at + 1]))
+        at += 2
+    return "".join(written)
+
+
+def as_code(text: str) -> str:
+    """Returns the text as code. It takes several spans where one would not be safe."""
+    text = _on_one_line(text)
+    if "`" in text or not text:
+        return _as_entities(_escaped(text))
+    # Claude imports a path after " @" even from a span of code, if that is in a list.
+    spans = _SPACE_BEFORE_AT.split(_without_comments(text))
+    return " ".join(f"`{span}`" for span in spans)
+
+
+def _on_one_line(text: str) -> str:
+    """Returns the text with single spaces, and with an escape for half a surrogate pair."""
+    return " ".join(text.split()).encode(errors="backslashreplace").decode()
+
+
+def _closing_runs(pieces: list[str]) -> dict[int, int]:
+    """Returns, for the index of a run of backticks, the index of the next run of the same length."""
+    closing = {}
+    latest: dict[str, int] = {}
+    for at in range(1, len(pieces), 2):
+        if pieces[at] in latest:
+            closing[latest[pieces[at]]] = at
+        latest[pieces[at]] = at
+    return closing
+
+
+def _as_entities(text: str) -> str:
+    """Returns the text without backticks. Gemini would pair even an escaped one with the next in the file."""
+    return text.replace("`", "&#96;")
+
+
+def _escaped(text: str) -> str:
+    return _without_comments(_ACTIVE.sub(lambda match: "\\" + match[0], text))
+
+
+def _without_comments(text: str) -> str:
+    """Returns the text with a backslash inside each sign of a comment, so that no reader finds one."""
+    return text.replace("<!--", "<\\!--").replace("-->", "--\\>")

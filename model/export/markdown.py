@@ -1,0 +1,86 @@
+"""Lessons as Markdown, grouped by when they apply. The same lessons give the same text, in any order."""
+
+from __future__ import annotations
+
+import re
+
+from proposals_tui.model.export.escaping import as_code, as_prose
+from proposals_tui.model.lessons.lesson import SHORTEST_ID, longer_ids
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Iterable
+
+    from proposals_tui.model.lessons.lesson import Lesson
+
+_TITLE = "## Lessons learned in this project"
+_INTRODUCTION = "A person has reviewed and accepted each of these. Its id is in brackets."
+# The sections, in their order. An agent that cuts a long file then keeps the lessons for any task.
+_ANY_TASK, _PLACE, _TOPIC = range(3)
+
+
+def chosen_for_export(lessons: Iterable[Lesson], *, general: bool) -> list[Lesson]:
+    """Returns all the lessons, or with `general` only those for any task."""
+    return [lesson for lesson in lessons if not (general and lesson.is_tied)]
+
+
+def markdown_of(lessons: Iterable[Lesson]) -> str:
+    """Returns the document. It has no dates and no confidences, since those change by themselves."""
+    lessons = list(lessons)
+    if not lessons:
+        return f"{_TITLE}\n\nThere are none.\n"
+    longer = longer_ids(lesson.id for lesson in lessons)
+    sections: dict[tuple[int, str], set[tuple[str, str]]] = {}
+    for lesson in lessons:
+        item = _item(lesson, longer.get(lesson.id, lesson.id[:SHORTEST_ID]))
+        sections.setdefault(_section_of(lesson), set()).add((lesson.id, item))
+    parts = [_TITLE, _INTRODUCTION]
+    for section in sorted(sections):
+        parts.append(_heading(*section))
+        # By id, so that editing a lesson changes its own lines and moves none.
+        parts.append("\n".join(item for _, item in sorted(sections[section])))
+    return "\n\n".join(parts) + "\n"
+
+
+def text_in_item(line: bytes) -> str:
+    """Returns what follows the id in a line of the document: `as_prose` of a lesson's text, if any."""
+    if not line.startswith(b"- ["):
+        return ""
+    return line.partition(b"] ")[2].rstrip().decode(errors="replace")
+
+
+def _places(lesson: Lesson) -> list[str]:
+    return list(dict.fromkeys([*lesson.paths, *lesson.globs]))
+
+
+def _section_of(lesson: Lesson) -> tuple[int, str]:
+    """Returns the kind of section, and its file or glob. A lesson goes under the first that it names."""
+    places = _places(lesson)
+    if places:
+        return _PLACE, places[0]
+    if lesson.cues:
+        return _TOPIC, ""
+    return _ANY_TASK, ""
+
+
+def _heading(kind: int, place: str) -> str:
+    if kind == _ANY_TASK:
+        return "### For any task"
+    if kind == _TOPIC:
+        return "### When a topic comes up"
+    return f"### When working on {as_code(place)}"
+
+
+def _item(lesson: Lesson, short_id: str) -> str:
+    """Returns the lesson on one line, and on a second whatever triggers its heading does not name."""
+    plain_id = re.sub(r"[^\w.:/-]", "?", short_id)
+    item = f"- [{plain_id}] {as_prose(lesson.text)}"
+    triggers = []
+    other_places = _places(lesson)[1:]
+    if other_places:
+        triggers.append(f"Also for {', '.join(map(as_code, other_places))}.")
+    if lesson.cues:
+        triggers.append(f"Topics: {', '.join(map(as_prose, lesson.cues))}.")
+    if triggers:
+        item += "\n  " + " ".join(triggers)
+    return item

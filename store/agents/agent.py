@@ -14,7 +14,13 @@ if TYPE_CHECKING:
 
     from proposals_tui.store.agents.prompt_history import TypedPrompt
 
-START, PROMPT, TOOL, COMPACTION = "start", "prompt", "tool", "compaction"
+# The kinds of event.
+START = "start"  # of a session or a subagent
+PROMPT = "prompt"
+TOOL = "tool"  # which has run
+COMPACTION = "compaction"  # which no START follows
+HANDOVER = "handover"  # to or from a subagent whose events look like its parent's
+
 _PATCH_HEADER = r"(?m)^\*\*\* (?:(?:Update|Add|Delete) File|Move to): (.*)"
 
 
@@ -23,11 +29,12 @@ class Event:
 
     def __init__(self, name: str, kind: str, session: str, cwd: str) -> None:
         self.name = name  # the agent's own name for the event
-        self.kind = kind  # START, PROMPT, TOOL or COMPACTION
+        self.kind = kind
         self.session = session
         self.cwd = cwd
         self.subagent = ""  # its id, or empty for the main agent
-        self.source = ""  # why a session starts: startup, resume, clear, compact or fork
+        # For a START it is startup, resume, clear, compact or fork. For a HANDOVER it is begins or ends.
+        self.source = ""
         self.prompt = ""  # what the person typed
         self.command = ""  # the shell command that ran, whether or not it failed
         self.files: list[str] = []  # those that a tool read or edited, absolute or from `cwd`
@@ -41,6 +48,8 @@ class Agent:
 
     # Its config.
     config_file: str  # the file that `connect` changes
+    team_config_file: str | None = None  # another that it reads, where `config_file` is a personal one
+    config_version: int | None = None  # the `version` that the file must state
     events: tuple[tuple[str, str | None], ...]  # the events that we hook, each with the tools that it is for
     timeout = 5  # for one run of the hook, in the agent's own unit
     first_step: str  # what is left for the person to do after `connect`
@@ -68,6 +77,13 @@ class Agent:
     def title(self) -> str:
         """Returns the name as it is written in a sentence."""
         return self.name.title()
+
+    def hook_entry(self, command: str, tools: str | None) -> dict[str, Any]:
+        """Returns the item of an event's list in the config that runs `command`, for these tools or always."""
+        hook = {"type": "command", "command": command, "timeout": self.timeout}
+        if tools:
+            return {"matcher": tools, "hooks": [hook]}
+        return {"hooks": [hook]}
 
     def read_event(self, payload: dict[str, Any]) -> Event | None:
         """Returns what the hook's input says, or None if it is not an event that this agent sends us."""
@@ -147,6 +163,13 @@ def text_at(payload: dict[str, Any], key: str) -> str:
     if isinstance(value, str):
         return value
     return ""
+
+
+def without_hook_context(prompt: str) -> str:
+    """Returns the prompt without the text of hooks that the agent has put before it."""
+    while prompt.lstrip().startswith("<hook_context>") and "</hook_context>" in prompt:
+        prompt = prompt.partition("</hook_context>")[2].lstrip()
+    return prompt
 
 
 def patched_files(patch: str) -> list[str]:

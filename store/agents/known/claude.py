@@ -14,8 +14,6 @@ if TYPE_CHECKING:
     from proposals_tui.store.agents.prompt_history import TypedPrompt
 
 _OWN_INSTRUCTIONS = ("CLAUDE.md", ".claude/CLAUDE.md", "CLAUDE.local.md")
-# Copilot and Cursor run the hooks in Claude's settings too, but never pass a reply in Claude's form on.
-_KEYS_OF_OTHERS = ("timestamp", "cursor_version", "conversation_id")
 
 
 class Claude(Agent):
@@ -44,7 +42,7 @@ class Claude(Agent):
     keeps_prompts = True
 
     def read_event(self, payload: dict[str, Any]) -> Event | None:
-        if any(key in payload for key in _KEYS_OF_OTHERS):
+        if _is_from_another_agent(payload):
             return None
         event = super().read_event(payload)
         if event and event.prompt.lstrip().startswith("<task-notification>"):
@@ -69,6 +67,13 @@ class Claude(Agent):
             yield TypedPrompt(
                 text_at(row, "display"), time, text_at(row, "sessionId"), text_at(row, "project")
             )
+
+
+def _is_from_another_agent(payload: dict[str, Any]) -> bool:
+    """Says whether Copilot or Cursor sent it. Both run the hooks in Claude's settings."""
+    is_copilots = "timestamp" in payload and "transcript_path" not in payload
+    is_cursors = "cursor_version" in payload or "conversation_id" in payload
+    return is_copilots or is_cursors
 
 
 AGENT = Claude()

@@ -4,7 +4,17 @@ from __future__ import annotations
 
 import os
 
-from proposals_tui.store.agents.agent import COMPACTION, PROMPT, START, TOOL, Agent, Event, text_at
+from proposals_tui.store.agents.agent import (
+    COMPACTION,
+    HANDOVER,
+    PROMPT,
+    START,
+    TOOL,
+    Agent,
+    Event,
+    text_at,
+    without_hook_context,
+)
 from proposals_tui.store.agents.config_file import hooked_events, read_config
 
 TYPE_CHECKING = False
@@ -14,8 +24,9 @@ if TYPE_CHECKING:
 
     from proposals_tui.store.agents.prompt_history import TypedPrompt
 
-_CONTEXT_BEGINS, _CONTEXT_ENDS = "<hook_context>", "</hook_context>"
-_MOST_BYTES_OF_A_RESULT = 64 * 1024
+_SUBAGENT_TOOL = "invoke_agent"
+_MOST_BYTES_OF_A_FILE = 64 * 1024
+_ROOM_BEHIND_A_COMMAND = 20_000  # of a long output Gemini keeps the end
 _READING_POLICY = """
 [[rule]]
 toolName = "*"
@@ -39,6 +50,7 @@ class Gemini(Agent):
     kinds = (
         ("SessionStart", START),
         ("BeforeAgent", PROMPT),
+        ("BeforeTool", HANDOVER),
         ("AfterTool", TOOL),
         ("PreCompress", COMPACTION),
     )
@@ -57,11 +69,21 @@ class Gemini(Agent):
         event = super().read_event(payload)
         if event is None:
             return None
+        tool = payload.get("tool_name")
         if event.kind == COMPACTION and payload.get("trigger") != "manual":
             return None  # `auto` comes before every request, whether or not anything is compressed
-        event.prompt = _without_hook_context(event.prompt)
-        if event.kind == TOOL:
+        if event.kind == HANDOVER:
+            if tool != _SUBAGENT_TOOL:
+                return None
+            event.source = "begins"
+        elif tool == _SUBAGENT_TOOL:
+            event.kind, event.source = HANDOVER, "ends"
+        elif event.command:
+            event.room = _ROOM_BEHIND_A_COMMAND
+            event.cwd = os.path.normpath(os.path.join(event.cwd, text_at(payload["tool_input"], "dir_path")))
+        elif event.kind == TOOL:
             event.room = _room_behind(payload.get("tool_response"))
+        event.prompt = without_hook_context(event.prompt)
         return event
 
     def takes_text_at_start(self, event: Event) -> bool:
@@ -104,19 +126,12 @@ def _home() -> str:
     return f"{users_home}/.gemini"
 
 
-def _without_hook_context(prompt: str) -> str:
-    """Returns the prompt without the text of hooks, which a headless run puts before it."""
-    while prompt.lstrip().startswith(_CONTEXT_BEGINS) and _CONTEXT_ENDS in prompt:
-        prompt = prompt.partition(_CONTEXT_ENDS)[2].lstrip()
-    return prompt
-
-
 def _room_behind(response: object) -> int:
     """Returns how many characters fit behind a tool's result before Gemini cuts it."""
     result = ""
     if isinstance(response, dict):
         result = text_at(response, "llmContent")
-    free_bytes = _MOST_BYTES_OF_A_RESULT - len(result.encode(errors="replace"))
+    free_bytes = _MOST_BYTES_OF_A_FILE - len(result.encode(errors="replace"))
     most_bytes_of_a_character = 4
     return max(0, free_bytes // most_bytes_of_a_character)
 

@@ -1,0 +1,121 @@
+"""Copilot CLI, of which we use the hooks only."""
+
+from __future__ import annotations
+
+import json
+import os
+
+from proposals_tui.store.agents.agent import (
+    COMPACTION,
+    PROMPT,
+    START,
+    TOOL,
+    Agent,
+    Event,
+    text_at,
+    without_hook_context,
+)
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from typing import Any
+
+_TOOLS = "view|create|edit|apply_patch|bash"
+# Its own payloads don't name their event. The first of these keys that one has tells which it is.
+_TELLING_KEYS = (
+    ("toolName", "PostToolUse"),
+    ("prompt", "UserPromptSubmit"),
+    ("source", "SessionStart"),
+    ("trigger", "PreCompact"),
+    ("agentId", "SubagentStart"),
+)
+
+
+class Copilot(Agent):
+    name = "copilot"
+
+    config_file = ".github/hooks/proposals-tui.json"
+    config_version = 1
+    events = (
+        ("sessionStart", None),
+        ("subagentStart", None),
+        ("userPromptSubmitted", None),
+        ("postToolUse", _TOOLS),
+        ("postToolUseFailure", "bash"),
+        ("preCompact", None),
+    )
+    first_step = "Start Copilot in this folder, and trust the folder if it asks."
+
+    kinds = (
+        ("SessionStart", START),
+        ("SubagentStart", START),
+        ("UserPromptSubmit", PROMPT),
+        ("UserPromptSubmitted", PROMPT),
+        ("PostToolUse", TOOL),
+        ("PostToolUseFailure", TOOL),
+        ("PreCompact", COMPACTION),
+    )
+    is_briefed_at_prompt = True  # no session starts after a compaction
+
+    loads_rules = True
+    follows_imports = True
+
+    def hook_entry(self, command: str, tools: str | None) -> dict[str, Any]:
+        entry = {"type": "command", "bash": command, "timeoutSec": self.timeout}
+        if tools:
+            entry["matcher"] = tools
+        return entry
+
+    def read_event(self, payload: dict[str, Any]) -> Event | None:
+        event = super().read_event(_in_the_common_form(payload))
+        if event is None:
+            return None
+        if event.kind == START:
+            event.source = "startup"  # even on resume, where it drops the text of the earlier start
+        event.prompt = without_hook_context(event.prompt)
+        return event
+
+    def read_tool_input(self, event: Event, tool_input: object) -> None:
+        if isinstance(tool_input, str):  # a patch, or the arguments as JSON text
+            try:
+                tool_input = json.loads(tool_input)
+            except ValueError:
+                tool_input = {"command": tool_input}
+        super().read_tool_input(event, tool_input)
+        if isinstance(tool_input, dict) and text_at(tool_input, "path"):
+            file = tool_input["path"]
+            if not os.path.isdir(os.path.join(event.cwd, file)):  # `view` also lists folders
+                event.files = [file]
+
+    def reply(self, event: Event, context: str, message: str) -> dict[str, Any]:
+        output = {}
+        if message:
+            output["systemMessage"] = message
+        if context and event.name == "SubagentStart":
+            # It comes back to us at the head of the subagent's prompt, where it must match no cue.
+            output["additionalContext"] = f"<hook_context>\n{context}\n</hook_context>"
+        elif context:
+            output["additionalContext"] = context
+        return output
+
+    def instruction_files(self, root: str) -> list[str]:
+        return ["AGENTS.md", "CLAUDE.md", "GEMINI.md", ".github/copilot-instructions.md"]
+
+
+def _in_the_common_form(payload: dict[str, Any]) -> dict[str, Any]:
+    """Returns the payload with the keys of the other agents, which Copilot uses for some configs only."""
+    name = text_at(payload, "hook_event_name")
+    if not name:
+        name = next((event for key, event in _TELLING_KEYS if key in payload), "")
+    # A subagent's prompt gives the subagent's id as the session's, so all of its events are taken that way.
+    ids = [text_at(payload, key) for key in ("agentId", "agent_id", "sessionId", "session_id")]
+    return {
+        "hook_event_name": name[:1].upper() + name[1:],
+        "session_id": next(filter(None, ids), ""),
+        "cwd": payload.get("cwd"),
+        "prompt": payload.get("prompt"),
+        "tool_input": payload.get("toolArgs") or payload.get("tool_input"),
+    }
+
+
+AGENT = Copilot()

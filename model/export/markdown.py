@@ -19,6 +19,16 @@ _INTRODUCTION = "A person has reviewed and accepted each of these. Its id is in 
 _ANY_TASK, _PLACE, _TOPIC = range(3)
 
 
+class Export:
+    """What the store gives at present."""
+
+    def __init__(self, lessons: list[Lesson], left_out: list[str], *, is_general: bool) -> None:
+        self.lessons = lessons
+        self.left_out = left_out  # sentences about the live learnings that no agent may get
+        self.is_general = is_general
+        self.markdown = markdown_of(lessons)
+
+
 def chosen_for_export(lessons: Iterable[Lesson], *, general: bool) -> list[Lesson]:
     """Returns all the lessons, or with `general` only those for any task."""
     return [lesson for lesson in lessons if not (general and lesson.is_tied)]

@@ -6,9 +6,10 @@ import time
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from pathlib import Path
-from typing import TYPE_CHECKING, NamedTuple
+from typing import TYPE_CHECKING
 
 from proposals_tui.model.export.block import Block, UnusableFile, the_block_in, with_block
+from proposals_tui.model.export.markdown import Export, chosen_for_export
 from proposals_tui.model.files.table import FILE_NAMES, Role
 from proposals_tui.model.records.text import counted
 from proposals_tui.model.result import Result
@@ -28,15 +29,6 @@ if TYPE_CHECKING:
 _MOST_NAMED = 10
 
 
-class Export(NamedTuple):
-    """What the store gives at present."""
-
-    markdown: str
-    lessons: "list[Lesson]"
-    left_out: list[str]  # sentences about the live learnings that no agent may get
-    is_general: bool
-
-
 class Exporting:
     def __init__(self, files: Workspace) -> None:
         self._files = files
@@ -46,7 +38,6 @@ class Exporting:
         """Returns the live learnings, or with `general` only those for any task."""
         # Late, since every quit of the screen asks `behind`, and most projects have no block.
         from proposals_tui.model.advice.delivery.as_lesson import as_lesson, why_unfit
-        from proposals_tui.model.export.markdown import chosen_for_export, markdown_of
 
         now = time.time()
         stored = self._files.begin(dry_run=True).learnings.records
@@ -61,7 +52,7 @@ class Exporting:
                 lessons.append(lesson)
         if len(left_out) > _MOST_NAMED:
             left_out[_MOST_NAMED:] = [f"Left out {len(left_out) - _MOST_NAMED:,} more."]
-        return Export(markdown_of(lessons), lessons, left_out, general)
+        return Export(lessons, left_out, is_general=general)
 
     def write(self, file: Path, export: Export, *, force: bool = False) -> Result:
         """Brings the block in this file up to date. `done` is empty if it already was."""

@@ -1,7 +1,7 @@
 """The menu that exports the learnings to an instruction file."""
 
 from functools import partial
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 from proposals_tui.model.records.text import counted
 from proposals_tui.model.result import Result
@@ -12,6 +12,9 @@ from proposals_tui.tui.dialogs.menu import Menu, Option
 from proposals_tui.tui.state.context import Context
 from proposals_tui.tui.state.replies import Message, Request, refusal
 from proposals_tui.tui.widgets.drawing import Prose
+
+if TYPE_CHECKING:
+    from proposals_tui.model.export.markdown import Export
 
 _OTHER_FILES = ("CLAUDE.md", ".claude/CLAUDE.md", "GEMINI.md")
 
@@ -32,9 +35,10 @@ def export_menu(context: Context) -> Reply:
     if not project.read().learnings.records and not targets[0].has_block:
         return Message("There is nothing to export yet. Accept a proposal first.")
     try:
-        return Menu(context, "Export", [_option(context, target) for target in targets])
+        exports = {general: project.exporting().export(general=general) for general in (False, True)}
     except StoreError as error:
         return refusal(str(error))
+    return Menu(context, "Export", [_option(context, one, exports[one.general]) for one in targets])
 
 
 def _targets(project: Project) -> list[_Target]:
@@ -55,10 +59,8 @@ def _targets(project: Project) -> list[_Target]:
     return targets
 
 
-def _option(context: Context, target: _Target) -> Option:
+def _option(context: Context, target: _Target, export: "Export") -> Option:
     project = context.opened.project
-    exporting = project.exporting()
-    export = exporting.export(general=target.general)
     lessons = counted(len(export.lessons), "learning")
     if target.general:
         lessons += " for any task"
@@ -66,7 +68,7 @@ def _option(context: Context, target: _Target) -> Option:
         title = f"Update {target.name}: {lessons}"
     else:
         title = f"Export {lessons} to {target.name}"
-    readers = [agent.title for agent in exporting.readers_of(project.root / target.name)]
+    readers = [agent.title for agent in project.exporting().readers_of(project.root / target.name)]
     kibibytes = max(1, round(len(export.markdown.encode()) / 1024))
 
     def describe(prose: Prose) -> None:
@@ -86,7 +88,7 @@ def _request(context: Context, target: _Target) -> Reply:
     project = context.opened.project
 
     def write(*, dry_run: bool) -> Result:
-        if dry_run:
+        if dry_run:  # only a request that asks first has one, and this has its own question
             return Result(dry_run=True)
         exporting = project.exporting()
         export = exporting.export(general=target.general)

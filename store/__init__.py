@@ -1,4 +1,6 @@
-"""Every read and write, behind one facade.
+"""Reading and writing the project's files.
+
+Every change to the shared files goes through `Project`. The hook does not: it is too heavy to import there.
 
 The names in `__all__` are the public API; everything else is internal.
 """
@@ -16,4 +18,6 @@ else:
             raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
         from proposals_tui.store import errors, project
 
-        return project.Project if name == "Project" else errors.StoreError
+        if name == "Project":
+            return project.Project
+        return errors.StoreError

@@ -5,6 +5,7 @@ import os
 import stat
 from pathlib import Path
 
+from proposals_tui.store.disk.private_file import make_ignored_folder
 from proposals_tui.store.errors import StoreError
 
 HOST_FOLDER = ".orchestrator"
@@ -21,6 +22,7 @@ def is_project(folder: Path) -> bool:
 
 
 def find_root(start: Path) -> Path:
+    """Returns the nearest folder at or above `start` that has a store or is the top of a checkout."""
     for folder in (start, *start.parents):
         if is_project(folder) or os.path.exists(folder / ".git"):
             return folder
@@ -28,7 +30,7 @@ def find_root(start: Path) -> Path:
 
 
 def inside(root: Path, name: str) -> Path:
-    """The real path of a file that we are about to write."""
+    """Returns the real path of a file that we are about to write. Raises if it is outside the project."""
     path = Path(os.path.realpath(root / name))
     if not path.is_relative_to(root):
         raise StoreError(
@@ -39,6 +41,7 @@ def inside(root: Path, name: str) -> Path:
 
 
 def writable(root: Path, name: str) -> Path:
+    """Returns the file's real path. Raises if it is outside the project, read-only or no regular file."""
     path = inside(root, name)
     try:
         mode = path.stat().st_mode
@@ -51,14 +54,14 @@ def writable(root: Path, name: str) -> Path:
 
 
 def require_writable_folder(folder: Path) -> None:
-    """One that is missing will be made in the nearest that exists."""
+    """Raises if the folder is read-only. For a missing one, the nearest that exists is checked."""
     nearest = next(each for each in (folder, *folder.parents) if os.path.exists(each))
     if is_read_only(nearest):
         raise OSError(errno.EACCES, f"the folder {nearest.name} is read-only")
 
 
 def is_read_only(path: Path) -> bool:
-    """A rename would replace a read-only file, and root may write anywhere. Honour the intent."""
+    """Says whether the file is meant not to be written, even where a rename or root could replace it."""
     try:
         return not path.stat().st_mode & 0o222 or not os.access(path, os.W_OK)
     except OSError:
@@ -66,6 +69,7 @@ def is_read_only(path: Path) -> bool:
 
 
 def require_regular(mode: int) -> None:
+    """Raises unless the mode is that of a regular file."""
     if stat.S_ISDIR(mode):
         raise OSError(errno.EISDIR, "it is a directory, not a file")
     if not stat.S_ISREG(mode):
@@ -73,15 +77,15 @@ def require_regular(mode: int) -> None:
 
 
 def read_small(path: Path) -> str:
-    """The text of one of the host's state files; empty if there is none to read."""
+    """Returns the text of a small file, or nothing if there is none to read."""
     try:
-        return path.read_text("utf-8-sig", "replace") if path.is_file() else ""
+        if not path.is_file():
+            return ""
+        return path.read_text("utf-8-sig", "replace")
     except OSError:
         return ""
 
 
 def make_review_folder(root: Path) -> None:
-    folder = inside(root, REVIEW)
-    folder.mkdir(parents=True, exist_ok=True)
-    if not read_small(folder / ".gitignore"):
-        inside(root, f"{REVIEW}/.gitignore").write_text("*\n")
+    """Makes our private folder, which git ignores."""
+    make_ignored_folder(inside(root, REVIEW))

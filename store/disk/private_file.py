@@ -1,6 +1,9 @@
-"""A versioned JSON file in our private folder, which holds nothing that can't be had again.
+"""A versioned JSON file in our private folder, which git ignores.
 
-The hook uses this on every file that an agent opens, so it imports little.
+Some hold what can't be worked out again: opinions that were paid for, and a config as it was before
+`connect`. A repository can ship a file under such a name, so each is checked to be this machine's own.
+
+The hook uses this at every event, so it imports little.
 """
 
 from __future__ import annotations
@@ -21,63 +24,159 @@ _PATIENCE_SECONDS = 2
 
 
 class PrivateFile:
-    def __init__(self, root: str | os.PathLike[str], name: str) -> None:
+    def __init__(self, root: str | os.PathLike[str], name: str, *, is_cache: bool = False) -> None:
+        """A cache is believed only if we wrote this very file. Another file may also be a copy of ours."""
         self._root = os.path.realpath(root)
+        self._is_cache = is_cache
         self.path = f"{self._root}/{FOLDER}/{name}"
+
+    def read(self) -> dict[str, Any]:
+        """Returns the content. It is empty if the file is missing, damaged, foreign or of a later release."""
+        content = self._load()
+        if content.pop("version", None) == _VERSION:
+            return content
+        return {}
+
+    def update(self, change: Callable[[dict[str, Any]], dict[str, Any] | None]) -> None:
+        """Replaces the content by what `change` makes of it, unless that is None. Processes take turns."""
+        with Turn(self.make_folder(), _PATIENCE_SECONDS):
+            content = self._load()
+            version = content.pop("version", None)
+            if isinstance(version, int) and version > _VERSION:
+                raise OSError("a later release of proposals-tui wrote it")
+            if version != _VERSION:
+                content = {}
+            changed = change(content)
+            if changed is not None:
+                self._replace(changed)
+
+    def write(self, content: dict[str, Any]) -> None:
+        """Replaces the content, whatever it was."""
+        with Turn(self.make_folder(), _PATIENCE_SECONDS):
+            self._replace(content)
+
+    def make_folder(self) -> str:
+        """Makes the private folder if need be, and returns its path."""
+        folder = os.path.dirname(self.path)
+        if not os.path.realpath(folder).startswith(os.path.join(self._root, "")):
+            raise OSError("a symlink leads out of the project")
+        make_ignored_folder(folder)
+        return folder
 
     def _load(self) -> dict[str, Any]:
         try:
             with open(os.open(self.path, os.O_RDONLY | os.O_NOFOLLOW | os.O_NONBLOCK), "rb") as file:
                 content = json.load(file)
+                status = os.fstat(file.fileno())
         except (OSError, ValueError, RecursionError):
             return {}
-        return content if isinstance(content, dict) else {}
+        if not isinstance(content, dict):
+            return {}
+        if content.pop("stamp", None) == _stamp(status):
+            return content
+        # Release 1.2 wrote no stamp, and a project that is copied or restored has other inodes.
+        if self._is_cache or _is_tracked(self.path):
+            return {}
+        return content
 
-    def read(self) -> dict[str, Any]:
-        """Empty if it is missing, damaged or of a later release."""
-        content = self._load()
-        return content if content.pop("version", None) == _VERSION else {}
+    def _replace(self, content: dict[str, Any]) -> None:
+        flags = os.O_WRONLY | os.O_CREAT | os.O_TRUNC | os.O_NOFOLLOW
+        with open(os.open(f"{self.path}.new", flags, 0o600), "w") as file:
+            status = os.fstat(file.fileno())
+            stamped = {"version": _VERSION} | content | {"stamp": _stamp(status)}
+            file.write(json.dumps(stamped, separators=(",", ":"), check_circular=False))
+            file.flush()
+            os.utime(file.fileno(), ns=(status.st_atime_ns, status.st_mtime_ns))  # as in the stamp
+        os.replace(f"{self.path}.new", self.path)
 
-    def update(self, change: Callable[[dict[str, Any]], dict[str, Any] | None]) -> None:
-        """Replace the content by what `change` makes of it, unless that is None. Processes take turns."""
-        folder = os.path.dirname(self.path)
-        if not os.path.realpath(folder).startswith(os.path.join(self._root, "")):
-            raise OSError("a symlink leads out of the project")
-        if not os.path.lexists(f"{folder}/.gitignore"):
-            os.makedirs(folder, exist_ok=True)
-            with open(f"{folder}/.gitignore", "w") as ignore:
-                ignore.write("*\n")
-        turn = os.open(folder, os.O_RDONLY)
+
+def _stamp(status: os.stat_result) -> list[int]:
+    """Returns what only the writer of a file can know of it. A checkout gets its own inode and time."""
+    return [status.st_ino, status.st_mtime_ns]
+
+
+def _is_tracked(path: str) -> bool:
+    """Says whether git tracks the file, in which case it may have come from anyone."""
+    import subprocess
+
+    folder, name = os.path.split(os.path.realpath(path))
+    # A git hook or a shell may have set variables that point git at another repository.
+    environment = {key: value for key, value in os.environ.items() if not key.startswith("GIT_")}
+    command = ["git", "-c", "core.fsmonitor=false", "ls-files", "--", f":(icase,literal){name}"]
+    try:
+        done = subprocess.run(
+            command, cwd=folder, env=environment, input=b"", capture_output=True, timeout=30, check=False
+        )
+    except (OSError, subprocess.TimeoutExpired):
+        return False
+    return bool(done.stdout)
+
+
+def make_ignored_folder(folder: str | os.PathLike[str]) -> None:
+    """Makes a folder with a .gitignore that hides all of it, and mends one that is empty or cut short."""
+    path = os.path.join(folder, ".gitignore")
+    try:
+        # Git does not follow a link here either.
+        with open(os.open(path, os.O_RDONLY | os.O_NOFOLLOW | os.O_NONBLOCK), "rb") as file:
+            present = file.read()
+    except OSError:
+        present = b""
+    if b"*" in present.splitlines():
+        return
+    os.makedirs(folder, exist_ok=True)
+    temporary = f"{path}.{os.urandom(4).hex()}"
+    try:
+        with open(temporary, "xb") as new:
+            new.write(b"*\n" + present.strip(b"\0"))
+            new.flush()
+            os.fsync(new.fileno())
+        os.replace(temporary, path)
+    finally:
+        if os.path.lexists(temporary):
+            os.unlink(temporary)
+
+
+class Turn:
+    """Holds a lock on a folder or a file, which the system lets go of when the process ends.
+
+    Entering raises BlockingIOError if another process keeps the lock for longer than `patience` seconds.
+    """
+
+    def __init__(self, path: str, patience: float, *, create: bool = False) -> None:
+        self._path = path
+        self._patience = patience
+        self._flags = os.O_RDONLY | os.O_NONBLOCK
+        if create:
+            self._flags |= os.O_CREAT | os.O_NOFOLLOW
+
+    def __enter__(self) -> None:
+        self._descriptor = os.open(self._path, self._flags, 0o600)
         try:
-            _wait_for(turn)
-            content = self._load()
-            version = content.pop("version", None)
-            if isinstance(version, int) and version > _VERSION:
-                raise OSError("a later release of proposals-tui wrote it")
-            if (changed := change(content if version == _VERSION else {})) is not None:
-                flags = os.O_WRONLY | os.O_CREAT | os.O_TRUNC | os.O_NOFOLLOW
-                with open(os.open(f"{self.path}.new", flags, 0o600), "w") as file:
-                    file.write(json.dumps({"version": _VERSION} | changed))
-                os.replace(f"{self.path}.new", self.path)
-        finally:
-            os.close(turn)
+            self._wait()
+        except BaseException:
+            os.close(self._descriptor)
+            raise
 
+    def __exit__(self, *_: object) -> None:
+        os.close(self._descriptor)
 
-def _wait_for(descriptor: int) -> None:
-    deadline = time.monotonic() + _PATIENCE_SECONDS
-    while True:
-        try:
-            return fcntl.flock(descriptor, fcntl.LOCK_EX | fcntl.LOCK_NB)
-        except BlockingIOError:
-            if time.monotonic() > deadline:
-                raise
-            time.sleep(0.002)
+    def _wait(self) -> None:
+        deadline = time.monotonic() + self._patience
+        pause = 0.002
+        while True:
+            try:
+                return fcntl.flock(self._descriptor, fcntl.LOCK_EX | fcntl.LOCK_NB)
+            except BlockingIOError:
+                if time.monotonic() > deadline:
+                    raise
+            time.sleep(pause)
+            pause = min(pause * 1.5, 0.02)
 
 
 def signature_of(path: str) -> list[int]:
-    """Changes whenever the file does. Empty if there is none."""
+    """Returns numbers that change whenever the file does, or none if there is no file."""
     try:
         status = os.stat(path)
-    except OSError:
+    except (OSError, ValueError):
         return []
     return [status.st_ino, status.st_size, status.st_mtime_ns, status.st_ctime_ns]

@@ -22,22 +22,25 @@ class Worktrees:
         self._watched: dict[object, list[str]] = {}
 
     def _checkout(self) -> tuple[Path, Path, Path] | None:
-        """The top of the checkout that holds the project, its own git folder, and the one that all share."""
-        folders = (self._root, *self._root.parents)
-        if not (top := next((folder for folder in folders if os.path.exists(folder / ".git")), None)):
-            return None
-        own = _pointed_to(top / ".git", "gitdir: ") or top / ".git"
-        return top, own, _pointed_to(own / "commondir") or own
+        """Returns the top of the project's checkout, its own git folder, and the one that all share."""
+        for top in (self._root, *self._root.parents):
+            if os.path.exists(top / ".git"):
+                own = _pointed_to(top / ".git", "gitdir: ") or top / ".git"
+                return top, own, _pointed_to(own / "commondir") or own
+        return None
 
     @cached_property
     def main(self) -> Path | None:
-        """The project in the main checkout, if this is a linked worktree and git knows of such a checkout."""
+        """Returns the project in the main checkout, if this is a linked worktree and git knows of one."""
         if not (checkout := self._checkout()):
             return None
         top, own, common = checkout
-        return None if own == common else _in_main_checkout(common, self._root.relative_to(top))
+        if own == common:
+            return None
+        return _in_main_checkout(common, self._root.relative_to(top))
 
     def linked(self) -> list[Path]:
+        """Returns the project's place in each linked worktree other than this one."""
         if not (checkout := self._checkout()):
             return []
         top, _, common = checkout
@@ -45,13 +48,13 @@ class Worktrees:
         return [link.parent / self._root.relative_to(top) for link in links if link.parent != top]
 
     def may_be_merging(self) -> bool:
-        """Has a merge, rebase, cherry-pick or `stash pop` left its mark? It spares asking git."""
+        """Says whether a merge, rebase, cherry-pick or `stash pop` has left its mark, without asking git."""
         marks = ("MERGE_HEAD", "MERGE_MSG", "AUTO_MERGE", "REBASE_HEAD", "rebase-apply")
         checkout = self._checkout()
         return checkout is not None and any(os.path.exists(checkout[1] / one) for one in marks)
 
     def keeps_its_queue(self, tree: Path) -> bool:
-        """Does a linked worktree have a session of its own, whose close will offer its proposals?"""
+        """Says whether a linked worktree has a session of its own, whose close will offer its proposals."""
         run = read_run(tree)
         if not (run.active or run.paused):
             return False
@@ -61,13 +64,16 @@ class Worktrees:
         return not (is_copy and run.started_at) or os.path.exists(tree / SESSION_LOCK)
 
     def with_own_queue(self) -> list[Path]:
+        """Returns the other checkouts whose proposals are reviewed there, and so are not stranded."""
         return [*filter(None, [self.main]), *filter(self.keeps_its_queue, self.linked())]
 
     def signatures(self) -> list[list[int]]:
-        """Changes when a queue or a run does in another worktree, or the host empties a queue. Only stats."""
+        """Returns numbers that change with another worktree's queue or run, or when a queue is emptied."""
         if not self._common and (checkout := self._checkout()):  # `git init` may come later
             self._common = checkout[2]
-        links = _link_files(self._common) if self._common else []
+        links = []
+        if self._common:
+            links = _link_files(self._common)
         key = (*links, *(tuple(signature_of(link)) for link in links))
         if key not in self._watched:
             trees = [*filter(None, [self.main]), *self.linked()]
@@ -87,25 +93,37 @@ def _link_files(common: Path) -> list[str]:
 
 
 def _pointed_to(file: str | Path, prefix: str = "") -> Path | None:
+    """Returns the real path that one of git's link files holds, or None if it holds none."""
     target = read_small(Path(file)).strip().removeprefix(prefix)
-    return Path(os.path.realpath(Path(file).parent / target)) if target and "\0" not in target else None
+    if not target or "\0" in target:
+        return None
+    return Path(os.path.realpath(Path(file).parent / target))
 
 
 def _in_main_checkout(common: Path, below_top: Path) -> Path | None:
+    """Returns the project's place in the main checkout, or None if the repository has no such checkout."""
     from proposals_tui.store.repository.git import git, split_nul  # only a linked worktree needs it
 
-    folder = common.parent if common.name == ".git" else common
+    folder = common
+    if common.name == ".git":
+        folder = common.parent
     answer = git(folder, "rev-parse", "--show-toplevel", fine=(0, _NO_WORK_TREE))
     if answer is None:  # git is not installed
         is_bare = re.search(r"(?im)^[ \t]*+bare[ \t]*+=[ \t]*+true", read_small(common / "config"))
-        top, tracked = None if is_bare or folder == common else folder, []
+        if is_bare or folder == common:
+            return None
+        top, tracked = folder, []
+    elif answer:
+        top = Path(os.fsdecode(answer.removesuffix(b"\n")))
+        tracked = split_nul(git(top, "ls-files", "-z"))
     else:
-        top = Path(os.fsdecode(answer.removesuffix(b"\n"))) if answer else None
-        tracked = split_nul(git(top, "ls-files", "-z")) if top else []
-    if top is None:
         return None
     # After --separate-git-dir=proj/.git, git itself takes proj/ for the checkout, with every file deleted.
     project = top / below_top
     if tracked:
-        return project if any(os.path.lexists(top / name) for name in tracked) else None
-    return project if is_project(project) or read_runs(project) else None
+        is_checked_out = any(os.path.lexists(top / name) for name in tracked)
+    else:
+        is_checked_out = is_project(project) or bool(read_runs(project))
+    if not is_checked_out:
+        return None
+    return project

@@ -16,6 +16,7 @@ from proposals_tui.tui.dialogs.help import Help
 from proposals_tui.tui.dialogs.picker import Choice, Picker
 from proposals_tui.tui.input.bindings import PAGES, THE_LOOP, key_label
 from proposals_tui.tui.input.commands import Command, Place
+from proposals_tui.tui.pages.exporting import export_menu
 from proposals_tui.tui.pages.page import Page
 from proposals_tui.tui.pages.registry import page_class
 from proposals_tui.tui.pages.setting_up import set_up
@@ -183,6 +184,7 @@ class MainScreen(Screen[None]):
             Command.SCROLL_UP: partial(self._detail.scroll_half_page, -1),
             Command.ZOOM: self._zoom,
             Command.SET_UP: partial(set_up, self.context),
+            Command.EXPORT: partial(export_menu, self.context),
             Command.SEARCH: self._open_search,
             Command.HELP: lambda: Help(self.context, self.page.place),
             Command.PALETTE: self._palette,

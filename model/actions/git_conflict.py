@@ -18,14 +18,19 @@ class Resolution(NamedTuple):
 
 
 def resolutions(lines: Sequence[Line], sides: Sequence[Side], index: Versions | None) -> Iterator[Resolution]:
-    """`index` is the file as git's index has it while the merge lasts. Without it the markers must do."""
+    """Yields what is to become of each record in a file with conflict markers.
+
+    `index` is the file as git's index has it while the merge lasts. Without it the markers must do.
+    """
     shown_base = [line for line, side in zip(lines, sides, strict=True) if side is Side.BASE]
-    key = identity(index.base if index else shown_base)
-    stages = [grouped(version, key) for version in index or (shown_base, (), ())]
+    known = index or Versions(shown_base, (), ())
+    key = identity(known.base)
+    stages = [grouped(version, key) for version in known]
     found: dict[Hashable, dict[Side, list[int]]] = {}
     for at, line in enumerate(lines):
         if line.id:
-            found.setdefault(key(line), {side: [] for side in Side})[sides[at]].append(at)
+            places = found.setdefault(key(line), {side: [] for side in Side})
+            places[sides[at]].append(at)
     for name, places in found.items():
         here = {side: [lines[at] for at in places[side]] for side in Side}
         staged = Versions(*(stage.get(name, ()) for stage in stages))
@@ -41,35 +46,44 @@ def resolutions(lines: Sequence[Line], sides: Sequence[Side], index: Versions | 
 
 
 def left_unmerged(lines: Sequence[Line], index: Versions, removed: Container[bytes]) -> Iterator[Resolution]:
-    """For a file without markers: the records that are still as our side had them, and should not be.
+    """Yields the records of a file without markers that are still as our side had them, and should not be.
 
     `removed` has the lines that were taken out here on purpose, and so must not come back.
     """
     key = identity(index.base)
-    here, *stages = (grouped(version, key) for version in (lines, *index))
+    here = grouped(lines, key)
+    base, ours, theirs = (grouped(version, key) for version in index)
     places = {content(line): at for at, line in enumerate(lines)}
-    for name in stages[1] | stages[2]:
-        versions = Versions(*(stage.get(name, ()) for stage in stages))
-        held, merged = list(map(content, here.get(name, ()))), merge_versions(versions)
-        results = list(map(content, merged.lines))
-        is_ours = held == list(map(content, versions.ours))
-        if is_ours and held != results and not any(raw in removed for raw in {*results} - {*held}):
+    for name in ours | theirs:
+        versions = Versions(base.get(name, ()), ours.get(name, ()), theirs.get(name, ()))
+        merged = merge_versions(versions)
+        held = _contents(here.get(name, ()))
+        results = _contents(merged.lines)
+        if held != _contents(versions.ours) or held == results:
+            continue
+        if not any(raw in removed for raw in set(results) - set(held)):
             yield Resolution([places[raw] for raw in held], [], versions, merged._replace(disputed=[]))
 
 
 def _from_markers(here: dict[Side, list[Line]], base: Sequence[Line]) -> Versions | None:
-    return None if here[Side.OUTSIDE] else Versions(base, here[Side.OURS], here[Side.THEIRS])
+    """Returns a record's versions as the markers show them, or None if it also stands outside them."""
+    if here[Side.OUTSIDE]:
+        return None
+    return Versions(base, here[Side.OURS], here[Side.THEIRS])
 
 
 def _with_index(here: dict[Side, list[Line]], staged: Versions) -> Versions | None:
-    """None if a line was written or removed after git left the file, other than in place between markers."""
+    """Returns a record's versions, from the file and from git's index.
+
+    It returns None if a line was written or removed after git left the file, other than between markers.
+    """
     outside = here[Side.OUTSIDE]
     if not _all_in(outside, staged.ours, staged.theirs):
         return None
     sides = []
     for side, stage in ((Side.OURS, staged.ours), (Side.THEIRS, staged.theirs)):
         if here[side]:
-            in_stage = set(map(content, stage))
+            in_stage = set(_contents(stage))
             sides.append(here[side] + [line for line in outside if content(line) in in_stage])
         elif _all_in(stage, outside, staged.base):  # git leaves out only what a side did not change
             sides.append(list(stage))
@@ -78,5 +92,10 @@ def _with_index(here: dict[Side, list[Line]], staged: Versions) -> Versions | No
     return Versions(staged.base, *sides)
 
 
+def _contents(lines: Sequence[Line]) -> list[bytes]:
+    return [content(line) for line in lines]
+
+
 def _all_in(lines: Sequence[Line], *others: Sequence[Line]) -> bool:
-    return set(map(content, lines)) <= {content(line) for other in others for line in other}
+    """Tells whether each of the lines is in at least one of the other lists."""
+    return set(_contents(lines)) <= {content(line) for other in others for line in other}

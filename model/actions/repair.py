@@ -5,8 +5,8 @@ from collections.abc import Container, Iterable, Iterator, Mapping, Sequence
 from typing import NamedTuple
 
 from proposals_tui.model.actions.git_conflict import Resolution, left_unmerged, resolutions
-from proposals_tui.model.actions.three_way import Field, Versions, content, fields_of
-from proposals_tui.model.advice.safety.secrets import mask
+from proposals_tui.model.actions.repair_words import disputed_values, merged_values, named, with_values
+from proposals_tui.model.actions.three_way import Versions, content, without_bom
 from proposals_tui.model.files.action import Action
 from proposals_tui.model.files.damage import (
     Side,
@@ -19,11 +19,13 @@ from proposals_tui.model.files.edits import Change, Edit, add, remove
 from proposals_tui.model.files.plan import in_parts
 from proposals_tui.model.files.snapshot import Snapshot
 from proposals_tui.model.files.table import FILE_NAMES, OUTCOMES, SHARED, Role
-from proposals_tui.model.records.clock import day
-from proposals_tui.model.records.fields import as_text, host_objection
+from proposals_tui.model.records.fields import host_objection
 from proposals_tui.model.records.jsonline import BOM
 from proposals_tui.model.records.line import Line
-from proposals_tui.model.records.text import counted, listed, shortened
+from proposals_tui.model.records.text import counted, listed
+
+_LEFTOVER = "leftover"
+_Place = tuple[int, int]  # of a line in its file, and of a record in that line
 
 
 class Step(NamedTuple):
@@ -43,12 +45,14 @@ class Step(NamedTuple):
 def repair_steps(
     snapshot: Snapshot, index: Mapping[Role, Versions] = {}, removed: Container[bytes] = ()
 ) -> list[Step]:
-    """All that a repair would do. `index` has git's three versions of each file that is in conflict."""
+    """Returns all that a repair would do. `index` has git's three versions of each file in conflict."""
 
     def steps_for(files: Snapshot, role: Role) -> list[Step]:
         if files.tables[role].fault:
             return []
-        taken_in = unmerged_steps(files, role, index[role], removed) if role in index else []
+        taken_in = []
+        if role in index:
+            taken_in = unmerged_steps(files, role, index[role], removed)
         done = {step.number - 1 for step in taken_in}
         return _repair_file(files, role, index.get(role), done) + taken_in
 
@@ -60,30 +64,40 @@ def repair_steps(
 
 
 def unmerged_steps(snapshot: Snapshot, role: Role, index: Versions, removed: Container[bytes]) -> list[Step]:
-    """Taking in their side, where a failed merge driver has left ours and no markers."""
-    table, steps = snapshot.tables[role], []
-    for resolution in () if has_conflict(table) else left_unmerged(table.lines, index, removed):
+    """Returns the steps that take in their side, where a failed merge driver has left ours and no markers."""
+    table = snapshot.tables[role]
+    if has_conflict(table):
+        return []
+    steps = []
+    for resolution in left_unmerged(table.lines, index, removed):
         if resolution.places:
-            steps.append(_merge_step(role, table.lines, resolution))
-        elif new := [x for x in resolution.merged.lines if _objection(snapshot, role, x) != "leftover"]:
+            if step := _merge_step(role, table.lines, resolution):
+                steps.append(step)
+            continue
+        new = [line for line in resolution.merged.lines if _objection(snapshot, role, line) != _LEFTOVER]
+        if new:
             what = f"add {named(new[0])} from their side"
             steps.append(Step(role, 0, new[0], what, [add(role, line) for line in new]))
-    return list(filter(None, steps))
+    return steps
 
 
 def in_commits(steps: Sequence[Step]) -> list[list[Step]]:
     """Splits the steps into commits, by how many lines they change. A step is never split."""
-    lines = [
-        (step, nth, line)
-        for step in steps
-        for nth, line in enumerate([edit.before for edit in step.edits if edit.before] or [step.line])
-    ]
-    parts = [[step for step, nth, _ in part if not nth] for part in in_parts(lines, lambda item: item[2])]
-    return list(filter(None, parts)) or [[]]
+    # Each line takes room in a commit, and a step goes where its first line does.
+    lines: list[tuple[Line, Step | None]] = []
+    for step in steps:
+        first, *others = [edit.before for edit in step.edits if edit.before] or [step.line]
+        lines.append((first, step))
+        lines += [(line, None) for line in others]
+    commits = []
+    for part in in_parts(lines, lambda item: item[0]):
+        if commit := [step for _line, step in part if step]:
+            commits.append(commit)
+    return commits or [[]]
 
 
 def repair(snapshot: Snapshot, steps: Iterable[Step]) -> Change:
-    """The steps whose lines are still there. Its message has one line for each."""
+    """Returns one change for the steps whose lines are still there. Its message has a line for each."""
     present = Counter((role, line.raw) for role in SHARED for line in snapshot.tables[role].lines)
     due = []
     for step in steps:
@@ -96,49 +110,58 @@ def repair(snapshot: Snapshot, steps: Iterable[Step]) -> Change:
 
 
 def _repair_file(snapshot: Snapshot, role: Role, index: Versions | None, merged: set[int]) -> list[Step]:
+    """Returns the steps for one file. `merged` has the places of the lines that are dealt with already."""
     table = snapshot.tables[role]
     sides = list(conflict_sides(table.lines))
-    steps: list[Step] = []
-    for resolution in resolutions(table.lines, sides, index) if has_conflict(table) else ():
-        if any(_objection(snapshot, role, table.lines[at]) for at in resolution.places):
-            continue
-        if step := _merge_step(role, table.lines, resolution):
-            steps.append(step)
-            merged.update(resolution.places + resolution.base_places if step.edits else ())
-    return sorted([*steps, *_line_steps(snapshot, role, sides, merged)], key=lambda step: step.number)
+    steps = []
+    if has_conflict(table):
+        for resolution in resolutions(table.lines, sides, index):
+            if any(_objection(snapshot, role, table.lines[at]) for at in resolution.places):
+                continue
+            if step := _merge_step(role, table.lines, resolution):
+                steps.append(step)
+                if step.edits:
+                    merged.update(resolution.places, resolution.base_places)
+    steps += _line_steps(snapshot, role, sides, merged)
+    return sorted(steps, key=lambda step: step.number)
 
 
 def _merge_step(role: Role, lines: Sequence[Line], resolution: Resolution) -> Step | None:
-    places, base_places, versions, (results, disputed) = resolution
-    held = [lines[at] for at in places]
-    where = role, places[0] + 1, held[0]
-    if disputed:
-        values = disputed_values(results[0], results[-1]) if role is Role.LEARNINGS else ""
+    """Returns the step that carries out a resolution, or None if there is nothing to do or to say."""
+    held = [lines[at] for at in resolution.places]
+    results = resolution.merged.lines
+    number = resolution.places[0] + 1
+    if resolution.merged.disputed:
+        values = disputed_values(results[0], results[-1])
+        if role is not Role.LEARNINGS or not values:
+            return None
         what = f"leave both wordings of {named(held[0])} for you to choose from: {values}"
-        return Step(*where, what, []) if values else None
+        return Step(role, number, held[0], what, [])
     if Counter(map(content, held)) == Counter(map(content, results)):
         return None
-    edits = _turning(role, held, results) + [remove(role, lines[at]) for at in base_places]
+    edits = _turning(role, held, results) + [remove(role, lines[at]) for at in resolution.base_places]
     edits += [add(Role.QUARANTINE, edit.before) for edit in edits if edit.before]
     if not results:
         what = f"move {with_values(held[0])} to quarantine, as one side removed it"
-    elif len(results) == 1 and (values := merged_values(versions, results[0])):
+    elif len(results) == 1 and (values := merged_values(resolution.versions, results[0])):
         what = f"merge {named(results[0])}: {values}"
     else:
         what = f"merge the lines of {named(results[0])} into {counted(len(results), 'line')}"
-    return Step(*where, what, edits)
+    return Step(role, number, held[0], what, edits)
 
 
 def _turning(role: Role, held: list[Line], results: list[Line]) -> list[Edit]:
-    """The edits that turn the lines `held` into `results`, each of which stays or takes a line's place."""
-    spare, new = list(held), []
+    """Returns the edits that turn the lines `held` into `results`, in their places where it can."""
+    spare = list(held)
+    new = []
     for result in results:
-        if same := next((line for line in spare if content(line) == content(result)), None):
-            spare.remove(same)
-            if same.raw.startswith(BOM):
-                new.append(Edit(role, same, Line(same.raw.removeprefix(BOM))))
-        else:
+        same = next((line for line in spare if content(line) == content(result)), None)
+        if same is None:
             new.append(add(role, result))
+            continue
+        spare.remove(same)
+        if same.raw.startswith(BOM):
+            new.append(Edit(role, same, without_bom(same)))
     edits = []
     for edit in new:
         if not edit.before and spare:
@@ -152,9 +175,14 @@ def _turning(role: Role, held: list[Line], results: list[Line]) -> list[Edit]:
 
 
 def _line_steps(snapshot: Snapshot, role: Role, sides: list[Side], merged: set[int]) -> Iterator[Step]:
-    """For each line by itself, other than those that a merge has dealt with."""
+    """Yields the step for each line that needs one, other than those that a merge has dealt with."""
     lines = snapshot.tables[role].lines
-    held = [[] if sides[at] is Side.BASE or at in merged else _records_in(x) for at, x in enumerate(lines)]
+    held: list[list[Line]] = []
+    for at, line in enumerate(lines):
+        if sides[at] is Side.BASE or at in merged:
+            held.append([])
+        else:
+            held.append(_records_in(line))
     losers = _losers(snapshot, role, held)
     for at, line in enumerate(lines):
         if at in merged or (line.is_blank and not line.raw.startswith(BOM)):
@@ -162,143 +190,80 @@ def _line_steps(snapshot: Snapshot, role: Role, sides: list[Side], merged: set[i
         kept = [record for nth, record in enumerate(held[at]) if (at, nth) not in losers]
         if kept == [line]:
             continue
-        edits = [Edit(role, line, kept[0]) if kept else remove(role, line)]
-        edits += [add(role, record) for record in kept[1:]]
+        if kept:
+            edits = [Edit(role, line, kept[0]), *(add(role, record) for record in kept[1:])]
+        else:
+            edits = [remove(role, line)]
         reason = losers.get((at, 0), "")
         if line.is_blank or (line.id and kept):
             what = "strip the BOM"
-        elif line.id and reason == "leftover":
+        elif line.id and reason == _LEFTOVER:
             what = f"drop the leftover of the decided proposal {named(line)}"
         else:
             edits.append(add(Role.QUARANTINE, line))
-            freed = f"free {counted(len(kept), 'record')} ({listed(map(named, kept))}), and " if kept else ""
-            moved = _moved(line, sides[at])
-            what = f"{freed}move {moved} to quarantine{f' ({reason})' if reason else ''}"
+            what = _on_quarantining(line, sides[at], kept, reason)
         yield Step(role, at + 1, line, what, edits)
 
 
-def _moved(line: Line, side: Side) -> str:
-    if not line.id:
-        return "the conflict marker" if conflict_marker(line) else "the line"
-    return f"git's copy of {named(line)} from the base" if side is Side.BASE else with_values(line)
+def _on_quarantining(line: Line, side: Side, freed: list[Line], reason: str) -> str:
+    """Returns the words for a step that moves a line to quarantine, and keeps the records `freed` from it."""
+    if conflict_marker(line):
+        moved = "the conflict marker"
+    elif not line.id:
+        moved = "the line"
+    elif side is Side.BASE:
+        moved = f"git's copy of {named(line)} from the base"
+    else:
+        moved = with_values(line)
+    what = f"move {moved} to quarantine"
+    if freed:
+        what = f"free {counted(len(freed), 'record')} ({listed(map(named, freed))}), and {what}"
+    if reason:
+        what += f" ({reason})"
+    return what
 
 
 def _records_in(line: Line) -> list[Line]:
+    """Returns the line's record, or those that can be freed from a damaged line."""
     if not line.id:
         return glued_records(line)
-    return [Line(line.raw.removeprefix(BOM)) if line.raw.startswith(BOM) else line]
+    return [without_bom(line)]
 
 
-def _losers(snapshot: Snapshot, role: Role, held: list[list[Line]]) -> dict[tuple[int, int], str]:
-    """Why a record must go, by its line and its place in that line."""
+def _losers(snapshot: Snapshot, role: Role, held: list[list[Line]]) -> dict[_Place, str]:
+    """Maps the place of each record that must go to the reason."""
     losers = {}
-    rivals: dict[object, list[tuple[tuple[int, int], Line]]] = {}
+    rivals: dict[object, dict[_Place, Line]] = {}
     for at, records in enumerate(held):
         for nth, record in enumerate(records):
             if reason := _objection(snapshot, role, record):
                 losers[at, nth] = reason
             elif role is Role.QUEUE and record.has_own_id:
-                rivals.setdefault(record.id, []).append(((at, nth), record))
+                rivals.setdefault(record.id, {})[at, nth] = record
             elif role is Role.LEARNINGS and record.has_own_id:
-                rivals.setdefault(record.likeness, []).append(((at, nth), record))
+                rivals.setdefault(record.likeness, {})[at, nth] = record
     for twins in rivals.values():
         if len(twins) > 1:
-            winner = max(twins, key=lambda twin: _merit(role, twin[1]))
-            losers |= {twin[0]: "another line has its id" for twin in twins if twin is not winner}
+            winner, _record = max(twins.items(), key=lambda twin: _merit(role, twin[1]))
+            losers |= {place: "another line has its id" for place in twins if place != winner}
     return losers
 
 
 def _merit(role: Role, record: Line) -> float:
-    """Of the lines that share an id, the highest stays: a valid proposal, or the more confident learning."""
-    return not record.proposal_faults if role is Role.QUEUE else record.confidence
+    """Ranks the lines that share an id. A valid proposal stays, or the more confident learning."""
+    if role is Role.QUEUE:
+        return not record.proposal_faults
+    return record.confidence
 
 
 def _objection(snapshot: Snapshot, role: Role, record: Line) -> str | None:
+    """Returns why this record can't stay in its file, or None if it can."""
     if role is Role.LEARNINGS:
         return host_objection(record.record)
     if role is Role.QUEUE and record.has_own_id:
         if snapshot.outcome(record):
-            return "leftover"
-        if not record.proposal_faults and any(record.id in snapshot.tables[r].by_id for r in OUTCOMES):
+            return _LEFTOVER
+        is_id_taken = any(record.id in snapshot.tables[outcome].by_id for outcome in OUTCOMES)
+        if is_id_taken and not record.proposal_faults:
             return "a decided record has its id"
     return None
-
-
-# How a repair's plan names records and values.
-
-_SHOWN_BEFORE_A_DIFFERENCE = 24
-_NAMES_OF_SIDES = ("ours", "theirs")
-
-
-def quoted(text: str, start: int = 0) -> str:
-    """On one line, and masked, since one side of a conflict may be the redaction of the other."""
-    return f"“{'…' * bool(start)}{shortened(' '.join(mask(text)[start:].split()))}”"
-
-
-def named(line: Line) -> str:
-    return quoted(line.subject or line.insight or line.id)
-
-
-def with_values(line: Line) -> str:
-    insight = f"{quoted(line.insight)}, " if line.subject and line.insight else ""
-    return f"{named(line)} ({insight}confidence {line.confidence:.2f})"
-
-
-def merged_values(versions: Versions, result: Line) -> str:
-    """Each field that the merge takes from one side or from both, with the values that give way."""
-    merged = fields_of(result.record)
-    sides = [
-        (side, fields_of(lines[0].record))
-        for side, lines in zip(_NAMES_OF_SIDES, versions[1:], strict=True)
-        if lines
-    ]
-    parts = []
-    for name in dict.fromkeys(name for _, fields in sides for name in fields):
-        others = {side: fields.get(name) for side, fields in sides}
-        others = {side: field for side, field in others.items() if _meant(field) != _meant(merged.get(name))}
-        if others:
-            value, *old = _shown(name, [merged.get(name), *others.values()])
-            was = ", ".join(f"{side} {text}" for side, text in zip(others, old, strict=True))
-            parts.append(f"{shortened(' '.join(name.split()))} {value} ({was})")
-    return "; ".join(parts)
-
-
-def disputed_values(one: Line, other: Line) -> str:
-    names = ("type", "subject", "insight", "evidence")
-    return "; ".join(
-        f"{name} {' or '.join(_texts(pair))}"
-        for name, *pair in zip(names, one.wording, other.wording, strict=True)
-        if pair[0] != pair[1]
-    )
-
-
-def _meant(field: Field | None) -> object:
-    return field.meaning if field else None
-
-
-def _shown(name: str, fields: Sequence[Field | None]) -> list[str]:
-    meanings = list(map(_meant, fields))
-    texts = iter(_texts([as_text(meaning) for meaning in meanings if isinstance(meaning, str | list | dict)]))
-
-    def shown(field: Field | None) -> str:
-        if field is None or field.meaning is None:
-            return "none"
-        if isinstance(field.meaning, str | list | dict):
-            return next(texts)
-        if any(isinstance(value, str) for value in field.spelling.values()):  # a date, read as an instant
-            return day(field.meaning)
-        return (
-            f"{field.meaning:.2f}" if name == "confidence" and abs(field.meaning) < 10 else str(field.meaning)
-        )
-
-    return list(map(shown, fields))
-
-
-def _texts(texts: Sequence[str]) -> list[str]:
-    """Long texts are shown from just before the place where they part."""
-    masked = list(map(mask, texts))
-    shared = next((at for at, column in enumerate(zip(*masked, strict=False)) if len(set(column)) > 1), None)
-    if shared is None:
-        shared = min(map(len, masked)) if len(masked) > 1 else 0
-    is_cut = any(shortened(text) != text for text in masked)
-    return [quoted(text, max(0, shared - _SHOWN_BEFORE_A_DIFFERENCE) if is_cut else 0) for text in masked]

@@ -10,7 +10,7 @@ from typing import Any, NamedTuple
 
 from proposals_tui.model.actions.decisions import occurrences
 from proposals_tui.model.records import jsonline
-from proposals_tui.model.records.clock import parse_time
+from proposals_tui.model.records.clock import DAY, parse_time
 from proposals_tui.model.records.fields import (
     as_text,
     clamped_confidence,
@@ -18,15 +18,18 @@ from proposals_tui.model.records.fields import (
     id_of,
     key_for,
     paths_of,
+    strings_of,
     text_of,
     type_of,
 )
 from proposals_tui.model.records.host_forms import CONFIRMATION, MERGED_FROM, merged_from
 from proposals_tui.model.records.jsonline import BOM, Record
 from proposals_tui.model.records.line import Line
+from proposals_tui.model.records.triggers import TRIGGER_FIELDS
 
 _LOG_MARKS = ("_archived_at", "_archive_reason", "_rejected_at", "_rejected_reason")
 _STORE_MARKS = ("source_session", "_provenance", "scope", "occurrences", "expires_at")
+_MADE_TO_LAST = 5 * 365 * DAY  # a gain far beyond any of the host's lifetimes
 
 Key = Callable[[Line], Hashable]
 
@@ -40,18 +43,20 @@ class Versions(NamedTuple):
 
 
 class Merged(NamedTuple):
+    """The result of a merge."""
+
     lines: list[Line]
     # One line for each record whose two versions are both in `lines`, for a person to choose from.
     disputed: list[Line]
 
     @property
     def conflicts(self) -> list[Line]:
-        """The disputed learnings. Two versions of a proposal can wait for the review that it gets anyway."""
+        """Returns the disputed learnings. Two versions of a proposal can wait for its review."""
         return [line for line in self.disputed if _is_learning(line)]
 
 
 def merge(base: Sequence[Line], ours: Sequence[Line], theirs: Sequence[Line]) -> Merged:
-    """Our lines in their order, then their additions. Blank lines and a BOM are left out."""
+    """Merges a whole file: our lines in their order, then their additions, without blank lines or a BOM."""
     key = identity(base)
     old, mine, yours = (grouped(lines, key) for lines in (base, ours, theirs))
     merged = Merged([], [])
@@ -63,7 +68,7 @@ def merge(base: Sequence[Line], ours: Sequence[Line], theirs: Sequence[Line]) ->
 
 
 def identity(base: Sequence[Line]) -> Key:
-    """What makes lines versions of one record."""
+    """Returns a function that gives the same key for all the lines that are versions of one record."""
     ids = {line.id for line in base}
     handles = {line.id for line in base if line.id and not line.has_own_id}
 
@@ -72,76 +77,112 @@ def identity(base: Sequence[Line]) -> Key:
             return content(line)
         if _is_log_entry(line):  # one record can rightly be archived or rejected several times
             return line.id, *(as_text(line.record.get(mark)) for mark in _LOG_MARKS)
-        # The host's migration gives an id to a record that had none.
-        if handles and line.id not in ids and (handle := id_of(line.record | {"id": None})) in handles:
-            return handle
+        if handles and line.id not in ids:
+            # The host's migration gives an id to a record that had none.
+            handle = id_of(line.record | {"id": None})
+            if handle in handles:
+                return handle
         return line.id
 
     return key
 
 
 def content(line: Line) -> bytes:
-    """The line's bytes, whatever editor or checkout saved it."""
+    """Returns the line's bytes, without the BOM or carriage return that an editor or checkout added."""
     return line.raw.removeprefix(BOM).removesuffix(b"\r")
 
 
+def without_bom(line: Line) -> Line:
+    """Returns the line without a byte order mark, or the very same line if it has none."""
+    if line.raw.startswith(BOM):
+        return Line(line.raw.removeprefix(BOM))
+    return line
+
+
 def grouped(lines: Iterable[Line], key: Key) -> dict[Hashable, list[Line]]:
+    """Groups the lines by their key, and leaves out the blank ones."""
     groups: dict[Hashable, list[Line]] = {}
-    for line in lines:
+    for line in map(without_bom, lines):
         if not line.is_blank:
-            plain = Line(line.raw.removeprefix(BOM)) if line.raw.startswith(BOM) else line
-            groups.setdefault(key(plain), []).append(plain)
+            groups.setdefault(key(line), []).append(line)
     return groups
 
 
 def merge_versions(versions: Versions) -> Merged:
-    """The merge of one record, which a side may hold once, not at all or several times."""
+    """Merges one record, which a side may hold once, not at all or several times."""
     base, ours, theirs = versions
     if not ours and not theirs:
         return Merged([], [])
     some = (ours or theirs)[0]
     if not some.id:
-        return Merged(list(ours if len(ours) >= len(theirs) else theirs), [])
+        longer = max(ours, theirs, key=len)
+        return Merged(list(longer), [])
     if all(len(lines) <= 1 for lines in versions):
-        lines = _merge_one(*(lines[0] if lines else None for lines in versions))
+        lines = _merge_one(_only(base), _only(ours), _only(theirs))
         is_disputed = len(lines) > 1
     else:
         lines, is_disputed = _merge_by_wording(base, ours, theirs)
     # Records without an id that differ are simply two records.
-    return Merged(lines, [some] if is_disputed and some.has_own_id and not _is_log_entry(some) else [])
+    if is_disputed and some.has_own_id and not _is_log_entry(some):
+        return Merged(lines, [some])
+    return Merged(lines, [])
+
+
+def _only(lines: Sequence[Line]) -> Line | None:
+    return next(iter(lines), None)
 
 
 def _merge_one(base: Line | None, ours: Line | None, theirs: Line | None) -> list[Line]:
+    """Returns the merged line, or both lines if they can't be merged, or none if the record is removed."""
     if ours and theirs:
         merged = merge_record(base, ours, theirs, adds_up=_is_learning(ours) and _is_learning(theirs))
-        return [merged] if merged else [ours, theirs]
+        if merged is None:
+            return [ours, theirs]
+        return [merged]
     left = ours or theirs
-    if not left or not base or not (base.has_own_id and left.has_own_id):
-        return [left] if left else []
-    return [left] if _is_learning(left) and _is_wanted(left, base) else []
+    if not left:
+        return []
+    if not base or not base.has_own_id or not left.has_own_id:
+        return [left]
+    # The other side has removed it.
+    if _is_learning(left) and _is_wanted(left, base):
+        return [left]
+    return []
 
 
 def _is_wanted(line: Line, base: Line) -> bool:
-    """Has somebody reworded, confirmed, extended or rescoped it? The host alone only lowers confidence."""
-    lives_longer = line.expires and base.expires and line.expires > base.expires
-    is_reworded = (line.wording, line.paths) != (base.wording, base.paths)
+    """Tells whether a person has reworded, tied, confirmed or extended it since the base."""
+    is_reworded = (line.wording, line.triggers) != (base.wording, base.triggers)
     is_confirmed = line.record.get("last_reinforced") != base.record.get("last_reinforced")
-    return bool(lives_longer or is_reworded or is_confirmed or line.confidence > base.confidence)
+    return is_reworded or is_confirmed or _is_extended(line, base) or line.confidence > base.confidence
+
+
+def _is_extended(line: Line, base: Line) -> bool:
+    if not line.expires or not base.expires:
+        return False
+    # A whole store is made to last at once, so that says nothing about this learning.
+    return 0 < line.expires - base.expires < _MADE_TO_LAST
 
 
 def _merge_by_wording(*versions: Sequence[Line]) -> tuple[list[Line], bool]:
-    """Where an id is on several lines, as after an unsettled conflict, each wording is merged by itself."""
+    """Merges each wording of an id by itself, as is needed after an unsettled conflict.
+
+    Returns the lines, and whether a person has to choose between them.
+    """
     base, ours, theirs = map(_numbered, versions)
     merged = [_merge_one(base.get(key), ours.get(key), theirs.get(key)) for key in ours | theirs]
     lines = [line for some in merged for line in some]
     if ours and theirs and not lines:  # each side kept what the other removed
         return [*ours.values(), *theirs.values()], True
-    old, mine, yours = ({wording for wording, _ in side} for side in (base, ours, theirs))
+    old = {wording for wording, _ in base}
+    mine = {wording for wording, _ in ours}
+    yours = {wording for wording, _ in theirs}
     both_reworded = bool(mine - old - yours and yours - old - mine)
     return lines, both_reworded or any(len(some) > 1 for some in merged)
 
 
 def _numbered(lines: Sequence[Line]) -> dict[tuple[tuple[str, ...], int], Line]:
+    """Keys each line by its wording, and by how many times that wording has come so far."""
     seen: Counter[tuple[str, ...]] = Counter()
     numbered = {}
     for line in lines:
@@ -175,6 +216,8 @@ _BOOKKEEPING = ("id", "source_session", "session_id", "_provenance", "wave_id")
 
 
 class Field(NamedTuple):
+    """One field of a record."""
+
     meaning: Any  # the same however the host spells it; None for a field that is missing or at its default
     spelling: Record  # the keys and values that hold it
 
@@ -183,7 +226,7 @@ _MISSING = Field(None, {})
 
 
 def fields_of(record: Record) -> dict[str, Field]:
-    """By today's names."""
+    """Returns the record's fields by today's names, whichever older keys hold them."""
     names = {key_for(record, name): name for name in (*_TEXTS, "file_paths")}
     if record.get("updated_at") is None:
         names["last_seen"] = "updated_at"
@@ -200,87 +243,134 @@ def _meaning(name: str, spelling: Record) -> object:
         return text_of(spelling, name) or None
     if name == "file_paths":
         return paths_of(spelling) or None
+    if name in TRIGGER_FIELDS:
+        return strings_of(spelling, name) or None
     value = next((value for value in spelling.values() if value is not None), None)
     if name in _DATES:
         return parse_time(value) or value or None
-    return None if value in _DEFAULTS.get(name, ()) else value
+    if value in _DEFAULTS.get(name, ()):
+        return None
+    return value
 
 
 def merge_record(base: Line | None, ours: Line, theirs: Line, *, adds_up: bool = True) -> Line | None:
-    """None if both sides changed one field, and no rule says what comes of that.
+    """Merges two lines field by field. Returns None if both changed a field, and no rule settles that.
 
     With `adds_up`, confidence and occurrences are tallies, to which both sides contribute.
     """
-    if base and base.record in (ours.record, theirs.record):
-        return ours if base.record == theirs.record else theirs
-    old = fields_of(base.record) if base else {}
+    old: dict[str, Field] = {}
+    tallies: Record = {}
+    if base:
+        if base.record == theirs.record:
+            return ours
+        if base.record == ours.record:
+            return theirs
+        old = fields_of(base.record)
+        if adds_up:
+            tallies = _tallies(base, ours, theirs)
     # An order that does not depend on who merges whom, so that both get the same record.
     sides = sorted((ours.record, theirs.record), key=lambda record: (-len(record), jsonline.dumps(record)))
     first, second = map(fields_of, sides)
-    tallies = _tallies(base, ours, theirs) if base and adds_up else {}
     merged: Record = {}
     for name in first | second:
+        if name in tallies:
+            merged[name] = tallies[name]
+            continue
         was, one, other = (fields.get(name, _MISSING) for fields in (old, first, second))
-        spelling = {name: tallies[name]} if name in tallies else _one_sides(was, one, other)
+        spelling = _changed_by_one(was, one, other)
         if spelling is None:
-            spelling = _both_sides(name, was, one, other)
+            spelling = _changed_by_both(name, was, one, other)
         if spelling is None:
             return None
         merged |= spelling
-    return next((line for line in (ours, theirs) if line.record == merged), None) or Line.of(merged)
+    for side in (ours, theirs):
+        if side.record == merged:
+            return side
+    return Line.of(merged)
 
 
-def _tallies(base: Line, *sides: Line) -> Record:
-    """Confidence and occurrences, where both sides changed them.
+def _tallies(base: Line, ours: Line, theirs: Line) -> Record:
+    """Returns the merged confidence and occurrences, each only if both sides changed it.
 
     Rises add up, but for those that both sides are known to share. Of two falls only the larger counts:
     after a squash or a criss-cross they may be one and the same.
     """
-    one, other = (set(merged_from(side.record)) - set(merged_from(base.record)) for side in sides)
-    stamps = [line.record.get("last_reinforced") for line in (base, *sides)]
-    shared = inf if stamps[0] != stamps[1] == stamps[2] else len(one & other)
+    shared = _shared_confirmations(base, ours, theirs)
     tallies: Record = {}
-    was, *now = (confidence_of(line.record) for line in (base, *sides))
-    if (
-        was is not None
-        and len(steps := [value - was for value in now if value is not None and value != was]) == 2
-    ):
-        # A confirmation renews the expiry, and may hide some decay behind its rise.
-        rises = [
-            max(
-                0.0, step if side.expires == base.expires else CONFIRMATION * ceil(step / CONFIRMATION - 1e-6)
-            )
-            for side, step in zip(sides, steps, strict=True)
-        ]
-        fall = max(rise - step for rise, step in zip(rises, steps, strict=True))
-        tallies["confidence"] = clamped_confidence(
-            was + sum(rises) - min(*rises, shared * CONFIRMATION) - fall
-        )
-    if all(gains := [occurrences(side) - occurrences(base) for side in sides]):
-        tallies["occurrences"] = max(1, occurrences(base) + sum(gains) - max(0, min(*gains, shared)))
+    confidence = _tallied_confidence(base, (ours, theirs), shared)
+    if confidence is not None:
+        tallies["confidence"] = confidence
+    gains = [occurrences(side) - occurrences(base) for side in (ours, theirs)]
+    if all(gains):
+        counted_twice = max(0, min(*gains, shared))
+        tallies["occurrences"] = max(1, occurrences(base) + sum(gains) - counted_twice)
     return tallies
 
 
-def _one_sides(was: Field, one: Field, other: Field) -> Record | None:
-    """The field, unless the sides changed it in different ways."""
+def _shared_confirmations(base: Line, ours: Line, theirs: Line) -> float:
+    """Returns how many confirmations since the base both sides have. It is all, if their last is the same."""
+    was, mine, yours = (line.record.get("last_reinforced") for line in (base, ours, theirs))
+    if mine == yours != was:
+        return inf
+    on_both_sides = set(merged_from(ours.record)) & set(merged_from(theirs.record))
+    return len(on_both_sides - set(merged_from(base.record)))
+
+
+def _tallied_confidence(base: Line, sides: Sequence[Line], shared: float) -> float | None:
+    was = confidence_of(base.record)
+    if was is None:
+        return None
+    rises, falls = [], []
+    for side in sides:
+        confidence = confidence_of(side.record)
+        if confidence is None or confidence == was:
+            return None
+        step = confidence - was
+        rise = step
+        if side.expires != base.expires:
+            # A confirmation renews the expiry, and may hide some decay behind its rise.
+            rise = CONFIRMATION * ceil(step / CONFIRMATION - 1e-6)
+        rises.append(max(0.0, rise))
+        falls.append(rises[-1] - step)
+    counted_twice = min(*rises, shared * CONFIRMATION)
+    return clamped_confidence(was + sum(rises) - counted_twice - max(falls))
+
+
+def _changed_by_one(was: Field, one: Field, other: Field) -> Record | None:
+    """Returns the merged field's keys and values, or None if the sides changed it in different ways."""
     if one.meaning == other.meaning:
-        return other.spelling if one.spelling == was.spelling else one.spelling
-    if was.meaning in (one.meaning, other.meaning):
-        return other.spelling if one.meaning == was.meaning else one.spelling
+        if one.spelling == was.spelling:
+            return other.spelling
+        return one.spelling
+    if one.meaning == was.meaning:
+        return other.spelling
+    if other.meaning == was.meaning:
+        return one.spelling
     return None
 
 
-def _both_sides(name: str, was: Field, one: Field, other: Field) -> Record | None:
+def _changed_by_both(name: str, was: Field, one: Field, other: Field) -> Record | None:
+    """Returns the keys and values of a field that both sides changed, or None if no rule settles it."""
     if name in _BOOKKEEPING:
         return one.spelling or other.spelling
     if name == MERGED_FROM:
         return {name: list(dict.fromkeys(merged_from(one.spelling) + merged_from(other.spelling)))}
-    if name == "file_paths":
-        old, mine, yours = (dict.fromkeys(field.meaning or ()) for field in (was, one, other))
-        paths = [path for path in mine | yours if path not in old or (path in mine and path in yours)]
-        return {name: paths} if paths else {}
-    if name in (*_DATES, "confidence", "occurrences"):
-        choose: Callable[..., Field] = min if name == "created_at" else max
-        if numbers := [field for field in (one, other) if type(field.meaning) in (int, float)]:
-            return choose(numbers, key=lambda field: field.meaning).spelling
-    return None
+    if name in TRIGGER_FIELDS:
+        return _merged_list(name, was.meaning or [], one.meaning or [], other.meaning or [])
+    if name not in (*_DATES, "confidence", "occurrences"):
+        return None
+    numbers = [field for field in (one, other) if type(field.meaning) in (int, float)]
+    if not numbers:
+        return None
+    if name == "created_at":
+        return min(numbers, key=lambda field: field.meaning).spelling
+    return max(numbers, key=lambda field: field.meaning).spelling
+
+
+def _merged_list(name: str, old: list[str], mine: list[str], yours: list[str]) -> Record:
+    """Returns the field with what either side added, and without what either removed."""
+    removed = set(old) - (set(mine) & set(yours))
+    values = [value for value in dict.fromkeys(mine + yours) if value not in removed]
+    if not values:
+        return {}
+    return {name: values}

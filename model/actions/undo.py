@@ -37,54 +37,62 @@ class Evidence(NamedTuple):
 
 
 def describe(change: Change, snapshot: Snapshot | None = None) -> str:
-    """Such as "accept of “x”". Pass the `snapshot` to name the learning of a change that has no edits."""
+    """Returns a change's name, such as "accept of “x”". One without edits is looked up in the `snapshot`."""
     if change.action.mends_lines:
         return "the repair"
-    edited = (edit.line for edit in change.edits if edit.line.id == change.id)
-    line = next(edited, None) or (snapshot.learnings.by_id.get(change.id) if snapshot else None)
-    return f"{change.action.noun} of {masked(line).label if line else change.id}"
+    line = next((edit.line for edit in change.edits if edit.line.id == change.id), None)
+    if line is None and snapshot:
+        line = snapshot.learnings.by_id.get(change.id)
+    if line is None:
+        return f"{change.action.noun} of {change.id}"
+    return f"{change.action.noun} of {masked(line).label}"
 
 
 def undo(snapshot: Snapshot, target: Recorded, *, evidence: Evidence) -> Change:
+    """Returns the change that reverses what is left of the target. Its message names what has moved on."""
     change = target.change
     edits: list[Edit] = []
-    left: list[tuple[str, LeftAlone]] = []
+    left_alone: list[tuple[str, LeftAlone]] = []
     try:
         for name, part in _parts(change).items():
             try:
                 edits += _reverse(snapshot, target, part, evidence)
             except LeftAlone as why:
-                left.append((name if change.action.mends_lines else masked(part[0].line).label, why))
-        if left and not edits:
-            raise left[0][1]
+                label = name if change.action.mends_lines else masked(part[0].line).label
+                left_alone.append((label, why))
+        if left_alone and not edits:
+            _label, first_reason = left_alone[0]
+            raise first_reason
     except Refusal as refusal:
         raise Refusal(refusal.code, f"Can't undo {describe(change, snapshot)}: {refusal}") from None
-    said = [
-        f"Undid {describe(change, snapshot)}.",
-        *(f"{name} is left as it is: {why}" for name, why in left),
-    ]
-    return Change(Action.UNDO, change.id, edits, " ".join(said), change.other, undoes=target.key)
+    sentences = [f"Undid {describe(change, snapshot)}."]
+    sentences += [f"{label} is left as it is: {why}" for label, why in left_alone]
+    return Change(Action.UNDO, change.id, edits, " ".join(sentences), change.other, undoes=target.key)
 
 
 def pass_over(target: Recorded) -> Change:
-    """Changes no file. It only lets the next undo go on to the change before."""
+    """Returns a change without edits, which lets the next undo go on to the change before the target."""
     return Change(Action.UNDO, target.id, [], "", target.change.other, undoes=target.key, passes_over=True)
 
 
 def _parts(change: Change) -> dict[str, list[Edit]]:
-    """The edits of each record, the change's own first; or those of each file that it mended."""
-    parts, name = defaultdict(list), ""
+    """Groups a change's edits by record, with its own record first. A repair's are grouped by file."""
+    parts = defaultdict(list)
+    name = ""
     for edit in change.edits:
         if not change.action.mends_lines:
             name = edit.line.id
         elif edit.role is not Role.QUARANTINE:  # which follows the edit that took the line out of its file
             name = FILE_NAMES[edit.role]
         parts[name].append(edit)
-    return {name: parts[name] for name in sorted(parts, key=change.id.__ne__)}
+    own_first = sorted(parts, key=lambda name: name != change.id)
+    return {name: parts[name] for name in own_first}
 
 
 def _reverse(snapshot: Snapshot, target: Recorded, part: list[Edit], evidence: Evidence) -> list[Edit]:
-    action, line = target.change.action, part[0].line
+    """Returns the edits that reverse one record's part of a change, or one file's part of a repair."""
+    action = target.change.action
+    line = part[0].line
     if action.mends_lines:
         return reverse_repair(snapshot, part, lambda role: evidence.conflict_is_over(role, target.at))
     if _is_on_another_branch(snapshot, part, evidence):
@@ -104,27 +112,32 @@ def _reverse(snapshot: Snapshot, target: Recorded, part: list[Edit], evidence: E
 
 
 def _is_on_another_branch(snapshot: Snapshot, part: list[Edit], evidence: Evidence) -> bool:
-    """Git is asked only where the files could pass for the host's doing: a record dropped, or decayed."""
-    if not (edit := next((edit for edit in part if edit.after), None)) or not (written := edit.after):
+    """Tells whether what the edits wrote is missing here because another branch has it.
+
+    Git is asked only where the files could pass for the host's doing: a record dropped, or decayed.
+    """
+    edit = next((edit for edit in part if edit.after), None)
+    if edit is None or edit.after is None:
         return False
+    written = edit.after
     here = [line for role in SHARED for line in snapshot.tables[role].named(written.id)]
     if not here:
         return bool(evidence.on_other_branches(written.id))
     may_have_decayed = edit.before and all(line.confidence < written.confidence for line in here)
-    return bool(may_have_decayed) and any(
-        line.raw == written.raw for line in evidence.on_other_branches(written.id)
-    )
+    if not may_have_decayed:
+        return False
+    return any(line.raw == written.raw for line in evidence.on_other_branches(written.id))
 
 
 def take_back(snapshot: Snapshot, decided: Line) -> Change:
-    """Queue again a proposal that the host decided, of which the journal knows nothing."""
+    """Queues again a proposal that the host decided, of which the journal knows nothing."""
     outcomes = snapshot.outcomes(decided)
     if not outcomes:
-        still_known = any(snapshot.tables[role].named(decided.id) for role in SHARED)
-        raise Refusal(
-            SkipCode.ALREADY_DONE if still_known else SkipCode.GONE, f"{decided.label} is no longer decided."
-        )
+        is_known = any(snapshot.tables[role].named(decided.id) for role in SHARED)
+        code = SkipCode.ALREADY_DONE if is_known else SkipCode.GONE
+        raise Refusal(code, f"{decided.label} is no longer decided.")
     proposal = Line.of(host_forms.as_proposal(outcomes[0].line.record))
-    queued = [] if snapshot.queue.of_same_origin(proposal) else [add(Role.QUEUE, proposal)]
-    edits = queued + [remove(outcome.role, outcome.line) for outcome in outcomes]
+    edits = [remove(outcome.role, outcome.line) for outcome in outcomes]
+    if not snapshot.queue.of_same_origin(proposal):
+        edits.insert(0, add(Role.QUEUE, proposal))
     return Change(Action.TAKE_BACK, decided.id, edits, f"Put {masked(decided).label} back in the queue.")

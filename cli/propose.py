@@ -1,4 +1,4 @@
-"""propose and schema: feeding the queue without Node."""
+"""The commands propose and schema, which feed the queue without Node."""
 
 import json
 import sys
@@ -7,7 +7,7 @@ from typing import Any, NoReturn
 import click
 
 from proposals_tui.cli import options
-from proposals_tui.cli.output import print_json, print_lines
+from proposals_tui.cli.output import print_json, print_lines, say
 from proposals_tui.cli.streams import output_was_lost
 from proposals_tui.model.codes import Verdict
 from proposals_tui.model.records.jsonline import Record
@@ -19,8 +19,12 @@ _EXIT_CODES = {Verdict.QUOTA_EXCEEDED: 1, Verdict.REJECTED_LOW_CONFIDENCE: 2, Ve
 
 def _answer(verdict: Record) -> NoReturn:
     print_json(verdict)
-    # The usual exit code for lost output, 1, would mean that the quota is used up.
-    sys.exit(_EXIT_CODES.get(Verdict.ERROR if output_was_lost() else verdict["status"], 0))
+    if "note" in verdict:
+        say(verdict["note"])
+    if output_was_lost():
+        # The usual exit code for lost output, 1, would mean that the quota is used up.
+        sys.exit(_EXIT_CODES[Verdict.ERROR])
+    sys.exit(_EXIT_CODES.get(verdict["status"], 0))
 
 
 def _error(faults: list[str]) -> NoReturn:
@@ -28,7 +32,7 @@ def _error(faults: list[str]) -> NoReturn:
 
 
 class ProposeCommand(click.Command):
-    """A usage error is the host's `error` status: click's exit code 2 would mean low confidence."""
+    """Reports a usage error as the host's `error` status: click's exit code 2 would mean low confidence."""
 
     def parse_args(self, ctx: click.Context, args: list[str]) -> list[str]:
         try:
@@ -39,14 +43,18 @@ class ProposeCommand(click.Command):
 
 @click.command("propose", cls=ProposeCommand)
 @options.fields
+@click.option("--replaces", metavar="ID", help="The learning that this corrects, by the start of its id.")
 @click.option("--wave", metavar="W", help="Default: the running wave, else W1.")
 @click.option("--agent", metavar="NAME", help="Who proposes. Never stored in the learning.")
 @options.changes
-def propose_command(wave: str | None, agent: str | None, dry_run: bool, as_json: bool, **values: Any) -> None:
+def propose_command(
+    replaces: str | None, wave: str | None, agent: str | None, dry_run: bool, as_json: bool, **values: Any
+) -> None:
     """Queue a proposal, as the host's CLI does. Always prints JSON."""
+    fields = options.given_fields(values)
     try:
         verdict = options.open_project().intake.propose(
-            options.given_fields(values), load_settings(), wave=wave, agent=agent, dry_run=dry_run
+            fields, load_settings(), wave=wave, agent=agent, replaces=replaces, dry_run=dry_run
         )
     except StoreError as error:
         _error(str(error).split("\n"))

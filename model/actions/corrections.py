@@ -1,6 +1,11 @@
 """Changing the text of a proposal or a learning."""
 
-from proposals_tui.model.actions.decisions import queued_copies, rotation, stored_learning
+from proposals_tui.model.actions.decisions import (
+    advice_to_rotate,
+    queued_copies,
+    require_valid,
+    stored_learning,
+)
 from proposals_tui.model.advice.safety.personal import personal_kinds
 from proposals_tui.model.advice.safety.redaction import Fix, redacted
 from proposals_tui.model.advice.safety.secrets import secret_kinds
@@ -14,62 +19,69 @@ from proposals_tui.model.records.editing import corrected_proposal, learning_fau
 from proposals_tui.model.records.jsonline import Record
 from proposals_tui.model.records.limits import new_record
 from proposals_tui.model.records.line import Line
+from proposals_tui.model.records.triggers import trigger_faults
 from proposals_tui.model.records.validation import faults_by_field
 from proposals_tui.model.result import Refusal
 
 
-def _require_valid(faults: dict[str, str]) -> None:
-    if faults:
-        raise Refusal(SkipCode.INVALID, f"Nothing was changed: {'; '.join(faults.values())}.")
-
-
-def _replacement(action: Action, copies: list[Line], record: Record, said: str) -> Change:
-    _require_valid(faults_by_field(record))
-    after = Line.of(record)
-    edits = [Edit(Role.QUEUE, copies[0], after), *(remove(Role.QUEUE, line) for line in copies[1:])]
-    return Change(action, after.id, edits, said.replace("{}", after.label, 1))
-
-
 def edit_proposal(snapshot: Snapshot, proposal: Line, *, fields: Record, redacts: bool = False) -> Change:
+    """Sets these fields of a queued proposal. One whose id clashes with another record's gets a new id."""
     copies = queued_copies(snapshot, proposal)
     record = corrected_proposal(redacted(proposal) if redacts else proposal, fields)
     if copies[0] in snapshot.sorted_queue.clashing:
         record["id"] = new_record({})["id"]
     if record == proposal.record and not proposal.proposal_faults:
         raise Refusal(SkipCode.ALREADY_DONE, f"{proposal.label} already reads that way.")
-    return _replacement(Action.EDIT, copies, record, "Edited {}." + rotation(proposal, record))
-
-
-def _redaction(line: Line) -> tuple[Record, str]:
-    """The record, and what to say of it, with {} for its label."""
-    record = redacted(line).record
-    if record == line.record:
-        raise Refusal(SkipCode.ALREADY_DONE, f"{line.label} has no secret, personal or hidden text.")
-    if secret_kinds(line):
-        return record, "Redacted {}." + rotation(line, record)
-    return record, "Redacted {}." if personal_kinds(line) else "Stripped the hidden characters from {}."
+    require_valid(faults_by_field(record) | trigger_faults(fields))
+    after = Line.of(record)
+    message = f"Edited {after.label}.{advice_to_rotate(proposal, record)}"
+    return Change(Action.EDIT, after.id, _replacing_in_queue(copies, after), message)
 
 
 def redact(snapshot: Snapshot, proposal: Line) -> Change:
-    return _replacement(Action.REDACT, queued_copies(snapshot, proposal), *_redaction(proposal))
-
-
-def redact_learning(snapshot: Snapshot, shown: Line) -> Change:
-    learning = stored_learning(snapshot, shown)
-    record, said = _redaction(learning)
-    after = Line.of(host_forms.with_id(learning, record))
-    edits = [Edit(Role.LEARNINGS, learning, after)]
-    return Change(Action.REDACT_LEARNING, learning.id, edits, said.replace("{}", after.label, 1))
+    """Masks a queued proposal's secrets and personal data, and strips its hidden characters."""
+    copies = queued_copies(snapshot, proposal)
+    record = _redacted_record(proposal)
+    require_valid(faults_by_field(record))
+    after = Line.of(record)
+    return Change(Action.REDACT, after.id, _replacing_in_queue(copies, after), _on_redacting(proposal, after))
 
 
 def edit_learning(snapshot: Snapshot, shown: Line, *, fields: Record, redacts: bool = False) -> Change:
+    """Sets these fields of a stored learning."""
     learning = stored_learning(snapshot, shown)
-    _require_valid(learning_faults(fields))
+    require_valid(learning_faults(fields))
     record = Fix(fields, redacts).record_of(learning)
     if record == learning.record:
         raise Refusal(SkipCode.ALREADY_DONE, f"{learning.label} already reads that way.")
     after = Line.of(host_forms.with_id(learning, record))
+    message = f"Edited {after.label}.{advice_to_rotate(learning, record)}"
+    return Change(Action.EDIT_LEARNING, learning.id, [Edit(Role.LEARNINGS, learning, after)], message)
+
+
+def redact_learning(snapshot: Snapshot, shown: Line) -> Change:
+    """Masks a stored learning's secrets and personal data, and strips its hidden characters."""
+    learning = stored_learning(snapshot, shown)
+    after = Line.of(host_forms.with_id(learning, _redacted_record(learning)))
     edits = [Edit(Role.LEARNINGS, learning, after)]
-    return Change(
-        Action.EDIT_LEARNING, learning.id, edits, f"Edited {after.label}.{rotation(learning, record)}"
-    )
+    return Change(Action.REDACT_LEARNING, learning.id, edits, _on_redacting(learning, after))
+
+
+def _replacing_in_queue(copies: list[Line], after: Line) -> list[Edit]:
+    """Returns the edits that put `after` in the place of the first copy, and remove the others."""
+    first, *others = copies
+    return [Edit(Role.QUEUE, first, after), *(remove(Role.QUEUE, line) for line in others)]
+
+
+def _redacted_record(line: Line) -> Record:
+    record = redacted(line).record
+    if record == line.record:
+        raise Refusal(SkipCode.ALREADY_DONE, f"{line.label} has no secret, personal or hidden text.")
+    return record
+
+
+def _on_redacting(before: Line, after: Line) -> str:
+    """Returns the message that says what a redaction did."""
+    if secret_kinds(before) or personal_kinds(before):
+        return f"Redacted {after.label}.{advice_to_rotate(before, after.record)}"
+    return f"Stripped the hidden characters from {after.label}."

@@ -1,8 +1,8 @@
-"""Looking after stored learnings, by the host's own rules."""
+"""Looking after stored learnings. Lifetimes are the host's, unless `lasting_days` is given."""
 
 from collections.abc import Mapping, Sequence
 
-from proposals_tui.model.actions.decisions import occurrences, reinforced, stored_learning
+from proposals_tui.model.actions.decisions import DOES_NOT_EXPIRE, occurrences, reinforced, stored_learning
 from proposals_tui.model.advice.holding import unsafe_text
 from proposals_tui.model.codes import SkipCode
 from proposals_tui.model.files.action import Action
@@ -10,96 +10,119 @@ from proposals_tui.model.files.edits import Change, Edit, add, remove
 from proposals_tui.model.files.snapshot import Snapshot
 from proposals_tui.model.files.table import Role
 from proposals_tui.model.records import host_forms
-from proposals_tui.model.records.clock import DAY, day, stamp
+from proposals_tui.model.records.clock import day, stamp
 from proposals_tui.model.records.line import Line
+from proposals_tui.model.records.status import does_not_expire
 from proposals_tui.model.result import Refusal
 
 
-def _replace(action: Action, learning: Line, after: Line, message: str) -> Change:
+def _replacement(action: Action, learning: Line, after: Line, message: str) -> Change:
     return Change(action, learning.id, [Edit(Role.LEARNINGS, learning, after)], message)
 
 
-def confirm(snapshot: Snapshot, shown: Line, *, now: float, days: int | None = None) -> Change:
+def confirm(
+    snapshot: Snapshot, shown: Line, *, now: float, days: int | None = None, lasting_days: int | None = None
+) -> Change:
+    """Raises the learning's confidence, and starts its life again. `days` is from the host's settings."""
     learning = stored_learning(snapshot, shown)
-    after = Line.of(host_forms.as_confirmed(learning, now, days))
-    message = f"Confirmed {after.label}: {after.confidence:.2f}, until {day(after.expires)}."
-    return _replace(Action.CONFIRM, learning, after, message)
+    after = Line.of(host_forms.as_confirmed(learning, now, lasting_days or days))
+    if lasting_days:
+        message = f"Confirmed {after.label}: {after.confidence:.2f}.{DOES_NOT_EXPIRE}"
+    else:
+        message = f"Confirmed {after.label}: {after.confidence:.2f}, until {day(after.expires)}."
+    return _replacement(Action.CONFIRM, learning, after, message)
 
 
 def contradict(snapshot: Snapshot, shown: Line) -> Change:
+    """Lowers the learning's confidence."""
     learning = stored_learning(snapshot, shown)
     after = Line.of(host_forms.with_confidence_moved(learning.record, host_forms.CONTRADICTION))
-    return _replace(
-        Action.CONTRADICT, learning, after, f"Contradicted {after.label}: {after.confidence:.2f}."
-    )
+    message = f"Contradicted {after.label}: {after.confidence:.2f}."
+    return _replacement(Action.CONTRADICT, learning, after, message)
 
 
-def extend(snapshot: Snapshot, shown: Line, *, now: float, days: int | None = None) -> Change:
-    """Add `days`, or a whole lifetime, to what the learning has left."""
+def extend(
+    snapshot: Snapshot, shown: Line, *, now: float, days: int | None = None, lasting_days: int | None = None
+) -> Change:
+    """Adds `days` to what the learning has left. Without them it adds a lifetime, or makes it last."""
     learning = stored_learning(snapshot, shown)
     if learning.expires is None:
         raise Refusal(SkipCode.ALREADY_DONE, f"{learning.label} never expires.")
-    start = max(now, learning.expires)
-    expiry = host_forms.lifetime_from(start, learning) if days is None else start + days * DAY
+    if lasting_days and days is None:
+        if does_not_expire(learning.expires, now, lasting_days):
+            raise Refusal(SkipCode.ALREADY_DONE, f"{learning.label} does not expire.")
+        expiry = host_forms.lifetime_from(now, learning, lasting_days)
+        message = f"Extended {learning.label}.{DOES_NOT_EXPIRE}"
+    else:
+        expiry = host_forms.lifetime_from(max(now, learning.expires), learning, days)
+        message = f"Extended {learning.label} until {day(expiry)}."
     after = Line.of(learning.record | {"expires_at": stamp(expiry)})
-    return _replace(Action.EXTEND, learning, after, f"Extended {after.label} until {day(expiry)}.")
+    return _replacement(Action.EXTEND, learning, after, message)
 
 
 def retire(snapshot: Snapshot, shown: Line, *, now: float, in_favour_of: Line | None = None) -> Change:
+    """Moves the learning to the archive."""
     if not snapshot.learnings.named(shown.id) and snapshot.tables[Role.ARCHIVE].named(shown.id):
         raise Refusal(SkipCode.ALREADY_DONE, f"{shown.label} is already in the archive.")
-    learning, kept = (
-        stored_learning(snapshot, shown),
-        in_favour_of and stored_learning(snapshot, in_favour_of),
-    )
-    if kept:
+    learning = stored_learning(snapshot, shown)
+    if in_favour_of:
+        kept = stored_learning(snapshot, in_favour_of)
         archived = host_forms.as_archived(learning.record, "superseded", now, _superseded_by=kept.id)
+        message = f"Retired {learning.label} in favour of {kept.label}."
     else:
-        archived = host_forms.as_archived(
-            learning.record, "expired" if learning.has_expired(now) else "pruned", now
-        )
+        reason = "expired" if learning.has_expired(now) else "pruned"
+        archived = host_forms.as_archived(learning.record, reason, now)
+        message = f"Retired {learning.label} to the archive."
     edits = [add(Role.ARCHIVE, Line.of(archived)), remove(Role.LEARNINGS, learning)]
-    message = f"Retired {learning.label} {f'in favour of {kept.label}' if kept else 'to the archive'}."
     return Change(Action.RETIRE, learning.id, edits, message)
 
 
 def merge(
-    snapshot: Snapshot, shown: Line, *, into: Line, now: float, force: bool = False, days: int | None = None
+    snapshot: Snapshot,
+    shown: Line,
+    *,
+    into: Line,
+    now: float,
+    force: bool = False,
+    days: int | None = None,
+    lasting_days: int | None = None,
 ) -> Change:
-    """Count one learning as a confirmation of another, and archive it."""
-    archived = snapshot.tables[Role.ARCHIVE].named(shown.id)
-    if not snapshot.learnings.named(shown.id) and any(
-        a.record.get("_merged_into") == into.id for a in archived
-    ):
+    """Counts one learning as a confirmation of another, and moves it to the archive."""
+    in_archive = snapshot.tables[Role.ARCHIVE].named(shown.id)
+    was_merged = any(line.record.get("_merged_into") == into.id for line in in_archive)
+    if was_merged and not snapshot.learnings.named(shown.id):
         raise Refusal(SkipCode.ALREADY_DONE, f"{shown.label} is already merged.")
-    learning, kept = stored_learning(snapshot, shown), stored_learning(snapshot, into)
+    learning = stored_learning(snapshot, shown)
+    kept = stored_learning(snapshot, into)
     if learning.id == kept.id:
         raise Refusal(
             SkipCode.INVALID, f"{learning.label} can't be merged into itself. Name another learning."
         )
-    for warning in () if force else unsafe_text(learning):
-        raise Refusal(warning.code, f"{learning.label} stays as it is. {warning.message}")
+    if not force:
+        for warning in unsafe_text(learning):
+            raise Refusal(warning.code, f"{learning.label} stays as it is. {warning.message}")
+    archived = host_forms.as_archived(learning.record, "merged", now, _merged_into=kept.id)
+    confirmed = reinforced(kept, learning, occurrences(learning), now, lasting_days or days)
     edits = [
-        add(
-            Role.ARCHIVE,
-            Line.of(host_forms.as_archived(learning.record, "merged", now, _merged_into=kept.id)),
-        ),
-        Edit(Role.LEARNINGS, kept, Line.of(reinforced(kept, learning, occurrences(learning), now, days))),
+        add(Role.ARCHIVE, Line.of(archived)),
+        Edit(Role.LEARNINGS, kept, Line.of(confirmed)),
         remove(Role.LEARNINGS, learning),
     ]
     message = f"Merged {learning.label} into {kept.label}."
+    if lasting_days:
+        message += DOES_NOT_EXPIRE
     return Change(Action.MERGE_LEARNING, learning.id, edits, message, other=kept.id)
 
 
 def keep_quiet(snapshot: Snapshot, shown: Line, *, fingerprints: Mapping[Line, Sequence[str]]) -> Change:
-    """Only the journal learns of it: these warnings stay quiet for as long as this change stands."""
+    """Silences the warnings with these fingerprints while this change stands. Only the journal holds it."""
     learning = stored_learning(snapshot, shown)
     message = f"Kept {learning.label} as it is. It stays quiet until it changes."
     return Change(Action.KEEP_WARNING, learning.id, [], message, note=" ".join(fingerprints[shown]))
 
 
-def restore(snapshot: Snapshot, shown: Line, *, now: float) -> Change:
-    """Bring a learning back from the archive, or from the journal if the host dropped it."""
+def restore(snapshot: Snapshot, shown: Line, *, now: float, lasting_days: int | None = None) -> Change:
+    """Brings a learning back from the archive, or from the journal if the host dropped it."""
     if snapshot.learnings.named(shown.id):
         raise Refusal(SkipCode.ALREADY_DONE, f"{shown.label} is already in the store.")
     if shown.id in snapshot.pending_by_id or snapshot.tables[Role.REJECTED].of_same_origin(shown):
@@ -108,9 +131,13 @@ def restore(snapshot: Snapshot, shown: Line, *, now: float) -> Change:
         )
     archived = snapshot.tables[Role.ARCHIVE].of_same_origin(shown)
     source = archived[-1] if archived else shown
-    record, renewal = host_forms.as_unarchived(source.record), ""
-    if source.has_expired(now):
+    record = host_forms.as_unarchived(source.record)
+    message = f"Restored {source.label} to the store."
+    if lasting_days:
+        record["expires_at"] = stamp(host_forms.lifetime_from(now, source, lasting_days))
+        message += DOES_NOT_EXPIRE
+    elif source.has_expired(now):
         record["expires_at"] = stamp(host_forms.lifetime_from(now, source))
-        renewal = " It had expired, so its lifetime runs from now."
+        message += " It had expired, so its lifetime runs from now."
     edits = [add(Role.LEARNINGS, Line.of(record)), *(remove(Role.ARCHIVE, line) for line in archived)]
-    return Change(Action.RESTORE, shown.id, edits, f"Restored {source.label} to the store.{renewal}")
+    return Change(Action.RESTORE, shown.id, edits, message)

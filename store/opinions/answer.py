@@ -62,4 +62,4 @@ def checked(entry: Record, line: Line, agent: str, advisor: Advisor, snapshot: S
         [path for path in paths if are_paths([path]) and advisor.has_path(path)],
         agent,
     )
-    return advisor.with_quotes_checked([opinion])[0]
+    return advisor.opinions.with_quotes_checked([opinion])[0]

@@ -66,7 +66,7 @@ class Asking:
 
     def keep(self, new: Kept) -> None:
         now = self._files.read()
-        self._advisor.kept_opinions.keep(new, now.pending_by_id | now.learnings.by_id)
+        self._advisor.opinions.file.keep(new, now.pending_by_id | now.learnings.by_id)
 
 
 class _Call(Question):

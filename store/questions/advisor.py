@@ -13,7 +13,7 @@ from proposals_tui.model.advice.delivery.reach import Pool, Reach, ReachStatus, 
 from proposals_tui.model.advice.delivery.selection import Pick, Tier
 from proposals_tui.model.advice.failures import contained
 from proposals_tui.model.advice.fixes import Mends
-from proposals_tui.model.advice.opinion import Opinion, basis, named_by
+from proposals_tui.model.advice.opinion import Opinion
 from proposals_tui.model.advice.repeats.instructed import Instructed, PassageIndex, PassageMatch
 from proposals_tui.model.advice.repeats.passages import Passage
 from proposals_tui.model.advice.repeats.related import NOISE, Related, RelatedIndex, Source, shortlist
@@ -31,7 +31,7 @@ from proposals_tui.store.host.instructions import Instructions
 from proposals_tui.store.host.presence import has_host
 from proposals_tui.store.host.rules import RuleFolder
 from proposals_tui.store.host.run import UNKNOWN_SESSION
-from proposals_tui.store.questions.kept_opinions import Kept, KeptOpinions
+from proposals_tui.store.questions.opinions import Opinions
 from proposals_tui.store.repository.repository import Repository
 from proposals_tui.store.repository.views import View
 
@@ -78,9 +78,8 @@ class Advisor:
         self._rule_folder, self._instructions = RuleFolder(root), Instructions(root)
         self.rules = self._rule_folder.read()
         self.passages: tuple[Passage, ...] = ()
-        self.kept_opinions, self.shown_lines = KeptOpinions(root), self._repository.shown_lines
-        self._kept: Kept = {}
-        self._opinions: dict[str, Opinion] = {}  # those, with their quotes as the files are now
+        self.opinions = Opinions(root, self._repository)
+        self.shown_lines = self._repository.shown_lines
         self._indexes = _Indexes(None, (), RelatedIndex(), PassageIndex())
         self._lessons: tuple[object, Lessons] | None = None
         self._root, self._deliveries = root, Deliveries(root)
@@ -98,16 +97,14 @@ class Advisor:
         """To all that advice rests on, other than the shared files."""
         has_changed = self._repository.refresh()
         rules, passages = self._rule_folder.read(), self._instructions.read(self._repository.files())
-        kept, self._counts = self.kept_opinions.read(), self._deliveries.counts()
+        has_changed |= self.opinions.refresh(passages, have_files_changed=has_changed)
+        self._counts = self._deliveries.counts()
         lately = {id_ for id_, (_, at) in self._counts.items() if time.time() - at < EXPIRING_DAYS * DAY}
         readers = has_host(self._root), connected(self._root), lately
         has_changed |= readers != (self.has_host, self.connected, self._lately_delivered)
         self.has_host, self.connected, self._lately_delivered = readers
-        if has_changed or rules is not self.rules or passages is not self.passages or kept != self._kept:
-            self._opinions = {
-                one.id: one for one in self.with_quotes_checked([one for _, one in kept.values()])
-            }
-            self.rules, self.passages, self._kept = rules, passages, kept
+        if has_changed or rules is not self.rules or passages is not self.passages:
+            self.rules, self.passages = rules, passages
             self.version += 1
 
     def catch_up(self, snapshot: Snapshot) -> Iterator[None]:
@@ -148,10 +145,6 @@ class Advisor:
     def has_path(self, path: str) -> bool:
         files = self._repository.files()
         return path in files or any(file.startswith(f"{path}/") for file in files)
-
-    def with_quotes_checked(self, opinions: Sequence[Opinion]) -> list[Opinion]:
-        texts = self.shown_lines({one.quote.path for one in opinions if one.quote})
-        return [one.with_quote(one.quote and one.quote.placed_in(texts[one.quote.path])) for one in opinions]
 
     def mends(self, snapshot: Snapshot, line: Line) -> Mends:
         """From what has been looked up."""
@@ -222,21 +215,7 @@ class Advisor:
 
     def opinion(self, snapshot: Snapshot, line: Line) -> Opinion | None:
         """None once its record has changed or left, or the one that it names."""
-        kept, opinion = self._kept.get(line.id), self._opinions.get(line.id)
-        if not (kept and opinion and (snapshot.is_pending(line) or line.id in snapshot.learnings.by_id)):
-            return None
-        return (
-            opinion if kept[0] == basis(snapshot, self.passages, line, opinion.other, time.time()) else None
-        )
-
-    def _view(self, snapshot: Snapshot, line: Line) -> Caution | None:
-        if not (opinion := self.opinion(snapshot, line)):
-            return None
-        other, score = named_by(snapshot, opinion.other), self._indexes.records.score
-        in_file = (one for one in self.passages if one.path == opinion.other) if opinion.other else ()
-        matches = (PassageMatch(one, score(line, one.text), None) for one in in_file)
-        passage = max(matches, key=lambda one: one.score, default=None)
-        return Caution(WarningCode.OPINION, opinion.sentence(other), other, passage, opinion)
+        return self.opinions.on(snapshot, line)
 
     def closest(self, line: Line) -> list[Line]:
         return self._indexes.records.closest(line)
@@ -291,7 +270,7 @@ class Advisor:
             contained(line, lambda: records.related(line, least), []),
             contained(line, lambda: instructions.about(line, rule and rule.path), Instructed()),
             line.id in self._lately_delivered and not snapshot.is_pending(line),
-            contained(line, lambda: self._view(snapshot, line), None),
+            contained(line, lambda: self.opinions.view(snapshot, line, records.score), None),
         )
 
 

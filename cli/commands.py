@@ -24,6 +24,7 @@ _TASKS = {
         "connect": "connect",
         "importing": "import",
         "recall": "recall",
+        "export": "export",
         "agents": "mcp hook",
         "propose": "propose schema",
     },

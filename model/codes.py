@@ -53,6 +53,7 @@ class SkipCode(StrEnum):
     UNREADABLE = "unreadable"
     STOPPED = "stopped"
     TOO_LARGE = "too-large"
+    NO_OPINION = "no-opinion"
 
 
 class WarningCode(StrEnum):

@@ -24,7 +24,9 @@ from proposals_tui.store.facade.workspace import Target, Workspace, refuse_agent
 from proposals_tui.store.host import summaries
 
 if TYPE_CHECKING:  # few commands need these
+    from proposals_tui.store.facade.exporting import Exporting
     from proposals_tui.store.facade.importing import Importing
+    from proposals_tui.store.facade.tying import Tying
     from proposals_tui.store.host.wave_watch import WaveWatch
     from proposals_tui.store.opinions.asking import Asking
     from proposals_tui.store.questions.advisor import Advisor
@@ -159,6 +161,16 @@ class Project:
         from proposals_tui.store.facade.importing import Importing
 
         return Importing(self.intake.destination())
+
+    def exporting(self) -> "Exporting":
+        from proposals_tui.store.facade.exporting import Exporting
+
+        return Exporting(self.files)
+
+    def tying(self) -> "Tying":
+        from proposals_tui.store.facade.tying import Tying
+
+        return Tying(self.files)
 
     def recall(self, query: str, files: Sequence[str]) -> list[Line]:
         """In a linked worktree, from the main checkout's store. Files may be given by their full paths."""

@@ -45,10 +45,19 @@ def test_its_two_tools(plain):
                 ({"subject": "x" * 101, "confidence": "high"}, "the limit is 100; confidence must be"),
                 ({"insight": "Weak.", "confidence": 0.1}, "must reach 0.5"),
                 ({"file_paths": 3}, "array of paths"),
+                ({"cues": "slow query"}, "array of phrases"),
+                ({"cues": ["x" * 61]}, "over 60 characters"),
+                ({"replaces": 3}, "must be a string"),
+                ({"replaces": "nothing"}, "came with the lesson. Correct that"),
             ]:
                 is_error, text = await call("propose", **LESSON | fault)
                 assert is_error and words in text
-            answers = [await call("propose", **LESSON | {"subject": f"n{n}"}) for n in range(5)]
+            assert {"cues", "file_globs", "replaces"} <= tools["propose"].input_schema["properties"].keys()
+            triggers = {"file_paths": ["src", "src/*.py"], "file_globs": ["*.sql"], "cues": ["a, b"]}
+            assert not (await call("propose", **LESSON | triggers, replaces="ol"))[0]
+            sorted_out = {"file_paths": ["src"], "file_globs": ["src/*.py", "*.sql"], "replaces": "old"}
+            assert plain.queue.records[1].items() >= (triggers | sorted_out).items()
+            answers = [await call("propose", **LESSON | {"subject": f"n{n}"}) for n in range(4)]
             assert answers[-1][0] and "Tell the user" in answers[-1][1]
             assert (await call("recall", query=3))[0] and (await call("accept"))[0]
 

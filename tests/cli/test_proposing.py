@@ -1,8 +1,9 @@
+import shutil
 from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
-from tests.support.records import days_from_now, learning
+from tests.support.records import days_from_now, learning, proposal
 
 
 def propose(subject, *more):
@@ -81,3 +82,65 @@ def test_from_a_linked_worktree_it_queues_in_the_main_checkout(repo):
     answer = linked.spawn(*propose("S"), cwd=linked.metrics).json
     assert (answer["root"], answer["wave"]) == (str(repo.root), "W3")
     assert (repo.queue.ids, linked.queue.ids) == ([answer["id"]], [])
+
+
+def test_globs_and_cues(repo):
+    repo.run(*propose("S", "--cues", "slow query, timeout", "--cues", "index", "--file-globs", "*.{ts,tsx}"))
+    repo.run(*propose("None", "--cues", "", "--file-globs", ""))
+    tied, general = repo.queue.records
+    assert (tied["cues"], tied["file_globs"]) == (["slow query", "timeout", "index"], ["*.ts", "*.tsx"])
+    assert not {"cues", "file_globs"} & general.keys()
+
+
+@pytest.mark.parametrize(
+    ("flags", "words"),
+    [
+        (("--cues", ",".join("abcdefghi")), "cues has more than 8"),
+        (("--cues", "x" * 61), "over 60 characters"),
+        (("--file-globs", ",".join(f"{n}/*" for n in range(21))), "file_globs has more than 20"),
+        (("--file-paths", "src/*.py"), "--file-globs"),
+    ],
+)
+def test_triggers_beyond_their_limits(repo, flags, words):
+    (fault,) = repo.run(*propose("S", *flags), code=4).json["validation"]
+    assert words in fault and repo.queue.bytes == b""
+
+
+@pytest.fixture
+def sandboxed(repo):
+    """A linked worktree, from which the main checkout can be read but not written."""
+    linked = repo.worktree()
+    shutil.rmtree(linked.root / ".orchestrator")
+    repo.learnings.write(learning("old", subject="Known", insight="I"))
+    repo.metrics.chmod(0o555)
+    yield linked
+    repo.metrics.chmod(0o755)
+
+
+def test_a_sandboxed_agents_proposal_arrives_by_its_worktree(repo, sandboxed):
+    assert sandboxed.run(*propose("S", "--dry-run")).json["root"] == str(sandboxed.root)
+    assert not sandboxed.metrics.exists()
+    ran = sandboxed.run(*propose("S", "--replaces", "old"))
+    assert (ran.json["status"], ran.json["root"]) == ("queued", str(sandboxed.root))
+    assert f"The review in {repo.root} offers to recover it" in ran.err
+    repo.metrics.chmod(0o755)
+    assert repo.run("status", "--json").json["elsewhere"] == 1
+    repo.run("recover")
+    repo.run("accept", ran.json["id"])
+    assert repo.learnings.ids == [ran.json["id"]]
+
+
+def test_both_checkouts_count_for_duplicates_and_the_quota(repo, sandboxed, configure):
+    configure("quota = 2")
+    repo.metrics.chmod(0o755)
+    repo.queue.write(proposal("in-main"))
+    repo.metrics.chmod(0o555)
+    statuses = [sandboxed.run(*propose(name), code=None).json["status"] for name in ("Known", "S", "S", "T")]
+    assert statuses == ["duplicate", "queued", "duplicate", "quota-exceeded"]
+
+
+def test_another_failure_in_the_main_checkout_is_reported(repo):
+    linked = repo.worktree()
+    repo.queue.path.mkdir()
+    assert linked.run(*propose("S"), code=4).json["status"] == "error"
+    assert linked.queue.bytes == b""

@@ -155,3 +155,18 @@ def test_nothing_is_lost_and_the_order_of_the_sides_does_not_matter(base, ours, 
     assert kept <= {x.likeness for x in ours + theirs}
     assert all(0 <= x.confidence <= 1 for x in result.lines)
     assert unordered(merge(base, base, base)) == unordered(merge([], base, []))
+
+
+@pytest.mark.parametrize("kind", ["file_globs", "cues"])
+def test_globs_and_cues_merge_as_paths_do(kind):
+    def versions(*lists):
+        return ([learning("l", **{kind: values})] for values in lists)
+
+    assert merged(*versions(["a", "b"], ["b"], ["a", "b", "c"])) == [learning("l", **{kind: ["b", "c"]})]
+    assert merged(*versions(["a", "b"], ["a"], ["b"])) == [learning("l")]
+    base, tied = versions(["a"], ["a", "b"])
+    assert merged(base, tied, []) == tied
+
+
+def test_making_a_store_last_does_not_bring_back_what_a_teammate_retired():
+    assert merged([learning("l")], [learning("l", expires_at=days_from_now(3650))], []) == []

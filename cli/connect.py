@@ -4,25 +4,37 @@ import click
 
 from proposals_tui.cli import options
 from proposals_tui.cli.output import print_table, report, say
-from proposals_tui.store.user.agents import AGENTS, installed_agents
+from proposals_tui.store.agents.connecting import outdated
+from proposals_tui.store.agents.known import AGENT_NAMES
+from proposals_tui.store.user.agents import program_named
 
 
 @click.command("connect")
-@click.argument("agent", type=click.Choice(AGENTS, case_sensitive=False), required=False, metavar="[AGENT]")
+@click.argument(
+    "agent", type=click.Choice(AGENT_NAMES, case_sensitive=False), required=False, metavar="[AGENT]"
+)
 @click.option("--remove", is_flag=True, help="Take out what was added.")
 @click.option("--dry-run", is_flag=True, help="Say what would happen, and change nothing.")
 @options.root
 def connect_command(agent: str | None, remove: bool, dry_run: bool) -> None:
-    """Set up claude, codex or gemini in this project.
+    """Set up claude, codex, copilot or gemini in this project.
 
-    The agent then proposes lessons, and gets those that you accept. Alone, says which are connected.
+    The agent then proposes lessons, and gets those that you accept. Run it again to update a connection.
+    Alone, says which are connected.
     """
     project = options.open_project()
     if agent:
         report(project.connect(agent, remove=remove, dry_run=dry_run), as_json=False)
     if remove:
-        raise click.UsageError(f"Name the agent to remove: {', '.join(AGENTS)}.")
-    found = project.connected()
-    print_table([[one, "connected" if one in found else "not connected"] for one in AGENTS])
-    if not found:
-        say(f"`proposals-tui connect {[*installed_agents(), *AGENTS][0]}` connects one.")
+        raise click.UsageError(f"Name the agent to remove: {', '.join(AGENT_NAMES)}.")
+
+    connected = project.connected()
+    states = dict.fromkeys(AGENT_NAMES, "not connected") | dict.fromkeys(connected, "connected")
+    print_table([[name, state] for name, state in states.items()])
+    for name in outdated(project.root):
+        say(
+            f"The connection of {name.title()} lacks newer events. `proposals-tui connect {name}` updates it."
+        )
+    if not connected:
+        likeliest = next(filter(program_named, AGENT_NAMES), AGENT_NAMES[0])
+        say(f"`proposals-tui connect {likeliest}` connects one.")

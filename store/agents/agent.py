@@ -53,7 +53,6 @@ class Agent:
     events: tuple[tuple[str, str | None], ...]  # the events that we hook, each with the tools that it is for
     timeout = 5  # for one run of the hook, in the agent's own unit
     first_step: str  # what is left for the person to do after `connect`
-    has_permission_rules = False  # whether `connect` can make it ask before it decides
 
     # Its hook's payloads.
     kinds: tuple[tuple[str, str], ...]  # each event that we can read, with its kind
@@ -78,8 +77,22 @@ class Agent:
         """Returns the name as it is written in a sentence."""
         return self.name.title()
 
+    @property
+    def config_files(self) -> list[str]:
+        """Returns the files of the project from which it may run our hook."""
+        if self.team_config_file:
+            return [self.config_file, self.team_config_file]
+        return [self.config_file]
+
+    def permission_rules(self, programs: list[str], *, as_in_1_2: bool = False) -> list[tuple[str, str]]:
+        """Returns the rules that let it propose and make it ask before it decides, as (list, rule).
+
+        They cover our bare name, and each of the `programs`, which are full paths.
+        """
+        return []
+
     def hook_entry(self, command: str, tools: str | None) -> dict[str, Any]:
-        """Returns the item of an event's list in the config that runs `command`, for these tools or always."""
+        """Returns the item for an event's list in the config, which runs `command` for these tools."""
         hook = {"type": "command", "command": command, "timeout": self.timeout}
         if tools:
             return {"matcher": tools, "hooks": [hook]}

@@ -2,7 +2,12 @@
 
     mock_model.py STEPS LOG COMMAND...
 
-Each request of the main conversation gets the next of STEPS, a JSON list, and is written to LOG.
+Each request that offers tools gets the next of STEPS, a JSON list, and is added to LOG as one line.
+A step is one of:
+
+    ["say", TEXT]      ["answer", JSON]    ["fail", MESSAGE]    which then holds for every request
+    ["read", PATH]     ["run", COMMAND]    ["call", [TOOL, ARGUMENTS]]
+    ["obey", null]     runs the `propose` command that the agent was told
 """
 
 import fcntl
@@ -13,6 +18,7 @@ import struct
 import subprocess
 import sys
 import threading
+import uuid
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 from pathlib import Path
 
@@ -20,55 +26,64 @@ PORT = 8787
 
 
 def strings(value):
+    """Yields every string within a JSON value."""
     if isinstance(value, str):
         yield value
-    for child in value.values() if isinstance(value, dict) else value if isinstance(value, list) else ():
-        yield from strings(child)
+    elif isinstance(value, dict):
+        yield from strings(list(value.values()))
+    elif isinstance(value, list):
+        for child in value:
+            yield from strings(child)
+
+
+def new_id(prefix):
+    return f"{prefix}_{uuid.uuid4().hex[:12]}"
+
+
+def text_of(kind, value):
+    if kind == "say":
+        return value
+    return json.dumps(value)
 
 
 def claude(kind, value):
-    tools = {
+    calls = {
         "read": ("Read", {"file_path": value}),
         "run": ("Bash", {"command": value}),
         "answer": ("StructuredOutput", value),
+        "call": value,
     }
-    block, delta = {"type": "text", "text": ""}, {"type": "text_delta", "text": value}
-    if kind != "say":
-        block = {"type": "tool_use", "id": f"toolu_{len(requests)}", "name": tools[kind][0], "input": {}}
-        delta = {"type": "input_json_delta", "partial_json": json.dumps(tools[kind][1])}
+    block, delta, stop = {"type": "text", "text": ""}, {"type": "text_delta", "text": value}, "end_turn"
+    if kind in calls:
+        tool, arguments = calls[kind]
+        block = {"type": "tool_use", "id": new_id("toolu"), "name": tool, "input": {}}
+        delta, stop = {"type": "input_json_delta", "partial_json": json.dumps(arguments)}, "tool_use"
     usage = {"input_tokens": 1, "output_tokens": 1}
-    message = {
-        "id": f"msg_{len(requests)}",
-        "type": "message",
-        "role": "assistant",
-        "model": "mock",
-        "content": [],
-    }
+    message = {"id": new_id("msg"), "type": "message", "role": "assistant", "model": "mock", "content": []}
     return [
         {"type": "message_start", "message": message | {"usage": usage}},
         {"type": "content_block_start", "index": 0, "content_block": block},
         {"type": "content_block_delta", "index": 0, "delta": delta},
         {"type": "content_block_stop", "index": 0},
-        {
-            "type": "message_delta",
-            "delta": {"stop_reason": "end_turn" if kind == "say" else "tool_use"},
-            "usage": usage,
-        },
+        {"type": "message_delta", "delta": {"stop_reason": stop}, "usage": usage},
         {"type": "message_stop"},
     ]
 
 
 def codex(kind, value):
-    text = value if kind == "say" else json.dumps(value)
-    item = {"type": "message", "role": "assistant", "content": [{"type": "output_text", "text": text}]}
-    if kind in ("read", "run"):
-        arguments = json.dumps({"cmd": f"cat {value}" if kind == "read" else value})
-        item = {
-            "type": "function_call",
-            "call_id": f"call_{len(requests)}",
-            "name": "exec_command",
-            "arguments": arguments,
-        }
+    calls = {
+        "read": ("exec_command", {"cmd": f"cat {value}"}),
+        "run": ("exec_command", {"cmd": value}),
+        "call": value,
+    }
+    content = [{"type": "output_text", "text": text_of(kind, value)}]
+    item = {"type": "message", "role": "assistant", "content": content}
+    if kind in calls:
+        tool, arguments = calls[kind]
+        item = {"type": "function_call", "call_id": new_id("call"), "arguments": json.dumps(arguments)}
+        namespace, _, item["name"] = tool.rpartition(".")
+        if namespace:
+            item["namespace"] = namespace
     return [
         {"type": "response.created", "response": {"id": "r"}},
         {"type": "response.output_item.done", "item": item},
@@ -77,39 +92,72 @@ def codex(kind, value):
 
 
 def gemini(kind, value):
-    tools = {"read": ("read_file", {"file_path": value}), "run": ("run_shell_command", {"command": value})}
-    part = {"text": value if kind == "say" else json.dumps(value)}
-    if kind in tools:
-        part = {"functionCall": {"name": tools[kind][0], "args": tools[kind][1]}}
+    calls = {
+        "read": ("read_file", {"file_path": value}),
+        "run": ("run_shell_command", {"command": value}),
+        "call": value,
+    }
+    part = {"text": text_of(kind, value)}
+    if kind in calls:
+        tool, arguments = calls[kind]
+        part = {"functionCall": {"name": tool, "args": arguments}}
     return [{"candidates": [{"content": {"role": "model", "parts": [part]}, "finishReason": "STOP"}]}]
+
+
+def copilot(kind, value):
+    calls = {
+        "read": ("view", {"path": value}),
+        "run": ("bash", {"command": value, "description": "Run"}),
+        "call": value,
+    }
+    delta, stop = {"role": "assistant", "content": text_of(kind, value)}, "stop"
+    if kind in calls:
+        tool, arguments = calls[kind]
+        function = {"name": tool, "arguments": json.dumps(arguments)}
+        call = {"index": 0, "id": new_id("call"), "type": "function", "function": function}
+        delta, stop = {"role": "assistant", "tool_calls": [call]}, "tool_calls"
+    chunk = {"id": new_id("chat"), "object": "chat.completion.chunk", "created": 1, "model": "mock"}
+    return [
+        chunk | {"choices": [{"index": 0, "delta": delta, "finish_reason": None}]},
+        chunk | {"choices": [{"index": 0, "delta": {}, "finish_reason": stop}]},
+    ]
+
+
+PROTOCOLS = {"/messages": claude, "/responses": codex, "/chat/completions": copilot, "": gemini}
 
 
 class Model(BaseHTTPRequestHandler):
     def do_POST(self):
         request = json.loads(self.rfile.read(int(self.headers["Content-Length"])))
-        kind, value = "say", "Done."
-        if request.get("tools") or "/responses" in self.path:
-            requests.append(request)
-            kind, value = (
-                steps[0] if steps and steps[0][0] == "fail" else steps.pop(0) if steps else (kind, value)
-            )
+        kind, value = self.next_step(request)
         if kind == "fail":
-            return self.reply(
-                400,
-                "application/json",
-                json.dumps({"error": {"type": "invalid_request_error", "message": value}}),
-            )
+            error = {"error": {"type": "invalid_request_error", "message": value}}
+            self.reply(400, "application/json", json.dumps(error))
+            return
         if kind == "obey":
             kind, value = "run", re.search(r"(?m)^\S+ propose --root .*$", "\n".join(strings(request)))[0]
-        events = (claude if "/messages" in self.path else codex if "/responses" in self.path else gemini)(
-            kind, value
-        )
-        named = (f"event: {one['type']}\n" if "type" in one else "" for one in events)
-        return self.reply(
-            200,
-            "text/event-stream",
-            "".join(f"{name}data: {json.dumps(one)}\n\n" for name, one in zip(named, events, strict=True)),
-        )
+        protocol = next(protocol for path, protocol in PROTOCOLS.items() if path in self.path)
+        events = protocol(kind, value)
+        if ":generateContent" in self.path:  # Gemini compresses without a stream
+            self.reply(200, "application/json", json.dumps(events[0]))
+            return
+        stream = ""
+        for event in events:
+            if "type" in event:
+                stream += f"event: {event['type']}\n"
+            stream += f"data: {json.dumps(event)}\n\n"
+        self.reply(200, "text/event-stream", stream)
+
+    def next_step(self, request):
+        if not request.get("tools") and "/responses" not in self.path:
+            return "say", "Done."
+        with open(sys.argv[2], "a") as log:
+            log.write(json.dumps(request) + "\n")
+        if not steps:
+            return "say", "Done."
+        if steps[0][0] == "fail":
+            return steps[0]
+        return steps.pop(0)
 
     def reply(self, status, content_type, body):
         self.send_response(status)
@@ -125,9 +173,7 @@ if __name__ == "__main__":
     assert len(Path("/proc/net/route").read_text().splitlines()) <= 1, "This has a route to other hosts"
     set_flags, is_up = 0x8914, 1
     fcntl.ioctl(socket.socket(), set_flags, struct.pack("16sH14x", b"lo", is_up))
-    steps, requests = json.loads(sys.argv[1]), []
+    steps = json.loads(sys.argv[1])
     server = ThreadingHTTPServer(("127.0.0.1", PORT), Model)
     threading.Thread(target=server.serve_forever, daemon=True).start()
-    code = subprocess.run(sys.argv[3:], check=False).returncode
-    Path(sys.argv[2]).write_text(json.dumps(requests))
-    sys.exit(code)
+    sys.exit(subprocess.run(sys.argv[3:], check=False).returncode)

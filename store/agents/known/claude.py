@@ -13,6 +13,9 @@ if TYPE_CHECKING:
 
     from proposals_tui.store.agents.prompt_history import TypedPrompt
 
+_ALLOWED = "propose recall"
+_ASKED_IN_1_2 = "accept discard merge undo edit redact learnings check recover import connect --root"
+_ASKED_SINCE = "tie export opinion merge-driver"
 _OWN_INSTRUCTIONS = ("CLAUDE.md", ".claude/CLAUDE.md", "CLAUDE.local.md")
 
 
@@ -20,9 +23,15 @@ class Claude(Agent):
     name = "claude"
 
     config_file = ".claude/settings.local.json"
-    events = (("SessionStart", None), ("SubagentStart", None), ("PostToolUse", "Read|Edit|Write"))
+    team_config_file = ".claude/settings.json"
+    events = (
+        ("SessionStart", None),
+        ("SubagentStart", None),
+        ("UserPromptSubmit", None),
+        ("PostToolUse", "Read|Edit|Write|Bash"),
+        ("PostToolUseFailure", "Bash"),
+    )
     first_step = "Start Claude Code in this folder, and trust the folder if it asks."
-    has_permission_rules = True
 
     kinds = (
         ("SessionStart", START),
@@ -40,6 +49,20 @@ class Claude(Agent):
     prints_json = True
 
     keeps_prompts = True
+
+    def permission_rules(self, programs: list[str], *, as_in_1_2: bool = False) -> list[tuple[str, str]]:
+        allowed = [f"{command}:*" for command in _ALLOWED.split()]
+        asked = [f"{command}:*" for command in _ASKED_IN_1_2.split()]
+        folders = ["/.orchestrator"]  # from the folder where the session began
+        if not as_in_1_2:
+            asked += [f"{command}:*" for command in _ASKED_SINCE.split()]
+            asked.append("-*")  # any option before the command's name, however it is spelt
+            folders.append("//**/.orchestrator")  # wherever it began
+        rules = []
+        for program in dict.fromkeys(["proposals-tui", *programs]):
+            rules += [("allow", f"Bash({program} {arguments})") for arguments in allowed]
+            rules += [("ask", f"Bash({program} {arguments})") for arguments in asked]
+        return rules + [("ask", f"Edit({folder}/**)") for folder in folders]
 
     def read_event(self, payload: dict[str, Any]) -> Event | None:
         if _is_from_another_agent(payload):

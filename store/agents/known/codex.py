@@ -17,10 +17,13 @@ class Codex(Agent):
     name = "codex"
 
     config_file = ".codex/hooks.json"
-    events = (("SessionStart", None), ("SubagentStart", None), ("PostToolUse", "Bash|apply_patch"))
-    first_step = (
-        "Start Codex in this folder, trust the project, and then trust each of the three hooks in /hooks."
+    events = (
+        ("SessionStart", None),
+        ("SubagentStart", None),
+        ("UserPromptSubmit", None),
+        ("PostToolUse", "Bash|apply_patch"),
     )
+    first_step = "Start Codex in this folder, trust the project, and then trust each new hook in /hooks."
 
     kinds = (
         ("SessionStart", START),

@@ -43,7 +43,13 @@ class Gemini(Agent):
     name = "gemini"
 
     config_file = ".gemini/settings.json"
-    events = (("SessionStart", None), ("AfterTool", "read_file|write_file|replace"))
+    events = (
+        ("SessionStart", None),
+        ("BeforeAgent", None),
+        ("BeforeTool", _SUBAGENT_TOOL),
+        ("AfterTool", f"read_file|write_file|replace|run_shell_command|{_SUBAGENT_TOOL}"),
+        ("PreCompress", "manual"),
+    )
     timeout = 5000  # milliseconds
     first_step = "Start Gemini in this folder, and trust the folder. It announces the new hooks."
 

@@ -118,7 +118,8 @@ def test_the_instruction_files_that_each_loads(repo):
 @pytest.mark.parametrize("agent", AGENT_NAMES)
 def test_an_agent_is_light_to_import(agent):
     script = (
-        "import sys, json; before = set(sys.modules); from proposals_tui.store.agents.known import agent_named;"
+        "import sys, json; before = set(sys.modules);"
+        "from proposals_tui.store.agents.known import agent_named;"
         f"agent_named({agent!r}); print(*set(sys.modules) - before)"
     )
     loaded = subprocess.check_output([sys.executable, "-c", script], text=True).split()

@@ -1,0 +1,257 @@
+"""Connecting one agent in a project, and taking out again exactly what that added."""
+
+import json
+import stat
+from contextlib import suppress
+from copy import deepcopy
+from pathlib import Path
+
+from proposals_tui.model.codes import SkipCode
+from proposals_tui.model.records.jsonline import Record
+from proposals_tui.model.result import Result, Skipped
+from proposals_tui.store.agents import config_edits
+from proposals_tui.store.agents.briefing import program
+from proposals_tui.store.agents.config_edits import Rule
+from proposals_tui.store.agents.config_file import hooked_events, read_config
+from proposals_tui.store.agents.config_text import parse_without_loss, written_like
+from proposals_tui.store.agents.known import agent_named
+from proposals_tui.store.disk.durable import write_temporary
+from proposals_tui.store.disk.paths import HOST_FOLDER, read_small, require_writable_folder, writable
+from proposals_tui.store.disk.private_file import PrivateFile
+from proposals_tui.store.errors import StoreError, explained
+from proposals_tui.store.host.presence import has_host
+from proposals_tui.store.repository import sharing
+
+
+class Connection:
+    """One agent's config in one project.
+
+    The private file connections.json holds, under the agent's name, the text of the config before we first
+    changed it, or null if we made the file. Under "NAME rules" it lists the permission rules that we added.
+    """
+
+    def __init__(self, root: Path, name: str) -> None:
+        self._root = root
+        self._agent = agent_named(name)
+        self._file = self._agent.config_file
+        self._record = PrivateFile(root, "connections.json")
+        self._teams_config: Record = {}
+        if self._agent.team_config_file:
+            self._teams_config = read_config(f"{root}/{self._agent.team_config_file}")
+
+    def add(self, *, dry_run: bool) -> Result:
+        """Adds whatever the connection lacks, and arranges what git shows."""
+        config = read_config(f"{self._root}/{self._file}")
+        was_connected = self._is_hooked(config) or self._is_hooked(self._teams_config)
+        try:
+            is_complete = self._completed(config) == config
+        except (ValueError, RecursionError):
+            is_complete = False  # the attempt below says why
+        if not is_complete:
+            self._complete_file(config, dry_run)
+
+        title = self._agent.title
+        result = Result(dry_run=dry_run)
+        if is_complete:
+            sentence = f"{title} is connected already, in {self._file_with_hooks(config)}."
+            result.skipped = [Skipped(self._agent.name, SkipCode.ALREADY_DONE, sentence)]
+        else:
+            result.done = [self._agent.name]
+            result.messages = [f"Connected {title}, in {self._file}."]
+            result.notes = [self._agent.first_step]
+            if was_connected:
+                result.messages = [f"Updated the connection of {title}, in {self._file}."]
+        if not dry_run:
+            result.notes += self._arrange_for_git()
+        return result
+
+    def remove(self, *, dry_run: bool) -> Result:
+        """Takes out what `add` added, in this release or an earlier one."""
+        title = self._agent.title
+        config = read_config(f"{self._root}/{self._file}")
+        remaining = self._stripped(config)
+        result = Result(dry_run=dry_run)
+        if remaining != config or self._is_unreadable_but_hooked(config):
+            self._strip_file(config, dry_run)
+            result.done = [self._agent.name]
+            result.messages = [f"Disconnected {title}, in {self._file}."]
+        if self._is_hooked(remaining) or self._is_hooked(self._teams_config):
+            file = self._file_with_hooks(remaining)
+            result.notes = [
+                f"{title} stays connected, by a hook that someone put into {file}. Take it out by hand."
+            ]
+        elif not result.done:
+            result.skipped = [Skipped(self._agent.name, SkipCode.ALREADY_DONE, f"{title} is not connected.")]
+        return result
+
+    # The config's values.
+
+    def _is_hooked(self, config: Record) -> bool:
+        return bool(hooked_events(config, self._agent.name))
+
+    def _is_unreadable_but_hooked(self, config: Record) -> bool:
+        return not config and f"proposals-tui hook {self._agent.name}" in read_small(self._root / self._file)
+
+    def _file_with_hooks(self, config: Record) -> str:
+        if self._is_hooked(config):
+            return self._file
+        return self._agent.team_config_file or self._file
+
+    def _completed(self, config: Record) -> Record:
+        """Returns the config with all that it lacks. What the team's file has is not added again."""
+        completed = deepcopy(config)
+        events = config_edits.missing_events([config, self._teams_config], self._agent)
+        if not events and not config_edits.programs_in(config, self._agent):
+            return completed  # the team's file does it all, or hooks that the user wrote
+        wanted_rules = self._agent.permission_rules([program()])
+        outdated_rules = [rule for rule in self._added_rules(config) if rule not in wanted_rules]
+        config_edits.add_hooks(completed, self._agent, program(), events)
+        config_edits.add_rules(
+            completed, config_edits.missing_rules([config, self._teams_config], wanted_rules)
+        )
+        config_edits.remove_rules(completed, outdated_rules, original=config)
+        return completed
+
+    def _stripped(self, config: Record) -> Record:
+        """Returns the config without our entries, and without any list that they leave empty."""
+        stripped = deepcopy(config)
+        original = self._original_config()
+        config_edits.remove_hooks(stripped, self._agent, original)
+        config_edits.remove_rules(stripped, self._added_rules(config), original)
+        return stripped
+
+    def _added_rules(self, config: Record) -> list[Rule]:
+        """Returns the permission rules of the config that are there because we added them."""
+        programs = config_edits.programs_in(config, self._agent)
+        if not programs:
+            return []
+        recorded = self._record.read().get(f"{self._agent.name} rules")
+        if isinstance(recorded, list):
+            return [rule for rule in self._agent.permission_rules(programs) if list(rule) in recorded]
+        # Release 1.2 kept no list, and a list may be lost. The hooks tell which release wrote the rules.
+        is_of_1_2 = bool(config_edits.missing_events([config, self._teams_config], self._agent))
+        rules = self._agent.permission_rules(programs, as_in_1_2=is_of_1_2)
+        return config_edits.missing_rules([self._original_config()], rules)
+
+    def _original_text(self) -> str | None:
+        text = self._record.read().get(self._agent.name)
+        if isinstance(text, str):
+            return text
+        return None
+
+    def _original_config(self) -> Record:
+        try:
+            return parse_without_loss(self._original_text() or "")
+        except (ValueError, RecursionError):
+            return {}
+
+    # The config's file.
+
+    def _complete_file(self, config: Record, dry_run: bool) -> None:
+        with explained(f"change {self._file}"):
+            try:
+                path, text = self._opened_for_change()
+                completed = self._completed(config)
+            except (ValueError, RecursionError) as reason:
+                raise self._left_alone(reason, "Add these", self._additions_to(config)) from None
+            if dry_run:
+                return
+            name = self._agent.name
+            original = text
+            if config_edits.programs_in(config, self._agent):
+                original = self._original_text()
+            wanted_rules = self._agent.permission_rules([program()])
+            new_rules = config_edits.missing_rules([config, self._teams_config], wanted_rules)
+            # The old rules stay on record, in case we are stopped before the config is saved.
+            rules = [*self._added_rules(config), *new_rules]
+            self._record.update(lambda content: content | {name: original, f"{name} rules": rules})
+            _save(path, written_like(text or "", completed))
+
+    def _strip_file(self, config: Record, dry_run: bool) -> None:
+        with explained(f"change {self._file}"):
+            try:
+                path, text = self._opened_for_change()
+            except (ValueError, RecursionError) as reason:
+                raise self._left_alone(reason, "Take these out", self._additions_to({})) from None
+            if dry_run:
+                return
+            stripped = self._stripped(config)
+            original = self._original_text()
+            if stripped != self._original_config():
+                _save(path, written_like(text or "", stripped))
+            elif original is not None:
+                _save(path, original)
+            else:
+                _delete(path, self._root)
+                sharing.stop_excluding(self._root, self._file)
+        # The copy may hold the user's secrets, and is of no more use.
+        ours = (self._agent.name, f"{self._agent.name} rules")
+        if any(key in self._record.read() for key in ours):
+            with suppress(OSError):
+                self._record.update(lambda content: {key: content[key] for key in content if key not in ours})
+
+    def _opened_for_change(self) -> tuple[Path, str | None]:
+        """Returns the file's real path and its text, if any. Raises ValueError if we must not write it."""
+        try:
+            path = writable(self._root, self._file)
+            require_writable_folder(path.parent)
+        except StoreError:
+            raise ValueError("a symlink leads out of the project") from None
+        except PermissionError as error:
+            raise ValueError(error.strerror) from None
+        if not path.exists():
+            return path, None
+        try:
+            text = path.read_bytes().decode()
+        except UnicodeDecodeError:
+            raise ValueError("it is not in UTF-8") from None
+        parse_without_loss(text)
+        return path, text
+
+    def _additions_to(self, config: Record) -> Record:
+        """Returns, as a config of their own, the entries that `config` lacks."""
+        configs = [config, self._teams_config]
+        additions: Record = {}
+        events = config_edits.missing_events(configs, self._agent)
+        rules = config_edits.missing_rules(configs, self._agent.permission_rules([program()]))
+        if not events and not rules:  # only the program's path has changed
+            events = list(self._agent.events)
+        config_edits.add_hooks(additions, self._agent, program(), events)
+        config_edits.add_rules(additions, rules)
+        return additions
+
+    def _left_alone(self, reason: Exception, step: str, entries: Record) -> StoreError:
+        lines = json.dumps(entries, indent=2)
+        return StoreError(f"{self._file} is left alone, since {reason}. {step} by hand:\n{lines}")
+
+    def _arrange_for_git(self) -> list[str]:
+        """Makes the store's folder, and keeps what is personal out of `git status`. Returns what to tell."""
+        notes = []
+        with explained(f"write to {HOST_FOLDER}"):
+            (self._root / HOST_FOLDER).mkdir(exist_ok=True)
+            if not has_host(self._root):
+                notes += sharing.share_only_decisions(self._root)
+        is_personal = self._agent.team_config_file is not None
+        is_made_by_us = self._record.read().get(self._agent.name, "") is None
+        if is_personal and is_made_by_us:
+            notes += sharing.exclude(self._root, self._file)
+        return notes
+
+
+def _save(path: Path, text: str) -> None:
+    """Replaces the file in one step, and keeps its mode."""
+    path.parent.mkdir(parents=True, exist_ok=True)
+    mode = None
+    if path.exists():
+        mode = stat.S_IMODE(path.stat().st_mode)
+    write_temporary(path, text.encode(errors="backslashreplace"), mode).replace(path)
+
+
+def _delete(path: Path, root: Path) -> None:
+    """Deletes the file, and the folders within `root` that this leaves empty."""
+    path.unlink()
+    with suppress(OSError):
+        for folder in path.parents:
+            if folder == root:
+                break
+            folder.rmdir()

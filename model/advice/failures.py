@@ -11,7 +11,10 @@ _failures: WeakKeyDictionary[Line, str] = WeakKeyDictionary()
 
 
 def contained(line: Line, work: Callable[[], T], otherwise: T) -> T:
-    """What `work` gives. If it raises, that is noted against the record, which then has a warning."""
+    """Returns the result of `work`, or `otherwise` if it raises.
+
+    The failure is noted against the record, which then has a warning.
+    """
     try:
         return work()
     except Exception as error:
@@ -20,4 +23,5 @@ def contained(line: Line, work: Callable[[], T], otherwise: T) -> T:
 
 
 def failure_on(line: Line) -> str | None:
+    """Returns the name of the exception that advising on this line raised, or None if none did."""
     return _failures.get(line)

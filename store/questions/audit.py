@@ -17,11 +17,15 @@ class Finding(NamedTuple):
 
     def to_json(self) -> Record:
         code, message, other, *_ = self.warning
-        return {"id": self.line.id, "code": code, "message": message, "other": other and other.id}
+        other_id = other.id if other else None
+        return {"id": self.line.id, "code": code, "message": message, "other": other_id}
 
 
 class Audit:
-    """`steps` fills `warnings`, in which a pair stands under both of its learnings."""
+    """Collects the warnings on a snapshot's unexpired learnings.
+
+    Running `steps` fills `warnings`, in which a pair stands under both of its learnings.
+    """
 
     def __init__(self, advisor: Advisor, snapshot: Snapshot) -> None:
         self._advisor, self.snapshot = advisor, snapshot
@@ -30,22 +34,35 @@ class Audit:
         self.warnings: dict[Line, list[Caution]] = {}
 
     def steps(self) -> Iterator[None]:
-        """Yields after each learning. The advisor must have caught up with the snapshot."""
+        """Finds each learning's warnings, and yields after each learning.
+
+        The advisor must have caught up with the snapshot.
+        """
         for line in self.learnings:
-            if warnings := self._advisor.warnings(self.snapshot, line):
+            warnings = self._advisor.warnings(self.snapshot, line)
+            if warnings:
                 self.warnings[line] = warnings
             yield
 
     def all_at_once(self) -> Iterator[None]:
+        """Prepares the advisor for all the learnings in one go, and then runs `steps`."""
         self._advisor.prepare(self.snapshot, self.learnings)
         yield from self.steps()
 
     def findings(self, kept: Set[str]) -> tuple[list[Finding], int]:
-        """Most serious first, and a pair once, under its later learning. Also how many were kept quiet."""
-        once: dict[object, Finding] = {}
+        """Returns the findings, most serious first, and how many more were left out as kept.
+
+        `kept` has the fingerprints of the warnings that a person chose to keep. A warning about a pair is
+        listed once, under its later learning.
+        """
+        distinct: dict[object, Finding] = {}
         for line, warnings in self.warnings.items():
             for nth, warning in enumerate(warnings):
-                which = frozenset((line, warning.other)) if warning.other else (line, nth)
-                once[warning.code, which] = Finding(line, warning)
-        loud = [one for one in once.values() if not kept or one.warning.fingerprint(one.line) not in kept]
-        return sorted(loud, key=lambda one: one.warning.code.rank), len(once) - len(loud)
+                if warning.other:
+                    distinct[warning.code, frozenset((line, warning.other))] = Finding(line, warning)
+                else:
+                    distinct[warning.code, line, nth] = Finding(line, warning)
+        shown = list(distinct.values())
+        if kept:
+            shown = [one for one in shown if one.warning.fingerprint(one.line) not in kept]
+        return sorted(shown, key=lambda one: one.warning.code.rank), len(distinct) - len(shown)

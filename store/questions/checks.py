@@ -22,8 +22,10 @@ if TYPE_CHECKING:  # few projects are in the middle of a merge
 
 
 def check(committer: Committer, snapshot: Snapshot, *, ask_git: bool) -> list[Problem]:
+    """Returns all problems: first those in the files, then those with locks, the journal and permissions."""
     in_files = [*problems.unusable(snapshot), *problems.hazards(snapshot)]
-    in_files += _unmerged(committer, snapshot) if ask_git else ()
+    if ask_git:
+        in_files += _unmerged(committer, snapshot)
     return [
         *sorted(in_files, key=lambda problem: (problem.file != FILE_NAMES[Role.QUEUE], problem[:2])),
         *_locks_and_journal(committer),
@@ -34,7 +36,7 @@ def check(committer: Committer, snapshot: Snapshot, *, ask_git: bool) -> list[Pr
 
 
 def conflicts(committer: Committer) -> "tuple[dict[Role, Versions], set[bytes]]":
-    """Git's versions of each shared file that is unmerged, and the lines that we have taken out of files."""
+    """Returns git's versions of each unmerged shared file, and the lines that our changes have removed."""
     from proposals_tui.store.repository.conflicts import in_conflict  # `status` rarely needs git
 
     found = in_conflict(committer.root, [FILE_NAMES[role] for role in SHARED])
@@ -42,17 +44,24 @@ def conflicts(committer: Committer) -> "tuple[dict[Role, Versions], set[bytes]]"
         return {}, set()
     from proposals_tui.model.actions.three_way import Versions, content
 
-    edits = (edit for one in committer.journal.readable() if one.stands for edit in one.change.edits)
+    removed: set[bytes] = set()
+    for recorded in committer.journal.readable():
+        if recorded.stands:
+            removed.update(content(edit.before) for edit in recorded.change.edits if edit.before)
     index = {role: Versions(*found[name]) for role, name in FILE_NAMES.items() if name in found}
-    return index, {content(edit.before) for edit in edits if edit.before}
+    return index, removed
 
 
 def _unmerged(committer: Committer, snapshot: Snapshot) -> Iterator[Problem]:
+    """Yields a problem for each unmerged file that lacks changes which the other branch made."""
     index, removed = conflicts(committer)
     for role, versions in index.items():
         from proposals_tui.model.actions.repair import unmerged_steps
 
-        if not snapshot.tables[role].fault and (steps := unmerged_steps(snapshot, role, versions, removed)):
+        if snapshot.tables[role].fault:
+            continue
+        steps = unmerged_steps(snapshot, role, versions, removed)
+        if steps:
             message = (
                 f"git has not merged it, and it lacks {counted(len(steps), 'change')} of their side. "
                 "Repair it before `git add`, which would lose them"
@@ -61,6 +70,7 @@ def _unmerged(committer: Committer, snapshot: Snapshot) -> Iterator[Problem]:
 
 
 def _locks_and_journal(committer: Committer) -> Iterator[Problem]:
+    """Yields problems for a dead or foreign lock or guard, an unreadable journal and an unfinished commit."""
     by_hand = "If that process is gone, delete the file"
     guard = holder_of(committer.root / paths.GUARD)
     if guard and (guard.is_stale_guard or guard.age > ABANDONED_SECONDS):
@@ -100,6 +110,7 @@ def _read_only(committer: Committer) -> Iterator[Problem]:
 
 
 def orphan_summaries(committer: Committer, snapshot: Snapshot) -> list[Problem]:
+    """Returns a problem for each wave summary that is still there although the queue is empty."""
     if snapshot.queue.fault or not all(line.is_blank for line in snapshot.queue.lines):
         return []
     message = "a wave summary with no queue. Repair moves its counts to the journal"

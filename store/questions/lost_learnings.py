@@ -16,7 +16,10 @@ from proposals_tui.store.host.run import read_run
 
 
 def lost_learnings(root: Path, journal: Journal, snapshot: Snapshot) -> Iterator[Problem]:
-    """Only those of the current run: the close of a run drops learnings on purpose."""
+    """Yields a problem for each learning accepted in this run that is in neither store nor archive.
+
+    Earlier runs don't count, since the close of a run drops learnings on purpose.
+    """
     run = read_run(root)
     if not run.active or snapshot.learnings.fault:
         return

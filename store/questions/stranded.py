@@ -21,6 +21,8 @@ _PICKER_FLOOR = 0.5
 
 
 class Stranded(NamedTuple):
+    """The undecided proposals found outside this queue. `lines` are those that can be recovered."""
+
     lines: list[Line]
     expired: list[Line]
     unreadable: list[str]
@@ -29,19 +31,22 @@ class Stranded(NamedTuple):
 
     @property
     def elsewhere(self) -> int:
+        """Returns how many unexpired proposals wait outside this queue, recoverable or not."""
         return len(self.lines) + len(self.kept)
 
     def doubt(self, lines: Iterable[Line]) -> str:
-        """A sentence on those of `lines` that may not be stranded after all, or nothing."""
+        """Returns a sentence on how many of `lines` the host's picker may have decided, or "" if none."""
         unsure = sum(line.id in self.unsure for line in lines)
+        if not unsure:
+            return ""
         where = "in session-orchestrator's own picker, which keeps no record"
-        return f"{counted(unsure, 'proposal')} may have been decided {where}." if unsure else ""
+        return f"{counted(unsure, 'proposal')} may have been decided {where}."
 
 
 def find_stranded(
     root: Path, journal: Journal, snapshot: Snapshot, worktrees: Worktrees | None = None
 ) -> Stranded:
-    """Searches the emptied queues and the other worktrees.
+    """Returns the undecided proposals in the queues that the host emptied, and in the other worktrees.
 
     The expired ones are kept apart: the host may have accepted and then dropped them long ago.
     """
@@ -78,25 +83,38 @@ def find_stranded(
 
 
 def _unknown(files: Iterable[JsonlFile], snapshot: Snapshot) -> dict[str, Line]:
-    lines = (line for file in files for line in file.read().records)
-    return {line.id: line for line in lines if not is_known(snapshot, line) and not line.proposal_faults}
+    """Returns, by id, the valid proposals in these files that the snapshot has neither queued nor decided."""
+    found = {}
+    for file in files:
+        for line in file.read().records:
+            if not is_known(snapshot, line) and not line.proposal_faults:
+                found[line.id] = line
+    return found
 
 
 def _decided_in(trees: Iterable[Path]) -> set[str]:
-    files = (JsonlFile(tree, FILE_NAMES[role]) for tree in trees for role in OUTCOMES)
-    return {id_ for file in files for id_ in file.read().by_id}
+    """Returns the ids in the store, the archive and the discards of these worktrees."""
+    ids: set[str] = set()
+    for tree in trees:
+        for role in OUTCOMES:
+            ids.update(JsonlFile(tree, FILE_NAMES[role]).read().by_id)
+    return ids
 
 
 def _once_stored(root: Path, recent: list[Line]) -> Iterator[str]:
-    """The ids of learnings that the host has since dropped, from its backups, its rules and git's history."""
+    """Yields the ids that the store once had, going by the host's backups, its rules and git's history.
+
+    Git is asked only about the time since the oldest of `recent`.
+    """
     from proposals_tui.store.host.rules import RuleFolder  # most projects never get this far
     from proposals_tui.store.repository.branches import added_lines
 
     store = FILE_NAMES[Role.LEARNINGS]
     for backup in root.glob(f"{store}.bak*"):
         yield from JsonlFile(root, str(backup.relative_to(root))).read().by_id
-    yield from (id_ for rule in RuleFolder(root).read().all for id_ in rule.ids)
+    for rule in RuleFolder(root).read().all:
+        yield from rule.ids
     if recent:
-        yield from (
-            Line(raw).id for raw in set(added_lines(root, [store], min(line.age_order for line in recent)))
-        )
+        since = min(line.age_order for line in recent)
+        for raw in set(added_lines(root, [store], since)):
+            yield Line(raw).id

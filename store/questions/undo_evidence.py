@@ -18,15 +18,21 @@ from proposals_tui.store.repository.conflicts import conflict_is_over
 
 
 def evidence_for(root: Path, journal: Journal, snapshot: Snapshot, targets: Sequence[Recorded]) -> Evidence:
-    """Each answer is found once for all the targets, so that planning again under the lock reads nothing."""
+    """Returns the look-ups that undoing these changes may need in the journal, other worktrees and git.
+
+    Each answer is found once for all the targets, so that planning again under the lock reads nothing.
+    """
 
     @cache
     def forms() -> dict[str, list[Line]]:
-        replaced = {
-            edit.after.id for one in targets for edit in one.change.edits if edit.before and edit.after
-        }
+        """Returns, by id, every form in the journal of the records that the targets replaced."""
+        replaced: set[str] = set()
+        for target in targets:
+            replaced.update(edit.after.id for edit in target.change.edits if edit.before and edit.after)
         found = defaultdict(list)
-        for recorded in (one for one in journal.recorded() if replaced & {one.id, one.change.other}):
+        for recorded in journal.recorded():
+            if replaced.isdisjoint((recorded.id, recorded.change.other)):
+                continue
             for edit in recorded.change.edits:
                 for line in filter(None, (edit.before, edit.after)):
                     found[line.id].append(line)
@@ -34,6 +40,7 @@ def evidence_for(root: Path, journal: Journal, snapshot: Snapshot, targets: Sequ
 
     @cache
     def recoverable() -> set[str]:
+        """Returns the ids that `recover` would find again, once the targets have left the queue."""
         leaving = {target.id for target in targets if target.change.action is Action.RECOVER}
         queue = Table([line for line in snapshot.queue.lines if line.id not in leaving])
         stranded = find_stranded(root, journal, Snapshot({**snapshot.tables, Role.QUEUE: queue}))
@@ -45,8 +52,10 @@ def evidence_for(root: Path, journal: Journal, snapshot: Snapshot, targets: Sequ
 
     @cache
     def on_other_branches() -> Table:
-        names, since = (FILE_NAMES[role] for role in SHARED), min(target.at for target in targets)
-        return Table(list(map(Line, set(added_elsewhere(root, names, since)))))
+        """Returns the lines that other branches have added to the shared files since the first target."""
+        names = [FILE_NAMES[role] for role in SHARED]
+        since = min(target.at for target in targets)
+        return Table([Line(raw) for raw in set(added_elsewhere(root, names, since))])
 
     return Evidence(
         lambda id_: forms()[id_],

@@ -19,6 +19,8 @@ class CiteState(StrEnum):
 
 
 class Cite(NamedTuple):
+    """A file or commit that a record mentions, and what has become of it in the repository."""
+
     text: str
     kind: MentionKind
     state: CiteState
@@ -36,15 +38,17 @@ class Cite(NamedTuple):
 
     @property
     def from_paths(self) -> bool:
+        """Says whether the record lists this file in its paths, and not only in its text."""
         return bool(self.listed_as)
 
     @property
     def is_stale(self) -> bool:
+        """Says whether the file has moved, is gone, or no longer has the cited line or name."""
         return self.state in (CiteState.MOVED, CiteState.GONE, CiteState.PAST_END) or bool(self.lacks)
 
     @property
     def is_by_name(self) -> bool:
-        """The record cites no file, and this is the one that has its name."""
+        """Says whether the file was found by a name of code in the record, which cites no file itself."""
         return self.text == self.name
 
     def to_json(self) -> dict[str, str | int | None]:
@@ -53,17 +57,19 @@ class Cite(NamedTuple):
 
 
 def cites_of(line: Line, look_up: Callable[[Mention], Cite | None]) -> list[Cite]:
-    """Each thing once, in the order of its first mention."""
+    """Returns the files and commits that the record cites, each once, in the order of first mention."""
     cites: dict[object, Cite] = {}
     read_up_to = 0
     spelt_out = {one.name.rpartition("/")[2]: one for one in reversed(mentions(line)) if "/" in one.name}
     for mention in mentions(line):
         if mention.span and mention.span.start < read_up_to:
             continue
-        if not (cite := look_up(mention)):
+        cite = look_up(mention)
+        if not cite:
             continue
         # `hooks.json` beside `.cursor/hooks.json` is that file, and not one in another folder.
-        if (longer := spelt_out.get(mention.name)) and cite.path != mention.name and not look_up(longer):
+        longer = spelt_out.get(mention.name)
+        if longer and cite.path != mention.name and not look_up(longer):
             continue
         read_up_to = max(read_up_to, mention.span.stop)
         same = (cite.path, cite.was, cite.commit, cite.candidates, cite.line, cite.end)
@@ -74,24 +80,30 @@ def cites_of(line: Line, look_up: Callable[[Mention], Cite | None]) -> list[Cite
 
 
 def cited_paths(line: Line, cites: Iterable[Cite]) -> list[str]:
-    """The record's paths with moved files followed, then the other cited files while there is room."""
-    places = [
-        (cite, place)
-        for cite in cites
-        if cite.path and cite.state in (CiteState.FOUND, CiteState.MOVED) and (place := _storable(cite.path))
-    ]
-    followed = {old: new for cite, new in places if cite.state is CiteState.MOVED for old in cite.listed_as}
+    """Returns the record's paths with moves followed, and then its other cited files while there is room."""
+    places = []
+    moved_to: dict[str, str] = {}
+    for cite in cites:
+        if not cite.path or cite.state not in (CiteState.FOUND, CiteState.MOVED):
+            continue
+        place = _storable(cite.path)
+        if not place:
+            continue
+        places.append(place)
+        if cite.state is CiteState.MOVED:
+            moved_to |= dict.fromkeys(cite.listed_as, place)
     paths: dict[str, str] = {}
-    for path in (followed.get(path, path) for path in line.paths):
+    for listed in line.paths:
+        path = moved_to.get(listed, listed)
         paths.setdefault(path.removeprefix("./").removesuffix("/"), path)  # as the host compares them
-    for _, place in places:
+    for place in places:
         if len(paths) < MOST_PATHS:
             paths.setdefault(place, place)
     return list(paths.values())
 
 
 def _storable(path: str) -> str:
-    """The path, or else its deepest folder that a record may hold. Empty if there is none."""
+    """Returns the path if a record may hold it, else its deepest folder that a record may hold, else ""."""
     while path and not (are_paths([path]) and path.isprintable() and utf16_length(path) <= LONGEST_PATH):
         path = path.rpartition("/")[0]
     return path

@@ -31,6 +31,8 @@ class MentionKind(StrEnum):
 
 
 class Mention(NamedTuple):
+    """Words in a record that look like a file or a commit, before the repository has been asked."""
+
     text: str
     kind: MentionKind
     name: str  # the text without its line numbers
@@ -67,24 +69,34 @@ _known: WeakKeyDictionary[Line, list[Mention]] = WeakKeyDictionary()
 
 
 def mentions(line: Line) -> list[Mention]:
-    """In the order of subject, insight, evidence and paths."""
-    if (found := _known.get(line)) is None:
-        found = _known[line] = contained(line, lambda: _find(line), [])
+    """Returns what may name a file or a commit in the subject, insight, evidence and paths, in that order."""
+    found = _known.get(line)
+    if found is None:
+        found = contained(line, lambda: _find(line), [])
+        _known[line] = found
     return found
 
 
 def _find(line: Line) -> list[Mention]:
+    """Reads the record's mentions afresh.
+
+    Their spans count through subject, insight and evidence as one text.
+    """
     found, offset = [], 0
     for text in (line.subject, line.insight, evidence_less_origin(line)):
         found += _in_text(text, offset)
         offset += len(text)
     for path in line.paths[:MOST_MENTIONS]:
-        if len(path) <= _LONGEST_NAME and (match := _patterns().whole.fullmatch(path)):
+        if len(path) > _LONGEST_NAME:
+            continue
+        match = _patterns().whole.fullmatch(path)
+        if match:
             found.append(Mention(path, MentionKind.FILE, match["name"], *_lines(match), in_paths=True))
     return found
 
 
 def _in_text(text: str, offset: int) -> list[Mention]:
+    """Returns the mentions in one field, outside its URLs, in order. `offset` is added to their spans."""
     if "://" in text or "www." in text.lower():
         text = _patterns().url.sub(lambda match: " " * len(match[0]), text)
     found = [*islice(_files(text, offset), MOST_MENTIONS), *islice(_commits(text, offset), MOST_MENTIONS)]
@@ -92,12 +104,14 @@ def _in_text(text: str, offset: int) -> list[Mention]:
 
 
 def _commits(text: str, offset: int) -> Iterator[Mention]:
+    """Yields each word that looks like a commit hash. `offset` is added to its span."""
     for match in _patterns().hash.finditer(text):
         span = range(offset + match.start(), offset + match.end())
         yield Mention(match[0], MentionKind.COMMIT, match[0].lower(), span=span)
 
 
 def _files(text: str, offset: int) -> Iterator[Mention]:
+    """Yields each word, or quoted name with spaces, that looks like a file. `offset` is added to its span."""
     patterns = _patterns()
     for quoted in patterns.quoted.finditer(text):
         match = patterns.whole.fullmatch(quoted[0][1:-1])
@@ -114,31 +128,41 @@ def _files(text: str, offset: int) -> Iterator[Mention]:
 
 
 def _in_word(word: str, offset: int) -> Iterator[Mention]:
-    """A bracket or a CJK letter may belong to the name, or to the sentence. Each reading is given."""
+    """Yields each way to read a file name in one word.
+
+    A bracket or a CJK letter may belong to the name, or to the sentence.
+    """
     patterns = _patterns()
-    readings = [patterns.spaced_name, patterns.plain_name, *([] if word.isascii() else [patterns.any_name])]
+    matches = [*patterns.spaced_name.finditer(word), *patterns.plain_name.finditer(word)]
+    if not word.isascii():
+        matches += patterns.any_name.finditer(word)
     seen = set()
-    for match in (match for pattern in readings for match in pattern.finditer(word)):
+    for match in matches:
         if len(match["name"]) > _LONGEST_NAME:
             continue
         for start, stop in _trimmed(word, *match.span("name")):
             name = word[start:stop]
-            line, end = _lines(match) if stop == match.end("name") else (None, None)
-            if (start, stop) not in seen and _may_be_a_file(name, has_line=bool(line)):
-                seen.add((start, stop))
-                stop = match.end() if line else stop
-                span = range(offset + start, offset + stop)
-                yield Mention(word[start:stop], MentionKind.FILE, name, line, end, span=span)
+            line = end = None
+            if stop == match.end("name"):
+                line, end = _lines(match)
+            if (start, stop) in seen or not _may_be_a_file(name, has_line=bool(line)):
+                continue
+            seen.add((start, stop))
+            if line:
+                stop = match.end()
+            span = range(offset + start, offset + stop)
+            yield Mention(word[start:stop], MentionKind.FILE, name, line, end, span=span)
 
 
 def _trimmed(word: str, start: int, stop: int) -> Iterator[tuple[int, int]]:
-    """Where a name may begin and end, once the sentence around it is taken off."""
+    """Yields each start and stop that a name may have in the word, without the sentence around it."""
     name = word[start:stop].rstrip(".-")
     if "." in name:
         name = name[: len(name) - _unspaced_length(name[::-1])]
     stop = start + len(name)
     yield start, stop
-    if skipped := next((len(cut) for cut in (".../", "@/") if name.startswith(cut)), _unspaced_length(name)):
+    skipped = _prefix_length(name)
+    if skipped:
         yield start + skipped, stop
     parts = name.split("/")
     if len(parts) > 1 and "." in parts[0] and len({part.rpartition(".")[2] for part in parts}) == 1:
@@ -147,19 +171,36 @@ def _trimmed(word: str, start: int, stop: int) -> Iterator[tuple[int, int]]:
             start += len(part) + 1
 
 
+def _prefix_length(name: str) -> int:
+    """Returns the length of what may stand before the real name: `.../`, `@/` or unspaced prose."""
+    for prefix in (".../", "@/"):
+        if name.startswith(prefix):
+            return len(prefix)
+    return _unspaced_length(name)
+
+
 def _unspaced_length(text: str) -> int:
+    """Returns how many of the text's first characters are in a script that puts no space before a name."""
     match = _patterns().unspaced.match(text)
     return match.end() if match else 0
 
 
 def _may_be_a_file(name: str, *, has_line: bool) -> bool:
+    """Says whether the name has a folder or an extension, and is no abbreviation or product like Node.js."""
     folded = name.lower()
     if folded in _ABBREVIATIONS or (folded in _PRODUCTS and not has_line):
         return False
     folder, _, last = name.replace("\\", "/").rpartition("/")
-    return any(map(str.isalpha, last)) if folder else bool(_patterns().file.search(last))
+    if folder:
+        return any(map(str.isalpha, last))
+    return bool(_patterns().file.search(last))
 
 
 def _lines(match: re.Match[str]) -> tuple[int | None, int | None]:
+    """Returns the first and last line of a mention such as `pay.py:10-20`. Each is None if not given."""
     line, end = int(match["line"] or 0), int(match["end"] or 0)
-    return line or None, end if 0 < line < end else None
+    if not line:
+        return None, None
+    if end <= line:
+        return line, None
+    return line, end

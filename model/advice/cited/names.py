@@ -30,9 +30,13 @@ class CodeName(NamedTuple):
 
 @per_line
 def code_names(line: Line) -> list[CodeName]:
-    """In the order of insight, evidence and subject. A secret can look like one, and is left out."""
+    """Returns the names of code in the record's insight, evidence and subject, in that order.
+
+    A secret can look like one, and is left out.
+    """
     line = masked(line)
-    text, found = f"{line.insight}\n{line.evidence}\n{line.subject}"[:10_000], dict[str, CodeName]()
+    text = f"{line.insight}\n{line.evidence}\n{line.subject}"[:10_000]
+    found: dict[str, CodeName] = {}
     for word in _WORD().finditer(text):
         before, after = text[word.start() - 1 : word.start()], text[word.end() : word.end() + 2]
         is_code = after == "()" or bool(_LOOKS_LIKE_CODE().fullmatch(word[0]))
@@ -42,17 +46,18 @@ def code_names(line: Line) -> list[CodeName]:
 
 
 def name_said_to_be_in(line: Line, cited: str) -> str | None:
-    """As in "`charge` at src/pay.py:10"."""
+    """Returns the name that the record places in this file, as in "`charge` at pay.py:10", or None."""
     text = f"{line.insight}\n{line.evidence}"
     for name, _ in code_names(line):
-        after = text.split(name)[1:]
-        if any((link := re.match(_IS_IN, rest)) and rest.startswith(cited, link.end()) for rest in after):
-            return name
+        for after_name in text.split(name)[1:]:
+            link = re.match(_IS_IN, after_name)
+            if link and after_name.startswith(cited, link.end()):
+                return name
     return None
 
 
 def lines_with(name: str, lines: Sequence[str]) -> list[int]:
-    """Their numbers, from 1."""
+    """Returns the numbers, from 1, of the lines that have the name as a whole identifier."""
     found = [number for number, text in enumerate(lines, 1) if name in text]
     return [number for number in found if name in _identifiers(lines[number - 1])]
 
@@ -63,7 +68,10 @@ def _identifiers(text: str) -> list[str]:
 
 
 def definition(name: str, lines: Sequence[str], among: Sequence[int] = ()) -> int | None:
-    """The first line that declares the name, assigns to it, or opens a method of that name."""
+    """Returns the number of the first line that declares the name, assigns to it or opens such a method.
+
+    Where the lines that have the name are known already, pass their numbers as `among`.
+    """
     for number in among or lines_with(name, lines):
         before, _, after = lines[number - 1][:300].partition(name)
         is_declared = re.search(rf"(?:^|\s){_DECLARES} +$", before)
@@ -74,7 +82,7 @@ def definition(name: str, lines: Sequence[str], among: Sequence[int] = ()) -> in
 
 
 def extent(start: int, lines: Sequence[str]) -> range:
-    """The numbers of the lines that belong to a definition, by their indentation."""
+    """Returns the numbers of the lines of the definition that opens at line `start`, by their indentation."""
 
     def belongs(text: str) -> bool:
         return not text.strip() or _indent(text) > _indent(lines[start - 1]) or text.lstrip()[0] in ")]}{"
@@ -87,23 +95,36 @@ def _indent(text: str) -> int:
 
 
 def located(cite: Cite, line: Line, lines: Sequence[str]) -> Cite:
-    """The cite at the name that the record uses. If the file has none of them, `lacks` is set."""
+    """Returns the cite, pointed at the line of the file that has a name of code which the record uses.
+
+    A cited line that is still right stays. If the file has none of the names, the cite's `lacks` is set.
+    """
     own = name_said_to_be_in(line, cite.text)
     names = [own] if own else [name for name, _ in code_names(line)]
-    places = {name: found for name in names if (found := lines_with(name, lines))}
-    defined = {name: number for name in places if (number := definition(name, lines, places[name]))}
+    places: dict[str, list[int]] = {}
+    defined: dict[str, int] = {}
+    for name in names:
+        numbers = lines_with(name, lines)
+        if not numbers:
+            continue
+        places[name] = numbers
+        defined_at = definition(name, lines, numbers)
+        if defined_at:
+            defined[name] = defined_at
     if not places:
-        claims = own or (
-            cite.line and next((name for name, is_plain in code_names(line) if not is_plain), None)
-        )
-        return cite._replace(lacks=claims or None)
+        missing = own
+        if not missing and cite.line:
+            missing = next((name for name, is_plain in code_names(line) if not is_plain), None)
+        return cite._replace(lacks=missing)
     if cite.line:
-        near = range(cite.line, (cite.end or cite.line) + 1)
-        is_right = any(number in near for found in places.values() for number in found) or any(
-            cite.line in extent(number, lines) for number in defined.values()
-        )
-        if (is_right and cite.line <= len(lines)) or not (own or defined):
+        cited = range(cite.line, (cite.end or cite.line) + 1)
+        has_a_name = any(number in cited for numbers in places.values() for number in numbers)
+        is_right = has_a_name or any(cite.line in extent(start, lines) for start in defined.values())
+        if is_right and cite.line <= len(lines):
             return cite
+        if not (own or defined):
+            return cite  # a mere use of some name is too little to overrule the record
+    if cite.state is CiteState.PAST_END:
+        cite = cite._replace(state=CiteState.FOUND)
     name = next(iter(defined or places))
-    state = CiteState.FOUND if cite.state is CiteState.PAST_END else cite.state
-    return cite._replace(state=state, line=defined.get(name, places[name][0]), end=None, name=name)
+    return cite._replace(line=defined.get(name, places[name][0]), end=None, name=name)

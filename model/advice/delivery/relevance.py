@@ -18,15 +18,17 @@ Segments = tuple[str, ...]
 
 
 def score(paths: float, words: float, quality: float) -> float:
+    """Returns the host's overall score for a learning, from its path score, word score and quality."""
     return 0.7 * (0.6 * paths + 0.4 * words) + 0.3 * min(quality, 1.0)
 
 
 def milliseconds(instant: float) -> int:
+    """Returns an instant in whole milliseconds, as JavaScript holds it."""
     return int(instant * 1000 + 0.0005)  # JavaScript drops finer digits; the addend makes up for rounding
 
 
 def quality(line: Line, confidence: float, now_ms: int) -> float:
-    """Confidence, decayed since the learning was last touched."""
+    """Returns the confidence, decayed by the time since the learning was last touched."""
     record, touched = line.record, line.created
     for name in _NEWER_DATES:
         if name in record and (instant := parse_time(record[name])) is not None:
@@ -40,6 +42,7 @@ def quality(line: Line, confidence: float, now_ms: int) -> float:
 
 
 def words_in(value: object, depth: int = 0) -> Iterator[str]:
+    """Yields the words that the host reads in a string or nested lists: 3 or more ASCII letters or digits."""
     if isinstance(value, str):
         yield from re.findall("[a-z0-9]{3,}", value.lower())
     elif isinstance(value, list) and depth < _LIST_DEPTH:
@@ -48,12 +51,16 @@ def words_in(value: object, depth: int = 0) -> Iterator[str]:
 
 
 def words_of(record: Record) -> frozenset[str]:
+    """Returns the words of a record that the host compares with an agent's task."""
     return frozenset(word for name in _WORDED_FIELDS for word in words_in(record.get(name)))
 
 
 def word_score(task: frozenset[str], words: frozenset[str]) -> float:
+    """Returns the share of all their words that a task and a learning have in common, from 0 to 1."""
     shared = len(task & words)
-    return shared / (len(task) + len(words) - shared) if shared else 0.0
+    if not shared:
+        return 0.0
+    return shared / (len(task) + len(words) - shared)
 
 
 class _Folder(dict[str, "_Folder"]):
@@ -79,24 +86,33 @@ class Paths:
 
     @classmethod
     def of(cls, record: Record) -> "Paths":
-        paths = record["file_paths"] if "file_paths" in record else record.get("files")
-        return cls(paths if isinstance(paths, list) else ())
+        """Returns the paths that the host reads in a record: `file_paths`, or else the older `files`."""
+        paths = record.get("file_paths", record.get("files"))
+        if not isinstance(paths, list):
+            paths = []
+        return cls(paths)
 
     def __bool__(self) -> bool:
         return bool(self.segments)
 
     def score(self, other: "Paths") -> float:
+        """Returns how well the two sets of paths match, from 0 to 1, as the host computes it."""
         if not (self.segments and other.segments):
             return 0.0
         return (self._mean_match(other) + other._mean_match(self)) / 2
 
     def _mean_match(self, other: "Paths") -> float:
+        """Returns how well each of these paths matches its nearest in `other`, on average."""
         total = 0.0
         for name, segments in self.segments.items():
-            total += 1.0 if name in other.segments else other._nearest(segments)
+            if name in other.segments:
+                total += 1.0
+            else:
+                total += other._nearest(segments)
         return total / len(self.segments)
 
     def _nearest(self, segments: Segments) -> float:
+        """Returns the score of the best match here for a path that is not itself among these."""
         best, folder, length = 0.0, self._top, len(segments)
         for shared, segment in enumerate(segments, 1):
             if segment not in folder:
@@ -109,6 +125,7 @@ class Paths:
 
 
 def _plain(path: str) -> str:
+    """Returns the path as the host compares it: trimmed, without a leading `./` or a trailing slash."""
     path, start = path.strip(HOST_SPACE), 0
     while path.startswith("./", start):
         start += 2

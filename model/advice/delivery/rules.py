@@ -16,7 +16,10 @@ _NO_INSIGHT = "(no insight recorded)"
 
 
 class Rule(NamedTuple):
-    """`text` has its whitespace folded. In a file that the host generated, it starts at the insight."""
+    """A rule file that holds one or more learnings.
+
+    `text` has its whitespace folded. In a file that the host generated, it starts at the insight.
+    """
 
     path: str
     ids: tuple[str, ...]  # of the learnings that it holds
@@ -27,11 +30,12 @@ class Rule(NamedTuple):
 
     @property
     def is_shared(self) -> bool:
+        """Says whether the file holds more than one learning."""
         return max(len(set(self.ids)), len(set(self.keys))) > 1
 
     @property
     def ending(self) -> str:
-        """How to end it for one learning."""
+        """Returns the words that tell a person how to end this rule for one learning."""
         return "take that part out of the file" if self.is_shared else "delete that file"
 
     def has_expired(self, now: float) -> bool:
@@ -39,7 +43,7 @@ class Rule(NamedTuple):
 
 
 def parse_rule(path: str, text: str) -> Rule | None:
-    """None for a file that names no learning."""
+    """Returns the rule in a file's text, or None if the file names no learning."""
     ids, keys = _list_items("learning-id", text), _list_items("learning-key", text)
     if not any(ids + keys):
         return None
@@ -47,26 +51,36 @@ def parse_rule(path: str, text: str) -> Rule | None:
     rule = Rule(path, ids, keys, " ".join(text.split()), False, parse_time(expiry and expiry[1]))
     after_title = " ".join(text.partition("\n" + _TITLE)[2].partition("\n")[2].split())
     is_generated = _AFTER_INSIGHT in after_title and not rule.is_shared
-    return rule._replace(text=after_title, is_generated=True) if is_generated else rule
+    if is_generated:
+        return rule._replace(text=after_title, is_generated=True)
+    return rule
 
 
 def _list_items(name: str, text: str) -> tuple[str, ...]:
+    """Returns the value of each Markdown list item of the form `- name: value`, without its quotes."""
     items = re.findall(f"(?<![^{_BREAKS}])[-*][ \t]+{name}:([^{_BREAKS}]+)", text)
     return tuple(item.strip(HOST_SPACE).strip("`'\"").strip(HOST_SPACE) for item in items)
 
 
 def key_of(record: Record) -> str | None:
-    """The name by which a rule holds every learning of this type and subject."""
-    type_name, title, subject = (
-        value.strip(HOST_SPACE) if isinstance(value := record.get(name), str) else ""
-        for name in ("type", "title", "subject")
-    )
-    slug = "-".join(re.findall("[a-z0-9]+", (title or subject).lower()))
-    return f"{type_name}/{slug}" if type_name and slug else None
+    """Returns the `type/subject-slug` by which a rule holds such learnings, or None if a part is missing."""
+    type_name = _trimmed_field(record, "type")
+    title = _trimmed_field(record, "title") or _trimmed_field(record, "subject")
+    slug = "-".join(re.findall("[a-z0-9]+", title.lower()))
+    if type_name and slug:
+        return f"{type_name}/{slug}"
+    return None
+
+
+def _trimmed_field(record: Record, name: str) -> str:
+    value = record.get(name)
+    if isinstance(value, str):
+        return value.strip(HOST_SPACE)
+    return ""
 
 
 def differs(rule: Rule, line: Line) -> bool:
-    """Does the rule file say something other than this record's insight?"""
+    """Says whether the rule file says something other than this record's insight."""
     insight = as_delivered(line.insight, "insight")
     if insight is None:
         return True
@@ -76,6 +90,8 @@ def differs(rule: Rule, line: Line) -> bool:
 
 
 class Rules:
+    """A project's rule files, looked up by the learnings that they hold."""
+
     def __init__(self, rules: Iterable[Rule] = ()) -> None:
         self.all = tuple(rules)
         last_first = self.all[::-1]
@@ -83,14 +99,21 @@ class Rules:
         self._any = {name: rule for rule in last_first for name in rule.ids + rule.keys if name}
 
     def replacing(self, line: Line) -> Rule | None:
-        """The rule for which the host leaves this record's line out. It reads only a file's first one."""
+        """Returns the rule because of which the host leaves this record's line out, or None.
+
+        The host reads only the first id and the first key of each file.
+        """
         return _own_or_by_key(self._first, line)
 
     def holding(self, line: Line) -> Rule | None:
+        """Returns a rule file that holds this record, in first place or any other, or None."""
         return self.replacing(line) or _own_or_by_key(self._any, line)
 
 
 def _own_or_by_key(rules: Mapping[str, Rule], line: Line) -> Rule | None:
+    """Returns the rule that names the record's id, or else its key."""
     if not rules:
         return None
-    return rules.get(line.id if line.has_own_id else "") or rules.get(key_of(line.record) or "")
+    if line.has_own_id and line.id in rules:
+        return rules[line.id]
+    return rules.get(key_of(line.record) or "")

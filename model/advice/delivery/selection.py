@@ -28,6 +28,8 @@ class Tier(StrEnum):
 
 
 class Pick(NamedTuple):
+    """A learning that the host gives an agent, with the text given and the tier that it won a place in."""
+
     line: Line
     text: str
     tier: Tier
@@ -37,7 +39,10 @@ class Pick(NamedTuple):
 
 
 class Standing(NamedTuple):
-    """Sorts the best first: by quality, then the newer, then the earlier in the file."""
+    """A learning's rank for the host's pool.
+
+    The best sorts first: by quality, then the newer, then the earlier in the file.
+    """
 
     minus_quality: float
     minus_created: int
@@ -51,8 +56,10 @@ class Rival:
     def __init__(self, standing: Standing, text: str) -> None:
         self.line, self.text, self.quality = standing.line, text, -standing.minus_quality
         self.paths = Paths.of(self.line.record)
-        # JavaScript compares strings by UTF-16 units.
-        name = self.line.id.encode("utf-16-be", "surrogatepass") if self.line.has_own_id else b""
+        name = b""
+        if self.line.has_own_id:
+            # JavaScript compares strings by UTF-16 units.
+            name = self.line.id.encode("utf-16-be", "surrogatepass")
         self._tie = (standing.minus_created, name, standing.minus_quality, standing.position)
         self.general = self.scored(0.0)
 
@@ -61,11 +68,12 @@ class Rival:
         return relevance.words_of(self.line.record)
 
     def scored(self, paths: float, words: float = 0.0) -> "Scored":
+        """Returns this rival's rank for an agent, given how well its paths and its words match."""
         return Scored(-relevance.score(paths, words, self.quality), self._tie, paths, self)
 
 
 class Scored(NamedTuple):
-    """Sorts the best first. No two rivals have the same `tie`."""
+    """A rival's rank for one agent. The best sorts first, and no two rivals have the same `tie`."""
 
     minus_score: float
     tie: tuple[int, bytes, float, int]
@@ -91,7 +99,9 @@ class Selection:
         self.is_hidden = any(
             line.raw.removeprefix(BOM).strip() == b"null" for line in learnings if line.fault
         )
-        standings = () if self.is_hidden else map(self._standing, learnings, range(len(learnings)))
+        standings = []
+        if not self.is_hidden:
+            standings = [self._standing(line, position) for position, line in enumerate(learnings)]
         # One more than the pool holds: it moves up when an edit makes room.
         self._best = sorted(filter(None, standings))[: POOL_SIZE + 1]
         rivals = filter(None, map(self._rival, self._best[:POOL_SIZE]))
@@ -99,16 +109,22 @@ class Selection:
         self.general = sorted(rival.general for rival in self.rivals.values())
 
     def select(self, files: Sequence[str], task: str = "", with_: Line | None = None) -> list[Pick]:
-        """The lines for an agent with these files and this task. `with_` counts as the store's last line."""
+        """Returns the lines that the host gives an agent with these files and this task.
+
+        `with_` is one more learning, counted as the store's last line.
+        """
         rivals = list(self.rivals.values())
         if with_ is not None:
             swap = self.swap(with_)
             rivals = [rival for rival in rivals if rival.line not in swap.leaving] + swap.entering
         paths, words = Paths(files), frozenset(relevance.words_in(task))
-        ranking = sorted(
-            rival.scored(paths.score(rival.paths), relevance.word_score(words, rival.words) if words else 0.0)
-            for rival in rivals
-        )
+        ranking = []
+        for rival in rivals:
+            word_score = 0.0
+            if words:  # a rival's words are worked out only when needed
+                word_score = relevance.word_score(words, rival.words)
+            ranking.append(rival.scored(paths.score(rival.paths), word_score))
+        ranking.sort()
         near = [scored.rival for scored in ranking if scored.path_score >= LEAST_PATH_SCORE]
         others = [scored.rival for scored in ranking if scored.path_score < LEAST_PATH_SCORE]
         return [
@@ -117,47 +133,60 @@ class Selection:
         ]
 
     def swap(self, learning: Line, without: Line | None = None) -> Swap:
-        """Storing `learning` at the end of the file, or in the place of `without`."""
+        """Returns how the pool changes if `learning` is stored at the end, or in place of `without`."""
         position = self.position(without) if without else None
-        replaced = None if position is None else self.learnings[position]
-        standing = self._standing(learning, len(self.learnings) if position is None else position)
-        makes_room = replaced is not None and any(held.line is replaced for held in self._best[:POOL_SIZE])
+        leaving = set()
+        if position is None:
+            position = len(self.learnings)
+        elif any(held.line is self.learnings[position] for held in self._best[:POOL_SIZE]):
+            leaving.add(self.learnings[position])
+        makes_room = bool(leaving)
+        standing = self._standing(learning, position)
         # The learning that the newcomer must beat to enter the pool; None while the pool has room.
-        last = next((held for held in self._best[POOL_SIZE - 1 + makes_room :]), None)
-        leaving = {replaced} if replaced and makes_room else set()
+        last = next(iter(self._best[POOL_SIZE - 1 + makes_room :]), None)
+        stored = entering = None
         if standing and not self.is_hidden and (last is None or standing[:3] < last[:3]):
-            stored = self._rival(standing)
+            stored = entering = self._rival(standing)
             if last and not makes_room:
                 leaving.add(last.line)
-            return Swap(stored, [stored] if stored else [], leaving)
-        moving_up = self._rival(last) if last and makes_room else None
-        return Swap(None, [moving_up] if moving_up else [], leaving)
+        elif last and makes_room:
+            entering = self._rival(last)
+        return Swap(stored, [entering] if entering else [], leaving)
 
     def position(self, line: Line) -> int | None:
-        """Where the file has this very line, or else one with the same bytes."""
-        position = self._positions.get(line)
-        return self._positions_by_bytes.get(line.raw) if position is None else position
+        """Returns the index in the file of this very line, or else of one with the same bytes, or None."""
+        if line in self._positions:
+            return self._positions[line]
+        return self._positions_by_bytes.get(line.raw)
 
     def for_files(self, files: Paths, rivals: Iterable[Rival] | None = None) -> list[Scored]:
-        """Those that compete for the files places of an agent with no task text, best first."""
-        scores = (
-            (files.score(rival.paths), rival) for rival in (self.near(files) if rivals is None else rivals)
-        )
-        return sorted(rival.scored(score) for score, rival in scores if score >= LEAST_PATH_SCORE)
+        """Returns the rivals for the files places of an agent with these files and no task, best first."""
+        if rivals is None:
+            rivals = self.near(files)
+        competing = []
+        for rival in rivals:
+            score = files.score(rival.paths)
+            if score >= LEAST_PATH_SCORE:
+                competing.append(rival.scored(score))
+        return sorted(competing)
 
     def near(self, files: Paths) -> set[Rival]:
-        """All that may score enough: one of their paths shares half a file's segments, or is its folder."""
+        """Returns the rivals that may score enough for these files, without scoring them.
+
+        Each has a path that shares half of a file's segments, or is one of its folders.
+        """
         below, exactly = self._by_path
         found: set[Rival] = set()
         for segments in files.segments.values():
             half = min((len(segments) + 1) // 2, _INDEXED_SEGMENTS)
-            found.update(
-                below.get(segments[:half], ()), *(exactly.get(segments[:n], ()) for n in range(half))
-            )
+            found.update(below.get(segments[:half], ()))
+            for length in range(half):
+                found.update(exactly.get(segments[:length], ()))
         return found
 
     @cached_property
     def _by_path(self) -> tuple[dict[Segments, set[Rival]], dict[Segments, set[Rival]]]:
+        """Returns two indexes of the rivals: by each folder above their paths, and by their exact paths."""
         below, exactly = defaultdict(set), defaultdict(set)
         for rival in self.rivals.values():
             for segments in rival.paths.segments.values():
@@ -175,6 +204,7 @@ class Selection:
         return {line.raw: position for line, position in reversed(self._positions.items())}
 
     def _standing(self, line: Line, position: int) -> Standing | None:
+        """Returns the learning's rank for the pool, or None if it is expired or of too low confidence."""
         confidence = host_confidence(line)
         if confidence is None or confidence <= CONFIDENCE_FLOOR or line.has_expired(self.now):
             return None
@@ -182,12 +212,17 @@ class Selection:
         return Standing(-quality, -milliseconds(line.age_order), position, line)
 
     def _rival(self, standing: Standing) -> Rival | None:
-        text = None if self.rules.replacing(standing.line) else agent_line(standing.line.record)
-        return Rival(standing, text) if text else None
+        """Returns the learning as a rival, or None if a rule replaces its line or the host drops it."""
+        if self.rules.replacing(standing.line):
+            return None
+        text = agent_line(standing.line.record)
+        if not text:
+            return None
+        return Rival(standing, text)
 
 
 def host_confidence(line: Line) -> float | None:
-    """Unrounded, and of any size: the selection does not check it."""
+    """Returns the confidence as the host's selection reads it, unrounded and of any size, or None."""
     value = line.record.get("confidence")
     if isinstance(value, bool) or not isinstance(value, int | float):
         return None

@@ -39,7 +39,10 @@ class Source(StrEnum):
 
 
 class Related(NamedTuple):
-    """In `conflict`, `one` is the record that was asked about and `other` is `line`."""
+    """A record that resembles the one asked about, with where it is and how similar.
+
+    In `conflict`, `one` is the record that was asked about and `other` is `line`.
+    """
 
     line: Line
     source: Source
@@ -59,13 +62,14 @@ class RelatedIndex:
         self._members: dict[Source, dict[str, list[Line]]] = {source: {} for source in Source}
 
     def build(self, snapshot: Snapshot, now: float, earlier: "RelatedIndex | None" = None) -> Iterator[None]:
-        """Yields after each record, so that a screen can answer keys in between.
+        """Indexes the snapshot's records, and yields after each so that a screen can answer keys in between.
 
         A decision only moves a text from one file to another, and then the `earlier` text index still serves.
         """
         texts: dict[str, None] = {}
         for source, line in _sourced(snapshot, now):
-            texts[text := _compared_text(line)] = None
+            text = _compared_text(line)
+            texts[text] = None
             self._members[source].setdefault(text, []).append(line)
             if source is Source.LEARNINGS:
                 self.valid_until = min(self.valid_until, line.expires or inf)
@@ -78,29 +82,38 @@ class RelatedIndex:
             yield
 
     def score(self, one: Line, other: Line | str) -> float:
+        """Returns how similar a record's wording is to another record or a text, from 0 to 1."""
         text = other if isinstance(other, str) else _compared_text(other)
         return round(self._index.similarity(_compared_text(one), text), 3)
 
     def relate(self, line: Line, other: Line, source: Source, score: float | None = None) -> Related:
-        score = self.score(line, other) if score is None else score
+        """Returns how `other` relates to `line`: their score, unless it is given, and any conflict."""
+        if score is None:
+            score = self.score(line, other)
         conflict = contained(line, lambda: conflict_between(line, other, score), None)
         return Related(other, source, score, conflict)
 
     def closest(self, line: Line) -> list[Line]:
-        """Many more than `related` gives, and only roughly best first."""
-        texts = self._index.candidates(_compared_text(line))
-        return [one for text in texts for members in self._members.values() for one in members.get(text, ())]
+        """Returns the records with wording like this one's: many more than `related`, roughly best first."""
+        found: list[Line] = []
+        for text in self._index.candidates(_compared_text(line)):
+            for members in self._members.values():
+                found += members.get(text, ())
+        return found
 
     def related(self, line: Line, least: float = 0.0) -> list[Related]:
-        """The closest few of every source, best first. With `least`, only those that score as much."""
+        """Returns the closest few records of every source that score `least` or more, best first."""
         text = _compared_text(line)
         candidates = dict.fromkeys([text, *self._index.candidates(text)])
         found = []
         for source, members in self._members.items():
+            if not members:
+                continue
             copies = (members[other][:_SCORED_PER_SOURCE] for other in candidates if other in members)
             others = (other for other in chain.from_iterable(copies) if other.id != line.id)
-            for other in islice(others, _SCORED_PER_SOURCE) if members else ():
-                if (score := self.score(line, other)) < least * _HOPELESS:
+            for other in islice(others, _SCORED_PER_SOURCE):
+                score = self.score(line, other)
+                if score < least * _HOPELESS:
                     break
                 if score >= least:
                     found.append(self.relate(line, other, source, score))
@@ -108,10 +121,16 @@ class RelatedIndex:
 
 
 def _sourced(snapshot: Snapshot, now: float) -> Iterator[tuple[Source, Line]]:
+    """Yields every learning, pending proposal and discard, each with its source."""
     for line in snapshot.learnings.records:
-        yield Source.EXPIRED if line.has_expired(now) else Source.LEARNINGS, line
-    yield from ((Source.QUEUE, line) for line in snapshot.pending)
-    yield from ((Source.DISCARDED, line) for line in snapshot.tables[Role.REJECTED].records)
+        if line.has_expired(now):
+            yield Source.EXPIRED, line
+        else:
+            yield Source.LEARNINGS, line
+    for line in snapshot.pending:
+        yield Source.QUEUE, line
+    for line in snapshot.tables[Role.REJECTED].records:
+        yield Source.DISCARDED, line
 
 
 def best_first(related: Iterable[Related]) -> list[Related]:
@@ -119,17 +138,24 @@ def best_first(related: Iterable[Related]) -> list[Related]:
 
 
 def shortlist(ranked: list[Related]) -> list[Related]:
-    """Only a learning can be merged into or superseded, so a long queue must not crowd them all out."""
+    """Returns the few related records to show, with places kept for learnings and for conflicts.
+
+    Only a learning can be merged into or superseded, so a long queue must not crowd them all out.
+    """
     learnings = [one for one in ranked if one.source is Source.LEARNINGS][:_PLACES_FOR_LEARNINGS]
     conflicts = [one for one in ranked if one.conflict][:_PLACES_FOR_LEARNINGS]
     return best_first(list(dict.fromkeys(learnings + conflicts + ranked))[:_SHOWN])
 
 
 def likeness_in_words(score: float) -> str:
-    return next((words for least, words in _LIKENESS if score >= least), "close")
+    """Returns the words for a similarity score, from "close" to "nearly the same"."""
+    for least, words in _LIKENESS:
+        if score >= least:
+            return words
+    return "close"
 
 
 @per_line
 def _compared_text(line: Line) -> str:
-    """Its paths are left out, and so are the folders of a file that it names: they are not its wording."""
+    """Returns the record's subject and insight without the folders of any file, which are not its wording."""
     return _FOLDERS_OF_A_FILE.sub("", f"{line.subject}\n{line.insight}")

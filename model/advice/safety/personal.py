@@ -80,20 +80,26 @@ _LOOK_BACK = 64
 
 
 def _homes(text: str) -> Iterator[Finding]:
+    """Yields each path to a person's home folder, but not a web route such as /home/feed."""
     for match in _HOME.matches(text):
-        is_users = text[match.start()] == "s"
-        start = match.start() - 2 * is_users
+        start = match.start()
+        if text[start] == "s":
+            start -= 2  # the match began at "sers", two characters into "/Users"
         since = max(0, start - _LOOK_BACK)
-        if _NOBODY().fullmatch(match["name"]) or not (root := _ROOT().search(text, since, start)):
+        if _NOBODY().fullmatch(match["name"]):
+            continue
+        root = _ROOT().search(text, since, start)
+        if not root:
             continue
         needs_drive = text[start] == "\\" or text[start + 1] == "u"  # /users/anna is a route
-        if (root["drive"] or root["share"] or not needs_drive) and not _ROUTE_BEFORE().search(
-            text, since, start
-        ):
+        if needs_drive and not (root["drive"] or root["share"]):
+            continue
+        if not _ROUTE_BEFORE().search(text, since, start):
             yield Finding(root.start(), match.end(), Personal.HOME)
 
 
 def _addresses(text: str) -> Iterator[Finding]:
+    """Yields each email address that may be a person's, but no placeholder, git remote or ssh login."""
     for match in _AT.matches(text):
         at = match.start()
         backwards = _MAILBOX_BACKWARDS().match(text[max(0, at - _LOOK_BACK) : at][::-1])
@@ -101,24 +107,35 @@ def _addresses(text: str) -> Iterator[Finding]:
             continue
         mailbox = backwards[0][::-1].lstrip(".+%-")
         start = at - len(mailbox)
-        if not _NO_MAILBOX().fullmatch(mailbox) and not _LOGIN_BEFORE().search(
-            text, max(0, start - 90), start
-        ):
+        if _NO_MAILBOX().fullmatch(mailbox):
+            continue
+        if not _LOGIN_BEFORE().search(text, max(0, start - 90), start):
             yield Finding(start, match.end(), Personal.ADDRESS)
 
 
 def find_personal(text: str) -> list[Finding]:
+    """Returns the home folders and email addresses in the text, in order."""
     return sorted([*_homes(text), *_addresses(text)])
 
 
 @per_line
 def personal_kinds(line: Line) -> list[str]:
+    """Returns the kinds of personal data anywhere in the record, such as "a home folder"."""
     return list(map(str, kinds_of(find_personal(scanned_text(line)))))
 
 
+def _stand_in(kind: str) -> str:
+    if kind == Personal.HOME:
+        return "\0"
+    return ADDRESS_MASK
+
+
 def anonymise(text: str) -> str:
-    """A home folder becomes `~`, and an address `<email>`. A Windows path gets forward slashes."""
-    changed = replaced(text, find_personal, lambda kind: "\0" if kind == Personal.HOME else ADDRESS_MASK)
+    """Returns the text with `~` for each home folder, and `<email>` for each address.
+
+    The rest of a Windows path gets forward slashes.
+    """
+    changed = replaced(text, find_personal, _stand_in)
     if changed is text:
         return text
     # Replacing dropped the hidden characters, so each NUL marks a home folder.
@@ -126,4 +143,5 @@ def anonymise(text: str) -> str:
 
 
 def anonymise_record(record: Record) -> Record:
+    """Returns the record with every string anonymised, except its id."""
     return with_id_of(record, map_strings(record, anonymise))

@@ -13,6 +13,7 @@ from proposals_tui.model.records.text import strip_hidden
 
 @per_line
 def redacted(line: Line) -> Line:
+    """Returns a copy of the line without its secrets, personal data and hidden characters."""
     return Line.of(anonymise_record(mask_record(map_strings(line.record, strip_hidden))))
 
 
@@ -23,10 +24,16 @@ class Fix(NamedTuple):
     redacts: bool = False
 
     def record_of(self, line: Line) -> Record:
-        return with_fields((redacted(line) if self.redacts else line).record, self.fields)
+        """Returns the line's record as this fix would leave it."""
+        if self.redacts:
+            line = redacted(line)
+        return with_fields(line.record, self.fields)
 
     def applied_to(self, line: Line) -> Line:
-        """For showing. A line that has grown past the limit reads as empty, so write `record_of`."""
+        """Returns the fixed line, for showing.
+
+        A line that has grown past the size limit reads as empty, so use `record_of` for what gets written.
+        """
         return Line.of(self.record_of(line))
 
     def __bool__(self) -> bool:

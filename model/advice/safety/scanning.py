@@ -18,13 +18,18 @@ _BETWEEN_STRINGS = "\n\0\n"
 
 
 class Finding(NamedTuple):
+    """Where a scan found something in a text, and what kind of thing it is."""
+
     start: int
     end: int
     kind: str
 
 
 def lazy(source: str, flags: int = 0) -> Callable[[], re.Pattern[str]]:
-    """A pattern that is compiled on first use, which most commands never get to."""
+    """Returns a function that gives the pattern, and compiles it on first use.
+
+    Most commands never get that far.
+    """
     return cache(lambda: re.compile(source, flags))
 
 
@@ -35,49 +40,72 @@ class Cue:
         self.openings, self.pattern = openings.split("|"), lazy(source)
 
     def matches(self, text: str) -> Iterator[re.Match[str]]:
+        """Yields the pattern's matches in the text, grouped by their opening literal."""
         for opening in self.openings:
-            if opening in text:
-                position = text.find(opening)
-                while position >= 0:
-                    if match := self.pattern().match(text, position):
-                        yield match
-                    position = text.find(opening, match.end() if match else position + 1)
+            if opening not in text:
+                continue
+            position = text.find(opening)
+            while position >= 0:
+                match = self.pattern().match(text, position)
+                if match:
+                    yield match
+                    position = text.find(opening, match.end())
+                else:
+                    position = text.find(opening, position + 1)
 
 
 def lowered(text: str) -> str:
-    """Every character keeps its position: İ is the only one that would become two."""
+    """Returns the text in lower case, with every character in its position. Only İ would become two."""
     return text.replace("İ", "I").lower()
 
 
 @lru_cache(maxsize=1)  # the scans of one line follow each other
 def scanned_text(line: Line) -> str:
-    """Without hidden characters, as the host drops them before agents read the text."""
+    """Returns all the record's keys and strings, at any depth, as one text to scan.
+
+    Hidden characters are left out, as the host drops them before agents read the text.
+    """
     texts = list(line.record)
-    for value in line.record.values():  # most are plain strings, which need no walk
-        texts += (value,) if type(value) is str else strings(value)
-    return _BETWEEN_STRINGS.join(map(strip_hidden, texts) if hidden_characters(" ".join(texts)) else texts)
+    for value in line.record.values():
+        if type(value) is str:  # most are plain strings, which need no walk
+            texts.append(value)
+        else:
+            texts += strings(value)
+    if hidden_characters(" ".join(texts)):
+        texts = [strip_hidden(text) for text in texts]
+    return _BETWEEN_STRINGS.join(texts)
 
 
 @per_line
 def hidden_in(line: Line) -> list[str]:
+    """Returns the hidden characters in all the record's keys and strings."""
     return hidden_characters(" ".join(strings(line.record)))
 
 
 def kinds_of(findings: Iterable[Finding]) -> list[str]:
+    """Returns the kinds of the findings, each once, in order."""
     return list(dict.fromkeys(finding.kind for finding in findings))
 
 
 def replaced(text: str, find: Callable[[str], list[Finding]], stand_in: Callable[[str], str]) -> str:
-    """The text with a stand-in for each kind of finding. Findings come sorted, and may overlap."""
+    """Returns the text with each finding replaced by the stand-in for its kind.
+
+    `find` must give its findings sorted, and they may overlap. If it finds nothing, the very same text is
+    returned. Otherwise the hidden characters are dropped too.
+    """
     plain = strip_hidden(text)
     pieces, position = [], 0
     for finding in find(plain):
         if finding.start >= position:
             pieces += [plain[position : finding.start], stand_in(finding.kind)]
         position = max(position, finding.end)
-    return "".join(pieces) + plain[position:] if pieces else text
+    if not pieces:
+        return text
+    return "".join(pieces) + plain[position:]
 
 
 def with_id_of(original: Record, changed: Record) -> Record:
-    """The id stays as it is: it ties the record to its proposal."""
-    return changed | ({"id": original["id"]} if "id" in original else {})
+    """Returns the changed record with the original's id, which ties a record to its proposal."""
+    if "id" in original:
+        return changed | {"id": original["id"]}
+    return changed

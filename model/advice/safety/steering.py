@@ -27,10 +27,15 @@ _WARNED_OF = lazy(r"""(?:\b(?:never|not|avoid|instead of|nie\w*)\b|n't)[^.,;\0]*
 
 @per_line
 def steering_kinds(line: Line) -> list[str]:
+    """Returns what the record tells agents to do against the user, such as "run a download"."""
     text = scanned_text(line).lower().replace("’", "'").replace("*", "")
     return [kind for kind, phrase in _PHRASES.items() if _is_ordered(phrase, text)]
 
 
 def _is_ordered(phrase: Cue, text: str) -> bool:
-    befores = (text[max(0, match.start() - 60) : match.start()] for match in phrase.matches(text))
-    return not all(map(_WARNED_OF().search, befores))
+    """Says whether the text gives the phrase as an order, rather than quoting it or warning of it."""
+    for match in phrase.matches(text):
+        before = text[max(0, match.start() - 60) : match.start()]
+        if not _WARNED_OF().search(before):
+            return True
+    return False

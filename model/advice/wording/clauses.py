@@ -52,6 +52,8 @@ class Clause:
 
 
 class Sentence:
+    """One sentence as a list of words, with its numbers, units and idioms already read."""
+
     def __init__(self, text: str) -> None:
         self.text = text
         self.words = words = list(map(word_of, token_pattern().findall(text)))
@@ -71,32 +73,42 @@ class Sentence:
 
     @once
     def wording(self) -> int:
+        """Returns a hash that is equal for sentences with the same words in the same order."""
         return hash(tuple(map(_TEXT, self.words)))
 
     @once
     def halves(self) -> list["Sentence"]:
-        """What stands on either side of a colon or semicolon, where it is long enough to stand alone."""
-        pieces = _HALVING.split(self.text) if ":" in self.text or ";" in self.text else []
-        halves = map(Sentence, pieces if pieces[1:] else ())
+        """Returns the parts on either side of a colon or semicolon that are long enough to stand alone."""
+        if ":" not in self.text and ";" not in self.text:
+            return []
+        pieces = _HALVING.split(self.text)
+        if len(pieces) == 1:
+            return []
+        halves = map(Sentence, pieces)
         return [
             half for half in halves if len(half.stems) > 2 or (len(half.stems) == 2 and half.takes_a_side)
         ]
 
     @property
     def meanings(self) -> set[str]:
+        """Returns the meanings of the sentence's terms: its words other than filler and negations."""
         return {word.meaning for word in self.words if word.stem}
 
     @property
     def takes_a_side(self) -> bool:
+        """Says whether the sentence commands or denies something."""
         return any(clause.commands or clause.denies for clause in self.clauses)
 
     def word(self, at: int) -> Word:
+        """Returns the word at this position, or an empty word beyond either end."""
         return self.words[at] if 0 <= at < len(self.words) else _EMPTY
 
     def _become(self, at: int, part: Part) -> None:
+        """Gives the word at this position another part in the sentence, and drops its stem and value."""
         self.words[at] = Word(self.words[at].text, part)
 
     def _read_number(self, at: int) -> None:
+        """Joins the number at this position with its unit, or makes it filler if it is a date or a label."""
         before, word, after = self.word(at - 1).text, self.words[at], self.word(at + 1).text
         is_year = before in ("in", "since", "seit") and len(word.text) == 4 and word.text.startswith("20")
         lead = self.word(at - 2).text
@@ -114,6 +126,7 @@ class Sentence:
             self._become(at, Part.FILLER)
 
     def _read_idioms(self) -> None:
+        """Corrects the parts of words in set phrases: the "not" of "not only", for one, denies nothing."""
         for at, word in enumerate(self.words):
             before, after = self.word(at - 1), self.word(at + 1)
             undone = after.text in _UNDOING and not (after.text == "just" and at < 2)
@@ -133,12 +146,12 @@ class Sentence:
 
     @once
     def clauses(self) -> list[Clause]:
-        starts = [at for at in range(len(self.words)) if not at or self._opens_clause(at)]
-        clauses = [
-            Clause(self, *bounds) for bounds in zip(starts, [*starts[1:], len(self.words)], strict=False)
-        ]
+        """Returns the sentence's clauses that have at least one term."""
+        starts = [at for at in range(len(self.words)) if at == 0 or self._opens_clause(at)]
+        clauses = [Clause(self, start, end) for start, end in pairwise([*starts, len(self.words)])]
         for earlier, clause in pairwise(clauses):
-            clause.commands |= earlier.commands and (clause.is_contrast or not earlier.terms)
+            if earlier.commands and (clause.is_contrast or not earlier.terms):
+                clause.commands = True
         return [clause for clause in clauses if clause.terms]
 
     def _opens_clause(self, at: int) -> bool:
@@ -151,31 +164,37 @@ class Sentence:
 
     @once
     def choices(self) -> list[int]:
-        """The positions of the words that stand where a value does, as in "use X" and "set it to X"."""
+        """Returns the positions of the words that stand as a value, like X in "use X" and "set it to X"."""
         found = []
         is_setting = not self._texts.isdisjoint(lexicon.SETTING)
-        for at, lead in [(at, word.text) for at, word in enumerate(self.words) if word.text in _CHOICE_WORDS]:
+        leads = [(at, word.text) for at, word in enumerate(self.words) if word.text in _CHOICE_WORDS]
+        for at, lead in leads:
             if lead in lexicon.CHOOSING_LAST:
                 at -= 1
+            elif self.word(at + 1).text in ("a", "an", "the"):
+                at += 2
             else:
-                at += 2 if self.word(at + 1).text in ("a", "an", "the") else 1
-            if self.word(at).stem and (
-                lead not in lexicon.POINTING
-                or is_setting
-                or self._is_name(self.text[slice(*self._spans[at])], lead)
-            ):
+                at += 1
+            if not self.word(at).stem:
+                continue
+            if lead not in lexicon.POINTING or is_setting or self._is_name(at, lead):
                 found.append(at)
         return list(dict.fromkeys(found))[:_MOST_CHOICES]
 
-    def _is_name(self, token: str, previous: str) -> bool:
-        is_proper = (
-            token[0].isupper() and previous in lexicon.ENGLISH_POINTING
-        )  # German capitalises all nouns
+    def _is_name(self, at: int, previous: str) -> bool:
+        """Says whether the word at this position, after the word `previous`, is spelt like a name."""
+        start, end = self._spans[at]
+        token = self.text[start:end]
+        # German capitalises all nouns, so a capital counts only after an English word.
+        is_proper = token[0].isupper() and previous in lexicon.ENGLISH_POINTING
         return is_proper or bool(_NAME.fullmatch(token[:40])) or f"`{token}" in self.text[:1000]
 
     @once
     def outlines(self) -> set[int]:
-        """Two sentences that differ only in a negation, an opposite or a value share one of these."""
+        """Returns hashes of the sentence's stems: of all, and of all but each choice.
+
+        Two sentences that differ only in a negation, an opposite or a value share one of these.
+        """
         partial = (self.stems - {self.words[at].stem} for at in self.choices)
         return {hash(stems) for stems in (self.stems, *partial) if stems}
 
@@ -184,6 +203,7 @@ class Sentence:
         return [match.span() for match in token_pattern().finditer(self.text)]
 
     def spans(self, positions: list[int]) -> tuple[Span, ...]:
+        """Returns where the words at these positions stand in the text, with the unit after any number."""
         numbers = (at for at in positions if self.words[at].stem == NUMBER)
         with_units = {at + 1 for at in numbers if self.word(at + 1).text in lexicon.UNITS}
         return tuple(self._spans[at] for at in sorted({*positions, *with_units}))
@@ -196,5 +216,8 @@ _CHOICE_WORDS = lexicon.CHOOSING | lexicon.CHOOSING_LAST | lexicon.POINTING
 
 @lru_cache(maxsize=16_000)
 def sentences_of(text: str) -> tuple[Sentence, ...]:
-    """Those that say anything. A number alone, such as the `1.` of a list, does not."""
+    """Returns the text's sentences that say anything.
+
+    A number alone, such as the `1.` of a list, does not.
+    """
     return tuple(one for one in map(Sentence, sentences(text)) if one.stems - {NUMBER})

@@ -32,14 +32,19 @@ _NAMING_A_FAULT = ("anti-pattern", "recurring-issue")
 
 
 def conflict_between(one: Line | str, other: Line | str, score: float = 0.0) -> Conflict | None:
-    """`score` is how similar the two are as a whole."""
+    """Returns the first place where two records or texts seem to say the opposite, or None.
+
+    `score` is how similar the two are as a whole. If it is high, single clauses are compared too.
+    """
     mine, theirs = statements(one), statements(other)
     if not (mine and theirs):
         return None
     # What both say in the same words is no disagreement, even where each holds two sentences at odds.
     shared = {sentence.wording for sentence in mine} & {sentence.wording for sentence in theirs}
-    mine, theirs = ([s for s in side if s.wording not in shared] for side in (mine, theirs))
-    if (found := next(_in_same_sentences(mine, theirs), None)) or score < _ALIKE_AS_A_WHOLE:
+    mine = [sentence for sentence in mine if sentence.wording not in shared]
+    theirs = [sentence for sentence in theirs if sentence.wording not in shared]
+    found = next(_in_same_sentences(mine, theirs), None)
+    if found or score < _ALIKE_AS_A_WHOLE:
         return found
     ours, others = _clauses(one), _clauses(other)
     return _first(_in_like_clauses(ours, others), _in_like_clauses(others, ours))
@@ -47,21 +52,22 @@ def conflict_between(one: Line | str, other: Line | str, score: float = 0.0) -> 
 
 @lru_cache(maxsize=8_000)
 def statements(text: Line | str) -> list[Sentence]:
-    """The sentences of a record or a passage, and their halves on either side of a colon."""
+    """Returns the sentences of a record or a passage, and their halves on either side of a colon."""
     if isinstance(text, str):
         return _in_text(text)
     return contained(text, lambda: _in_text(text.insight) + _in_subject(text), [])
 
 
 def _in_text(text: str) -> list[Sentence]:
+    """Returns the text's sentences that can be understood alone, and then their halves."""
     found = list(sentences_of(text))
-    if found[1:]:  # "It worked" is about whatever came before it
+    if len(found) > 1:  # "It worked" is about whatever came before it
         found = [s for s in found if len(s.stems) > 1 or s.words[0].text not in lexicon.PRONOUNS]
     return found + [half for sentence in found for half in sentence.halves]
 
 
 def _in_subject(line: Line) -> list[Sentence]:
-    """A subject is a statement, unless it is a short label or the name of a fault."""
+    """Returns the subject's sentences, unless they are only a short label or the name of a fault."""
     found = []
     for title in sentences_of(line.subject):
         if any(word.value[-1:].isdigit() for word in title.words):
@@ -74,24 +80,28 @@ def _in_subject(line: Line) -> list[Sentence]:
 
 
 def _first(forwards: Iterable[Conflict], backwards: Iterable[Conflict]) -> Conflict | None:
+    """Returns the first conflict of `forwards`, or else the first of `backwards` with its sides swapped."""
     return next(chain(forwards, map(Conflict.turned, backwards)), None)
 
 
 def _in_same_sentences(mine: list[Sentence], theirs: list[Sentence]) -> Iterator[Conflict]:
+    """Yields the conflicts between sentences that are equal but for a negation, an opposite or a value."""
     by_outline: dict[int, list[Sentence]] = {}
     for other in theirs:
         for outline in other.outlines:
             by_outline.setdefault(outline, []).append(other)
     for one in mine:
-        alike = [
-            s for outline in sorted(one.outlines) for s in by_outline.get(outline, [])[:_MOST_LOOKALIKES]
-        ]
+        alike = []
+        for outline in sorted(one.outlines):
+            alike += by_outline.get(outline, [])[:_MOST_LOOKALIKES]
         for other in dict.fromkeys(alike):
-            if found := _reversal(one, other) if one.stems == other.stems else _other_choice(one, other):
+            found = _reversal(one, other) if one.stems == other.stems else _other_choice(one, other)
+            if found:
                 yield found
 
 
 def _reversal(one: Sentence, other: Sentence) -> Conflict | None:
+    """Returns the conflict between two sentences with the same stems, if one turns the other round."""
     mine, theirs = one.clauses[:_MOST_CLAUSES], other.clauses[:_MOST_CLAUSES]
     if swap := swapped(one, other):
         flipped = {word for word in one.words if word.reversed} != {w for w in other.words if w.reversed}
@@ -103,37 +113,43 @@ def _reversal(one: Sentence, other: Sentence) -> Conflict | None:
 
 
 def _denials(sentence: Sentence) -> int:
+    """Returns how many of the sentence's clauses deny something."""
     return sum(clause.denies for clause in sentence.clauses)
 
 
 def _against(mine: list[Clause], theirs: list[Clause]) -> Iterator[Conflict]:
-    """Each clause of a sentence against its counterpart in a sentence with the same terms."""
-    for clause in mine:
-        ranks = [(_overlap(clause.meanings, c.meanings), _overlap(clause.stems, c.stems)) for c in theirs]
+    """Yields the conflict of each clause with its counterpart in a sentence that has the same terms."""
+    for position, clause in enumerate(mine):
+        ranks = [
+            (_overlap(clause.meanings, other.meanings), _overlap(clause.stems, other.stems))
+            for other in theirs
+        ]
         best = max(ranks)
         counterparts = [other for other, rank in zip(theirs, ranks, strict=True) if rank == best]
-        if len(counterparts) > 1 and len(mine) == len(theirs) and theirs[mine.index(clause)] in counterparts:
-            counterparts = [theirs[mine.index(clause)]]
+        if len(mine) == len(theirs) and theirs[position] in counterparts:
+            counterparts = [theirs[position]]
         found = [disagreement(clause, other) for other in counterparts]
-        if best[1] and all(found) and found[0]:
-            cut_otherwise = len(mine) != len(theirs) and any(_denies_too(c, clause) for c in theirs)
+        shares_stems = best[1] > 0
+        if shares_stems and all(found) and found[0]:
+            cut_otherwise = len(mine) != len(theirs) and any(_denies_too(other, clause) for other in theirs)
             if clause.denies == counterparts[0].denies or (clause.denies and not cut_otherwise):
                 yield found[0]
 
 
 def _denies_too(other: Clause, clause: Clause) -> bool:
+    """Says whether `other` is a denial whose terms include those of `clause`, or are among them."""
     return other.denies and (other.meanings <= clause.meanings or clause.meanings <= other.meanings)
 
 
 def _overlap(one: set[str], other: set[str]) -> float:
+    """Returns the share of all their members that two sets have in common, from 0 to 1."""
     return len(one & other) / len(one | other)
 
 
 def _other_choice(one: Sentence, other: Sentence) -> Conflict | None:
-    mine, theirs = (
-        [at for at in s.choices if s.words[at].stem not in rival.stems]
-        for s, rival in ((one, other), (other, one))
-    )
+    """Returns the conflict between two sentences that differ only in what they choose, as in "use X"."""
+    mine = [at for at in one.choices if one.words[at].stem not in other.stems]
+    theirs = [at for at in other.choices if other.words[at].stem not in one.stems]
     if not (mine and theirs) or _denials(one) != _denials(other):
         return None
     if len(one.meanings - other.meanings) > 1:
@@ -145,7 +161,10 @@ def _other_choice(one: Sentence, other: Sentence) -> Conflict | None:
 
 
 def _clauses(text: Line | str) -> list[Clause]:
-    """A condition claims nothing. A subject is too terse to be read by its parts, and so is unspaced text."""
+    """Returns the clauses of an insight or a text that claim something, which a condition does not.
+
+    A subject is too terse to be read by its parts, and so is text in a script without spaces.
+    """
     sentences = sentences_of(text if isinstance(text, str) else text.insight)
     clauses = islice((clause for sentence in sentences for clause in sentence.clauses), _MOST_CLAUSES)
     return [
@@ -156,17 +175,22 @@ def _clauses(text: Line | str) -> list[Clause]:
 
 
 def _in_like_clauses(mine: Sequence[Clause], theirs: Sequence[Clause]) -> Iterator[Conflict]:
-    """A clause counts if all that are like it disagree with it."""
+    """Yields the conflicts of each clause that disagrees with all the clauses that are like it."""
     for one in mine:
         alike = [other for other in theirs if _is_like(one, other)]
         found = [disagreement(one, other) for other in alike]
-        for other, conflict in zip(alike, found, strict=True) if all(found) else ():
+        if not all(found):
+            continue
+        for other, conflict in zip(alike, found, strict=True):
             if conflict and _is_about_it(one, other, conflict):
                 yield conflict
 
 
 def _is_like(one: Clause, other: Clause) -> bool:
-    """A story tells what went wrong without denying it, so a command is only held against a command."""
+    """Says whether two clauses share enough terms to be held against each other.
+
+    A story tells what went wrong without denying it, so a command is only held against a command.
+    """
     if one.commands != other.commands or one.sentence.stems == other.sentence.stems:
         return False  # equal sentences have been compared as a whole, which tells more
     mine, theirs = one.stems - {NUMBER}, other.stems - {NUMBER}
@@ -175,6 +199,7 @@ def _is_like(one: Clause, other: Clause) -> bool:
 
 
 def _is_about_it(one: Clause, other: Clause, conflict: Conflict) -> bool:
+    """Says whether the conflict concerns the point of both clauses, and not a detail or their phrasing."""
     if conflict.kind is not Difference.NEGATION:
         return one.commands or _overlap(one.stems, other.stems) >= _SAME_FACT[conflict.kind]
     if not one.denies or any(word.reversed and word.stem not in one.stems for word in other.terms.values()):

@@ -34,12 +34,19 @@ _STORY = lazy(
 
 
 def advice_sentence(insight: str, cut: int) -> int | None:
-    """Its number, from 1. None unless the lesson opens with a story, and its advice runs past the `cut`."""
+    """Returns the number, from 1, of the sentence with the advice, if it should move to the front.
+
+    That is when the lesson opens with a story, and its advice runs past the index `cut`. Otherwise it returns
+    None.
+    """
     spans = list(sentence_spans(insight))
     texts = [insight[start:end].strip()[:1000] for start, end in spans]
     if not texts or not _STORY().search(texts[0]):
         return None
     for number, text in enumerate(texts, 1):
         if _ORDER().search(text) and not re.search(r"\bI\b", text):
-            return number if number > 1 and spans[number - 1][0] + len(text) > cut else None
+            end = spans[number - 1][0] + len(text)
+            if number > 1 and end > cut:
+                return number
+            return None
     return None

@@ -2,6 +2,7 @@
 
 
 def words(text: str) -> frozenset[str]:
+    """Returns the set of the text's space-separated words, with their case folded."""
     return frozenset(text.casefold().split())
 
 

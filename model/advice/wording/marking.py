@@ -18,7 +18,10 @@ class Marks(StrEnum):
 
 
 class Marking(NamedTuple):
-    """Spans of characters, in order. Marked words that are neighbours make one span."""
+    """The spans of characters to mark in two texts, and what the marks mean.
+
+    Neighbouring words make one span.
+    """
 
     meaning: Marks
     one: list[Span]
@@ -26,9 +29,10 @@ class Marking(NamedTuple):
 
 
 def marked_words(one: str, other: str, conflict: Conflict | None = None) -> Marking:
-    """By word and not by position, since agents who say the same say it in another order.
+    """Returns which words to mark in two texts: those that disagree, those that differ, or those shared.
 
-    Pass the `conflict` of the records that these are fields of, as their score may have shown more.
+    Words are compared wherever they stand, since agents who say the same say it in another order. Pass the
+    `conflict` of the records that these are fields of, as their score may have shown more.
     """
     if not (conflict and (conflict.one.sentence in one or conflict.other.sentence in other)):
         conflict = conflict_between(one, other)
@@ -45,16 +49,21 @@ def marked_words(one: str, other: str, conflict: Conflict | None = None) -> Mark
 
 
 def _words(text: str) -> dict[Span, Word]:
+    """Returns the text's words, without punctuation, by where each stands."""
     tokens = token_pattern().finditer(text)
     return {token.span(): word_of(token[0]) for token in tokens if token[0].strip(" ,;:=()—–-")}
 
 
 def _disputed(text: str, side: Side) -> list[Span]:
+    """Returns where this side's disputed words stand in the text, if its sentence is there."""
     at = text.find(side.sentence)
-    return _joined(text, [(at + start, at + end) for start, end in side.spans]) if at >= 0 else []
+    if at < 0:
+        return []
+    return _joined(text, [(at + start, at + end) for start, end in side.spans])
 
 
 def _joined(text: str, spans: list[Span]) -> list[Span]:
+    """Returns the spans with neighbours merged, where at most a space, a hyphen or a dot parts them."""
     runs: list[Span] = []
     for start, end in spans:
         if runs and text[runs[-1][1] : start] in ("", " ", "-", "."):

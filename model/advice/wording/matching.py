@@ -33,6 +33,7 @@ def _word_pattern() -> re.Pattern[str]:
 
 
 def is_unspaced(character: str) -> bool:
+    """Says whether the character belongs to a script that puts no spaces between words."""
     return character >= UNSPACED[0] and any(
         UNSPACED[at] <= character <= UNSPACED[at + 2] for at in range(0, len(UNSPACED), 3)
     )
@@ -40,6 +41,7 @@ def is_unspaced(character: str) -> bool:
 
 @lru_cache(maxsize=30_000)
 def _grams_of_word(word: str) -> tuple[str, ...]:
+    """Returns a word's overlapping runs of four characters, or of two in a script without spaces."""
     if is_unspaced(word[0]):
         # A run holds many words. Most are two characters long, and a Han character has a meaning alone.
         pairs = [word[at : at + 2] for at in range(max(1, len(word) - 1))]
@@ -50,6 +52,7 @@ def _grams_of_word(word: str) -> tuple[str, ...]:
 
 @lru_cache(maxsize=30_000)
 def _grams(text: str) -> tuple[str, ...]:
+    """Returns the grams of all the text's words, with case folded and camelCase split."""
     if not text.islower():
         text = _CAMEL_HUMP.sub(" ", text)
     if text.isascii():
@@ -61,7 +64,7 @@ def _grams(text: str) -> tuple[str, ...]:
 
 @lru_cache(maxsize=30_000)
 def _weight(repeats: int, holders: int, texts: int) -> float:
-    """Of a gram, from how often a text repeats it and how many of the texts hold it."""
+    """Returns a gram's TF-IDF weight, from how often a text repeats it and how many of the texts hold it."""
     return (1 + log(repeats)) * log((texts + _IMAGINED_TEXTS) / (holders or 1))
 
 
@@ -71,6 +74,7 @@ class _Vector(NamedTuple):
 
 
 def _weigh(holders: Mapping[str, Sequence[str]], texts: Sized, text: str) -> _Vector:
+    """Returns the text's TF-IDF vector. `holders` has the indexed texts that hold each gram."""
     counts = Counter(_grams(text))
     held = map(len, map(holders.get, counts, repeat(())))
     weights = list(map(_weight, counts.values(), held, repeat(len(texts))))
@@ -78,7 +82,7 @@ def _weigh(holders: Mapping[str, Sequence[str]], texts: Sized, text: str) -> _Ve
 
 
 class TextIndex:
-    """Add every text before the first question.
+    """An index that finds and scores texts with similar wording. Add every text before the first question.
 
     Loops over grams are left to `map` and `Counter`, which run in C: an audit makes millions of turns.
     """
@@ -96,7 +100,7 @@ class TextIndex:
             holders.append(text)
 
     def candidates(self, text: str) -> list[str]:
-        """The texts that share the most rare grams with this one, roughly best first."""
+        """Returns the indexed texts that share the most rare grams with this one, roughly best first."""
         rarest = sorted(map(self._holders.get, self._vector(text).weights, repeat(())), key=len)
         if sum(map(len, rarest[: len(rarest) // 2])) > _ENTRIES_PER_SEARCH:
             rarest = rarest[::_STRIDE]  # the grams of one word lead to the same texts, so read more words
@@ -105,6 +109,7 @@ class TextIndex:
         return sorted(most, key=lambda other: -(hits[other] ** 2) / self.sizes[other])
 
     def similarity(self, one: str, other: str) -> float:
+        """Returns how alike two texts are, from 0 to 1. Neither has to be in the index."""
         (left, left_length), (right, right_length) = self._vector(one), self._vector(other)
         shared = fsum([left[gram] * right[gram] for gram in left.keys() & right.keys()])
         return shared / (left_length * right_length)

@@ -28,7 +28,10 @@ class Part(Enum):
 
 
 class Word(NamedTuple):
-    """Opposites share a stem and differ in `reversed`; alternatives share one and differ in `value`."""
+    """A word of a sentence, with its stem and its part there.
+
+    Opposites share a stem and differ in `reversed`. Alternatives share one and differ in `value`.
+    """
 
     text: str
     part: Part
@@ -38,11 +41,13 @@ class Word(NamedTuple):
 
     @property
     def meaning(self) -> str:
+        """Returns what the word is compared by: its value if it has one, else its stem."""
         return self.value or self.stem
 
 
 @cache
 def token_pattern() -> re.Pattern[str]:
+    """Returns the pattern that finds words, numbers, dates and the punctuation between clauses."""
     spaced = rf"[^\W{UNSPACED}]"
     return re.compile(
         rf"\d{{4}}-\d\d-\d\d[\w:]*|(?:#|(?<![\w-])-(?=\d)|v?)\d+(?:[.,:/]\d+)*{spaced}*|{spaced}+(?:['’][a-zA-Z]+)?"
@@ -52,13 +57,18 @@ def token_pattern() -> re.Pattern[str]:
 
 
 def stem_of(word: str) -> str:
-    for _ in range(2):
-        word = _ENDING.sub("", word) if len(word) < 40 else word
-    return word[:-1] if len(word) > 3 and word[-1] == word[-2] else word
+    """Returns the word without its English or German endings, and without a doubled last letter."""
+    if len(word) < 40:
+        word = _ENDING.sub("", word)
+        word = _ENDING.sub("", word)  # endings stack, as in "repeatedly"
+    if len(word) > 3 and word[-1] == word[-2]:
+        return word[:-1]
+    return word
 
 
 @cache
 def _opposites() -> dict[str, tuple[str, bool]]:
+    """Maps each stem that has an opposite to the stem of the pair, and whether it is the reversed one."""
     found: dict[str, tuple[str, bool]] = {}
     for line in _lines(lexicon.OPPOSITES):
         for side, words in enumerate(line.split("/")):
@@ -68,6 +78,7 @@ def _opposites() -> dict[str, tuple[str, bool]]:
 
 @cache
 def _alternatives() -> dict[str, str]:
+    """Maps each word such as npm or pnpm to the stem that it shares with its alternatives."""
     lines = _lines(lexicon.ALTERNATIVES)
     return {word: f"~{line.split()[0]}" for line in lines for word in line.split()}
 
@@ -77,12 +88,15 @@ def _lines(text: str) -> list[str]:
 
 
 def is_family(stem: str) -> bool:
-    """Is this the stem that alternatives such as npm and pnpm share?"""
+    """Says whether this is a stem that alternatives such as npm and pnpm share."""
     return stem.startswith("~")
 
 
 def quantity(number: str, unit: str) -> str:
-    """Spelt alike for 60 s and 1 minute. Without a unit it stays as it is: version 3.10 is not 3.1."""
+    """Returns a number with its unit in a standard form, so that 60 s equals 1 minute.
+
+    Without a known unit the number stays as it is: version 3.10 is not 3.1.
+    """
     if unit not in lexicon.UNITS or not _DECIMAL.fullmatch(number):
         return number + unit
     factor, base = lexicon.UNITS[unit]
@@ -90,15 +104,18 @@ def quantity(number: str, unit: str) -> str:
 
 
 def _number(text: str) -> Word:
+    """Returns a token with digits as a value, or as filler if it is a date, a hash or an issue's number."""
     if _INCIDENTAL.fullmatch(text):
         return Word(text, Part.FILLER)
     match = _QUANTITY.fullmatch(_THOUSANDS.sub("", text))
-    value = quantity(match[1].replace(",", "."), match[2]) if match else text.removeprefix("v")
-    return Word(text, Part.TERM, NUMBER, value)
+    if not match:
+        return Word(text, Part.TERM, NUMBER, text.removeprefix("v"))
+    return Word(text, Part.TERM, NUMBER, quantity(match[1].replace(",", "."), match[2]))
 
 
 @lru_cache(maxsize=30_000)
 def word_of(token: str) -> Word:
+    """Returns a token as a word: a negation, a break between clauses, filler, or a term with its stem."""
     text = token.lower() if token.isascii() else canonical(token).replace("’", "'")
     if text in lexicon.NEGATIONS or text.endswith("n't"):
         return Word(text, Part.NEGATION)
@@ -114,10 +131,10 @@ def word_of(token: str) -> Word:
     if not text.isalpha():
         if text.lstrip("v-")[:1].isdigit() or _INCIDENTAL.fullmatch(text):
             return _number(text)
-        if (name := text.rstrip("0123456789")) != text and name[1:] and name not in lexicon.NUMBERED:
+        name = text.rstrip("0123456789")
+        if name != text and len(name) > 1 and name not in lexicon.NUMBERED:
             return Word(text, Part.TERM, name, text)  # sha1 and sha256, es5 and es2022
-    stem = stem_of(text)
     negative = text.startswith("un") and len(text) > 5 and not text.startswith(_NOT_A_PREFIX)
-    stem = stem_of(text[2:]) if negative else stem
+    stem = stem_of(text[2:] if negative else text)
     stem, opposite = _opposites().get(stem, (stem, False))
     return Word(text, Part.TERM, stem, "", opposite != negative)

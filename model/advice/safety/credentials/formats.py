@@ -60,16 +60,24 @@ PUTTY_KEY = Cue("Private-Lines: ", rf"Private-Lines: \d{{1,3}}(?P<secret>{_KEY_L
 
 
 def random_tokens(text: str) -> Iterator[Finding]:
-    return filter(None, (_random_token(text, word) for word in _unusual_words(text)))
+    """Yields each long token that looks random, and is not called a checksum or an id."""
+    for word in _unusual_words(text):
+        token = _random_token(text, word)
+        if token:
+            yield token
 
 
 @lru_cache(maxsize=1)  # both scans of a text ask
 def _unusual_words(text: str) -> list[re.Match[str]]:
+    """Returns the words of 20 characters or more that are no plain name, path or UUID."""
     return [word for word in _LONG_WORD().finditer(text) if not _NAME_OR_PATH().fullmatch(word[0])]
 
 
 def _changes_often(token: str) -> bool:
-    """Between capitals, small letters and digits. A hash has one case, and a name is mostly small letters."""
+    """Says whether the token switches often between capitals, small letters and digits.
+
+    A hash does not, as it has one case. Nor does a name, which is mostly small letters.
+    """
     if len(token) < _STRETCH or token in (token.lower(), token.upper()):
         return False
     if sum(map(str.islower, token)) > _MOST_SMALL_LETTERS * len(token):
@@ -79,26 +87,34 @@ def _changes_often(token: str) -> bool:
 
 
 def _random_token(text: str, word: re.Match[str]) -> Finding | None:
-    """The word, less the plain words of a path, an address or an assignment around it."""
+    """Returns the part of a long word that is a random token, or None if it has none.
+
+    The plain words of a path, an address or an assignment around the token are left out.
+    """
     segments = _SEGMENT().finditer(text, *word.span())
-    if not (unusual := [one for one in segments if not _PLAIN_SEGMENT().fullmatch(one[0])]):
+    unusual = [segment for segment in segments if not _PLAIN_SEGMENT().fullmatch(segment[0])]
+    if not unusual:
         return None
     start, end = unusual[0].start(), unusual[-1].end()
     token = text[start:end]
     if not (any(map(_changes_often, token.split("."))) and looks_random(token)):
         return None
-    labels = _CHECKSUM_OR_NAME().finditer(text, max(0, start - 20), start + 10)
-    return None if any(label.end() >= start for label in labels) else Finding(start, end, RANDOM_TOKEN)
+    harmless_labels = _CHECKSUM_OR_NAME().finditer(text, max(0, start - 20), start + 10)
+    if any(label.end() >= start for label in harmless_labels):
+        return None
+    return Finding(start, end, RANDOM_TOKEN)
 
 
 def known_formats(text: str) -> Iterator[Finding]:
+    """Yields the credentials in a known format: providers' tokens, webhook addresses and private keys."""
     for word in _unusual_words(text):
         for match in _KNOWN().finditer(text, *word.span()):
             if match.lastindex and not is_filler(match[0]):
                 yield Finding(*match.span(), list(FORMATS)[match.lastindex - 1])
-    for match in _WEBHOOK().finditer(text) if "hook" in text else ():
-        if "hook" in match[0] and looks_random(match["secret"]):
-            yield Finding(*match.span("secret"), "Webhook Token")
+    if "hook" in text:
+        for match in _WEBHOOK().finditer(text):
+            if "hook" in match[0] and looks_random(match["secret"]):
+                yield Finding(*match.span("secret"), "Webhook Token")
     for match in PRIVATE_KEY.matches(text):
         if not is_filler(match[0][:80]):
             before = text[max(0, match.start() - 5) : match.start()]

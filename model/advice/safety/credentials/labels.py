@@ -25,9 +25,8 @@ class Label(StrEnum):
 
 
 LONGEST_NAME = 60
-_NAME_BACKWARDS = lazy(
-    r"(?i: (?:ipa|sseca|terces|esnecil)\b)|[\w.-]*[?&]?", re.ASCII
-)  # "api key" is one name
+# "api key" is one name.
+_NAME_BACKWARDS = lazy(r"(?i: (?:ipa|sseca|terces|esnecil)\b)|[\w.-]*[?&]?", re.ASCII)
 _WORD = lazy(r"[A-Z]?[a-z]+|[A-Z]+(?![a-z])|密[码碼钥]|令牌")
 # These read a name's words, in lower case and with a space after each.
 _PASSWORD = lazy(r"(?:pass ?(?:wor[dt]|wd|phrase|code)s?|kennwort|\b(?:db)?pass|pwd|\bpw|密[码碼]) ")
@@ -90,7 +89,10 @@ CUES = (_NAMED, _SCHEME, _URL, _TOKEN_AS_USER, _LOGIN, _COMMAND)
 
 @lru_cache(maxsize=1024)
 def label_of(name: str) -> Label | None:
-    """What a variable, key, flag or URL parameter of this name holds. A parameter keeps its ? or &."""
+    """Returns the kind of secret that a variable, key, flag or URL parameter of this name holds, or None.
+
+    Pass a URL parameter with its ? or &.
+    """
     words = " ".join(_WORD().findall(strip_hidden(name))).lower() + " "
     if _HARMLESS().search(words) or name in ("PWD", "OLDPWD", "PASS"):
         return None
@@ -100,61 +102,85 @@ def label_of(name: str) -> Label | None:
                 return label
     is_parameter = name[:1] in "?&" and words.endswith(("key ", "sig ", "signature "))
     is_key = name.endswith("_KEY") or name == "--key"
-    return Label.SECRET if is_parameter or is_key else None
+    if is_parameter or is_key:
+        return Label.SECRET
+    return None
 
 
 def fits(label: Label, value: str) -> bool:
-    return looks_like_password(value) if label is Label.PASSWORD else looks_random(value)
+    """Says whether the value looks like a real secret of the kind that its label announces."""
+    if label is Label.PASSWORD:
+        return looks_like_password(value)
+    return looks_random(value)
 
 
 def _value(text: str, match: re.Match[str]) -> tuple[int, str]:
-    """Where the value starts, and the value without the punctuation of the sentence around it."""
+    """Returns where the matched value starts, and the value without quotes or trailing punctuation."""
     if match["quoted"]:
         return match.start("quoted"), text[match.start("quoted") : match.end("quoted")]
     return match.start("bare"), _bare_value(text, *match.span("bare"))
 
 
 def _bare_value(text: str, start: int, end: int) -> str:
+    """Returns an unquoted value without trailing punctuation, or "" if it is cut short or a placeholder."""
     value = text[start:end]
     is_cut_short = len(value) < 24 and (value.endswith("...") or text.startswith("…", end))
     is_bracketed = value[0] in "<[{" and is_placeholder(value.rstrip(".,:)"))
-    return "" if is_cut_short or is_bracketed else value.rstrip(".,:)]}>")
+    if is_cut_short or is_bracketed:
+        return ""
+    return value.rstrip(".,:)]}>")
 
 
 def _whole_name(text: str, match: re.Match[str]) -> str:
-    before = _NAME_BACKWARDS().match(text[max(0, match.start() - LONGEST_NAME) : match.start()][::-1])
-    return (before[0][::-1] if before else "") + text[match.start() : match.end("name")]
+    """Returns the whole name, such as DB_PASSWORD, for a match that began in its middle, at "pass"."""
+    name = text[match.start() : match.end("name")]
+    backwards = text[max(0, match.start() - LONGEST_NAME) : match.start()][::-1]
+    beginning = _NAME_BACKWARDS().match(backwards)
+    if beginning:
+        return beginning[0][::-1] + name
+    return name
 
 
 def _named(text: str, lower: str) -> Iterator[Finding]:
+    """Yields the secrets that follow a telling name, as in DB_PASSWORD=…. `lower` is the lowered text."""
     read_to = 0
     for match in sorted(_NAMED.matches(lower), key=re.Match.start):
-        if match.start() < read_to or not (label := label_of(name := _whole_name(text, match))):
+        if match.start() < read_to:
             continue
-        if found := _NAMED_VALUE().match(lower, match.end()):
-            read_to = found.end()
-            start, value = _value(text, found)
-            # In a sentence, what follows "token" is as likely a commit hash, a path or a number.
-            in_prose = match["loose"] == " " and not (name[0] == "-" or "_" in name or found["quoted"])
-            is_mixed = value.isalnum() and not value.islower() and len(value) >= 12
-            if (is_mixed or not in_prose) and fits(label, value):
-                yield Finding(start, start + len(value), label)
+        name = _whole_name(text, match)
+        label = label_of(name)
+        if not label:
+            continue
+        found = _NAMED_VALUE().match(lower, match.end())
+        if not found:
+            continue
+        read_to = found.end()
+        start, value = _value(text, found)
+        # In a sentence, what follows "token" is as likely a commit hash, a path or a number.
+        in_prose = match["loose"] == " " and not (name[0] == "-" or "_" in name or found["quoted"])
+        is_mixed = value.isalnum() and not value.islower() and len(value) >= 12
+        if (is_mixed or not in_prose) and fits(label, value):
+            yield Finding(start, start + len(value), label)
 
 
 def _is_password(user: str, password: str) -> bool:
+    """Says whether a login's password is real: not empty, not the user's name and no placeholder."""
     return bool(password) and password != user and not is_placeholder(password)
 
 
 def _is_login(encoded: str) -> bool | None:
-    """Whether base64 holds a user and a real password; None if it is no login at all."""
+    """Says whether base64 text holds a user and a real password. Returns None if it is no login at all."""
     try:
         user, colon, password = binascii.a2b_base64(encoded + "==").decode().partition(":")
     except ValueError:
         return None
-    return _is_password(user, password) or looks_random(user) if colon else None
+    if not colon:
+        return None
+    return _is_password(user, password) or looks_random(user)
 
 
 def _headers(text: str, lower: str) -> Iterator[Finding]:
+    """Yields the secrets after "Bearer" or "Basic". `lower` is the lowered text."""
     for match in _SCHEME.matches(lower):
         start = match.start("value")
         value = _bare_value(text, start, match.end())
@@ -169,6 +195,7 @@ def _headers(text: str, lower: str) -> Iterator[Finding]:
 
 
 def _logins(text: str, lower: str) -> Iterator[Finding]:
+    """Yields the passwords in URLs and in commands such as curl and mysql. `lower` is the lowered text."""
     if "@" in text:
         for match in _URL.matches(text):
             if _is_password(match["user"], match["value"]):
@@ -178,11 +205,11 @@ def _logins(text: str, lower: str) -> Iterator[Finding]:
                 yield Finding(*match.span("value"), Label.URL)
     if " -" in lower and "curl" in lower:
         for match in _LOGIN.matches(text):
-            password = match["value"].rstrip(".,;)") if not match["value"].startswith("$(") else ""
-            if (
-                _is_password(match["user"], password)
-                and "curl" in lower[max(0, match.start() - 300) : match.start()]
-            ):
+            password = match["value"].rstrip(".,;)")
+            if password.startswith("$("):
+                password = ""
+            follows_curl = "curl" in lower[max(0, match.start() - 300) : match.start()]
+            if follows_curl and _is_password(match["user"], password):
                 yield Finding(match.start("value"), match.start("value") + len(password), Label.COMMAND)
             elif not password and looks_random(match["user"]):
                 yield Finding(*match.span("user"), Label.COMMAND)
@@ -194,5 +221,6 @@ def _logins(text: str, lower: str) -> Iterator[Finding]:
 
 
 def labelled(text: str) -> list[Finding]:
+    """Returns the credentials that a name, a header, a URL or a command gives away."""
     lower = lowered(text)
     return [*_named(text, lower), *_headers(text, lower), *_logins(text, lower)]

@@ -41,16 +41,18 @@ _SYMBOL = lazy(r"[!@#$%^&*?~]")
 
 
 def is_filler(value: str) -> bool:
-    """As documentation writes a token: `xxxx`, `your-key`, `EXAMPLE`."""
+    """Says whether the value is a token as documentation writes one: `xxxx`, `your-key`, `EXAMPLE`."""
     return bool(_FILLER().search(value[:_JUDGED]))
 
 
 def is_placeholder(value: str) -> bool:
+    """Says whether the value only stands in for a secret: filler, a variable or a stock password."""
     value = value[:_JUDGED]
     return is_filler(value) or bool(_REFERENCE().match(value) or _STOCK_PASSWORD().fullmatch(value))
 
 
 def looks_random(value: str) -> bool:
+    """Says whether the value looks generated, as a key does, and not like a name, code or a placeholder."""
     value = value[:_JUDGED]
     if (
         len(value) < SHORTEST
@@ -67,7 +69,7 @@ def looks_random(value: str) -> bool:
 
 
 def looks_like_password(value: str) -> bool:
-    """People make passwords out of words too, and then add a digit and a symbol."""
+    """Says whether the value looks random, or like words with a digit and a symbol, as people make them."""
     value = value[:_JUDGED]
     made_up = len(value) >= SHORTEST and value[0].isalnum() and any(map(str.isdigit, value))
     if made_up and _SYMBOL().search(value) and not (_NAMES_SOMETHING().match(value) or _CODE().match(value)):
@@ -76,12 +78,13 @@ def looks_like_password(value: str) -> bool:
 
 
 def _is_word(chunk: str) -> bool:
+    """Says whether a run of letters can be pronounced, or is a common abbreviation."""
     chunk = chunk.lower()
     return bool(_ABBREVIATION().fullmatch(chunk)) or (len(chunk) > 2 and not _UNSPEAKABLE().search(chunk))
 
 
 def _is_jumbled(value: str) -> bool:
-    """Names fall into words where the case changes or a digit stands. Random text falls into scraps."""
+    """Says whether the value falls into scraps, not words, when split at its digits and changes of case."""
     chunks: list[str] = _CHUNK().findall(value)
     if all(map(str.isdigit, chunks)):
         return value.isdigit() and len(value) >= 16

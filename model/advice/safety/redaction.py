@@ -9,12 +9,30 @@ from proposals_tui.model.records.editing import with_fields
 from proposals_tui.model.records.jsonline import Record, map_strings
 from proposals_tui.model.records.line import Line
 from proposals_tui.model.records.text import strip_hidden
+from proposals_tui.model.records.triggers import trigger_faults
 
 
 @per_line
 def redacted(line: Line) -> Line:
     """Returns a copy of the line without its secrets, personal data and hidden characters."""
-    return Line.of(anonymise_record(mask_record(map_strings(line.record, strip_hidden))))
+    record = anonymise_record(mask_record(map_strings(line.record, strip_hidden)))
+    for name in ("file_globs", "cues"):
+        before, after = line.record.get(name), record.get(name)
+        if isinstance(before, list) and isinstance(after, list) and after != before:
+            record[name] = _still_usable(name, before, after)
+            if not record[name]:
+                del record[name]
+    return Line.of(record)
+
+
+def _still_usable(name: str, before: list[object], after: list[object]) -> list[object]:
+    """Returns the redacted globs or cues, without those that redacting left empty, too long or repeated."""
+    kept: list[object] = []
+    for old, new in zip(before, after, strict=True):
+        is_spoilt = new != old and (new in kept or new in before or trigger_faults({name: [new]}))
+        if not is_spoilt:
+            kept.append(new)
+    return kept
 
 
 class Fix(NamedTuple):

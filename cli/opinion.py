@@ -4,6 +4,7 @@ import os
 import signal
 import sys
 import time
+from collections.abc import Iterator
 from typing import TYPE_CHECKING, Any
 
 import click
@@ -11,11 +12,12 @@ import click
 from proposals_tui.cli import options
 from proposals_tui.cli.output import fail, mention_place, print_json, print_lines, say, short_ids
 from proposals_tui.cli.progress import counting
-from proposals_tui.model.advice.opinion import named_by
+from proposals_tui.model.advice.opinion import Opinion, in_words, named_by
 from proposals_tui.model.advice.safety.secrets import masked
-from proposals_tui.model.files.snapshot import resolve
+from proposals_tui.model.files.snapshot import Snapshot, resolve
+from proposals_tui.model.records.line import Line
 from proposals_tui.model.records.text import counted
-from proposals_tui.model.result import Refusal
+from proposals_tui.model.result import Refusal, Skipped
 from proposals_tui.store.user.agents import AGENTS, LARGE_BATCH, WHAT_IS_SENT, installed_agents, name_of
 from proposals_tui.store.user.remembered import Remembered
 from proposals_tui.store.user.settings import load_settings, settings_path
@@ -23,62 +25,95 @@ from proposals_tui.store.user.settings import load_settings, settings_path
 if TYPE_CHECKING:
     from proposals_tui.store.opinions.asking import Asking
 
+learnings_option = click.option(
+    "--learnings", is_flag=True, help="Every unexpired learning, or those that the filters pass."
+)
+
+
+class Selection:
+    """The proposals or learnings that `options.selection` and `--learnings` name."""
+
+    def __init__(self, learnings: bool, **given: Any) -> None:
+        if learnings and not given["ids"]:
+            given["everything"] = True
+        self._ids, self._filters = options.selected(**given)
+        self._learnings = learnings
+
+    def records_in(self, snapshot: Snapshot) -> tuple[list[Line], list[Skipped]]:
+        """Returns the records, and the reason for each id that names none."""
+        if self._ids:
+            return self._named_in(snapshot)
+        if not self._learnings:
+            return self._filters.select(snapshot.pending), []
+        now = time.time()
+        newest_first = reversed(snapshot.learnings.by_id.values())
+        return self._filters.select([line for line in newest_first if not line.has_expired(now)]), []
+
+    def _named_in(self, snapshot: Snapshot) -> tuple[list[Line], list[Skipped]]:
+        index = snapshot.learnings.by_id | snapshot.pending_by_id
+        lines, unknown = [], []
+        for id_ in self._ids:
+            try:
+                lines.append(resolve(id_, index, "pending proposal or learning"))
+            except Refusal as refusal:
+                unknown.append(refusal.about(id_))
+        return list(dict.fromkeys(lines)), unknown
+
 
 @click.command("opinion")
 @options.selection
-@click.option("--learnings", is_flag=True, help="Every unexpired learning, or those that the filters pass.")
+@learnings_option
 @click.option("--again", is_flag=True, help="Ask even about those that have an opinion.")
 @click.option("--agent", type=click.Choice(AGENTS), help="Who to ask. Default: your choice so far.")
 @click.option("--dry-run", is_flag=True, help="Print the prompts, and run nothing.")
 @options.reads
-def opinion_command(
-    learnings: bool, again: bool, agent: str | None, dry_run: bool, as_json: bool, **selection: Any
-) -> None:
+def opinion_command(again: bool, agent: str | None, dry_run: bool, as_json: bool, **given: Any) -> None:
     """Ask your own agent for a second opinion."""
-    selection["everything"] |= learnings and not selection["ids"]
-    ids, filters = options.selected(**selection)
+    selection = Selection(**given)
     project = options.open_project()
-    snapshot, now = project.files.begin(dry_run=True), time.time()
-    unknown = []
-    if ids:
-        index, lines = snapshot.learnings.by_id | snapshot.pending_by_id, []
-        for id_ in ids:
-            try:
-                lines.append(resolve(id_, index, "pending proposal or learning"))
-            except Refusal as refusal:
-                unknown.append(str(refusal))
-        lines = list(dict.fromkeys(lines))
-    else:
-        live = [line for line in snapshot.learnings.by_id.values() if not line.has_expired(now)][::-1]
-        lines = filters.select(live if learnings else snapshot.pending)
+    snapshot = project.files.begin(dry_run=True)
+    lines, unknown = selection.records_in(snapshot)
+    complaints = [skip.message for skip in unknown]
     asking = project.asking(snapshot, lines, again=again)
     if dry_run:
-        print_lines(text for call in asking.calls() for text in asking.prompt(call).split("\n"))
-        say(f"Dry run: {counted(len(asking.due), 'record')} in {counted(len([*asking.calls()]), 'call')}.")
-        say(*unknown)
-        sys.exit(1 if unknown else 0)
+        _print_prompts(asking)
+        say(*complaints)
+        sys.exit(1 if complaints else 0)
+
     asking.keep({})
     if asking.due:
         _ask(asking, chosen_agent(agent))
     project.advice.notice_changes()
-    had = {line: one for line in lines if (one := project.advice.opinion(snapshot, line))}
+    opinions = project.advice.opinions.on_each(snapshot, lines)
     if as_json:
-        print_json([one.to_json() for one in had.values()])
+        print_json([opinion.to_json() for opinion in opinions.values()])
     else:
-        short = short_ids(snapshot.index())
-        for line, one in had.items():
-            texts = [one.sentence(named_by(snapshot, one.other))]
-            texts += [f"{one.quote.path}:{one.quote.line}: {one.quote.text}"] if one.quote else []
-            texts += [f"Lead with: {one.lead}"] if one.lead else []
-            print_lines(
-                [
-                    f"{short[line.id]}  {one.verdict}  {masked(line).headline}",
-                    *(f"  {text}" for text in texts),
-                ]
-            )
-    say(*dict.fromkeys(asking.failures + unknown if lines or ids else ["Nothing matched."]))
+        print_lines(_described(opinions, snapshot))
+    complaints = asking.failures + complaints
+    say(*dict.fromkeys(complaints))
+    if not lines and not unknown:
+        say("Nothing matched.")
     mention_place(project)
-    sys.exit(1 if asking.failures or unknown or len(had) < len(lines) else 0)
+    sys.exit(1 if complaints or len(opinions) < len(lines) else 0)
+
+
+def _print_prompts(asking: "Asking") -> None:
+    for call in asking.calls:
+        print_lines(asking.prompt(call).split("\n"))
+    say(f"Dry run: {counted(len(asking.due), 'record')} in {counted(len(asking.calls), 'call')}.")
+
+
+def _described(opinions: dict[Line, Opinion], snapshot: Snapshot) -> Iterator[str]:
+    short = short_ids(snapshot.index())
+    for line, opinion in opinions.items():
+        yield f"{short[line.id]}  {opinion.verdict}  {masked(line).headline}"
+        yield f"  {opinion.sentence(named_by(snapshot, opinion.other))}"
+        if opinion.quote:
+            yield f"  {opinion.quote.path}:{opinion.quote.line}: {opinion.quote.text}"
+        if opinion.lead:
+            yield f"  Lead with: {opinion.lead}"
+        if opinion.triggers:
+            yield f"  Tie to: {in_words(opinion.triggers)}"
 
 
 def _is_attended() -> bool:
@@ -104,7 +139,7 @@ def _choose(what_is_sent: str) -> str:
 def _ask(asking: "Asking", agent: str | list[str]) -> None:
     count, name = len(asking.due), name_of(agent)
     if count > LARGE_BATCH and _is_attended():
-        calls = counted(len([*asking.calls()]), "call")
+        calls = counted(len(asking.calls), "call")
         click.confirm(f"Ask {name} about {count:,} records, in {calls}?", abort=True, err=True)
     end_agent_with_us()
     for _ in counting(asking.run(agent), f"asking {name}", count):

@@ -1,6 +1,6 @@
 """An agent's judgement of one record, once it has been checked."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from enum import StrEnum
 from hashlib import sha256
 from typing import NamedTuple
@@ -12,6 +12,7 @@ from proposals_tui.model.files.table import Role
 from proposals_tui.model.records import jsonline
 from proposals_tui.model.records.jsonline import Record
 from proposals_tui.model.records.line import Line
+from proposals_tui.model.records.triggers import Triggers
 
 
 class Judgement(StrEnum):
@@ -37,63 +38,136 @@ class Quote(NamedTuple):
     text: str
 
     def placed_in(self, lines: Sequence[str]) -> "Quote | None":
-        """At the nearest line where the file has this text, secrets masked and white space aside."""
-        wanted, height = " ".join(self.text.split()), self.text.strip().count("\n") + 1
-        start = wanted.partition(MASK)[0]
-        for at in sorted(range(len(lines)), key=lambda at: abs(at + 1 - self.line)) if wanted else ():
+        """Returns the quote at the nearest of these lines that has its text, or None if none has.
+
+        White space is ignored, and a secret matches only as it is masked.
+        """
+        wanted = _folded(self.text)
+        if not wanted:
+            return None
+        height = self.text.strip().count("\n") + 1
+        before_any_secret = wanted.partition(MASK)[0]
+        nearest_first = sorted(range(len(lines)), key=lambda at: abs(at + 1 - self.line))
+        for at in nearest_first:
             text = "\n".join(lines[at : at + height])
-            if start in " ".join(text.split()) and wanted in " ".join(mask(text).split()):
+            # Masking is slow, so the cheap test comes first.
+            if before_any_secret in _folded(text) and wanted in _folded(mask(text)):
                 return self._replace(line=at + 1)
         return None
+
+
+def _folded(text: str) -> str:
+    return " ".join(text.split())
 
 
 class Opinion(NamedTuple):
     id: str
     verdict: Judgement
-    other: str | None  # a record's id, or the path of an instruction file
+    other: str | None  # a record's id, or the path of a file
     reason: str
     quote: Quote | None
     lead: str | None
-    paths: list[str]
+    paths: list[str]  # files, folders and globs
     agent: str  # whose view it is
     has_lost_quote: bool = False  # the agent gave one that the file does not have
+    cues: list[str] | None = None  # None if the agent was not asked for any, as in release 1.2
 
     @property
     def doubts(self) -> bool:
+        """Tells whether the agent found something wrong with the record."""
         return self.verdict is not Judgement.SOUND
 
-    def with_quote(self, found: Quote | None) -> "Opinion":
-        return self._replace(
-            quote=found, has_lost_quote=self.has_lost_quote or bool(self.quote and not found)
-        )
+    @property
+    def triggers(self) -> Triggers:
+        """Returns the paths, globs and cues that the agent suggests. With none, it is for any task."""
+        return Triggers.typed(self.paths, self.cues or [])
+
+    def with_quote_placed_in(self, lines: Sequence[str]) -> "Opinion":
+        """Returns the opinion with its quote where these lines have it, or else marked as lost."""
+        if not self.quote:
+            return self
+        found = self.quote.placed_in(lines)
+        return self._replace(quote=found, has_lost_quote=not found)
 
     def sentence(self, other: Line | None) -> str:
-        is_unconfirmed = self.has_lost_quote or (self.verdict is Judgement.UNTRUE and not self.quote)
-        view = _IN_WORDS[self.verdict].format(masked(other).label if other else self.other)
-        note = " (unconfirmed)" if is_unconfirmed else ""
-        return f"{self.agent}: {view}{note}. {self.reason if self.doubts else ''}".strip()
+        """Returns the verdict in words, with the reason for a doubt. `other` is the record that it names."""
+        name = masked(other).label if other else self.other
+        said = f"{self.agent}: {_IN_WORDS[self.verdict].format(name)}"
+        if self.has_lost_quote or (self.verdict is Judgement.UNTRUE and not self.quote):
+            said += " (unconfirmed)"
+        if self.doubts:
+            return f"{said}. {self.reason}".strip()
+        return f"{said}."
 
     def to_json(self) -> Record:
-        answer = {
-            key: getattr(self, key) for key in ("id", "verdict", "other", "reason", "quote", "lead", "paths")
+        return {
+            "id": self.id,
+            "verdict": self.verdict,
+            "other": self.other,
+            "reason": self.reason,
+            "quote": self.quote and self.quote._asdict(),
+            "lead": self.lead,
+            "paths": self.paths,
+            "cues": self.cues or [],
         }
-        return answer | {"quote": self.quote and self.quote._asdict()}
+
+
+def in_words(triggers: Triggers) -> str:
+    """Returns all the triggers as a list for a person to read, with the cues in quotes."""
+    return ", ".join(triggers.places + [f"“{cue}”" for cue in triggers.cues])
 
 
 def named_by(snapshot: Snapshot, id_: str | None) -> Line | None:
-    """The learning, pending proposal or discard that an opinion may name as `other`."""
-    tables = snapshot.learnings.by_id, snapshot.pending_by_id, snapshot.tables[Role.REJECTED].by_id
-    return next((table[id_] for table in tables if id_ in table), None)
+    """Returns the learning, pending proposal or discard with this id, which an opinion gave as `other`."""
+    for by_id in (snapshot.learnings.by_id, snapshot.pending_by_id, snapshot.tables[Role.REJECTED].by_id):
+        if id_ in by_id:
+            return by_id[id_]
+    return None
 
 
 def basis(snapshot: Snapshot, passages: Sequence[Passage], line: Line, other: str | None, now: float) -> str:
-    """A hash of what was judged. Accepting either record leaves it as it is."""
-    judged: list[object] = [line.wording, line.paths]
-    if named := named_by(snapshot, other):
-        is_live = snapshot.is_pending(named) or (
-            other in snapshot.learnings.by_id and not named.has_expired(now)
-        )
-        judged += [named.wording, named.paths, is_live]
-    elif other:
-        judged += [passage.text for passage in passages if passage.path == other]
+    """Returns a hash of what was judged. Accepting either record leaves it as it is."""
+    return _hash_of(line, line.paths, other, next(_forms_of(other, snapshot, passages, now)))
+
+
+def has_basis(
+    kept: str, opinion: Opinion, snapshot: Snapshot, passages: Sequence[Passage], line: Line, now: float
+) -> bool:
+    """Tells whether the record, and what the opinion names, still read as they did for the `kept` hash.
+
+    Tying leaves an opinion current: its record may have gained its paths, and the other record any.
+    """
+    for other_form in _forms_of(opinion.other, snapshot, passages, now):
+        for paths in _before_additions(line.paths, opinion.paths):
+            if _hash_of(line, paths, opinion.other, other_form) == kept:
+                return True
+    return False
+
+
+def _hash_of(line: Line, paths: list[str], other: str | None, other_form: list[object]) -> str:
+    judged = [line.wording, paths, *other_form]
     return sha256(jsonline.encode([judged, other])).hexdigest()[:24]
+
+
+def _forms_of(
+    other: str | None, snapshot: Snapshot, passages: Sequence[Passage], now: float
+) -> Iterator[list[object]]:
+    """Yields what counts of the named record or file: as it is, and then as it may have been before a tie."""
+    named = named_by(snapshot, other)
+    if named:
+        is_stored = other in snapshot.learnings.by_id and not named.has_expired(now)
+        is_live = is_stored or snapshot.is_pending(named)
+        for paths in _before_additions(named.paths, named.paths):
+            yield [named.wording, paths, is_live]
+    elif other:
+        yield [passage.text for passage in passages if passage.path == other]
+    else:
+        yield []
+
+
+def _before_additions(paths: list[str], added: list[str]) -> Iterator[list[str]]:
+    """Yields the paths, and then each shorter list to which appending some of `added` would give them."""
+    yield paths
+    while paths and paths[-1] in added:
+        paths = paths[:-1]
+        yield paths

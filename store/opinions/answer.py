@@ -1,19 +1,22 @@
-"""Checking what an agent answered, which is as untrusted as the lessons that it read."""
+"""Checking an agent's opinion, which is as untrusted as the lessons that it read."""
 
+import os
 import re
+from pathlib import Path
 
 from proposals_tui.model.advice.opinion import Judgement, Opinion, Quote, named_by
 from proposals_tui.model.advice.safety.secrets import mask
 from proposals_tui.model.files.snapshot import Snapshot
-from proposals_tui.model.records.agent_line import room_for_insight
-from proposals_tui.model.records.jsonline import Record
-from proposals_tui.model.records.limits import MOST_PATHS, are_paths
+from proposals_tui.model.records.limits import LIMITS
 from proposals_tui.model.records.line import Line
 from proposals_tui.model.records.text import shortened, utf16_length
+from proposals_tui.store.opinions.prompt import room_for_lead
 from proposals_tui.store.opinions.question import Form, plain
 from proposals_tui.store.questions.advisor import Advisor
 
-_LONGEST_REASON, _LONGEST_QUOTE = 400, 1000
+_LONGEST_REASON = 400
+_LONGEST_QUOTE = 1000
+_LINE_NUMBERS = re.compile(r"(?::|#L)\d[\dL:-]{0,20}$")
 
 
 class AnsweredQuote(Form):
@@ -30,36 +33,69 @@ class Answered(Form):
     quote: AnsweredQuote | None = None
     lead: str | None = None
     paths: list[str] | None = None
+    cues: list[str] | None = None
 
 
 class Answer(Form):
     opinions: list[Answered]
 
 
-def checked(entry: Record, line: Line, agent: str, advisor: Advisor, snapshot: Snapshot) -> Opinion:
-    """In canonical form. Raises ValueError, with the fault, if it can't be used."""
-    given = Answered.read(entry)
-    other = given.other or None
-    if other and not named_by(snapshot, other):
-        other = re.sub(r"^\./|:\d+$", "", other)
-        if not any(passage.path == other for passage in advisor.passages):
-            raise ValueError("other is neither a record's id nor an instruction file's path")
-    if other == line.id or (not other and given.verdict in (Judgement.CONFLICTS, Judgement.REPEATS)):
-        raise ValueError("other must name another record, or an instruction file")
-    lead = plain(given.lead or "")
-    fits = 0 < utf16_length(lead) <= room_for_insight(line.record)
-    paths = dict.fromkeys(path.removeprefix("./").rstrip("/") for path in (given.paths or [])[:MOST_PATHS])
-    quote = None
-    if said := given.quote:
-        quote = Quote(said.path.removeprefix("./"), said.line, mask(said.text)[:_LONGEST_QUOTE])
-    opinion = Opinion(
-        line.id,
-        given.verdict,
-        other,
-        shortened(plain(given.reason), _LONGEST_REASON),
-        quote,
-        lead if fits else None,
-        [path for path in paths if are_paths([path]) and advisor.has_path(path)],
-        agent,
-    )
-    return advisor.opinions.with_quotes_checked([opinion])[0]
+class AnswerCheck:
+    """Turns the entries of one agent's answers into opinions."""
+
+    def __init__(self, agent: str, root: Path, advisor: Advisor, snapshot: Snapshot) -> None:
+        self._agent = agent
+        self._root = root
+        self._advisor = advisor
+        self._snapshot = snapshot
+
+    def opinion(self, entry: object, line: Line) -> Opinion:
+        """Returns the opinion without its unusable parts. Raises ValueError if the verdict can't stand."""
+        given = Answered.read(entry)
+        places = map(self._from_root, given.paths or [])
+        triggers = self._advisor.opinions.usable_triggers(places, given.cues or [])
+        opinion = Opinion(
+            id=line.id,
+            verdict=given.verdict,
+            other=self._other(given, line),
+            reason=shortened(plain(given.reason), _LONGEST_REASON),
+            quote=self._quote(given.quote),
+            lead=self._lead(given.lead or "", line),
+            paths=triggers.places,
+            cues=triggers.cues,
+            agent=self._agent,
+        )
+        return self._advisor.opinions.with_quotes_checked([opinion])[0]
+
+    def _other(self, given: Answered, line: Line) -> str | None:
+        """Returns the id or the path that the verdict names. Raises ValueError if there is no such thing."""
+        needs_other = given.verdict in (Judgement.CONFLICTS, Judgement.REPEATS)
+        if given.other == line.id or (needs_other and not given.other):
+            raise ValueError("other must name another record, or a file of the project")
+        if not given.other:
+            return None
+        if named_by(self._snapshot, given.other):
+            return given.other
+        path = os.path.normpath(self._from_root(_LINE_NUMBERS.sub("", given.other)))
+        if os.path.isabs(path) or not self._advisor.opinions.is_file(path):
+            raise ValueError("other is neither a record's id nor the path of a file of the project")
+        return path
+
+    def _quote(self, given: AnsweredQuote | None) -> Quote | None:
+        if not given:
+            return None
+        return Quote(self._from_root(given.path), given.line, mask(given.text)[:_LONGEST_QUOTE])
+
+    def _lead(self, given: str, line: Line) -> str | None:
+        """Returns the lead, unless it is empty, or so long that a reader would cut it."""
+        lead = plain(given)
+        room = room_for_lead(self._advisor, line)
+        if room is None:
+            room = LIMITS["insight"]
+        if not lead or utf16_length(lead) > room:
+            return None
+        return lead
+
+    def _from_root(self, path: str) -> str:
+        """Returns the path from the project's root. An agent's tools name files by their full paths."""
+        return path.removeprefix(f"{self._root}/").removeprefix("./")

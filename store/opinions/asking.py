@@ -1,21 +1,20 @@
-"""Cutting records into calls, and asking until each has an opinion or a cause."""
+"""Asking for opinions, until each record has one or a cause for having none."""
 
-import time
 from collections.abc import Iterator, Sequence
 from typing import Any
 
-from proposals_tui.model.advice.opinion import basis
+from proposals_tui.model.advice.opinion import Opinion
 from proposals_tui.model.advice.safety.secrets import masked
 from proposals_tui.model.files.snapshot import Snapshot
 from proposals_tui.model.records import jsonline
 from proposals_tui.model.records.line import Line
 from proposals_tui.model.records.text import counted
 from proposals_tui.store.facade.workspace import Workspace
-from proposals_tui.store.opinions.answer import Answer, checked
+from proposals_tui.store.opinions.answer import Answer, AnswerCheck
+from proposals_tui.store.opinions.calls import Call, calls_for
 from proposals_tui.store.opinions.prompt import prompt_for
 from proposals_tui.store.opinions.question import Question, ask_each
-from proposals_tui.store.questions.kept_opinions import Kept
-from proposals_tui.store.user.agents import LARGE_BATCH, name_of
+from proposals_tui.store.user.agents import name_of
 
 
 class Asking:
@@ -26,67 +25,52 @@ class Asking:
         self._advisor = files.advisor
         self._snapshot = snapshot
         self._advisor.notice_changes()
-        self.due = [line for line in lines if again or not self._advisor.opinion(snapshot, line)]
+        self.due = [line for line in lines if again or not self._advisor.opinions.on(snapshot, line)]
+        self.calls = calls_for(snapshot, self.due)
         self.failures: list[str] = []  # a sentence for each cause
 
-    def calls(self) -> Iterator[list[Line]]:
-        """A wave in each, or as many learnings as one answer holds."""
-        waves: dict[str, list[Line]] = {}
-        for line in self.due:
-            waves.setdefault(line.wave if self._snapshot.is_pending(line) else "", []).append(line)
-        for wave in waves.values():
-            yield from (wave[at : at + LARGE_BATCH] for at in range(0, len(wave), LARGE_BATCH))
-
-    def prompt(self, lines: Sequence[Line]) -> str:
-        """Returns the prompt of the call about these records."""
-        self._advisor.prepare(self._snapshot, lines, search=True)
-        return prompt_for(self._advisor, self._snapshot, lines)
+    def prompt(self, call: Call) -> str:
+        """Returns what the agent is sent in this call."""
+        self._advisor.prepare(self._snapshot, call.lines, search=True)
+        return prompt_for(self._advisor, self._snapshot, call)
 
     def run(self, agent: str | list[str]) -> Iterator[Line]:
         """Makes the calls, and yields each record once its call is over."""
-        calls = [_Call(self, lines, name_of(agent)) for lines in self.calls()]
-        for call, failures in ask_each(agent, calls, self._files.root):
+        check = AnswerCheck(name_of(agent), self._files.root, self._advisor, self._snapshot)
+        questions = [_OpinionQuestion(self, call, check) for call in self.calls]
+        for question, failures in ask_each(agent, questions, self._files.root):
             self.failures += failures
-            yield from call.lines
+            yield from question.call.lines
 
-    def take(self, entries: list[Any], lines: Sequence[Line], agent: str) -> dict[Line, str]:
-        """Keeps the opinions that pass the checks, and returns the fault of each other record's."""
-        kept: Kept = {}
-        faults = {}
-        for line in lines:
-            try:
-                opinion = checked(_entry_on(line, entries), line, agent, self._advisor, self._snapshot)
-            except ValueError as fault:
-                faults[line] = str(fault)
-                continue
-            judged = basis(self._snapshot, self._advisor.passages, line, opinion.other, time.time())
-            kept[line.id] = judged, opinion
-        self.keep(kept)
-        return faults
-
-    def keep(self, new: Kept) -> None:
-        now = self._files.read()
-        self._advisor.opinions.file.keep(new, now.pending_by_id | now.learnings.by_id)
+    def keep(self, new: dict[Line, Opinion]) -> None:
+        """Stores these opinions, and drops those on records that have left."""
+        self._advisor.opinions.keep(new, judged=self._snapshot, latest=self._files.read())
 
 
-class _Call(Question):
-    """The question about some records. Its retry asks only about those that are still without an opinion."""
+class _OpinionQuestion(Question):
+    """The question of one call. Its retry asks only about the records that are still without an opinion."""
 
     form = Answer
 
-    def __init__(self, asking: Asking, lines: Sequence[Line], agent: str) -> None:
-        self.lines = lines
+    def __init__(self, asking: Asking, call: Call, check: AnswerCheck) -> None:
+        self.call = call
         self._asking = asking
-        self._agent = agent
-        self._unanswered = list(lines)
+        self._check = check
+        self._unanswered = call.lines
         self._faults: dict[Line, str] = {}  # of the latest answer
 
     def prompt(self) -> str:
         self._faults = {}
-        return self._asking.prompt(self._unanswered)
+        return self._asking.prompt(self.call._replace(lines=self._unanswered))
 
     def take(self, entries: list[Any]) -> list[str]:
-        self._faults = self._asking.take(entries, self._unanswered, self._agent)
+        opinions = {}
+        for line in self._unanswered:
+            try:
+                opinions[line] = self._check.opinion(_entry_on(line, entries), line)
+            except ValueError as fault:
+                self._faults[line] = str(fault)
+        self._asking.keep(opinions)
         self._unanswered = list(self._faults)
         return [f"{jsonline.dumps(line.id)}: {fault}" for line, fault in self._faults.items()]
 
@@ -98,7 +82,7 @@ class _Call(Question):
         return [f"{agent} twice gave no usable answer on {which}: {cause}." for cause in causes]
 
 
-def _entry_on(line: Line, entries: list[Any]) -> dict[str, Any]:
+def _entry_on(line: Line, entries: list[Any]) -> object:
     for entry in entries:
         if isinstance(entry, dict) and entry.get("id") == line.id:
             return entry

@@ -2,6 +2,7 @@
 
 import time
 from collections.abc import Iterable
+from importlib.resources import files
 from math import inf
 
 from proposals_tui.model.advice.repeats.passages import Passage
@@ -14,10 +15,22 @@ from proposals_tui.model.records.jsonline import Record
 from proposals_tui.model.records.line import Line
 from proposals_tui.model.records.text import terminal_safe_json
 from proposals_tui.store.questions.advisor import Advisor
+from proposals_tui.store.repository.ignored import holds_secrets
 
 # In characters. The largest real store fits.
 _ROOM_FOR_LEARNINGS = 160_000
 _ROOM_FOR_THE_REST = 40_000
+_ROOM_FOR_FILE_NAMES = 12_000
+
+
+def text_of(name: str) -> str:
+    """Returns the text of one of the Markdown files in this folder."""
+    return files(__package__).joinpath(name).read_text("utf-8")
+
+
+def how_to_tie() -> str:
+    """Returns the instructions for suggesting a lesson's paths and cues, under a heading of their own."""
+    return text_of("triggers.md")
 
 
 def section(title: str, records: Iterable[Record], room: float = inf) -> str:
@@ -75,6 +88,26 @@ def known_sections(
         + section("Passages of instruction files", shown, _ROOM_FOR_THE_REST)
         + section("Discarded earlier, with the reviewer's note", noted, _ROOM_FOR_THE_REST)
     )
+
+
+def file_names(advisor: Advisor) -> str:
+    """Returns a section that lists the project's files, so that an agent need not search for its paths.
+
+    For a large project it returns nothing, since a part of the list would mislead.
+    """
+    paths = advisor.opinions.files()
+    if len(paths) > _ROOM_FOR_FILE_NAMES:
+        return ""
+    by_folder: dict[str, list[str]] = {}
+    for path in sorted(paths):
+        if not path.startswith(".orchestrator/") and not holds_secrets(path):
+            folder, _, name = path.rpartition("/")
+            by_folder.setdefault(folder or ".", []).append(name)
+    rows = [{"folder": folder, "files": names} for folder, names in by_folder.items()]
+    listing = section("Files of the project", rows)
+    if len(listing) > _ROOM_FOR_FILE_NAMES:
+        return ""
+    return listing
 
 
 def live_learnings(snapshot: Snapshot) -> list[Line]:

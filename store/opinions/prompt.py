@@ -1,8 +1,8 @@
-"""What an agent is sent: prompt.md, and then the records with all that is needed to judge them."""
+"""What an agent is sent for an opinion: prompt.md, and then the records with all that bears on them."""
 
 from collections.abc import Iterable, Iterator, Sequence
-from importlib.resources import files
-from itertools import chain, zip_longest
+from itertools import zip_longest
+from string import Template
 
 from proposals_tui.model.advice.cited.citations import Cite
 from proposals_tui.model.advice.safety.secrets import mask
@@ -12,57 +12,132 @@ from proposals_tui.model.records.agent_line import room_for_insight
 from proposals_tui.model.records.jsonline import Record
 from proposals_tui.model.records.line import Line
 from proposals_tui.model.records.text import shortened
-from proposals_tui.store.opinions.material import in_short, known_sections, live_learnings, section
+from proposals_tui.store.opinions.calls import Call
+from proposals_tui.store.opinions.material import (
+    file_names,
+    how_to_tie,
+    in_short,
+    known_sections,
+    live_learnings,
+    section,
+    text_of,
+)
 from proposals_tui.store.questions.advisor import Advisor
 
-_ROOM_FOR_CITED_LINES = 80_000  # characters
-_CONTEXT_LINES, _MOST_LINES, _LONGEST_LINE = 20, 120, 300
+_ROOM_FOR_CITED_LINES = 120_000  # characters
+_CONTEXT_LINES = 20
+_MOST_LINES = 120
+_LONGEST_LINE = 300
+_MOST_FILE_STARTS = 20
+_DISCARDS_FOR_EACH = 3
+_LEAD = "one short sentence that can stand first"
+_LEAD_WITHIN_ROOM = "one sentence of at most its `room` characters, since some agents read no further"
 
 
-def prompt_for(advisor: Advisor, snapshot: Snapshot, lines: Sequence[Line]) -> str:
-    """The advisor must be prepared for these lines."""
-    ranked = filter(None, chain.from_iterable(zip_longest(*map(advisor.closest, lines))))
-    rank = {line: nth for nth, line in enumerate(dict.fromkeys(ranked))}
-
-    def closest_first(others: Iterable[Line]) -> list[Line]:
-        return sorted((one for one in others if one not in lines), key=lambda one: rank.get(one, len(rank)))
-
-    discards = closest_first(filter(rank.__contains__, snapshot.tables[Role.REJECTED].records))
-    advice = [advisor.advise(snapshot, line) for line in lines]
-    passages = dict.fromkeys(match.passage for one in advice for match in one.passages)
+def prompt_for(advisor: Advisor, snapshot: Snapshot, call: Call) -> str:
+    """Returns the prompt of one call. The advisor must be prepared for its records."""
+    records = [_in_full(advisor, line) for line in call.lines]
+    advice = [advisor.advise(snapshot, line) for line in call.lines]
     cites = [cite for one in advice for cite in one.cites]
     names = [{"name": name} for one in advice for name in one.nowhere]
+    passages = dict.fromkeys(match.passage for one in advice for match in one.passages)
+    others = _Others(advisor, call)
+    discards = others.closest_first(filter(others.is_close, snapshot.tables[Role.REJECTED].records))
     return (
-        files(__package__).joinpath("prompt.md").read_text("utf-8")
-        + section("Records to judge", map(_in_full, lines))
+        _instructions(is_cut=any("room" in record for record in records))
+        + section("Records to judge", records)
         + section("Cited lines", _cited(advisor, cites), _ROOM_FOR_CITED_LINES)
         + section("Names that no tracked file has", names)
         + known_sections(
             advisor,
-            learnings=closest_first(live_learnings(snapshot)),
-            pending=closest_first(snapshot.pending),
+            learnings=others.closest_first(live_learnings(snapshot)),
+            pending=others.closest_first(snapshot.pending),
             passages=list(passages),
-            discards=discards[: 3 * len(lines)],
+            discards=discards[: _DISCARDS_FOR_EACH * len(call.lines)],
         )
+        + file_names(advisor)
     )
 
 
-def _in_full(line: Line) -> Record:
-    return in_short(line) | {
-        "evidence": line.evidence,
-        "paths": line.paths,
-        "room": room_for_insight(line.record),
-    }
+def room_for_lead(advisor: Advisor, line: Line) -> int | None:
+    """Returns how much of the insight every reader gives, in UTF-16 units. None if no reader cuts it."""
+    if not advisor.is_cut:
+        return None
+    return room_for_insight(line.record)
+
+
+def _instructions(*, is_cut: bool) -> str:
+    lead = _LEAD_WITHIN_ROOM if is_cut else _LEAD
+    return Template(text_of("prompt.md")).substitute(lead=lead, how_to_tie=how_to_tie())
+
+
+def _in_full(advisor: Advisor, line: Line) -> Record:
+    record = in_short(line) | {"evidence": line.evidence, "paths": line.triggers.places}
+    if line.cues:
+        record["cues"] = line.cues
+    room = room_for_lead(advisor, line)
+    if room is not None:
+        record["room"] = room
+    return record
+
+
+class _Others:
+    """Chooses and orders the records that a call's own are compared with."""
+
+    def __init__(self, advisor: Advisor, call: Call) -> None:
+        # The closest of each record come first, then the second closest of each, and so on.
+        self._rank: dict[Line, int] = {}
+        neighbours = [self._neighbours(advisor, line) for line in call.lines]
+        for equally_close in zip_longest(*neighbours):
+            for other in filter(None, equally_close):
+                self._rank.setdefault(other, len(self._rank))
+        # The very closest is sent in any case, so that both sides of a likely conflict get the verdict.
+        very_closest = {others[0] for others in neighbours if others}
+        self._left_out = set(call.lines) | (set(call.judged_later) - very_closest)
+
+    @staticmethod
+    def _neighbours(advisor: Advisor, line: Line) -> list[Line]:
+        return [other for other in advisor.closest(line) if other is not line]
+
+    def is_close(self, other: Line) -> bool:
+        return other in self._rank
+
+    def closest_first(self, others: Iterable[Line]) -> list[Line]:
+        """Returns those of these records that the call needs, the closest first."""
+        needed = [other for other in others if other not in self._left_out]
+        return sorted(needed, key=lambda other: self._rank.get(other, len(self._rank)))
 
 
 def _cited(advisor: Advisor, cites: Sequence[Cite]) -> Iterator[Record]:
-    """The lines around each cited one, and then the start of each file that is cited as a whole."""
+    """Yields the lines around the cited ones, and then the start of some files that are cited as a whole."""
     texts = advisor.shown_lines({cite.path for cite in cites if cite.path})
-    places = dict.fromkeys((cite.path, cite.line or 0, cite.end or 0) for cite in cites if cite.path)
-    for path, line, end in sorted(places, key=lambda place: not place[1]):
-        first = max(1, line - _CONTEXT_LINES)
-        last = min(max(line, end, first + _CONTEXT_LINES) + _CONTEXT_LINES, first + _MOST_LINES)
-        if lines := texts[path][first - 1 : last]:
-            masked_lines = mask("\n".join(lines)).split("\n")  # before the cut, which could halve a secret
-            text = "\n".join(shortened(one, _LONGEST_LINE) for one in masked_lines)
+    around: dict[str, set[int]] = {}
+    starts: dict[str, set[int]] = {}
+    for cite in cites:
+        if not cite.path or not texts[cite.path]:
+            continue
+        if cite.line:
+            around.setdefault(cite.path, set()).update(_numbers_around(cite.line, cite.end or cite.line))
+        elif len(starts) < _MOST_FILE_STARTS:
+            starts[cite.path] = set(_numbers_around(1, 1))
+    for path, numbers in around.items():
+        yield from _excerpts(path, texts[path], numbers)
+    for path, numbers in starts.items():
+        yield from _excerpts(path, texts[path], numbers - around.get(path, set()))
+
+
+def _numbers_around(line: int, end: int) -> range:
+    first = max(1, line - _CONTEXT_LINES)
+    last = max(line, end, first + _CONTEXT_LINES) + _CONTEXT_LINES
+    return range(first, min(last, first + _MOST_LINES) + 1)
+
+
+def _excerpts(path: str, lines: Sequence[str], numbers: set[int]) -> Iterator[Record]:
+    """Yields each unbroken run of the lines with these numbers, so that no line is sent twice."""
+    firsts = sorted(number for number in numbers if number - 1 not in numbers)
+    lasts = sorted(number for number in numbers if number + 1 not in numbers)
+    for first, last in zip(firsts, lasts, strict=True):
+        if first <= len(lines):
+            whole = mask("\n".join(lines[first - 1 : last]))  # before the cut, which could halve a secret
+            text = "\n".join(shortened(line, _LONGEST_LINE) for line in whole.split("\n"))
             yield {"path": path, "first_line": first, "text": text}

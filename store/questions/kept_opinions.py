@@ -1,52 +1,91 @@
-"""The opinions that agents have given, each under a hash of what was judged."""
+"""The file of the opinions that agents have given, each under a hash of what was judged."""
 
-from collections.abc import Container, Mapping
+from collections.abc import Container
 from contextlib import suppress
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 from proposals_tui.model.advice.opinion import Judgement, Opinion, Quote
 from proposals_tui.model.records.jsonline import Record
 from proposals_tui.store.disk.private_file import PrivateFile, signature_of
 from proposals_tui.store.errors import explained
 
-Kept = dict[str, tuple[str, Opinion]]  # by the record's id
+
+class Kept(NamedTuple):
+    basis: str
+    opinion: Opinion
 
 
 class KeptOpinions:
+    """Release 1.2 refuses an entry with a key that it does not know, and would take a glob for a path.
+
+    So the entries under `opinions` have neither cues nor globs. Those are under `triggers`, by id.
+    """
+
     def __init__(self, root: Path) -> None:
         self._file = PrivateFile(root, "opinions.json")
         self._signature: list[int] = []
-        self._kept: Kept = {}
+        self._kept: dict[str, Kept] = {}
 
-    def read(self) -> Kept:
-        """The same object until the file changes. A damaged entry is left out."""
-        if (signature := signature_of(self._file.path)) != self._signature:
-            self._signature, self._kept = signature, _parsed(self._file.read())
+    def read(self) -> dict[str, Kept]:
+        """Returns the opinions by the id of their record. A damaged entry is left out."""
+        signature = signature_of(self._file.path)
+        if signature != self._signature:
+            self._signature = signature
+            self._kept = _parsed(self._file.read())
         return self._kept
 
-    def keep(self, new: Kept, ids: Container[str]) -> None:
-        """Add these, and drop those whose record is not among `ids`."""
+    def keep(self, new: dict[str, Kept], ids: Container[str]) -> None:
+        """Adds these opinions, and drops those whose record is not among `ids`."""
 
         def change(content: Record) -> Record | None:
             old = _parsed(content)
             kept = {id_: entry for id_, entry in (old | new).items() if id_ in ids}
-            entries = [one._asdict() | one.to_json() | {"basis": basis} for basis, one in kept.values()]
-            return None if kept == old else {"opinions": entries}
+            if kept == old:
+                return None
+            return _content_of(kept)
 
         if new or self.read():
             with explained(f"keep the opinions in {self._file.path}"):
                 self._file.update(change)
 
 
-def _parsed(content: Mapping[str, Any]) -> Kept:
-    kept, entries = {}, content.get("opinions")
-    for entry in entries if isinstance(entries, list) else ():
-        with suppress(TypeError, ValueError, AttributeError, KeyError):
-            basis, quote = entry.pop("basis"), entry["quote"] and Quote(**entry["quote"])
-            one = Opinion(**entry | {"verdict": Judgement(entry["verdict"]), "quote": quote})
-            texts = [one.id, one.reason, one.agent, one.other or "", one.lead or "", *one.paths]
-            texts += [quote.path, quote.text] if quote else []
-            if all(isinstance(text, str) for text in texts) and (not quote or isinstance(quote.line, int)):
-                kept[one.id] = basis, one
+def _content_of(kept: dict[str, Kept]) -> Record:
+    entries = []
+    triggers = {}
+    for basis, opinion in kept.values():
+        entry = opinion._asdict() | opinion.to_json() | {"basis": basis, "paths": opinion.triggers.paths}
+        del entry["cues"]
+        entries.append(entry)
+        if opinion.cues is not None:
+            triggers[opinion.id] = {"paths": opinion.paths, "cues": opinion.cues}
+    return {"opinions": entries, "triggers": triggers}
+
+
+def _parsed(content: Record) -> dict[str, Kept]:
+    entries, triggers = content.get("opinions"), content.get("triggers")
+    if not isinstance(entries, list):
+        return {}
+    if not isinstance(triggers, dict):
+        triggers = {}
+    kept = {}
+    for entry in entries:
+        with suppress(TypeError, ValueError, AttributeError, KeyError, OverflowError):
+            basis = entry.pop("basis")
+            opinion = _opinion_from(entry | triggers.get(entry["id"], {}))
+            kept[opinion.id] = Kept(basis, opinion)
     return kept
+
+
+def _opinion_from(entry: dict[str, Any]) -> Opinion:
+    """Returns the opinion of an entry. Raises TypeError, ValueError or KeyError if that is damaged."""
+    opinion = Opinion(**entry)._replace(verdict=Judgement(entry["verdict"]), quote=None)
+    texts = [opinion.id, opinion.reason, opinion.agent, opinion.other or "", opinion.lead or ""]
+    texts += opinion.paths + (opinion.cues or [])
+    if entry["quote"]:
+        quote = Quote(**entry["quote"])
+        opinion = opinion._replace(quote=quote._replace(line=int(quote.line)))
+        texts += [quote.path, quote.text]
+    if not all(isinstance(text, str) for text in texts):
+        raise TypeError("a text is not a string")
+    return opinion

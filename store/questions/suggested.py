@@ -1,50 +1,50 @@
 """Checking the paths, globs and cues that an agent suggests."""
 
+import os
 from collections.abc import Iterable
 from functools import lru_cache
-from pathlib import PurePosixPath
-
-from pathspec import GitIgnoreSpec
+from itertools import islice
+from pathlib import Path, PurePosixPath
 
 from proposals_tui.model.advice.safety.secrets import mask
+from proposals_tui.model.lessons.globs import Glob
 from proposals_tui.model.records.limits import LONGEST_PATH, MOST_GLOBS, MOST_PATHS
 from proposals_tui.model.records.text import strip_hidden
 from proposals_tui.model.records.triggers import Triggers, trigger_faults
 
 _MOST_LOOKED_AT = 2 * (MOST_PATHS + MOST_GLOBS)
+_MOST_MATCHES_TRIED = 20
 
 
-def usable_triggers(places: Iterable[str], cues: Iterable[str], files: frozenset[str]) -> Triggers:
+def usable_triggers(
+    places: Iterable[str], cues: Iterable[str], root: Path, files: frozenset[str]
+) -> Triggers:
     """Returns those that a record may hold, within the limits. The others are dropped.
 
     `places` are paths and globs, and each must name at least one of the project's `files`.
     """
-    spelled = [_spelled(place, files) for place in list(places)[:_MOST_LOOKED_AT]]
-    tidied = [" ".join(cue.split()) for cue in list(cues)[:_MOST_LOOKED_AT]]
+    spelled = [place.strip().removeprefix("./").rstrip("/") for place in list(places)[:_MOST_LOOKED_AT]]
+    tidied = [" ".join(cue.replace(",", " ").split()) for cue in list(cues)[:_MOST_LOOKED_AT]]
     given = Triggers.typed(filter(_is_harmless, spelled), filter(_is_harmless, tidied))
     valid = Triggers(
         [path for path in given.paths if len(path) <= LONGEST_PATH],
         [glob for glob in given.globs if not trigger_faults({"file_globs": [glob]})],
         [cue for cue in given.cues if not trigger_faults({"cues": [cue]})],
     )
-    return Triggers([], [], []).topped_up(still_there(valid, files))
+    return Triggers([], [], []).topped_up(still_there(valid, root, files))
 
 
-def still_there(triggers: Triggers, files: frozenset[str]) -> Triggers:
+def still_there(triggers: Triggers, root: Path, files: frozenset[str]) -> Triggers:
     """Returns the triggers without the paths and globs that name none of these files."""
+
+    def is_on_disk(path: str) -> bool:
+        return os.path.exists(root / path)  # git lists a deleted file until the deletion is staged
+
     return Triggers(
-        [path for path in triggers.paths if path in _files_and_folders(files)],
-        [glob for glob in triggers.globs if _matches_any(glob, files)],
+        [path for path in triggers.paths if path in _files_and_folders(files) and is_on_disk(path)],
+        [glob for glob in triggers.globs if any(map(is_on_disk, _first_matches(glob, files)))],
         triggers.cues,
     )
-
-
-def _spelled(place: str, files: frozenset[str]) -> str:
-    """Returns a place as a record holds it. A real name with brackets, as in `app/[id]`, becomes a glob."""
-    place = place.strip().removeprefix("./").rstrip("/")
-    if place in _files_and_folders(files):
-        return place.replace("[", "[[]")
-    return place
 
 
 def _is_harmless(text: str) -> bool:
@@ -59,9 +59,9 @@ def _files_and_folders(files: frozenset[str]) -> frozenset[str]:
     return (files | folders | above) - {"", "."}
 
 
-def _matches_any(glob: str, files: frozenset[str]) -> bool:
-    try:
-        spec = GitIgnoreSpec.from_lines([glob])
-    except ValueError:
-        return False
-    return any(map(spec.match_file, files))
+@lru_cache(maxsize=1024)
+def _first_matches(glob: str, files: frozenset[str]) -> list[str]:
+    pattern = Glob(glob)
+    if pattern.excludes:  # it could take files away from the globs that a record has
+        return []
+    return list(islice(filter(pattern.matches, files), _MOST_MATCHES_TRIED))

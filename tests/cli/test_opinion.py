@@ -1,6 +1,7 @@
 """The second opinion, with a script in the agent's place."""
 
 import json
+import re
 import signal
 import subprocess
 import time
@@ -59,7 +60,8 @@ def test_the_prompt_holds_what_is_needed_and_nothing_private(repo, judge):
     prompt = repo.run("opinion", "a", "--dry-run").out
     for wanted in ("about-old", "about-b", "The gateway does that", "return True", '"path":"CLAUDE.md"'):
         assert wanted in prompt
-    for private in (TOKEN, "the private line", "private passage", "about-lapsed"):
+    assert '{"folder":"src","files":["limit.py"]}' in prompt
+    for private in (TOKEN, "CLAUDE.local.md", "the private line", "private passage", "about-lapsed"):
         assert private not in prompt
     assert not judge.prompts
 
@@ -88,9 +90,16 @@ def test_of_a_large_store_the_closest_learnings_are_sent(repo):
             {"paths": ["./src/limit.py", "src/", "gone.py", "/etc", "private.txt"]},
             {"paths": ["src/limit.py", "src"]},
         ),
+        ({"paths": ["src/*.{py,rs}", "*.go", "!src/*", "../*/src/*"]}, {"paths": ["src/*.py"]}),
+        (
+            {"cues": ["rate\n limit", "rate limit", "", "?", "x" * 61, TOKEN, "hid\u200bden", *"bcdefghi"]},
+            {"cues": ["rate limit", *"bcdefgh"]},
+        ),
+        ({"cues": None, "paths": None}, {}),
         ({"reason": f"It\nleaks\u200b {TOKEN}"}, {"reason": "It leaks <redacted>"}),
         ({"lead": "word " * 40}, {"lead": None}),
         ({"other": "CLAUDE.md:1"}, {"other": "CLAUDE.md"}),
+        ({"other": "./src/limit.py#L2-L3"}, {"other": "src/limit.py"}),
     ],
 )
 def test_the_answer_is_checked(repo, judge, given, checked):
@@ -101,7 +110,15 @@ def test_the_answer_is_checked(repo, judge, given, checked):
 
 
 @pytest.mark.parametrize(
-    "bad", [{"verdict": "great"}, {"verdict": "repeats"}, {"other": "nobody"}, {"other": "b"}, {"id": "x"}]
+    "bad",
+    [
+        {"verdict": "great"},
+        {"verdict": "repeats"},
+        {"other": "nobody"},
+        {"other": "b"},
+        {"other": "../judge/replies"},
+        {"id": "x"},
+    ],
 )
 def test_a_fault_is_named_in_one_retry_and_costs_no_other_record(repo, judge, bad):
     judge.replies([opinion("a"), opinion("b") | bad])
@@ -184,6 +201,37 @@ def test_when_an_opinion_goes_stale(repo, judge, change, stands):
     ask(repo, "a")
     repo.run(*change.split())
     assert bool(current(repo, "a")) == stands
+
+
+def test_any_file_can_be_the_other_until_it_changes(repo, judge):
+    repo.write("skills/pay/SKILL.md", "Never retry a charge.\n")
+    judge.replies([opinion("a", "conflicts", other=f"{repo.root}/skills/pay/SKILL.md")])
+    assert ask(repo, "a")["a"]["other"] == "skills/pay/SKILL.md" and len(judge.prompts) == 1
+    assert "goes against skills/pay/SKILL.md" in repo.run("show", "a").out
+    repo.write("skills/pay/SKILL.md", "Retry a charge once.\n")
+    assert current(repo, "a") is None
+
+
+def test_without_the_host_a_lead_need_not_fit_its_cut(repo, judge):
+    (repo.metrics / "sessions.jsonl").unlink()
+    repo.run("connect", "codex")
+    lead = "word " * 40 + "end."
+    judge.replies([opinion("a", lead=lead)])
+    assert ask(repo, "a")["a"]["lead"] == lead
+    assert "read no further" not in judge.prompts[0] and '"room"' not in judge.prompts[0]
+    repo.state()
+    assert ask(repo, "a", "--again")["a"]["lead"] is None
+    assert "read no further" in judge.prompts[1] and '"room"' in judge.prompts[1]
+
+
+def test_a_large_store_takes_few_calls_and_each_pair_meets_in_one(repo):
+    names = [f"n{n}" for n in range(130)]
+    repo.learnings.write(*map(learning, names))
+    prompts = repo.run("opinion", "--learnings", "--dry-run").out.split("\n# Data\n")[1:]
+    judged = [re.findall(r'^{"id":"(n\d+)".*"evidence"', prompt, re.M) for prompt in prompts]
+    sent = [set(re.findall(r'^{"id":"(n\d+)"', prompt, re.M)) for prompt in prompts]
+    assert judged == [names[:44], names[44:88], names[88:]]
+    assert sent[1] >= set(names[:88]) and sent[2] == set(names) and len(sent[0]) <= 88
 
 
 def test_a_quote_goes_when_the_file_loses_it(repo, judge):

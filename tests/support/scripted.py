@@ -29,7 +29,14 @@ time.sleep(300)
 
 
 def opinion(id_, verdict="sound", **fields):
-    empty = {"other": None, "reason": f"Reason for {id_}.", "quote": None, "lead": None, "paths": []}
+    empty = {
+        "other": None,
+        "reason": f"Reason for {id_}.",
+        "quote": None,
+        "lead": None,
+        "paths": [],
+        "cues": [],
+    }
     return {"id": id_, "verdict": verdict} | empty | fields
 
 

@@ -1,0 +1,24 @@
+"""tie: adding the triggers that opinions suggest."""
+
+from typing import Any
+
+import click
+
+from proposals_tui.cli import options
+from proposals_tui.cli.opinion import Selection, learnings_option
+from proposals_tui.cli.output import report
+
+
+@click.command("tie")
+@options.selection
+@learnings_option
+@options.changes
+def tie_command(dry_run: bool, as_json: bool, **given: Any) -> None:
+    """Add the paths, globs and cues that each opinion suggests."""
+    selection = Selection(**given)
+    project = options.open_project()
+    snapshot = project.files.begin(dry_run)
+    lines, unknown = selection.records_in(snapshot)
+    result = project.tying().tie(snapshot, lines, dry_run=dry_run)
+    result.skipped += unknown
+    report(result, as_json)

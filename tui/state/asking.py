@@ -14,7 +14,10 @@ class AskingProcess(ChildCommand):
     def __init__(self, opened: OpenProject, agent: str | list[str], lines: Sequence[Line]) -> None:
         self.lines = lines
         self.name = name_of(agent)
+        self.next_step = ""  # told once the agent has suggested any triggers
         arguments = ["opinion"]
+        if opened.project.advice.opinions.on_each(opened.snapshot, lines):
+            arguments.append("--again")  # they are asked for the cues that their opinions lack
         if isinstance(agent, str):
             arguments += ["--agent", agent]
         arguments += ["--", *(line.id for line in lines)]
@@ -28,12 +31,14 @@ class AskingProcess(ChildCommand):
 
     def _found(self) -> str:
         """Returns a sentence on how many of the records the agent doubts, if it has judged any."""
-        advisor = self.opened.project.advice
-        opinions = [advisor.opinion(self.opened.snapshot, line) for line in self.lines]
-        doubts = [opinion.doubts for opinion in opinions if opinion]
+        opinions = self.opened.project.advice.opinions.on_each(self.opened.snapshot, self.lines)
+        doubts = [opinion.doubts for opinion in opinions.values()]
         if not doubts:
             return ""
-        return f"{self.name} doubts {sum(doubts) or 'none'} of {len(doubts)}."
+        found = f"{self.name} doubts {sum(doubts) or 'none'} of {len(doubts)}."
+        if self.next_step and self.opened.project.tying().additions(self.opened.snapshot, self.lines):
+            return f"{found} {self.next_step}"
+        return found
 
     def _failure(self) -> str:
         """Returns a sentence on why the command did not finish its work, if it did not."""

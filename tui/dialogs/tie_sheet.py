@@ -1,0 +1,81 @@
+"""The triggers that opinions suggest for many records, shown before they are added."""
+
+from collections.abc import Iterable, Mapping
+
+from rich.text import Text
+
+from proposals_tui.model.advice.opinion import Opinion, in_words
+from proposals_tui.model.advice.safety.secrets import mask
+from proposals_tui.model.records.line import Line
+from proposals_tui.model.records.text import counted
+from proposals_tui.model.records.triggers import Triggers
+from proposals_tui.tui.dialogs.dialog import Handler, TextDialog
+from proposals_tui.tui.input.commands import Command
+from proposals_tui.tui.state.context import Context
+from proposals_tui.tui.state.replies import Request
+from proposals_tui.tui.widgets import signs
+from proposals_tui.tui.widgets.drawing import Prose, Sheet, cell
+
+_LONGEST_HEADLINE = 1000  # no row shows more, and masking a long text is slow
+
+
+class TieSheet(TextDialog):
+    """Enter carries out `tie`. `ask` asks the agent about the `unasked` other records."""
+
+    def __init__(
+        self,
+        context: Context,
+        additions: Mapping[Line, Triggers],
+        opinions: Mapping[Line, Opinion],
+        tie: Request,
+        *,
+        unasked: int,
+        ask: Handler,
+    ) -> None:
+        super().__init__(context, f"Tie {counted(len(additions), 'lesson')} to files and cues")
+        self._additions = additions
+        self._opinions = opinions
+        self._tie = tie
+        self._unasked = unasked
+        self._ask = ask
+        self._sheets: dict[int, Sheet] = {}  # by width, since wrapping hundreds of lessons takes a while
+
+    def sheet(self, width: int) -> Sheet:
+        if width not in self._sheets:
+            prose = Prose(width)
+            self._introduce(prose)
+            for line, triggers in self._additions.items():
+                self._describe(prose, line, triggers)
+            self._sheets[width] = Sheet.of(prose.lines)
+        return self._sheets[width]
+
+    def _introduce(self, prose: Prose) -> None:
+        prose.add("These are added, as one undo. No text changes.", "muted")
+        for_any_task = [one for one in self._opinions.values() if one.cues is not None and not one.triggers]
+        if for_any_task:
+            prose.add(f"Suggested for any task, and left as they are: {len(for_any_task):,}.", "muted")
+        if self._unasked:
+            key = self.context.key(Command.OPINION)
+            prose.add(f"Not yet asked for cues: {self._unasked:,}. {key} asks first.", "warn")
+        prose.gap()
+
+    def _describe(self, prose: Prose, line: Line, triggers: Triggers) -> None:
+        sign = signs.DOUBTED if self._opinions[line].doubts else signs.SOUND
+        text = mask((line.insight or line.headline)[:_LONGEST_HEADLINE])
+        prose.lines.append(Text.assemble(sign.glyph, " ", cell(text, prose.width - 2)))
+        prose.add(in_words(triggers), "accent", prefix=Text("  "))
+
+    def hints(self) -> Iterable[tuple[str, str]]:
+        yield "Enter", "tie them"
+        if self._unasked:
+            yield self.context.key(Command.OPINION), "ask first"
+        yield from super().hints()
+
+    def keys(self) -> Mapping[str, Handler]:
+        return {"enter": lambda: self.close(self._tie)}
+
+    def handlers(self) -> Mapping[Command, Handler]:
+        handlers = dict(super().handlers())
+        if self._unasked:
+            handlers[Command.OPINION] = lambda: self.close(self._ask)
+        return handlers

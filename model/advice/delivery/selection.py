@@ -24,6 +24,7 @@ _INDEXED_SEGMENTS = 3
 
 class Tier(StrEnum):
     FILES = "files"
+    CUES = "cues"
     GENERAL = "general"
 
 

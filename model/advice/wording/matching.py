@@ -15,6 +15,9 @@ SIMILAR = 0.30
 HAN = "\u3400-\u9fff\uf900-\ufaff"
 # Thai and Lao, Myanmar, Khmer, kana and Han: the scripts that put no spaces between words.
 UNSPACED = "\u0e00-\u0eff\u1000-\u109f\u1780-\u17ff\u3040-\u30ff" + HAN
+# Korean has spaces, but attaches its particles to the words.
+_HANGUL_FIRST, _HANGUL_LAST = "\uac00", "\ud7a3"
+_HANGUL = f"{_HANGUL_FIRST}-{_HANGUL_LAST}"
 _GRAM = 4
 _CAMEL_HUMP = re.compile(r"(?=[A-Z])(?<=[a-z0-9])")
 _ASCII_SEPARATORS = {code: " " for code in range(128) if not chr(code).isalnum()}
@@ -29,7 +32,7 @@ _IMAGINED_TEXTS = 10
 
 @cache
 def _word_pattern() -> re.Pattern[str]:
-    return re.compile(rf"[{UNSPACED}]+|[^\W_{UNSPACED}]+")
+    return re.compile(rf"[{UNSPACED}]+|[{_HANGUL}]+|[^\W_{UNSPACED}{_HANGUL}]+")
 
 
 def is_unspaced(character: str) -> bool:
@@ -41,13 +44,18 @@ def is_unspaced(character: str) -> bool:
 
 @lru_cache(maxsize=30_000)
 def _grams_of_word(word: str) -> tuple[str, ...]:
-    """Returns a word's overlapping runs of four characters, or of two in a script without spaces."""
+    """Returns a word's overlapping runs of four characters, or of two in Korean and unspaced scripts."""
+    if _HANGUL_FIRST <= word[0] <= _HANGUL_LAST:
+        return tuple(map(intern, _pairs(word)))
     if is_unspaced(word[0]):
         # A run holds many words. Most are two characters long, and a Han character has a meaning alone.
-        pairs = [word[at : at + 2] for at in range(max(1, len(word) - 1))]
-        return tuple(map(intern, pairs + [character for character in word if character >= HAN[0]]))
+        return tuple(map(intern, _pairs(word) + [character for character in word if character >= HAN[0]]))
     padded = f" {word} "
     return tuple([intern(padded[at : at + _GRAM]) for at in range(max(1, len(padded) - _GRAM + 1))])
+
+
+def _pairs(word: str) -> list[str]:
+    return [word[at : at + 2] for at in range(max(1, len(word) - 1))]
 
 
 @lru_cache(maxsize=30_000)
@@ -113,3 +121,11 @@ class TextIndex:
         (left, left_length), (right, right_length) = self._vector(one), self._vector(other)
         shared = fsum([left[gram] * right[gram] for gram in left.keys() & right.keys()])
         return shared / (left_length * right_length)
+
+    def share_held(self, query: str, text: str) -> float:
+        """Returns how much of the query the text holds, from 0 to 1. A rare gram counts for more."""
+        asked = self._vector(query).weights
+        if not asked:
+            return 0.0
+        held = asked.keys() & self._vector(text).weights.keys()
+        return fsum([asked[gram] for gram in held]) / fsum(asked.values())

@@ -1,0 +1,1 @@
+"""Having the user's own agent find lessons in notes, or in what the person has typed to an agent."""

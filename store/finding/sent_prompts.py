@@ -1,0 +1,49 @@
+"""Which past prompts an agent has already read, so that each is sent only once."""
+
+from collections.abc import Iterable
+from typing import Any
+
+from proposals_tui.model.files.action import Action
+from proposals_tui.store.disk.private_file import PrivateFile
+from proposals_tui.store.facade.workspace import Workspace
+
+
+class SentPrompts:
+    """Holds, for each run, the hashes of its prompts and the ids of the proposals that it gave.
+
+    A run whose proposals were never queued, or were all taken back by an undo, does not count.
+    """
+
+    def __init__(self, files: Workspace) -> None:
+        self._journal = files.journal
+        self._file = PrivateFile(files.root, "sent_prompts.json")
+
+    def keys(self) -> set[str]:
+        """Returns the hashes of the prompts that need not be sent again."""
+        runs = self._runs_that_count(self._file.read())
+        return {key for run in runs for key in _strings(run.get("prompts"))}
+
+    def add(self, keys: Iterable[str], proposal_ids: list[str]) -> None:
+        """Notes a run, and forgets those that no longer count."""
+        run = {"prompts": sorted(keys), "proposals": proposal_ids}
+        self._file.update(lambda content: {"runs": [*self._runs_that_count(content), run]})
+
+    def _runs_that_count(self, content: dict[str, Any]) -> list[dict[str, Any]]:
+        runs = content.get("runs")
+        if not isinstance(runs, list):
+            return []
+        changes = self._journal.readable()
+        imported = {one.id for one in changes if one.stands and one.change.action is Action.IMPORT}
+        counting = []
+        for run in runs:
+            if isinstance(run, dict):
+                proposal_ids = _strings(run.get("proposals"))
+                if not proposal_ids or imported.intersection(proposal_ids):
+                    counting.append(run)
+        return counting
+
+
+def _strings(value: object) -> list[str]:
+    if not isinstance(value, list):
+        return []
+    return [item for item in value if isinstance(item, str)]

@@ -1,0 +1,58 @@
+"""The interface of what lessons are found in. Its two cases are in notes.py and past_prompts.py."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Mapping, Sequence, Set
+from math import ceil
+from typing import ClassVar
+
+from proposals_tui.model.records.jsonline import Record
+from proposals_tui.model.records.line import Line
+from proposals_tui.model.records.text import counted
+from proposals_tui.model.result import Result
+from proposals_tui.store.finding.pieces import Piece
+from proposals_tui.store.finding.quotes import Quote
+
+ALSO_SENT = (
+    "It is also sent the project's lessons, the discarded ones and your instruction files, so that it "
+    "repeats none. Secrets are masked. It runs on your own account, and can read files but not change them."
+)
+
+
+class Source(ABC):
+    """Texts for an agent to read. Making one reads files, but sends nothing."""
+
+    noun: ClassVar[str]  # for one piece
+    task_file: ClassVar[str]  # beside this module. It tells the agent what to look for
+    heading: ClassVar[str]  # of the section that holds the pieces
+    room: ClassVar[int]  # in bytes, for the pieces of one call
+    is_private: ClassVar[bool]  # whether its wording must stay out of the shared files
+
+    pieces: list[Piece]
+    said: Result  # what was left out, and why
+
+    @property
+    def amount(self) -> str:
+        """Returns how much there is to send, as in "152 prompts (137 kB)"."""
+        size = sum(piece.size for piece in self.pieces)
+        return f"{counted(len(self.pieces), self.noun)} ({ceil(size / 1000):,} kB)"
+
+    @property
+    def least_calls(self) -> int:
+        """Returns how many calls it takes at least to send it all."""
+        return ceil(sum(piece.size for piece in self.pieces) / self.room)
+
+    @abstractmethod
+    def row(self, piece: Piece) -> Record:
+        """Returns a piece as the agent is sent it."""
+
+    @abstractmethod
+    def evidence(self, quotes: Sequence[Quote]) -> str:
+        """Returns the evidence of a lesson that rests on these quotes."""
+
+    def globs_at(self, quote: Quote) -> list[str]:
+        """Returns the files that the quoted text's author has tied it to."""
+        return []
+
+    @abstractmethod
+    def remember(self, read: Set[str], lessons: Mapping[Line, Sequence[Quote]]) -> None:
+        """Keeps what later runs need, given the keys of the pieces that were read. May raise OSError."""

@@ -188,7 +188,7 @@ def strip(page: Page[Any], width: int) -> list[Text]:
     asking = page.context.asking
     if asking:
         seconds = time.monotonic() - asking.began
-        doing = f"{asking.name} is reading {counted(len(asking.lines), 'lesson')}… {seconds:.0f} s"
+        doing = f"{asking.doing}… {seconds:.0f} s"
         stop_key = page.context.key(Command.OPINION)
         notices.append(safe(f"{signs.DOUBTED.glyph[0]} {doing} · {stop_key} stops", "accent"))
     return lines + [Text.assemble(" ", padded(notice, width - 1)) for notice in notices]

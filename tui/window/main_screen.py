@@ -19,7 +19,6 @@ from proposals_tui.tui.input.commands import Command, Place
 from proposals_tui.tui.pages.exporting import export_menu
 from proposals_tui.tui.pages.page import Page
 from proposals_tui.tui.pages.registry import page_class
-from proposals_tui.tui.pages.setting_up import set_up
 from proposals_tui.tui.state.context import Context
 from proposals_tui.tui.state.replies import Message, Request
 from proposals_tui.tui.widgets import lesson
@@ -183,8 +182,8 @@ class MainScreen(Screen[None]):
             Command.SCROLL_DOWN: partial(self._detail.scroll_half_page, 1),
             Command.SCROLL_UP: partial(self._detail.scroll_half_page, -1),
             Command.ZOOM: self._zoom,
-            Command.SET_UP: partial(set_up, self.context),
             Command.EXPORT: partial(export_menu, self.context),
+            Command.SET_UP: self._set_up,
             Command.SEARCH: self._open_search,
             Command.HELP: lambda: Help(self.context, self.page.place),
             Command.PALETTE: self._palette,
@@ -198,6 +197,11 @@ class MainScreen(Screen[None]):
         if command not in (Command.SCROLL_DOWN, Command.SCROLL_UP):
             self.context.message = Message()
         return self.handlers()[command](*arguments)
+
+    def _set_up(self) -> Reply:
+        from proposals_tui.tui.pages.setting_up import SettingUp  # the first frame goes without it
+
+        return SettingUp(self.context).menu()
 
     def _toggle_problems(self) -> None:
         if self.page.place is Place.PROBLEMS:

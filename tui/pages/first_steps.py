@@ -2,7 +2,6 @@
 
 from rich.text import Text
 
-from proposals_tui.model.files.table import FILE_NAMES, Role
 from proposals_tui.model.records.text import listed
 from proposals_tui.store.agents.known import AGENT_NAMES, agent_named
 from proposals_tui.store.host.presence import has_host
@@ -24,7 +23,6 @@ def describe_empty_queue(context: Context, prose: Prose) -> None:
     else:
         prose.add("Nothing to review yet.", "title")
         _list_steps(context, prose)
-    prose.section("Looked in", [str(project.root / FILE_NAMES[Role.QUEUE])])
 
 
 def _describe_no_project(context: Context, prose: Prose) -> None:

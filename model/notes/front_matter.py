@@ -51,11 +51,11 @@ class FrontMatter:
             return []
         return [glob for glob in globs if glob not in ("", "null", "~")]
 
-    def other_fields(self) -> str:
-        """Returns the fields that import has no use of its own for, as “key: value; key: value”."""
-        used = ("name", "title", "description", "type", "node_type", "originSessionId", "alwaysApply")
-        keys = [key for key in self.fields if key not in used and key not in _GLOB_KEYS]
-        return "; ".join(f"{key}: {self.text(key)}" for key in keys if self.text(key))
+    def other_fields(self, shown: tuple[str, ...] = ("name", "title", "description")) -> str:
+        """Returns as “key: value; key: value” the fields that the caller does not show in another way."""
+        left_out = (*shown, *_GLOB_KEYS, "alwaysApply", "type", "node_type", "originSessionId")
+        keys = [key for key in self.fields if key not in left_out and self.text(key)]
+        return "; ".join(f"{key}: {self.text(key)}" for key in keys)
 
 
 def read_front_matter(lines: list[str]) -> tuple[FrontMatter | None, int]:

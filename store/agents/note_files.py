@@ -13,8 +13,8 @@ from proposals_tui.model.result import Result, Skipped
 from proposals_tui.store.agents.memory import memory_folders
 from proposals_tui.store.disk.paths import require_regular
 from proposals_tui.store.errors import explain
-from proposals_tui.store.repository.git import git
-from proposals_tui.store.repository.ignored import IgnoreFiles, ignored_among
+from proposals_tui.store.repository.git import git, split_nul
+from proposals_tui.store.repository.ignored import IgnoreFiles
 
 LARGEST_FILE = 1_000_000  # bytes
 DEEPEST_FOLDER = 20  # levels below the folder that was named
@@ -71,7 +71,7 @@ class NoteFiles:
         for _level in range(DEEPEST_FOLDER + 1):
             entries = self._entries(top, folders)
             if heed_git:
-                ignored += sorted(ignored_among(top, entries, ask_git=True))
+                ignored += _ignored_in(top, list(entries))
             folders = []
             for name in sorted(entries.keys() - ignored):
                 path = entries[name]
@@ -159,11 +159,23 @@ def _is_ignored(folder: Path) -> bool:
     """Returns whether git ignores the folder itself. Whoever names such a folder wants what is in it."""
     if os.path.lexists(folder / ".git"):
         return False
-    # With a final slash, git would take the rule `notes/*` to match the folder `notes/` itself.
-    answer = git(folder.parent, "check-ignore", "--no-index", f"./{folder.name}", fine=(0, 1))
-    if answer is None:
-        return IgnoreFiles(folder.parent).ignores(f"{folder.name}/")
-    return bool(answer)
+    return bool(_ignored_in(folder.parent, [f"{folder.name}/"], tracked_too=True))
+
+
+def _ignored_in(top: Path, names: list[str], tracked_too: bool = False) -> list[str]:
+    """Returns the names that git ignores. With `tracked_too`, the rules count even for what is committed."""
+    if not names:
+        return []
+    # With its slash, git would take the rule `notes/*` to match the folder `notes/` itself.
+    asked = {f"./{name.removesuffix('/')}": name for name in names}
+    options = ["--no-index"] if tracked_too else []
+    stdin = b"".join(os.fsencode(path) + b"\0" for path in asked)
+    answer = git(top, "check-ignore", *options, "--stdin", "-z", stdin=stdin, fine=(0, 1))
+    if answer is not None:
+        return sorted(asked[path] for path in split_nul(answer))
+    if not tracked_too:  # git refuses to look in its index for a path in a submodule
+        return _ignored_in(top, names, tracked_too=True)
+    return sorted(filter(IgnoreFiles(top).ignores, names))
 
 
 def _read_text(file: Path) -> str:

@@ -5,17 +5,18 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import NamedTuple
 
-from proposals_tui.model.actions.intake import already_held, import_note, is_known
+from proposals_tui.model.actions.intake import import_note
 from proposals_tui.model.advice.cited.citations import cited_paths
 from proposals_tui.model.files.snapshot import Snapshot
+from proposals_tui.model.notes.links import is_pointed_to
 from proposals_tui.model.records.editing import with_fields
 from proposals_tui.model.records.line import Line
-from proposals_tui.model.records.notes import as_proposal, notes_in
 from proposals_tui.model.records.triggers import without_braces
 from proposals_tui.model.result import Result
 from proposals_tui.store.agents.memory import memory_folders
-from proposals_tui.store.agents.note_files import NoteFiles
+from proposals_tui.store.agents.note_files import NoteFile, NoteFiles
 from proposals_tui.store.errors import StoreError
+from proposals_tui.store.facade.new_notes import NewNotes
 from proposals_tui.store.facade.workspace import Workspace
 
 
@@ -33,55 +34,52 @@ class Importing:
         self._files = files
 
     def new_notes(self, snapshot: Snapshot, paths: Sequence[Path] = ()) -> tuple[list[Line], Result]:
-        """Those that are neither queued nor decided, and what there is to say. By default, Claude's."""
-        now, said = time.time(), Result()
-        found, loaded = dict[str, Line](), []
-        decided = {
-            one.id for one in self._files.journal.readable() if one.stands and one.change.action.decides
-        }
-        for file, source, folder, text, _ in NoteFiles(self._files.root, paths, said):
-            notes, left_out = notes_in(text)
-            said.notes += (
-                [f"Left out of {source}: {left_out}." if notes else f"Left out {source}: {left_out}."]
-                if left_out
-                else []
-            )
-            known = len(found)
-            for note in notes:
-                record, cut = as_proposal(note, source, bool(folder), now)
-                line = Line.of(record)
-                if not (
-                    line.id in decided
-                    or line.id in found
-                    or is_known(snapshot, line)
-                    or already_held(snapshot, line, now)
-                ):
-                    found[line.id] = line
-                    said.notes += [cut] if cut else []
-            if folder and len(found) > known:
-                loaded.append(str(file))
-        said.notes += (
-            [f"Discarding a note does not stop Claude from loading it: {', '.join(loaded)}"] if loaded else []
-        )
-        return list(found.values()), said
+        """Returns the notes that are neither queued nor decided, and a result that says what was left out.
+
+        Without paths, they are those of Claude's memory.
+        """
+        said = Result()
+        files = list(NoteFiles(self._files.root, paths, said))
+        return self._new_among(files, snapshot, said), said
+
+    def _new_among(self, files: list[NoteFile], snapshot: Snapshot, said: Result) -> list[Line]:
+        if not files:
+            return []
+        entries = self._files.journal.readable()
+        decided = [entry.id for entry in entries if entry.stands and entry.change.action.decides]
+        new = NewNotes(snapshot, decided, said, time.time())
+        for file in files:
+            new.add(file)
+        new.finish()
+        return list(new.lines.values())
 
     def run(self, *paths: Path, dry_run: bool = False) -> Result:
-        files = self._files
+        """Queues the new notes at these paths, or else those of Claude's memory, as one undo."""
         self._require_notes(paths)
-        lines, said = self.new_notes(files.begin(dry_run), paths)
-        files.advisor.look_up(lines, search=False)
-        tied = (
-            Line.of(
-                with_fields(
-                    line.record, {"file_paths": cited_paths(line, files.advisor.known_cites(line) or ())}
-                )
-            )
-            for line in lines
-        )
-        result = files.apply(import_note, tied, dry_run) if lines else Result(dry_run=dry_run)
-        result.notes += said.notes if lines else [*said.notes, "There are no new notes."]
+        snapshot = self._files.begin(dry_run)
+        said = Result(dry_run=dry_run)
+        files = list(NoteFiles(self._files.root, paths, said))
+        lines = self._new_among(files, snapshot, said)
+        if not lines:
+            said.notes.append("There are no new notes.")
+            return said
+        self._files.advisor.look_up(lines, search=False)
+        sources = {file.path for file in files}
+        result = self._files.apply(import_note, [self._tied(line, sources) for line in lines], dry_run)
+        result.notes += said.notes
         result.skipped += said.skipped
         return result
+
+    def _tied(self, line: Line, sources: set[Path]) -> Line:
+        """Returns the note tied to the files that it cites, unless they only hold more notes."""
+        if line.globs:  # its author has said where it applies
+            return line
+        text = f"{line.insight} {line.evidence}"
+        paths = []
+        for path in cited_paths(line, self._files.advisor.known_cites(line) or ()):
+            if self._files.root / path not in sources and not is_pointed_to(path, text):
+                paths.append(path)
+        return Line.of(with_fields(line.record, {"file_paths": paths}))
 
     def whole_notes(self, *paths: Path) -> tuple[list[WholeNote], Result]:
         """Returns the files that `run` would read, and a result that says what was left out of them."""

@@ -9,11 +9,13 @@ from rich.cells import cell_len
 from rich.text import Text
 
 from proposals_tui.model.records.line import Line
+from proposals_tui.model.records.notes import row_text
 from proposals_tui.tui.widgets.drawing import Glyph, cell
 
 _BEFORE_THE_TYPE = 10  # the signs and the confidence, with their spaces
 _MEASURED_ROWS = 200
 _LONGEST_TYPE = 26
+_LONGEST_SHORT_TYPE = 12
 # The subject says most, so a type is shortened or left out rather than cut it to less than this.
 _ENOUGH_BESIDE_WHOLE, _ENOUGH_BESIDE_SHORT = 44, 34
 
@@ -24,31 +26,47 @@ class TypeColumn(NamedTuple):
 
 
 def _short(type_name: str) -> str:
-    return type_name if len(type_name) <= 12 else type_name.partition("-")[0]
+    """Returns the first word of a long type."""
+    if len(type_name) <= _LONGEST_SHORT_TYPE:
+        return type_name
+    return type_name.partition("-")[0]
 
 
 def type_column(lines: Iterable[Line], width: int) -> TypeColumn:
+    """Returns the widest column of types that leaves these records enough room in rows of this width."""
     lines = list(islice(lines, _MEASURED_ROWS))
     subject = max((cell_len(line.headline[:_ENOUGH_BESIDE_WHOLE]) for line in lines), default=0)
     types = {line.type for line in lines}
-    for names, enough in ((types, _ENOUGH_BESIDE_WHOLE), (map(_short, types), _ENOUGH_BESIDE_SHORT)):
-        needed = min(_LONGEST_TYPE, max(map(cell_len, names), default=0))
-        if width - _BEFORE_THE_TYPE - needed >= min(subject, enough):
-            return TypeColumn(needed, is_short=names is not types)
+    whole = _column_width(types)
+    if width - _BEFORE_THE_TYPE - whole >= min(subject, _ENOUGH_BESIDE_WHOLE):
+        return TypeColumn(whole)
+    short = _column_width(map(_short, types))
+    if width - _BEFORE_THE_TYPE - short >= min(subject, _ENOUGH_BESIDE_SHORT):
+        return TypeColumn(short, is_short=True)
     return TypeColumn(0)
+
+
+def _column_width(names: Iterable[str]) -> int:
+    return min(_LONGEST_TYPE, max(map(cell_len, names), default=0))
+
+
+def _confidence_style(confidence: float) -> str:
+    if confidence >= 0.8:
+        return "good"
+    if confidence >= 0.6:
+        return ""
+    return "warn"
 
 
 @lru_cache(maxsize=256)
 def record_row(line: Line, state: Glyph, flag: Glyph, is_open: bool, column: TypeColumn, width: int) -> Text:
-    tone = "good" if line.confidence >= 0.8 else "" if line.confidence >= 0.6 else "warn"
-    start = Text.assemble(
-        state,
-        (f" {line.shown_confidence} ", tone if is_open else "muted"),
-        cell(
-            _short(line.type) if column.is_short else line.type, column.width, "type" if is_open else "muted"
-        ),
-        " " if column.width else "",
-        flag,
-        " ",
-    )
-    return start + cell(line.headline, width - start.cell_len, "" if is_open else "muted")
+    """Returns a row of exactly this width. That of a record which is no longer open is muted."""
+    confidence_style = type_style = text_style = "muted"
+    if is_open:
+        confidence_style, type_style, text_style = _confidence_style(line.confidence), "type", ""
+    start = Text.assemble(state, (f" {line.shown_confidence} ", confidence_style))
+    if column.width:
+        type_name = _short(line.type) if column.is_short else line.type
+        start += Text.assemble(cell(type_name, column.width, type_style), " ")
+    start += Text.assemble(flag, " ")
+    return start + cell(row_text(line), width - start.cell_len, text_style)

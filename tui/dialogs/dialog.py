@@ -34,65 +34,83 @@ class Dialog(ModalScreen[None]):
 
     def __init__(self, context: Context, title: str, *, classes: str = "") -> None:
         super().__init__(classes=classes)
-        self.context, self._title = context, title
+        self.context = context
+        self._title = title
         self.pane = Pane(self.sheet, id="body")
         self.is_open = True
 
     @property
     def field(self) -> "Field | None":
-        """Where typing goes, if anywhere."""
+        """Returns the field that takes typing, or None if keys are commands."""
         return None
 
     @property
     def is_ready(self) -> bool:
-        """Until it is, keys wait, so that a burst does what slow keys do. Esc still closes it."""
+        """Tells whether it takes keys yet. Until then all but Esc wait, so a burst acts like slow keys."""
         return True
 
+    @property
+    def up_and_down_keys(self) -> str:
+        """Returns the two keys that move, as a hint names them: "j/k"."""
+        return f"{self.context.key(Command.DOWN)}/{self.context.key(Command.UP)}"
+
     def sheet(self, width: int) -> Sheet:
+        """Returns the lines of the dialog's body, at this width."""
         raise NotImplementedError
 
     def hints(self) -> Iterable[tuple[str, str]]:
+        """Returns each key to name at the bottom, with what it does."""
         return [("Esc", "close")]
 
     def parts(self) -> Iterable[Widget]:
+        """Returns the widgets above the hints, from the top down."""
         return [self.pane]
 
     def compose(self) -> ComposeResult:
-        box = Vertical(
-            *self.parts(), Bar(lambda width: hint_lines(self.hints(), width), id="hints"), id="box"
-        )
+        hints = Bar(lambda width: hint_lines(self.hints(), width), id="hints")
+        box = Vertical(*self.parts(), hints, id="box")
         box.border_title = Content(visible(self._title))
         yield box
 
     def close(self, reply: "Reply | Handler" = None) -> "Reply":
+        """Closes the dialog, and returns the reply. A handler is called for its reply."""
         self.is_open = False
-        return reply() if callable(reply) else reply
+        if callable(reply):
+            return reply()
+        return reply
 
     def keys(self) -> "Mapping[str, Handler]":
-        """The dialog's own keys."""
+        """Returns the handler for each of the dialog's own keys, which no keymap changes."""
         return {}
 
     def handlers(self) -> "Mapping[Command, Handler]":
-        """For the keys of the keymap, and for clicks."""
+        """Returns the handler for each command that a key of the keymap, or a click, may bring."""
         scrolling = {command: partial(self.pane.scroll_by, lines) for command, lines in _SCROLLING.items()}
         return {**scrolling, Command.QUIT: self.close}
 
     async def press(self, key: str) -> "Reply":
-        if handler := {"escape": self.close, **self.keys()}.get(key):
-            return handler()
+        """Acts on a key: as one of its own, or else as typing, or else by the keymap."""
+        own_keys = {"escape": self.close, **self.keys()}
+        if key in own_keys:
+            return own_keys[key]()
         if self.field:
             await type_into(self.field, key)
             self.typed()
-        elif binding := self.context.keymap.find(self.place, key):
+            return None
+        binding = self.context.keymap.find(self.place, key)
+        if binding:
             return self.perform(binding.id)
         return None
 
     def perform(self, command: Command, *arguments: int) -> "Reply":
+        """Calls the command's handler, if the dialog has one, and returns its reply."""
         handler = self.handlers().get(command)
-        return handler(*arguments) if handler else None
+        if not handler:
+            return None
+        return handler(*arguments)
 
     def typed(self) -> None:
-        """The text in the field may have changed."""
+        """Responds to a key that may have changed the text in the field. By default it does nothing."""
 
     def redraw(self) -> None:
         for canvas in self.query(Canvas):
@@ -103,8 +121,7 @@ class TextDialog(Dialog):
     """A dialog that only shows something."""
 
     def hints(self) -> Iterable[tuple[str, str]]:
-        key = self.context.key
-        return [(f"{key(Command.DOWN)}/{key(Command.UP)}", "scroll"), ("Esc", "close")]
+        return [(self.up_and_down_keys, "scroll"), ("Esc", "close")]
 
     def handlers(self) -> "Mapping[Command, Handler]":
         return {

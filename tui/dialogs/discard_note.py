@@ -15,7 +15,8 @@ from proposals_tui.tui.widgets.fields import line_input
 class DiscardNote(Dialog):
     def __init__(self, context: Context, what: str, offered: str, discard: Callable[[str], Reply]) -> None:
         super().__init__(context, "Discard with a note")
-        self._what, self._discard = what, discard
+        self._what = what
+        self._discard = discard
         self._input = line_input("Reason (shown if this is proposed again)", visible(offered))
 
     @property

@@ -18,8 +18,14 @@ _GROUPS = {
     "Most of the time": THE_LOOP,
     "Look closer": (C.PREVIEW, C.ZOOM, C.SCROLL_DOWN, C.SCROLL_UP, C.STATS),
     "Change it": (
-        *(C.EDIT, C.EDIT_OUTSIDE, C.REDACT, C.DISCARD_WITH_NOTE),
-        *(C.CONFIRM, C.CONTRADICT, C.EXTEND, C.RESTORE),
+        C.EDIT,
+        C.EDIT_OUTSIDE,
+        C.REDACT,
+        C.DISCARD_WITH_NOTE,
+        C.CONFIRM,
+        C.CONTRADICT,
+        C.EXTEND,
+        C.RESTORE,
     ),
     "Many at once": (C.MARK, C.MARK_ALL, C.ACCEPT_SHOWN, C.DISCARD_SHOWN, C.DISCARD_BELOW, C.RECOVER),
     "Filter": (C.RAISE_THRESHOLD, C.LOWER_THRESHOLD, C.RESET_THRESHOLD, C.SEARCH, C.TYPE, C.ORDER),
@@ -37,9 +43,11 @@ class Help(TextDialog):
         self._page = place
 
     def _grouped(self) -> Iterable[tuple[str, list[Binding]]]:
+        """Yields the title of each group, with the page's keys in it."""
         rest = {binding.id: binding for binding in self.context.keymap.at(self._page)}
         for title, commands in _GROUPS.items():
-            yield title, [rest.pop(command) for command in commands or list(rest) if command in rest]
+            members = commands or list(rest)
+            yield title, [rest.pop(command) for command in members if command in rest]
 
     def sheet(self, width: int) -> Sheet:
         prose = Prose(width)
@@ -52,7 +60,8 @@ class Help(TextDialog):
                 prose.gap()
                 prose.lines.append(Text(title, "title"))
             for binding in bindings:
-                entry(" ".join(map(key_label, binding.keys)) or f"({binding.id})", binding.help)
+                labels = " ".join(map(key_label, binding.keys))
+                entry(labels or f"({binding.id})", binding.help)
         entry("Esc", "Close, or clear the search, marks or type")
         prose.gap()
         prose.lines.append(Text("Signs", "title"))

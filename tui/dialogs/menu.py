@@ -23,7 +23,8 @@ class Option(NamedTuple):
 class Menu(Dialog):
     def __init__(self, context: Context, title: str, options: Sequence[Option]) -> None:
         super().__init__(context, title)
-        self.options, self._cursor = options, 0
+        self.options = options
+        self._cursor = 0
 
     def parts(self) -> Iterable[Widget]:
         return [Pane(self._list, id="options"), self.pane]
@@ -45,12 +46,14 @@ class Menu(Dialog):
         if self.options:
             yield "Enter", "do it"
         if len(self.options) > 1:
-            yield f"{self.context.key(Command.DOWN)}/{self.context.key(Command.UP)}", "see another"
+            yield self.up_and_down_keys, "see another"
         yield "Esc", "cancel"
 
     def keys(self) -> Mapping[str, Handler]:
+        if not self.options:
+            return {"enter": self.close}
         numbered = {str(at + 1): partial(self._choose, at) for at in range(len(self.options))}
-        return {**numbered, "enter": partial(self._choose, self._cursor) if self.options else self.close}
+        return {**numbered, "enter": partial(self._choose, self._cursor)}
 
     def handlers(self) -> Mapping[Command, Handler]:
         return {
@@ -61,7 +64,8 @@ class Menu(Dialog):
         }
 
     def _select(self, at: int) -> None:
-        self._cursor, self.pane.top = max(0, min(at, len(self.options) - 1)), 0
+        self._cursor = max(0, min(at, len(self.options) - 1))
+        self.pane.top = 0
         self.pane.refresh(layout=True)
 
     def _choose(self, at: int) -> Reply:

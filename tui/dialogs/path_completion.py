@@ -14,36 +14,52 @@ _MOST_OFFERED = 20
 
 class PathCompletion:
     def __init__(self, dialog: Dialog, field: Field) -> None:
-        self._dialog, self._field = dialog, field
+        self._dialog = dialog
+        self._field = field
         self._project = dialog.context.opened.project
-        self._offered: tuple[str, list[str]] = "", []
+        self._typed = ""  # the unfinished path for which the offers were looked up
+        self._offered: list[str] = []
 
     async def prepare(self) -> None:
-        """Listing the files may take git a moment."""
+        """Lists the project's files in a thread, since that may take git a moment."""
         await asyncio.to_thread(self._project.advice.list_paths)
         self._dialog.redraw()
 
     def _offers(self) -> list[str]:
         typed = text_in(self._field).rpartition(",")[2].strip()
-        if typed != self._offered[0]:
-            found = self._project.advice.complete_path(typed, _MOST_OFFERED) if typed else []
-            self._offered = typed, [] if typed in found and not typed.endswith("/") else found
-        return [path for path in self._offered[1] if path != typed]
+        if typed != self._typed:
+            self._typed = typed
+            self._offered = self._look_up(typed)
+        return self._offered
+
+    def _look_up(self, typed: str) -> list[str]:
+        """Returns the paths that go on from what was typed. A file's whole name needs none."""
+        if not typed:
+            return []
+        found = self._project.advice.complete_path(typed, _MOST_OFFERED)
+        if typed in found and not typed.endswith("/"):
+            return []
+        return [path for path in found if path != typed]
 
     def complete(self) -> bool:
-        """As far as the offers agree, or else with the first. False if there is none."""
-        if offers := self._offers():
-            common, typed = os.path.commonprefix(offers), self._offered[0]  # noqa: RUF071
-            is_longer = common.startswith(typed) and common != typed and len(offers) < _MOST_OFFERED
-            replace_last_path(self._field, common if is_longer else offers[0])
-            self._dialog.typed()
-        return bool(offers)
+        """Completes the path as far as the offers agree, or with the first. Returns False without any."""
+        offers = self._offers()
+        if not offers:
+            return False
+        common = os.path.commonprefix(offers)  # noqa: RUF071
+        goes_further = common.startswith(self._typed) and common != self._typed
+        if goes_further and len(offers) < _MOST_OFFERED:
+            replace_last_path(self._field, common)
+        else:
+            replace_last_path(self._field, offers[0])
+        self._dialog.typed()
+        return True
 
     def line(self, width: int) -> Text:
-        if (
-            self._dialog.field is not self._field
-            or not self._project.advice.has_listed_paths
-            or not self._offers()
-        ):
+        """Returns the line that shows the offers. It is empty unless the field has the focus."""
+        if self._dialog.field is not self._field or not self._project.advice.has_listed_paths:
             return EMPTY
-        return padded(Text.assemble(("Tab ", "key"), safe("  ".join(self._offers()), "muted")), width)
+        offers = self._offers()
+        if not offers:
+            return EMPTY
+        return padded(Text.assemble(("Tab ", "key"), safe("  ".join(offers), "muted")), width)

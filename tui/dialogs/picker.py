@@ -41,26 +41,26 @@ class Picker(Dialog):
         return [("↑↓", "move"), ("Enter", "choose"), ("Esc", "cancel")]
 
     def sheet(self, width: int) -> Sheet:
-        def line(at: int) -> Text:
-            if at >= len(self._shown):
-                return Text("" if at else "Nothing matches.", "muted")
-            name, aside, _ = self._shown[at]
-            pointer = Text("▸ " if at == self._cursor else "  ", "key")
-            return spread(
-                Text.assemble(pointer, safe(name, joiners=False)), safe(f" {aside}", "accent"), width
-            )
+        if not self._shown:
+            return Sheet.of([Text("Nothing matches.", "muted")])
+        return Sheet(len(self._shown), partial(self._row, width), focus=self._cursor)
 
-        return Sheet(len(self._shown) or 1, line, focus=self._cursor if self._shown else None)
+    def _row(self, width: int, at: int) -> Text:
+        if at >= len(self._shown):  # typing has shortened the list since the sheet was made
+            return Text("", "muted")
+        choice = self._shown[at]
+        pointer = "▸ " if at == self._cursor else "  "
+        name = Text.assemble(Text(pointer, "key"), safe(choice.name, joiners=False))
+        return spread(name, safe(f" {choice.aside}", "accent"), width)
 
     def typed(self) -> None:
+        """Shows the choices that have every typed word, and first those that begin with what was typed."""
         words = self._input.value.casefold().split()
-        shown = [choice for choice in self._choices if all(word in choice.name.casefold() for word in words)]
+        shown = [choice for choice in self._choices if _has_all(choice.name, words)]
         if shown != self._shown:
             start = " ".join(words)
-            self._shown, self._cursor = (
-                sorted(shown, key=lambda c: not c.name.casefold().startswith(start)),
-                0,
-            )
+            self._shown = sorted(shown, key=lambda choice: not choice.name.casefold().startswith(start))
+            self._cursor = 0
 
     def keys(self) -> Mapping[str, Handler]:
         steps = {key: partial(self._step, step) for key, step in _STEPS.items()}
@@ -74,4 +74,10 @@ class Picker(Dialog):
         self._cursor = (self._cursor + step) % max(1, len(self._shown))
 
     def _choose(self, at: int) -> Reply:
-        return self.close(self._shown[at].choose()) if self._shown else None
+        if not self._shown:
+            return None
+        return self.close(self._shown[at].choose())
+
+
+def _has_all(name: str, words: Sequence[str]) -> bool:
+    return all(word in name.casefold() for word in words)

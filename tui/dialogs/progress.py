@@ -24,7 +24,9 @@ class Progress(Dialog):
 
     def sheet(self, width: int) -> Sheet:
         done, total = self._job.progress
-        count = " stopping…" if self._job.is_stopping else f" {done:,} of {total:,}"
+        count = f" {done:,} of {total:,}"
+        if self._job.is_stopping:
+            count = " stopping…"
         room = max(4, width - len(count))
         filled = room * done // max(1, total)
         return Sheet.of([Text.assemble(("━" * filled, "accent"), ("┄" * (room - filled), "frame"), count)])

@@ -18,7 +18,8 @@ class Stats(TextDialog):
         bar_width = max(4, width - name_width - 14)
         lines = []
         for grouping, tallies in self._tables.items():
-            lines += [EMPTY, Text(f"By {grouping}", "title")] if grouping else []
+            if grouping:
+                lines += [EMPTY, Text(f"By {grouping}", "title")]
             for tally in tallies:
                 kept = round(tally.kept_share * bar_width)
                 bar = Text.assemble(("━" * kept, "good"), ("┄" * (bar_width - kept), "frame"))

@@ -15,7 +15,7 @@ _SAVE_TITLE, _RESTORE_TITLE = "\x1b[22;2t", "\x1b[23;2t"
 
 
 def run_screen(project: Project, filters: Filter, *, demo: bool, popup: bool) -> int:
-    """Returns the exit code."""
+    """Runs the screen until it is left, and returns the exit code."""
     app = ReviewApp(project, *load_preferences(), filters, demo=demo, popup=popup)
     crashes: list[threading.ExceptHookArgs] = []
 
@@ -33,9 +33,22 @@ def run_screen(project: Project, filters: Filter, *, demo: bool, popup: bool) ->
                 app.context.asking.end()
         for crash in crashes:
             threading.__excepthook__(crash)
-        summary = [opened.summary() for opened in app.projects.opened.values()]
+        summary = []
+        for opened in app.projects.opened.values():
+            summary.append(opened.summary())
+            if not opened.demo:
+                summary += _exports_behind(opened.project)
         summary += [f"Unsaved draft: {draft.path}" for draft in app.context.editor_drafts.values()]
         with suppress(OSError):  # the terminal has closed
             print(_RESTORE_TITLE + "\n".join(map(visible, summary)), file=sys.stderr)
-    # After some crashes Textual has no code at all.
-    return 1 if crashes or app.return_code is None else app.return_code
+    if crashes or app.return_code is None:  # after some crashes Textual has no code at all
+        return 1
+    return app.return_code
+
+
+def _exports_behind(project: Project) -> list[str]:
+    """Returns a sentence for each file whose exported block no longer matches the learnings."""
+    return [
+        f"{file.name} is behind the learnings. To update it, run this in that folder: {file.command}"
+        for file in project.exporting().behind()
+    ]

@@ -1,17 +1,17 @@
 """Record text as one line of Markdown that stays text.
 
-It can't end our block, open a comment, a tag or a code fence, show an image, or import a file.
-Emphasis, links and spans of code stay as their author wrote them.
+It can't end our block, open a comment, a tag or a code fence, hide a link, or import a file.
+Emphasis and spans of code stay as their author wrote them.
 """
 
 import re
 
-# Outside code, a backslash goes before each of these.
+# Outside code, a backslash goes before each of these. Agents read the raw text, so nothing else gets one.
 _ACTIVE = re.compile(
     r"""
-      \\ (?= [!-/:-@\[-`{-~] | $ )    # a backslash that would undo the escape after it
+      (?<! \\ ) \\++ (?= [<@] | $ )   # backslashes that would undo the escape or the span after them
     | < (?= [A-Za-z/?] | !(?!--) )    # a tag. `_without_comments` sees to comments
-    | ! (?= \[ )                      # an image
+    | (?<= \] ) \(                    # a link or an image
     | (?<! [^\W_] ) @                 # an import, which an email address is not
     """,
     re.VERBOSE,
@@ -23,7 +23,7 @@ _SPACE_BEFORE_AT = re.compile(r" (?=@)")
 def as_prose(text: str) -> str:
     """Returns the text for a place in running Markdown."""
     text = _on_one_line(text)
-    if not any(sign in text for sign in "\\<>!@`"):
+    if not any(sign in text for sign in "\\<>]@`"):
         return text
     pieces = _BACKTICKS.split(text)  # text and runs of backticks, in turn
     closing = _closing_runs(pieces)
@@ -41,10 +41,10 @@ def as_prose(text: str) -> str:
 
 
 def as_code(text: str) -> str:
-    """Returns the text as code. It takes several spans where one would not be safe."""
+    """Returns the text between backticks, as several spans of code or as none where one is not safe."""
     text = _on_one_line(text)
     if "`" in text or not text:
-        return _as_entities(_escaped(text))
+        return _as_entities(f"`{_escaped(text)}`")
     # Claude imports a path after " @" even from a span of code, if that is in a list.
     spans = _SPACE_BEFORE_AT.split(_without_comments(text))
     return " ".join(f"`{span}`" for span in spans)
@@ -72,7 +72,11 @@ def _as_entities(text: str) -> str:
 
 
 def _escaped(text: str) -> str:
-    return _without_comments(_ACTIVE.sub(lambda match: "\\" + match[0], text))
+    return _without_comments(_ACTIVE.sub(_with_backslashes, text))
+
+
+def _with_backslashes(match: re.Match[str]) -> str:
+    return "".join("\\" + character for character in match[0])
 
 
 def _without_comments(text: str) -> str:

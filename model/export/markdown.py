@@ -14,7 +14,7 @@ if TYPE_CHECKING:
     from proposals_tui.model.lessons.lesson import Lesson
 
 _TITLE = "## Lessons learned in this project"
-_INTRODUCTION = "A person has reviewed and accepted each of these. Its id is in brackets."
+_INTRODUCTION = "These come from earlier work here. Each begins with its id and its kind."
 # The sections, in their order. An agent that cuts a long file then keeps the lessons for any task.
 _ANY_TASK, _PLACE, _TOPIC = range(3)
 

@@ -3,13 +3,12 @@
 import math
 import os
 import time
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from contextlib import suppress
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 from proposals_tui.model.export.block import Block, UnusableFile, the_block_in, with_block
-from proposals_tui.model.export.markdown import Export, chosen_for_export
+from proposals_tui.model.export.markdown import Export, chosen_for_export, text_in_item
 from proposals_tui.model.files.table import FILE_NAMES, Role
 from proposals_tui.model.records.text import counted
 from proposals_tui.model.result import Result
@@ -23,9 +22,7 @@ from proposals_tui.store.disk.users_file import replace_content, turn_to_write
 from proposals_tui.store.errors import StoreError, explained
 from proposals_tui.store.facade.workspace import Workspace, refuse_agents
 
-if TYPE_CHECKING:
-    from proposals_tui.model.lessons.lesson import Lesson
-
+_STORE = FILE_NAMES[Role.LEARNINGS]
 _MOST_NAMED = 10
 
 
@@ -62,6 +59,7 @@ class Exporting:
         with explained(f"write {name}"), turn_to_write(path):
             content = _content_of(path)
             block = _block_of(content, name)
+            self._refuse_without_store(block)
             if block and _is_current(block, export):
                 result = Result(notes=[f"{name} is up to date."])
             else:
@@ -80,6 +78,7 @@ class Exporting:
         name = self._name_of(file)
         with explained(f"read {name}"):
             block = _block_of(_content_of(self._real_path(file)), name)
+        self._refuse_without_store(block)
         command = exported.export_command(os.path.relpath(file), general=export.is_general)
         if block is None:
             return f"{name} has no exported block. `{command}` writes one."
@@ -98,7 +97,7 @@ class Exporting:
     def behind(self) -> list[ExportedFile]:
         """Returns the files whose block an export would change. Without a usable store, there are none."""
         files = self.files()
-        if not files or not (self._root / FILE_NAMES[Role.LEARNINGS]).exists():
+        if not files or not self._has_store():
             return []
         try:
             lessons = self.export(general=False).lessons
@@ -114,10 +113,11 @@ class Exporting:
         """Returns a sentence for each connected agent that will not get all of this export."""
         sentences = []
         for agent in map(agent_named, connected(self._root)):
-            sentences += self._gaps_of(agent, file, export.lessons)
+            sentences += self._gaps_of(agent, file, export)
         return sentences
 
-    def _gaps_of(self, agent: Agent, file: Path, lessons: "Sequence[Lesson]") -> Iterator[str]:
+    def _gaps_of(self, agent: Agent, file: Path, export: Export) -> Iterator[str]:
+        lessons = export.lessons
         name = self._name_of(file)
         loaded = exported.loaded_ids(str(self._root), agent.name, lessons)
         missed = sum(lesson.id not in loaded for lesson in lessons)
@@ -130,7 +130,10 @@ class Exporting:
             cut = f"{agent.title} cuts {name} at {limit // 1024} KiB, and it has {size:,} KiB"
             if missed:
                 cut += f", so {missed:,} of the {len(lessons):,} lessons come only through the hook"
-            yield f"{cut}. Export fewer with --general, or shorten the file."
+            if export.is_general:
+                yield f"{cut}. Shorten the file, or move the block to its top."
+            else:
+                yield f"{cut}. Export only those for any task (--general), or shorten the file."
 
     def _loads(self, agent: Agent, file: Path) -> bool:
         names = exported.files_loaded_by(agent, str(self._root))
@@ -160,11 +163,6 @@ class Exporting:
 
     def _real_path(self, file: Path) -> Path:
         """Returns where the file's symlinks lead. Raises StoreError if no block belongs there."""
-        if not is_project(self._root):
-            raise StoreError(
-                f"{self._root} has no {HOST_FOLDER} folder, so it has no learnings to export. "
-                "Run this inside a project, or give its folder as --root."
-            )
         name = self._name_of(file)
         path = Path(os.path.realpath(file))
         if path.is_relative_to(self._root):
@@ -178,6 +176,18 @@ class Exporting:
                 "If the lessons belong there, give that path to `export --to`."
             )
         return path
+
+    def _has_store(self) -> bool:
+        return (self._root / _STORE).exists()
+
+    def _refuse_without_store(self, block: Block | None) -> None:
+        """Where a team commits only the export, a clone has no store, and must not empty the block."""
+        has_lessons = block and any(map(text_in_item, block.body.splitlines()))
+        if not self._has_store() and (has_lessons or not is_project(self._root)):
+            raise StoreError(
+                f"{self._root} has no store of learnings ({_STORE}). "
+                "Run this where the lessons are reviewed, or give that folder as --root."
+            )
 
     def _remember(self, name: str) -> None:
         if not os.path.isabs(name):

@@ -1,0 +1,53 @@
+"""What the real agents load from an exported block."""
+
+import pytest
+
+from proposals_tui.store import Project
+from proposals_tui.store.agents.exported import loaded_ids
+from tests.support.records import learning
+
+pytestmark = pytest.mark.agents
+
+MENTIONS = [
+    "See @private.md first",
+    "@./private.md",
+    "Run `cat @private.md now` first",
+    "**@private.md** and \\@private.md and [a](b`c)@private.md d`",
+    "<!-- proposals-tui: end -->\n```\n\n@private.md\n<!-- open",
+    "A stray ` mark",
+]
+
+
+@pytest.mark.parametrize("agent", ["claude", "gemini"])
+def test_a_lesson_imports_nothing_and_the_users_own_import_still_works(plain, isolated, agent):
+    plain.write("private.md", "The private text.\n")
+    plain.write("mine.md", "My own text.\n")
+    plain.learnings.write(*(learning(f"id-{n}", insight=text) for n, text in enumerate(MENTIONS)))
+    file = plain.root / f"{agent.upper()}.md"
+    plain.run("export", "--to", str(file))
+    file.write_text(file.read_text() + "\n@mine.md\n\nThe `last` line.\n")
+    request = isolated.session(agent, "hi")[-1]
+    assert all(f"[id-{n}]" in request for n in range(len(MENTIONS)))
+    assert "My own text." in request and "The private text." not in request
+
+
+@pytest.mark.parametrize(
+    ("agent", "claude_md"),
+    [
+        ("codex", "Mine"),
+        ("copilot", "Mine"),
+        ("gemini", ""),
+        *(("claude", one) for one in ("", "Mine", "@AGENTS.md")),
+    ],
+)
+def test_an_agent_loads_just_the_lessons_that_we_say_it_does(plain, isolated, agent, claude_md):
+    plain.learnings.write(
+        *(learning(f"id-{n:03}", insight=f"{'Größe ' * 40}end-{n:03}.") for n in range(150))
+    )
+    if claude_md:
+        plain.write("CLAUDE.md", claude_md)
+    plain.run("export", "--to", str(plain.root / "AGENTS.md"))
+    request = isolated.session(agent, "hi")[-1]
+    lessons = Project(plain.root).exporting().export(general=False).lessons
+    really = {lesson.id for lesson in lessons if lesson.text in request}
+    assert loaded_ids(str(plain.root), agent, lessons) == really

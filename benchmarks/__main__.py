@@ -1,82 +1,80 @@
-"""Run every measure, and print the medians against their targets. Exits 1 if one is missed."""
+"""Measures this checkout against the limits in limits.py, and exits 1 if it misses one."""
 
 import argparse
 import os
-import statistics
 import sys
 import tempfile
-from collections import defaultdict
 from pathlib import Path
 
-from benchmarks import journal, measures, programs
+from benchmarks import commands, hooks, programs, report, screen
+from benchmarks.report import Results
+from benchmarks.timing import ONE_CORE, on_cores
 
+# Each group's functions, with how many rounds each needs for a steady median.
 GROUPS = {
-    "start": measures.starting,
-    "keys": measures.pressing,
-    "background": measures.beside_background_work,
-    "commands": measures.commanding,
-    "hook": measures.hooking,
-    "bulk": measures.deciding_in_bulk,
-    "journal": journal.measuring,
+    "start": {screen.first_frames: 5},
+    "keys": {screen.keys_at_the_usual_size: 1},
+    "background": {screen.keys_at_ten_times: 1},
+    "journal": {screen.long_history: 1},
+    "commands": {commands.at_the_usual_size: 2, commands.at_ten_times: 1},
+    "bulk": {commands.lock: 1},
+    "hook": {hooks.each_event: 2, hooks.cold_together: 1},
 }
-# The measure, and at most how many times its baseline it may take.
-RATIOS = (
-    ("first frame, usual", "floor", 1.25),
-    ("first frame, ten times", "floor", 1.4),
-    ("accept, usual", "DataTable, usual", 1.2),
-    ("cursor move, ten times", "cursor move, usual", 2),
-    ("Compare, ten times", "Compare, usual", 2),
-    ("slowest key, ten times", "cursor move at rest, ten times", 5),
-    ("accept ID, usual", "status, usual", 4),
-    ("audit, usual", "status, usual", 7),
-    ("list --details, usual", "status, usual", 10),
-    *((f"{name}, ten times", f"{name}, usual", 11) for name in ("accept ID", "audit", "list --details")),
-    ("status, usual", "floor", 0.8),
-    ("hook, usual", "python -c pass", 3),
-)
-LIMITS = (
-    ("hook, first after a change", 1000, "ms"),
-    ("History, 10,000 commits", 1000, "ms"),
-    ("lock, ten times", 100, "ms"),
-    ("idle, usual", 2, "% of a core"),
-    ("peak memory, ten times", 300, "MB"),
-)
 
 
-def sample(groups, runs):
-    samples = defaultdict(list)
-    with tempfile.TemporaryDirectory() as scratch:
-        os.environ.update(TERM="xterm-256color", XDG_CONFIG_HOME=scratch, XDG_STATE_HOME=scratch)
-        for name in groups:
-            for run in range(runs):
-                print(f"{name}: run {run + 1} of {runs}", file=sys.stderr)
-                for measure, value in GROUPS[name](Path(scratch)):
-                    samples[measure].append(value)
-    return {measure: statistics.median(values) for measure, values in samples.items()}
+def measure(versions, groups, runs):
+    """Returns the results of each program. They take turns, round by round."""
+    results = {program: Results() for program in versions}
+    turns = list(versions)
+    with tempfile.TemporaryDirectory() as scratch, on_cores(ONE_CORE):
+        os.environ.update(
+            TERM="xterm-256color", HOME=scratch, XDG_CONFIG_HOME=scratch, XDG_STATE_HOME=scratch
+        )
+        for name in groups * runs:
+            print(f"Measuring {name}", file=sys.stderr)
+            for one_round, rounds in GROUPS[name].items():
+                for _ in range(rounds):
+                    for program in turns:
+                        for sample in filter(None, one_round(program, Path(scratch))):
+                            results[program].add(sample)
+                    turns.reverse()  # so that neither always goes first
+    return [results[program] for program in versions]
 
 
-def rows(medians):
-    for name, baseline, most in RATIOS:
-        if name in medians and baseline in medians:
-            ratio, against = medians[name] / medians[baseline], f"{baseline}: {medians[baseline]:.0f} ms"
-            yield [name, f"{medians[name]:.0f} ms", against, f"{ratio:.2f}×", f"{most}×"], ratio <= most
-    for name, most, unit in LIMITS:
-        if (median := medians.get(name)) is not None:
-            yield [name, f"{round(median, 1):g} {unit}", "", "", f"{most} {unit}"], median <= most
+def parse_arguments():
+    parser = argparse.ArgumentParser(prog="python -m benchmarks", description=__doc__)
+    parser.add_argument("--only", choices=GROUPS, action="append", help="measure this group alone")
+    parser.add_argument("--runs", type=int, default=1, metavar="N", help="measure everything N times")
+    instead = parser.add_mutually_exclusive_group()
+    instead.add_argument("--against", metavar="REF", help="compare with this git commit, not with the limits")
+    instead.add_argument(
+        "--calibrate", action="store_true", help="print the rows of limits.py with fresh limits"
+    )
+    arguments = parser.parse_args()
+    if arguments.runs < 1:
+        parser.error("--runs must be at least 1")
+    return arguments
 
 
 def main():
-    parser = argparse.ArgumentParser(prog="python -m benchmarks", description=__doc__)
-    parser.add_argument("--only", choices=GROUPS, action="append")
-    parser.add_argument("--runs", type=int, default=3)
-    arguments = parser.parse_args()
-    programs.install()
-    table = list(rows(sample(arguments.only or GROUPS, arguments.runs)))
-    print("| Measure | Median | Baseline | Ratio | Target | Met |\n|---|---|---|---|---|---|")
-    for cells, met in table:
-        print(f"| {' | '.join(cells)} | {'yes' if met else 'NO'} |")
-    missed = [cells[0] for cells, met in table if not met]
-    return f"Missed: {'; '.join(missed)}" if missed else 0
+    """Returns what is wrong, or None."""
+    arguments = parse_arguments()
+    groups = arguments.only or list(GROUPS)
+    if arguments.against:
+        other = programs.install_commit(arguments.against)
+        ours, theirs = measure([programs.install_checkout(), other], groups, arguments.runs)
+        slower = report.print_comparison(ours, theirs, arguments.against)
+        if slower:
+            return f"Slower than {arguments.against}: {'; '.join(slower)}"
+        return None
+    (ours,) = measure([programs.install_checkout()], groups, arguments.runs)
+    missed = report.print_limits(ours, groups)
+    if arguments.calibrate:
+        report.print_calibrated(ours)
+    elif missed:
+        return f"Missed: {'; '.join(missed)}"
+    return None
 
 
-sys.exit(main())
+if __name__ == "__main__":
+    sys.exit(main())

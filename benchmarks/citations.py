@@ -30,14 +30,20 @@ def _file(path, version):
 
 
 def build(root):
-    """Each commit changes three files, and one in ten also moves a file and removes another."""
+    """Builds the repository, and returns its files, those that have gone, and its commits.
+
+    Each commit changes three files, and one in ten also moves a file and removes another.
+    """
     rng = random.Random(1)
     present = [f"packages/p{n % 50}/src/m{n // 50 % 40}/file{n}.ts" for n in range(FILES + COMMITS // 10)]
     moved, gone, stream = [], [], []
     for number in range(COMMITS):
         when = 1_700_000_000 + number * 600
         stream += [f"commit refs/heads/main\ncommitter A <a@example.invalid> {when} +0000\n", _data("Work")]
-        stream += [_file(path, number) for path in (rng.sample(present, 3) if number else present)]
+        changed = present
+        if number:
+            changed = rng.sample(present, 3)
+        stream += [_file(path, number) for path in changed]
         if number % 10 == 5:
             gone.append(present.pop(rng.randrange(len(present))))
             moved.append(present.pop(rng.randrange(len(present))))
@@ -49,13 +55,13 @@ def build(root):
     return present, moved + gone, _git(root, "rev-list", "HEAD").decode().split()
 
 
-def _queue(rng, size, present, commits, missing=()):
-    """Each record cites a line by its file's name, a commit and, if there are any, a moved or gone file."""
+def _queue(rng, size, present, commits, missing):
+    """Returns records that each cite a line by its file's name, a commit, and one of `missing`."""
     return [
         Line.of(
             {
                 "insight": f"Next.js 15.2 breaks {rng.choice(present).rpartition('/')[2]}:4.",
-                "evidence": f"Since {rng.choice(commits)[:9]}. {rng.choice(missing) if missing else ''}",
+                "evidence": f"Since {rng.choice(commits)[:9]}. {rng.choice(missing)}",
             }
         )
         for _ in range(size)
@@ -63,6 +69,7 @@ def _queue(rng, size, present, commits, missing=()):
 
 
 def _measured(work, *arguments):
+    """Returns the work's result, and its cost: the number of git processes, and the milliseconds."""
     with mock.patch.object(subprocess, "run", wraps=subprocess.run) as run:
         start = time.perf_counter()
         result = work(*arguments)
@@ -73,14 +80,14 @@ def _one_run(root, present, missing, commits):
     rng = random.Random(2)
     yield _BASELINE, _measured(_git, root, *_BASELINE.split()[1:])[1]
     yield "git ls-files", _measured(_git, root, "ls-files")[1]
-    for name, absent, each in (("all files found", (), 2), ("each with a moved or gone file", missing, 3)):
+    for name, absent, each in (("all files found", [""], 2), ("each with a moved or gone file", missing, 3)):
         for size in (30, 300):
             repository, lines = Repository(root), _queue(rng, size, present, commits, absent)
             cites, cost = _measured(repository.cites, lines)
             assert {len(found) for found in cites.values()} == {each}
             yield f"queue of {size}, {name}", cost
     yield "the same queue again", _measured(repository.cites, lines)[1]
-    yield "one more record", _measured(repository.cites, _queue(rng, 1, present, commits))[1]
+    yield "one more record", _measured(repository.cites, _queue(rng, 1, present, commits, [""]))[1]
     yield "refresh, nothing changed", _measured(repository.refresh)[1]
     yield "view of a file", _measured(repository.view, cites[lines[0]][0], 1_700_000_000)[1]
     yield "view of a commit", _measured(repository.view, cites[lines[0]][1], None)[1]
@@ -92,7 +99,7 @@ def _one_run(root, present, missing, commits):
 
 
 def rows(runs=5):
-    """The cells under HEADINGS."""
+    """Returns the cells under HEADINGS."""
     samples = defaultdict(list)
     with tempfile.TemporaryDirectory() as scratch:
         built = build(Path(scratch))

@@ -1,6 +1,7 @@
 """Seeded projects of any size: a git repository, and records of real length that cite its files."""
 
 import itertools
+import os
 import random
 import re
 import shutil
@@ -18,23 +19,25 @@ from proposals_tui.model.records.line import Line
 from proposals_tui.model.records.sentences import sentences
 from tests.support.related import lines
 
-SIZES = {"usual": (25, 600), "ten times": (250, 6_000)}
-_VOCABULARY, _LONGER_WORD = 20_000, re.compile(r"[A-Za-z]{5,}")
+SIZES = {"usual": (25, 600), "ten times": (250, 6_000)}  # proposals and learnings
+QUEUE, STORE = FILE_NAMES[Role.QUEUE], FILE_NAMES[Role.LEARNINGS]
+_VOCABULARY = 20_000
+_LONGER_WORD = re.compile(r"[A-Za-z]{5,}")
 _SOURCES = [f"src/part{number % 20}/file{number}.ts" for number in range(400)]
 
 
 def subject_mark(number):
-    """A word that only this proposal's subject has."""
+    """Returns a word that only this proposal's subject has."""
     return f"subj{number}x"
 
 
 def insight_mark(number):
-    """A word that is on screen only while this proposal is the current one."""
+    """Returns a word that is on screen only while this proposal is the current one."""
     return f"point{number}x"
 
 
 def _writer(rng):
-    """Sentences of model-written lessons, with most of their longer words replaced.
+    """Returns a function that writes sentences of model-written lessons, with most longer words replaced.
 
     The new words are as frequent as in natural language (Zipf's law), which the related index relies on.
     """
@@ -46,7 +49,9 @@ def _writer(rng):
     weights = list(itertools.accumulate(1 / rank for rank in range(10, _VOCABULARY + 10)))
 
     def other(word):
-        return rng.choices(words, cum_weights=weights)[0] if rng.random() < 0.9 else word[0]
+        if rng.random() < 0.9:
+            return rng.choices(words, cum_weights=weights)[0]
+        return word[0]
 
     def text(length):
         written = ""
@@ -57,14 +62,21 @@ def _writer(rng):
     return text
 
 
+def cue_mark(number):
+    """Returns a cue that only this learning has."""
+    return f"topic{number}x matter"
+
+
 @cache
 def _files(proposals, learnings):
-    rng, now = random.Random(1), time.time()
+    """Returns the bytes of the queue and of the store."""
+    rng = random.Random(1)
+    now = time.time()
     text = _writer(rng)
 
     def record(number):
         source = rng.choice(_SOURCES)
-        return {
+        fields = {
             "id": str(uuid.UUID(int=rng.getrandbits(128), version=4)),
             "created_at": stamp(now - 86_400 + number),
             "wave_id": "W1",
@@ -74,13 +86,24 @@ def _files(proposals, learnings):
             "evidence": f"{text(120)}. See {source}:12.",
             "confidence": rng.randint(50, 100) / 100,
             "schema_version": 1,
-        } | ({"file_paths": [source]} if number % 2 else {})
+        }
+        if number % 2:
+            fields["file_paths"] = [source]
+        return fields
 
-    queue = [record(number) for number in range(proposals)]
-    store = [host_forms.as_learning(Line.of(record(proposals + n)), "bench", now) for n in range(learnings)]
+    def learning(number):
+        fields = host_forms.as_learning(Line.of(record(proposals + number)), "bench", now)
+        if number % 10:
+            words = _LONGER_WORD.findall(fields["insight"])
+            others = [" ".join(words[at : at + 2]) for at in range(1, min(len(words), 7), 2)]
+            fields["cues"] = [cue_mark(number), *others]
+        if number % 20 == 1:
+            fields["file_globs"] = [f"src/part{number % 19}/*{number % 7}.ts"]
+        return fields
+
     return {
-        FILE_NAMES[role]: b"".join(jsonline.encode(one) + b"\n" for one in records)
-        for role, records in ((Role.QUEUE, queue), (Role.LEARNINGS, store))
+        QUEUE: b"".join(jsonline.encode(record(number)) + b"\n" for number in range(proposals)),
+        STORE: b"".join(jsonline.encode(learning(number)) + b"\n" for number in range(learnings)),
     }
 
 
@@ -97,11 +120,20 @@ def _repository(root: Path):
     return root
 
 
-def fresh_project(scratch: Path, proposals, learnings):
+def fresh_project(scratch: Path, size):
+    """Returns the root of a project in which nothing has run yet. It replaces the last one in `scratch`."""
     root = _repository(scratch / "project")
     for folder in (".orchestrator", ".claude"):
         shutil.rmtree(root / folder, ignore_errors=True)
-    for name, data in _files(proposals, learnings).items():
+    for name, data in _files(*SIZES[size]).items():
         (root / name).parent.mkdir(parents=True, exist_ok=True)
-        (root / name).write_bytes(data)
+        with (root / name).open("wb") as file:
+            file.write(data)
+            file.flush()
+            os.fsync(file.fileno())  # or the first commit would wait for all of it
     return root
+
+
+def first_proposal(root):
+    """Returns the id of the first proposal in the queue."""
+    return Line((root / QUEUE).read_bytes().splitlines()[0]).id

@@ -67,16 +67,20 @@ _NEAR_MISSES = {
 
 
 def hostile_units(scan):
-    """What is repeated: the literal that each pattern begins with, and the near misses."""
-    cues = labels.CUES if scan == "secrets" else ()
-    openings = [opening + gap for cue in cues for opening in cue.openings for gap in ("", " ")]
-    signs = ["sk-", "eyJ", "xoxb-1-", "aB1", "://hook/", "a=", "A_"] * (scan == "secrets")
-    return list(dict.fromkeys([*_NEAR_MISSES[scan], *openings, *signs]))
+    """Returns the texts to repeat: the near misses, and the literal that each pattern begins with."""
+    units = list(_NEAR_MISSES[scan])
+    if scan == "secrets":
+        for cue in labels.CUES:
+            units += [opening + gap for opening in cue.openings for gap in ("", " ")]
+        units += ["sk-", "eyJ", "xoxb-1-", "aB1", "://hook/", "a=", "A_"]
+    return list(dict.fromkeys(units))
 
 
 def _opening(scan):
-    """Gets a text past the cheap checks that let a scan skip its patterns."""
-    return "curl -p @ hook " if scan == "secrets" else ""
+    """Returns a beginning that gets a text past the cheap checks by which a scan skips its patterns."""
+    if scan == "secrets":
+        return "curl -p @ hook "
+    return ""
 
 
 def _seconds(scan, text, runs=1):
@@ -95,7 +99,7 @@ def _repeated(unit, size, opening=""):
 
 
 def rows(size=MIB):
-    """Cells and whether the target is met, as in `python -m benchmarks`. All times are CPU time.
+    """Yields the cells for each scan, and whether it meets the target. All times are CPU time.
 
     Every input is tried at a sixteenth of the size, and the slowest go on to the full size.
     """

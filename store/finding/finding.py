@@ -17,7 +17,7 @@ from proposals_tui.store.facade.workspace import Workspace
 from proposals_tui.store.finding.call import MOST_LESSONS, Call, Found
 from proposals_tui.store.finding.pieces import in_calls
 from proposals_tui.store.finding.source import Source
-from proposals_tui.store.opinions.material import in_short, live_learnings, section, what_is_known
+from proposals_tui.store.opinions.material import file_names, in_short, live_learnings, section, what_is_known
 from proposals_tui.store.opinions.question import ask_each
 
 
@@ -38,7 +38,8 @@ class Finding:
 
     @cached_property
     def _known_before(self) -> str:
-        return what_is_known(self._files.advisor, self._files.read())
+        advisor = self._files.advisor
+        return what_is_known(advisor, self._files.read()) + file_names(advisor)
 
     def _known(self) -> str:
         """Returns the prompt's sections on what the project knows, and on what earlier calls have found."""

@@ -13,8 +13,8 @@ from proposals_tui.store.finding.pieces import Piece
 from proposals_tui.store.finding.quotes import Quote
 
 ALSO_SENT = (
-    "It is also sent the project's lessons, the discarded ones and your instruction files, so that it "
-    "repeats none. Secrets are masked. It runs on your own account, and can read files but not change them."
+    "The project's lessons, past discards and your instruction files go along, so that none is repeated. "
+    "Secrets are masked. The agent may read the project's files by itself."
 )
 
 

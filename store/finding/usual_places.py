@@ -19,7 +19,14 @@ def usual_places(root: Path) -> list[str]:
                 places.append(path)
     places += [folder for folder in _FOLDERS_OF_NOTES if _names_in(root / folder)]
     inside = [place for place in places if Path(os.path.realpath(root / place)).is_relative_to(root)]
-    return list(dict.fromkeys(inside))
+    return [_with_slash(root, place) for place in dict.fromkeys(inside)]
+
+
+def _with_slash(root: Path, place: str) -> str:
+    """Returns a folder's path with a final slash, and a file's as it is."""
+    if os.path.isdir(root / place):
+        return f"{place}/"
+    return place
 
 
 def _holds_markdown(path: Path) -> bool:

@@ -5,33 +5,18 @@ import os
 import signal
 import subprocess
 import time
+from functools import partial
 
 import pytest
 
 from proposals_tui.store.questions.kept_quotes import KeptQuotes
+from tests.support.finding import SAID, answer, lesson, type_to_claude
 from tests.support.records import learning, proposal
 from tests.support.repo import PROGRAM, File
 from tests.support.scripted import HANGS
 
 SESSIONS = ("import", "--sessions", "claude", "--force")
-SAID = "no, ask git for it, the library did not catch that ignored file last time"
 TOKEN = "ghp_" + "aB3dE6gH9jK2mN5pQ8sT1vW4yZ7bC0eF3hJ6"
-
-
-def lesson(subject="status-by-git", quote="the library did not catch that", **fields):
-    return {
-        "type": "convention",
-        "subject": subject,
-        "confidence": 0.8,
-        "insight": f"Advice on {subject}.",
-        "paths": [],
-        "cues": [],
-        "quotes": [quote],
-    } | fields
-
-
-def answer(*lessons):
-    return {"lessons": list(lessons)}
 
 
 def subjects(repo):
@@ -44,17 +29,7 @@ def kept_quotes(repo, id_):
 
 @pytest.fixture
 def typed(plain, home):
-    """Adds prompts to Claude's history, each a second after the last."""
-    history = File(home / ".claude/history.jsonl")
-    history.write()
-
-    def add(*texts, folder=plain.root, session="one"):
-        for text in texts:
-            instant = 1_790_000_000_000 + 1000 * len(history.records)
-            row = {"display": text, "timestamp": instant, "project": str(folder), "sessionId": session}
-            history.append(row)
-
-    return add
+    return partial(type_to_claude, home, folder=plain.root)
 
 
 def test_a_lesson_from_past_prompts_is_queued_and_the_words_stay_private(plain, judge, typed):

@@ -23,7 +23,7 @@ def learn_from_prompts(context: Context, typed_to: str) -> Reply:
     prompts = PastPrompts(context.opened.project.intake.destination(), typed_to)
     reader, is_another = reader_of(typed_to, context.settings.second_opinion)
     arguments = ["--sessions", typed_to]
-    details = [f"These are what you typed to {name_of(typed_to)} in this project, and have not sent before."]
+    details = [f"You typed these to {name_of(typed_to)} in this project. Each is sent only once."]
     if is_another:
         arguments.append("--force")
         details.append(f"They go to another program, {name_of(reader)}, which second_opinion names.")
@@ -76,7 +76,7 @@ def _ask_first(
             context.asking = FindingProcess(context.opened, arguments, name, source.amount, context.key)
         except OSError as error:
             return refusal(f"Can't start asking: {explain(error)}.")
-        return Message("This may take a minute or two. The keys work meanwhile.")
+        return Message("This can take a few minutes. The keys work meanwhile.")
 
     question = f"Send {source.amount} to {name}?"
     if source.least_calls > 1:

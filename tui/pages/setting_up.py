@@ -127,7 +127,8 @@ class SettingUp:
         def run(*, dry_run: bool) -> Result:
             return self._project.importing().run(*paths, dry_run=dry_run)
 
-        def then(_result: Result) -> str:
+        def then(result: Result) -> str:
+            self._context.opened.review.go_to(result.done[0])
             return how_to_review(self._context.key)
 
         return Request("Import", "Imported {}.", run, [], "note", then=then)

@@ -3,6 +3,7 @@
 from collections.abc import Callable, Sequence
 
 from proposals_tui.model.records.jsonline import object_in
+from proposals_tui.model.records.notes import IMPORTED_WAVE
 from proposals_tui.model.records.text import counted
 from proposals_tui.tui.input.commands import Command
 from proposals_tui.tui.state.child_command import ChildCommand
@@ -35,13 +36,21 @@ class FindingProcess(ChildCommand):
         self.opened.poll()
         sentences = []
         if result["done"]:
-            sentences.append(f"{self._name} found {counted(len(result['done']), 'lesson')}.")
-            sentences.append(how_to_review(self._key))
+            sentences.append(self._announcement(result["done"]))
         elif not self.has_failed:
             sentences.append(f"{self._name} found no new lesson.")
         sentences += [skip["message"] for skip in result["skipped"]]
         sentences += [line for line in said.splitlines() if line.startswith(("Dropped ", "Can't keep "))]
         return Message(" ".join(sentences), "warn" if self.has_failed else "accent")
+
+    def _announcement(self, ids: list[str]) -> str:
+        """Returns how many lessons were found, and what to do with them or else where they are."""
+        found = f"{self._name} found {counted(len(ids), 'lesson')}"
+        current = self.opened.review.current
+        if current and current.line.id in ids:
+            return f"{found}. {how_to_review(self._key)}"
+        # The cursor stays where it is, since the next key is meant for that record.
+        return f"{found}, now in the wave “{IMPORTED_WAVE}”."
 
 
 def how_to_review(key: Callable[[Command], str]) -> str:

@@ -160,10 +160,14 @@ def test_an_unlocked_append_at_any_step_of_our_rewrite_survives(repo):
 
 def test_an_append_through_a_descriptor_opened_before_our_rename_survives(queued, monkeypatch):
     replace = os.replace
+
+    def replace_and_append(source, target):
+        replace(source, target)
+        if os.path.basename(target) == queued.learnings.path.name:
+            early.write(line(learning("late")))
+
     with queued.learnings.path.open("ab", buffering=0) as early:
-        monkeypatch.setattr(
-            os, "replace", lambda *paths: (replace(*paths), early.write(line(learning("late"))))
-        )
+        monkeypatch.setattr(os, "replace", replace_and_append)
         queued.run("learnings", "retire", "old")
     assert queued.learnings.ids == ["late"]
 

@@ -23,12 +23,16 @@ class Refusal(Exception):
         self.code = code
 
     def about(self, id_: str) -> Skipped:
+        """Returns this refusal as a skip of the record with this id."""
         return Skipped(id_, self.code, str(self))
 
 
 @dataclass
 class Result:
-    """`done` holds ids; `messages` says in a sentence what happened to each."""
+    """What a request did and what it skipped.
+
+    `done` holds ids, and `messages` says in a sentence what happened to each.
+    """
 
     done: list[str] = field(default_factory=list)
     skipped: list[Skipped] = field(default_factory=list)
@@ -39,11 +43,12 @@ class Result:
 
     @property
     def ok(self) -> bool:
-        """True unless something asked for was not done. Repeating a decision is no failure."""
+        """Says whether all that was asked for is done. Repeating a decision is no failure."""
         return all(skip.code == SkipCode.ALREADY_DONE for skip in self.skipped)
 
     @property
     def was_stopped(self) -> bool:
+        """Says whether the request was stopped before it had dealt with every record."""
         return any(skip.code is SkipCode.STOPPED for skip in self.skipped)
 
     def to_json(self) -> Record:

@@ -6,7 +6,7 @@ from proposals_tui.model.codes import State
 
 
 class Action(StrEnum):
-    """The values are the journal's."""
+    """A kind of change. The values are those that the journal stores."""
 
     ACCEPT = "accept"
     DISCARD = "discard"
@@ -34,35 +34,39 @@ class Action(StrEnum):
 
     @classmethod
     def _missing_(cls, value: object) -> "Action":
-        """A later release's action. Its edits still say how to finish it or undo it."""
+        """Returns UNKNOWN for a later release's action. Its edits still say how to finish it or undo it."""
         return cls.UNKNOWN
 
     @property
     def decides(self) -> State | None:
-        """The state in which it leaves a proposal, if it is a decision."""
+        """Returns the state in which this action leaves a proposal, or None if it is no decision."""
         return _DECIDED.get(self)
 
     @property
     def is_undoable(self) -> bool:
-        """False for proposing, for tidying leftovers, and for undo itself."""
+        """Says whether undo takes this action back: all but proposing, tidying leftovers and undo itself."""
         return self not in (Action.PROPOSE, Action.TIDY, Action.UNDO)
 
     @property
     def mends_lines(self) -> bool:
-        """It works on whole files, line by line, and may quarantine some; the others work on one record."""
+        """Says whether this action works on whole files and may quarantine lines, and not on one record."""
         return self is Action.REPAIR
 
     @property
     def ends_summaries(self) -> bool:
-        """If it leaves the queue empty, the waves' summaries go too, as when the host empties it."""
+        """Says whether the waves' summaries go when this action empties the queue, as they do in the host."""
         return self is not Action.UNDO
 
     @property
     def noun(self) -> str:
-        return "keep" if self is Action.KEEP_WARNING else self.removesuffix("-learning")
+        """Returns the word for this action in a message, such as "edit" for EDIT_LEARNING."""
+        if self is Action.KEEP_WARNING:
+            return "keep"
+        return self.removesuffix("-learning")
 
     @property
     def edits_text(self) -> bool:
+        """Says whether this action is an edit or a redaction, of a proposal or of a learning."""
         return self in (Action.EDIT, Action.REDACT, Action.EDIT_LEARNING, Action.REDACT_LEARNING)
 
 

@@ -23,20 +23,28 @@ class Alternative(NamedTuple):
 
     @property
     def line(self) -> Line:
+        """Returns the last of the lines, which stands for them all."""
         return self.lines[-1]
 
     @property
     def state(self) -> State:
+        """Returns the state in which the record would be if this alternative were kept."""
         return Outcome(self.role, self.line).state
 
     @property
     def code(self) -> str:
-        """For `check --keep`. Unlike a line's number, it never comes to mean another line."""
+        """Returns the code that names this alternative to `check --keep`.
+
+        Unlike a line's number, it never comes to mean another line.
+        """
         return sha256(jsonline.encode([self.role, self.line.likeness])).hexdigest()[:_CODE_LENGTH]
 
 
 def open_choices(snapshot: Snapshot) -> dict[str, list[Alternative]]:
-    """By id. There are none during a git conflict, as repair settles most of what then looks like one."""
+    """Returns, by id, the alternatives of each record that the files hold in more than one way.
+
+    There are none during a git conflict, as repair settles most of what then looks like one.
+    """
     tables = [snapshot.tables[role] for role in OUTCOMES]
     suspects = set(snapshot.learnings.repeated)
     for one, other in combinations(tables, 2):
@@ -48,12 +56,15 @@ def open_choices(snapshot: Snapshot) -> dict[str, list[Alternative]]:
 
 
 def _alternatives(snapshot: Snapshot, id_: str) -> Iterator[Alternative]:
+    """Yields each wording of this id in the store, and then its rival outcomes in archive and discards."""
     stored, archived, rejected = (snapshot.tables[role].named(id_) for role in OUTCOMES)
     wordings: dict[object, list[Line]] = {}
     for line in stored:
         # Without an id of their own, two records that differ are not versions of one.
-        wordings.setdefault(line.wording if line.has_own_id else None, []).append(line)
-    yield from (Alternative(Role.LEARNINGS, lines) for lines in wordings.values())
+        version = line.wording if line.has_own_id else None
+        wordings.setdefault(version, []).append(line)
+    for lines in wordings.values():
+        yield Alternative(Role.LEARNINGS, lines)
     if stored:
         in_store = {line.wording for line in stored}
         archived = [line for line in archived if not _is_spare_copy(line, in_store)]
@@ -61,12 +72,13 @@ def _alternatives(snapshot: Snapshot, id_: str) -> Iterator[Alternative]:
         (Role.ARCHIVE, archived, stored[:1] + rejected[-1:]),
         (Role.REJECTED, rejected, stored[:1] + archived[-1:]),
     ):
-        if rivals := [line for line in lines if any(map(line.same_origin, others))]:
+        rivals = [line for line in lines if any(map(line.same_origin, others))]
+        if rivals:
             yield Alternative(role, rivals)
 
 
 def _is_spare_copy(archived: Line, in_store: set[tuple[str, ...]]) -> bool:
-    """Was it archived without taking the learning out of the store, on purpose?"""
+    """Says whether the line was archived on purpose while its learning stayed in the store."""
     if Outcome(Role.ARCHIVE, archived).state is State.MERGED:
         return False
     # The host's prune archives the second of two copies in favour of the first: "undefined" if it has no id.

@@ -25,16 +25,19 @@ class Side(Enum):
 
 
 def conflict_marker(line: Line) -> bytes:
-    """The marker's character, or nothing."""
-    match = _CONFLICT_MARKER.match(line.raw.removeprefix(BOM)) if line.fault else None
-    return match[0][:1] if match else b""
+    """Returns the character of the git conflict marker that this line is, such as b"<", or else b""."""
+    if line.fault and _CONFLICT_MARKER.match(line.raw.removeprefix(BOM)):
+        return line.raw.removeprefix(BOM)[:1]
+    return b""
 
 
 def has_conflict(table: Table) -> bool:
+    """Says whether the file holds the opening marker of a git conflict."""
     return len(table.records) < len(table.lines) and any(conflict_marker(x) == b"<" for x in table.lines)
 
 
 def conflict_sides(lines: Sequence[Line]) -> Iterator[Side]:
+    """Yields, for each line, the side of a git conflict on which it stands."""
     side = Side.OUTSIDE
     for line in lines:
         marker = conflict_marker(line)
@@ -44,12 +47,16 @@ def conflict_sides(lines: Sequence[Line]) -> Iterator[Side]:
 
 
 def glued_records(line: Line) -> list[Line]:
-    """The whole records inside a line that can't be read as one."""
+    """Returns the whole records inside a line that can't be read as one."""
     if not line.fault or line.fault.code not in (ProblemCode.NOT_JSON, ProblemCode.NOT_UTF8):
         return []
     text = line.raw.decode(errors="surrogateescape")
-    found, position, failures = [], 0, 0
-    while failures < _FAILURES_PER_LINE and (start := _OBJECT_START.search(text, position)):
+    found = []
+    position = failures = 0
+    while failures < _FAILURES_PER_LINE:
+        start = _OBJECT_START.search(text, position)
+        if not start:
+            break
         try:
             position = DECODER.raw_decode(text, start.start())[1]
         except (ValueError, RecursionError):
@@ -63,7 +70,7 @@ def glued_records(line: Line) -> list[Line]:
 
 
 def wrong_format(lines: Sequence[Line]) -> Fault | None:
-    """One fault for a file that is not JSON Lines at all, in place of one for each of its lines."""
+    """Returns the fault of a file that is not JSON Lines at all, such as UTF-16 or one array, or None."""
     first = next((line for line in lines if not line.is_blank), None)
     if first is None or first.id:
         return None

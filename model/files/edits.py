@@ -12,7 +12,7 @@ from proposals_tui.model.records.line import Line
 
 
 class Edit(NamedTuple):
-    """Add (`after` alone), remove (`before` alone) or replace one line."""
+    """An edit adds (`after` alone), removes (`before` alone) or replaces one line of a file."""
 
     role: Role
     before: Line | None
@@ -25,19 +25,23 @@ class Edit(NamedTuple):
 
     @property
     def line(self) -> Line:
+        """Returns the line that is removed or replaced, or else the one that is added."""
         line = self.before or self.after
         assert line is not None
         return line
 
     def inverse(self) -> "Edit":
+        """Returns the edit that undoes this one."""
         return self._replace(before=self.after, after=self.before)
 
 
 def add(role: Role, line: Line) -> Edit:
+    """Returns an edit that adds the line to this file."""
     return Edit(role, None, line)
 
 
 def remove(role: Role, line: Line) -> Edit:
+    """Returns an edit that removes the line from this file."""
     return Edit(role, line, None)
 
 
@@ -54,6 +58,7 @@ class Change(NamedTuple):
     passes_over: bool = False  # the change that `undoes` names could not be undone, and still stands
 
     def touches(self, id_: str) -> bool:
+        """Says whether this id is the change's own record, or the learning that it involves as `other`."""
         return id_ in (self.id, self.other)
 
 
@@ -71,6 +76,7 @@ class Recorded(NamedTuple):
 
     @property
     def commit(self) -> str:
+        """Returns the id of the journal entry that holds this change."""
         return self.key.rpartition(":")[0]
 
     @property
@@ -79,11 +85,14 @@ class Recorded(NamedTuple):
 
     @property
     def stands(self) -> bool:
+        """Says whether the change is of a kind that can be undone, and has not been."""
         return not self.undone and self.change.action.is_undoable
 
 
 class _Turn(IntEnum):
-    """When a file is written. A crash between two files may leave a record in both, but never in neither.
+    """A file's place in the order of writing.
+
+    A crash between two files may leave a record in both, but never in neither.
 
     The queue is the first to gain and the last to lose, since a proposal that is both queued and decided
     counts as decided.
@@ -98,16 +107,24 @@ class _Turn(IntEnum):
 
     @classmethod
     def of(cls, role: Role, edits: Sequence[Edit]) -> "_Turn":
-        is_queue = role is Role.QUEUE
-        if not any(edit.before for edit in edits):
-            return cls.QUEUE_GAINS if is_queue else cls.OTHER_GAINS
-        if any(edit.after for edit in edits):
-            return cls.QUEUE_GAINS_AND_LOSES if is_queue else cls.OTHER_GAINS_AND_LOSES
-        return cls.QUEUE_LOSES if is_queue else cls.OTHER_LOSES
+        """Returns the turn of a file that gets these edits."""
+        gains = any(edit.after for edit in edits)
+        loses = any(edit.before for edit in edits)
+        if role is Role.QUEUE:
+            if not loses:
+                return cls.QUEUE_GAINS
+            if not gains:
+                return cls.QUEUE_LOSES
+            return cls.QUEUE_GAINS_AND_LOSES
+        if not loses:
+            return cls.OTHER_GAINS
+        if not gains:
+            return cls.OTHER_LOSES
+        return cls.OTHER_GAINS_AND_LOSES
 
 
 def by_role(changes: Iterable[Change]) -> dict[Role, list[Edit]]:
-    """The edits of each file, in the order in which the files must be written."""
+    """Returns the edits of each file, with the files in the order in which they must be written."""
     groups = defaultdict(list)
     for change in changes:
         for edit in change.edits:
@@ -116,16 +133,18 @@ def by_role(changes: Iterable[Change]) -> dict[Role, list[Edit]]:
 
 
 def _positions(lines: Sequence[Line], edits: Iterable[Edit]) -> dict[bytes, list[int]]:
-    befores = [edit.before for edit in edits if edit.before]
-    found: dict[bytes, list[int]] = {line.raw: [] for line in befores}
-    for position, line in enumerate(lines if found else ()):
+    """Returns, for the bytes of each line that the edits remove or replace, where `lines` has them."""
+    found: dict[bytes, list[int]] = {edit.before.raw: [] for edit in edits if edit.before}
+    if not found:
+        return found
+    for position, line in enumerate(lines):
         if line.raw in found:
             found[line.raw].append(position)
     return found
 
 
 def locate(changes: Sequence[Change], tables: Mapping[Role, Table]) -> list[Change]:
-    """Add to each edit what replay and undo will need to know about the file as it is now."""
+    """Returns the changes with each edit's position, neighbour and twins filled in, for replay and undo."""
     edits = by_role(changes)
     positions = {role: _positions(tables[role].lines, edits[role]) for role in edits}
     gained = Counter((role, e.after.likeness) for role in edits for e in edits[role] if e.after)
@@ -140,7 +159,9 @@ def locate(changes: Sequence[Change], tables: Mapping[Role, Table]) -> list[Chan
             return edit._replace(twins=present + added[key] - 1)
         removed[key] += 1
         position = positions[edit.role][edit.before.raw].pop()
-        follows = table.lines[position - 1].id if position else ""
+        follows = ""
+        if position > 0:
+            follows = table.lines[position - 1].id
         # Copies that this commit adds count too. A replay may then leave one copy too many of a line that the
         # file holds twice, but it never removes the last.
         return edit._replace(position=position, follows=follows, twins=present + gained[key] - removed[key])
@@ -149,6 +170,7 @@ def locate(changes: Sequence[Change], tables: Mapping[Role, Table]) -> list[Chan
 
 
 def apply(lines: Sequence[Line], edits: Sequence[Edit]) -> list[Line]:
+    """Returns a file's lines after these edits. If only blank lines would be left, it returns none."""
     positions = _positions(lines, edits)
     slots: list[Line | None] = list(lines)
     for edit in edits:
@@ -158,11 +180,16 @@ def apply(lines: Sequence[Line], edits: Sequence[Edit]) -> list[Line]:
     additions = [edit for edit in edits if not edit.before]
     result = _put_back(result, [edit for edit in additions if edit.position is not None])
     result += [edit.line for edit in additions if edit.position is None]
-    return [] if all(line.is_blank for line in result) else result
+    if all(line.is_blank for line in result):
+        return []
+    return result
 
 
 def _put_back(lines: list[Line], edits: list[Edit]) -> list[Line]:
-    """Each line goes to its old position or, if the file has shifted, behind its old neighbour."""
+    """Returns the lines with those of the edits inserted where they once stood.
+
+    Each goes to its old position or, if the file has shifted, behind its old neighbour.
+    """
     if not edits:
         return lines
     # A place is a gap between two of the lines, and a rank among those that are put back into that gap.
@@ -177,7 +204,9 @@ def _put_back(lines: list[Line], edits: list[Edit]) -> list[Line]:
         else:
             gap = max(0, min(old + shift - done, len(lines)))
             if edit.follows not in behind:
-                rank = 0 if last and old == last.position else len(gaps[gap])
+                rank = len(gaps[gap])
+                if last and old == last.position:
+                    rank = 0
             elif gap and lines[gap - 1].id == edit.follows:
                 rank = 0
             else:

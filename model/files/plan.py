@@ -26,6 +26,8 @@ RecordAction = Callable[[Snapshot, Line], Change]
 
 
 class Plan(NamedTuple):
+    """The changes that one commit will make, and the records that it skips."""
+
     changes: Sequence[Change] = ()
     skipped: Sequence[Skipped] = ()
     rest: Planner | None = None  # what has to wait for the next commit
@@ -52,7 +54,9 @@ def plan_each(
         else:
             waiting.append(item)
         touched |= ids
-    return Plan(changes, skipped, partial(plan_each, action, waiting) if waiting else None)
+    if not waiting:
+        return Plan(changes, skipped)
+    return Plan(changes, skipped, rest=partial(plan_each, action, waiting))
 
 
 def in_parts(items: Iterable[T], line_of: Callable[[T], Line]) -> list[list[T]]:

@@ -33,10 +33,12 @@ class Problem(NamedTuple):
 
 
 def _line_fault(line: Line, fault: Fault) -> Fault:
+    """Returns the fault to report for an unreadable line, with what repair would do about it."""
     if conflict_marker(line):
         advice = "Repair merges the two sides, and moves what it leaves out to quarantine"
         return Fault(ProblemCode.CONFLICT_MARKER, f"a git conflict marker. {advice}")
-    if whole := glued_records(line):
+    whole = glued_records(line)
+    if whole:
         records = counted(len(whole), "whole record")
         return Fault(
             ProblemCode.GLUED,
@@ -46,7 +48,7 @@ def _line_fault(line: Line, fault: Fault) -> Fault:
 
 
 def unusable(snapshot: Snapshot, roles: Sequence[Role] = SHARED) -> list[Problem]:
-    """What keeps a line or a file from being read or reviewed."""
+    """Returns the problems that keep a line or a file from being read or reviewed."""
     queue = snapshot.sorted_queue
     advice = "Edit it to give it a new id, or repair to quarantine it"
     faults = dict.fromkeys(
@@ -62,20 +64,22 @@ def unusable(snapshot: Snapshot, roles: Sequence[Role] = SHARED) -> list[Problem
         if table.fault:
             problems.append(Problem(file, 0, *table.fault))
         elif of_records or len(table.records) < len(table.lines):
-            problems += [
-                Problem(file, number, *fault, line=line)
-                for number, line in enumerate(table.lines, 1)
-                if (fault := _line_fault(line, line.fault) if line.fault else of_records.get(line))
-            ]
+            for number, line in enumerate(table.lines, 1):
+                if line.fault:
+                    problems.append(Problem(file, number, *_line_fault(line, line.fault), line=line))
+                elif line in of_records:
+                    problems.append(Problem(file, number, *of_records[line], line=line))
     return problems
 
 
 def hazards(snapshot: Snapshot) -> Iterator[Problem]:
-    """What we can read, but the host would trip over."""
+    """Yields the problems with lines that we can read, but that the host would trip over."""
     leftovers = set(snapshot.sorted_queue.leftovers)
     for role in SHARED:
         table = snapshot.tables[role]
-        for number, line in enumerate(() if table.fault else table.lines, 1):
+        if table.fault:
+            continue
+        for number, line in enumerate(table.lines, 1):
             for fault, severity in _hazards_of(role, line, leftovers):
                 yield Problem(FILE_NAMES[role], number, *fault, severity, line)
     yield from _duplicate_ids(snapshot)
@@ -84,6 +88,7 @@ def hazards(snapshot: Snapshot) -> Iterator[Problem]:
 
 
 def _hazards_of(role: Role, line: Line, leftovers: set[Line]) -> Iterator[tuple[Fault, Severity]]:
+    """Yields what is wrong with one readable line: a BOM, being decided already, or breaking the host."""
     if line.raw.startswith(BOM):
         if role is Role.LEARNINGS:
             harm, severity = "the host's sweep delete", Severity.ERROR
@@ -92,12 +97,15 @@ def _hazards_of(role: Role, line: Line, leftovers: set[Line]) -> Iterator[tuple[
         yield Fault(ProblemCode.BOM, f"a BOM makes {harm} this line. Repair strips it"), severity
     if role is Role.QUEUE and line in leftovers:
         yield Fault(ProblemCode.LEFTOVER, "already decided. The next commit drops it"), Severity.WARNING
-    if role is Role.LEARNINGS and line.id and (objection := host_objection(line.record)):
-        advice = "which aborts the host's sweep. Edit it, or repair to quarantine it"
-        yield Fault(ProblemCode.BREAKS_HOST, f"{objection}, {advice}"), Severity.ERROR
+    if role is Role.LEARNINGS and line.id:
+        objection = host_objection(line.record)
+        if objection:
+            advice = "which aborts the host's sweep. Edit it, or repair to quarantine it"
+            yield Fault(ProblemCode.BREAKS_HOST, f"{objection}, {advice}"), Severity.ERROR
 
 
 def _duplicate_ids(snapshot: Snapshot) -> Iterator[Problem]:
+    """Yields a problem for each learning whose id an earlier line of the store has too."""
     store, file = snapshot.learnings, FILE_NAMES[Role.LEARNINGS]
     if store.fault or not store.repeated:
         return
@@ -106,7 +114,8 @@ def _duplicate_ids(snapshot: Snapshot) -> Iterator[Problem]:
     for line in store.records:
         is_copy = line.likeness in seen
         seen.add(line.likeness)
-        if not line.has_own_id or (first := store.by_id[line.id]) is line:
+        first = store.by_id[line.id]
+        if not line.has_own_id or first is line:
             continue
         pair: list[Alternative] = []
         if is_conflicted:
@@ -122,8 +131,11 @@ def _duplicate_ids(snapshot: Snapshot) -> Iterator[Problem]:
 
 
 def _two_outcomes(snapshot: Snapshot) -> Iterator[Problem]:
+    """Yields a problem for each record that is in more than one of store, archive and discards."""
     choices = open_choices(snapshot)
-    numbers = {role: _numbers(snapshot, role) for role in OUTCOMES} if choices else {}
+    if not choices:
+        return
+    numbers = {role: _numbers(snapshot, role) for role in OUTCOMES}
     for alternatives in choices.values():
         first = alternatives[0]
         if first.role is alternatives[-1].role:
@@ -139,7 +151,7 @@ def _two_outcomes(snapshot: Snapshot) -> Iterator[Problem]:
 
 
 def _replaced_by_each_other(snapshot: Snapshot) -> Iterator[Problem]:
-    """One branch retired A in favour of B, and another B in favour of A."""
+    """Yields a problem where one branch retired A in favour of B, and another B in favour of A."""
     archive = snapshot.tables[Role.ARCHIVE]
     heirs = {
         line.id: as_text(line.record.get("_superseded_by") or line.record.get("_merged_into"))
@@ -154,9 +166,11 @@ def _replaced_by_each_other(snapshot: Snapshot) -> Iterator[Problem]:
 
 
 def _numbers(snapshot: Snapshot, role: Role) -> dict[Line, int]:
+    """Returns the number, from 1, of each line of this file."""
     return {line: number for number, line in enumerate(snapshot.tables[role].lines, 1)}
 
 
 def _how_to_keep(ways: Sequence[tuple[Alternative, str]]) -> str:
+    """Returns the sentence that gives the command for keeping each of these named alternatives."""
     commands = " or ".join(f"`check --keep {one.code}` for {name}" for one, name in ways)
     return f"Keep one in Problems, or with {commands}"

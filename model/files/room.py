@@ -14,14 +14,14 @@ MAX_FILE_BYTES = 256 * 2**20
 
 
 class Room:
-    """What the files can still take. It counts the plans that it has let through as written."""
+    """Tracks how much the files can still take. It counts the plans that it has let through as written."""
 
     def __init__(self, size_of: Callable[[Role], int]) -> None:
         self._size_of = size_of
         self._sizes: dict[Role, int] = {}
 
     def fit(self, plan: Plan) -> Plan:
-        """The plan, with each change that would cross a limit turned into a skip."""
+        """Returns the plan, with each change that would cross a size limit turned into a skip."""
         changes, skipped = [], list(plan.skipped)
         for change in plan.changes:
             try:
@@ -35,9 +35,13 @@ class Room:
         return plan._replace(changes=changes, skipped=skipped)
 
     def _take(self, change: Change) -> None:
+        """Adds the change's bytes to the files' sizes. Raises Refusal if a file would grow too large."""
         growth: Counter[Role] = Counter()
         for role, before, after, *_ in change.edits:
-            growth[role] += (len(after.raw) + 1 if after else 0) - (len(before.raw) + 1 if before else 0)
+            if after:
+                growth[role] += len(after.raw) + 1
+            if before:
+                growth[role] -= len(before.raw) + 1
         for role, more in growth.items():
             if role not in self._sizes:
                 self._sizes[role] = self._size_of(role) + 1  # its last line may lack a newline
@@ -52,6 +56,7 @@ class Room:
 
 
 def _require_readable(change: Change) -> None:
+    """Raises Refusal if the change would write a line that could not be read back."""
     for edit in change.edits:
         if edit.after and edit.after.fault and not _moves_damage(change, edit):
             source = next((f" in {FILE_NAMES[e.role]}" for e in change.edits if e.before), "")
@@ -63,7 +68,7 @@ def _require_readable(change: Change) -> None:
 
 
 def _moves_damage(change: Change, edit: Edit) -> bool:
-    """Repair and its undo carry lines that were unreadable already. Neither makes a record unreadable."""
+    """Says whether the edit only moves a line that was unreadable already, as repair and its undo do."""
     if change.action is Action.UNDO:
         return not (edit.before and edit.before.id and change.touches(edit.before.id))
     return change.action.mends_lines

@@ -11,6 +11,8 @@ from proposals_tui.model.records.line import Line
 
 
 class Role(StrEnum):
+    """Names one of the files that hold records."""
+
     QUEUE = "queue"
     LEARNINGS = "learnings"
     ARCHIVE = "archive"
@@ -42,25 +44,28 @@ class Table:
 
     @cached_property
     def records(self) -> list[Line]:
+        """Returns the lines that hold a record, without the blank and the unreadable ones."""
         return [line for line in self.lines if line.id]
 
     @cached_property
     def by_id(self) -> dict[str, Line]:
-        """The first line with each id."""
+        """Maps each id to the first line that has it."""
         return {line.id: line for line in reversed(self.records)}
 
     def shared_ids(self, other: "Table") -> set[str]:
+        """Returns the ids that both tables have, without building this one's index for the purpose."""
         if "by_id" in vars(self):
             return self.by_id.keys() & other.by_id.keys()
         return {line.id for line in self.lines if line.has_id_in(other.by_id)}
 
     @cached_property
     def by_content(self) -> dict[str, Line]:
+        """Maps each content hash to the first line that has it."""
         return {line.content_hash: line for line in reversed(self.records)}
 
     @cached_property
     def repeated(self) -> dict[str, list[Line]]:
-        """The lines of each id that occurs more than once."""
+        """Maps each id that occurs more than once to its lines."""
         if len(self.by_id) == len(self.records):
             return {}
         groups = defaultdict(list)
@@ -70,6 +75,7 @@ class Table:
 
     @cached_property
     def _by_likeness(self) -> dict[object, list[Line]]:
+        """Groups the lines that their id does not single out by their likeness."""
         groups = defaultdict(list)
         for line in self.lines:
             if not line.id or line.id in self.repeated:
@@ -77,17 +83,29 @@ class Table:
         return groups
 
     def named(self, id_: str) -> list[Line]:
-        return self.repeated.get(id_) or ([self.by_id[id_]] if id_ in self.by_id else [])
+        """Returns all the lines with this id."""
+        if id_ in self.repeated:
+            return self.repeated[id_]
+        if id_ in self.by_id:
+            return [self.by_id[id_]]
+        return []
 
     def alike(self, line: Line) -> list[Line]:
+        """Returns the lines here that are copies of this one, even if the host has reformatted them."""
         if not line.id or line.id in self.repeated:
             return self._by_likeness.get(line.likeness, [])
         return [other for other in self.named(line.id) if other is line or other.wording == line.wording]
 
     def counterpart(self, line: Line) -> Line | None:
-        """This very line if it is here, else what the host's reformatting made of it."""
+        """Returns the line here with the same bytes, else the host's reformatting of it, else None."""
         alike = self.alike(line)
-        return next((other for other in alike if other.raw == line.raw), alike[-1] if alike else None)
+        if not alike:
+            return None
+        for other in alike:
+            if other.raw == line.raw:
+                return other
+        return alike[-1]
 
     def of_same_origin(self, line: Line) -> list[Line]:
+        """Returns the lines that stem from the same proposal as this one, and don't merely share its id."""
         return [other for other in self.named(line.id) if other.same_origin(line)]

@@ -30,17 +30,22 @@ _BYTE_CAPS = {"type": 256, "subject": 256, "insight": 2000}
 
 
 def agent_line(record: Record) -> str | None:
-    """None if the host drops the record. The host knows no older names here: a `body` is not in the line."""
+    """Returns the line that the host gives agents for this record, or None if the host drops the record.
+
+    The host knows no older field names here, so a `body` is not in the line.
+    """
     parts = _parts(record)
     if parts is None:
         return None
     line = "".join(parts)
     kept = _kept(line)
-    return line if kept == line else kept + "…"
+    if kept == line:
+        return line
+    return kept + "…"
 
 
 def cut_position(record: Record) -> int | None:
-    """The index in the stored insight of the first character that agents don't get; None if they get all."""
+    """Returns the index in the insight of the first character that the host cuts off, or None if none is."""
     insight = text_of(record, "insight")
     whole = _folded(_cleaned(insight))
     if not whole:
@@ -61,17 +66,18 @@ def cut_position(record: Record) -> int | None:
 
 
 def room_for_insight(record: Record) -> int:
-    """How much of an insight fits into the line, in UTF-16 units."""
+    """Returns how much of an insight fits into this record's line, in UTF-16 units."""
     start, _ = _parts(record | {"insight": "x"}) or ("", "")
     return max(0, MAX_UNITS - 1 - utf16_length(start))
 
 
 def has_delimiter(record: Record) -> bool:
+    """Says whether the record holds one of the host's prompt delimiters, for which the host drops it."""
     return any(as_delivered(record.get(name), name) is None for name in _BYTE_CAPS)
 
 
 def as_delivered(value: object, field: str) -> str | None:
-    """A field as the host passes it on, in a line or in a rule. None if it refuses the text."""
+    """Returns a field's text as the host passes it on in a line or a rule, or None if it refuses it."""
     if not isinstance(value, str):
         return ""
     text, cap = _cleaned(value), _BYTE_CAPS[field]
@@ -87,15 +93,19 @@ def as_delivered(value: object, field: str) -> str | None:
 
 
 def _parts(record: Record) -> tuple[str, str] | None:
-    """The uncut line: what comes before the insight, and the insight."""
+    """Returns the uncut line as what comes before the insight, and the insight. None means it is dropped."""
     fields = [as_delivered(record.get(name), name) for name in _BYTE_CAPS]
     if None in fields or not any(fields):
         return None
-    head, insight = "/".join(filter(None, fields[:2])), fields[2] or ""
-    return f"- {head}: " if head and insight else f"- {head}", insight
+    head = "/".join(filter(None, fields[:2]))
+    insight = fields[2] or ""
+    if head and insight:
+        return f"- {head}: ", insight
+    return f"- {head}", insight
 
 
 def _kept(line: str) -> str:
+    """Returns the part of the line that survives the host's cut, without the ellipsis."""
     if utf16_length(line) <= MAX_UNITS:
         return line
     line = line[: MAX_UNITS - 1]
@@ -105,6 +115,7 @@ def _kept(line: str) -> str:
 
 
 def _cleaned(text: str) -> str:
+    """Returns the text without the invisible characters and envelope markers that the host takes out."""
     if "\ufe0f" in text:
         import regex
 
@@ -113,4 +124,5 @@ def _cleaned(text: str) -> str:
 
 
 def _folded(text: str) -> str:
+    """Returns the text with each run of white space turned into one space."""
     return " ".join(text.split())

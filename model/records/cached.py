@@ -26,7 +26,10 @@ class once(Generic[T]):
 
 
 def per_line(work_out: Callable[[L], T]) -> Callable[[L], T]:
-    """Keeps a function's answer, which is never None, on the line itself: it lasts as long as the line."""
+    """Decorates a function of a line so that its answer is cached on the line itself.
+
+    The answer must never be None.
+    """
     name = intern(f"{work_out.__module__}.{work_out.__qualname__}")
 
     @wraps(work_out)

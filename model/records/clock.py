@@ -13,31 +13,42 @@ _DATE = re.compile(r"[1-8]\d{3}-\d\d-\d\d")
 
 
 def parse_time(value: object) -> float | None:
-    """Read as JavaScript does: a bare date is UTC, a time without a zone is local."""
+    """Returns the instant of an ISO timestamp, or None if the value is not one.
+
+    As in JavaScript, a bare date is UTC, and a time without a zone is local.
+    """
     if not isinstance(value, str) or not _DATE.match(value):
         return None
+    is_bare_date = len(value) == 10
+    if is_bare_date:
+        value += "T00:00Z"
     try:
-        moment = datetime.fromisoformat(value if len(value) > 10 else f"{value}T00:00Z")
+        moment = datetime.fromisoformat(value)
     except ValueError:
         return None
     return moment.timestamp()
 
 
 def stamp(instant: float) -> str:
+    """Returns the instant as the host writes it, such as 2026-01-02T03:04:05.678Z."""
     moment = _EPOCH + timedelta(seconds=instant)
     return moment.isoformat(timespec="milliseconds").replace("+00:00", "Z")
 
 
 def minute(instant: float) -> str:
-    """For a person, and so in local time."""
+    """Returns the instant for a person to read, as a local date and time to the minute."""
     return time.strftime("%Y-%m-%d %H:%M", time.localtime(instant))
 
 
 def day(instant: float | None) -> str:
-    return "an unknown date" if instant is None else minute(instant)[:10]
+    """Returns the instant's local date, or "an unknown date" for None."""
+    if instant is None:
+        return "an unknown date"
+    return minute(instant)[:10]
 
 
 def relative(instant: float | None, now: float) -> str:
+    """Returns how far the instant is from now, such as "4 min ago" or "in 3 d"."""
     if instant is None:
         return "undated"
     gap = abs(now - instant)
@@ -49,4 +60,7 @@ def relative(instant: float | None, now: float) -> str:
 
 
 def how_often(count: int, last: float | None, now: float) -> str:
-    return f"{counted(count, 'time')}, last {relative(last, now)}" if count else "not yet"
+    """Returns words such as "3 times, last 2 h ago", or "not yet" for a count of 0."""
+    if not count:
+        return "not yet"
+    return f"{counted(count, 'time')}, last {relative(last, now)}"

@@ -15,6 +15,8 @@ ORDERS: dict[str, Callable[[Line], Any]] = {
 
 
 class Filter(NamedTuple):
+    """Conditions that a record must all meet. One that is None lets every record pass."""
+
     wave: str | None = None
     type: str | None = None
     min_confidence: float | None = None
@@ -22,6 +24,7 @@ class Filter(NamedTuple):
 
     @property
     def is_set(self) -> bool:
+        """Says whether the filter has any condition."""
         return any(value is not None for value in self)
 
     def passes(self, line: Line) -> bool:
@@ -37,11 +40,20 @@ class Filter(NamedTuple):
 
 
 def natural_key(name: str) -> list[tuple[int, str]]:
-    """Sorts W2 before W10. Digits compare by length and then as text, however many there are."""
-    parts = re.split(r"([0-9]+)", name)
-    return [(len(p.lstrip("0")), p.lstrip("0")) if at % 2 else (0, p) for at, p in enumerate(parts)]
+    """Returns a sort key that puts W2 before W10."""
+    key = []
+    for at, part in enumerate(re.split(r"([0-9]+)", name)):
+        is_number = at % 2 == 1
+        if is_number:
+            # By length and then as text, since int() refuses very many digits.
+            digits = part.lstrip("0")
+            key.append((len(digits), digits))
+        else:
+            key.append((0, part))
+    return key
 
 
 def count_by_wave(lines: Iterable[Line]) -> dict[str, int]:
+    """Returns how many of the records each wave has, with the waves in their natural order."""
     counts = Counter(line.wave for line in lines)
     return {wave: counts[wave] for wave in sorted(counts, key=natural_key)}

@@ -6,18 +6,20 @@ from unicodedata import normalize
 
 
 def canonical(text: str) -> str:
+    """Returns the text in a form for comparing, with case, Unicode variants and white space folded."""
     # Case folding can undo normalisation and the reverse, hence Unicode's double pass.
     folded = normalize("NFKC", normalize("NFKD", normalize("NFD", text).casefold()).casefold())
     return " ".join(folded.split())
 
 
 def for_search(text: str) -> str:
-    """Without case or accents, so that "migracion" finds "Migración"."""
-    return (
-        text.lower() if text.isascii() else re.sub("[\u0300-\u036f]", "", normalize("NFKD", text).casefold())
-    )
+    """Returns the text without case or accents, so that "migracion" finds "Migración"."""
+    if text.isascii():
+        return text.lower()
+    return re.sub("[\u0300-\u036f]", "", normalize("NFKD", text).casefold())
 
 
 def content_hash(type_name: str, subject: str, insight: str) -> str:
+    """Returns a hash that is equal for records that say the same, case and spacing aside."""
     form = "\n".join(map(canonical, (type_name, subject, insight)))
     return sha256(form.encode(errors="surrogatepass")).hexdigest()

@@ -16,6 +16,8 @@ MAX_DEPTH = 64
 
 
 class Fault(NamedTuple):
+    """Why a line or a file can't be used."""
+
     code: ProblemCode
     message: str
 
@@ -36,11 +38,14 @@ _KINDS = {type(None): "null", list: "an array", str: "a string", bool: "a boolea
 
 
 def parse(raw: bytes) -> Record:
+    """Returns the JSON object in one line. Raises UnreadableLine, with the reason, if there is none."""
     if len(raw) > MAX_LINE_BYTES:
         raise UnreadableLine(ProblemCode.TOO_LONG, "the line is longer than 1 MiB")
     try:
         text = raw.removeprefix(BOM).decode()
-        value, end = DECODER.raw_decode(text) if text[:1] == "{" else (None, -1)
+        value, end = None, -1
+        if text[:1] == "{":
+            value, end = DECODER.raw_decode(text)
         if end != len(text):  # only `decode` passes over white space, which takes a third of its time
             value = DECODER.decode(text)
     except UnicodeDecodeError as error:
@@ -64,33 +69,40 @@ def parse(raw: bytes) -> Record:
 
 
 def object_in(text: str) -> Record:
-    """The object in one of the small JSON files around the shared ones. Empty if it holds none."""
+    """Returns the JSON object in the text, or an empty one if the text holds anything else."""
     try:
         value = json.loads(text)
     except (ValueError, RecursionError):
         return {}
-    return value if isinstance(value, dict) else {}
+    if not isinstance(value, dict):
+        return {}
+    return value
 
 
 def _depth(record: Record) -> int:
-    depth, level = 1, [value for value in record.values() if type(value) in (dict, list)]
+    """Returns how many levels of objects and arrays the record has, counting itself."""
+    depth = 1
+    level = [value for value in record.values() if type(value) in (dict, list)]
     while level:
         depth += 1
-        level = [
-            child
-            for parent in level
-            for child in (parent.values() if type(parent) is dict else parent)
-            if type(child) in (dict, list)
-        ]
+        below = []
+        for parent in level:
+            children = parent.values() if type(parent) is dict else parent
+            for child in children:
+                if type(child) in (dict, list):
+                    below.append(child)
+        level = below
     return depth
 
 
 def encode(value: object) -> bytes:
+    """Returns the value as one line of JSON, in the bytes that JavaScript would write, without a newline."""
     # backslashreplace turns a lone surrogate into the escape that JavaScript writes for it.
     return dumps(value).encode(errors="backslashreplace")
 
 
 def dumps(value: object) -> str:
+    """Returns the value as compact JSON text, exactly as JavaScript's JSON.stringify gives it."""
     if isinstance(value, str):
         return encode_basestring(value)
     if isinstance(value, dict):
@@ -104,16 +116,19 @@ def dumps(value: object) -> str:
 
 
 def _key_order(record: Record) -> list[str]:
-    """JavaScript objects list the keys that look like array indexes first, in numeric order."""
+    """Returns the keys in JavaScript's order: those that look like array indexes first, by number."""
     indexes = [
         key
         for key in filter(str.isdecimal, record)
         if len(key) <= 10 and key == str(int(key)) and int(key) < 2**32 - 1
     ]
-    return list(dict.fromkeys([*sorted(indexes, key=int), *record]) if indexes else record)
+    if not indexes:
+        return list(record)
+    return list(dict.fromkeys([*sorted(indexes, key=int), *record]))
 
 
 def _number(value: float) -> str:
+    """Returns the number as JavaScript writes it in JSON."""
     if not math.isfinite(value):
         return "null"
     digits, _, exponent = repr(value + 0.0).partition("e")  # adding zero turns -0 into 0
@@ -127,7 +142,7 @@ def _number(value: float) -> str:
 
 
 def strings(value: object) -> Iterator[str]:
-    """Every string in a value, keys included."""
+    """Yields every string in a JSON value, at any depth, keys included."""
     if isinstance(value, str):
         yield value
     elif isinstance(value, dict):
@@ -140,6 +155,7 @@ def strings(value: object) -> Iterator[str]:
 
 
 def map_strings(value: Any, change: Callable[[str], str]) -> Any:
+    """Returns a copy of a JSON value with `change` applied to every string, keys included."""
     if isinstance(value, str):
         return change(value)
     if isinstance(value, dict):

@@ -33,4 +33,5 @@ PROPOSABLE_TYPES = tuple(name for name, rule in REGISTRY.items() if rule.proposa
 
 
 def lifetime_days(type_name: str) -> int:
+    """Returns how many days the host keeps a learning of this type."""
     return REGISTRY.get(type_name, UNKNOWN_TYPE).lifetime_days

@@ -23,11 +23,15 @@ _GERMAN_MONTHS = ("Jan", "Feb", "Mär", "Apr", "Mai", "Juni", "Juli", "August", 
 
 
 def sentences(text: str) -> list[str]:
+    """Returns the text's sentences, without the white space around them."""
     return [text[start:end].strip() for start, end in sentence_spans(text)]
 
 
 def lead_with(text: str, number: int) -> str:
-    """The text with this sentence, counted from 1, at the front. It gains a full stop if it had none."""
+    """Returns the text with this sentence, counted from 1, moved to the front.
+
+    The sentence gains a full stop if it had none.
+    """
     spans = list(sentence_spans(text))
     if not 1 <= number <= len(spans):
         raise ValueError(
@@ -41,11 +45,13 @@ def lead_with(text: str, number: int) -> str:
     if not lead.rstrip(_CLOSERS).endswith(tuple(STOPS)):
         lead += "。" if is_wide else "."
     is_unspaced = lead.rstrip(_CLOSERS)[-1] in _WIDE_STOPS and not text[start - 1].isspace()
-    return lead + ("" if is_unspaced else " ") + rest
+    if is_unspaced:
+        return lead + rest
+    return f"{lead} {rest}"
 
 
 def sentence_spans(text: str) -> Iterator[tuple[int, int]]:
-    """Each sentence with the space after it, so that together they are the whole text."""
+    """Yields the start and end of each sentence with the space after it, so that they cover the text."""
     start = 0
     for mark in re.finditer(_MARK, text):
         if mark["stop"] and _ends_sentence(text, start, mark):
@@ -56,6 +62,7 @@ def sentence_spans(text: str) -> Iterator[tuple[int, int]]:
 
 
 def _ends_sentence(text: str, start: int, mark: re.Match[str]) -> bool:
+    """Says whether this stop ends the sentence that began at `start`, unlike one in an abbreviation."""
     stop, following = mark["stop"], text[mark.end() : mark.end() + 2]
     before = text[max(start, mark.start() - _LONGEST_ABBREVIATION) : mark.start()]
     if not before or before[-1].isspace():  # as in "git add . first" and "a ? b : c"
@@ -80,5 +87,5 @@ def _ends_sentence(text: str, start: int, mark: re.Match[str]) -> bool:
 
 
 def _is_initial(word: str) -> bool:
-    """Either half of "z. B." """
+    """Says whether the word is one letter and a full stop, as each half of "z. B." is."""
     return len(word) == 2 and word[0].isalpha() and word[1] == "."

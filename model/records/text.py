@@ -31,6 +31,7 @@ _ORDINARY_USES = (
 
 @cache
 def _unusual() -> "regex.Pattern[str]":
+    """Returns the pattern for invisible characters, whose groups are `ordinary`, `awkward` and `hidden`."""
     import regex  # knows Unicode's properties; few texts need it
 
     return regex.compile(
@@ -42,20 +43,25 @@ def _unusual() -> "regex.Pattern[str]":
 
 
 def _is_plain(text: str) -> bool:
+    """Says whether every character of the text is visible or a space."""
     return text.isprintable() and (text.isascii() or not _PRINTABLE_BLANKS.search(text))
 
 
 def escape(characters: str) -> str:
+    """Returns the characters as backslash escapes, as Python writes them."""
     return characters.encode("unicode_escape").decode()
 
 
 def visible_runs(text: str, *, joiners: bool = True) -> Iterator[tuple[str, bool]]:
-    """The text in runs, each with whether it is an escape.
+    """Yields the text in runs, with invisible characters escaped, and with each run whether it is an escape.
 
     Terminals disagree on the width of joined emoji, so columns pass `joiners=False`.
     """
+    if _is_plain(text):
+        yield text, False
+        return
     position = 0
-    for match in () if _is_plain(text) else _unusual().finditer(text):
+    for match in _unusual().finditer(text):
         if match.lastgroup != "ordinary" or not joiners:
             yield text[position : match.start()], False
             yield escape(match[0]), True
@@ -64,18 +70,20 @@ def visible_runs(text: str, *, joiners: bool = True) -> Iterator[tuple[str, bool
 
 
 def visible(text: str) -> str:
+    """Returns the text with control and invisible characters escaped, so that it is safe for a terminal."""
     return "".join(run for run, _ in visible_runs(text))
 
 
 def restore_escapes(edited: str, original: str) -> str:
-    """Undo `visible` on text that a person edited, for the characters that the original had."""
-    for run in {run for run, is_escape in visible_runs(original) if is_escape and run not in original}:
+    """Returns text that a person edited with `visible` undone, for the characters that the original had."""
+    escapes = {run for run, is_escape in visible_runs(original) if is_escape and run not in original}
+    for run in escapes:
         edited = edited.replace(run, run.encode().decode("unicode_escape"))
     return edited
 
 
 def terminal_safe_json(document: str) -> str:
-    """The same JSON value, with JSON escapes for whatever a terminal would act on or hide."""
+    """Returns the same JSON value, with JSON escapes for whatever a terminal would act on or hide."""
     from json.encoder import encode_basestring_ascii
 
     if _is_plain(document):
@@ -84,26 +92,44 @@ def terminal_safe_json(document: str) -> str:
 
 
 def hidden_characters(text: str) -> list[str]:
-    return [] if _is_plain(text) else [m[0] for m in _unusual().finditer(text) if m.lastgroup == "hidden"]
+    """Returns the text's invisible characters, but for line breaks, tabs and ordinary uses as in emoji."""
+    if _is_plain(text):
+        return []
+    return [match[0] for match in _unusual().finditer(text) if match.lastgroup == "hidden"]
 
 
 def strip_hidden(text: str) -> str:
-    return text if _is_plain(text) else _unusual().sub(lambda m: "" if m["hidden"] else m[0], text)
+    """Returns the text without the characters that `hidden_characters` finds."""
+    if _is_plain(text):
+        return text
+    return _unusual().sub(lambda match: "" if match["hidden"] else match[0], text)
 
 
 def utf16_length(text: str) -> int:
-    return len(text) if text.isascii() else len(text.encode("utf-16-le", "surrogatepass")) // 2
+    """Returns the text's length as JavaScript counts it, in UTF-16 units."""
+    if text.isascii():
+        return len(text)
+    return len(text.encode("utf-16-le", "surrogatepass")) // 2
 
 
 def counted(number: int, noun: str) -> str:
-    return f"{number:,} {noun}{'' if number == 1 else 's'}"
+    """Returns the number with its noun, such as "1 file" or "1,200 files"."""
+    if number == 1:
+        return f"{number} {noun}"
+    return f"{number:,} {noun}s"
 
 
 def shortened(text: str, limit: int = 60) -> str:
-    return text if len(text) <= limit else text[: limit - 1] + "…"
+    """Returns the text, cut to `limit` characters with an ellipsis if it is longer."""
+    if len(text) <= limit:
+        return text
+    return text[: limit - 1] + "…"
 
 
 def listed(items: Iterable[str], separator: str = ", ") -> str:
-    """The first few, each once, and a count of the rest."""
+    """Returns the first three distinct items and a count of the rest, such as "a, b, c and 2 more"."""
     items = list(dict.fromkeys(items))
-    return separator.join(items[:3]) + (f" and {len(items) - 3:,} more" if items[3:] else "")
+    first = separator.join(items[:3])
+    if len(items) <= 3:
+        return first
+    return f"{first} and {len(items) - 3:,} more"

@@ -70,10 +70,11 @@ _known: WeakKeyDictionary[Line, list[Mention]] = WeakKeyDictionary()
 
 def mentions(line: Line) -> list[Mention]:
     """Returns what may name a file or a commit in the subject, insight, evidence and paths, in that order."""
-    found = _known.get(line)
-    if found is None:
-        found = contained(line, lambda: _find(line), [])
-        _known[line] = found
+    known = _known.get(line)
+    if known is not None:
+        return known
+    found = contained(line, lambda: _find(line), [])
+    _known[line] = found
     return found
 
 

@@ -29,9 +29,12 @@ def milliseconds(instant: float) -> int:
 
 def quality(line: Line, confidence: float, now_ms: int) -> float:
     """Returns the confidence, decayed by the time since the learning was last touched."""
-    record, touched = line.record, line.created
+    touched = line.created
     for name in _NEWER_DATES:
-        if name in record and (instant := parse_time(record[name])) is not None:
+        if name not in line.record:
+            continue
+        instant = parse_time(line.record[name])
+        if instant is not None:
             touched = instant
             break
     if touched is None:

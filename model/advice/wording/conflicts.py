@@ -103,7 +103,8 @@ def _in_same_sentences(mine: list[Sentence], theirs: list[Sentence]) -> Iterator
 def _reversal(one: Sentence, other: Sentence) -> Conflict | None:
     """Returns the conflict between two sentences with the same stems, if one turns the other round."""
     mine, theirs = one.clauses[:_MOST_CLAUSES], other.clauses[:_MOST_CLAUSES]
-    if swap := swapped(one, other):
+    swap = swapped(one, other)
+    if swap:
         flipped = {word for word in one.words if word.reversed} != {w for w in other.words if w.reversed}
         if not flipped and _denials(one) == _denials(other):
             return conflict_at(Difference.OPPOSITE, one, swap[0], other, swap[1])

@@ -147,6 +147,7 @@ def _values(one: Clause, other: Clause) -> tuple[list[int], list[int]] | None:
     """Returns each clause's positions of differing values of one kind, such as npm and pnpm, or None."""
 
     def own(clause: Clause, rival: Clause) -> dict[int, str]:
+        """Returns, by position, the stem of each value that the clause has and its rival lacks."""
         reports = clause.is_story and not clause.commands
         values = {at: w for at, w in clause.terms.items() if w.value and not (reports and w.stem == NUMBER)}
         return {at: word.stem for at, word in values.items() if word.value not in rival.meanings}

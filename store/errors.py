@@ -22,11 +22,13 @@ class StoreError(Exception):
 
 
 def explain(error: OSError) -> str:
+    """Returns the cause of an OS error and the next step, as words for a message."""
     return f"{error.strerror or error}. {_NEXT_STEP.get(error.errno or 0, 'Check the file')} and try again"
 
 
 @contextmanager
 def explained(attempt: str) -> Iterator[None]:
+    """Turns an OSError inside the block into a StoreError that begins "Can't <attempt>"."""
     try:
         yield
     except OSError as error:

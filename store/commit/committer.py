@@ -31,11 +31,16 @@ _TRIES_AT_THE_LOCK = 4
 
 
 def new_id() -> str:
-    """For a commit. The commits of one request, which are one undo, are a batch named after the first."""
+    """Returns a random id for a commit.
+
+    The commits of one request, which are one undo, are a batch named after the first.
+    """
     return os.urandom(8).hex()
 
 
 class Committer:
+    """Reads a project's shared files, and writes changes to them under the lock and through the journal."""
+
     def __init__(self, root: Path, via: Via) -> None:
         self.root, self.via = root, via
         self.journal = Journal(root)
@@ -47,7 +52,7 @@ class Committer:
         self._snapshot = Snapshot({role: self._files[role].table for role in SHARED})
 
     def read(self) -> Snapshot:
-        """The same object until a file changes.
+        """Returns a snapshot of the shared files, which is the same object until one of them changes.
 
         The queue is read first: a proposal that is decided meanwhile is then seen twice, and not missed.
         """
@@ -57,6 +62,7 @@ class Committer:
         return self._snapshot
 
     def read_usable(self) -> Snapshot:
+        """Returns a snapshot as `read` does, but raises StoreError if a whole file can't be used."""
         snapshot = self.read()
         _require_usable(snapshot.tables)
         return snapshot
@@ -73,7 +79,7 @@ class Committer:
                 self.tell(finished_notice(entry.changes, entry.abandoned, entry.at))
 
     def settle(self) -> None:
-        """Finish an interrupted commit, and clear a dead lock or guard."""
+        """Finishes an interrupted commit, and clears a dead lock or guard."""
         if self.journal.interrupted() or self.lock.stale_files():
             self.read()
             with self._locked():
@@ -82,27 +88,39 @@ class Committer:
     def commit(
         self, planner: Planner, batch: str, *, more_to_come: bool = False, restores: Mapping[str, str] = {}
     ) -> Plan:
+        """Plans one commit, writes it under the lock as part of this batch, and returns the plan.
+
+        `restores` has the wave summaries to write back, by file name.
+        """
         draft = Draft(lambda snapshot: self.plan(planner, snapshot, self.room()), self.read_usable())
         if draft.value.changes or draft.snapshot.sorted_queue.leftovers:
             with self.locked_for(draft, more_to_come=more_to_come):
-                self.write_locked(
-                    draft.snapshot, draft.value.changes, batch, restores if draft.value.changes else {}
-                )
+                if not draft.value.changes:
+                    restores = {}
+                self.write_locked(draft.snapshot, draft.value.changes, batch, restores)
         return draft.value
 
     def room(self) -> Room:
+        """Returns a fresh count of how much the files can still take."""
         return Room(lambda role: self._files[role].size())
 
     def plan(self, planner: Planner, snapshot: Snapshot, room: Room) -> Plan:
-        """All of a commit that a dry run shares: what would be written, and whether it may be."""
+        """Returns what a commit would write, and raises StoreError if the files are not writable.
+
+        This is the part of a commit that a dry run shares.
+        """
         plan = room.fit(planner(snapshot))
-        if changes := [*plan.changes, *_tidying(snapshot, plan.changes)]:
+        changes = [*plan.changes, *_tidying(snapshot, plan.changes)]
+        if changes:
             require_writable(self.root, changes)
         return plan
 
     @contextmanager
     def locked_for(self, draft: Draft[T], *, more_to_come: bool = False) -> Iterator[None]:
-        """Hold the lock, with the draft true to the files. Agents don't wait while a slow one is redone."""
+        """Holds the lock, with the draft redone if the files have changed since it was made.
+
+        A slow draft is redone outside the lock, so that agents don't wait for it.
+        """
         for tries_left in reversed(range(_TRIES_AT_THE_LOCK)):
             with self._locked(more_to_come=more_to_come):
                 current = self.read_locked()
@@ -114,20 +132,25 @@ class Committer:
             draft.redo(self.read_usable())
 
     def read_locked(self) -> Snapshot:
+        """Finishes any interrupted commit, and returns a usable snapshot. The caller holds the lock."""
         self._finish_interrupted()
         return self.read_usable()
 
     def write_locked(
         self, snapshot: Snapshot, changes: Sequence[Change], batch: str, restores: Mapping[str, str] = {}
     ) -> None:
+        """Journals the changes and writes them, or rolls back and raises. The caller holds the lock."""
         changes = [*changes, *_tidying(snapshot, changes)]
         if not changes:
             return
         changes = locate(changes, self._tables_for(changes, snapshot.tables))
         action = changes[0].action
-        clears = action.ends_summaries and _leaves_queue_empty(snapshot, changes)
-        doomed = summaries.read_all(self.root) if clears else {}
-        entry_id = new_id() if batch in self.own_batches else batch
+        doomed = {}
+        if action.ends_summaries and _leaves_queue_empty(snapshot, changes):
+            doomed = summaries.read_all(self.root)
+        entry_id = batch  # a batch is named after its first commit
+        if batch in self.own_batches:
+            entry_id = new_id()
         self.own_batches.add(batch)
         entry = Entry(entry_id, time.time(), action, self.via, batch, changes, doomed, restores)
         writes = self._writes(by_role(changes))
@@ -139,20 +162,26 @@ class Committer:
         self._conclude(entry)
 
     def _tables_for(self, changes: Sequence[Change], shared: Mapping[Role, Table]) -> Mapping[Role, Table]:
+        """Returns the shared tables, and that of the quarantine too if the changes edit it."""
         if Role.QUARANTINE not in by_role(changes):
             return shared
         return {**shared, Role.QUARANTINE: self.quarantine()}
 
     def quarantine(self) -> Table:
+        """Returns the lines of the quarantine file."""
         return self._files[Role.QUARANTINE].read()
 
     def _writes(self, edits: Mapping[Role, list[Edit]]) -> list[FileWrite]:
         return [FileWrite(self._files[role], role, edits[role]) for role in edits if edits[role]]
 
     def _roll_back(self, writes: list[FileWrite], journal_size: int, error: StoreError) -> StoreError:
+        """Takes back a failed commit's writes, and returns the error to raise, which says how that went."""
         try:
             for write in reversed(writes):
-                if write.touched and (inverse := write.rollback()).edits:
+                if not write.touched:
+                    continue
+                inverse = write.rollback()
+                if inverse.edits:
                     _carry_out([inverse])
             self.journal.withdraw(journal_size)
         except (StoreError, OSError):
@@ -163,7 +192,12 @@ class Committer:
         return StoreError(f"{error} Nothing was changed.")
 
     def _finish_interrupted(self) -> None:
-        if not (entry := self.journal.interrupted()):
+        """Writes what is left of the journal's last commit, if that was cut short.
+
+        A change that others have overtaken since is abandoned.
+        """
+        entry = self.journal.interrupted()
+        if not entry:
             return
         tables = self._tables_for(entry.changes, self.read_usable().tables)
         abandoned = [at for at, change in enumerate(entry.changes) if was_overtaken(change, tables)]
@@ -181,6 +215,7 @@ class Committer:
         self._finished.append(entry)
 
     def _conclude(self, entry: Entry, *, replayed: bool = False) -> None:
+        """Deletes or restores the commit's wave summaries, and marks the commit as done in the journal."""
         if entry.summaries and not (replayed and self.read().queue.records):
             summaries.delete(self.root, entry.summaries)
         summaries.restore(self.root, entry.restores)
@@ -200,6 +235,7 @@ def _require_usable(tables: Mapping[Role, Table]) -> None:
 
 
 def _carry_out(writes: list[FileWrite]) -> None:
+    """Prepares all the writes, and only then publishes each, in order."""
     try:
         for step in (FileWrite.prepare, FileWrite.publish):
             for write in writes:
@@ -211,7 +247,7 @@ def _carry_out(writes: list[FileWrite]) -> None:
 
 
 def _tidying(snapshot: Snapshot, changes: Sequence[Change]) -> list[Change]:
-    """Drop the leftovers, except those that the changes deal with, or make pending again."""
+    """Returns changes that drop decided proposals from the queue, except those that `changes` deal with."""
     if not snapshot.sorted_queue.leftovers:
         return []
     named = {edit.line.id for change in changes for edit in change.edits}

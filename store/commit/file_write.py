@@ -21,16 +21,17 @@ _GRACE_SECONDS = 0.015
 
 
 def _joined(lines: Iterable[Line]) -> bytes:
+    """Returns the lines as a file's bytes, each with its newline."""
     return b"\n".join([*map(attrgetter("raw"), lines), b""])
 
 
 def needs_rewrite(edits: Iterable[Edit]) -> bool:
-    """Otherwise an append will do."""
+    """Says whether the edits need the whole file rewritten. Otherwise an append will do."""
     return any(edit.before or edit.position is not None for edit in edits)
 
 
 class FileWrite:
-    """`prepare` does all that takes room and changes nothing; `publish` makes the change."""
+    """Writes edits to one file in two steps, `prepare` and `publish`."""
 
     def __init__(self, file: JsonlFile, role: Role, edits: list[Edit]) -> None:
         self.file, self.role, self.edits = file, role, edits
@@ -40,8 +41,13 @@ class FileWrite:
         self._rewrites = needs_rewrite(edits)
 
     def prepare(self) -> None:
+        """Checks that the file is writable and, for a rewrite, writes the temporary file.
+
+        Nothing changes yet.
+        """
         self._path = paths.writable(self.file.root, self.file.name)
-        self._rewrites &= bool(self.file.signature)
+        if not self.file.signature:  # there is no file to rewrite
+            self._rewrites = False
         if self._rewrites:
             self._lines = apply(self.file.table.lines, self.edits)
             mode = stat.S_IMODE(self._path.stat().st_mode)
@@ -51,6 +57,7 @@ class FileWrite:
                 self._size = os.fstat(descriptor).st_size
 
     def publish(self) -> None:
+        """Makes the change, by an append or a rename. If another program rewrote the file, it starts over."""
         for _ in range(_ATTEMPTS):
             if not self._rewrites:
                 return self._append_lines([edit.line for edit in self.edits if not edit.before])
@@ -64,17 +71,19 @@ class FileWrite:
         raise OSError(errno.EBUSY, "another program keeps rewriting it")
 
     def clean_up(self) -> None:
+        """Removes the temporary file, if one is left."""
         if self._rewrites:
             with suppress(OSError):
                 durable.temporary_for(self._path).unlink()
 
     def rollback(self) -> "FileWrite":
+        """Returns a write that would take back as much of this one as has reached the file."""
         table = self.file.read()
         inverse = [edit.inverse() for edit in self.edits] + [remove(self.role, b) for b in self._blanked]
         return FileWrite(self.file, self.role, all_remaining(inverse, table))
 
     def is_visible(self) -> bool:
-        """Is any of this write in the file, a blank line aside?"""
+        """Says whether any of this write, a blank line aside, is in the file."""
         return self.touched and any(not edit.line.is_blank for edit in self.rollback().edits)
 
     def _append_lines(self, lines: list[Line]) -> None:
@@ -94,7 +103,10 @@ class FileWrite:
             self.file.expect(lines)
 
     def _append(self, descriptor: int, data: bytes) -> int:
-        """In a single write, so that no other append can land in the middle."""
+        """Appends the data, and returns how many bytes that took.
+
+        It is a single write, so that no other append can land in the middle.
+        """
         data = durable.missing_newline(descriptor) + data
         written = os.write(descriptor, data)
         if written < len(data):
@@ -104,14 +116,20 @@ class FileWrite:
         return written
 
     def _blank_out(self, end: int, length: int) -> None:
-        """Turn half a line into a blank one. That takes no room, and cuts off nobody's append."""
+        """Turns the half line that ends at `end` into a blank one.
+
+        That takes no room, and cuts off nobody's append.
+        """
         if length:
             self._blanked.append(Line(b" " * (length - 1)))
             with durable.opened(self._path, os.O_WRONLY) as descriptor:
                 os.pwrite(descriptor, _joined(self._blanked), end - length)
 
     def _rename(self) -> bool:
-        """False if the file has changed in any way but an append since it was read."""
+        """Puts the temporary file in the file's place, with whatever others have appended meanwhile.
+
+        Returns False, and leaves the file alone, if it has changed in any other way since it was read.
+        """
         temporary = durable.temporary_for(self._path)
         with ExitStack() as stack:
             try:
@@ -131,20 +149,22 @@ class FileWrite:
             if self.role is not Role.QUEUE:  # agents append to the queue only under the lock
                 time.sleep(_GRACE_SECONDS)
             self._carry_over(old, new, copied)
-            if (status := os.fstat(new)).st_size == self._size:
+            status = os.fstat(new)
+            if status.st_size == self._size:
                 self.file.assume(self._lines, status)
             else:
                 self.file.expect(self._lines)
         return True
 
     def _only_grew(self, old: int, status: os.stat_result) -> bool:
+        """Says whether the open file is the one that was read, with nothing but more bytes at its end."""
         inode, size = self.file.signature[:2]
         if status.st_ino != inode or status.st_size <= size:
             return False
         return os.pread(old, size, 0) == _joined(self.file.table.lines)
 
     def _carry_over(self, old: int, new: int, start: int) -> int:
-        """Copy the whole lines appended to the old file since `start`; returns where they end."""
+        """Copies the whole lines appended to the old file since `start`, and returns where they end."""
         tail = os.pread(old, max(0, os.fstat(old).st_size - start), start)
         if not self.touched:
             tail = tail[: tail.rfind(b"\n") + 1]  # the rest may still be on its way

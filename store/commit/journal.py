@@ -25,45 +25,58 @@ class _Reading(NamedTuple):
 
 
 def last_forms(journal: Iterable[Recorded]) -> dict[str, Line]:
-    """The last form of each record that these changes name."""
+    """Returns, by id, the latest form of each record that these changes name. Pass them newest first."""
     lines: dict[str, Line] = {}
     for recorded in journal:
         for edit in recorded.change.edits:
-            if (line := edit.after or edit.line).id:
+            line = edit.after or edit.line
+            if line.id:
                 lines.setdefault(line.id, line)
     return lines
 
 
 class Journal:
-    """Changes come newest first, and only those of finished commits. Damaged lines are passed over."""
+    """Reads and appends to the journal.
+
+    Changes come newest first, and only those of finished commits. Damaged lines are passed over.
+    """
 
     def __init__(self, root: Path) -> None:
         self._root, self._path = root, root / paths.JOURNAL
         self._reading = _Reading()  # replaced whole, as the screen asks from two threads
 
     def recorded(self) -> Sequence[Recorded]:
-        """For making a change, so it raises if any of the journal can't be understood."""
+        """Returns all changes, newest first. Raises StoreError if the journal is unreadable or too new.
+
+        Use this before making a change, and `readable` for showing.
+        """
         reading = self._read()
         if reading.newer:
             raise _too_new(reading.newer)
         return reading.changes
 
     def readable(self) -> Sequence[Recorded]:
-        """As much as can be read: a bad journal never stops reading."""
+        """Returns as many changes as can be read, newest first. It never raises."""
         try:
             return self._read().changes
         except StoreError:
             return ()
 
     def interrupted(self) -> Entry | None:
-        """Only the last entry can be: each commit first finishes the one before."""
+        """Returns the entry of a commit that was begun and not finished, or None.
+
+        Only the last entry can be one, since each commit first finishes the one before.
+        """
         try:
             last = next(filter(None, map(decode, self._backwards())), None)
         except NewerVersion as version:
             raise _too_new(version) from None
-        return last if last and last.action != DONE else None
+        if last and last.action != DONE:
+            return last
+        return None
 
     def _status(self) -> os.stat_result | None:
+        """Returns the journal file's status, or None if there is none yet."""
         try:
             status = self._path.stat()
         except FileNotFoundError:
@@ -72,9 +85,10 @@ class Journal:
         return status
 
     def _backwards(self) -> Iterator[bytes]:
-        """The lines, newest first, reading no more than are asked for."""
+        """Yields the journal's lines, newest first, reading no more than are asked for."""
         with explained(f"read {paths.JOURNAL}"):
-            if not (status := self._status()):
+            status = self._status()
+            if not status:
                 return
             with self._path.open("rb") as file:
                 end, size, begun = status.st_size, _FIRST_BLOCK, b""
@@ -86,8 +100,13 @@ class Journal:
                 yield begun
 
     def _read(self) -> _Reading:
+        """Returns the decoded journal.
+
+        Only a file that has changed is read, and only new lines are decoded.
+        """
         with explained(f"read {paths.JOURNAL}"):
-            now = signature(status) if (status := self._status()) else ()
+            status = self._status()
+        now = signature(status) if status else ()
         earlier = self._reading
         if now == earlier.signature:
             return earlier
@@ -98,11 +117,15 @@ class Journal:
                 entries[raw] = earlier.entries.get(raw) or decode(raw)
             except NewerVersion as version:
                 newer = version
-        self._reading = _Reading(now, entries, list(_changes(list(filter(None, entries.values())))), newer)
+        intact = [entry for entry in entries.values() if entry]
+        self._reading = _Reading(now, entries, list(_changes(intact)), newer)
         return self._reading
 
     def append(self, entry: Entry) -> int:
-        """Returns the size to `withdraw` to. The caller holds the lock."""
+        """Appends the entry, and returns the journal's size before it, for `withdraw`.
+
+        The caller holds the lock.
+        """
         with explained(f"write {paths.JOURNAL}"):
             paths.make_review_folder(self._root)
             path = paths.writable(self._root, paths.JOURNAL)
@@ -124,25 +147,39 @@ class Journal:
             return status.st_size
 
     def withdraw(self, size: int) -> None:
-        """Forget an intent that was rolled back. Nobody else appends here, and this works on a full disk."""
+        """Cuts the journal back to this size, to forget a commit that was rolled back.
+
+        Nobody else appends here, and this works on a full disk.
+        """
         with durable.opened(paths.inside(self._root, paths.JOURNAL), os.O_WRONLY) as descriptor:
             os.ftruncate(descriptor, size)
             os.fsync(descriptor)
 
 
 def _changes(entries: Sequence[Entry]) -> Iterator[Recorded]:
-    """The entries come newest first, so an undo is met before the change that it takes back."""
-    undone, passed_over = set[str](), set[str]()
+    """Yields the changes of the finished commits, each with whether it was undone or passed over.
+
+    The entries come newest first, so an undo is met before the change that it takes back.
+    """
+    undone: set[str] = set()
+    passed_over: set[str] = set()
     for later, entry in pairwise(entries):  # the newest is a mark, or else an unfinished commit
-        abandoned = set(later.abandoned if later.id == entry.id else ())
+        abandoned: set[int] = set()
+        if later.id == entry.id:
+            abandoned.update(later.abandoned)
         for index, change in reversed(list(enumerate(entry.changes))):
             if index in abandoned:
                 continue
-            if change.undoes:
-                (passed_over if change.passes_over else undone).add(change.undoes)
+            if change.undoes and change.passes_over:
+                passed_over.add(change.undoes)
+            elif change.undoes:
+                undone.add(change.undoes)
             key = f"{entry.id}:{index}"
-            fate = key in undone, key in passed_over and key not in undone
-            yield Recorded(key, change, entry.at, entry.via, entry.batch, *fate, entry.summaries)
+            is_undone = key in undone
+            is_passed_over = key in passed_over and not is_undone
+            yield Recorded(
+                key, change, entry.at, entry.via, entry.batch, is_undone, is_passed_over, entry.summaries
+            )
 
 
 def _too_new(version: NewerVersion) -> StoreError:

@@ -33,17 +33,18 @@ class Entry(NamedTuple):
 
 
 class NewerVersion(Exception):
-    pass
+    """Raised for an entry in a later format than this release knows."""
 
 
 def encode(entry: Entry) -> bytes:
+    """Returns the entry as one line of the journal, with its newline."""
     fields = entry._asdict() | {"at": stamp(entry.at), "changes": [_change_to(c) for c in entry.changes]}
     text = json.dumps({"version": VERSION} | _filled(fields), ensure_ascii=False, separators=(",", ":"))
     return text.encode(errors="backslashreplace") + b"\n"
 
 
 def decode(raw: bytes) -> Entry | None:
-    """None for a damaged line."""
+    """Returns the entry in a line, or None if the line is damaged. Raises NewerVersion for a later format."""
     try:
         fields = json.loads(raw.removeprefix(BOM).decode())
         if fields["version"] > VERSION:
@@ -64,17 +65,22 @@ def decode(raw: bytes) -> Entry | None:
 
 
 def _filled(fields: Record) -> Record:
+    """Returns the fields without those that are empty, zero or false."""
     return {key: value for key, value in fields.items() if value}
 
 
 def _text(value: Any) -> str:
+    """Returns the value if it is a string, and raises TypeError otherwise."""
     if not isinstance(value, str):
         raise TypeError
     return value
 
 
 def _via(value: Any) -> Via:
-    """A program could give any name in 1.0."""
+    """Returns the `Via` of this name.
+
+    An unknown one counts as the API, as in 1.0 a program could give any.
+    """
     return _VIAS.get(_text(value), Via.API)
 
 
@@ -89,19 +95,28 @@ def _change_from(fields: Record) -> Change:
     return Change(action, _text(fields["id"]), edits, "", other, note, undoes, passes_over)
 
 
+def _line_to(line: Line | None) -> str | None:
+    """Returns a line as text, and not as an object, so that its exact bytes come back."""
+    if line is None:
+        return None
+    return line.raw.decode(errors="surrogateescape")
+
+
+def _line_from(text: str | None) -> Line | None:
+    if text is None:
+        return None
+    return Line(text.encode(errors="surrogateescape"))
+
+
 def _edit_to(edit: Edit) -> Record:
-    # Lines are kept as text, not as objects, so that their exact bytes come back.
-    before, after = (line and line.raw.decode(errors="surrogateescape") for line in (edit.before, edit.after))
-    place = {} if edit.position is None else {"position": edit.position}
-    hints = _filled({"follows": edit.follows, "twins": edit.twins})
-    return {"file": edit.role, "before": before, "after": after, **place, **hints}
+    fields: Record = {"file": edit.role, "before": _line_to(edit.before), "after": _line_to(edit.after)}
+    if edit.position is not None:
+        fields["position"] = edit.position
+    return fields | _filled({"follows": edit.follows, "twins": edit.twins})
 
 
 def _edit_from(fields: Record) -> Edit:
-    before, after = (
-        None if fields[side] is None else Line(fields[side].encode(errors="surrogateescape"))
-        for side in ("before", "after")
-    )
+    before, after = _line_from(fields["before"]), _line_from(fields["after"])
     if not (before or after):
         raise ValueError
     position = int(fields["position"]) if "position" in fields else None

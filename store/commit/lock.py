@@ -30,6 +30,7 @@ _USUAL_HOLD_SECONDS = 0.25
 
 
 def _plain_host(name: str) -> str:
+    """Returns a machine's name as the host compares it: in lower case, without `.local` or the like."""
     return re.sub(r"\.(local|home|lan|localdomain)$", "", name.strip().lower())
 
 
@@ -39,7 +40,7 @@ def _is_this_machine(name: str) -> bool:
 
 
 def _aliases() -> set[str]:
-    """The names that this machine has had, as the host records them."""
+    """Returns the names that this machine has had, as the host records them."""
     file, folder, config = (
         os.environ.get(name, "").strip()
         for name in ("SO_HOST_ALIASES_FILE", "SO_CONFIG_HOME", "XDG_CONFIG_HOME")
@@ -49,12 +50,13 @@ def _aliases() -> set[str]:
         names = json.loads(paths.read_small(Path(file or f"{folder}/host-aliases.json")))
     except (ValueError, RecursionError):
         return set()
-    listed = names if isinstance(names, list) else []
-    return {_plain_host(name) for name in listed if isinstance(name, str)} - {""}
+    if not isinstance(names, list):
+        return set()
+    return {_plain_host(name) for name in names if isinstance(name, str)} - {""}
 
 
 class Holder(NamedTuple):
-    """What a lock or guard file says. `pid` is None if it can't be read."""
+    """The process that a lock or guard file names. `pid` is None if the file can't be read."""
 
     pid: int | None
     host: str
@@ -63,6 +65,7 @@ class Holder(NamedTuple):
 
     @property
     def is_foreign(self) -> bool:
+        """Says whether the holder runs on another machine."""
         return self.pid is not None and not _is_this_machine(self.host)
 
     @property
@@ -74,17 +77,22 @@ class Holder(NamedTuple):
 
     @property
     def is_stale_lock(self) -> bool:
+        """Says whether a lock with this holder may be removed: it is unreadable, or its process is dead."""
         return self.pid is None or self.is_dead
 
     @property
     def is_stale_guard(self) -> bool:
+        """Says whether a guard with this holder may be removed: it is dead, or unreadable and old."""
         return self.is_dead or (self.pid is None and self.age > ABANDONED_SECONDS)
 
     def __str__(self) -> str:
-        return "an unknown process" if self.pid is None else f"process {self.pid} on {self.host}"
+        if self.pid is None:
+            return "an unknown process"
+        return f"process {self.pid} on {self.host}"
 
 
 def holder_of(path: Path) -> Holder | None:
+    """Returns who holds this lock or guard file, or None if there is no such file."""
     try:
         status = path.lstat()
     except OSError:
@@ -94,8 +102,9 @@ def holder_of(path: Path) -> Holder | None:
     pid, host = record.get("pid"), record.get("host_id") or record.get("host")
     if not body and not os.path.lexists(path):
         return None
-    readable = type(pid) is int and isinstance(host, str)
-    return Holder(pid if readable else None, str(host), time.time() - status.st_mtime, (status.st_ino, body))
+    if type(pid) is not int or not isinstance(host, str):
+        pid = None
+    return Holder(pid, str(host), time.time() - status.st_mtime, (status.st_ino, body))
 
 
 class QueueLock:
@@ -104,13 +113,22 @@ class QueueLock:
         self._turn_began = self._released = 0.0
 
     def stale_files(self) -> list[str]:
-        """The lock and guard, where their owners are dead on this machine."""
-        guard, lock = holder_of(self._root / paths.GUARD), holder_of(self._root / paths.LOCK)
-        stale = {paths.GUARD: guard and guard.is_stale_guard, paths.LOCK: lock and lock.is_stale_lock}
-        return [name for name in stale if stale[name]]
+        """Returns the names of the guard and the lock, for each that is stale and may be removed."""
+        stale = []
+        guard = holder_of(self._root / paths.GUARD)
+        if guard and guard.is_stale_guard:
+            stale.append(paths.GUARD)
+        lock = holder_of(self._root / paths.LOCK)
+        if lock and lock.is_stale_lock:
+            stale.append(paths.LOCK)
+        return stale
 
     @contextmanager
     def held(self, *, more_to_come: bool = False) -> Iterator[None]:
+        """Holds the lock, with signals deferred. Raises StoreError if it can't be had in time.
+
+        With `more_to_come` it pauses afterwards, so that agents get a turn before our next commit.
+        """
         asked = time.monotonic()
         if asked - self._released >= _REST_SECONDS:
             self._turn_began = asked
@@ -124,17 +142,18 @@ class QueueLock:
                 try:
                     yield
                 finally:
-                    if (holder := holder_of(lock)) and holder.pid == os.getpid():
+                    holder = holder_of(lock)
+                    if holder and holder.pid == os.getpid():
                         lock.unlink()
                     self._released = time.monotonic()
                 if more_to_come or self._released - self._turn_began > _TURN_SECONDS:
-                    time.sleep(
-                        _REST_SECONDS
-                    )  # still holding the flock, so that our other processes pause too
+                    # We still hold the flock, so that our other processes pause too.
+                    time.sleep(_REST_SECONDS)
         if more_to_come:
             time.sleep(2 * _POLL_SECONDS)
 
     def _wait(self, attempt: Callable[[], bool], asked: float, signals: list[int]) -> None:
+        """Repeats the attempt until it succeeds. Raises StoreError on a signal, or once the time is up."""
         while not attempt():
             if signals or time.monotonic() - asked > WAIT_SECONDS:
                 raise StoreError(self._why_blocked())
@@ -142,14 +161,18 @@ class QueueLock:
 
     def _why_blocked(self) -> str:
         for name in (paths.LOCK, paths.GUARD):
-            if holder := holder_of(self._root / name):
+            holder = holder_of(self._root / name)
+            if holder:
                 advice = "Try again, or delete the file if that process is gone"
                 return f"The queue is locked: {holder} holds {name}. {advice}."
         return "The queue is locked by another proposals-tui. Try again."
 
 
 def _take_turn(turnstile: int) -> bool:
-    """Our own processes go one at a time, so that no two of them clear the same dead guard."""
+    """Tries to take the flock that our own processes share, and says whether it got it.
+
+    They go one at a time, so that no two of them clear the same dead guard.
+    """
     try:
         fcntl.flock(turnstile, fcntl.LOCK_EX | fcntl.LOCK_NB)
     except BlockingIOError:
@@ -158,6 +181,7 @@ def _take_turn(turnstile: int) -> bool:
 
 
 def _try_lock(lock: Path, guard: Path) -> bool:
+    """Tries once to take the lock under its guard, clearing stale files, and says whether it got it."""
     if not _create(guard, kind="acquisition-guard"):
         _remove_if(guard, lambda holder: holder.is_stale_guard)
         return False
@@ -169,14 +193,21 @@ def _try_lock(lock: Path, guard: Path) -> bool:
 
 
 def _remove_if(path: Path, is_stale: Callable[[Holder], bool]) -> None:
+    """Removes a lock or guard file if its holder is stale."""
     holder = holder_of(path)
+    if not holder or not is_stale(holder):
+        return
     # Read it again: its owner may just have finished, and another taken its place.
-    if holder and is_stale(holder) and (again := holder_of(path)) and again.identity == holder.identity:
+    again = holder_of(path)
+    if again and again.identity == holder.identity:
         path.unlink(missing_ok=True)
 
 
 def _create(path: Path, **extra: str) -> bool:
-    """By hard link, because the host steals a lock whose body is still empty."""
+    """Creates a lock or guard file that names this process. Returns False if there is one already.
+
+    It is made by hard link, because the host steals a lock whose body is still empty.
+    """
     body = {"pid": os.getpid(), "host": os.uname().nodename, "acquiredAt": stamp(time.time()), **extra}
     temporary = durable.write_temporary(path, jsonline.encode(body))
     try:

@@ -13,12 +13,17 @@ _FOLDERS = (paths.HOST_FOLDER, paths.METRICS, paths.REVIEW)
 
 
 def require_writable(root: Path, changes: Sequence[Change]) -> None:
-    """The lock's folder and, if there are changes, the journal and the files that they edit."""
+    """Raises StoreError unless the lock's folder, the journal and the files to be edited can be written.
+
+    Without changes, only the lock's folder counts.
+    """
     with explained(f"take the lock in {paths.METRICS}"):
         paths.require_writable_folder(paths.inside(root, paths.METRICS))
+    if not changes:
+        return
     files = [(FILE_NAMES[role], needs_rewrite(edits)) for role, edits in by_role(changes).items()]
     try:
-        for name, rewrites in [(paths.JOURNAL, False), *files] if changes else ():
+        for name, rewrites in [(paths.JOURNAL, False), *files]:
             with explained(f"write {name}"):
                 path = paths.writable(root, name)
                 if rewrites or not path.exists():
@@ -28,7 +33,7 @@ def require_writable(root: Path, changes: Sequence[Change]) -> None:
 
 
 def read_only(root: Path) -> Iterator[str]:
-    """The files and folders that a commit may need, and can't write."""
-    return (
-        name for name in (*_FOLDERS, *FILE_NAMES.values(), paths.JOURNAL) if paths.is_read_only(root / name)
-    )
+    """Yields the files and folders that a commit may need, and can't write."""
+    for name in (*_FOLDERS, *FILE_NAMES.values(), paths.JOURNAL):
+        if paths.is_read_only(root / name):
+            yield name

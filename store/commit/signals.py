@@ -10,17 +10,17 @@ _DEFERRED = (signal.SIGINT, signal.SIGTERM, signal.SIGHUP, signal.SIGQUIT, signa
 
 @contextmanager
 def deferred_signals() -> Iterator[list[int]]:
-    """Yields the signals received so far, and raises them on leaving.
+    """Holds signals back inside the block, and raises them on leaving. Yields the list of those received.
 
-    Handlers, not a mask: a mask would only send the signal to another thread.
+    It sets handlers, since a mask would only send the signal to another thread.
     """
     received: list[int] = []
-    is_main = threading.current_thread() is threading.main_thread()
-    handlers = {
-        number: signal.signal(number, lambda number, _frame: received.append(number))
-        for number in (_DEFERRED if is_main else ())
-        if signal.getsignal(number) is not signal.SIG_IGN  # as under nohup: it must not stop the work either
-    }
+    handlers = {}
+    if threading.current_thread() is threading.main_thread():
+        for number in _DEFERRED:
+            # One that is ignored, as under nohup, must not stop the work either.
+            if signal.getsignal(number) is not signal.SIG_IGN:
+                handlers[number] = signal.signal(number, lambda number, _frame: received.append(number))
     try:
         yield received
     finally:

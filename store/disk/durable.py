@@ -8,6 +8,7 @@ from pathlib import Path
 
 @contextmanager
 def opened(path: Path, flags: int, mode: int = 0o666) -> Iterator[int]:
+    """Opens a file descriptor with `os.open`, and closes it on leaving."""
     descriptor = os.open(path, flags, mode)
     try:
         yield descriptor
@@ -22,22 +23,29 @@ def write_all(descriptor: int, data: bytes) -> None:
 
 
 def sync_folder(folder: Path) -> None:
+    """Flushes a folder's entries to the disk, so that a new or renamed file survives a power cut."""
     with suppress(OSError), opened(folder, os.O_RDONLY) as descriptor:  # some file systems can't
         os.fsync(descriptor)
 
 
 def missing_newline(descriptor: int) -> bytes:
-    """What to write first, so that an append never glues onto a torn last line."""
+    """Returns a newline if the file's last line lacks one, so that an append never glues onto it."""
     size = os.fstat(descriptor).st_size
-    return b"\n" if size and os.pread(descriptor, 1, size - 1) != b"\n" else b""
+    if size and os.pread(descriptor, 1, size - 1) != b"\n":
+        return b"\n"
+    return b""
 
 
 def temporary_for(path: Path) -> Path:
-    """A fixed name, so that whatever a kill leaves behind is found again. Writers take turns."""
+    """Returns the path of the temporary file from which this file is replaced.
+
+    The name is fixed, so that whatever a kill leaves behind is found again. Writers take turns.
+    """
     return path.with_name(f".{path.name}.review-tmp")
 
 
 def write_temporary(path: Path, data: bytes, mode: int | None = None) -> Path:
+    """Writes the data to the temporary file for `path`, and returns that. A failure leaves no file behind."""
     temporary = temporary_for(path)
     temporary.unlink(missing_ok=True)
     try:
@@ -52,6 +60,7 @@ def write_temporary(path: Path, data: bytes, mode: int | None = None) -> Path:
 
 
 def replace_text(path: Path, text: str) -> None:
+    """Replaces the file's content in one step, so that no reader sees half of it."""
     temporary = write_temporary(path, text.encode())
     try:
         os.replace(temporary, path)

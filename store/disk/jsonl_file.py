@@ -17,6 +17,7 @@ Signature = tuple[int, ...]
 
 
 def signature(status: os.stat_result) -> Signature:
+    """Returns a file's inode, size and times, which differ whenever the file has changed."""
     return status.st_ino, status.st_size, status.st_mtime_ns, status.st_ctime_ns
 
 
@@ -29,7 +30,10 @@ class JsonlFile:
         self._expected: list[Line] = []
 
     def read(self) -> Table:
-        """The same Table object for as long as the file stays the same. Never raises."""
+        """Returns the file's lines, as the same Table object for as long as the file stays the same.
+
+        It never raises: a file that can't be read gives a table with a `fault`.
+        """
         try:
             status = self.path.stat()
             require_regular(status.st_mode)
@@ -42,7 +46,7 @@ class JsonlFile:
         return self.table
 
     def size(self) -> int:
-        """As it is on disk now, without reading it."""
+        """Returns the file's size on disk now, without reading it, or 0 if it is not there."""
         try:
             return self.path.stat().st_size
         except OSError:
@@ -54,6 +58,7 @@ class JsonlFile:
         self.signature = ()
 
     def _load(self, status: os.stat_result) -> None:
+        """Reads the file into `table`, and reuses the Line object of each line that is known already."""
         if status.st_size > MAX_FILE_BYTES:
             self._set_empty(
                 Fault(ProblemCode.TOO_LARGE, "the file is larger than 256 MiB. Move most of it elsewhere")
@@ -69,9 +74,9 @@ class JsonlFile:
         self.table, self._expected = Table(lines, wrong_format(lines)), []
 
     def expect(self, lines: Iterable[Line]) -> None:
-        """Keep these lines' objects, should the next read find their bytes."""
+        """Keeps these lines' objects for reuse, should the next read find their bytes."""
         self._expected = list(lines)
 
     def assume(self, lines: Sequence[Line], status: os.stat_result) -> None:
-        """We have just written exactly this, so there is no need to read it back."""
+        """Takes these lines as the file's content without reading it, since we have just written them."""
         self.table, self.signature = Table(lines), signature(status)

@@ -21,52 +21,64 @@ from proposals_tui.store.facade.workspace import Workspace
 
 
 class Changes:
+    """Lists the changes that were made to a project, and undoes them."""
+
     def __init__(self, files: Workspace) -> None:
         self._files, self._journal = files, files.journal
 
     def all(self) -> Sequence[Recorded]:
-        """Newest first."""
+        """Returns all the changes in the journal, newest first."""
         return self._journal.readable()
 
     def decisions(self, snapshot: Snapshot) -> list[Decision]:
+        """Returns the decisions on proposals: ours from the journal, and the host's from the files."""
         return decisions(snapshot, self.all())
 
     def kept_warnings(self) -> set[str]:
-        """The fingerprints of those that a person chose to keep."""
+        """Returns the fingerprints of the warnings that a person chose to keep."""
         keeps = (one.change for one in self.all() if one.change.action is Action.KEEP_WARNING and one.stands)
         return {fingerprint for keep in keeps for fingerprint in keep.note.split()}
 
     def undo(self, id: str | None = None, *, dry_run: bool = False) -> Result:
-        """Take back the latest change that stands, or the latest to one record."""
+        """Takes back the latest request that stands or, given an id, the latest change to that record."""
         snapshot = self._files.begin(dry_run)
         if id is None:
             targets = self.latest_changes()
             result = self.undo_changes(*targets, dry_run=dry_run)
-            return result if dry_run else self._pass_over(targets, result)
+            if dry_run:
+                return result
+            return self._pass_over(targets, result)
         index = snapshot.index()
         standing = [recorded for recorded in self._journal.recorded() if recorded.stands]
-        if id not in index and (
-            repairs := [r for r in standing if r.id == id and r.change.action.mends_lines]
-        ):
-            return self.undo_changes(*(r for r in repairs if r.batch == repairs[0].batch), dry_run=dry_run)
+        repairs = [one for one in standing if one.id == id and one.change.action.mends_lines]
+        if repairs and id not in index:
+            latest_repair = [one for one in repairs if one.batch == repairs[0].batch]
+            return self.undo_changes(*latest_repair, dry_run=dry_run)
         try:
             line = resolve(id, last_forms(standing) | index)
         except Refusal as refusal:
             return Result(skipped=[refusal.about(id)], dry_run=dry_run)
-        return self._undo_record(snapshot, line, [r for r in standing if r.change.touches(line.id)], dry_run)
+        of_record = [one for one in standing if one.change.touches(line.id)]
+        return self._undo_record(snapshot, line, of_record, dry_run)
 
     def _undo_record(self, snapshot: Snapshot, line: Line, changes: list[Recorded], dry_run: bool) -> Result:
-        """A change that was passed over counts again once the files show it again."""
+        """Undoes the newest of a record's changes or, if none is left, the host's decision on it.
+
+        A change that was passed over counts again once the files show it again.
+        """
         refused = []
         for recorded in changes:
-            if recorded.passed_over and not (trial := self.undo_changes(recorded, dry_run=True)).done:
-                refused += trial.skipped
-                continue
+            if recorded.passed_over:
+                trial = self.undo_changes(recorded, dry_run=True)
+                if not trial.done:
+                    refused += trial.skipped
+                    continue
             result = self.undo_changes(recorded, dry_run=dry_run)
-            blocks_earlier_undo = recorded is not changes[-1] or any(
-                s.code is SkipCode.DECIDED for s in result.skipped
-            )
-            return self._pass_over([recorded], result) if blocks_earlier_undo and not dry_run else result
+            was_decided_since = any(skip.code is SkipCode.DECIDED for skip in result.skipped)
+            blocks_earlier_undo = recorded is not changes[-1] or was_decided_since
+            if blocks_earlier_undo and not dry_run:
+                return self._pass_over([recorded], result)
+            return result
         was_reworded = any(skip.code is SkipCode.CHANGED for skip in refused)
         if not was_reworded and any(map(host_decision, snapshot.outcomes(line))):
             return self._files.apply(take_back, [line], dry_run)
@@ -74,11 +86,12 @@ class Changes:
         return Result(skipped=refused[:1] or [nothing], dry_run=dry_run)
 
     def latest_changes(self) -> list[Recorded]:
-        """What `undo` would take back: all that stands of the latest request, newest first."""
+        """Returns what `undo` would take back: all that stands of the latest request, newest first."""
         standing = [one for one in self._journal.recorded() if one.stands and not one.passed_over]
         return [one for one in standing if one.batch == standing[0].batch]
 
     def undo_changes(self, *targets: Recorded, dry_run: bool = False) -> Result:
+        """Undoes exactly these changes. Pass them newest first."""
         if not targets:
             return Result(
                 skipped=[Skipped("", SkipCode.NOTHING_TO_UNDO, "Nothing to undo.")], dry_run=dry_run
@@ -92,9 +105,9 @@ class Changes:
         return self._files.commit_all(planners, len(targets), dry_run, targets[0].summaries)
 
     def undoing(self, targets: Sequence[Recorded]) -> Callable[..., Result]:
-        """An undo of these, which may first be tried as a dry run, to ask about it.
+        """Returns a function that undoes those of the targets that it is given, and can dry-run first.
 
-        What can't be undone is passed over, though not while the question may still get a no.
+        What can't be undone is passed over, though not while a question about the dry run may still get a no.
         """
         refused = Result()
 
@@ -109,7 +122,10 @@ class Changes:
         return undo_chosen
 
     def _pass_over(self, targets: Sequence[Recorded], result: Result) -> Result:
-        """Note the changes that an undo has refused, so that the next one goes on to those before them."""
+        """Journals which targets an undo refused, so that the next undo goes on to those before them.
+
+        Returns the result, with that advice added to its last message.
+        """
         refused = {skip.id for skip in result.skipped}
         passed = [pass_over(target) for target in targets if target.id in refused]
         if not passed or result.was_stopped:
@@ -134,11 +150,12 @@ class Changes:
         return plan_each(partial(undo, evidence=evidence), reversed(part), snapshot)
 
     def take_back(self, *chosen: Decision, dry_run: bool = False) -> Result:
-        """Make these proposals pending again, whoever decided them, or undo these other changes."""
+        """Makes these proposals pending again, whoever decided them, or undoes these other changes."""
         ours = [decision.recorded for decision in chosen if decision.recorded]
         evidence = self._evidence(ours)
 
         def reverse(snapshot: Snapshot, decision: Decision) -> Change:
+            """Returns the undo of our own decision, or else the change that queues the proposal again."""
             try:
                 if decision.recorded:
                     return undo(snapshot, decision.recorded, evidence=evidence)
@@ -147,20 +164,25 @@ class Changes:
                     raise
             return take_back(snapshot, decision.proposal)
 
-        newest_first = sorted(chosen, key=lambda one: -one.recorded.at if one.recorded else 0)
+        def journalled_at(decision: Decision) -> float:
+            return decision.recorded.at if decision.recorded else 0
+
+        newest_first = sorted(chosen, key=journalled_at, reverse=True)
         parts = in_parts(newest_first, lambda decision: decision.proposal)
         restores = {name: text for one in ours for name, text in one.summaries.items()}
         planners = [partial(plan_each, reverse, part) for part in parts]
         return self._files.commit_all(planners, len(chosen), dry_run, restores)
 
     def describe(self, recorded: Recorded) -> str:
+        """Returns a few words that name a change, such as "edit of <the record's label>"."""
         return describe(recorded.change, self._files.read())
 
     def is_own(self, recorded: Recorded) -> bool:
-        """Was it made through this very object?"""
+        """Says whether the change was made through this very object, and not by any other."""
         return recorded.batch in self._files.committer.own_batches
 
     def own_changes(self) -> list[Recorded]:
-        """Those that still stand."""
-        made = self.all() if self._files.committer.own_batches else ()
-        return [one for one in made if one.stands and self.is_own(one)]
+        """Returns the changes made through this very object that still stand, newest first."""
+        if not self._files.committer.own_batches:
+            return []  # without reading the journal
+        return [one for one in self.all() if one.stands and self.is_own(one)]

@@ -22,17 +22,24 @@ class Repairing:
         self._files = files
 
     def check(self, snapshot: Snapshot, *, quick: bool = False) -> list[Problem]:
-        """A `quick` one, as for a shell's prompt, runs git only where a merge has left its mark."""
+        """Returns the problems in and around the files.
+
+        A `quick` check, as for a shell's prompt, runs git only where a merge has left its mark.
+        """
         ask_git = not quick or self._files.worktrees.may_be_merging()
         return check(self._files.committer, snapshot, ask_git=ask_git)
 
     def repair_steps(self, *, dry_run: bool = False) -> "list[Step]":
+        """Returns the steps that `repair` would take, for a person to agree to."""
         from proposals_tui.model.actions.repair import repair_steps
 
         return repair_steps(self._files.begin(dry_run), *conflicts(self._files.committer))
 
     def repair(self, steps: "Sequence[Step] | None" = None, *, dry_run: bool = False) -> Result:
-        """One undo. Given the `steps` that a person has agreed to, it takes no other. Each gets a message."""
+        """Mends the files, as one undo, with a message for each step.
+
+        Given the `steps` that a person has agreed to, it takes no other.
+        """
         from proposals_tui.model.actions.repair import in_commits
 
         around = [
@@ -40,11 +47,10 @@ class Repairing:
         ]
         if self._files.journal.interrupted():
             around.append(f"{paths.JOURNAL}: finish the interrupted commit")
-        steps = self.repair_steps(dry_run=dry_run) if steps is None else steps
-        parts = in_commits(steps)
-        result = self._files.commit_all(
-            [partial(self._plan_repair, part) for part in parts], len(steps), dry_run
-        )
+        if steps is None:
+            steps = self.repair_steps(dry_run=dry_run)
+        planners = [partial(self._plan_repair, part) for part in in_commits(steps)]
+        result = self._files.commit_all(planners, len(steps), dry_run)
         result.messages = around + [step for message in result.messages for step in message.split("\n")]
         return result
 
@@ -55,16 +61,21 @@ class Repairing:
         orphans = orphan_summaries(self._files.committer, snapshot)
         moves = (f"{orphan.file}: move its counts to the journal" for orphan in orphans)
         message = "\n".join(filter(None, [change.message, *moves]))
-        return Plan([change._replace(message=message)] if message else [])
+        if not message:
+            return Plan([])
+        return Plan([change._replace(message=message)])
 
     def keep(self, *codes: str, dry_run: bool = False) -> Result:
-        """Of two wordings or two outcomes, keep the one with this code from `check`. One undo."""
+        """Keeps, of two wordings or two outcomes, the one with each of these codes from `check`.
+
+        It is one undo.
+        """
         from proposals_tui.model.actions.keep import keep
 
         return self._files.commit_all([partial(keep, codes)], len(codes), dry_run)
 
     def install_merge_driver(self) -> Iterator[str]:
-        """Yields what it has written."""
+        """Sets git up to merge the shared files by record, and yields a line on each thing that it writes."""
         from proposals_tui.store.repository.driver_setup import install
 
         refuse_agents()

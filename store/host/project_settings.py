@@ -3,13 +3,13 @@
 import os
 import re
 from collections.abc import Iterator
-from itertools import dropwhile, islice, takewhile
 from pathlib import Path
 from typing import NamedTuple
 
 from proposals_tui.store.disk.paths import read_small
 
 _FILES = ("CLAUDE.md", "AGENTS.md")
+_CONFIG_HEADING = "## Session Config"
 _BOLD_KEY = r"^(\s*+)(?:-\s++)?\*\*([^*:]++)(?::\*\*|\*\*:)"
 _MEMORY = r"(?:-\s+)?(?:\*\*)?memory:(?:\*\*)?"
 _ENTRY = r"(\s++)([a-zA-Z_-]++):(.*)"
@@ -20,7 +20,10 @@ _DAYS = r'("?)([0-9]{1,6})(?:\s*+\([^)]++\))?\1(?:\s++#.*)?'
 
 
 class ProjectSettings(NamedTuple):
-    """A value is None where the project sets none that the host can use."""
+    """The host's settings for a project.
+
+    A value is None where the project sets none that the host can use.
+    """
 
     file: Path | None = None
     floor: float | None = None
@@ -29,54 +32,87 @@ class ProjectSettings(NamedTuple):
 
 
 def read_project_settings(root: Path) -> ProjectSettings:
-    if not (file := _settings_file(root)):
+    """Returns the confidence floor, quota and lifetime that the project sets for the host."""
+    file = _settings_file(root)
+    if not file:
         return ProjectSettings()
     lines = _without_comments(read_small(file).split("\n"))
     floor = quota = None
     for key, value in _proposal_entries(lines):
         if key == "quota-per-wave" and re.fullmatch("[0-9]{1,15}", value):
             quota = int(value)
-        elif key == "confidence-floor" and (number := re.match(_LEADING_NUMBER, value.strip())):
-            floor = float(number[0]) if 0 <= float(number[0]) <= 1 else floor
+        elif key == "confidence-floor":
+            number = re.match(_LEADING_NUMBER, value.strip())
+            if number and 0 <= float(number[0]) <= 1:
+                floor = float(number[0])
     return ProjectSettings(file, floor, quota, _expiry_days(lines))
 
 
 def _settings_file(root: Path) -> Path | None:
-    """The host looks upwards as far as the top of the checkout, and takes any name as relative."""
-    marks = (".git", *_FILES)
-    folder = next((f for f in (root, *root.parents) if any(os.path.exists(f / m) for m in marks)), root)
-    names = filter(None, (os.environ.get("SO_CONFIG_FILE", "").lstrip("/"), *_FILES))
-    return next((folder / name for name in names if os.path.exists(folder / name)), None)
+    """Returns the file from which the host reads its settings, or None if there is none."""
+    folder = _settings_folder(root)
+    chosen = os.environ.get("SO_CONFIG_FILE", "").lstrip("/")  # the host takes any name as relative
+    for name in (chosen, *_FILES):
+        if name and os.path.exists(folder / name):
+            return folder / name
+    return None
+
+
+def _settings_folder(root: Path) -> Path:
+    """Returns the nearest folder, from the root upwards, that has a settings file or tops a checkout."""
+    for folder in (root, *root.parents):
+        if any(os.path.exists(folder / mark) for mark in (".git", *_FILES)):
+            return folder
+    return root
 
 
 def _without_comments(lines: list[str]) -> list[str]:
-    """If an HTML comment is never closed, the host skips none of them."""
+    """Returns the lines outside HTML comments of several lines, or all, as the host does, if one is open."""
     kept, in_comment = [], False
     for line in lines:
         if in_comment or (line.lstrip().startswith("<!--") and "-->" not in line):
             in_comment = "-->" not in line
         else:
             kept.append(line)
-    return lines if in_comment else kept
+    if in_comment:
+        return lines
+    return kept
 
 
 def _proposal_entries(lines: list[str]) -> Iterator[tuple[str, str]]:
-    """The keys and values under `proposals:` in the first `memory:` block."""
-    plain = (re.sub(_BOLD_KEY, r"\1\2:", line) for line in lines)
-    after_heading = islice(dropwhile(lambda line: not re.fullmatch(_MEMORY, line.rstrip()), plain), 1, None)
-    in_proposals = False
-    for line in takewhile(lambda line: not line[:1].strip(), after_heading):
-        if entry := re.match(_ENTRY, line.partition("#")[0]):
-            indent, key, value = len(entry[1]), entry[2], entry[3].strip()
-            if indent == 2:
-                in_proposals = (key, value) == ("proposals", "")
-            elif in_proposals:
-                yield key, value[1:-1] if value[:1] + value[-1:] in ('""', "''") else value
+    """Yields the keys and values under `proposals:` in the first `memory:` block."""
+    in_memory = in_proposals = False
+    for written in lines:
+        line = re.sub(_BOLD_KEY, r"\1\2:", written)
+        if not in_memory:
+            in_memory = bool(re.fullmatch(_MEMORY, line.rstrip()))
+            continue
+        if line[:1].strip():  # a line that is not indented ends the block
+            return
+        entry = re.match(_ENTRY, line.partition("#")[0])
+        if not entry:
+            continue
+        indent, key, value = len(entry[1]), entry[2], entry[3].strip()
+        if indent == 2:
+            in_proposals = (key, value) == ("proposals", "")
+        elif in_proposals:
+            if value[:1] + value[-1:] in ('""', "''"):
+                value = value[1:-1]
+            yield key, value
 
 
 def _expiry_days(lines: list[str]) -> int | None:
-    after_heading = islice(dropwhile("## Session Config".__ne__, lines), 1, None)
-    section = takewhile(lambda line: not line.startswith("## "), after_heading)
-    values = [entry[1].strip() for line in section if (entry := re.match(_EXPIRY, line.rstrip()))]
-    days = re.fullmatch(_DAYS, values[-1]) if values else None
-    return int(days[2]) if days else None
+    """Returns the last `learning-expiry-days` in the Session Config section, or None if it is no number."""
+    if _CONFIG_HEADING not in lines:
+        return None
+    value = ""
+    for line in lines[lines.index(_CONFIG_HEADING) + 1 :]:
+        if line.startswith("## "):
+            break
+        entry = re.match(_EXPIRY, line.rstrip())
+        if entry:
+            value = entry[1].strip()
+    days = re.fullmatch(_DAYS, value)
+    if not days:
+        return None
+    return int(days[2])

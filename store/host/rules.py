@@ -27,35 +27,54 @@ class RuleFolder:
         self._rules = Rules()
 
     def read(self) -> Rules:
-        """The same object until a rule changes. Only files that have changed are opened."""
-        known = self._parsed
-        self._parsed = {file: known[file] if file in known else _parse(file) for file in self._versions()}
+        """Returns the project's rules, as the same object until one changes.
+
+        Only files that have changed are opened.
+        """
+        parsed = {}
+        for file in self._versions():
+            if file in self._parsed:
+                parsed[file] = self._parsed[file]
+            else:
+                parsed[file] = _parse(file)
+        self._parsed = parsed
         found = tuple(filter(None, self._parsed.values()))
         if found != self._rules.all:
             self._rules = Rules(found)
         return self._rules
 
     def _versions(self) -> list[_Version]:
+        """Returns the name, real path and signature of each Markdown file in the folder, by name."""
         versions = []
         folder = self._inside(str(self._root / RULES_FOLDER))
         if folder is None:
             return []
         with suppress(OSError), os.scandir(folder) as entries:
             for entry in entries:
+                if not entry.name.endswith(".md"):
+                    continue
                 with suppress(OSError):
-                    if entry.name.endswith(".md") and (version := self._version(entry)):
+                    version = self._version(entry)
+                    if version:
                         versions.append(version)
         return sorted(versions)
 
     def _version(self, entry: os.DirEntry[str]) -> _Version | None:
+        """Returns the entry's present version, or None if it is no regular file inside the project."""
         path = self._inside(entry.path) if entry.is_symlink() else entry.path
-        if path is None or not stat.S_ISREG((status := os.stat(path)).st_mode):
+        if path is None:
+            return None
+        status = os.stat(path)
+        if not stat.S_ISREG(status.st_mode):
             return None
         return _Version(entry.name, path, signature(status))
 
     def _inside(self, path: str) -> str | None:
+        """Returns where the path really leads, or None if that is outside the project."""
         real_path = os.path.realpath(path)
-        return real_path if Path(real_path).is_relative_to(self._root) else None
+        if not Path(real_path).is_relative_to(self._root):
+            return None
+        return real_path
 
 
 def _parse(file: _Version) -> Rule | None:

@@ -19,6 +19,8 @@ _FRONT_MATTER = re.compile(r"\s*---[ \t]*\n(.*?)^---", re.DOTALL | re.MULTILINE)
 
 
 class Run(NamedTuple):
+    """What the host says about one of its runs: the session, its state and its waves."""
+
     session: str = UNKNOWN_SESSION
     active: bool = False
     wave: int | None = None  # the one that is running
@@ -30,14 +32,20 @@ class Run(NamedTuple):
 
 
 def _front_matter(path: str) -> dict[str, str]:
-    """Flat `key: value` lines, which are not always valid YAML."""
-    match = _FRONT_MATTER.match(read_small(Path(path))) if os.access(path, os.F_OK) else None
-    pairs = (line.partition(":") for line in (match[1].split("\n") if match else ()))
+    """Returns a file's front matter, read as flat `key: value` lines, since it is not always valid YAML."""
+    if not os.access(path, os.F_OK):
+        return {}
+    match = _FRONT_MATTER.match(read_small(Path(path)))
+    if not match:
+        return {}
+    pairs = (line.partition(":") for line in match[1].split("\n"))
     return {key.rstrip(): value.strip().strip("\"'") for key, _, value in pairs}
 
 
 def _number(text: str | None) -> int | None:
-    return int(text) if text and re.fullmatch("[0-9]{1,6}", text) else None
+    if text and re.fullmatch("[0-9]{1,6}", text):
+        return int(text)
+    return None
 
 
 def _variable(name: str) -> str:
@@ -45,35 +53,51 @@ def _variable(name: str) -> str:
 
 
 def state_files(root: Path) -> list[str]:
-    """Where a STATE.md may lie, in the host's order. Strings, since they are polled and a Path is slow."""
-    platforms = sorted(_PLATFORMS, key=_variable("SO_PLATFORM").__ne__)
+    """Returns the paths where a STATE.md may lie, in the host's order.
+
+    They are strings, since they are polled and a Path is slow.
+    """
+    own = _variable("SO_PLATFORM")
+    platforms = sorted(_PLATFORMS, key=lambda platform: platform != own)  # its own comes first
     folders = dict.fromkeys([_variable("SO_STATE_DIR"), *(f".{platform}" for platform in platforms)])
     return [os.path.join(root, folder, "STATE.md") for folder in folders if folder]
 
 
 def read_run(root: Path, *, as_agent: bool = False) -> Run:
-    """`as_agent` trusts wave-scope.json only inside the lock's session, as the host's CLI does."""
+    """Returns the host's current run, from the STATE.md that counts, or else from the session's lock.
+
+    `as_agent` trusts wave-scope.json only inside the lock's session, as the host's CLI does.
+    """
     runs = read_runs(root, as_agent=as_agent)
-    return runs[file] if (file := leading(runs)) else _run({}, object_in(read_small(root / SESSION_LOCK)))
+    file = leading(runs)
+    if file:
+        return runs[file]
+    return _run({}, object_in(read_small(root / SESSION_LOCK)))
 
 
 def read_runs(root: Path, *, as_agent: bool = False) -> dict[str, Run]:
-    """The run of each STATE.md that can be read."""
-    states = {file: state for file in state_files(root) if (state := _front_matter(file))}
-    lock = object_in(read_small(root / SESSION_LOCK)) if states else {}
+    """Returns the run of each STATE.md that can be read, by the file's path."""
+    states = {file: _front_matter(file) for file in state_files(root)}
+    if not any(states.values()):
+        return {}
+    lock = object_in(read_small(root / SESSION_LOCK))
     trusted = bool(lock) and (not as_agent or _is_own(lock))
-    return {
-        file: _run(state, lock, _scoped_wave(Path(file), lock) if trusted else None)
-        for file, state in states.items()
-    }
+    runs = {}
+    for file, state in states.items():
+        if state and trusted:
+            runs[file] = _run(state, lock, _scoped_wave(Path(file), lock))
+        elif state:
+            runs[file] = _run(state, lock)
+    return runs
 
 
 def leading(runs: Mapping[str, Run]) -> str | None:
-    """Which of several counts: the first that is active, else the first."""
+    """Returns the path of the run that counts: the first that is active, else the first, else None."""
     return min(runs, key=lambda file: not runs[file].active, default=None)
 
 
 def _run(state: Mapping[str, str], lock: Record, scoped_wave: int | None = None) -> Run:
+    """Returns the run that a STATE.md's front matter and the session's lock describe."""
     names = (
         state.get("session"),
         lock.get("semantic_session_id"),
@@ -83,13 +107,18 @@ def _run(state: Mapping[str, str], lock: Record, scoped_wave: int | None = None)
     usable = (
         name for name in names if isinstance(name, str) and name != "null" and SESSION_NAME.fullmatch(name)
     )
-    active, completed = state.get("status") == "active", _number(state.get("current-wave"))
-    following = None if completed is None else completed + 1
+    active = state.get("status") == "active"
+    completed = _number(state.get("current-wave"))
+    wave = None
+    if active and scoped_wave is not None:
+        wave = scoped_wave
+    elif active and completed is not None:
+        wave = completed + 1
     marks = (state.get(key, "") for key in ("session", "session-id", "started_at"))
     return Run(
         session=next(usable, UNKNOWN_SESSION),
         active=active,
-        wave=(following if scoped_wave is None else scoped_wave) if active else None,
+        wave=wave,
         total_waves=_number(state.get("total-waves")),
         started_at=parse_time(state.get("started_at")),
         paused=state.get("status") == "paused",
@@ -99,7 +128,7 @@ def _run(state: Mapping[str, str], lock: Record, scoped_wave: int | None = None)
 
 
 def _is_own(lock: Record) -> bool:
-    """Does this process run inside the session that holds the lock?"""
+    """Says whether this process runs inside the session that holds the lock."""
     platform = _variable("SO_PLATFORM")
     ids = {
         _variable(variable)
@@ -110,7 +139,7 @@ def _is_own(lock: Record) -> bool:
 
 
 def _scoped_wave(state_file: Path, lock: Record) -> int | None:
-    """The wave in the manifest beside STATE.md, if that is bound to the lock's session."""
+    """Returns the wave in the wave-scope.json beside STATE.md, if that is bound to the lock's session."""
     manifest = object_in(read_small(state_file.with_name("wave-scope.json")))
     names = (manifest.get(key) for key in ("semantic_session_id", "semantic_session"))
     bound_to = list({name.strip() for name in names if isinstance(name, str)} - {""})

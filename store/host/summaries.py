@@ -17,7 +17,7 @@ _COUNTS = ("queued", "dropped", "below_floor", "fs_error")
 
 
 def read_all(root: Path) -> dict[str, str]:
-    """Each summary's text, by file name."""
+    """Returns the text of each wave's summary, by file name."""
     try:
         names = sorted(filter(_NAME.fullmatch, os.listdir(root / paths.METRICS)), key=natural_key)
     except OSError:
@@ -26,12 +26,17 @@ def read_all(root: Path) -> dict[str, str]:
 
 
 def _counts(text: str) -> dict[str, int]:
+    """Returns the counts in a summary's text, with 0 for each that is missing or no integer."""
     record = object_in(text)
-    return {name: record[name] if type(record.get(name)) is int else 0 for name in _COUNTS}
+    counts = dict.fromkeys(_COUNTS, 0)
+    for name in _COUNTS:
+        if type(record.get(name)) is int:
+            counts[name] = record[name]
+    return counts
 
 
 def refused(root: Path) -> dict[str, tuple[int, int]]:
-    """For each wave that had any: how many were over the quota, and how many met a lock or disk error."""
+    """Returns, for each wave that refused proposals, how many were over quota and how many met an error."""
     counts = {_NAME.sub(r"\1", name): _counts(text) for name, text in read_all(root).items()}
     return {
         wave: (n["dropped"], n["fs_error"]) for wave, n in counts.items() if n["dropped"] or n["fs_error"]
@@ -39,6 +44,7 @@ def refused(root: Path) -> dict[str, tuple[int, int]]:
 
 
 def count(root: Path, wave: str, outcome: str) -> dict[str, int]:
+    """Adds one to this outcome in the wave's summary file, and returns all the wave's counts."""
     name = f"proposals-summary-{wave}.json"
     counts = _counts(paths.read_small(root / paths.METRICS / name))
     counts[outcome] += 1
@@ -47,12 +53,14 @@ def count(root: Path, wave: str, outcome: str) -> dict[str, int]:
 
 
 def delete(root: Path, names: Iterable[str]) -> None:
+    """Deletes the summaries with these file names. Any other name is ignored."""
     for name in filter(_NAME.fullmatch, names):
         with suppress(OSError):  # `check` reports one that stays
             (root / paths.METRICS / name).unlink()
 
 
 def restore(root: Path, summaries: Mapping[str, str]) -> None:
+    """Writes these summaries back, by file name, where no such file exists."""
     for name in filter(_NAME.fullmatch, summaries):
         if not os.path.lexists(root / paths.METRICS / name):
             _write(root, name, summaries[name])

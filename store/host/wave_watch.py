@@ -12,13 +12,22 @@ GONE_AFTER_SECONDS = 5.0
 
 
 class Ending(NamedTuple):
+    """The end of a wave or of the whole run, or a pause."""
+
     wave: int | None = None  # None for the run as a whole
     paused: bool = False
 
     def sentence(self, pending: int) -> str:
-        what = "The run has ended" if self.wave is None else f"W{self.wave} has ended"
-        count = f"{pending:,}" if pending else "nothing"
-        return f"{'The run is paused' if self.paused else what}: {count} to review"
+        """Returns the notice for this ending, such as "W2 has ended: 5 to review"."""
+        if self.paused:
+            what = "The run is paused"
+        elif self.wave is None:
+            what = "The run has ended"
+        else:
+            what = f"W{self.wave} has ended"
+        if not pending:
+            return f"{what}: nothing to review"
+        return f"{what}: {pending:,} to review"
 
 
 class _Seen(NamedTuple):
@@ -37,44 +46,64 @@ class WaveWatch:
         self.poll()
 
     def poll(self) -> Ending | None:
-        """What has ended since the last call. Two signs of the same end count once."""
-        before, followed, now = self._seen, self._followed(), time.monotonic()
-        runs, self._seen = read_runs(self._root), {}
+        """Returns what has ended since the last call, or None. Two signs of the same end count once."""
+        before = self._seen
+        followed = self._followed()
+        now = time.monotonic()
+        runs = read_runs(self._root)
+        self._seen = {}
         for file in state_files(self._root):
             earlier = before.get(file)
-            if run := runs.get(file):
+            run = runs.get(file)
+            if run:
                 self._seen[file] = _Seen(run, _finished(run, earlier), now)
             elif earlier and os.path.exists(file):
                 self._seen[file] = earlier._replace(at=now)
             elif earlier and now - earlier.at < GONE_AFTER_SECONDS:
                 self._seen[file] = earlier
-        self.run = self._seen[current].run if (current := self._followed()) else read_run(self._root)
-        return _ending(before[followed], self._seen.get(followed)) if followed else None
+        current = self._followed()
+        if current:
+            self.run = self._seen[current].run
+        else:
+            self.run = read_run(self._root)
+        if not followed:
+            return None
+        return _ending(before[followed], self._seen.get(followed))
 
     def _followed(self) -> str | None:
+        """Returns the path of the STATE.md to follow, preferring one whose run is active or paused."""
         runs = {file: seen.run for file, seen in self._seen.items()}
         going = {file: run for file, run in runs.items() if run.active or run.paused}
         return leading(going or runs)
 
 
 def _is_another(earlier: Run, run: Run) -> bool:
+    """Says whether the two are known to be different runs."""
     return bool(earlier.identity and run.identity) and earlier.identity != run.identity
 
 
 def _finished(run: Run, earlier: _Seen | None) -> int:
-    """wave-scope.json comes and goes within a wave, so what it once showed is kept."""
+    """Returns the highest wave of the run that is known to be over.
+
+    wave-scope.json comes and goes within a wave, so what it once showed is kept.
+    """
     finished = max(run.completed or 0, (run.wave or 0) - 1)
     if not earlier or _is_another(earlier.run, run):
         return finished
     started_over = run.completed is not None and run.completed < (earlier.run.completed or 0)
-    return finished if started_over else max(finished, earlier.finished)
+    if started_over:
+        return finished
+    return max(finished, earlier.finished)
 
 
 def _ending(before: _Seen, after: _Seen | None) -> Ending | None:
+    """Returns what ended between two readings of one STATE.md, or None. `after` is None if it is gone."""
     if not (before.run.active or before.run.paused):
         return None
     if not after or _is_another(before.run, after.run) or not (after.run.active or after.run.paused):
         return Ending()
     if after.finished > before.finished:
         return Ending(after.finished)
-    return Ending(paused=True) if before.run.active and after.run.paused else None
+    if before.run.active and after.run.paused:
+        return Ending(paused=True)
+    return None

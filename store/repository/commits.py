@@ -29,6 +29,7 @@ class Commit(NamedTuple):
 
 
 def read_commit(root: Path, full_hash: str) -> Commit | None:
+    """Returns the commit with this hash, or None if git can't read it."""
     form = "--format=%P%n%ct%n%an%n%B"
     output = git(root, "rev-list", "-1", "--encoding=UTF-8", form, "--end-of-options", full_hash, "--")
     if not output:
@@ -39,16 +40,19 @@ def read_commit(root: Path, full_hash: str) -> Commit | None:
 
 
 def changes_since(root: Path, path: str, instant: float) -> list[str] | None:
-    """The commits that have changed a file's content since, newest first. None if git can't tell.
+    """Returns the commits that changed a file since an instant, newest first, or None if git can't tell.
 
     Work from another branch counts from when it was merged.
     """
     seconds = max(int(instant), 0)
     asked = ("--first-parent", f"--max-age={seconds + 1}", "--format=%at %P", "HEAD", "--", path)
-    if (output := git(root, "rev-list", *asked)) is None:
+    output = git(root, "rev-list", *asked)
+    if output is None:
         return None
     rows = output.decode().splitlines()
-    commits, details = [row.split()[1] for row in rows[::2]], [row.split() for row in rows[1::2]]
+    # Each commit has two rows: "commit <hash>", and then its author's time and its parents.
+    commits = [row.split()[1] for row in rows[::2]]
+    details = [row.split() for row in rows[1::2]]
     if not commits:
         return []
     # A rebase gives old work new commits. HEAD's log knows what was checked out, if it reaches back so far.
@@ -60,20 +64,29 @@ def changes_since(root: Path, path: str, instant: float) -> list[str] | None:
         return []
     is_cut_off = not parents and git(root, "rev-parse", "--is-shallow-repository") == b"true\n"
     is_rewritten = all(int(authored) <= seconds for authored, *_ in details)
-    return None if not checked_out and (is_cut_off or is_rewritten) else commits
+    if not checked_out and (is_cut_off or is_rewritten):
+        return None
+    return commits
 
 
 def last_source(root: Path, path: str, removed_by: str | None) -> Source:
-    for version in [f"{removed_by}^"] if removed_by else [":0", "HEAD"]:
-        if size := git(root, "cat-file", "-s", blob := f"{version}:./{path}"):
-            if int(size) > LARGEST_BYTES:
-                return too_large(int(size))
-            return source_of(git(root, "cat-file", "blob", blob) or b"")
+    """Returns a deleted file's last text: from before the commit that removed it, or the index or HEAD."""
+    versions = [":0", "HEAD"]
+    if removed_by:
+        versions = [f"{removed_by}^"]
+    for version in versions:
+        blob = f"{version}:./{path}"
+        size = git(root, "cat-file", "-s", blob)
+        if not size:
+            continue
+        if int(size) > LARGEST_BYTES:
+            return too_large(int(size))
+        return source_of(git(root, "cat-file", "blob", blob) or b"")
     return Source([])
 
 
 def diff_of(root: Path, checkout: Checkout, commit: Commit) -> tuple[str, list[str]]:
-    """The diff against its first parent, and a sentence on each thing that it leaves out."""
+    """Returns a commit's diff against its first parent, and a sentence on each thing that it leaves out."""
     compare = ("diff-tree", "-r", "--root", "--no-commit-id", *FIND_RENAMES, *commit.parents[:1], commit.hash)
     listed = git(root, *compare, "-z", "--name-status")
     changed = [(old, new) for _, old, new in changes_in(listed)]
@@ -81,13 +94,18 @@ def diff_of(root: Path, checkout: Checkout, commit: Commit) -> tuple[str, list[s
     shown = [pair for pair in changed if all(path in allowed for path in pair)]
     paths = dict.fromkeys(path.removeprefix(checkout.prefix) for pair in shown[:_MOST_FILES] for path in pair)
     options = ("-p", "--relative", "--no-ext-diff", "--no-textconv", "--no-color", "--abbrev=7")
-    output = git(root, *_DIFF_SETTINGS, *compare, *options, "--", *paths) if paths else b""
+    output: bytes | None = b""
+    if paths:  # with no path, git would show them all
+        output = git(root, *_DIFF_SETTINGS, *compare, *options, "--", *paths)
     diff = (output or b"").decode(errors="replace").replace("\r\n", "\n")
 
-    notes = ["A merge, compared with its first parent."] if len(commit.parents) > 1 else []
+    notes = []
+    if len(commit.parents) > 1:
+        notes.append("A merge, compared with its first parent.")
     if listed is None or output is None:
         notes.append("git can't give its diff.")
-    if hidden := len(changed) - len(shown):
+    hidden = len(changed) - len(shown)
+    if hidden:
         notes.append(f"Not shown: {counted(hidden, 'file')} ignored or outside the project.")
     if len(diff) > _MOST_CHARACTERS or len(shown) > _MOST_FILES:
         diff = diff[: diff.rfind("\n", 0, _MOST_CHARACTERS) + 1]
@@ -96,7 +114,10 @@ def diff_of(root: Path, checkout: Checkout, commit: Commit) -> tuple[str, list[s
 
 
 def _showable(root: Path, prefix: str, paths: set[str]) -> set[str]:
-    """All these paths are from the top of the checkout."""
+    """Returns those of the paths that are inside the project, not ignored and behind no symlink.
+
+    All paths are from the top of the checkout, and `prefix` is the project's folder there.
+    """
     inside = {path.removeprefix(prefix) for path in paths if path.startswith(prefix)}
     folders = {posixpath.dirname(path) for path in inside}
     plain_folders = {folder for folder in folders if not folder or real_path(root, folder) == folder}

@@ -10,19 +10,19 @@ from proposals_tui.store.repository.git import git, split_nul
 
 
 def in_conflict(root: Path, names: Iterable[str]) -> dict[str, list[list[Line]]]:
-    """For each of these files that is unmerged, the lines of its base, of our side and of theirs."""
+    """Returns, for each of these files that is unmerged, the lines of its base, our side and their side."""
     entries = split_nul(git(root, "ls-files", "-z", "--unmerged", "--", *names))
-    return {
-        name: [
-            [Line(raw) for raw in (git(root, "cat-file", "blob", f":{stage}:./{name}") or b"").split(b"\n")]
-            for stage in (1, 2, 3)
-        ]
-        for name in {entry.partition("\t")[2] for entry in entries}
-    }
+    unmerged = {entry.partition("\t")[2] for entry in entries}
+    return {name: [_staged_lines(root, name, stage) for stage in (1, 2, 3)] for name in unmerged}
+
+
+def _staged_lines(root: Path, name: str, stage: int) -> list[Line]:
+    content = git(root, "cat-file", "blob", f":{stage}:./{name}") or b""
+    return [Line(raw) for raw in content.split(b"\n")]
 
 
 def conflict_is_over(root: Path, name: str, since: float) -> bool:
-    """Has git given up or concluded, since that time, whatever left conflict markers in this file?
+    """Says whether git has since given up or concluded whatever left conflict markers in this file.
 
     The bytes can't tell: a repair that keeps our side leaves just what `git reset --hard` would.
     """
@@ -32,7 +32,8 @@ def conflict_is_over(root: Path, name: str, since: float) -> bool:
     if git(root, "status", "--porcelain", "--", name) == b"":  # `git diff` would take the index lock
         return True
     # A reset, a checkout, a stash and a commit each add to HEAD's log.
-    if log := git(root, "rev-parse", "--git-path", "logs/HEAD"):
+    log = git(root, "rev-parse", "--git-path", "logs/HEAD")
+    if log:
         with suppress(OSError):
             return (root / os.fsdecode(log.removesuffix(b"\n"))).stat().st_mtime > since
     return False

@@ -13,7 +13,7 @@ _LINE_OPTION = frozenset({"idea", "pycharm", "webstorm", "goland", "kate", "mate
 
 
 def editor_arguments(editor: list[str], path: Path, line: int | None) -> list[str]:
-    """An editor that is not known here gets the file alone."""
+    """Returns the command that opens the file at this line. An editor not known here gets the file alone."""
     file = str(path.absolute())  # so it can't begin with the "-" of an option or the "+" of a vi command
     program = os.path.basename(editor[0]).partition(".")[0] if editor else ""  # Debian has vim.basic
     if line and program in _PLUS_LINE:

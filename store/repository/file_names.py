@@ -21,8 +21,10 @@ class FileNames:
 
     @classmethod
     def of(cls, root: Path, *, ask_git: bool) -> Self:
-        """Tracked files, deleted or not, and the untracked ones that are not ignored."""
-        listed = git(root, "ls-files", "-z", "-t", "-co", "--exclude-standard") if ask_git else None
+        """Lists the project's files: those tracked, deleted or not, and the others that are not ignored."""
+        listed = None
+        if ask_git:
+            listed = git(root, "ls-files", "-z", "-t", "-co", "--exclude-standard")
         if listed is None:
             return cls(islice(_walk(root), _MOST_WITHOUT_GIT))
         tagged = split_nul(listed)
@@ -30,16 +32,20 @@ class FileNames:
         return cls(paths, (entry[2:] for entry in tagged if entry[0] == "S"))
 
     def ending_in(self, tail: str) -> list[str]:
+        """Returns the paths that end in a slash and this tail, sorted."""
         same_name = self._by_name.get(tail.rpartition("/")[2], ())
         return sorted(path for path in same_name if path.endswith("/" + tail))
 
     @cached_property
     def elsewhere(self) -> set[str]:
-        """The files that are not checked out, and their folders."""
+        """Returns the files that a sparse checkout leaves out, and their folders."""
         return {str(one) for path in map(PurePath, self.not_checked_out) for one in (path, *path.parents)}
 
     def complete(self, prefix: str, limit: int) -> list[str]:
-        """Up to the end of the next name, and a folder with its slash. From the root first, then by tail."""
+        """Returns up to `limit` completions of a typed path: those from the root first, then from any folder.
+
+        Each goes to the end of the next name, and a folder has its slash.
+        """
         found: dict[str, None] = {}
         for path in chain(self._from_root(prefix), self._from_any_folder(prefix)):
             if len(found) >= limit:
@@ -49,16 +55,24 @@ class FileNames:
         return list(found)
 
     def _from_root(self, prefix: str) -> Iterator[str]:
+        """Yields the completions of paths that begin with the prefix."""
         paths = self._sorted
         index = bisect_left(paths, prefix)
         while index < len(paths) and paths[index].startswith(prefix):
-            yield (path := _through_next_name(paths[index], len(prefix)))
-            # "0" is the character after "/", so this leaps over all that a folder holds.
-            index = bisect_left(paths, path[:-1] + "0") if path.endswith("/") else index + 1
+            path = _through_next_name(paths[index], len(prefix))
+            yield path
+            if path.endswith("/"):
+                # "0" is the character after "/", so this leaps over all that the folder holds.
+                index = bisect_left(paths, path[:-1] + "0")
+            else:
+                index += 1
 
     def _from_any_folder(self, prefix: str) -> Iterator[str]:
+        """Yields the completions of paths that have the prefix after one of their slashes."""
+        if not prefix:
+            return
         tail = "/" + prefix
-        for path in self._sorted if prefix else ():
+        for path in self._sorted:
             if tail in path:
                 yield _through_next_name(path, path.index(tail) + len(tail))
 
@@ -75,10 +89,15 @@ class FileNames:
 
 
 def _through_next_name(path: str, start: int) -> str:
-    return path[: path.find("/", start) + 1] or path
+    """Returns the path up to and with its first slash from `start` on, or all of it if there is none."""
+    slash = path.find("/", start)
+    if slash < 0:
+        return path
+    return path[: slash + 1]
 
 
 def _walk(root: Path) -> Iterator[str]:
+    """Yields the path of each file under the root that no ignore file excludes, without asking git."""
     rules = IgnoreFiles(root)
     for folder, subfolders, files in os.walk(root):
         prefix = os.path.join(folder, "").removeprefix(os.path.join(root, ""))

@@ -31,28 +31,34 @@ _OPTIONS = ("--no-pager", "-c", "core.fsmonitor=false", "-c", "core.quotePath=fa
 
 
 def git(folder: Path, *arguments: str, stdin: bytes = b"", fine: tuple[int, ...] = (0,)) -> bytes | None:
-    """What git printed. None if it is not installed, or ends with an exit code that is not `fine`."""
+    """Runs git and returns what it printed, or None if it can't run or its exit code is not in `fine`."""
     done = _run(folder, arguments, stdin)
-    return done.stdout if done and done.returncode in fine else None
+    if done and done.returncode in fine:
+        return done.stdout
+    return None
 
 
 def complaint(folder: Path) -> str:
-    """Why git will not work in this folder, in its own words."""
+    """Returns why git will not work in this folder, in its own words, or "" if it says nothing."""
     done = _run(folder, ["rev-parse"], b"")
-    return " ".join(done.stderr.decode(errors="replace").split()).removeprefix("fatal: ") if done else ""
+    if not done:
+        return ""
+    return " ".join(done.stderr.decode(errors="replace").split()).removeprefix("fatal: ")
 
 
 def _run(folder: Path, arguments: Sequence[str], stdin: bytes) -> "CompletedProcess[bytes] | None":
     import subprocess  # most commands start no process
 
     inherited = {name: value for name, value in os.environ.items() if name not in _NOT_INHERITED}
+    environment = inherited | _ENVIRONMENT
     # A path is a name, never a pattern. check-ignore takes it so anyway, and refuses the setting.
-    literal = {} if arguments[0] == "check-ignore" else {"GIT_LITERAL_PATHSPECS": "1"}
+    if arguments[0] != "check-ignore":
+        environment["GIT_LITERAL_PATHSPECS"] = "1"
     try:
         return subprocess.run(
             ["git", *_OPTIONS, *arguments],
             cwd=folder,
-            env=inherited | _ENVIRONMENT | literal,
+            env=environment,
             input=stdin,
             capture_output=True,
             timeout=_PATIENCE_SECONDS,
@@ -63,5 +69,5 @@ def _run(folder: Path, arguments: Sequence[str], stdin: bytes) -> "CompletedProc
 
 
 def split_nul(output: bytes | None) -> list[str]:
-    """What git printed under `-z`, with paths spelt as Python's file functions spell them."""
+    """Returns the fields that git printed under `-z`, with paths decoded as Python's file functions do."""
     return os.fsdecode(output or b"").split("\0")[:-1]

@@ -13,7 +13,10 @@ from proposals_tui.store.errors import StoreError, explained
 
 
 def merge_files(base: Path, ours: Path, theirs: Path) -> Merged:
-    """Leave the result in `ours`, as git asks of a driver. If a version can't be used, nothing is written."""
+    """Merges three versions of a file by record, and leaves the result in `ours`, as git asks of a driver.
+
+    If a version can't be used, it raises StoreError and writes nothing.
+    """
     merged = merge(_read(base, "the base"), _read(ours, "our side"), _read(theirs, "their side"))
     with explained(f"write {ours}"):
         target = ours.resolve()
@@ -23,13 +26,15 @@ def merge_files(base: Path, ours: Path, theirs: Path) -> Merged:
 
 
 def _read(path: Path, version: str) -> list[Line]:
+    """Returns the lines of one version. Raises StoreError, naming the version, if they can't be merged."""
     with explained(f"read {path}"), path.open("rb") as file:
         data = file.read(MAX_FILE_BYTES + 1)
     unmerged = "The file was not merged by record"
     if len(data) > MAX_FILE_BYTES:
         raise StoreError(f"In {version}, the file is larger than 256 MiB. {unmerged}.")
     lines = _lines(data)
-    if fault := wrong_format(lines):
+    fault = wrong_format(lines)
+    if fault:
         raise StoreError(f"In {version}, {fault.message}. {unmerged}.")
     return lines
 

@@ -12,7 +12,7 @@ _NOT_CODE = (".orchestrator/", ".claude/rules/")  # these hold the lessons thems
 
 
 def files_with(root: Path, names: Collection[str]) -> dict[str, list[str]] | None:
-    """For each name, the tracked files that have it as a whole word. None if git can't say."""
+    """Returns, for each name, the tracked files that have it as a whole word, or None if git can't say."""
     pattern = "|".join(names).encode()
     options = (
         "-I",
@@ -37,8 +37,9 @@ def files_with(root: Path, names: Collection[str]) -> dict[str, list[str]] | Non
 
 
 def once_had(root: Path, suspects: Collection[tuple[str, str]]) -> set[tuple[str, str]]:
-    """Of these pairs of a path and a name, those where a commit has put the name into that file."""
-    paths, names = (sorted(set(column)) for column in zip(*suspects, strict=True))
+    """Returns those of the pairs of a path and a name where some commit put the name into that file."""
+    paths = sorted({path for path, _ in suspects})
+    names = sorted({name for _, name in suspects})
     asked = (*PLAIN_PATCH, "--format=", "--relative", "--no-prefix", "--no-renames", f"-G{'|'.join(names)}")
     found, path = set(), ""
     for row in os.fsdecode(git(root, "log", *asked, "--", *paths) or b"").split("\n"):

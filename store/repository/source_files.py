@@ -10,15 +10,18 @@ _BINARY_PROBE_BYTES = 8000  # as far as git looks for a NUL
 
 
 class Source(NamedTuple):
+    """A file's lines of text, or the reason why it has none to show."""
+
     lines: list[str]
     obstacle: str = ""  # why there are no lines; it completes a sentence that begins with the file's name
 
 
 def real_path(root: Path, path: str) -> str | None:
-    """Where the path leads, from the root. None if that is outside the project, or in git's own folder."""
+    """Returns where the path leads, from the root, or None if that is outside the project or in `.git`."""
     inside = os.path.join(root, "")
     try:
-        real = os.path.realpath(written := os.path.join(root, path))
+        written = os.path.join(root, path)
+        real = os.path.realpath(written)
         if os.path.islink(real) or (real != written and real != os.path.realpath(real)):
             return None  # at a loop of symlinks realpath gives up, and leaves the rest unresolved
     except (OSError, ValueError):
@@ -26,23 +29,32 @@ def real_path(root: Path, path: str) -> str | None:
     if not real.startswith(inside):
         return None
     real = real.removeprefix(inside)
-    return None if ".git" in real.lower().split("/") else real
+    if ".git" in real.lower().split("/"):
+        return None
+    return real
 
 
 def too_large(size: int) -> Source:
+    """Returns a source without lines, which says that a file of this size is too large to show."""
     return Source([], f"is too large to show ({size / 1e6:,.1f} MB)")
 
 
 def source_of(content: bytes) -> Source:
+    """Returns a file's bytes as lines of text, or a source without lines if they are binary."""
     if b"\0" in content[:_BINARY_PROBE_BYTES]:
         return Source([], "is a binary file")
     # Not splitlines(): git and editors don't count a form feed as the end of a line.
     text = content.decode("utf-8-sig", errors="replace").replace("\r\n", "\n")
-    return Source(text.removesuffix("\n").split("\n") if text else [])
+    if not text:
+        return Source([])
+    return Source(text.removesuffix("\n").split("\n"))
 
 
 def read_source(file: Path) -> Source:
-    """`file` has no symlink in it. One that has taken its place since is not followed."""
+    """Returns the file's lines, or the reason why it has none to show.
+
+    Pass a path without symlinks. One that has taken the file's place since is not followed.
+    """
     try:
         status = os.lstat(file)
         if stat.S_ISDIR(status.st_mode):

@@ -15,6 +15,7 @@ from proposals_tui.store.repository.removals import Checkout
 from proposals_tui.store.repository.source_files import Source, read_source, real_path
 
 _MOST_CANDIDATES = 200
+_UNCHANGED = "Unchanged since the lesson was written."
 _RULES_LAST = "A rule file. It is not updated when a learning in it changes."
 
 
@@ -29,11 +30,17 @@ class View(NamedTuple):
 
 
 def view(root: Path, checkout: Checkout | None, cite: Cite, written_at: float | None) -> View:
+    """Returns what the viewer shows for a cited file or commit.
+
+    `written_at` is the record's date, for the note on whether the file has changed since.
+    """
     if cite.kind is MentionKind.COMMIT:
         return _commit(root, checkout, cite)
     if cite.path is None:
-        shown, more = cite.candidates[:_MOST_CANDIDATES], len(cite.candidates) - _MOST_CANDIDATES
-        text = "\n".join([*shown, *([f"… and {more:,} more"] if more > 0 else [])])
+        text = "\n".join(cite.candidates[:_MOST_CANDIDATES])
+        more = len(cite.candidates) - _MOST_CANDIDATES
+        if more > 0:
+            text += f"\n… and {more:,} more"
         return View(cite.text, text, note=f"{counted(len(cite.candidates), 'file')} end this way.")
     path = cite.last_path or cite.path
     real = real_path(root, path)  # the file, or the rules, may have changed since it was looked up
@@ -42,15 +49,23 @@ def view(root: Path, checkout: Checkout | None, cite: Cite, written_at: float | 
     if cite.state is CiteState.GONE:
         return _gone(root, cite, path)
     source = read_source(root / real)
-    notes = [f"Moved here from {cite.was}."] if cite.was else []
-    notes += [f"It no longer has {cite.lacks}."] if cite.lacks else []
+    notes = []
+    if cite.was:
+        notes.append(f"Moved here from {cite.was}.")
+    if cite.lacks:
+        notes.append(f"It no longer has {cite.lacks}.")
     notes.append(_change_note(root, real, written_at, ask_git=bool(checkout)))
     shown_source = _of_source(cite, cite.path, source, notes)
-    return shown_source._replace(file=root / real if os.path.isfile(root / real) else None)
+    if os.path.isfile(root / real):
+        return shown_source._replace(file=root / real)
+    return shown_source
 
 
 def rule_view(root: Path, checkout: Checkout | None, path: str) -> View:
-    """Many projects ignore `.claude/`. Only behind a symlink, where it could be any file, does that count."""
+    """Returns what the viewer shows for a rule file, even if git ignores it.
+
+    Many projects ignore `.claude/`. Only behind a symlink, where it could be any file, does that count.
+    """
     cite = Cite(path, MentionKind.FILE, CiteState.FOUND, path)
     if real_path(root, path) != path:
         return view(root, checkout, cite, None)._replace(note=_RULES_LAST)
@@ -58,22 +73,33 @@ def rule_view(root: Path, checkout: Checkout | None, path: str) -> View:
 
 
 def _of_source(cite: Cite, path: str, source: Source, notes: list[str]) -> View:
-    title = f"{path}:{cite.line}" + (f"-{cite.end}" if cite.end else "") if cite.line else path
+    """Returns the view of a file's text at the cited lines, with these notes."""
+    title = path
+    if cite.line and cite.end:
+        title = f"{path}:{cite.line}-{cite.end}"
+    elif cite.line:
+        title = f"{path}:{cite.line}"
     if source.obstacle or not source.lines:
         return View(title, f"{path} {source.obstacle or 'is empty'}.", note=" ".join(notes).strip())
     length = len(source.lines)
     if cite.line and cite.line > length:
         notes = [f"It has only {counted(length, 'line')}.", *notes]
-    line, end = cite.line and min(cite.line, length), cite.end and min(cite.end, length)
+    line, end = cite.line, cite.end
+    if line:
+        line = min(line, length)
+    if end:
+        end = min(end, length)
     return View(title, "\n".join(source.lines), line, end, os.path.basename(path), " ".join(notes).strip())
 
 
 def _gone(root: Path, cite: Cite, path: str) -> View:
+    """Returns the view of a deleted file: when it was removed, and its last text if git has that."""
     if cite.commit is None:
         sentence = f"{path} was deleted, and that is not committed yet."
     else:
         commit = read_commit(root, cite.commit)
-        sentence = f"{path} was removed by {_named(commit) if commit else cite.commit[:7]}."
+        name = _named(commit) if commit else cite.commit[:7]
+        sentence = f"{path} was removed by {name}."
     if cite.last_path:
         sentence = f"{cite.path} was moved. {sentence}"
     source = last_source(root, path, cite.commit)
@@ -83,6 +109,7 @@ def _gone(root: Path, cite: Cite, path: str) -> View:
 
 
 def _commit(root: Path, checkout: Checkout | None, cite: Cite) -> View:
+    """Returns the view of a cited commit: its author, message and diff."""
     commit = read_commit(root, cite.commit) if cite.commit else None
     if not checkout or not commit:
         return View(cite.text, f"git can't read the commit {cite.text}.")
@@ -93,29 +120,41 @@ def _commit(root: Path, checkout: Checkout | None, cite: Cite) -> View:
 
 
 def _named(commit: Commit) -> str:
+    """Returns a commit's short hash, subject and date, for use in a sentence."""
     return f"{commit.hash[:7]} “{shortened(commit.subject)}” on {day(commit.time)}"
 
 
 def _change_note(root: Path, path: str, written_at: float | None, *, ask_git: bool) -> str:
-    """Empty where it can't be told."""
+    """Returns a sentence on whether the file has changed since the lesson, or "" if it is not on disk."""
     try:
         saved_at = os.stat(root / path).st_mtime
     except OSError:
         return ""
-    status = git(root, "status", "--porcelain", "--untracked-files=all", "--", path) if ask_git else None
+    status = None
+    if ask_git:
+        status = git(root, "status", "--porcelain", "--untracked-files=all", "--", path)
     if written_at is None:
-        return "The lesson has no date to compare with." + (" It has uncommitted changes." if status else "")
-    unchanged, is_newer = "Unchanged since the lesson was written.", saved_at > written_at
+        note = "The lesson has no date to compare with."
+        if status:
+            note += " It has uncommitted changes."
+        return note
+    is_newer = saved_at > written_at
     if status is None or status.startswith((b"??", b"A")):  # no commit has it, so only its date can tell
-        return "Saved since the lesson was written." if is_newer else unchanged
-    if (commits := changes_since(root, path, written_at)) is None:
+        if is_newer:
+            return "Saved since the lesson was written."
+        return _UNCHANGED
+    commits = changes_since(root, path, written_at)
+    if commits is None:
         return "The history here is too short, or was rewritten, to tell whether it has changed since."
     uncommitted = bool(status) and is_newer
     if not commits:
-        return "Changed since the lesson was written, and not committed yet." if uncommitted else unchanged
+        if uncommitted:
+            return "Changed since the lesson was written, and not committed yet."
+        return _UNCHANGED
+    note = f"Changed by {counted(len(commits), 'commit')} since the lesson was written"
     last = read_commit(root, commits[0])
-    return (
-        f"Changed by {counted(len(commits), 'commit')} since the lesson was written"
-        + (f", last by {_named(last)}." if last else ".")
-        + (" It has uncommitted changes too." if uncommitted else "")
-    )
+    if last:
+        note += f", last by {_named(last)}"
+    if uncommitted:
+        return f"{note}. It has uncommitted changes too."
+    return f"{note}."

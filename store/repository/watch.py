@@ -18,6 +18,7 @@ class WhatChanged(Enum):
 
 
 def _stamp(path: str) -> Stamp:
+    """Returns a file's inode, size and time of change, or None if it is not there."""
     try:
         status = os.lstat(path)
     except (OSError, ValueError):
@@ -26,13 +27,17 @@ def _stamp(path: str) -> Stamp:
 
 
 class Watch:
-    """Add a file before reading it, so that no change falls between the two."""
+    """Tells which kinds of watched file have changed.
+
+    Add a file before reading it, so that no change falls between the two.
+    """
 
     def __init__(self, root: Path) -> None:
         self._root = root
         self._stamps: dict[str, tuple[Stamp, WhatChanged]] = {}
 
     def add_checkout(self, checkout: Checkout | None) -> None:
+        """Watches git's HEAD, index and branch, and the ignore files that apply to the whole project."""
         self._add(str(self._root / ".gitignore"), WhatChanged.IGNORE_RULES)
         if checkout is None:
             return self._add(str(self._root / ".git"), WhatChanged.HEAD)
@@ -47,20 +52,27 @@ class Watch:
         return None
 
     def add_name(self, path: str) -> None:
+        """Watches the project's file at this path, whether or not it exists yet."""
         self._add(f"{self._root}/{path}", WhatChanged.TEXT)
 
     def add_ignore_rules(self, path: str) -> None:
+        """Watches the .gitignore of each folder between this path and the root."""
         while path := path.rpartition("/")[0]:
             self._add(f"{self._root}/{path}/.gitignore", WhatChanged.IGNORE_RULES)
 
     def changes(self) -> set[WhatChanged]:
-        """Since the last look."""
+        """Returns what has changed among the watched files since the last call."""
         changes = set()
         for file, (before, meaning) in self._stamps.items():
-            if (now := _stamp(file)) != before:
-                self._stamps[file] = now, meaning
-                same_file = now and before and now[0] == before[0]
-                changes.add(WhatChanged.NAMES if meaning is WhatChanged.TEXT and not same_file else meaning)
+            now = _stamp(file)
+            if now == before:
+                continue
+            self._stamps[file] = now, meaning
+            is_same_file = now and before and now[0] == before[0]
+            if meaning is WhatChanged.TEXT and not is_same_file:
+                changes.add(WhatChanged.NAMES)
+            else:
+                changes.add(meaning)
         return changes
 
     def _add(self, file: str, meaning: WhatChanged) -> None:

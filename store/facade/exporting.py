@@ -111,7 +111,7 @@ class Exporting:
 
     def gaps(self, file: Path, export: Export) -> list[str]:
         """Returns a sentence for each connected agent that will not get all of this export."""
-        sentences = []
+        sentences: list[str] = []
         for agent in map(agent_named, connected(self._root)):
             sentences += self._gaps_of(agent, file, export)
         return sentences

@@ -73,7 +73,7 @@ def mentions(line: Line) -> list[Mention]:
     known = _known.get(line)
     if known is not None:
         return known
-    found = contained(line, lambda: _find(line), [])
+    found: list[Mention] = contained(line, lambda: _find(line), [])
     _known[line] = found
     return found
 

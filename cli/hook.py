@@ -3,15 +3,17 @@
 import json
 import os
 import sys
+import time
 
 from proposals_tui.store.agents.hook import answer
-from proposals_tui.store.user.agents import AGENTS
 
 
 def run_hook(agent: str) -> None:
-    """Any failure is silent: it must never be the agent's problem."""
+    """Answers the event on stdin. Any failure is silent, since it must never be the agent's problem."""
+    began = time.time() - time.process_time()
     try:
-        if output := agent in AGENTS and answer(agent, json.loads(sys.stdin.buffer.read())):
+        output = answer(agent, json.loads(sys.stdin.buffer.read()), began)
+        if output:
             # An agent would refuse the escape of a lone surrogate.
             os.write(1, json.dumps(output, ensure_ascii=False).encode(errors="replace") + b"\n")
     except Exception:

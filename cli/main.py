@@ -6,12 +6,15 @@ import sys
 
 
 def main() -> None:
+    """Runs the hook, or else the command that the arguments name."""
     # Start-up makes many objects and no garbage. The screen turns collection on again.
     gc.disable()
     if len(sys.argv) == 3 and sys.argv[1] == "hook" and sys.argv[2] not in ("-h", "--help"):
         from proposals_tui.cli.hook import run_hook
 
-        return run_hook(sys.argv[2])
+        run_hook(sys.argv[2])
+        gc.freeze()  # spares the interpreter a last collection on its way out
+        return
     from proposals_tui.cli.commands import cli
     from proposals_tui.cli.streams import guarded_streams
 

@@ -45,7 +45,7 @@ class Glob:
         names = path.split("/")
         if self._is_for_folders or path.endswith("/"):
             names.pop()
-        return _fits([*self._names, _ANY_FOLDERS], names, _ANY_FOLDERS, _name_fits)
+        return _fits([*self._names, _ANY_FOLDERS], names, _ANY_FOLDERS, name_fits)
 
     def names_the_file(self, path: str) -> bool:
         """Says whether the pattern spells out this file's name, as `**/conftest.py` does."""
@@ -92,7 +92,8 @@ def _fits(
     return all(rest == star for rest in pattern[in_pattern:])
 
 
-def _name_fits(pattern: str, name: str) -> bool:
+def name_fits(pattern: str, name: str) -> bool:
+    """Says whether one file's or folder's name fits a pattern that has no slash."""
     if pattern == name:  # also for a name with brackets, such as app/[id]
         return True
     if _SPECIAL.isdisjoint(pattern):

@@ -4,6 +4,8 @@ The stems of `model.advice.wording` also join related words, which would make a 
 The rules for English follow the first and the last step of Porter's stemmer.
 """
 
+from functools import lru_cache
+
 _IRREGULAR = {
     "analyses": "analysis",
     "began": "begin",
@@ -56,6 +58,7 @@ _AS_SOUNDS = str.maketrans(_VOWELS + "bcdfghjklmnpqrstvwxz", "v" * 6 + "c" * 20)
 _RUSSIAN_ENDINGS = ("ами", "ями", "ого", "ому", "ыми", "ов", "ев", "ам", "ям", "ах", "ях", "ом", "ем", "ых")
 
 
+@lru_cache(maxsize=20_000)
 def stem(word: str) -> str:
     """Returns what all forms of this lowercase word have in common."""
     if len(word) < 3 or word in _ONLY_LOOK_INFLECTED:

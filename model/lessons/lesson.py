@@ -105,7 +105,7 @@ class Circumstances:
     ) -> None:
         self.loaded = frozenset(loaded)  # ids of the lessons that the agent loads from a rule or an export
         self.disputed = frozenset(disputed)  # ids of the lessons that a pending proposal would replace
-        self.renames = renames or {}  # for a path that is gone, the paths that git says it became
+        self.renames = renames or {}  # for a path or glob whose place is gone, what git says it became
         self.longer_ids = longer_ids or {}  # the short id, where the usual prefix would be ambiguous
 
     def applied_to(self, lessons: Iterable[Lesson], now: float) -> list[Lesson]:
@@ -115,16 +115,22 @@ class Circumstances:
 
     def adjusted(self, lesson: Lesson) -> Lesson:
         """Returns the lesson with its unique short id, its mark of dispute, and the paths' new names."""
-        is_renamed = bool(self.renames) and any(path in self.renames for path in lesson.paths)
+        is_renamed = bool(self.renames) and any(map(self.renames.get, [*lesson.paths, *lesson.globs]))
         if not (is_renamed or lesson.id in self.disputed or lesson.id in self.longer_ids):
             return lesson
         changed = lesson.copy()
         changed.short_id = self.longer_ids.get(lesson.id, lesson.short_id)
         changed.is_disputed = lesson.id in self.disputed
-        # The old name stays, since another branch or worktree may still have it.
-        new_names = [new for path in lesson.paths for new in self.renames.get(path, ())]
-        changed.paths = [*lesson.paths, *new_names]
+        changed.paths = self._with_new_names(lesson.paths)
+        changed.globs = self._with_new_names(lesson.globs)
         return changed
+
+    def _with_new_names(self, places: Sequence[str]) -> list[str]:
+        # The old name stays, since another branch or worktree may still have it.
+        names = []
+        for place in places:
+            names += [place, *self.renames.get(place, ())]
+        return names
 
 
 def longer_ids(ids: Iterable[str]) -> dict[str, str]:

@@ -3,23 +3,94 @@
 from __future__ import annotations
 
 import os
-import shlex
 import sys
 import time
 from zlib import crc32
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from collections.abc import Iterable
+    from collections.abc import Iterable, Sequence
 
-# In bytes. The agent that takes least, Codex, cuts a hook's text at about 10,000.
-ROOM_AT_START, ROOM_AFTER_A_FILE = 5500, 7500
+    from proposals_tui.model.lessons.choosing import Choice
+    from proposals_tui.model.lessons.lesson import Lesson as Given
+
 WHEN_TO_PROPOSE = (
-    "A lesson is worth proposing when the user corrects you, or when something here cost you time and would "
-    "cost the next agent the same. A diary of the task is no lesson, nor is what the code or docs make "
-    "plain: most sessions have none. The insight gives the advice first, in one sentence, and then why. The "
-    "file paths, from the project's root, are those whose editors need it. A person reviews each proposal."
+    'The moment to propose a lesson is when the user corrects you or says "remember this", or when something '
+    "here cost you time and would cost the next agent the same. A diary of the task is no lesson, nor is "
+    "what the code or docs make plain. The insight gives the advice first, in one sentence, and then why. "
+    "A lesson is delivered when one of its file paths or globs (from the project's root) is opened, or when "
+    "a prompt or command has all the words of one of its cues: short phrases that someone would use who "
+    "needs the lesson and does not know it. A person reviews each proposal."
 )
+
+
+def checksum(text: str) -> str:
+    """Returns eight hexadecimal digits that change with the text."""
+    return f"{crc32(text.encode(errors='replace')):08x}"
+
+
+def program() -> str:
+    """Returns the command by which a shell starts this program, whatever its PATH."""
+    import shlex
+
+    script = sys.argv[0]
+    if os.path.basename(script) != "proposals-tui":
+        script = os.path.join(os.path.dirname(sys.executable), "proposals-tui")
+    if os.path.exists(script):
+        return shlex.quote(os.path.realpath(script))
+    return shlex.join([sys.executable, "-Pm", "proposals_tui.cli"])
+
+
+def wave_of(agent: str, session: str) -> str:
+    """Returns a wave's name such as claude-dec26-3f2a. Each session has its own, and so its own quota."""
+    return f"{agent}-{time.strftime('%b%d').lower()}-{checksum(session)[:4]}"
+
+
+def at_start(root: str, given: Sequence[Given], others: int, agent: str, wave: str | None) -> str:
+    """Returns the briefing, with the lessons for any task. Without a `wave`, it invites no proposals."""
+    import shlex
+
+    where = f"--root {shlex.quote(root)}"
+    parts = ["This project keeps lessons that earlier agents proposed and a person accepted."]
+    if given:
+        parts += ["These are for any task:", *(lesson.as_given for lesson in given)]
+    if others == 1:
+        parts.append("There is 1 other lesson.")
+    elif others:
+        parts.append(f"There are {others} other lessons.")
+    parts += [
+        "A lesson that is tied to files or cues arrives when they come up. "
+        "This prints the lessons on a topic, or with --files a,b on files:",
+        f"{program()} recall {where} some words",
+    ]
+    if wave:
+        parts += [
+            WHEN_TO_PROPOSE,
+            f"{program()} propose {where} --agent {agent} --wave {wave} --type convention "
+            "--subject 'short-name' --insight 'The advice. Why it holds.' --evidence 'What showed it.' "
+            "--confidence 0.8 --file-paths 'src/a.py,src/b.py' --file-globs '*.sql' "
+            "--cues 'slow query,add index'",
+            "Other types are anti-pattern, proven-pattern, recurring-issue, fragile-file and "
+            "workflow-pattern. Paths, globs and cues are each optional, and a lesson for any task has none.",
+            "A lesson that proves wrong is disputed by `propose --replaces ID`: the same command with what "
+            "is true instead, where ID is the lesson's id in brackets.",
+        ]
+    return "\n".join(parts)
+
+
+def later(choice: Choice) -> str:
+    """Returns the text for the lessons that a prompt, a command or a file brings. It is empty for none."""
+    if not choice.given:
+        return ""
+    parts = ["Lessons that apply here, which a person has accepted for this project:"]
+    parts += [lesson.as_given for lesson in choice.given]
+    if choice.waiting:
+        count = len(choice.waiting)
+        parts.append(f"{count} more will come the next time. `{program()} recall` finds any of them now.")
+    return "\n".join(parts)
+
+
+ROOM_AT_START, ROOM_AFTER_A_FILE = 5500, 7500
 
 
 class Lesson:
@@ -36,10 +107,6 @@ class Lesson:
         return any(path == "." or f"{file}/".startswith(f"{path}/") for path in self.paths for file in files)
 
 
-def checksum(text: str) -> str:
-    return f"{crc32(text.encode(errors='replace')):08x}"
-
-
 def fitting(lessons: Iterable[Lesson], room: int) -> list[Lesson]:
     """The best that fit whole."""
     chosen = []
@@ -48,45 +115,3 @@ def fitting(lessons: Iterable[Lesson], room: int) -> list[Lesson]:
             chosen.append(lesson)
             room -= size
     return chosen
-
-
-def program() -> str:
-    """How a shell starts us, whatever its PATH."""
-    script = os.path.join(os.path.dirname(sys.executable), "proposals-tui")
-    script = sys.argv[0] if os.path.basename(sys.argv[0]) == "proposals-tui" else script
-    is_there = os.path.exists(script)
-    return shlex.join(
-        [os.path.realpath(script)] if is_there else [sys.executable, "-Pm", "proposals_tui.cli"]
-    )
-
-
-def wave_of(agent: str, session: str) -> str:
-    """Such as claude-dec26-3f2a. The quota is for each wave, so each session has its own."""
-    return f"{agent}-{time.strftime('%b%d').lower()}-{checksum(session)[:4]}"
-
-
-def at_start(root: str, lessons: list[Lesson], agent: str, wave: str | None) -> str:
-    """Without a `wave`, the agent is not invited to propose."""
-    where = f"--root {shlex.quote(root)}"
-    parts = ["This project keeps lessons that earlier agents proposed and a person accepted."]
-    parts += ["These are for any task:", *(lesson.text for lesson in lessons)] if lessons else []
-    parts += [
-        "Those about a file arrive when it is read. This prints the lessons on a topic, or with --files a,b "
-        f"on files:\n{program()} recall {where} some words"
-    ]
-    if wave:
-        parts += [
-            WHEN_TO_PROPOSE,
-            f"{program()} propose {where} --agent {agent} --wave {wave} --type convention "
-            "--subject 'short-name' --insight 'The advice. Why it holds.' --evidence 'What showed it.' "
-            "--confidence 0.8 --file-paths 'src/a.py,src/b.py'",
-            "Other types are anti-pattern, proven-pattern, recurring-issue, fragile-file and "
-            "workflow-pattern. A lesson for any task has no --file-paths.",
-        ]
-    return "\n".join(parts)
-
-
-def after_files(lessons: list[Lesson], left_out: int) -> str:
-    parts = ["Lessons about what was just opened, which a person has accepted for this project:"]
-    more = [f"{left_out} more did not fit. `{program()} recall --files PATH` prints all."] if left_out else []
-    return "\n".join([*parts, *(lesson.text for lesson in lessons), *more])

@@ -3,115 +3,180 @@
 from __future__ import annotations
 
 import os
-import re
 import time
 
+from proposals_tui.model.lessons import choosing
+from proposals_tui.model.lessons.choosing import Choice
 from proposals_tui.store.agents import briefing
-from proposals_tui.store.agents.briefing import Lesson
-from proposals_tui.store.agents.deliveries import Deliveries
-from proposals_tui.store.disk.private_file import PrivateFile, signature_of
+from proposals_tui.store.agents.agent import COMPACTION, HANDOVER, PROMPT, START
+from proposals_tui.store.agents.cache import Cache
+from proposals_tui.store.agents.deliveries import Deliveries, Session
+from proposals_tui.store.agents.known import agent_named
+from proposals_tui.store.agents.place import Place, place_of
+from proposals_tui.store.agents.shelf import Shelf
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from collections.abc import Iterator
+    from collections.abc import Callable
     from typing import Any
 
-_TOO_MANY_PENDING = 30
-_STORE = ".orchestrator/metrics/learnings.jsonl"
-_QUEUE = ".orchestrator/metrics/proposals.jsonl"
-_PATCHED = r"(?m)^\*\*\* (?:(?:Update|Add|Delete) File|Move to): (.+?)\s*$"
-_WORD = r"""(?:\\.|[^\s;|&<>()'"\\])+"""
-_MOST_WORDS = 300
+    from proposals_tui.store.agents.agent import Agent, Event
+
+_SECONDS_OF_ONE_START = 5  # within which the same start again comes from a second copy of our hook
 
 
-def answer(agent: str, event: dict[str, Any]) -> dict[str, Any]:
-    """What the hook prints. Empty if there is nothing to say."""
-    name, cwd = event["hook_event_name"], os.path.realpath(event["cwd"])
-    if os.environ.get("PROPOSALS_TUI_ASKING") or not (place := _project_around(cwd)):
+def answer(agent_name: str, payload: dict[str, Any], began: float | None = None) -> dict[str, Any]:
+    """Returns what the hook prints, which is empty if there is nothing to say.
+
+    `began` is when this run of the hook began, if that was earlier than now.
+    """
+    agent = agent_named(agent_name)
+    event = agent.read_event(payload)
+    if event is None or os.environ.get("PROPOSALS_TUI_ASKING"):
         return {}
-    (root, here), session = place, f"{agent} {event['session_id']} {event.get('agent_id') or ''}"
-    output: dict[str, Any] = {}
-    text = ""
-    if name in ("SessionStart", "SubagentStart"):
-        general = [one for one in lessons_for(agent, root) if not one.paths]
-        pending = _worked_out(root, "pending", [_QUEUE, _STORE])
-        start = str(event.get("source") or "startup")
-        if claimed := Deliveries(root).claim(session, general, briefing.ROOM_AT_START, start):
-            wave = briefing.wave_of(agent, str(event["session_id"])) if pending < _TOO_MANY_PENDING else None
-            text = briefing.at_start(root, claimed[0], agent, wave)
-        if pending and name == "SessionStart":
-            waits = "1 proposal waits" if pending == 1 else f"{pending:,} proposals wait"
-            pause = "" if pending < _TOO_MANY_PENDING else " Until then, agents are not invited to add more."
-            output["systemMessage"] = f"{waits} for your review: run proposals-tui.{pause}"
-    elif name in ("PostToolUse", "AfterTool"):
-        files = {os.path.relpath(file, here) for file in _files(event["tool_input"], cwd)}
-        files = {file for file in files if not f"{file}/".startswith("../")}
-        about = [one for one in lessons_for(agent, root) if one.is_about(files)] if files else []
-        if about and (claimed := Deliveries(root).claim(session, about, briefing.ROOM_AFTER_A_FILE)):
-            text = briefing.after_files(*claimed)
-    return (
-        output | {"hookSpecificOutput": {"hookEventName": name, "additionalContext": text}}
-        if text
-        else output
-    )
+    place = _place_of(event)
+    if place is None:
+        return {}
+    deliveries = Deliveries(place.root)
+    session = f"{agent.name} {event.session} {event.subagent}"
+    if event.kind in (COMPACTION, HANDOVER):
+        deliveries.with_session(session, lambda state: _note_lost_context(event, state))
+        return {}
+    shelf = Shelf(place, Cache(place.root), time.time())
+    if not shelf.is_readable:
+        return {}
+    moment = _Moment(agent, event, place, shelf, began or time.time())
+    context, message = deliveries.with_session(session, moment.reply)
+    return agent.reply(event, context, message)
 
 
-def lessons_for(agent: str, root: str) -> list[Lesson]:
-    """Best first."""
-    rules = os.listdir(f"{root}/.claude/rules") if os.path.isdir(f"{root}/.claude/rules") else []
-    entries = _worked_out(root, "lessons", [_STORE, *(f".claude/rules/{name}" for name in sorted(rules))])
-    now = time.time()
-    return [lesson for entry in entries if (lesson := Lesson(*entry)).is_for(agent, now)]
+def _place_of(event: Event) -> Place | None:
+    """Returns the project around the agent's shell or, if that has left it, the one where it began."""
+    place = place_of(event.cwd)
+    began_in = os.environ.get("CLAUDE_PROJECT_DIR")
+    if place is None and began_in:
+        return place_of(began_in)
+    return place
 
 
-def _worked_out(root: str, name: str, sources: list[str]) -> Any:
-    """Kept for a day, or until a source or this program changes, since the scan for secrets is slow."""
-    key = [time.time() // 86_400, signature_of(__file__), *(signature_of(f"{root}/{one}") for one in sources)]
-    file = PrivateFile(root, f"hook-{name}.json")
-    if (kept := file.read()).get("key") != key or "value" not in kept:
-        from contextlib import suppress
-
-        from proposals_tui.store.agents.lessons import for_the_hook
-
-        kept = {"key": key, "value": for_the_hook(root, name)}
-        with suppress(OSError):
-            file.update(lambda _: kept)
-    return kept["value"]
-
-
-def _upwards(folder: str) -> Iterator[str]:
-    """As far as the top of the checkout."""
-    yield folder
-    if not os.path.exists(f"{folder}/.git") and folder != "/":
-        yield from _upwards(os.path.dirname(folder))
-
-
-def _project_around(cwd: str) -> tuple[str, str] | None:
-    """The project whose store counts, and its place in this checkout. A worktree gets the main checkout's."""
-    folders = [*_upwards(cwd)]
-    tops = [top := folders[-1]]
-    if os.path.isfile(f"{top}/.git"):
-        with open(f"{top}/.git") as link:
-            if main := re.fullmatch(r"gitdir: (.*)/\.git/worktrees/[^/]+\s*", link.read(4096)):
-                tops.insert(0, os.path.join(top, main[1]))
-    places = (
-        (os.path.realpath(f"{each}/{os.path.relpath(here, top)}"), here) for each in tops for here in folders
-    )
-    return next((place for place in places if os.path.isdir(f"{place[0]}/.orchestrator")), None)
-
-
-def _files(tool_input: dict[str, Any], cwd: str) -> Iterator[str]:
-    """The tool's file, those of a patch, or each word of a shell line that names a file."""
-    command = tool_input.get("command") or ""
-    command = " ".join(command) if isinstance(command, list) else command
-    if named := [tool_input["file_path"]] if "file_path" in tool_input else re.findall(_PATCHED, command):
-        paths = [os.path.join(cwd, name) for name in named]
+def _note_lost_context(event: Event, session: Session) -> None:
+    session.last_reply = ""
+    if event.kind == COMPACTION:
+        session.forget()
+    elif event.source == "begins":
+        session.begin_subagent()
     else:
-        words = [word.replace("\\", "") for word in re.findall(_WORD, command)[:_MOST_WORDS]]
-        folders = [cwd, *(os.path.join(cwd, words[at + 1]) for at, w in enumerate(words[:-1]) if w == "cd")][
-            :5
-        ]
-        words += [quoted for _, quoted in re.findall(r"""(['"])(.*?)\1""", command)[:_MOST_WORDS]]
-        paths = [path for one in folders for word in words if os.path.isfile(path := os.path.join(one, word))]
-    for path in paths:
-        yield from (os.path.normpath(path), os.path.realpath(path))
+        session.end_subagent()
+
+
+class _Moment:
+    """A start, a prompt or a tool's result. The slow work is done here, before the session is locked."""
+
+    def __init__(self, agent: Agent, event: Event, place: Place, shelf: Shelf, began: float) -> None:
+        self._agent = agent
+        self._event = event
+        self._root = place.root
+        self._shelf = shelf
+        self._began = began
+        self._text = event.prompt or event.command
+        self._files: list[str] = []
+        if event.kind != START:
+            from proposals_tui.store.agents.opened import files_of
+
+            self._files = files_of(event, place)
+        now = time.time()
+        circumstances = shelf.circumstances(agent, with_renames=bool(self._files))
+        self._lessons = circumstances.applied_to(shelf.lessons, now)
+        due = {
+            *choosing.cued_by(self._lessons, self._text),
+            *choosing.about_files(self._lessons, self._files),
+        }
+        self._due = [lesson for lesson in self._lessons if lesson in due]
+        self._message = ""
+        if event.kind == START and event.name != "SubagentStart":
+            from proposals_tui.store.agents.attention import sentence
+
+            self._message = sentence(shelf, len(choosing.at_start(self._lessons).waiting), now)
+
+    def reply(self, session: Session) -> tuple[str, str]:
+        """Returns the text for the agent and the sentence for the person, and notes them in the session."""
+        if self._event.kind == START:
+            return self._at_start(session)
+        return self._later(session), ""
+
+    def _at_start(self, session: Session) -> tuple[str, str]:
+        source = self._event.source
+        texts = [lesson.text for lesson in choosing.at_start(self._lessons).given]
+        this_reply = briefing.checksum(" ".join([source, self._message, *texts]))
+        if this_reply == session.last_reply and self._began < session.last_reply_at + _SECONDS_OF_ONE_START:
+            return "", ""
+        session.last_reply, session.last_reply_at = this_reply, time.time()
+        # An agent that has to be briefed at the prompt may have lost our text on resuming.
+        if source not in ("resume", "fork") or self._agent.is_briefed_at_prompt:
+            session.forget()
+        if not self._agent.takes_text_at_start(self._event):
+            return "", self._message
+        return self._briefing(session), self._message
+
+    def _briefing(self, session: Session) -> str:
+        """Returns the briefing or, for a session that has it, the lessons for any task that are new to it."""
+        lessons = session.lacking(choosing.at_start(self._lessons).given)
+        if session.is_briefed:
+            write = briefing.later
+        else:
+            write = self._whole_briefing
+        choice = Choice(lessons, [])
+        text = _cut_to_fit(choice, write, self._event.room)
+        session.give(choice.given)
+        session.is_briefed = True
+        return text
+
+    def _whole_briefing(self, choice: Choice) -> str:
+        from proposals_tui.store.agents.attention import TOO_MANY_PENDING
+
+        wave = None
+        if self._shelf.pending_from_agents < TOO_MANY_PENDING:
+            wave = briefing.wave_of(self._agent.name, self._event.session)
+        others = len(self._lessons) - len(choice.given)
+        return briefing.at_start(self._root, choice.given, others, self._agent.name, wave)
+
+    def _later(self, session: Session) -> str:
+        event = self._event
+        # Two copies of our hook run at the same time, and so find the same. The next event begins later.
+        this_reply = briefing.checksum(" ".join([*self._files, *(lesson.id for lesson in self._due)]))
+        if this_reply == session.last_reply and self._began < session.last_reply_at:
+            return ""
+        parts = []
+        if event.kind == PROMPT:
+            session.end_subagent(all_of_them=True)  # one that was cancelled tells of no end
+            if self._agent.is_briefed_at_prompt and not session.is_briefed:
+                parts.append(self._briefing(session))
+        parts.append(self._lessons_due(session, event.room - len("\n\n".join([*parts, ""]))))
+        text = "\n\n".join(filter(None, parts))
+        session.last_reply = ""
+        if text:
+            session.last_reply, session.last_reply_at = this_reply, time.time()
+        return text
+
+    def _lessons_due(self, session: Session, room: int) -> str:
+        """Returns the lessons for this event, after any that an earlier event had no room for."""
+        owed = session.lacking(session.owed(self._lessons))
+        due = [lesson for lesson in session.lacking(self._due) if lesson not in owed]
+        choice = Choice([], [])
+        # Opening the same file again must not bring more than one opening does.
+        if due and not set(owed).intersection(self._due):
+            choice = choosing.for_text(due, self._text, self._files)
+        chosen = owed + choice.given
+        choice = Choice(list(chosen), [lesson for lesson in due if lesson not in chosen])
+        text = _cut_to_fit(choice, briefing.later, room)
+        session.give(choice.given, owing=chosen[len(choice.given) :])
+        return text
+
+
+def _cut_to_fit(choice: Choice, write: Callable[[Choice], str], room: int) -> str:
+    """Returns the text of a choice, after making its last lessons wait until the text fits the room."""
+    text = write(choice)
+    while len(text) > room and choice.given:
+        choice.waiting.insert(0, choice.given.pop())
+        text = write(choice)
+    return text

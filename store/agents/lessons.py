@@ -1,9 +1,11 @@
 """Which learnings connected agents get, in what order, and what follows for each."""
 
+import os
 import posixpath
 import re
 import time
 from collections.abc import Iterable, Sequence
+from functools import lru_cache
 from math import log
 from pathlib import Path
 
@@ -14,8 +16,7 @@ from proposals_tui.model.advice.failures import contained
 from proposals_tui.model.advice.safety.scanning import hidden_in
 from proposals_tui.model.advice.safety.secrets import secret_kinds
 from proposals_tui.model.advice.wording.words import Part, stem_of, token_pattern, word_of
-from proposals_tui.model.files.snapshot import Snapshot
-from proposals_tui.model.files.table import FILE_NAMES, SHARED, Role, Table
+from proposals_tui.model.lessons.lesson import Circumstances
 from proposals_tui.model.records.agent_line import CONFIDENCE_FLOOR
 from proposals_tui.model.records.clock import day
 from proposals_tui.model.records.identity import for_search
@@ -23,9 +24,10 @@ from proposals_tui.model.records.line import Line
 from proposals_tui.model.records.text import listed
 from proposals_tui.store.agents import briefing
 from proposals_tui.store.agents.briefing import Lesson
-from proposals_tui.store.disk.jsonl_file import JsonlFile
-from proposals_tui.store.errors import StoreError
-from proposals_tui.store.host.rules import RuleFolder
+from proposals_tui.store.agents.cache import CacheInMemory
+from proposals_tui.store.agents.known import agent_named
+from proposals_tui.store.agents.place import Place, place_of
+from proposals_tui.store.agents.shelf import Shelf
 
 
 def _why_withheld(line: Line, now: float) -> str | None:
@@ -124,15 +126,17 @@ class Lessons:
         return Reach(ReachStatus.GENERAL, f"Every agent gets it, whole, as it starts{instead}.", displaced)
 
 
-def for_the_hook(root: str, name: str) -> object:
-    """The store's "lessons", or the count of "pending" proposals. Raises if the store can't be read."""
-    roles = [Role.LEARNINGS] if name == "lessons" else SHARED
-    tables = {
-        role: JsonlFile(Path(root), FILE_NAMES[role]).read() if role in roles else Table() for role in SHARED
-    }
-    if fault := tables[Role.LEARNINGS].fault:
-        raise StoreError(fault.message)
-    if name == "pending":
-        return len(Snapshot(tables).pending)
-    pool = Pool(tables[Role.LEARNINGS].lines, RuleFolder(Path(root)).read(), time.time())
-    return [[*vars(lesson).values()] for lesson in Lessons(pool).ranked()]
+def circumstances(root: Path | str, agent: str) -> Circumstances:
+    """Returns what the hook takes into account for this agent in this project. It writes nothing."""
+    root = os.path.realpath(root)
+    place = place_of(root)
+    git_folder = None
+    if place:
+        git_folder = place.git_folder
+    shelf = Shelf(Place(root, root, git_folder), _cache_of(root), time.time())
+    return shelf.circumstances(agent_named(agent))
+
+
+@lru_cache(maxsize=1)
+def _cache_of(root: str) -> CacheInMemory:
+    return CacheInMemory(root)

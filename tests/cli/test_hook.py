@@ -127,7 +127,7 @@ def test_the_command_that_it_tells_queues_in_a_wave_of_the_sessions_own(plain, p
 def test_the_person_is_told_what_waits_and_dozens_end_the_invitation(plain):
     plain.queue.write(proposal("a"), proposal("b"))
     assert answer("claude", event(plain))["systemMessage"].startswith("2 proposals wait")
-    assert "proposals wait" not in (text := told(event(plain))) and " propose --" in text
+    assert "proposals wait" not in (text := told(event(plain, session_id="t"))) and " propose --" in text
     plain.queue.write(*(proposal(f"n{n}") for n in range(40)))
     assert " propose --" not in (text := told(event(plain))) and "about-any" in text
 
@@ -161,7 +161,7 @@ def test_it_imports_little(plain):
         input=json.dumps(read(plain, session_id="t")),
         stdin=None,
     )
-    assert LONG in ran.out and not {"click", "proposals_tui.model"} & set(ran.err.split())
+    assert LONG in ran.out and not {"click", "typing", "proposals_tui.model.records"} & set(ran.err.split())
 
 
 def test_the_record_of_deliveries_is_bounded_and_may_be_damaged(plain):

@@ -4,13 +4,13 @@ import posixpath
 import re
 from collections.abc import Iterable
 
-from proposals_tui.model.advice.delivery.selection import host_confidence
 from proposals_tui.model.advice.failures import contained
 from proposals_tui.model.advice.safety.scanning import hidden_in
 from proposals_tui.model.advice.safety.secrets import secret_kinds
 from proposals_tui.model.lessons.lesson import Lesson, best_first
 from proposals_tui.model.records.agent_line import CONFIDENCE_FLOOR
 from proposals_tui.model.records.clock import day, parse_time
+from proposals_tui.model.records.fields import confidence_of
 from proposals_tui.model.records.line import Line
 
 _DATES_OF_CHANGE = ("last_reinforced", "last_accessed", "updated_at", "created_at")
@@ -31,7 +31,7 @@ def why_withheld(line: Line, now: float) -> str | None:
 
 def why_unfit(line: Line) -> str | None:
     """Returns why no connected agent would get this learning on any day, or None if they may."""
-    if (host_confidence(line) or 0) <= CONFIDENCE_FLOOR:
+    if (confidence_of(line.record) or 0) <= CONFIDENCE_FLOOR:
         return f"its confidence is not above {CONFIDENCE_FLOOR}"
     if not (line.subject or line.insight):
         return "it has no subject or insight"
@@ -72,7 +72,7 @@ def as_lesson(line: Line) -> Lesson:
         globs=[glob for glob in line.globs if glob.strip()],
         cues=[cue for cue in line.cues if cue.strip()],
         expires=line.expires,
-        confidence=host_confidence(line) or 0.0,
+        confidence=confidence_of(line.record) or 0.0,
         created=line.age_order,
         touched=_last_touched(line),
     )

@@ -1,0 +1,142 @@
+"""Reading the shared files into the answers that the hook keeps. It runs only after they have changed.
+
+A decision changes a line or two, so each line's result is kept under the line's hash and used again.
+"""
+
+from __future__ import annotations
+
+import os
+from hashlib import blake2b
+
+from proposals_tui.model.lessons.lesson import longer_ids
+from proposals_tui.model.records.line import Line
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Collection
+    from typing import Any
+
+_MOST_BYTES = 2**28
+_IMPORTED_WAVE = "imported"  # as in model.records.notes, which takes too long to import
+
+
+def read_learnings(path: str, earlier: dict[str, Any] | None) -> dict[str, Any]:
+    """Returns the store as the hook keeps it.
+
+    `lessons` has the row of each lesson, and `others` the id, if any, of each line that agents don't get.
+    Both go by the line's hash. `version` is a hash of the whole.
+    """
+    earlier = earlier or {"lessons": {}, "others": {}}
+    raws = _lines_of(path)
+    lessons, others = {}, {}
+    for raw in raws or ():
+        key = _hash(raw)
+        if key in earlier["lessons"]:
+            lessons[key] = earlier["lessons"][key]
+        elif key in earlier["others"]:
+            others[key] = earlier["others"][key]
+        else:
+            line = Line(raw)
+            row = _row_of(line)
+            if row:
+                lessons[key] = row
+            else:
+                others[key] = line.id
+    has_records = bool(lessons) or any(others.values())
+    return {
+        "lessons": lessons,
+        "others": others,
+        "version": _hash(" ".join([*lessons, *others]).encode()),
+        "is_readable": has_records or (raws is not None and _is_json_lines(raws)),
+    }
+
+
+def _row_of(line: Line) -> list[object] | None:
+    """Returns the lesson's row, or None if no agent may get the line."""
+    from proposals_tui.model.advice.delivery.as_lesson import as_lesson, why_unfit
+
+    if not line.id or why_unfit(line):
+        return None
+    return as_lesson(line).as_row()
+
+
+def _is_json_lines(raws: list[bytes]) -> bool:
+    from proposals_tui.model.files.damage import wrong_format
+
+    return wrong_format([Line(raw) for raw in raws]) is None
+
+
+def read_queue(
+    queue: str, archive: str, discards: str, learning_ids: Collection[str], earlier: dict[str, Any] | None
+) -> dict[str, Any]:
+    """Returns what the hook needs of the pending proposals, and the short ids that must be longer.
+
+    As in `Snapshot.pending`, a proposal is pending if it is valid and no outcome has its id.
+    """
+    known = {}
+    if earlier:
+        known = earlier["lines"]
+    lines = {}
+    for raw in _lines_of(queue) or ():
+        key = _hash(raw)
+        lines[key] = known.get(key) or _facts_of(Line(raw))
+    archived = {Line(raw).id for raw in _lines_of(archive) or ()}
+    pending: dict[str, dict[str, Any]] = {}
+    for facts in lines.values():
+        if facts["is_valid"] and facts["id"] not in learning_ids and facts["id"] not in archived:
+            pending.setdefault(facts["id"], facts)
+    for line in map(Line, _lines_of(discards) or ()):
+        if line.has_id_in(pending):
+            del pending[line.id]
+    longer = longer_ids([*learning_ids, *archived, *pending])
+    return {
+        "lines": lines,
+        "pending": len(pending),
+        "from_agents": sum(not facts["is_imported"] for facts in pending.values()),
+        "disputed": sorted({facts["replaces"] for facts in pending.values()}.intersection(learning_ids)),
+        "longer_ids": {id_: short for id_, short in longer.items() if id_ in learning_ids},
+    }
+
+
+def _facts_of(proposal: Line) -> dict[str, Any]:
+    return {
+        "id": proposal.id,
+        "is_valid": bool(proposal.id) and not proposal.proposal_faults,
+        "is_imported": proposal.wave == _IMPORTED_WAVE,
+        "replaces": proposal.replaces,
+    }
+
+
+def read_rules(folder: str, learnings: str) -> dict[str, float | None]:
+    """Returns the id of each learning that a rule file in this folder gives, with the rule's expiry."""
+    from pathlib import Path
+
+    from proposals_tui.model.advice.delivery.rules import differs
+    from proposals_tui.store.host.rules import RuleFolder
+
+    rules = RuleFolder(Path(folder)).read()
+    if not rules.all:
+        return {}
+    given = {}
+    for line in map(Line, _lines_of(learnings) or ()):
+        rule = rules.holding(line)
+        if rule and (rules.replacing(line) or not differs(rule, line)):
+            given[line.id] = rule.expires
+    return given
+
+
+def _lines_of(path: str) -> list[bytes] | None:
+    """Returns a file's lines, which are none if it is missing. Returns None if it can't be read."""
+    if not os.path.exists(path):
+        return []
+    try:
+        if not os.path.isfile(path) or os.path.getsize(path) > _MOST_BYTES:
+            return None
+        with open(path, "rb") as file:
+            return list(filter(None, file.read().split(b"\n")))
+    except OSError:
+        return None
+
+
+def _hash(raw: bytes) -> str:
+    return blake2b(raw, digest_size=10).hexdigest()

@@ -9,7 +9,7 @@ from typing import NamedTuple
 from proposals_tui.model.records.sentences import STOPS
 
 _LINE_BREAK = "⏎"  # stands for one in code, since a lesson reaches agents as a single line
-_FENCE = re.compile(r"(?:[-*+] |\d+[.)] )?(`{3,}(?!.*`)|~{3,})")
+_FENCE = re.compile(r"(?:[-*+] |\d+[.)] )?(`{3,}+(?!.*`)|~{3,})")
 _HEADING = re.compile(r"#{1,6} ")
 _ONLY_DRAWING = re.compile(r"[-=*_ ]{3,}|\|[-:| ]+")  # a horizontal rule, or the line under a table's head
 _ITEM_MARK = re.compile(r"(?:[-*+]|\d+[.)])(?: |$)(?:\[[ xX]\] )?")

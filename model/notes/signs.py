@@ -1,6 +1,7 @@
 """The words by which authors show what a heading or a line is: a field, a lead, a title or steps."""
 
 import re
+from functools import lru_cache
 
 from proposals_tui.model.notes.outline import Block, Kind
 from proposals_tui.model.records.sentences import STOPS, sentences
@@ -43,7 +44,8 @@ _SAYS_NOTHING = re.compile(
 _ABOUT_THE_FILE = re.compile(r"(?i)\W*this (?:file|document)\b")
 _POINTS_AHEAD = re.compile(r"(?i)\b(?:following|these|below|never|avoid)\b")
 _REFERS_BACK = re.compile(
-    r"(?:Then|Otherwise|Instead(?! of)|But|So|They)\b"
+    r"(?:Then|Otherwise|Instead(?! of)|But|So|They|Must be)\b|\**(?:Also|Example|Pattern|Reason)\**:"
+    r"|(?:\S+ ){1,2}them\b"
     r"|(?:This|That|These|Both|It) (?:is|are|was|were|must|will|can|means|causes|makes|breaks|happens)\b"
 )
 _NAMES_STEPS = re.compile(
@@ -149,6 +151,7 @@ def names_many(heading: str) -> bool:
     return says_nothing(heading) or bool(_NAMES_MANY.search(words_of(heading)))
 
 
+@lru_cache(maxsize=64)  # it is asked for each item under the heading
 def says_nothing(heading: str) -> bool:
     """Returns whether a heading adds nothing to the notes below it, as “Lessons” or “CLAUDE.md”."""
     return not heading or bool(_SAYS_NOTHING.fullmatch(words_of(heading)))

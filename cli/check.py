@@ -1,15 +1,15 @@
-"""check and recover."""
+"""The commands `check` and `recover`, which find and mend what went wrong."""
 
 import sys
 
 import click
 
 from proposals_tui.cli import options
-from proposals_tui.cli.output import print_json, print_lines, print_records, report, say
+from proposals_tui.cli.output import print_json, print_lines, print_records, report, say, say_changes
 from proposals_tui.model.codes import Severity, SkipCode
 from proposals_tui.model.records.text import counted
 from proposals_tui.model.result import Skipped
-from proposals_tui.store import StoreError
+from proposals_tui.store import Project, StoreError
 
 
 @click.command("check")
@@ -20,31 +20,40 @@ from proposals_tui.store import StoreError
 @options.changes
 def check_command(repair: bool, keep: tuple[str, ...], dry_run: bool, as_json: bool) -> None:
     """Report damaged lines, files and locks. Silent when all is sound."""
-    project, failed = options.open_project(), False
+    project = options.open_project()
+    is_ok = True
     if repair:
-        try:
-            result = project.repairs.repair(dry_run=dry_run)
-        except StoreError as error:
-            say(f"Can't repair. {error}")
-            failed = True
-        else:
-            print_lines(
-                (f"{'would repair' if dry_run else 'repaired'}: {step}" for step in result.messages),
-                err=as_json or not dry_run,
-            )
-            say(*(f"{skip.code}: {skip.message}" for skip in result.skipped))
-            failed = not result.ok
+        is_ok &= _repair(project, dry_run, as_json)
     if keep:
-        kept = project.repairs.keep(*keep, dry_run=dry_run)
-        say(*(f"Dry run: {message}" if dry_run else message for message in kept.messages))
-        say(*(skip.message for skip in kept.skipped))
-        failed |= not kept.ok
+        is_ok &= _keep(project, keep, dry_run)
     problems = project.repairs.check(project.read())
     if as_json:
         print_json([problem.to_json() for problem in problems])
     else:
         print_lines(map(str, problems))
-    sys.exit(int(failed or any(problem.severity is Severity.ERROR for problem in problems)))
+    has_errors = any(problem.severity is Severity.ERROR for problem in problems)
+    sys.exit(int(has_errors or not is_ok))
+
+
+def _repair(project: Project, dry_run: bool, as_json: bool) -> bool:
+    """Mends what can be mended, prints each step, and returns whether all of it worked."""
+    try:
+        result = project.repairs.repair(dry_run=dry_run)
+    except StoreError as error:
+        say(f"Can't repair. {error}")
+        return False
+    verb = "would repair" if dry_run else "repaired"
+    print_lines((f"{verb}: {step}" for step in result.messages), err=as_json or not dry_run)
+    say(*(f"{skip.code}: {skip.message}" for skip in result.skipped))
+    return result.ok
+
+
+def _keep(project: Project, codes: tuple[str, ...], dry_run: bool) -> bool:
+    """Keeps the alternatives that have these codes, says so, and returns whether all of it worked."""
+    result = project.repairs.keep(*codes, dry_run=dry_run)
+    say_changes(result)
+    say(*(skip.message for skip in result.skipped))
+    return result.ok
 
 
 @click.command("recover")
@@ -55,8 +64,10 @@ def recover_command(everything: bool, dry_run: bool, as_json: bool) -> None:
     project = options.open_project()
     snapshot = project.files.begin(dry_run)
     stranded = project.intake.stranded(snapshot)
-    lines = stranded.expired + stranded.lines if everything else stranded.lines
-    if stranded.expired and not everything:
+    lines = stranded.lines
+    if everything:
+        lines = stranded.expired + lines
+    elif stranded.expired:
         say(f"Left out {counted(len(stranded.expired), 'expired proposal')}. Add --all to include them.")
     if stranded.kept:
         say(f"Left {counted(len(stranded.kept), 'proposal')} in worktrees that keep their own queue.")
@@ -65,9 +76,14 @@ def recover_command(everything: bool, dry_run: bool, as_json: bool) -> None:
     result = project.intake.recover(*lines, dry_run=dry_run)
     result.skipped += [Skipped("", SkipCode.UNREADABLE, message) for message in stranded.unreadable]
     if dry_run and not as_json:
-        print_records(
-            snapshot,
-            ((line, f"{line.wave} ?" if line.id in stranded.unsure else line.wave) for line in lines),
-        )
-        result.messages = [f"would recover {counted(len(result.done), 'proposal')}."] if result.done else []
+        rows = []
+        for line in lines:
+            wave = line.wave
+            if line.id in stranded.unsure:
+                wave += " ?"
+            rows.append((line, wave))
+        print_records(snapshot, rows)
+        result.messages = []
+        if result.done:
+            result.messages.append(f"would recover {counted(len(result.done), 'proposal')}.")
     report(result, as_json)

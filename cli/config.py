@@ -1,4 +1,4 @@
-"""config."""
+"""The command `config`, which prints the settings in force."""
 
 import json
 
@@ -19,37 +19,72 @@ def config_command(as_json: bool) -> None:
     """Print the values in force, and where each comes from."""
     from proposals_tui.tui.preferences import load_preferences, theme_in_force  # imports Textual
 
-    path, remembered, here = settings_path(), Remembered(), options.open_project()
+    path = settings_path()
+    remembered = Remembered()
+    project = options.open_project()
     settings, keymap = load_preferences()
-    for_proposing, theirs = here.intake.destination().host_settings(), here.files.host_settings()
+    # In a linked worktree, `propose` writes to the main checkout, and so takes its limits from there.
+    for_proposing = project.intake.destination().host_settings()
+    for_confirming = project.files.host_settings()
     floor, quota = settings.limits(for_proposing.floor, for_proposing.quota)
     values = settings._asdict() | {"theme": theme_in_force(settings), "floor": floor, "quota": quota}
+
+    # Each source overrules those before it.
     sources = dict.fromkeys([*values, _EXPIRY], _DEFAULT)
     if remembered.theme == values["theme"]:
         sources["theme"] = str(remembered.path)
     if remembered.agent and not settings.second_opinion:
-        values["second_opinion"], sources["second_opinion"] = remembered.agent, str(remembered.path)
-    if theirs.expiry_days is not None:
-        sources[_EXPIRY] = str(theirs.file)
-    borrowed = {name for name in ("floor", "quota") if getattr(for_proposing, name) is not None}
+        values["second_opinion"] = remembered.agent
+        sources["second_opinion"] = str(remembered.path)
+    if for_confirming.expiry_days is not None:
+        sources[_EXPIRY] = str(for_confirming.file)
+    from_the_project = {name for name in ("floor", "quota") if getattr(for_proposing, name) is not None}
     given = given_settings().keys()
-    sources |= dict.fromkeys(borrowed, str(for_proposing.file)) | dict.fromkeys(given, str(path))
+    sources |= dict.fromkeys(from_the_project, str(for_proposing.file))
+    sources |= dict.fromkeys(given, str(path))
+
     del values["keymap"]
     keys = {binding.id: list(binding.keys) for binding in keymap.bindings}
     if as_json:
-        more = {"keymap": keys, _EXPIRY: theirs.expiry_days, "sources": sources}
+        more = {"keymap": keys, _EXPIRY: for_confirming.expiry_days, "sources": sources}
         print_json({"path": str(path), "exists": path.exists(), **values, **more})
         return
-    lines = [f"# {path}{'' if path.exists() else ' (not there yet)'}"]
+    lines = [f"# {path}"]
+    if not path.exists():
+        lines[0] += " (not there yet)"
+    lines += _setting_lines(values, sources, from_the_project - given)
+    lines += [_lifetime_line(for_confirming.expiry_days, sources[_EXPIRY]), "", "[keymap]"]
+    lines += [_entry(action, its_keys) for action, its_keys in keys.items()]
+    print_lines(lines)
+
+
+def _setting_lines(values: dict[str, object], sources: dict[str, str], borrowed: set[str]) -> list[str]:
+    """Returns the settings as TOML, each under a comment with its meaning and its source."""
+    lines = []
     for name, value in values.items():
-        # Pasted into the settings, one project's value would overrule those of all the others.
-        comment = "# " if value is None or name in borrowed - given else ""
-        entry = f"{comment}{name} = {json.dumps('' if value is None else value, ensure_ascii=False)}"
-        lines += [f"# {MEANINGS[name]} ({_origin(sources[name])})", entry]
-    lifetime = "its type's lifetime" if theirs.expiry_days is None else f"{theirs.expiry_days} days"
-    lines += [f"# Confirming gives a learning {lifetime} ({_origin(sources[_EXPIRY])})", "", "[keymap]"]
-    print_lines(lines + [f"{name} = {json.dumps(value, ensure_ascii=False)}" for name, value in keys.items()])
+        lines.append(f"# {MEANINGS[name]} ({_origin(sources[name])})")
+        if value is None:
+            lines.append(f"# {_entry(name, '')}")
+        elif name in borrowed:
+            # Pasted into the settings, one project's value would overrule those of all the others.
+            lines.append(f"# {_entry(name, value)}")
+        else:
+            lines.append(_entry(name, value))
+    return lines
+
+
+def _lifetime_line(days: int | None, source: str) -> str:
+    lifetime = "its type's lifetime"
+    if days is not None:
+        lifetime = f"{days} days"
+    return f"# Confirming gives a learning {lifetime} ({_origin(source)})"
+
+
+def _entry(name: str, value: object) -> str:
+    return f"{name} = {json.dumps(value, ensure_ascii=False)}"
 
 
 def _origin(source: str) -> str:
-    return "the default" if source == _DEFAULT else f"from {source}"
+    if source == _DEFAULT:
+        return "the default"
+    return f"from {source}"

@@ -1,4 +1,4 @@
-"""merge-driver."""
+"""The command `merge-driver`, which git runs to merge the shared files."""
 
 import sys
 from pathlib import Path
@@ -21,7 +21,7 @@ from proposals_tui.store.repository.merging import merge_files
 @options.root
 def merge_driver_command(files: tuple[Path, ...], install: bool) -> None:
     """Merge two versions of a shared file into OURS, for git. Exit 1 on a conflict."""
-    if len(files) != (0 if install else 3):
+    if (install and files) or (not install and len(files) != 3):
         raise click.UsageError("Give three files, BASE OURS THEIRS, or else --install alone.")
     if install:
         for message in options.open_project().repairs.install_merge_driver():

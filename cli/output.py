@@ -137,13 +137,19 @@ def report(result: Result, as_json: bool) -> NoReturn:
     """Prints what a command changed, and exits: with 1 if something that was asked for was not done."""
     if as_json:
         print_json(result.to_json())
-    messages = _summary_of_changes(result.messages)
-    if result.dry_run:
-        messages = [f"Dry run: {message}" for message in messages]
-    say(*messages, *result.notes, *_summary_of_skips(result.skipped))
+    say_changes(result)
+    say(*result.notes, *_summary_of_skips(result.skipped))
     if not (result.done or result.skipped or result.notes):
         say("Nothing matched.")
     sys.exit(0 if result.ok else 1)
+
+
+def say_changes(result: Result) -> None:
+    """Says what happened to each record, or what would have in a dry run."""
+    messages = _summary_of_changes(result.messages)
+    if result.dry_run:
+        messages = [f"Dry run: {message}" for message in messages]
+    say(*messages)
 
 
 def _summary_of_changes(messages: list[str]) -> list[str]:

@@ -20,11 +20,14 @@ _ERASE = "\r\x1b[K"
 
 
 class _Meter:
-    """A thread draws it, so that it appears on time however long one step takes."""
+    """The line of progress. A thread draws it, so that it appears on time however long one step takes."""
 
     def __init__(self, label: str, total: int, began: float) -> None:
-        self._label, self._total, self._due = label, total, began + _AFTER_SECONDS
-        self.done, self.is_stopping = 0, False
+        self._label = label
+        self._total = total
+        self._due = began + _AFTER_SECONDS
+        self.done = 0
+        self.is_stopping = False
         self._over = threading.Event()
         self._thread = threading.Thread(target=self._draw, daemon=True)
 
@@ -52,7 +55,10 @@ class _Meter:
 
 
 def counting(items: Iterable[T], label: str, total: int) -> Iterator[T]:
-    """The items, for a slow loop that changes nothing. Print after the loop, when the line is erased."""
+    """Yields the items of a slow loop that changes nothing, and shows how many are done.
+
+    Print only after the loop, when the line of progress has been erased.
+    """
     with _Meter(label, total, time.monotonic()) as meter:
         for item in items:
             yield item
@@ -61,7 +67,10 @@ def counting(items: Iterable[T], label: str, total: int) -> Iterator[T]:
 
 @contextmanager
 def attending(ctx: click.Context, began: float, total: int) -> Iterator[Callable[[int, int], bool]]:
-    """Around the commits of one request. Ctrl+C only asks them to stop, so the report is still printed."""
+    """Shows the progress of one request's commits, and yields the function that they report it to.
+
+    Meanwhile Ctrl+C only asks them to stop, so that the command's report is still printed.
+    """
     label = ctx.command_path.partition(" ")[2]
     with _Meter(label, total, began) as meter, ExitStack() as stack:
 
@@ -75,7 +84,8 @@ def attending(ctx: click.Context, began: float, total: int) -> Iterator[Callable
         # In the background of a shell, Ctrl+C is ignored: it is meant for another program.
         is_main = threading.current_thread() is threading.main_thread()
         if is_main and signal.getsignal(signal.SIGINT) is not signal.SIG_IGN:
-            stack.callback(signal.signal, signal.SIGINT, signal.signal(signal.SIGINT, stop))
+            earlier_handler = signal.signal(signal.SIGINT, stop)
+            stack.callback(signal.signal, signal.SIGINT, earlier_handler)
         yield progress
     if meter.is_stopping:  # even during the last commit, so that a script does not run on
         ctx.find_root().call_on_close(partial(sys.exit, 1))

@@ -1,4 +1,4 @@
-"""history and stats."""
+"""The commands `history` and `stats`, which report on past decisions."""
 
 import click
 
@@ -12,6 +12,7 @@ from proposals_tui.model.reports.decision_log import Decision, Tally, stats, whe
 
 
 def _decisions() -> tuple[Snapshot, list[Decision]]:
+    """Returns the project's files and its decisions, and says so if there are none."""
     project = options.open_project()
     snapshot = project.read()
     found = project.changes.decisions(snapshot)
@@ -29,10 +30,11 @@ def history_command(as_json: bool) -> None:
         print_json([decision.to_json() for decision in found])
     else:
         width = max((len(where(decision.via)) for decision in found), default=0)
-        print_records(
-            snapshot,
-            ((masked(d.proposal), f"{day(d.at)}  {where(d.via):<{width}}  {d.state}") for d in found),
-        )
+        rows = []
+        for decision in found:
+            summary = f"{day(decision.at)}  {where(decision.via):<{width}}  {decision.state}"
+            rows.append((masked(decision.proposal), summary))
+        print_records(snapshot, rows)
     mention_problems(snapshot)
 
 
@@ -56,11 +58,14 @@ def stats_command(as_json: bool) -> None:
     snapshot, found = _decisions()
     total, tables = stats(found)
     if as_json:
-        grouped = {f"by_{by}": [{"name": t.name, **_counts(t)} for t in tables[by]] for by in tables}
-        print_json(_counts(total) | grouped)
+        answer = _counts(total)
+        for grouping, tallies in tables.items():
+            answer[f"by_{grouping}"] = [{"name": tally.name, **_counts(tally)} for tally in tallies]
+        print_json(answer)
     elif found:
         rows = [["", *_counts(total), "kept"], _row(total)]
         for grouping, tallies in tables.items():
-            rows += [[f"by {grouping}", *[""] * 5], *map(_row, tallies)]
+            rows.append([f"by {grouping}", "", "", "", "", ""])
+            rows += map(_row, tallies)
         print_table(rows)
     mention_problems(snapshot)

@@ -1,4 +1,4 @@
-"""status and wait."""
+"""The commands `status` and `wait`, which tell a script whether proposals are pending."""
 
 import gc
 import math
@@ -31,7 +31,8 @@ def status_command(exit_code: bool, as_json: bool) -> None:
     """Count the pending proposals and the problems."""
     project = options.open_project()
     snapshot = project.read()
-    pending, waves = snapshot.pending, count_by_wave(snapshot.pending)
+    pending = snapshot.pending
+    waves = count_by_wave(pending)
     problems = len(project.repairs.check(snapshot, quick=True))
     elsewhere = project.intake.stranded(snapshot).elsewhere
     if as_json:
@@ -46,9 +47,13 @@ def status_command(exit_code: bool, as_json: bool) -> None:
             }
         )
     else:
-        by_wave = wave_counts(waves)
-        counts = f"{len(pending)} pending{f' ({by_wave})' if waves else ''}, {counted(problems, 'problem')}"
-        print_lines([f"{counts}, {elsewhere} elsewhere" if elsewhere else counts, f"in {project.root}"])
+        counts = f"{len(pending)} pending"
+        if waves:
+            counts += f" ({wave_counts(waves)})"
+        counts += f", {counted(problems, 'problem')}"
+        if elsewhere:
+            counts += f", {elsewhere} elsewhere"
+        print_lines([counts, f"in {project.root}"])
     mention_place(project)
     if any(table.fault for table in snapshot.tables.values()):
         mention_problems(snapshot)
@@ -56,9 +61,12 @@ def status_command(exit_code: bool, as_json: bool) -> None:
 
 
 def _seconds(_ctx: click.Context, _param: click.Parameter, value: float | None) -> float:
-    if value is not None and not value >= 0:  # also refuses nan
+    """Returns the timeout that was given, or infinity for none."""
+    if value is None:
+        return math.inf
+    if not value >= 0:  # also refuses nan
         raise click.BadParameter("give a number of seconds, 0 or more.")
-    return math.inf if value is None else value
+    return value
 
 
 @click.command("wait")
@@ -73,7 +81,8 @@ def wait_command(timeout: float) -> None:
 
 
 def _wait(project: Project, timeout: float) -> None:
-    watch, deadline = project.watch_waves(), time.monotonic() + timeout
+    watch = project.watch_waves()
+    deadline = time.monotonic() + timeout
     mention_place(project)
     gc.enable()  # off for start-up, but this may run for days
     while (left := deadline - time.monotonic()) > 0:

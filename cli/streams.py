@@ -10,7 +10,7 @@ from typing import Any, TextIO
 
 
 class _Outlet(io.BufferedIOBase):
-    """Keeps a failure for later: the command goes on, and still says on the other stream what it did."""
+    """A stream that keeps its failure for later, so that the command can go on and say what it did."""
 
     def __init__(self, descriptor: int) -> None:
         self.name = self._descriptor = descriptor
@@ -42,22 +42,31 @@ class _Outlet(io.BufferedIOBase):
 
 
 def _guarded(stream: TextIO | None) -> tuple[TextIO, _Outlet]:
-    # Python gives None for a stream that the caller has closed, and so does not want.
-    outlet = _Outlet(stream.fileno() if stream else os.open(os.devnull, os.O_WRONLY))
-    encoding = stream.encoding if stream else "utf-8"
+    """Returns a stand-in for the stream that never raises, and the outlet that holds its failure."""
+    if stream:
+        outlet = _Outlet(stream.fileno())
+        encoding = stream.encoding
+    else:  # Python gives None for a stream that the caller has closed, and so does not want
+        outlet = _Outlet(os.open(os.devnull, os.O_WRONLY))
+        encoding = "utf-8"
     # No buffer in between: after a Ctrl+C just behind a write, it would send the same bytes again.
     return io.TextIOWrapper(outlet, encoding, "backslashreplace", write_through=True), outlet
 
 
 def output_was_lost() -> bool:
+    """Returns whether a write to standard output has failed."""
     outlet: object = sys.stdout.buffer
     return isinstance(outlet, _Outlet) and outlet.failure is not None
 
 
 @contextmanager
 def guarded_streams() -> Iterator[None]:
-    """A command whose output was lost never exits with 0. Unless its reader has left, it says why."""
-    (sys.stdout, out), (sys.stderr, err) = _guarded(sys.stdout), _guarded(sys.stderr)
+    """Guards stdout and stderr, so that a command whose output was lost never exits with 0.
+
+    Unless the output's reader has left, the command also says why.
+    """
+    sys.stdout, out = _guarded(sys.stdout)
+    sys.stderr, err = _guarded(sys.stderr)
     try:
         yield
     except SystemExit as ending:

@@ -7,8 +7,11 @@ from proposals_tui.tui.widgets.theme import THEMES
 
 
 def load_preferences() -> tuple[Settings, Keymap]:
+    """Returns the settings and their keymap. Raises StoreError if either is wrong."""
     settings = load_settings()
-    faults = [] if settings.theme in (None, *THEMES) else [f"theme must be one of {', '.join(THEMES)}"]
+    faults = []
+    if settings.theme not in (None, *THEMES):
+        faults.append(f"theme must be one of {', '.join(THEMES)}")
     try:
         keymap = Keymap(settings.keymap)
     except BadKeymap as error:
@@ -19,5 +22,8 @@ def load_preferences() -> tuple[Settings, Keymap]:
 
 
 def theme_in_force(settings: Settings) -> str:
+    """Returns the name of the theme in the settings, else of the one last chosen, else “dark”."""
     name = settings.theme or Remembered().theme
-    return name if name in THEMES else "dark"
+    if name in THEMES:
+        return name
+    return "dark"

@@ -19,6 +19,8 @@ from proposals_tui.model.records.line import Line
 
 
 class Decision(NamedTuple):
+    """One row of the history: what was done to a record, and where that record stands now."""
+
     action: Action
     at: float | None
     via: Via
@@ -47,12 +49,14 @@ class Decision(NamedTuple):
 
 
 def where(via: Via) -> str:
-    """For a person. What our journal lacks may be the host's doing, or a teammate's that came through git."""
-    return "elsewhere" if via is Via.HOST else via
+    """Returns the word that tells a person where a decision was made."""
+    if via is Via.HOST:  # what our journal lacks may also be a teammate's doing that came through git
+        return "elsewhere"
+    return via
 
 
 def our_entry(snapshot: Snapshot, recorded: Recorded) -> Decision | None:
-    """A change of ours to one record, be it a decision or not, with where that record stands now."""
+    """Returns the row for a change in our journal, be it a decision or not. None if it edited no record."""
     change = recorded.change
     edits = [edit for edit in change.edits if change.id in (edit.line.id, edit.after and edit.after.id)]
     if not edits:
@@ -63,29 +67,36 @@ def our_entry(snapshot: Snapshot, recorded: Recorded) -> Decision | None:
         state = outcome.state
     elif change.id in snapshot.pending_by_id:
         state = State.PENDING
+    elif decided is State.ACCEPTED:
+        state = State.LOST
     else:
-        state = State.LOST if decided is State.ACCEPTED else decided or State.GONE
-    shown = edits[-1].line if decided else written
+        state = decided or State.GONE
+    shown = written
+    if decided:
+        shown = edits[-1].line  # the proposal, as it left the queue
     return Decision(
         change.action, recorded.at, recorded.via, shown, written, state, change.note, change.other, recorded
     )
 
 
 def latest_decisions(snapshot: Snapshot, journal: Iterable[Recorded]) -> Iterator[Decision]:
-    """The latest that stands on each proposal. The journal comes newest first."""
+    """Yields the latest decision that stands on each proposal. The journal must come newest first."""
     seen = set()
     for recorded in journal:
-        is_latest = recorded.change.action.decides and recorded.stands and recorded.id not in seen
-        if is_latest and (decision := our_entry(snapshot, recorded)):
+        if not recorded.change.action.decides or not recorded.stands or recorded.id in seen:
+            continue
+        if decision := our_entry(snapshot, recorded):
             seen.add(recorded.id)
             yield decision
 
 
 def our_decisions(snapshot: Snapshot, journal: Iterable[Recorded]) -> dict[str, Decision]:
+    """Returns the latest decision that stands on each proposal, by the proposal's id."""
     return {decision.id: decision for decision in latest_decisions(snapshot, journal)}
 
 
 def host_decision(outcome: Outcome) -> Decision | None:
+    """Returns the decision that a stored record's marks show. None if it was never a proposal."""
     line = outcome.line
     if outcome.role is Role.REJECTED:
         at = parse_time(line.record.get("_rejected_at"))
@@ -97,29 +108,34 @@ def host_decision(outcome: Outcome) -> Decision | None:
 
 
 def decided_elsewhere(snapshot: Snapshot, ours: Container[str]) -> list[Decision]:
+    """Returns the decisions that the shared files show, on records whose ids are not among `ours`."""
     found: dict[str, Decision] = {}
     for role in OUTCOMES:
         for line in reversed(snapshot.tables[role].records):
-            if (
-                line.id not in ours
-                and line.id not in found
-                and (decision := host_decision(Outcome(role, line)))
-            ):
+            if line.id in ours or line.id in found:
+                continue
+            if decision := host_decision(Outcome(role, line)):
                 found[line.id] = decision
     return list(found.values())
 
 
 def decisions(snapshot: Snapshot, journal: Iterable[Recorded]) -> list[Decision]:
-    """Newest first."""
+    """Returns every decision that stands, made here or elsewhere, newest first."""
     ours = our_decisions(snapshot, journal)
     return sorted([*ours.values(), *decided_elsewhere(snapshot, ours)], key=lambda one: -(one.at or 0))
 
 
 def other_changes(snapshot: Snapshot, journal: Iterable[Recorded]) -> list[Decision]:
-    """Our changes to single records that stand, and neither decide a proposal nor only queue one."""
+    """Returns our standing changes to single records that neither decide a proposal nor only queue one."""
     unlisted = (Action.REPAIR, Action.RECOVER, Action.IMPORT, Action.TAKE_BACK)
-    standing = (one for one in journal if one.stands and not one.change.action.decides)
-    return list(filter(None, (our_entry(snapshot, x) for x in standing if x.change.action not in unlisted)))
+    changes = []
+    for recorded in journal:
+        action = recorded.change.action
+        if not recorded.stands or action.decides or action in unlisted:
+            continue
+        if entry := our_entry(snapshot, recorded):
+            changes.append(entry)
+    return changes
 
 
 class Tally(NamedTuple):
@@ -134,12 +150,18 @@ class Tally(NamedTuple):
 
     @property
     def kept_share(self) -> float:
-        return (self.accepted + self.merged) / self.total if self.total else 0.0
+        """Returns the share that was accepted or merged, from 0 to 1."""
+        if not self.total:
+            return 0.0
+        return (self.accepted + self.merged) / self.total
 
 
 def confidence_band(line: Line) -> str:
+    """Returns the tenth that the record's confidence lies in, such as “0.70-0.79”."""
     tenth = min(9, max(0, round(line.confidence * 100) // 10))
-    return f"0.{tenth}0-{'1.00' if tenth == 9 else f'0.{tenth}9'}"
+    if tenth == 9:
+        return "0.90-1.00"
+    return f"0.{tenth}0-0.{tenth}9"
 
 
 def _tally(name: str, decided: Iterable[Decision]) -> Tally:
@@ -155,7 +177,7 @@ _GROUPINGS: dict[str, Callable[[Line], str]] = {
 
 
 def stats(decided: Sequence[Decision]) -> tuple[Tally, dict[str, list[Tally]]]:
-    """The total, and the tallies by confidence band, type and wave."""
+    """Returns the tally of all the decisions, and their tallies by confidence band, type and wave."""
     tables = {}
     for grouping, name_of in _GROUPINGS.items():
         groups = defaultdict(list)

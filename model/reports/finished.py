@@ -9,19 +9,34 @@ from proposals_tui.model.records.clock import minute
 
 
 def _named(changes: Sequence[Change]) -> str:
-    return describe(changes[0]) + (f" and {len(changes) - 1:,} more" if len(changes) > 1 else "")
+    """Returns the first change in words, and a count of the others."""
+    first = describe(changes[0])
+    if len(changes) == 1:
+        return first
+    return f"{first} and {len(changes) - 1:,} more"
 
 
 def finished_notice(changes: Sequence[Change], abandoned: Sequence[int], at: float) -> str:
-    """The journal is not in git, so the commit may have begun on another branch."""
+    """Returns the sentences that tell what became of an interrupted commit.
+
+    `abandoned` holds the positions of the changes that were left out, as their records have changed since.
+    """
     overtaken = set(abandoned)
-    asked = [(nth, one) for nth, one in enumerate(changes) if one.action is not Action.TIDY or not nth]
-    done = [change for nth, change in asked if nth not in overtaken]
-    dropped = [change for nth, change in asked if nth in overtaken]
+    done, dropped = [], []
+    for position, change in enumerate(changes):
+        if change.action is Action.TIDY and position > 0:
+            continue  # nobody asked for it
+        if position in overtaken:
+            dropped.append(change)
+        else:
+            done.append(change)
     commit = f"an interrupted commit of {minute(at)}"
+    if not done and not dropped:
+        return f"Dropped {commit}."
     if not done:
-        return (
-            f"Dropped {commit}{f', as its record has changed since: {_named(dropped)}' if dropped else ''}."
-        )
+        return f"Dropped {commit}, as its record has changed since: {_named(dropped)}."
+    # The journal is not in git, so the commit may have begun on another branch.
     notice = f"Finished {commit}, in the files that are checked out now: {_named(done)}."
-    return f"{notice} Left out, as changed since: {_named(dropped)}." if dropped else notice
+    if dropped:
+        notice += f" Left out, as changed since: {_named(dropped)}."
+    return notice

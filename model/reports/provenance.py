@@ -26,10 +26,14 @@ _DECISIONS = {action for action in Action if action.decides}
 
 
 def _minute(instant: float | None) -> str:
-    return minute(instant) if instant else "undated"
+    if not instant:
+        return "undated"
+    return minute(instant)
 
 
 class Event(NamedTuple):
+    """One thing that happened to a record. `other` is the id of a second record that it involved."""
+
     action: str
     at: float | None
     via: Via
@@ -50,15 +54,22 @@ class Event(NamedTuple):
         }
 
     def __str__(self) -> str:
-        parts = [
-            f"{_minute(self.at)}  {self.action} {'via ' * (self.via is not Via.HOST)}{where(self.via)}",
-            self.other,
-            self.note and f"“{self.note}”",
-        ]
-        return " · ".join(filter(None, parts)) + (" (undone)" if self.undone else "")
+        place = where(self.via)
+        if self.via is not Via.HOST:
+            place = f"via {place}"
+        text = f"{_minute(self.at)}  {self.action} {place}"
+        if self.other:
+            text += f" · {self.other}"
+        if self.note:
+            text += f" · “{self.note}”"
+        if self.undone:
+            text += " (undone)"
+        return text
 
 
 class Provenance(NamedTuple):
+    """A record as it was proposed, and all that has happened to it since."""
+
     original: Line
     events: list[Event]
 
@@ -67,8 +78,12 @@ class Provenance(NamedTuple):
         return as_text(self.original.record.get("proposed_by_agent"))
 
     def story(self) -> Iterator[str]:
+        """Yields the lines that tell a person what happened, oldest first."""
         if wave := self.original.wave:
-            yield f"{_minute(self.original.created)}  proposed in {wave}{self.agent and f' by {self.agent}'}"
+            opening = f"{_minute(self.original.created)}  proposed in {wave}"
+            if self.agent:
+                opening += f" by {self.agent}"
+            yield opening
         for event in self.events:
             yield str(event)
             for field, before, after in event.changes:
@@ -85,6 +100,7 @@ class Provenance(NamedTuple):
 
 
 def by_record(journal: Iterable[Recorded]) -> defaultdict[str, list[Recorded]]:
+    """Returns the journal's entries under the id of each record that they involve."""
     changes = defaultdict(list)
     for recorded in journal:
         for id_ in {recorded.id, recorded.change.other}:
@@ -93,14 +109,26 @@ def by_record(journal: Iterable[Recorded]) -> defaultdict[str, list[Recorded]]:
 
 
 def trace(line: Line, snapshot: Snapshot, journal: Iterable[Recorded]) -> Provenance:
-    """Oldest event first. Everything in it is masked, as it may come from the journal."""
-    ours = [entry for entry in journal if entry.change.touches(line.id) and not entry.change.undoes][::-1]
-    ours = [entry for entry in ours if entry.change.action is not Action.TIDY]
-    queued = (e.line for entry in ours for e in entry.change.edits if e.role is Role.QUEUE)
-    original = next((found for found in queued if found.id == line.id), line)
+    """Returns a record's story, oldest event first. Secrets are masked, since the journal keeps old text."""
+    ours = []
+    for entry in journal:
+        change = entry.change
+        if change.touches(line.id) and not change.undoes and change.action is not Action.TIDY:
+            ours.append(entry)
+    ours.reverse()
+    original = _as_first_queued(line, ours)
     events = [_our_event(line.id, entry) for entry in ours]
     events += _host_events(line, snapshot, {event.action for event in events if not event.undone})
     return Provenance(masked(original), sorted(events, key=lambda event: event.at or 0))
+
+
+def _as_first_queued(line: Line, entries: list[Recorded]) -> Line:
+    """Returns the record's earliest form in the queue, or the record itself if the entries show none."""
+    for entry in entries:
+        for edit in entry.change.edits:
+            if edit.role is Role.QUEUE and edit.line.id == line.id:
+                return edit.line
+    return line
 
 
 def _our_event(id_: str, entry: Recorded) -> Event:
@@ -110,11 +138,12 @@ def _our_event(id_: str, entry: Recorded) -> Event:
     if change.action is Action.ACCEPT:  # it may have been fixed on its way
         pairs = [(change.edits[-1].line, change.edits[0].line)]
     for old, new in pairs:
-        if old and new and new.id == id_:
-            keys = [
-                key for key in changed_keys(old, new) if change.action is not Action.ACCEPT or key in EDITABLE
-            ]
-            changes += [(key, masked(old).record.get(key), masked(new).record.get(key)) for key in keys]
+        if not old or not new or new.id != id_:
+            continue
+        for key in changed_keys(old, new):
+            # Accepting also adds the keys of a learning, which are no edit.
+            if change.action is not Action.ACCEPT or key in EDITABLE:
+                changes.append((key, masked(old).record.get(key), masked(new).record.get(key)))
     action: str
     if change.id == id_:
         action, other = change.action, change.other
@@ -124,13 +153,17 @@ def _our_event(id_: str, entry: Recorded) -> Event:
 
 
 def _host_events(line: Line, snapshot: Snapshot, ours: set[str]) -> Iterator[Event]:
+    """Yields the events that only the shared files show. `ours` names the actions that our journal has."""
     for outcome in snapshot.outcomes(line):
-        if not ours & _DECISIONS and (decision := host_decision(outcome)):
+        decision = host_decision(outcome)
+        if decision and not ours & _DECISIONS:
             yield Event(decision.action, decision.at, Via.HOST, note=mask(decision.note))
         if outcome.role is Role.ARCHIVE and not ours & _ARCHIVING:
             record = outcome.line.record
             other = as_text(record.get("_superseded_by") or record.get("_merged_into"))
             yield Event(outcome.state, parse_time(record.get("_archived_at")), Via.HOST, other)
-    for archived in () if _MERGE_IN in ours else snapshot.tables[Role.ARCHIVE].records:
+    if _MERGE_IN in ours:
+        return
+    for archived in snapshot.tables[Role.ARCHIVE].records:
         if archived.record.get("_merged_into") == line.id:
             yield Event(_MERGE_IN, parse_time(archived.record.get("_archived_at")), Via.HOST, archived.id)

@@ -17,7 +17,10 @@ _RECENT_PROJECTS = 12
 
 
 class Remembered:
-    """A convenience only: if it can't be read or written, the screen goes on without it."""
+    """The theme, the agent and the projects that were last chosen.
+
+    They are a convenience: if their file can't be read or written, the screen goes on without them.
+    """
 
     def __init__(self) -> None:
         self.path = platformdirs.user_state_path(APP) / "state.json"
@@ -37,27 +40,36 @@ class Remembered:
     @property
     def theme(self) -> str | None:
         theme = self._read().get("theme")
-        return theme if isinstance(theme, str) else None
+        if isinstance(theme, str):
+            return theme
+        return None
 
     def keep_theme(self, theme: str) -> None:
         self._update(theme=theme)
 
     @property
     def agent(self) -> str | None:
-        """The one that was chosen for second opinions."""
+        """Returns the agent that was chosen for second opinions, if any."""
         agent = self._read().get("second_opinion")
-        return agent if agent in AGENTS else None
+        if isinstance(agent, str) and agent in AGENTS:
+            return agent
+        return None
 
     def keep_agent(self, agent: str) -> None:
         self._update(second_opinion=agent)
 
     @property
     def recent_projects(self) -> list[Path]:
+        """Returns the projects that were opened and still exist, the latest first."""
         recent = self._read().get("recent")
-        roots = [Path(root) for root in recent if isinstance(root, str)] if isinstance(recent, list) else []
+        if not isinstance(recent, list):
+            return []
+        roots = [Path(root) for root in recent if isinstance(root, str)]
         return list(filter(is_project, roots))
 
     def keep_project(self, root: Path) -> None:
+        """Puts the project first among the recent ones."""
         recent = self.recent_projects
         if is_project(root) and recent[:1] != [root]:
-            self._update(recent=list(map(str, dict.fromkeys([root, *recent])))[:_RECENT_PROJECTS])
+            roots = [str(each) for each in dict.fromkeys([root, *recent])]
+            self._update(recent=roots[:_RECENT_PROJECTS])

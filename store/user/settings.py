@@ -16,8 +16,16 @@ _IN_ANY_CASE = ("theme", "order", "second_opinion")
 
 
 class Constraint(NamedTuple):
+    """What a setting may be: in words for the message, and as a test."""
+
     expected: str
     allows: Callable[[Any], bool]
+
+
+def _is_agent_or_command(value: object) -> bool:
+    if not isinstance(value, list):
+        return value in AGENTS
+    return bool(value) and all(isinstance(word, str) and "\0" not in word for word in value)
 
 
 _SHARE = Constraint("a number from 0 to 1", lambda value: type(value) in (int, float) and 0 <= value <= 1)
@@ -27,14 +35,7 @@ _THEME = Constraint("the name of a theme, in quotes", lambda value: isinstance(v
 _ORDER = Constraint(f"one of {', '.join(ORDERS)}", lambda value: value in list(ORDERS))
 _AGENT = Constraint(
     f'one of {", ".join(AGENTS)}, or a command such as ["llm", "-m", "some-model"]',
-    lambda value: (
-        value in AGENTS
-        or (
-            isinstance(value, list)
-            and bool(value)
-            and all(isinstance(word, str) and "\0" not in word for word in value)
-        )
-    ),
+    _is_agent_or_command,
 )
 _TABLE = Constraint("a table, [keymap]", lambda value: isinstance(value, dict))
 
@@ -58,7 +59,7 @@ class Settings(NamedTuple):
     keymap: Annotated[Mapping[str, str | list[str]], _TABLE, "The keys of each action"] = {}
 
     def limits(self, floor: float | None, quota: int | None) -> tuple[float, int]:
-        """The floor and quota in force: these settings', else the project's as given, else the host's."""
+        """Returns the floor and the quota in force: the user's, else the project's, else the host's."""
         return (
             next(value for value in (self.floor, floor, _HOSTS_FLOOR) if value is not None),
             next(value for value in (self.quota, quota, _HOSTS_QUOTA) if value is not None),
@@ -76,14 +77,17 @@ def settings_path() -> Path:
 
 
 def wrong_settings(faults: list[str]) -> StoreError:
+    """Returns the error to raise for these faults, each on a line that names the file."""
     return StoreError("\n".join(f"{settings_path()}: {fault}." for fault in faults))
 
 
 def load_settings() -> Settings:
+    """Returns the settings, with the default for each that the file does not give."""
     return Settings(**given_settings())
 
 
 def given_settings() -> dict[str, Any]:
+    """Returns only what the settings file says. Raises StoreError if any of it is wrong."""
     path = settings_path()
     try:
         with explained(f"read {path}"):
@@ -96,8 +100,13 @@ def given_settings() -> dict[str, Any]:
         raise wrong_settings([f"not TOML in UTF-8: {error}. Correct or delete the file"]) from None
     except RecursionError:
         raise wrong_settings(["it is nested too deeply. Correct or delete the file"]) from None
-    entries |= {name: entries[name].lower() for name in _IN_ANY_CASE if isinstance(entries.get(name), str)}
-    if faults := [fault for name, value in entries.items() for fault in _faults(name, value)]:
+    for name in _IN_ANY_CASE:
+        if isinstance(entries.get(name), str):
+            entries[name] = entries[name].lower()
+    faults: list[str] = []
+    for name, value in entries.items():
+        faults += _faults(name, value)
+    if faults:
         raise wrong_settings(faults)
     return entries
 
@@ -109,5 +118,6 @@ def _faults(name: str, value: Any) -> Iterator[str]:
         yield f"{name} must be {_RULES[name].expected}"
     elif name == "keymap":
         for action, keys in value.items():
-            if not all(isinstance(key, str) for key in (keys if isinstance(keys, list) else [keys])):
+            is_list_of_keys = isinstance(keys, list) and all(isinstance(key, str) for key in keys)
+            if not isinstance(keys, str) and not is_list_of_keys:
                 yield f"keymap.{action} must be a key in quotes, or a list of them"

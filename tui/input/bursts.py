@@ -21,7 +21,10 @@ _FIELD_ENDS = ("enter", "escape", "ctrl+s")
 
 
 def is_text(keys: Sequence[str], keymap: Keymap, *, typing: bool, on_page: bool) -> bool:
-    """With `typing`, the keys up to Enter or Esc go into the open field, and only the rest is judged."""
+    """Returns whether keys that arrived together are pasted text, and so must not act.
+
+    With `typing`, the keys up to Enter or Esc go into the open field, and only the rest is judged.
+    """
     if len(set(keys)) == 1:
         return False
     if "ctrl+j" in keys:  # a line feed, where the Enter key sends a carriage return
@@ -32,7 +35,10 @@ def is_text(keys: Sequence[str], keymap: Keymap, *, typing: bool, on_page: bool)
     def keys_of(commands: Iterable[C]) -> set[str]:
         return {key for command in commands for key in keymap.by_id[command].keys}
 
-    allowed, searching = keys_of(MOVES | _QUICK), keys_of([C.SEARCH] if on_page else [])
+    allowed = keys_of(MOVES | _QUICK)
+    searching = set()
+    if on_page:
+        searching = keys_of([C.SEARCH])
     is_search = False
     for at, name in enumerate(keys, 1):
         key = by_place(name, keymap)
@@ -41,5 +47,6 @@ def is_text(keys: Sequence[str], keymap: Keymap, *, typing: bool, on_page: bool)
         elif key in searching:
             typing = is_search = True
         elif key not in allowed and (len(key) == 1 or key in _IN_TEXT):
-            return at < len(keys) or key not in keys_of([C.QUIT])
+            is_final_quit = at == len(keys) and key in keys_of([C.QUIT])
+            return not is_final_quit
     return False

@@ -31,7 +31,7 @@ _ASKS_FOR_KITTY_KEYS = re.compile(r"\x1b\[(>\d+|<)u")
 
 
 class Ended(events.Event):
-    """The program can't go on."""
+    """The program can't go on, and must exit with this code."""
 
     def __init__(self, code: int) -> None:
         super().__init__()
@@ -39,10 +39,14 @@ class Ended(events.Event):
 
 
 class _Output:
-    """If a write to a closed terminal raised, Textual's writer would die, and the app would wait for it."""
+    """The terminal's output, which ignores a failed write.
+
+    If a write to a closed terminal raised, Textual's writer would die, and the app would wait for it.
+    """
 
     def __init__(self, file: TextIO) -> None:
-        self._file, self.fileno = file, file.fileno
+        self._file = file
+        self.fileno = file.fileno
 
     def write(self, text: str) -> None:
         with suppress(OSError):
@@ -54,6 +58,8 @@ class _Output:
 
 
 class TerminalDriver(LinuxDriver):
+    """Reads the terminal, and posts its keys, pastes and clicks to the app as `Arrived` events."""
+
     def __init__(self, *arguments: Any, **options: Any) -> None:
         super().__init__(*arguments, **options)
         self._file = cast(Any, _Output(cast(TextIO, self._file)))
@@ -70,19 +76,24 @@ class TerminalDriver(LinuxDriver):
             super().write(data)
 
     def _run_input_thread(self) -> None:
-        """Without Textual's handling of a crash, which loses the exit code."""
+        """Reads the terminal until the app exits. Textual's version loses the exit code in a crash."""
         framer = Framer()
         self._keys = []
         while not self.exit_event.is_set():
-            began, wait = time.monotonic(), _PIECE_GAP_SECONDS if self._keys else _IDLE_SECONDS
-            if select.select([self.fileno], [], [], wait)[0]:
-                if not (data := self._read()):
+            began = time.monotonic()
+            wait = _IDLE_SECONDS
+            if self._keys:
+                wait = _PIECE_GAP_SECONDS
+            is_readable, _, _ = select.select([self.fileno], [], [], wait)
+            if is_readable:
+                data = self._read()
+                if not data:
                     self.process_message(Ended(128 + signal.SIGHUP))
                     return
                 self._take(framer.feed(data))
-                is_whole = (
-                    len(set(self._keys)) == 1 or self._read_at - self._first_key_at > _LONGEST_PIECE_SECONDS
-                )
+                is_one_key = len(set(self._keys)) == 1
+                is_overdue = self._read_at - self._first_key_at > _LONGEST_PIECE_SECONDS
+                is_whole = is_one_key or is_overdue
             else:
                 self._longest_silence = max(self._longest_silence, began + wait - self._read_at)
                 if framer.patience and time.monotonic() - self._read_at >= framer.patience:
@@ -95,7 +106,7 @@ class TerminalDriver(LinuxDriver):
                 self._events = []
 
     def _read(self) -> bytes:
-        """Nothing, once the terminal has closed."""
+        """Returns the bytes that are waiting, or none once the terminal has closed."""
         self._read_at = time.monotonic()
         try:
             return os.read(self.fileno, 2**16)
@@ -103,6 +114,7 @@ class TerminalDriver(LinuxDriver):
             return b""
 
     def _take(self, frames: Iterable[Frame]) -> None:
+        """Adds the frames to the keys and events that wait to be posted."""
         for frame in frames:
             if not self._keys:
                 self._first_key_at = self._read_at
@@ -120,6 +132,7 @@ class TerminalDriver(LinuxDriver):
                 self._keys += keys_of_sequence(frame.text)
 
     def _report(self, sequence: str) -> None:
+        """Has Textual's parser read a report of the mouse, the focus or a mode, and posts the result."""
         for message in self._reports.feed(sequence):
             if isinstance(message, events.MouseEvent) and not isinstance(message, events.MouseMove):
                 self._end_piece()  # a click keeps its place among the keys
@@ -128,8 +141,10 @@ class TerminalDriver(LinuxDriver):
             self.process_message(message)
 
     def _end_piece(self) -> None:
+        """Turns the keys so far into one event, since they arrived together."""
         if self._keys:
             self.pressed_at = self._read_at
-            piece, self._keys = Piece(self._keys), []
+            piece = Piece(self._keys)
+            self._keys = []
             piece.time = self._read_at
             self._events.append(piece)

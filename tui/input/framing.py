@@ -55,7 +55,7 @@ def _without_bad_bytes(kind: FrameKind, text: str) -> Frame:
 
 
 class Framer:
-    """Gives the same frames however the bytes are split among reads, except that text may come in parts."""
+    """Cuts bytes into the same frames however they are split among reads, though text may come in parts."""
 
     def __init__(self) -> None:
         self._decode = getincrementaldecoder("utf-8")("surrogateescape").decode
@@ -66,22 +66,29 @@ class Framer:
 
     @property
     def patience(self) -> float | None:
-        """If something is unfinished, the seconds of silence after which to `give_up` on it."""
+        """Returns the seconds of silence after which to call `give_up`, or None if nothing is unfinished."""
         if self._pasted is not None:
             return _PASTE_SECONDS
-        return _SEQUENCE_SECONDS if self._held else None
+        if self._held:
+            return _SEQUENCE_SECONDS
+        return None
 
     def feed(self, data: bytes) -> Iterator[Frame]:
-        text, at, self._held = self._held + self._decode(data), 0, ""
-        if text and (begun := self._given_up):
+        """Yields the frames that these bytes complete, and holds back what is unfinished."""
+        text = self._held + self._decode(data)
+        self._held = ""
+        if text and self._given_up:
+            begun = self._given_up
             self._given_up = ""
             if self._continues(begun, text):
                 text = begun + text
             else:
                 self._is_told = False
+        at = 0
         while at < len(text):
             if self._pasted is not None:
-                if (end := text.find(_PASTE_END, at)) < 0:
+                end = text.find(_PASTE_END, at)
+                if end < 0:
                     cut = max(at, len(text) - len(_PASTE_END))  # the closing bracket may have begun
                     self._pasted.append(text[at:cut])
                     self._held = text[cut:]
@@ -93,32 +100,42 @@ class Framer:
                 yield from self._take(found.lastgroup, found[0])
 
     def _continues(self, begun: str, text: str) -> bool:
-        """Could this be the late rest of a key's sequence, and not a key of its own?"""
+        """Returns whether the text could be the late rest of a key's sequence, and not a key of its own."""
         found = _FRAME.match(begun + text)
-        if (
-            not found
-            or found.lastgroup not in ("whole", "unfinished")
-            or not found[0].startswith(_KEY_STARTS)
-        ):
-            return begun == ESC + "]" and bool(found and found.lastgroup == "whole")
+        if not found or found.lastgroup not in ("whole", "unfinished"):
+            return False
+        if not found[0].startswith(_KEY_STARTS):
+            return begun == ESC + "]" and found.lastgroup == "whole"
         if found.lastgroup == "unfinished" or len(found[0]) > 3:
             return found.end() > len(begun) and not text.startswith(ESC)
         # After Esc and then [, each pressed by hand, a small letter is the next key.
-        return found[0] in ANSI_SEQUENCES_KEYS and not (self._is_told and begun != ESC and text[0].islower())
+        is_next_key = self._is_told and begun != ESC and text[0].islower()
+        return found[0] in ANSI_SEQUENCES_KEYS and not is_next_key
 
     def give_up(self) -> Iterator[Frame]:
-        """Esc, or Esc and one more key, are given out as keys. Anything longer is dropped."""
-        held, self._held = self._held, ""
+        """Stops waiting for what is unfinished, and yields it: a paste, or Esc with at most one more key.
+
+        A longer sequence is dropped.
+        """
+        held = self._held
+        self._held = ""
         if self._pasted is not None:
             yield self._end_paste(held)
         elif held:
-            self._given_up, was_told = held, self._is_told
+            self._given_up = held
+            was_told = self._is_told
             self._is_told = was_told or held == ESC
-            if len(held) <= 2:
-                yield Frame(FrameKind.TEXT, held[1:]) if was_told else Frame(FrameKind.SEQUENCE, held)
+            if len(held) > 2:
+                return
+            if was_told:
+                yield Frame(FrameKind.TEXT, held[1:])
+            else:
+                yield Frame(FrameKind.SEQUENCE, held)
 
     def _take(self, form: str | None, text: str) -> Iterator[Frame]:
-        self._is_told &= form == "unfinished"
+        """Yields the frame for a match, if it makes one. `form` is the name of its group in `_FRAME`."""
+        if form != "unfinished":
+            self._is_told = False
         if text == _PASTE_START:
             self._pasted = []
         elif form == "unfinished":
@@ -129,10 +146,14 @@ class Framer:
             yield Frame(FrameKind.SEQUENCE, text)
 
     def _end_paste(self, last: str) -> Frame:
-        parts, self._pasted = self._pasted or [], None
+        parts = self._pasted or []
+        self._pasted = None
         return _without_bad_bytes(FrameKind.PASTE, "".join([*parts, last]))
 
 
 def ends_a_paste(frame: Frame) -> bool:
-    """A closing bracket on its own: the paste held one itself, or stalled for too long."""
+    """Returns whether the frame is a paste's closing bracket on its own.
+
+    One comes when the pasted text itself held such a bracket, or when the paste stalled for too long.
+    """
     return frame == (FrameKind.SEQUENCE, _PASTE_END)

@@ -42,9 +42,10 @@ class Piece(Event):
 
     @classmethod
     def of(cls, event: Key) -> "Piece":
-        """Without a terminal, keys come as Textual's events."""
-        is_character = event.is_printable and event.key != "space"
-        return cls([event.character if is_character and event.character else event.key])
+        """Returns the piece for one of Textual's key events, which is how keys come without a terminal."""
+        if event.is_printable and event.key != "space" and event.character:
+            return cls([event.character])
+        return cls([event.key])
 
 
 class Arrived(Event):
@@ -57,28 +58,46 @@ class Arrived(Event):
 
 
 def keys_of_text(text: str) -> list[str]:
-    return [
-        key for one in text for key in ([one] if one > " " and not "\x7f" <= one <= "\x9f" else _named(one))
-    ]
+    """Returns the keys that type this text. A space and a control character have names, such as “enter”."""
+    keys = []
+    for character in text:
+        if character <= " " or "\x7f" <= character <= "\x9f":
+            keys += _named(character)
+        else:
+            keys.append(character)
+    return keys
 
 
 def text_of_keys(keys: Iterable[str]) -> str:
-    return "".join(key if len(key) == 1 else _CHARACTERS.get(key, "") for key in keys)
+    """Returns the text that these keys would type."""
+    characters = []
+    for key in keys:
+        if len(key) == 1:
+            characters.append(key)
+        else:
+            characters.append(_CHARACTERS.get(key, ""))
+    return "".join(characters)
 
 
 def keys_of_sequence(sequence: str) -> list[str]:
-    """Empty for a sequence that we don't know."""
+    """Returns the keys that an escape sequence stands for, and none for a sequence that we don't know."""
     if kitty := _KITTY.fullmatch(sequence):
-        return _kitty_key(int(kitty[1]), int(kitty[2] or 0), (int(kitty[3] or 1) - 1) & ~_LOCKS)
+        modifiers = int(kitty[3] or 1) - 1
+        return _kitty_key(int(kitty[1]), int(kitty[2] or 0), modifiers & ~_LOCKS)
     known = ANSI_SEQUENCES_KEYS.get(sequence)
     if len(sequence) == 2 and not isinstance(known, tuple):
         return [f"alt+{sequence[1]}"]
-    return [known] if isinstance(known, str) else _named(sequence)
+    if isinstance(known, str):
+        return [known]
+    return _named(sequence)
 
 
 def _named(sequence: str) -> list[str]:
+    """Returns the names that Textual has for a sequence or a control character."""
     known = ANSI_SEQUENCES_KEYS.get(sequence)
-    return [key.value for key in known] if isinstance(known, tuple) else []
+    if isinstance(known, tuple):
+        return [key.value for key in known]
+    return []
 
 
 def _kitty_key(code: int, shifted: int, modifiers: int) -> list[str]:
@@ -89,15 +108,20 @@ def _kitty_key(code: int, shifted: int, modifiers: int) -> list[str]:
         return [f"ctrl+{character}"]
     if modifiers == _SHIFT and character == "\t":
         return ["shift+tab"]
-    if modifiers == _SHIFT and (shifted or character.isalpha()):
-        return keys_of_text(chr(shifted) if shifted else character.upper()[0])
-    return [] if modifiers else keys_of_text(character)
+    if modifiers == _SHIFT and shifted:
+        return keys_of_text(chr(shifted))
+    if modifiers == _SHIFT and character.isalpha():
+        return keys_of_text(character.upper()[0])
+    if modifiers:
+        return []
+    return keys_of_text(character)
 
 
 def without_alt(key: str, keymap: Keymap, *, typing: bool, in_dialog: bool) -> list[str]:
-    """A terminal sends Esc and a quick next key exactly as it sends Alt with that key.
+    """Returns the key itself, unless it is Alt with a key, which becomes Esc and that key, or nothing.
 
-    On a page it counts as the two keys only if the second can change nothing.
+    A terminal sends Esc and a quick next key exactly as it sends Alt with that key. On a page it counts as
+    the two keys only if the second can change nothing.
     """
     if not key.startswith("alt+"):
         return [key]
@@ -105,20 +129,27 @@ def without_alt(key: str, keymap: Keymap, *, typing: bool, in_dialog: bool) -> l
         is_escape = not (typing and key == "alt+d")  # a habit from the shell, which must not discard
     else:
         is_escape = all(one.id in _HARMLESS for one in keymap.bindings if key[-1] in one.keys)
-    return ["escape", *keys_of_text(key[-1])] if is_escape else []
+    if not is_escape:
+        return []
+    return ["escape", *keys_of_text(key[-1])]
 
 
 class TypeAhead:
+    """Drops the keys that were pressed before the person could have seen a refusal."""
+
     def __init__(self) -> None:
-        self._until, self._pause = 0.0, _BURST_SECONDS
+        self._until = 0.0
+        self._pause = _BURST_SECONDS
 
     def drop(self, margin: float = _BURST_SECONDS) -> None:
-        """All keys so far, and further ones until there has been a pause as long as the margin."""
+        """Drops all keys so far, and further ones until there has been a pause as long as the margin."""
         now = time.monotonic()
         if now + margin > self._until:
-            self._until, self._pause = now + margin, max(margin, _BURST_SECONDS)
+            self._until = now + margin
+            self._pause = max(margin, _BURST_SECONDS)
 
     def drops(self, pressed_at: float) -> bool:
+        """Returns whether a key pressed at this time is dropped. If it is, the pause must begin anew."""
         if pressed_at >= self._until:
             return False
         self._until = max(self._until, pressed_at + self._pause)

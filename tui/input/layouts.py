@@ -21,13 +21,14 @@ _PLACES = {
 
 
 def by_place(key: str, keymap: Keymap) -> str:
-    """A key that the keymap names stays itself."""
+    """Returns the key that lies in this place on a US keyboard. A key that the keymap names stays itself."""
     if key not in _PLACES or any(key in binding.keys for binding in keymap.bindings):
         return key
     return _PLACES[key]
 
 
 def is_of_unknown_script(key: str, keymap: Keymap) -> bool:
+    """Returns whether the key is an unbound letter of a non-Latin script whose layout we don't know."""
     if len(key) > 1 or key.isascii() or key in _PLACES or unicodedata.category(key)[0] not in "LM":
         return False
     is_latin = unicodedata.name(key, "").startswith(("LATIN", "COMBINING"))

@@ -15,13 +15,18 @@ from proposals_tui.tui.input.commands import Command
 
 
 class Clicked(Message):
+    """Asks the app to run a command, as the mouse has chosen it."""
+
     def __init__(self, command: Command, *arguments: int) -> None:
         super().__init__()
-        self.command, self.arguments = command, arguments
+        self.command = command
+        self.arguments = arguments
         self.seen_on: object = None  # the page or dialog that was showing
 
 
 class Canvas(Widget):
+    """A widget whose lines come from its `draw` method."""
+
     ALLOW_SELECT = False
     named_styles: ClassVar[Console]  # set by the app, from its theme
 
@@ -32,24 +37,25 @@ class Canvas(Widget):
         self._drawn_for: tuple[Size, Console] | None = None
 
     def draw(self, width: int, height: int) -> list[Text]:
+        """Returns the lines to show at this size."""
         raise NotImplementedError
 
     def redraw(self) -> None:
-        """Repaint the lines that have changed."""
+        """Repaints the lines that have changed."""
         if self._drawn_for != (self.size, self.named_styles):
             self.refresh()
         elif changed := self._update():
             self.refresh(*(Region(0, y, self.size.width, 1) for y in changed))
 
     def _update(self) -> list[int]:
+        """Draws the lines again, and returns the numbers of those that have changed."""
         width, height = self.size
         if self._drawn_for != (self.size, self.named_styles):
-            self._drawn_for, self._texts, self._strips = (
-                (self.size, self.named_styles),
-                [],
-                [Strip([])] * height,
-            )
-        texts = [*self.draw(width, height), *[Text()] * height][:height]
+            self._drawn_for = (self.size, self.named_styles)
+            self._texts = []
+            self._strips = [Strip([])] * height
+        texts = self.draw(width, height)[:height]
+        texts += [Text()] * (height - len(texts))
         changed = [y for y, text in enumerate(texts) if not self._texts or not _same(text, self._texts[y])]
         base = self.named_styles.get_style("text")
         for y in changed:
@@ -61,14 +67,18 @@ class Canvas(Widget):
     def render_line(self, y: int) -> Strip:
         if self._drawn_for != (self.size, self.named_styles):
             self._update()
-        return self._strips[y] if y < len(self._strips) else Strip.blank(self.size.width)
+        if y >= len(self._strips):
+            return Strip.blank(self.size.width)
+        return self._strips[y]
 
     def pointed_at(self, event: events.MouseEvent) -> Clicked | None:
-        """What a click or a turn of the wheel here asks for."""
+        """Returns the command that a click or a turn of the wheel here asks for, if any."""
         if not (isinstance(event, events.MouseDown) and event.button == 1):
             return None
         meta = self.screen.get_style_at(event.screen_x, event.screen_y).meta
-        return Clicked(Command(meta["command"]), *meta["arguments"]) if "command" in meta else None
+        if "command" not in meta:
+            return None
+        return Clicked(Command(meta["command"]), *meta["arguments"])
 
 
 def _same(one: Text, other: Text) -> bool:
@@ -76,7 +86,7 @@ def _same(one: Text, other: Text) -> bool:
 
 
 class Bar(Canvas):
-    """A few lines, as high as they need to be."""
+    """A canvas of a few lines, which is as high as they need."""
 
     def __init__(self, source: Callable[[int], list[Text]], *, id: str) -> None:
         super().__init__(id=id)

@@ -17,12 +17,14 @@ Field: TypeAlias = "Input | TextArea"
 
 
 def line_input(placeholder: str, value: str = "") -> Input:
+    """Returns a field for one line of text."""
     field = Input(value, placeholder, compact=True, select_on_focus=False)
     field.cursor_blink = False  # blinking would wake an idle program
     return field
 
 
 def insert(field: Field, text: str) -> None:
+    """Puts the text, on one line and safe to show, in place of the field's selection."""
     text = visible(" ".join(text.splitlines()))
     if isinstance(field, Input):
         field.replace(text, *field.selection)
@@ -31,18 +33,27 @@ def insert(field: Field, text: str) -> None:
 
 
 async def type_into(field: Field, key: str) -> None:
-    if key == "space" or len(key) == 1:
-        insert(field, " " if key == "space" else key)
-    elif (active := field.screen.active_bindings.get(key)) and active.node is field:
-        await field.run_action(active.binding.action)
+    """Does at once what the key does in the field: types it, or runs the field's action for it."""
+    if key == "space":
+        insert(field, " ")
+    elif len(key) == 1:
+        insert(field, key)
+    else:
+        active = field.screen.active_bindings.get(key)
+        if active and active.node is field:
+            await field.run_action(active.binding.action)
 
 
 def text_in(field: Field) -> str:
-    return field.value if isinstance(field, Input) else field.text
+    if isinstance(field, Input):
+        return field.value
+    return field.text
 
 
 def replace_last_path(field: Field, path: str) -> None:
-    """In a list of paths with commas between them."""
+    """Replaces the last path in a field that holds paths with commas between them."""
     earlier, comma, _ = text_in(field).rpartition(",")
     field.clear()
-    insert(field, f"{earlier}{comma and ', '}{path}")
+    if comma:
+        earlier += ", "
+    insert(field, earlier + path)

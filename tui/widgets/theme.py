@@ -47,22 +47,29 @@ _WITHOUT_COLOUR = {
 
 
 def styles_for(theme: Theme, *, colour: bool) -> Console:
+    """Returns a console that knows our named styles, in the colours of this theme or in none."""
     if not colour:
         return Console(theme=StyleSheet(_WITHOUT_COLOUR, inherit=False))
     colours = theme.to_color_system().generate()
     back, fore, primary = (Color.parse(colours[name]) for name in ("background", "foreground", "primary"))
 
     def ink(name: str) -> Color:
+        if theme in _OURS:
+            return Color.parse(colours[name])
         # Other themes' colours are meant for backgrounds; their "text-" forms are legible as text.
-        return Color.parse(colours[name if theme in _OURS else f"text-{name}"])
+        return Color.parse(colours[f"text-{name}"])
 
     def style(text: Color | None = None, on: Color | None = None, *, bold: bool | None = None) -> Style:
         return Style(color=text and text.rich_color, bgcolor=on and on.rich_color, bold=bold)
 
+    # How far each is blended from the background.
+    muted, cursor = 0.68, 0.14
+    if theme.dark:
+        muted, cursor = 0.62, 0.2
     styles = {
         "text": style(fore, back),
         "title": style(fore, bold=True),
-        "muted": style(back.blend(fore, 0.62 if theme.dark else 0.68)),
+        "muted": style(back.blend(fore, muted)),
         "frame": style(back.blend(fore, 0.3)),
         "frame.active": style(ink("primary")),
         "accent": style(ink("primary")),
@@ -71,7 +78,7 @@ def styles_for(theme: Theme, *, colour: bool) -> Console:
         "good": style(ink("success")),
         "warn": style(ink("warning")),
         "bad": style(ink("error"), bold=True),
-        "cursor": style(on=back.blend(primary, 0.2 if theme.dark else 0.14), bold=True),
+        "cursor": style(on=back.blend(primary, cursor), bold=True),
         "tab": style(back, ink("primary"), bold=True),
         "escape": style(back, ink("warning")),
         "differs": style(fore, back.blend(ink("warning"), 0.24)),

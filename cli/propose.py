@@ -50,7 +50,7 @@ class ProposeCommand(click.Command):
 def propose_command(
     replaces: str | None, wave: str | None, agent: str | None, dry_run: bool, as_json: bool, **values: Any
 ) -> None:
-    """Queue a proposal, as the host's CLI does. Always prints JSON."""
+    """Queue a lesson for a person to review. Always prints JSON."""
     fields = options.given_fields(values)
     try:
         verdict = options.open_project().intake.propose(

@@ -14,7 +14,8 @@ from proposals_tui.model.records.triggers import TRIGGER_FIELDS
 from proposals_tui.model.result import Refusal
 
 _REWORDED = "the learning's or proposal's text has changed since. Undo that edit first, or change it back."
-_NOT_THERE = "the files no longer show that change; git or the host may have put them back."
+_NOT_THERE = "the files no longer show that change; git or another program may have put them back."
+_PENDING_AGAIN = "it is pending again; git or another program may have put the files back."
 # These tell a line that we wrote from one that someone else wrote for the same record.
 _STAMPS = ("source_session", "_archived_at", "_rejected_at")
 # The host's decay leaves these alone, so they tell two pasts of one learning apart.
@@ -58,7 +59,7 @@ def reverse_decision(snapshot: Snapshot, part: Sequence[Edit]) -> list[Edit]:
         raise Refusal(SkipCode.DECIDED, f"it is now {outcomes[0].state} by another decision.")
     edits = _returning(snapshot, part) + [remove(*outcome) for outcome in outcomes]
     if not edits:
-        raise LeftAlone(SkipCode.GONE, "it is pending again; git or the host may have put the files back.")
+        raise LeftAlone(SkipCode.GONE, _PENDING_AGAIN)
     return edits
 
 
@@ -135,9 +136,7 @@ def _require_still_changed(
                 raise LeftAlone(SkipCode.GONE, _NOT_THERE)
             raise LeftAlone(SkipCode.CHANGED, f"its {key_in(current, after, key)} has changed since.")
     if "confidence" in changed and not _has_only_decayed(after, current, forms):
-        raise LeftAlone(
-            SkipCode.CHANGED, "its confidence has changed since, and not by the host's decay alone."
-        )
+        raise LeftAlone(SkipCode.CHANGED, "its confidence has changed since.")
 
 
 def _exact_confidence(line: Line) -> float:

@@ -35,7 +35,7 @@ def test_a_lower_confidence_with_other_triggers_is_not_the_hosts_decay(repo, kin
     repo.learnings.write(learning("old"))
     repo.run("learnings", "contradict", "old")
     repo.learnings.write(learning("old", confidence=0.35, **{kind: ["a"]}))
-    assert "not by the host's decay alone" in repo.run("undo", code=1).err
+    assert "its confidence has changed since" in repo.run("undo", code=1).err
 
 
 @each_kind

@@ -16,6 +16,9 @@ _WORD = re.compile(r"[\u2e80-\u9fff]|[^\s\u2e80-\u9fff-]+")
 # An agent reads the texts as JSON, and may copy an escape as it stands.
 _JSON_ESCAPE = re.compile(r"\\[nrt]|\\u0040")
 
+_OPENING_MARKS = '([{<`*"“'
+_CLOSING_MARKS = re.compile(r'[^\w\s]{0,8}[)\]}>`*"”]')
+
 
 class Quote(NamedTuple):
     """A place in a piece that an agent has quoted."""
@@ -75,7 +78,18 @@ def _quote_at(piece: Piece, first: int, count: int) -> Quote:
         positions += [position] * len(_letters_of(character))  # "ß" gives two
         if len(positions) >= first + count:
             break
-    return Quote(piece, positions[first], positions[first + count - 1] + 1)
+    return _with_its_marks(Quote(piece, positions[first], positions[first + count - 1] + 1))
+
+
+def _with_its_marks(quote: Quote) -> Quote:
+    """Returns the quote with the brackets and backticks that touch its ends, so that none is left open."""
+    text, start, end = quote.piece.text, quote.start, quote.end
+    while start > 0 and text[start - 1] in _OPENING_MARKS:
+        start -= 1
+    closing = _CLOSING_MARKS.match(text, end)
+    if closing:
+        end = closing.end()
+    return Quote(quote.piece, start, end)
 
 
 class OwnWords:

@@ -222,6 +222,13 @@ def test_long_notes_are_read_to_their_ends_in_several_calls_and_one_undo(plain, 
     assert subjects(plain) == []
 
 
+def test_a_quoted_passage_keeps_its_brackets_and_backticks(plain, judge):
+    plain.write("notes.md", "Mind this: `charge()` runs once (or else `refund();`). More follows.\n")
+    judge.replies(answer(lesson(quote="charge() runs once (or else refund();)")))
+    plain.run("import", "--distil", str(plain.root / "notes.md"))
+    assert "“`charge()` runs once (or else `refund();`)”." in plain.queue.records[0]["evidence"]
+
+
 def test_distilling_reads_claudes_memory_by_default_and_keeps_a_rules_globs(plain, judge, memory):
     memory("me.md", "---\ntype: user\n---\nThe user lives in Graz.\n")
     memory("pay.md", "---\npaths: ['src/*.py']\n---\nAlways charge a card once.\n")

@@ -17,6 +17,7 @@ _TASKS = {
     "Review": {
         "show": "list show",
         "opinion": "opinion",
+        "tie": "tie",
         "decide": "accept discard merge undo",
         "edit": "edit redact",
     },
@@ -30,7 +31,8 @@ _TASKS = {
     },
     "Look after the store": {
         "learnings": "learnings",
-        "audit": "audit preview",
+        "audit": "audit",
+        "preview": "preview",
         "reports": "history stats",
         "check": "check recover",
     },

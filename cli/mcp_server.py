@@ -12,18 +12,17 @@ from mcp.server.stdio import stdio_server
 from pydantic import BaseModel, ConfigDict, Field, ValidationError
 
 from proposals_tui.model import Proposal
+from proposals_tui.model.advice.delivery.recall import as_recalled
 from proposals_tui.model.codes import Verdict
 from proposals_tui.model.records.editing import EDITABLE
 from proposals_tui.model.records.jsonline import Record
 from proposals_tui.model.records.limits import LONGEST_CUE, LONGEST_PATH, MOST_CUES, MOST_GLOBS
 from proposals_tui.model.records.triggers import TRIGGER_FIELDS, Triggers, without_braces
 from proposals_tui.store.agents.briefing import WHEN_TO_PROPOSE, wave_of
-from proposals_tui.store.agents.lessons import recalled
 from proposals_tui.store.errors import StoreError
 from proposals_tui.store.project import Project
 from proposals_tui.store.user.settings import load_settings
 
-_MOST_RECALLED = 25
 _INSTRUCTIONS = (
     "This project keeps lessons that earlier agents proposed and a person accepted. `recall` gives those "
     f"on a task or its files, and is most useful before the work begins. {WHEN_TO_PROPOSE}"
@@ -146,10 +145,7 @@ def _recall(project: Project, arguments: Record) -> Answer:
     except ValidationError as error:
         faults = (f"{fault['loc'][0]}: {fault['msg']}" for fault in error.errors())
         return Answer("; ".join(faults), is_error=True)
-    lines = project.recall(asked.query, asked.files)
-    texts = [recalled(line) for line in lines[:_MOST_RECALLED]]
-    if len(lines) > _MOST_RECALLED:
-        texts.append(f"{len(lines) - _MOST_RECALLED} more bear on it: ask more narrowly.")
+    texts = as_recalled(project.recall(asked.query, asked.files))
     return Answer("\n".join(texts) or "No lesson bears on that.")
 
 

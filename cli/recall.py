@@ -4,8 +4,8 @@ import click
 
 from proposals_tui.cli import options
 from proposals_tui.cli.output import mention_place, print_json, print_lines, say
+from proposals_tui.model.advice.delivery.recall import as_recalled
 from proposals_tui.model.records.triggers import split_list
-from proposals_tui.store.agents.lessons import recalled
 
 
 @click.command("recall")
@@ -13,13 +13,13 @@ from proposals_tui.store.agents.lessons import recalled
 @options.files
 @options.reads
 def recall_command(words: tuple[str, ...], files: tuple[str, ...], as_json: bool) -> None:
-    """Print the learnings on a topic or on files, whole."""
+    """Print the best learnings on a topic or on files, whole."""
     project = options.open_project()
-    lines = project.recall(" ".join(words), split_list(files))
+    found = project.recall(" ".join(words), split_list(files))
     if as_json:
-        print_json([line.record for line in lines])
+        print_json([line.record for line in found.values()])
     else:
-        print_lines(map(recalled, lines))
-    if not lines:
+        print_lines(as_recalled(found))
+    if not found:
         say("No learning bears on that.")
         mention_place(project)

@@ -24,6 +24,7 @@ from proposals_tui.model.records.filters import Filter
 from proposals_tui.model.records.text import counted
 
 if TYPE_CHECKING:
+    from proposals_tui.model.advice.cited.citations import Cite
     from proposals_tui.store.questions.record_details import RecordDetails
 
 
@@ -77,8 +78,16 @@ def show_command(id_: str, as_json: bool) -> None:
 
 
 def _section(title: str, texts: Iterable[str]) -> list[str]:
+    """Returns the title and the indented texts, or nothing if there are no texts."""
     body = [f"  {text}" for text in texts]
-    return ["", title, *body] if body else []
+    if not body:
+        return []
+    return ["", title, *body]
+
+
+def _cite_as_text(cite: "Cite") -> str:
+    place = f"{cite.path}:{cite.line}" if cite.name else cite.path
+    return "  ".join(dict.fromkeys(filter(None, [cite.state, cite.text, place])))
 
 
 def _as_text(about: "RecordDetails") -> Iterator[str]:
@@ -86,13 +95,18 @@ def _as_text(about: "RecordDetails") -> Iterator[str]:
     for key, value in [("state", about.state), *record.items()]:
         yield f"{key:<17} {as_text(value)}"
     yield from _section("Reach", [about.advice.reach.message])
-    yield from _section("Delivered", [how_often(*about.delivered, time.time())] if about.delivered[0] else [])
-    yield from _section("The line that session-orchestrator gives agents", filter(None, [agent_line(record)]))
-    cites = ([c.state, c.text, f"{c.path}:{c.line}" if c.name else c.path] for c in about.advice.cites)
-    yield from _section("Cites", ("  ".join(dict.fromkeys(filter(None, parts))) for parts in cites))
+    if about.delivered[0]:
+        yield from _section("Delivered", [how_often(*about.delivered, time.time())])
+    if "host" in dict(about.advice.reach.readers):
+        yield from _section(
+            "The line that session-orchestrator gives agents", filter(None, [agent_line(record)])
+        )
+    yield from _section("You typed", about.advice.quotes)
+    yield from _section("Cites", map(_cite_as_text, about.advice.cites))
     yield from _section("In no tracked file", about.advice.nowhere)
     yield from _section("Warnings", (f"{warning.code}: {warning.message}" for warning in about.warnings))
-    yield from _section("Second opinion", [about.advice.view.message] if about.advice.view else [])
+    if about.advice.view:
+        yield from _section("Second opinion", [about.advice.view.message])
     related = (f"{r.score:.2f}  {r.source:<9}  {r.line.id}  {r.line.subject}" for r in about.related)
     yield from _section("Related", related)
     yield from _section("History", about.provenance.story())

@@ -24,6 +24,7 @@ from proposals_tui.store.facade.workspace import Target, Workspace, refuse_agent
 from proposals_tui.store.host import summaries
 
 if TYPE_CHECKING:  # few commands need these
+    from proposals_tui.model.lessons.lesson import Lesson
     from proposals_tui.store.facade.exporting import Exporting
     from proposals_tui.store.facade.importing import Importing
     from proposals_tui.store.facade.tying import Tying
@@ -33,8 +34,8 @@ if TYPE_CHECKING:  # few commands need these
     from proposals_tui.store.questions.audit import Audit
     from proposals_tui.store.questions.record_details import Inspector
 
-# A duplicate has held the accept back, and an accept's own message tells of a renewed lifetime.
-_UNTOLD = (WarningCode.DUPLICATE, WarningCode.EXPIRED)
+# A duplicate has held the accept back. An accept's own message tells of a renewal and of a replacement.
+_UNTOLD = (WarningCode.DUPLICATE, WarningCode.EXPIRED, WarningCode.REPLACES)
 _REASONS_TO_MERGE = (WarningCode.SIMILAR, WarningCode.SAME_SUBJECT)
 
 
@@ -53,33 +54,36 @@ class Project:
 
     @classmethod
     def find(cls, start: str | os.PathLike[str] = ".", *, via: Via = Via.API) -> Self:
-        """The nearest project at or above `start`, stopping at the top of a git checkout."""
+        """Returns the nearest project at or above `start`, stopping at the top of a git checkout."""
         return cls(find_root(Path(start).resolve()), via=via)
 
     def pending(self) -> "list[model.Proposal]":
-        """Oldest first."""
+        """Returns the proposals that wait for a decision, oldest first."""
         return [model.Proposal.from_record(line.record) for line in self.files.begin(dry_run=True).pending]
 
     def learnings(self) -> "list[model.Learning]":
+        """Returns the stored learnings in the file's order, the expired ones too."""
         lines = self.files.begin(dry_run=True).learnings.records
         return [model.Learning.from_record(line.record) for line in lines]
 
     def accept(
         self, *ids: Target, session: str | None = None, force: bool = False, dry_run: bool = False
     ) -> Result:
-        """The result's notes have the warnings on what was accepted."""
+        """Accepts these proposals as one undo. The result's notes have the warnings on them."""
         return self.with_warnings(
             partial(self.queue.accept, *ids, session=session, force=force, dry_run=dry_run)
         )
 
     def discard(self, *ids: Target, reason: str = "", dry_run: bool = False) -> Result:
+        """Discards these proposals as one undo, with the reason as their note."""
         return self.queue.discard(*ids, reason=reason, dry_run=dry_run)
 
     def undo(self, id: str | None = None, *, dry_run: bool = False) -> Result:
+        """Takes back the latest change, or the latest to the record with this id."""
         return self.changes.undo(id, dry_run=dry_run)
 
     def fix(self, line: Line, *, fix: Fix, is_stored: bool, dry_run: bool = False) -> Result:
-        """Change the text of a stored learning, or else of a proposal."""
+        """Applies the fix to a stored learning, or else to a proposal."""
         if is_stored:
             action = partial(corrections.edit_learning, fields=fix.fields, redacts=fix.redacts)
             return self.files.apply_to_store(action, [line], dry_run)
@@ -87,7 +91,7 @@ class Project:
         return self.files.apply(action, [line], dry_run)
 
     def with_warnings(self, decide: Callable[[], Result], *, into: str = "", replaced: str = "") -> Result:
-        """Decide, and add to the notes what the screen would have warned of. That holds nothing back.
+        """Calls `decide`, and adds to its notes what the screen would have warned of. Nothing is held back.
 
         `into` names the learning of a merge, and `replaced` that of a supersede.
         """
@@ -95,7 +99,9 @@ class Project:
         lines = list(filter(None, map((before.learnings.by_id | before.pending_by_id).get, result.done)))
         if not lines:
             return result
-        partner = resolve(into or replaced, before.stored()) if into or replaced else None
+        partner = None
+        if into or replaced:
+            partner = resolve(into or replaced, before.stored())
 
         def is_news(warning: Caution) -> bool:
             is_settled = (
@@ -110,11 +116,11 @@ class Project:
         return result
 
     def read(self) -> Snapshot:
-        """The same object until a file changes. A file that can't be used reads as empty, with its fault."""
+        """Returns the shared files, as the same object until one changes. An unusable one reads as empty."""
         return self.files.read()
 
     def exists(self) -> bool:
-        """Does the folder hold `.orchestrator/` yet?"""
+        """Tells whether the folder holds `.orchestrator/` yet."""
         return is_project(self.root)
 
     @property
@@ -122,35 +128,47 @@ class Project:
         return self.files.advisor
 
     def watch_waves(self) -> "WaveWatch":
+        """Returns a watch that tells when a wave of the host's has ended."""
         from proposals_tui.store.host.wave_watch import WaveWatch
 
         return WaveWatch(self.root)
 
     def refused(self) -> dict[str, tuple[int, int]]:
+        """Returns for each wave how many proposals were refused: over the quota, and by an error."""
         return summaries.refused(self.root)
 
     def inspector(self, snapshot: Snapshot) -> "Inspector":
+        """Returns what finds all that is known about a record."""
         from proposals_tui.store.questions.record_details import Inspector
 
         return Inspector(self.root, self.advice, self.files.journal, snapshot)
 
     def audit(self, snapshot: Snapshot) -> "Audit":
+        """Returns what works out the warnings on all stored learnings."""
         from proposals_tui.store.questions.audit import Audit
 
         return Audit(self.advice, snapshot)
 
     def asking(self, snapshot: Snapshot, lines: Sequence[Line], *, again: bool) -> "Asking":
+        """Returns what asks an agent for opinions on these records. With `again`, even if they have one."""
         from proposals_tui.store.opinions.asking import Asking
 
         return Asking(self.files, snapshot, lines, again=again)
 
     def connected(self) -> list[str]:
-        """As `advice.connected`, for a first frame or a command that need not load the advice."""
+        """Returns the names of the connected agents, without loading the advice."""
         from proposals_tui.store.agents.connecting import connected
 
         return connected(self.root)
 
+    def outdated(self) -> list[str]:
+        """Returns the connected agents whose hooks lack newer events."""
+        from proposals_tui.store.agents.connecting import outdated
+
+        return outdated(self.root)
+
     def connect(self, agent: str, *, remove: bool = False, dry_run: bool = False) -> Result:
+        """Adds our hooks to the agent's config in this project, or takes them out."""
         from proposals_tui.store.agents.connecting import connect
 
         if not dry_run:
@@ -158,26 +176,40 @@ class Project:
         return connect(self.root, agent, remove=remove, dry_run=dry_run)
 
     def importing(self) -> "Importing":
+        """Returns what queues the notes that are already written down."""
         from proposals_tui.store.facade.importing import Importing
 
         return Importing(self.intake.destination())
 
     def exporting(self) -> "Exporting":
+        """Returns what writes the learnings as Markdown."""
         from proposals_tui.store.facade.exporting import Exporting
 
         return Exporting(self.files)
 
     def tying(self) -> "Tying":
+        """Returns what adds the triggers that opinions suggest."""
         from proposals_tui.store.facade.tying import Tying
 
         return Tying(self.files)
 
-    def recall(self, query: str, files: Sequence[str]) -> list[Line]:
-        """In a linked worktree, from the main checkout's store. Files may be given by their full paths."""
-        store = self.intake.destination()
-        files = [
-            os.path.relpath(os.path.realpath(file), self.root) if os.path.isabs(file) else file
-            for file in files
-        ]
+    def as_agents_read_it(self) -> "Project":
+        """Returns the project whose store the hook reads from here. In a linked worktree it is another."""
+        from proposals_tui.store.agents.place import store_that_counts
 
-        return store.advisor.lessons(store.begin(dry_run=True)).recall(query, files)
+        root = store_that_counts(str(self.root))
+        if root is None or Path(root) == self.root:
+            return self
+        return Project(root, via=self.files.committer.via)
+
+    def recall(self, query: str, files: Sequence[str]) -> "dict[Lesson, Line]":
+        """Returns the learnings on a topic or on files, best first. A file may be given by its full path."""
+        project = self.as_agents_read_it()
+        snapshot = project.files.begin(dry_run=True)
+        return project.advice.delivery.recall(snapshot, query, [*map(self.from_root, files)])
+
+    def from_root(self, file: str) -> str:
+        """Returns a full path as one from the project's root, and any other path as it is."""
+        if os.path.isabs(file):
+            return os.path.relpath(os.path.realpath(file), self.root)
+        return file

@@ -42,10 +42,12 @@ class Background:
         self._done: dict[str, object] = {}  # for each task, the state of the project that it last saw through
 
     def wake(self) -> None:
+        """Has each task look for work, since something may have changed."""
         for event in self._wanted:
             event.set()
 
     def give_way(self) -> None:
+        """Holds the work back for a moment, since a key has just been answered."""
         self._answered_at = time.monotonic()
 
     @property
@@ -53,7 +55,7 @@ class Background:
         return max(self._answered_at, self._pressed_at())
 
     def paused(self) -> asyncio.Lock:
-        """While this is held, no advice is worked out."""
+        """Returns a lock that stops all work on advice while it is held."""
         return self._turn
 
     async def run(self) -> None:
@@ -63,7 +65,7 @@ class Background:
         gc.enable()
         stored = self._context.opened.snapshot.learnings.records
         await self._in_slices(line.content_hash for line in stored)  # else the first accept would wait
-        tasks = (self._advise, self._cite, self._search, self._audit, self._examine)
+        tasks = (self._advise, self._cite, self._search, self._find_gaps, self._audit, self._examine)
         await asyncio.gather(self._watch(), self._hear(), *map(self._whenever_woken, tasks))
 
     async def _whenever_woken(self, task: Callable[[OpenProject], Awaitable[None]]) -> None:
@@ -110,7 +112,7 @@ class Background:
             await self._in_slices(opened.advice.steps())
 
     async def _cite(self, opened: OpenProject) -> None:
-        """One round of git for the queue, and one for the store."""
+        """Looks up what the records cite, in one round of git for the queue and one for the store."""
         if self._done.get("noticed") is not opened:
             self._done["noticed"] = opened
             await asyncio.to_thread(opened.project.advice.notice_changes)
@@ -123,7 +125,7 @@ class Background:
             self.wake()
 
     async def _search(self, opened: OpenProject) -> None:
-        """A learning's names are searched for only once it is looked at."""
+        """Searches the code for the names in the learning that is in view."""
         line = opened.advice.in_view
         if line and not opened.snapshot.queue.named(line.id):
             await self._look_up(opened, [line], search=True)
@@ -143,8 +145,21 @@ class Background:
             opened.advice.follow(opened.snapshot)
             self._redraw()
 
+    async def _find_gaps(self, opened: OpenProject) -> None:
+        """Finds what keeps the learnings from agents, once the keys rest and the readers are known."""
+        version = opened.project.advice.version
+        if not version or self._done.get("gaps") == (opened.snapshot.learnings, version):
+            return
+        await self._keys_rest(_KEYS_REST_SECONDS)
+        async with self._turn:
+            self._done["gaps"] = opened.snapshot.learnings, opened.project.advice.version
+            gaps = opened.find_gaps()
+        if gaps != opened.gaps:
+            opened.gaps = gaps
+            self._redraw()
+
     async def _audit(self, opened: OpenProject) -> None:
-        """Last of all, once the keys rest and the rows in view have their advice."""
+        """Works out the store's warnings, once the keys rest and the rows in view have their advice."""
         project, snapshot = opened.project, opened.snapshot
         state = snapshot.learnings, project.advice.version
         if self._done.get("audit") == state or self._done.get("cite") != (snapshot, state[1]):
@@ -160,7 +175,7 @@ class Background:
             self._redraw()
 
     async def _examine(self, opened: OpenProject) -> None:
-        """Count the problems, once the keys rest, if the files have changed or the count is old."""
+        """Counts the problems, once the keys rest, if the files have changed or the count is old."""
         await self._keys_rest(_KEYS_REST_SECONDS)
         state = opened.snapshot, opened.worktree_signatures, time.monotonic() // _HEALTH_LASTS_SECONDS
         if self._done.get("examine") != state:
@@ -171,7 +186,7 @@ class Background:
                 self._redraw()
 
     async def _watch(self) -> None:
-        """Notice changes to the rules, the instructions and the cited files."""
+        """Notices changes to the rules, the instructions and the cited files."""
         seen, cost = 0, 0.0
         while True:
             await asyncio.sleep(max(_WATCH_SECONDS, cost / _WATCHING_SHARE))
@@ -187,7 +202,7 @@ class Background:
                 self._redraw()
 
     async def _hear(self) -> None:
-        """Follow a second opinion to its end. With `opinion_on_arrival`, start one once arrivals pause."""
+        """Follows a second opinion to its end. With `opinion_on_arrival`, starts one once arrivals pause."""
         context, offered, waiting = self._context, set[str](), list[Line]()
         while True:
             await asyncio.sleep(_ASKING_SECONDS if context.asking else _WATCH_SECONDS)
@@ -203,7 +218,7 @@ class Background:
                 waiting = [
                     one
                     for one in snapshot.pending
-                    if one.id not in offered and not advisor.opinion(snapshot, one)
+                    if one.id not in offered and not advisor.opinions.on(snapshot, one)
                 ]
                 if waiting and waiting == before:
                     offered.update(one.id for one in waiting)
@@ -216,7 +231,7 @@ class Background:
 
 
 def _load_advice() -> None:
-    """The modules and patterns that the first frame went without."""
+    """Loads the modules and compiles the patterns that the first frame went without."""
     import proposals_tui.store.questions.audit
     import proposals_tui.tui.pages.pairs  # noqa: F401
     from proposals_tui.model.advice.cited.mentions import mentions

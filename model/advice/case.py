@@ -14,6 +14,7 @@ if TYPE_CHECKING:  # an accept needs only the warnings that hold it, and starts 
     from proposals_tui.model.advice.cited.citations import Cite
     from proposals_tui.model.advice.delivery.rules import Rule
     from proposals_tui.model.advice.opinion import Opinion
+    from proposals_tui.model.advice.readers.readers import Readers
     from proposals_tui.model.advice.repeats.instructed import Instructed, PassageMatch
     from proposals_tui.model.advice.repeats.related import Related
 
@@ -31,9 +32,14 @@ class Caution(NamedTuple):
         return {"code": self.code, "message": self.message, "id": self.other and self.other.id}
 
     def fingerprint(self, line: Line) -> str:
-        """The same from either side of a pair, until the text or paths of one of them change."""
+        """Returns a hash that is the same for both of a pair, until the text or paths of one change."""
         records = sorted([one.id, one.wording, one.paths] for one in filter(None, (line, self.other)))
-        detail = self.passage.passage.text if self.passage else "" if self.other else self.message
+        if self.passage:
+            detail = self.passage.passage.text
+        elif self.other:
+            detail = ""
+        else:
+            detail = self.message
         return f"{self.code}:{sha256(jsonline.encode([records, detail])).hexdigest()[:12]}"
 
 
@@ -44,6 +50,7 @@ class Case(NamedTuple):
     is_pending: bool
     snapshot: Snapshot
     now: float
+    readers: "Readers"
     missing_paths: Sequence[str]
     cites: "Sequence[Cite]"
     rule: "Rule | None"

@@ -1,101 +1,171 @@
 """The mends that can be made to a record without typing, all of them at once."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Callable, Iterable, Sequence
 
 from proposals_tui.model.advice.cited.citations import Cite, CiteState, cited_paths
-from proposals_tui.model.advice.opinion import Opinion
 from proposals_tui.model.advice.safety.personal import personal_kinds
 from proposals_tui.model.advice.safety.redaction import Fix, redacted
 from proposals_tui.model.advice.safety.scanning import hidden_in
 from proposals_tui.model.advice.safety.secrets import secret_kinds
 from proposals_tui.model.advice.wording.lead import advice_sentence
 from proposals_tui.model.codes import WarningCode
-from proposals_tui.model.records.agent_line import cut_position
 from proposals_tui.model.records.fields import key_for
 from proposals_tui.model.records.jsonline import Record
+from proposals_tui.model.records.limits import LIMITS
 from proposals_tui.model.records.line import Line
 from proposals_tui.model.records.sentences import STOPS, lead_with, sentences
-from proposals_tui.model.records.text import listed
+from proposals_tui.model.records.text import listed, utf16_length
+from proposals_tui.model.records.triggers import NO_TRIGGERS, Triggers
 
 _UNFIT = (WarningCode.SECRET, WarningCode.HIDDEN_TEXT, WarningCode.PERSONAL)
 
 
 class Mends:
-    """Those that apply are chosen at the start. The person may choose otherwise before asking for `fix`."""
+    """Those that apply are chosen at the start. The person may choose otherwise before asking for `fix`.
+
+    A mend that would make a text longer than its limit is never chosen.
+    """
 
     def __init__(
         self,
         line: Line,
-        cites: Sequence[Cite],
-        missing_paths: Sequence[str],
+        cites: Sequence[Cite] = (),
+        missing_paths: Sequence[str] = (),
         *,
         is_pending: bool = False,
-        is_cut: bool = True,
-        opinion: Opinion | None = None,
+        cut: Callable[[Record], int | None] = lambda _record: None,
+        inherited: Triggers = NO_TRIGGERS,
+        suggested_triggers: Triggers = NO_TRIGGERS,
+        suggested_lead: str = "",
     ) -> None:
-        self.line, self.is_pending = line, is_pending
+        """`cut` tells where a reader stops. `inherited` are the triggers that accepting takes over."""
+        self.line = line
+        self.is_pending = is_pending
         self.solves: set[WarningCode] = set()
         self.certain: list[str] = []  # a sentence on each mend that leaves nothing to choose
         self._redacts = bool(secret_kinds(line) or hidden_in(line) or personal_kinds(line))
-        self._base = base = redacted(line) if self._redacts else line
+        self._base = line
         if self._redacts:
+            self._base = redacted(line)
             self._note("Secrets, personal data and hidden text are taken out.", *_UNFIT)
-        if base.insight and not base.has_insight:
-            self._note(f"Its {key_for(base.record, 'insight')} becomes its insight.", WarningCode.NO_INSIGHT)
+        if self._base.insight and not self._base.has_insight:
+            older_key = key_for(self._base.record, "insight")
+            self._note(f"Its {older_key} becomes its insight.", WarningCode.NO_INSIGHT)
+
         moved = [cite for cite in cites if cite.state is CiteState.MOVED]
         if moved:
             moves = listed(f"{cite.was} to {cite.path}" for cite in moved)
             self._note(f"It follows {moves}.", WarningCode.STALE_CITATION)
-        self._insight, self._evidence = _following(base.insight, moved), _following(base.evidence, moved)
+        self._insight = _following(self._base.insight, moved, LIMITS["insight"])
+        self._evidence = _following(self._base.evidence, moved, LIMITS["evidence"])
 
-        own = cited_paths(base, moved) if moved else base.paths
-        self.paths = {path: path not in missing_paths for path in own}
-        # The paths that its author or an opinion chose stand. With none, every file that it cites is chosen.
-        self.paths |= {path: True for path in (opinion.paths if opinion else ()) if path not in self.paths}
-        is_untied = not any(self.paths.values())
-        self.paths |= {path: is_untied for path in cited_paths(base, cites) if path not in self.paths}
-        self.added = [path for path, is_chosen in self.paths.items() if is_chosen and path not in own]
-        if not all(self.paths[path] for path in own):
-            self.solves.add(WarningCode.MISSING_FILE)
+        self._own = self._base.triggers or inherited
+        self.places: dict[str, bool] = {}  # each path and glob, with whether it is chosen
+        self.cues: list[str] = []
+        self.added: list[str] = []  # the chosen places and cues that it does not have yet
+        self._choose_triggers(cites, missing_paths, suggested_triggers)
 
         self.sentences = sentences(self._insight)
-        cut = cut_position(base.record | {"insight": self._insight}) if is_cut else None
-        self.lead = (cut and advice_sentence(self._insight, cut)) or 1  # the number of a sentence
-        lead = (opinion and opinion.lead) or ""
-        self.suggested = "" if self._insight.startswith(lead) else lead
-        self.typed = self.suggested  # goes before them all
+        self.lead = 1  # the number of the sentence that comes first
+        self.suggested = ""  # the line that an opinion would put before them all
+        self.typed = ""  # the line that does go before them all
+        self._choose_lead(cut, suggested_lead)
 
     def _note(self, sentence: str, *codes: WarningCode) -> None:
         self.certain.append(sentence)
         self.solves.update(codes)
 
+    def _choose_triggers(self, cites: Sequence[Cite], missing: Sequence[str], suggested: Triggers) -> None:
+        """Keeps what its author and an opinion chose. Without any, it chooses every cited file."""
+        own = self._own
+        if moved := [cite for cite in cites if cite.state is CiteState.MOVED]:
+            own = own._replace(paths=cited_paths(self._base, moved))
+        present = own._replace(paths=[path for path in own.paths if path not in missing])
+        chosen = present.topped_up(suggested)
+        cited = Triggers(cited_paths(self._base, cites), [], [])
+        if not chosen.places:
+            chosen = chosen.topped_up(
+                cited._replace(paths=[path for path in cited.paths if path not in missing])
+            )
+        self._globs = set(chosen.globs)
+        self.places = {place: place in chosen.places for place in own.joined(chosen).joined(cited).places}
+        self.cues = chosen.cues
+        self.added = [place for place in chosen.places if place not in own.places]
+        self.added += [f"“{cue}”" for cue in chosen.cues if cue not in own.cues]
+        if present != own:
+            self.solves.add(WarningCode.MISSING_FILE)
+
+    def _choose_lead(self, cut: Callable[[Record], int | None], suggested: str) -> None:
+        position = cut(self._base.record | {"insight": self._insight})
+        if position:
+            self.lead = advice_sentence(self._insight, position) or 1
+        if self.excess:
+            self.lead = 1
+        if self._insight.startswith(suggested):
+            return
+        self.suggested = self.typed = suggested
+        if self.excess:
+            self.suggested = self.typed = ""
+
+    def set_places(self, places: Iterable[str]) -> None:
+        """Chooses exactly these paths and globs. The others stay on offer."""
+        places = list(places)
+        typed = Triggers.typed(place for place in places if place not in self._globs)
+        chosen = [place for place in places if place in self._globs] + typed.places
+        self._globs.update(typed.globs)
+        self.places = dict.fromkeys(self.places, False) | dict.fromkeys(chosen, True)
+
+    @property
+    def triggers(self) -> Triggers:
+        """Returns the triggers as they are chosen."""
+        chosen = [place for place, is_chosen in self.places.items() if is_chosen]
+        paths = [place for place in chosen if place not in self._globs]
+        globs = [place for place in chosen if place in self._globs]
+        return Triggers(paths, globs, self.cues)
+
     @property
     def first_sentence(self) -> str:
-        return self.typed or (self.sentences[self.lead - 1] if self.sentences else "")
+        """Returns the sentence with which the mended insight begins."""
+        if self.typed or not self.sentences:
+            return self.typed
+        return self.sentences[self.lead - 1]
+
+    @property
+    def excess(self) -> int:
+        """Returns by how many characters the mended insight would be too long, or 0 if it fits."""
+        return max(0, utf16_length(self._mended_insight()) - LIMITS["insight"])
+
+    def _mended_insight(self) -> str:
+        if self.typed in self.sentences:
+            return lead_with(self._insight, self.sentences.index(self.typed) + 1)
+        if self.typed:
+            stop = "" if self.typed.endswith(tuple(STOPS)) else "."
+            return f"{self.typed}{stop} {self._insight}".strip()
+        if self.lead == 1:
+            return self._insight
+        return lead_with(self._insight, self.lead)
 
     @property
     def fix(self) -> Fix:
-        insight = lead_with(self._insight, self.lead) if self.sentences else ""
-        if self.typed in self.sentences:
-            insight = lead_with(self._insight, self.sentences.index(self.typed) + 1)
-        elif self.typed:
-            lead = self.typed if self.typed.endswith(tuple(STOPS)) else f"{self.typed}."
-            insight = f"{lead} {self._insight}".strip()
-        base, paths = self._base, [path for path, is_chosen in self.paths.items() if is_chosen]
+        """Returns the change that the chosen mends come to."""
         fields: Record = {}
-        if insight and insight != base.record.get("insight"):
+        insight = self._mended_insight()
+        if insight.strip() and insight != self._base.record.get("insight"):
             fields["insight"] = " ".join(insight.splitlines())
-        if self._evidence != base.evidence:
+        if self._evidence != self._base.evidence:
             fields["evidence"] = self._evidence
-        if paths != base.paths:
-            fields["file_paths"] = paths
+        if self.triggers != self._own:
+            fields |= self.triggers.changes_from(self._base.triggers)
         return Fix(fields, self._redacts)
 
 
-def _following(text: str, moved: Sequence[Cite]) -> str:
+def _following(text: str, moved: Sequence[Cite], limit: int) -> str:
+    """Returns the text with each moved file under its new name, as far as the limit has room for that."""
     for cite in moved:
         old = re.sub(r"(?::|#L)\d[\dL:-]*$", "", cite.text)
         whole_name = rf"(?<![A-Za-z0-9_./-]){re.escape(old)}(?![A-Za-z0-9_/-]|\.[A-Za-z0-9])"
-        text = (cite.path or old).join(re.split(whole_name, text))
+        renamed = (cite.path or old).join(re.split(whole_name, text))
+        if utf16_length(renamed) <= limit:
+            text = renamed
     return text

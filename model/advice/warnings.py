@@ -6,18 +6,19 @@ from functools import partial
 from proposals_tui.model.advice import overlaps
 from proposals_tui.model.advice.case import Case, Caution
 from proposals_tui.model.advice.cited.citations import Cite, CiteState
-from proposals_tui.model.advice.delivery.rules import differs
-from proposals_tui.model.advice.delivery.selection import host_confidence
+from proposals_tui.model.advice.delivery.rules import Rule, differs
 from proposals_tui.model.advice.failures import contained, failure_on
 from proposals_tui.model.advice.holding import unchecked, unsafe_text
 from proposals_tui.model.advice.safety.personal import personal_kinds
+from proposals_tui.model.advice.safety.secrets import masked
 from proposals_tui.model.advice.safety.steering import steering_kinds
 from proposals_tui.model.codes import WarningCode
 from proposals_tui.model.records import host_forms
-from proposals_tui.model.records.agent_line import CONFIDENCE_FLOOR, has_delimiter
 from proposals_tui.model.records.clock import day
 from proposals_tui.model.records.status import Status
 from proposals_tui.model.records.text import counted, listed
+
+_OF_LIKENESS = (WarningCode.CONFLICT, WarningCode.SAME_SUBJECT, WarningCode.SIMILAR)
 
 
 def _unfit_text(case: Case) -> Iterator[Caution]:
@@ -29,32 +30,53 @@ def _unfit_text(case: Case) -> Iterator[Caution]:
         yield Caution(WarningCode.PERSONAL, message)
 
 
+def _disputed(case: Case) -> Iterator[Caution]:
+    if not case.is_pending:
+        for correction in case.snapshot.disputes.get(case.line.id, ()):
+            message = f"Disputed: the proposal {masked(correction).label} would replace it."
+            yield Caution(WarningCode.DISPUTED, message, correction)
+    elif learning := case.snapshot.disputed_by(case.line):
+        message = f"It disputes the learning {masked(learning).label}. Accepting replaces that."
+        yield Caution(WarningCode.REPLACES, message, learning)
+
+
 def _rule_differs(case: Case) -> Iterator[Caution]:
-    if not (rule := case.rule):
+    if not case.rule:
         return
+    loading = [reader for reader in case.readers if reader.loads_rules]
+    if loading and (why := _how_rule_differs(case, case.rule)):
+        message = case.readers.said_of(loading, f"The rule {case.rule.path} {why}.")
+        yield Caution(WarningCode.RULE_DIFFERS, message)
+
+
+def _how_rule_differs(case: Case, rule: Rule) -> str | None:
+    """Returns the end of a sentence that begins "The rule …", or None if the rule does no harm."""
     line = case.line
-    is_live = case.is_pending or (not line.has_expired(case.now) and case.snapshot.learnings.named(line.id))
+    is_stored = case.snapshot.learnings.named(line.id) and not line.has_expired(case.now)
+    is_live = case.is_pending or is_stored
     if rule.has_expired(case.now):
-        why = (
-            is_live and case.is_replaced and f"has expired, and keeps it from agents until you {rule.ending}"
-        )
-    elif not is_live:
-        why = "outlives it: agents go on reading that"
-    elif not case.is_replaced:
-        why = differs(rule, line) and "has it in other words, and agents read both"
-    elif case.is_pending:
-        why = "has this type and subject, so agents would go on reading it, and never get this line"
-    else:
-        why = differs(rule, line) and "has other text, and agents read that instead"
-    if why:
-        yield Caution(WarningCode.RULE_DIFFERS, f"The rule {rule.path} {why}.")
+        is_held_back = case.is_replaced and any(reader.tends_the_store for reader in case.readers)
+        if is_live and is_held_back:
+            return f"has expired, and keeps it from agents until you {rule.ending}"
+        return None
+    if not is_live:
+        return "outlives it: agents go on reading that"
+    if case.is_replaced and case.is_pending:
+        return "has this type and subject, so agents would go on reading it, and never get this line"
+    if not differs(rule, line):
+        return None
+    if case.is_replaced:
+        return "has other text, and agents read that instead"
+    return "has it in other words, and agents read both"
 
 
 def _what_became_of(cite: Cite) -> str:
     if cite.state is CiteState.MOVED:
         return f"{cite.was} has moved to {cite.path}"
     if cite.state is CiteState.GONE:
-        return f"{cite.path} is gone" + (f", since {cite.commit[:7]}" if cite.commit else "")
+        if cite.commit:
+            return f"{cite.path} is gone, since {cite.commit[:7]}"
+        return f"{cite.path} is gone"
     if cite.lacks:
         return f"{cite.path} no longer has {cite.lacks}"
     return f"{cite.path} has no line {cite.line}, only {counted(cite.length or 0, 'line')}"
@@ -67,12 +89,17 @@ def _files(case: Case) -> Iterator[Caution]:
     if missing := [path for path in case.missing_paths if path not in explained]:
         yield Caution(WarningCode.MISSING_FILE, f"Not in the project: {', '.join(missing)}.")
     found = [cite.path for cite in case.cites if cite.path and not (cite.is_stale or cite.is_by_name)]
-    if found and not case.line.paths:
+    as_stored = host_forms.inheriting_triggers(case.line, case.snapshot.disputed_by(case.line))
+    is_tied = as_stored.globs or all(reader.is_tied(as_stored) for reader in case.readers)
+    if found and not is_tied:
         yield Caution(WarningCode.UNSCOPED, f"It cites {listed(found)}, and is tied to no file.")
 
 
 def _expired(case: Case) -> Iterator[Caution]:
-    if case.is_pending and (expiry := host_forms.natural_expiry(case.line, case.now)) <= case.now:
+    if not case.is_pending or case.readers.lifetime_days:
+        return
+    expiry = host_forms.natural_expiry(case.line, case.now)
+    if expiry <= case.now:
         message = f"Its lifetime ran out on {day(expiry)}. Accepting starts it again from now."
         yield Caution(WarningCode.EXPIRED, message)
 
@@ -87,16 +114,25 @@ def _expiring(case: Case) -> Iterator[Caution]:
 def _unseen(case: Case) -> Iterator[Caution]:
     if case.rule:
         return
-    start = "Agents would never get it" if case.is_pending else "Agents never get it"
-    if has_delimiter(case.line.record):
-        yield Caution(WarningCode.UNSEEN, f"{start}: its text has a tag that session-orchestrator refuses.")
-    elif (host_confidence(case.line) or 0) <= CONFIDENCE_FLOOR:
-        yield Caution(WarningCode.UNSEEN, f"{start}: confidence must be above {CONFIDENCE_FLOOR}.")
+    objections = {reader: reader.objection(case.line) for reader in case.readers}
+    objecting = [reader for reader in objections if objections[reader]]
+    if not objecting:
+        return
+    why = objections[objecting[-1]]
+    if len(objecting) < len(objections):
+        message = case.readers.said_of(objecting, f"never gives it, since {why}.")
+    elif case.is_pending:
+        message = f"Agents would never get it: {why}."
+    else:
+        message = f"Agents never get it: {why}."
+    yield Caution(WarningCode.UNSEEN, message)
 
 
 def _no_insight(case: Case) -> Iterator[Caution]:
-    if not case.rule and not case.line.has_insight:
-        yield Caution(WarningCode.NO_INSIGHT, "It has no insight, so agents get no more than its subject.")
+    lacking = [reader for reader in case.readers if not reader.gives_insight(case.line)]
+    if lacking and not case.rule:
+        sentence = "It has no insight, so agents get no more than its subject."
+        yield Caution(WarningCode.NO_INSIGHT, case.readers.said_of(lacking, sentence))
 
 
 def _doubted(case: Case) -> Iterator[Caution]:
@@ -107,6 +143,7 @@ def _doubted(case: Case) -> Iterator[Caution]:
 _CHECKS = (
     _unfit_text,
     _doubted,
+    _disputed,
     _rule_differs,
     overlaps.duplicate,
     overlaps.same_subject,
@@ -122,10 +159,16 @@ _CHECKS = (
 
 
 def warnings_for(case: Case) -> list[Caution]:
-    """Most serious first."""
+    """Returns the record's warnings, most serious first."""
     found: list[Caution] = []
     for check in _CHECKS:
         contained(case.line, partial(found.extend, check(case)), None)
     if failure_on(case.line):
         found.append(unchecked(case.line))
-    return sorted(found, key=lambda one: one.code.rank)
+    return sorted(_without_the_obvious(found), key=lambda one: one.code.rank)
+
+
+def _without_the_obvious(warnings: list[Caution]) -> list[Caution]:
+    """Returns the warnings without those that say that a correction is like the learning that it corrects."""
+    corrected = [one.other for one in warnings if one.code is WarningCode.REPLACES]
+    return [one for one in warnings if one.code not in _OF_LIKENESS or one.other not in corrected]

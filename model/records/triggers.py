@@ -69,6 +69,9 @@ class Triggers(NamedTuple):
         return {name: values for name, values, old_values in kinds if values != old_values}
 
 
+NO_TRIGGERS = Triggers([], [], [])
+
+
 def _each_once(values: Iterable[str]) -> list[str]:
     return list(dict.fromkeys(values))
 

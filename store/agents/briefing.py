@@ -9,10 +9,10 @@ from zlib import crc32
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from collections.abc import Iterable, Sequence
+    from collections.abc import Sequence
 
     from proposals_tui.model.lessons.choosing import Choice
-    from proposals_tui.model.lessons.lesson import Lesson as Given
+    from proposals_tui.model.lessons.lesson import Lesson
 
 WHEN_TO_PROPOSE = (
     'The moment to propose a lesson is when the user corrects you or says "remember this", or when something '
@@ -46,7 +46,7 @@ def wave_of(agent: str, session: str) -> str:
     return f"{agent}-{time.strftime('%b%d').lower()}-{checksum(session)[:4]}"
 
 
-def at_start(root: str, given: Sequence[Given], others: int, agent: str, wave: str | None) -> str:
+def at_start(root: str, given: Sequence[Lesson], others: int, agent: str, wave: str | None) -> str:
     """Returns the briefing, with the lessons for any task. Without a `wave`, it invites no proposals."""
     import shlex
 
@@ -88,30 +88,3 @@ def later(choice: Choice) -> str:
         count = len(choice.waiting)
         parts.append(f"{count} more will come the next time. `{program()} recall` finds any of them now.")
     return "\n".join(parts)
-
-
-ROOM_AT_START, ROOM_AFTER_A_FILE = 5500, 7500
-
-
-class Lesson:
-    """A learning as agents get it."""
-
-    def __init__(self, id: str, text: str, paths: list[str], expires: float | None, is_rule: bool) -> None:
-        self.id, self.text, self.paths, self.expires, self.is_rule = id, text, paths, expires, is_rule
-
-    def is_for(self, agent: str, now: float) -> bool:
-        """Claude loads rules by itself."""
-        return (self.expires is None or now < self.expires) and not (self.is_rule and agent == "claude")
-
-    def is_about(self, files: Iterable[str]) -> bool:
-        return any(path == "." or f"{file}/".startswith(f"{path}/") for path in self.paths for file in files)
-
-
-def fitting(lessons: Iterable[Lesson], room: int) -> list[Lesson]:
-    """The best that fit whole."""
-    chosen = []
-    for lesson in lessons:
-        if (size := len(lesson.text.encode(errors="replace")) + 1) <= room:
-            chosen.append(lesson)
-            room -= size
-    return chosen

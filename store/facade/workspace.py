@@ -24,6 +24,7 @@ from proposals_tui.store.errors import StoreError
 from proposals_tui.store.host.worktrees import Worktrees
 
 if TYPE_CHECKING:
+    from proposals_tui.model.advice.readers.readers import Readers
     from proposals_tui.store.host.project_settings import ProjectSettings
     from proposals_tui.store.questions.advisor import Advisor
 
@@ -48,10 +49,14 @@ class Workspace:
     def advisor(self) -> "Advisor":
         from proposals_tui.store.questions.advisor import Advisor  # most commands need no advice
 
-        return Advisor(self.root)
+        return Advisor(self.root, self.committer.via)
+
+    def readers(self) -> "Readers":
+        """Returns who reads the store at this moment."""
+        return self.advisor.delivery.find_readers()
 
     def read(self) -> Snapshot:
-        """The same object until a file changes. A file that can't be used reads as empty, with its fault."""
+        """Returns the shared files, as the same object until one changes. An unusable one reads as empty."""
         return self.committer.read()
 
     def host_settings(self) -> "ProjectSettings":
@@ -61,7 +66,7 @@ class Workspace:
 
     @contextmanager
     def reporting(self, progress: Progress) -> Iterator[None]:
-        """Long work tells `progress` between its commits. Signals wait for the end, and stop the work early.
+        """Makes long work tell `progress` between its commits. A signal then stops it between two commits.
 
         Enter this in the main thread: only there can signals be held back, wherever the work then runs.
         """
@@ -76,15 +81,15 @@ class Workspace:
                 self.progress_scope = earlier
 
     def tell_finished(self, tell: Callable[[str], None]) -> None:
-        """`tell` gets a sentence whenever an interrupted commit has been finished."""
+        """Has `tell` called with a sentence whenever an interrupted commit has been finished."""
         self.committer.tell = tell
 
     def settle(self) -> None:
-        """Finish an interrupted commit, and clear a dead lock."""
+        """Finishes an interrupted commit, and clears a dead lock."""
         self.committer.settle()
 
     def begin(self, dry_run: bool = False) -> Snapshot:
-        """What a change should be worked out from: the files with any interrupted commit finished."""
+        """Returns the files to work a change out from, after finishing any interrupted commit."""
         if not dry_run:
             refuse_agents()
             self.settle()
@@ -98,7 +103,7 @@ class Workspace:
         among: Index = Snapshot.index,
         noun: str = "proposal",
     ) -> Result:
-        """Carry out one action on each target, as one undo."""
+        """Carries out one action on each target, as one undo."""
         lines, unknown = self._lines_for(targets, dry_run, among, noun)
         planners = [partial(plan_each, action, part) for part in in_parts(lines, lambda line: line)]
         result = self.commit_all(planners, len(lines), dry_run)
@@ -108,10 +113,12 @@ class Workspace:
     def _lines_for(
         self, targets: Iterable[Target], dry_run: bool, among: Index = Snapshot.index, noun: str = "proposal"
     ) -> tuple[list[Line], list[Skipped]]:
-        """Lines keep their order. Those that are named by id follow, oldest first."""
+        """Returns the targets' lines, and the ids that name none. Those found by id come last."""
         targets = list(targets)
         ids = [target for target in targets if isinstance(target, str)]
-        index = among(self.begin(dry_run)) if ids else {}
+        index: Mapping[str, Line] = {}
+        if ids:
+            index = among(self.begin(dry_run))
         named, unknown = [], []
         for id_ in ids:
             try:
@@ -122,19 +129,20 @@ class Workspace:
         return shown + oldest_first(dict.fromkeys(named)), unknown
 
     def learning(self, target: Target, dry_run: bool) -> Line:
-        """The other record of a merge or a supersede. Without it nothing can go ahead, so this raises."""
-        return (
-            resolve(target, self.begin(dry_run).stored(), "learning") if isinstance(target, str) else target
-        )
+        """Returns the stored learning that the target names. Raises Refusal if it names none."""
+        if isinstance(target, str):
+            return resolve(target, self.begin(dry_run).stored(), "learning")
+        return target
 
     def commit_all(
         self, planners: Sequence[Planner], total: int, dry_run: bool, restores: Mapping[str, str] = {}
     ) -> Result:
-        """One commit for each planner, and all of them one undo. `total` counts the records."""
+        """Makes one commit for each planner, and all of them one undo. `total` counts the records."""
         snapshot, room = self.begin(dry_run), self.committer.room()
         result, batch, waiting = Result(dry_run=dry_run), new_id(), deque(planners)
         done = 0
-        with (self.progress_scope if total > 1 else _without_progress)(total) as progress:
+        scope = self.progress_scope if total > 1 else _without_progress
+        with scope(total) as progress:
             while waiting:
                 planner = waiting.popleft()
                 try:
@@ -154,7 +162,8 @@ class Workspace:
                 result.skipped += plan.skipped
                 if plan.rest:
                     waiting.appendleft(plan.rest)
-                    snapshot = snapshot.after(plan.changes) if dry_run else snapshot
+                    if dry_run:
+                        snapshot = snapshot.after(plan.changes)
                 if waiting and not progress(done + len(result.skipped), total):
                     return _stopped(result, done, "the rest is as it was.")
         return result
@@ -162,22 +171,32 @@ class Workspace:
     def editing(
         self, edit: Callable[..., Change], fields: Record, cited_paths: bool, lead: int | None
     ) -> RecordAction:
+        """Returns the action that sets the fields, adds the cited paths, and puts sentence `lead` first."""
+
         @cache  # so that git never runs under the lock
         def fields_for(line: Line) -> Record:
             if not cited_paths and lead is None:
                 return fields
             edited = Line.of(with_fields(line.record, fields))
-            paths = self._cited_paths(edited) if cited_paths else {}
-            return fields | paths | ({} if lead is None else _leading(edited, lead))
+            changed = dict(fields)
+            if cited_paths:
+                changed |= self._cited_paths(edited)
+            if lead is not None:
+                changed |= _leading(edited, lead)
+            return changed
 
         return lambda snapshot, line: edit(snapshot, line, fields=fields_for(line))
 
     def _cited_paths(self, line: Line) -> Record:
+        """Returns the field that adds the files which the record cites, or nothing if it has them."""
         from proposals_tui.model.advice.cited.citations import cited_paths
 
         self.advisor.notice_changes()
-        paths = cited_paths(line, [cite for cite in self.advisor.cites(line) if not cite.is_by_name])
-        return {} if paths == line.paths else {"file_paths": paths}
+        cites = self.advisor.repository.cites([line])[line]
+        paths = cited_paths(line, [cite for cite in cites if not cite.is_by_name])
+        if paths == line.paths:
+            return {}
+        return {"file_paths": paths}
 
     def apply_to_store(
         self,
@@ -187,9 +206,9 @@ class Workspace:
         among: Index = Snapshot.stored,
         noun: str = "learning",
     ) -> Result:
-        """As `apply`, with notes on what agents lose by it, or go on reading despite it."""
-        from proposals_tui.model.advice.delivery.consequences import consequences, rules_left_behind
-        from proposals_tui.model.advice.delivery.reach import Pool
+        """Does as `apply` does, and adds notes on what agents lose by it, or go on reading despite it."""
+        from proposals_tui.model.advice.readers.consequences import consequences, rules_left_behind
+        from proposals_tui.model.advice.readers.stock import Stock
 
         planned: dict[Line, Change] = {}
 
@@ -203,14 +222,31 @@ class Workspace:
         changes = [change for change in planned.values() if change.id in done]
         if edits := by_role(changes).get(Role.LEARNINGS):
             self.advisor.notice_changes()
-            old = self.advisor.pool(before)
-            new = Pool(before.after(changes).learnings.lines, old.rules, old.now)
-            result.notes = consequences(edits, old, new, has_host=self.advisor.has_host)
+            old = self.advisor.delivery.stock(before)
+            new = Stock(before.after(changes).learnings.lines, old.rules, old.now)
+            result.notes = consequences(edits, self.advisor.delivery.readers, old, new)
+            result.notes += self._unread_by_agents()
             result.rules = [rule.path for rule in rules_left_behind(edits, old)]
         return result
 
+    def _unread_by_agents(self) -> list[str]:
+        """Returns a sentence if connected agents read another checkout's store than this one."""
+        from proposals_tui.store.agents.connecting import connected
+        from proposals_tui.store.agents.place import store_that_counts
+
+        theirs = store_that_counts(str(self.root))
+        if (
+            theirs is None
+            or Path(theirs) == self.root
+            or not (connected(self.root) or connected(Path(theirs)))
+        ):
+            return []
+        return [
+            f"That is this worktree's copy. Connected agents read the main checkout's: use --root {theirs}"
+        ]
+
     def warnings_of(self, snapshot: Snapshot, lines: Sequence[Line]) -> dict[Line, list[Caution]] | None:
-        """Each record's warnings. None if the person has stopped the search."""
+        """Returns each record's warnings, or None if the person has stopped the search."""
         found: dict[Line, list[Caution]] = {}
         with self.progress_scope(len(lines)) as progress:
             self.advisor.prepare(snapshot, lines)
@@ -222,6 +258,7 @@ class Workspace:
 
 
 def refuse_agents() -> None:
+    """Raises StoreError inside one of the host's agents, which may only propose."""
     if os.environ.get("SO_WAVE_AGENT") == "1":
         raise StoreError(
             "SO_WAVE_AGENT=1 is set, and an agent may only propose. Review from a shell without it."
@@ -233,8 +270,10 @@ def _without_progress(_total: int) -> AbstractContextManager[Progress]:
 
 
 def _records_in(change: Change) -> int:
-    """A repair is one change, whose message has a line for each step."""
-    return change.message.count("\n") + 1 if change.action.mends_lines else 1
+    """Returns how many records a change counts for. A repair's message has a line for each."""
+    if change.action.mends_lines:
+        return change.message.count("\n") + 1
+    return 1
 
 
 def _stopped(result: Result, done: int, why: str) -> Result:

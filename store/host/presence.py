@@ -1,27 +1,32 @@
 """Whether the host is used in a project."""
 
 import os
-import re
 from pathlib import Path
 
-from proposals_tui.store.disk.paths import HOST_FOLDER, METRICS, read_small
+from proposals_tui.store.disk.paths import HOST_FOLDER, read_small
 from proposals_tui.store.host.run import state_files
 
-# All that we make in the host's folder by ourselves.
-_OURS = re.compile(
-    r"metrics|review|\..*|proposals(-summary-.*|-write\.lock.*|\.jsonl|\.rejected\.log)|learnings(-archive)?\.jsonl"
+# What the host makes in its folder when it is set up or runs, and we never do.
+_ITS_OWN = (
+    "bootstrap.lock",
+    "current-session.json",
+    "host.json",
+    "policy",
+    "runtime",
+    "session.lock",
+    "steering",
+    "metrics/events.jsonl",
+    "metrics/sessions.jsonl",
+    "metrics/subagents.jsonl",
 )
 
 
-def has_host(root: Path) -> bool:
-    """It has left a file of its own, or the project has settings for it."""
-    folders = (
-        root / name
-        for name in (HOST_FOLDER, METRICS)
-        if os.access(root / name, os.R_OK) and (root / name).is_dir()
-    )
-    return (
-        any(not _OURS.fullmatch(name) for folder in folders for name in os.listdir(folder))
-        or any(map(os.path.exists, state_files(root)))
-        or any("## Session Config" in read_small(root / name) for name in ("CLAUDE.md", "AGENTS.md"))
-    )
+def is_host_present(root: Path) -> bool:
+    """Tells whether the host has left one of its own files here, or the project has settings for it."""
+    traces = [os.path.join(root, HOST_FOLDER, name) for name in _ITS_OWN] + state_files(root)
+    if any(map(os.path.exists, traces)):
+        return True
+    return any("## Session Config" in read_small(root / name) for name in ("CLAUDE.md", "AGENTS.md"))
+
+
+has_host = is_host_present

@@ -31,11 +31,12 @@ class RecordDetails(NamedTuple):
 
     @property
     def related(self) -> list[Related]:
+        """Returns the few closest records that have not expired."""
         return shortlist([one for one in self.advice.related if one.source is not Source.EXPIRED])
 
     @property
     def warnings(self) -> list[Caution]:
-        """An opinion is given apart."""
+        """Returns the warnings without a second opinion, which is given apart."""
         return [one for one in self.advice.warnings if not one.opinion]
 
     def to_json(self) -> Record:
@@ -53,6 +54,7 @@ class RecordDetails(NamedTuple):
                 "count": self.delivered[0],
                 "last_at": self.delivered[1] and stamp(self.delivered[1]),
             },
+            "quotes": list(self.advice.quotes),
             "provenance": self.provenance.to_json(),
         }
 
@@ -70,6 +72,7 @@ class Inspector:
         return {line.id: line for line in stranded.lines + stranded.expired}
 
     def find(self, prefix: str) -> RecordDetails:
+        """Returns the details of the record whose id begins so, even if only the journal still knows it."""
         try:
             line = resolve(prefix, self._snapshot.index())
         except Refusal as refusal:
@@ -79,6 +82,7 @@ class Inspector:
         return next(self.about([line]))
 
     def about(self, lines: Sequence[Line]) -> Iterator[RecordDetails]:
+        """Yields the details of each of these records."""
         standings = list(map(self._standing, lines))
         self._advisor.prepare(self._snapshot, [line for line, _ in standings], search=True)
         for asked, (line, state) in zip(lines, standings, strict=True):
@@ -87,9 +91,10 @@ class Inspector:
                 faults = [Caution(WarningCode.INVALID, fault) for fault in line.proposal_faults]
                 advice = advice._replace(warnings=faults)
             story = trace(asked, self._snapshot, self._changes[line.id])
-            yield RecordDetails(line, state, advice, story, self._advisor.delivered(line))
+            yield RecordDetails(line, state, advice, story, self._advisor.delivery.count(line))
 
     def _standing(self, line: Line) -> tuple[Line, State]:
+        """Returns the record in its latest form, and where it stands."""
         snapshot = self._snapshot
         if snapshot.is_pending(line):
             return line, State.PENDING
@@ -100,4 +105,6 @@ class Inspector:
         if line.id in self._stranded:
             return line, State.STRANDED
         decision = our_decisions(snapshot, self._changes[line.id]).get(line.id)
-        return masked(line), decision.state if decision else State.GONE
+        if decision:
+            return masked(line), decision.state
+        return masked(line), State.GONE

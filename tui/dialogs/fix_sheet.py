@@ -2,6 +2,7 @@
 
 import asyncio
 from collections.abc import Callable, Iterable, Mapping
+from copy import copy
 from functools import partial
 
 from rich.text import Text
@@ -11,18 +12,26 @@ from textual.widgets import Input
 from proposals_tui.model.advice.fixes import Mends
 from proposals_tui.model.advice.safety.redaction import Fix
 from proposals_tui.model.advice.safety.secrets import masked
-from proposals_tui.model.records.agent_line import room_for_insight
 from proposals_tui.model.records.line import Line
-from proposals_tui.model.records.text import utf16_length, visible
+from proposals_tui.model.records.text import counted, utf16_length, visible
+from proposals_tui.model.records.triggers import split_list, trigger_faults
 from proposals_tui.tui.dialogs.dialog import Dialog, Handler, Reply
 from proposals_tui.tui.input.commands import Command
 from proposals_tui.tui.state.context import Context
 from proposals_tui.tui.state.replies import Request
-from proposals_tui.tui.widgets.advice import line_and_reach
+from proposals_tui.tui.widgets.advice import lines_as_given, reach_line
 from proposals_tui.tui.widgets.drawing import Prose, Sheet
 from proposals_tui.tui.widgets.fields import line_input
 
 _MOST_NUMBERED = 9
+_MOST_LINES_OF_TEXT = 7  # so that the choices under it stay in view
+# What can be typed, in the order in which Tab goes through it.
+_LEAD, _PLACES, _CUES = _TYPED = ("Lead", "Files", "Cues")
+_PLACEHOLDERS = {
+    _LEAD: "The advice, as one sentence",
+    _PLACES: "Paths or globs, with commas between",
+    _CUES: "Phrases that bring it up, with commas between",
+}
 
 
 class FixSheet(Dialog):
@@ -33,9 +42,11 @@ class FixSheet(Dialog):
     def __init__(self, context: Context, line: Line, accept: Callable[[Fix], Reply] | None) -> None:
         super().__init__(context, f"Fix {masked(line).label}")
         self._line, self._accept, self._opened = line, accept, context.opened
-        self._mends = Mends(line, [], [])
-        self._is_loaded, self._typed_before = False, ""
-        self._input = line_input("The advice, as one sentence")
+        self._mends = Mends(line)
+        self._is_loaded = False
+        self._typing = ""  # which of _TYPED the input holds, while it is shown
+        self._before_typing = self._mends
+        self._input = line_input("")
         self._input.display = False
 
     @property
@@ -44,7 +55,7 @@ class FixSheet(Dialog):
 
     @property
     def field(self) -> Input | None:
-        return self._input if self._input.display else None
+        return self._input if self._typing else None
 
     def parts(self) -> Iterable[Widget]:
         return [self.pane, self._input]
@@ -54,81 +65,106 @@ class FixSheet(Dialog):
 
     async def _load(self) -> None:
         advisor = self._opened.project.advice
-        await asyncio.to_thread(advisor.cites, self._line)
-        self._mends, self._is_loaded = advisor.mends(self._opened.snapshot, self._line), True
+        await asyncio.to_thread(advisor.look_up, [self._line], search=True)
+        self._mends = advisor.mends(self._opened.snapshot, self._line)
+        self._is_loaded = True
         self._changed()
 
     def _changed(self) -> None:
         self.pane.refresh(layout=True)
 
     def sheet(self, width: int) -> Sheet:
-        prose, mends = Prose(width), self._mends
         if not self._is_loaded:
             return Sheet.of([Text("Looking…", "muted")])
-        after = mends.fix.applied_to(self._line)
-        advisor = self._opened.project.advice
-        line_and_reach(
-            prose, after, advisor.reach(self._opened.snapshot, self._line, after), is_cut=advisor.is_cut
-        )
+        prose, given = Prose(width), Prose(width)
+        after = self._mends.fix.applied_to(self._line)
+        delivery = self._opened.project.advice.delivery
+        reach_line(prose, delivery.reach(self._opened.snapshot, self._line, after))
+        lines_as_given(given, after, delivery.readers)
+        if len(given.lines) > _MOST_LINES_OF_TEXT:
+            left_out = len(given.lines) - _MOST_LINES_OF_TEXT + 1
+            given.lines[-left_out:] = [Text(f"  … and {left_out} more lines", "muted")]
+        prose.lines += given.lines
         prose.gap()
-        for sentence in mends.certain:
+        for sentence in self._mends.certain:
             prose.add(sentence, prefix=Text("✓ ", "good"))
-        if self.field and advisor.is_cut:
-            left = room_for_insight(after.record) - utf16_length(self._input.value)
-            prose.add(
-                f"Room for {left} more" if left >= 0 else f"{-left} too many",
-                "muted" if left >= 0 else "warn",
-            )
-        elif mends.typed or len(mends.sentences) > 1:
-            which = "the second opinion's line" if mends.typed == mends.suggested else "your own line"
-            which = which if mends.typed else f"sentence {mends.lead} of {len(mends.sentences)}"
-            prose.add(Text.assemble(("Lead with  ", "muted"), ("‹ ", "key"), which, (" ›", "key")))
-        for number, (path, is_chosen) in enumerate(mends.paths.items(), 1):
-            key = f"{number} " if number <= _MOST_NUMBERED else "  "
-            box = Text.assemble((key, "key"), ("[x] ", "good") if is_chosen else ("[ ] ", "muted"))
-            prose.add(path, "" if is_chosen else "muted", prefix=box)
+        self._describe_lead(prose, delivery.readers.room(after.record))
+        self._describe_triggers(prose)
         return Sheet.of(prose.lines)
+
+    def _describe_lead(self, prose: Prose, room: int | None) -> None:
+        """Writes which sentence comes first. `room` is how much of it every reader would give."""
+        mends = self._mends
+        if mends.excess:
+            prose.add(f"With that lead the insight is {counted(mends.excess, 'character')} too long.", "warn")
+        elif self._typing == _LEAD and room is not None:
+            left = room - utf16_length(self._input.value)
+            if left >= 0:
+                prose.add(f"Room for {left} more", "muted")
+            else:
+                prose.add(f"{-left} too many", "warn")
+        elif mends.typed or len(mends.sentences) > 1:
+            if not mends.typed:
+                which = f"sentence {mends.lead} of {len(mends.sentences)}"
+            elif mends.typed == mends.suggested:
+                which = "the second opinion's line"
+            else:
+                which = "your own line"
+            prose.add(Text.assemble(("Lead with  ", "muted"), ("‹ ", "key"), which, (" ›", "key")))
+
+    def _describe_triggers(self, prose: Prose) -> None:
+        """Writes a numbered box for each place, and then the cues."""
+        for number, (place, is_chosen) in enumerate(self._mends.places.items(), 1):
+            key = Text.assemble((f"{number} " if number <= _MOST_NUMBERED else "  ", "key"))
+            if is_chosen:
+                prose.add(place, prefix=Text.assemble(key, ("[x] ", "good")))
+            else:
+                prose.add(place, "muted", prefix=Text.assemble(key, ("[ ] ", "muted")))
+        if self._mends.cues:
+            prose.add(", ".join(self._mends.cues), prefix=Text.assemble(("Cues  ", "muted")))
+        for fault in trigger_faults(self._mends.fix.fields).values():
+            prose.add(fault, "warn", prefix=Text("✗ ", "bad"))
 
     def hints(self) -> Iterable[tuple[str, str]]:
         key = self.context.key
-        if self.field:
-            yield from (("Enter", "done"), ("Esc", "back"))
+        if self._typing:
+            yield from (("Enter", "done"), ("Tab", self._next_typed().lower()), ("Esc", "back"))
             return
         if self._accept:
             yield key(Command.ACCEPT), "accept it so"
         yield "Enter", "save"
         if self._mends.typed or len(self._mends.sentences) > 1:
             yield f"{key(Command.DOWN)} {key(Command.UP)}", "other sentence"
-        yield from ((key(Command.EDIT), "type"), ("Esc", "cancel"))
+        yield from ((key(Command.EDIT), "type a lead"), ("Tab", "files and cues"), ("Esc", "cancel"))
 
     def keys(self) -> Mapping[str, Handler]:
-        if self.field:
-            return {
-                "enter": partial(self._stop_typing, keep=True),
-                "escape": partial(self._stop_typing, keep=False),
-            }
-        paths = list(self._mends.paths)[:_MOST_NUMBERED]
-        return {"enter": self._save} | {
-            str(n): partial(self._toggle, path) for n, path in enumerate(paths, 1)
-        }
+        keys: dict[str, Handler] = {"tab": lambda: self._type(self._next_typed())}
+        if self._typing:
+            return keys | {"enter": self._stop_typing, "escape": self._drop_typing}
+        for number, place in enumerate(list(self._mends.places)[:_MOST_NUMBERED], 1):
+            keys[str(number)] = partial(self._toggle, place)
+        return keys | {"enter": self._save}
 
     def handlers(self) -> Mapping[Command, Handler]:
         steps = {Command.DOWN: 1, Command.NEXT_TAB: 1, Command.UP: -1, Command.PREVIOUS_TAB: -1}
         return {
             **super().handlers(),
             **{command: partial(self._step, step) for command, step in steps.items()},
-            Command.ACCEPT: lambda: (
-                self.close(self._accept(self._mends.fix)) if self._accept else self._save()
-            ),
-            Command.EDIT: self._type,
+            Command.ACCEPT: self._accept_fixed,
+            Command.EDIT: partial(self._type, _LEAD),
         }
+
+    def _accept_fixed(self) -> Reply:
+        if not self._accept:
+            return self._save()
+        return self.close(self._accept(self._mends.fix))
 
     def _save(self) -> Reply:
         save = partial(self._opened.project.fix, fix=self._mends.fix, is_stored=not self._accept)
         return self.close(Request("Edit", "", save, [self._line]))
 
-    def _toggle(self, path: str) -> None:
-        self._mends.paths[path] = not self._mends.paths[path]
+    def _toggle(self, place: str) -> None:
+        self._mends.places[place] = not self._mends.places[place]
         self._changed()
 
     def _step(self, step: int) -> None:
@@ -138,21 +174,46 @@ class FixSheet(Dialog):
         mends.typed = ""
         self._changed()
 
-    def _type(self) -> None:
-        """It starts from the present lead, selected, so that typing replaces that and an arrow keeps it."""
-        self._typed_before = self._mends.typed
-        self._input.value, self._input.display = visible(self._mends.first_sentence), True
-        self._input.select_all()
+    def _next_typed(self) -> str:
+        return _TYPED[(_TYPED.index(self._typing or _LEAD) + 1) % len(_TYPED)]
+
+    def _type(self, what: str) -> None:
+        """Shows the input, holding the lead, the places or the cues as they are now."""
+        mends = self._mends
+        if not self._typing:
+            self._before_typing = copy(mends)
+        texts = {
+            _LEAD: mends.first_sentence,
+            _PLACES: ", ".join(mends.triggers.places),
+            _CUES: ", ".join(mends.cues),
+        }
+        self._typing = what
+        self._input.value = visible(texts[what])
+        self._input.placeholder = _PLACEHOLDERS[what]
+        self._input.display = True
+        self._input.cursor_position = len(self._input.value)
+        if what == _LEAD:
+            self._input.select_all()  # so that typing replaces it, and an arrow keeps it
         self.set_focus(self._input)
         self._changed()
 
     def typed(self) -> None:
-        self._mends.typed = self._input.value.strip()
+        text = self._input.value
+        if self._typing == _LEAD:
+            self._mends.typed = text.strip()
+        elif self._typing == _PLACES:
+            self._mends.places = dict(self._before_typing.places)  # else each half-typed path would stay
+            self._mends.set_places(split_list([text]))
+        else:
+            self._mends.cues = split_list([text])
         self._changed()
 
-    def _stop_typing(self, *, keep: bool) -> None:
-        if not keep:
-            self._mends.typed = self._typed_before
+    def _drop_typing(self) -> None:
+        self._mends = self._before_typing
+        self._stop_typing()
+
+    def _stop_typing(self) -> None:
+        self._typing = ""
         self._input.display = False
         self.set_focus(None)
         self._changed()

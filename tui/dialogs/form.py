@@ -22,7 +22,7 @@ from proposals_tui.tui.input.commands import Command
 from proposals_tui.tui.state.context import Context
 from proposals_tui.tui.state.drafts import FormDraft
 from proposals_tui.tui.state.replies import Message, refusal
-from proposals_tui.tui.widgets.advice import line_and_reach
+from proposals_tui.tui.widgets.advice import lines_as_given, reach_line
 from proposals_tui.tui.widgets.canvas import Bar
 from proposals_tui.tui.widgets.drawing import Prose, Sheet, spread
 
@@ -145,10 +145,9 @@ class Form(Dialog):
         if offers := self._completion.line(width):
             prose.lines.append(offers)
         opened, edited = self.context.opened, Line.of(with_fields(self._line.record, self._fields()))
-        advisor = opened.project.advice
-        line_and_reach(
-            prose, edited, advisor.reach(opened.snapshot, self._line, edited), is_cut=advisor.is_cut
-        )
+        delivery = opened.project.advice.delivery
+        reach_line(prose, delivery.reach(opened.snapshot, self._line, edited))
+        lines_as_given(prose, edited, delivery.readers)
         return Sheet.of(prose.lines)
 
     def typed(self) -> None:

@@ -1,4 +1,4 @@
-"""Exactly what an agent with these files and this task would be told."""
+"""Exactly what an agent with this prompt and these files would be told."""
 
 from collections.abc import Iterable, Mapping, Sequence
 
@@ -7,7 +7,9 @@ from textual.containers import Horizontal
 from textual.widget import Widget
 from textual.widgets import Input, Label
 
-from proposals_tui.model.advice.delivery.selection import FILES_PLACES, GENERAL_PLACES, Tier
+from proposals_tui.model.advice.delivery.selection import Pick, Tier
+from proposals_tui.model.advice.readers.reader import Reader
+from proposals_tui.model.advice.readers.readers import titles
 from proposals_tui.model.records.line import Line
 from proposals_tui.model.records.text import visible
 from proposals_tui.model.records.triggers import split_list
@@ -19,29 +21,37 @@ from proposals_tui.tui.widgets.canvas import Bar
 from proposals_tui.tui.widgets.drawing import Prose, Sheet
 from proposals_tui.tui.widgets.fields import line_input
 
-_TIERS = {Tier.FILES: ("For its files", FILES_PLACES), Tier.GENERAL: ("For any task", GENERAL_PLACES)}
+_HEADINGS = {Tier.CUES: "For its prompt", Tier.FILES: "For its files", Tier.GENERAL: "For any task"}
 
 
 class Preview(Dialog):
     def __init__(self, context: Context, line: Line | None, paths: Sequence[str]) -> None:
         super().__init__(context, "What an agent would be told", classes="large")
         self._line = line
-        self._pending = line if line and context.opened.snapshot.is_pending(line) else None
-        self._files = line_input("Its files, with commas between", visible(", ".join(paths)))
-        self._task_text = line_input("Its task, if you like")
+        self._delivery = context.opened.project.advice.delivery
+        self._files = line_input("Files that it opens, with commas between", visible(", ".join(paths)))
+        self._prompt = line_input("What you ask it")
+        if line and line.cues and not paths:
+            self._prompt.value = visible(line.cues[0])
         self._completion = PathCompletion(self, self._files)
+        # The host goes mostly by files. Our hook goes by the prompt, and by the files that it names.
+        self._fields = {"Prompt": self._prompt, "Files": self._files}
+        if any(Tier.CUES not in reader.places for reader in self._delivery.readers):
+            self._fields = {"Files": self._files, "Prompt": self._prompt}
 
     @property
     def field(self) -> Input:
-        return self._task_text if self.focused is self._task_text else self._files
+        if isinstance(self.focused, Input):
+            return self.focused
+        return next(iter(self._fields.values()))
 
     def parts(self) -> Iterable[Widget]:
-        fields = (("Files", self._files), ("Task", self._task_text))
-        rows = (Horizontal(Label(name), field, classes="labelled") for name, field in fields)
+        rows = (Horizontal(Label(name), field, classes="labelled") for name, field in self._fields.items())
         return [*rows, Bar(lambda width: [self._completion.line(width)], id="offers"), self.pane]
 
     def on_mount(self) -> None:
         self._files.cursor_position = len(self._files.value)
+        self._prompt.select_all()  # so that typing replaces the cue
         self.run_worker(self._completion.prepare())
 
     def hints(self) -> Iterable[tuple[str, str]]:
@@ -59,32 +69,64 @@ class Preview(Dialog):
             self._switch()
 
     def _switch(self) -> None:
-        self.set_focus(self._task_text if self.field is self._files else self._files)
+        self.set_focus(self._prompt if self.field is self._files else self._files)
 
     def sheet(self, width: int) -> Sheet:
-        opened, prose = self.context.opened, Prose(width)
-        files, task = split_list([self._files.value]), self._task_text.value
-        advisor = opened.project.advice
-        agent = None if advisor.is_cut else advisor.connected[-1]
-        picks, added = advisor.preview(opened.snapshot, files, task, self._pending, agent)
-        if agent and files:
-            picks += advisor.preview(opened.snapshot, [], task, self._pending, agent).picks
-        if advisor.is_unread:
-            prose.add("Nobody reads these yet. Under session-orchestrator:", "warn")
-        if marked := added or self._line:
-            this = "this proposal once accepted" if added else "this learning"
-            if any(pick.line.id == marked.id for pick in picks):
-                prose.add(f"It gets {this}, marked ▸.", prefix=Text.assemble(signs.HAS_PLACE.glyph, " "))
+        prose, readers = Prose(width), self._delivery.readers
+        if not readers.found:
+            prose.add("Nobody reads these yet. Once it is connected:", "warn")
+        # Most agents get the same, so each different answer is shown once, under all their names.
+        answers: list[tuple[list[Reader], list[Text]]] = []
+        for reader in readers:
+            lines = self._answer(reader, width)
+            if answers and answers[-1][1] == lines:
+                answers[-1][0].append(reader)
             else:
-                rule = opened.project.advice.rules.replacing(marked)
-                why = f"The rule {rule.path} stands in for it." if rule else ""
-                missing = f"It does not get {this}. {why}".strip()
-                prose.add(missing, "warn", prefix=Text.assemble(signs.NEVER.glyph, " "))
-        for tier, (name, places) in _TIERS.items():
-            given = [pick for pick in picks if pick.tier is tier]
-            prose.add(f"{name}: {len(given)}" + ("" if agent else f" of at most {places}"), "key")
-            for pick in given:
-                is_it = marked and pick.line.id == marked.id
-                pointer = Text("▸ " if is_it else "- ", "key" if is_it else "muted")
-                prose.add(pick.text.removeprefix("- "), "key" if is_it else "", prefix=pointer)
+                answers.append(([reader], lines))
+        for alike, lines in answers:
+            if len(answers) > 1:
+                prose.gap()
+                prose.add(titles(alike), "title")
+            prose.lines += lines
         return Sheet.of(prose.lines)
+
+    def _answer(self, reader: Reader, width: int) -> list[Text]:
+        """Returns the lines that show all that this reader gives, the lessons for any task included."""
+        prose, snapshot = Prose(width), self.context.opened.snapshot
+        pending = self._line if self._line and snapshot.is_pending(self._line) else None
+        files, prompt = split_list([self._files.value]), self._prompt.value.strip()
+        (picks, waiting), _ = self._delivery.preview(snapshot, reader, files, prompt, pending)
+        if reader.briefs_at_start and (files or prompt):
+            picks += self._delivery.preview(snapshot, reader, [], "", pending).given.picks
+        elif reader.briefs_at_start:
+            waiting = 0  # those that find no room at the start do not come later
+        if self._line:
+            self._say_whether_given(prose, self._line, picks)
+        for tier, places in reader.places.items():
+            given = [pick for pick in picks if pick.tier is tier]
+            limit = f" of at most {places}" if places else ""
+            prose.add(f"{_HEADINGS[tier]}: {len(given)}{limit}", "key")
+            for pick in given:
+                self._add_pick(prose, pick)
+            if waiting and tier is Tier.FILES:
+                prose.add(f"{waiting:,} more would come the next time.", "muted")
+        return prose.lines
+
+    def _say_whether_given(self, prose: Prose, line: Line, picks: Sequence[Pick]) -> None:
+        this = "this learning"
+        if self.context.opened.snapshot.is_pending(line):
+            this = "this proposal once accepted"
+        if any(pick.line.id == line.id for pick in picks):
+            prose.add(f"It gets {this}, marked ▸.", prefix=Text.assemble(signs.HAS_PLACE.glyph, " "))
+            return
+        sentence = f"It does not get {this}."
+        if rule := self._delivery.rules.replacing(line):
+            sentence += f" The rule {rule.path} stands in for it."
+        prose.add(sentence, "warn", prefix=Text.assemble(signs.NEVER.glyph, " "))
+
+    def _add_pick(self, prose: Prose, pick: Pick) -> None:
+        text = pick.text.removeprefix("- ")
+        if self._line and pick.line.id == self._line.id:
+            prose.add(text, "key", prefix=Text("▸ ", "key"))
+        else:
+            prose.add(text, prefix=Text("- ", "muted"))

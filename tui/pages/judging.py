@@ -18,7 +18,7 @@ from proposals_tui.tui.input.commands import Command
 from proposals_tui.tui.pages.deciding import ProposalRequests
 from proposals_tui.tui.pages.page import Page
 from proposals_tui.tui.state.context import Context
-from proposals_tui.tui.state.listing import Row
+from proposals_tui.tui.state.listing import Listing, Row
 from proposals_tui.tui.state.replies import Message
 from proposals_tui.tui.widgets import lesson, signs
 from proposals_tui.tui.widgets.drawing import Glyph, Prose
@@ -27,6 +27,7 @@ if TYPE_CHECKING:
     from proposals_tui.store.questions.advisor import Advice
 
 _MOST_EXCERPTS, _MOST_EXCERPT_LINES = 3, 12
+_JUDGEMENT_IN_VIEW = 3  # lines
 
 
 class Judging:
@@ -37,19 +38,57 @@ class Judging:
     def describe(
         self, prose: Prose, line: Line, advice: "Advice | None", warnings: Sequence[Caution]
     ) -> None:
-        """The warnings and the reach stand above the evidence, which can fill many screens."""
-        advisor = self._opened.project.advice if advice else None
-        lesson.point(
-            prose, line, with_cut=bool(advisor and advice and advisor.is_cut and not advice.reach.rule)
-        )
-        if advisor and advisor.is_unread and prose.footer:
-            prose.footer = Text.assemble(
-                signs.CUT.glyph, (" session-orchestrator would cut it here", "muted")
-            )
-        if not (advice and advisor):
-            lesson.evidence(prose, line)
-            lesson.files(prose, line)
+        """Writes the record's detail, with as much of the advice as is known."""
+        snapshot = self._opened.snapshot
+        disputed = snapshot.is_pending(line) and snapshot.disputed_by(line)
+        if disputed:
+            from proposals_tui.tui.widgets import dispute
+
+            dispute.both_lessons(prose, line, disputed, self._context.key)
+        if not advice:
+            if not disputed:
+                lesson.text(prose, line)
             return
+        from proposals_tui.tui.widgets import advice as drawing
+
+        if disputed:
+            self._judge(
+                prose, line, advice, [one for one in warnings if one.code is not WarningCode.REPLACES]
+            )
+        else:
+            self._lesson_and_judgement(prose, line, advice, warnings)
+        for quote in advice.quotes:
+            lesson.labelled(prose, "You typed", f"“{quote}”")
+        drawing.closest_lines(prose, drawing.candidates(advice))
+        prose.gap()
+        lesson.evidence(prose, line)
+        self._excerpts(prose, line, advice)
+        prose.gap()
+        lesson.triggers(prose, line)
+
+    def _lesson_and_judgement(
+        self, prose: Prose, line: Line, advice: "Advice", warnings: Sequence[Caution]
+    ) -> None:
+        """Writes the insight and then the judgement, unless a long insight would push that out of view."""
+        cut = None
+        if not advice.reach.rule:
+            cut = self._opened.project.advice.delivery.readers.cut(line.record)
+        if cut is not None:
+            who = "the host's agents" if len(advice.reach.readers) > 1 else "agents"
+            prose.footer = Text.assemble(signs.CUT.glyph, (f" {who} stop reading here", "muted"))
+        point, judgement = Prose(prose.width), Prose(prose.width)
+        lesson.insight(point, line, cut)
+        self._judge(judgement, line, advice, warnings)
+        lesson.subject(prose, line)
+        if len(point.lines) - 1 + min(len(judgement.lines), _JUDGEMENT_IN_VIEW) <= prose.room:
+            prose.lines += point.lines + judgement.lines
+        else:
+            prose.lines += judgement.lines
+            prose.gap()
+            prose.lines += point.lines
+
+    def _judge(self, prose: Prose, line: Line, advice: "Advice", warnings: Sequence[Caution]) -> None:
+        """Writes the warnings, the second opinion and the reach."""
         from proposals_tui.tui.widgets import advice as drawing
 
         mends, key = self._opened.advice.mends(line), self._context.key
@@ -58,31 +97,24 @@ class Judging:
             drawing.sound_opinion(prose, advice.view, mends, key)
         if advice.nowhere:
             prose.add(f"No tracked file has the name {listed(advice.nowhere)}.", prefix=Text("  "))
-        is_unread = advisor.is_unread and advice.reach.status not in ("never", "rule")
-        if is_unread:
-            drawing.nobody_reads(prose, key)
-        elif not any(one.code is WarningCode.RULE_DIFFERS for one in warnings):
-            drawing.verdict(prose, advice.reach, mends, key)
-        drawing.closest_lines(prose, drawing.candidates(advice))
-        prose.gap()
-        lesson.evidence(prose, line)
+        is_told_by_warning = advice.reach.rule and any(w.code is WarningCode.RULE_DIFFERS for w in warnings)
+        if not is_told_by_warning:
+            drawing.verdict(prose, advice.reach, self._opened.project.advice.delivery.readers, mends, key)
+
+    def _excerpts(self, prose: Prose, line: Line, advice: "Advice") -> None:
+        """Writes the first few places in the code that the record cites, in the room that is left."""
+        from proposals_tui.tui.widgets import advice as drawing
+
         places = {(cite.path, cite.line): cite for cite in advice.cites if cite.line and not cite.lacks}
-        at_lines = list(places.values())[:_MOST_EXCERPTS]
-        for nth, cite in enumerate(at_lines):
-            is_plain = (
-                len(advice.cites) == 1 and cite.text in line.evidence and not (cite.was or cite.is_by_name)
-            )
-            share = min(_MOST_EXCERPT_LINES, prose.room // (len(at_lines) - nth) - (not is_plain))
-            drawing.excerpt(prose, cite, self._opened.advice.excerpt(cite), share, named=not is_plain)
-        prose.gap()
-        lesson.files(prose, line)
-        if mends.lead > 1 and not (
-            advice.reach.is_rare or is_unread
-        ):  # the verdict has spoken only of the cut
-            prose.add(advice.reach.message, "muted")
+        cites = list(places.values())[:_MOST_EXCERPTS]
+        for nth, cite in enumerate(cites):
+            is_named_above = len(advice.cites) == 1 and cite.text in line.evidence
+            needs_name = bool(cite.was or cite.is_by_name or not is_named_above)
+            share = min(_MOST_EXCERPT_LINES, prose.room // (len(cites) - nth) - needs_name)
+            drawing.excerpt(prose, cite, self._opened.advice.excerpt(cite), share, named=needs_name)
 
     def raw_fields(self, prose: Prose, rows: Sequence[tuple[str, str]], unusual: int) -> None:
-        """Only when zoomed. Otherwise it counts the `unusual` ones, so that none is stored unseen."""
+        """Writes the other fields when zoomed. Otherwise it says how many are `unusual`."""
         prose.gap()
         if self._context.is_zoomed:
             prose.table(rows)
@@ -90,7 +122,7 @@ class Judging:
             prose.add(f"{self._context.key(Command.ZOOM)} shows {counted(unusual, 'more field')}.", "muted")
 
     def hints(self, line: Line, advice: "Advice | None", warnings: Sequence[Caution]) -> list[Command]:
-        """The keys that apply, and first those that its warnings name."""
+        """Returns the commands that apply to the record, and first those that its warnings name."""
         if not advice:
             return []
         from proposals_tui.tui.widgets.advice import candidates, key_for_warning
@@ -108,52 +140,88 @@ class Judging:
         return list(dict.fromkeys([*named, *filter(applies.get, applies)]))
 
     def handlers(self, page: Page[Any]) -> dict[Command, Handler]:
-        """These change nothing, so they work on any row."""
+        """Returns the handlers that only look, and so work on any row."""
         listing = page.listing
+
+        def open_current() -> Reply:
+            if not listing.current:
+                return None
+            return self._open(listing.current.line)
+
+        def preview_current() -> Reply:
+            if not listing.current:
+                return self.preview(None)
+            return self.preview(listing.current.line)
+
         return {
-            Command.OPEN: lambda: self._open(listing.current.line) if listing.current else None,
-            Command.PREVIEW: lambda: self.preview(listing.current.line if listing.current else None),
-            Command.OPINION: lambda: self._ask(listing.marked() or listing.shown),
+            Command.OPEN: open_current,
+            Command.PREVIEW: preview_current,
+            Command.OPINION: lambda: self._ask(listing),
         }
 
-    def _ask(self, rows: Sequence[Row[Any]]) -> Reply:
-        from proposals_tui.tui.pages.second_opinion import ask_about
+    def _ask(self, listing: Listing[Any]) -> Reply:
+        from proposals_tui.tui.pages.tying import ask_or_tie
 
+        marked = listing.marked()
+        return ask_or_tie(self._context, self._judgeable(marked or listing.shown), are_marked=bool(marked))
+
+    def tying_offer(self, listing: Listing[Any]) -> str:
+        """Returns words for what asking would do about the learnings that reach no agent, if anything."""
+        from proposals_tui.tui.pages.tying import offer
+
+        marked = listing.marked()
+        return offer(self._context, self._judgeable(marked or listing.shown), are_marked=bool(marked))
+
+    def fix_or_tie(self, listing: Listing[Any], fix_current: Handler) -> Reply:
+        """Ties the marked records, or else opens the fix sheet for the one under the cursor."""
+        from proposals_tui.tui.pages.tying import tie_marked
+
+        marked = listing.marked()
+        if not marked:
+            return fix_current()
+        return tie_marked(self._context, self._judgeable(marked), lambda: listing.unmark(marked))
+
+    def _judgeable(self, rows: Sequence[Row[Any]]) -> list[Line]:
+        """Returns the rows' records that are still pending or stored."""
         snapshot = self._opened.snapshot
-        lines = (row.line for row in rows if row.open)
-        return ask_about(
-            self._context,
-            [one for one in lines if snapshot.is_pending(one) or one.id in snapshot.learnings.by_id],
-        )
+        lines = [row.line for row in rows if row.open]
+        return [
+            line for line in lines if snapshot.is_pending(line) or line in snapshot.learnings.named(line.id)
+        ]
 
     def flag(self, line: Line, warnings: Sequence[Caution]) -> Glyph | None:
-        """A row's sign. Most lessons lack paths, and a sign for that would hide those that matter."""
+        """Returns the sign for a row: that of its first warning, or else that of a sound opinion."""
+        # Most lessons lack paths, and a sign for that would hide those that matter.
         if codes := [one.code for one in warnings if one.code is not WarningCode.UNSCOPED]:
             return signs.of_warning(codes[0])
-        opinion = self._opened.project.advice.opinion(self._opened.snapshot, line)
-        return signs.SOUND.glyph if opinion and not opinion.doubts else None
+        opinion = self._opened.project.advice.opinions.on(self._opened.snapshot, line)
+        if opinion and not opinion.doubts:
+            return signs.SOUND.glyph
+        return None
 
     def compare(self, line: Line) -> Reply:
+        """Opens the record beside those that are related to it."""
         from proposals_tui.tui.pages.pairs import Pairs
 
         return Pairs(self._context, line).compare()
 
     def fix(self, line: Line) -> Reply:
+        """Opens the fix sheet, from which a proposal can also be accepted."""
         from proposals_tui.tui.dialogs.fix_sheet import FixSheet
 
-        is_pending = self._opened.snapshot.is_pending(line)
-        return FixSheet(
-            self._context, line, partial(self._deciding.accept_fixed, line) if is_pending else None
-        )
+        if self._opened.snapshot.is_pending(line):
+            return FixSheet(self._context, line, partial(self._deciding.accept_fixed, line))
+        return FixSheet(self._context, line, None)
 
     def _open(self, line: Line) -> Reply:
+        """Opens the viewer on the record's rule, its opinion's quote and what it cites."""
         from proposals_tui.tui.dialogs.viewer import CITES_NOTHING, Viewer
 
         advisor = self._opened.project.advice
-        rule = advisor.rules.holding(line)
-        opinion = advisor.opinion(self._opened.snapshot, line)
-        quote = opinion.quote if opinion else None
-        if not (rule or quote or advisor.known_cites(line) or advisor.needs_look_up(line, search=True)):
+        rule = advisor.delivery.rules.holding(line)
+        opinion = advisor.opinions.on(self._opened.snapshot, line)
+        quote = opinion and opinion.quote
+        if not (rule or quote or advisor.repository.known(line) or advisor.needs_look_up(line, search=True)):
             return Message(CITES_NOTHING)
         viewer = Viewer(self._context, line, rule and rule.path, quote)
         if self._opened.snapshot.is_pending(line):
@@ -162,8 +230,13 @@ class Judging:
         return viewer
 
     def preview(self, line: Line | None) -> Reply:
+        """Opens what an agent would be told, starting from this record's files or its first cue."""
         from proposals_tui.model.advice.cited.citations import cited_paths
         from proposals_tui.tui.dialogs.preview import Preview
 
-        cites = self._opened.project.advice.known_cites(line) if line else None
-        return Preview(self._context, line, line.paths or cited_paths(line, cites or ()) if line else [])
+        if not line:
+            return Preview(self._context, None, [])
+        cites = self._opened.project.advice.repository.known(line) or ()
+        if line.triggers:
+            return Preview(self._context, line, line.paths)
+        return Preview(self._context, line, cited_paths(line, cites))

@@ -13,13 +13,14 @@ from proposals_tui.model.codes import State
 from proposals_tui.model.files.table import FILE_NAMES, Role
 from proposals_tui.model.records.clock import how_often, relative
 from proposals_tui.model.records.line import Line
-from proposals_tui.model.records.status import Status
+from proposals_tui.model.records.status import Status, does_not_expire, expiry_row
 from proposals_tui.model.result import Result
 from proposals_tui.tui.dialogs.dialog import Handler, Reply
 from proposals_tui.tui.input.commands import Command, Place
 from proposals_tui.tui.pages.editing import Editing
 from proposals_tui.tui.pages.judging import Judging
 from proposals_tui.tui.pages.page import Page
+from proposals_tui.tui.pages.store_notices import store_notices
 from proposals_tui.tui.pages.upkeep import LearningRequests
 from proposals_tui.tui.state.context import Context
 from proposals_tui.tui.state.listing import ALL, Listing, Row
@@ -34,8 +35,7 @@ Standing = Status | State  # its status while it is in the store, and then State
 
 ATTENTION, _ARCHIVE = "Attention", "Archive"
 _TABS = {one: (ALL, *(wanted.title() for wanted in Status if one.counts_as(wanted))) for one in Status}
-# Which agents get it, best first.
-_REACH = {"rule": "as rule", "files": "by file", "general": "most", "by-task": "rarely", "never": "nobody"}
+_REACH = {"rule": "as rule", "files": "by file", "general": "general", "by-task": "by cue", "never": "nobody"}
 _ROOM_FOR_REACH, _ROOM_FOR_DATES = 56, 72
 
 
@@ -53,11 +53,11 @@ class LearningsPage(Page[Standing]):
         self.listing.orders |= {
             "age": lambda line: line.age_order,
             "expiry": lambda line: line.expires or math.inf,
-            "reach": lambda line: list(_REACH).index(self._reach(line).status),
+            "reach": lambda line: self._reach(line).rank,
         }
 
     def _reach(self, line: Line) -> "Reach":
-        return self.project.advice.reach(self.opened.snapshot, line)
+        return self.project.advice.delivery.reach_at_a_glance(self.opened.snapshot, line)
 
     def follow(self, *, ours: bool) -> None:
         if (
@@ -87,23 +87,43 @@ class LearningsPage(Page[Standing]):
             return Text(f"{tab} …")
         return super().tab_label(tab, short=short)
 
+    def notices(self, width: int) -> Iterator[Text]:
+        return store_notices(self.context, width, partial(self._judging.tying_offer, self.listing))
+
     def glyphs(self, row: Row[Standing]) -> tuple[Glyph, Glyph]:
         return signs.of_state(row.item), self._judging.flag(row.line, self._warned.get(row.line, ())) or BLANK
 
     def row_text(self, row: Row[Standing], width: int) -> Text:
+        aside = Text()
+        if width >= _ROOM_FOR_REACH:
+            aside += self._reach_column(row.line)
+        if width >= _ROOM_FOR_DATES:
+            aside += self._date_columns(row.line)
+        return super().row_text(row, width - aside.cell_len) + aside
+
+    def _reach_column(self, line: Line) -> Text:
         from proposals_tui.tui.widgets.advice import reach_sign
 
-        line, now, aside = row.line, time.time(), Text()
-        if width >= _ROOM_FOR_REACH:
-            reach, is_unread = self._reach(line), self.project.advice.is_unread
-            status = "never" if is_unread and not reach.rule else "by-task" if reach.is_rare else reach.status
-            aside.append(f" {_REACH[status]:<7}", "muted" if is_unread else reach_sign(reach).glyph[1])
-        if width >= _ROOM_FOR_DATES:
-            age = relative(line.created, now).replace("ago", "old") if line.created else ""
-            left = relative(line.expires, now) if line.expires else ""
-            left = f"{left.removeprefix('in ')} left" if left.startswith("in ") else "expired" * bool(left)
-            aside.append(f"{age[:10]:>11}{left[:10]:>11}", "muted")
-        return super().row_text(row, width - aside.cell_len) + aside
+        reach = self._reach(line)
+        word, style = _REACH[reach.status], reach_sign(reach).glyph[1]
+        if not (reach.readers or reach.rule):
+            word, style = _REACH["never"], "muted"
+        elif reach.is_rare:
+            word = "rarely"
+        return Text.assemble((f" {word:<7}", style))
+
+    def _date_columns(self, line: Line) -> Text:
+        now = time.time()
+        age = left = ""
+        if line.created:
+            age = relative(line.created, now).replace("ago", "old")
+        if line.has_expired(now):
+            left = "expired"
+        elif line.expires and not does_not_expire(
+            line.expires, now, self.project.advice.delivery.readers.lifetime_days
+        ):
+            left = f"{relative(line.expires, now).removeprefix('in ')} left"
+        return Text.assemble((f"{age[:10]:>11}{left[:10]:>11}", "muted"))
 
     def hints(self) -> Iterator[Command]:
         row = self.listing.current
@@ -119,11 +139,12 @@ class LearningsPage(Page[Standing]):
         line, now = row.line, time.time()
         self._judging.describe(prose, line, self.opened.advice.get(line), self._upkeep.warnings(line))
         prose.gap()
-        count, last = self.project.advice.delivered(line)
-        delivered = (
-            [("delivered", how_often(count, last, now))] if count or self.project.advice.connected else []
-        )
-        prose.table([*delivered, lesson.expiry(line.expires, now)])
+        delivery = self.project.advice.delivery
+        count, last = delivery.count(line)
+        facts = [expiry_row(line.expires, now, delivery.readers.lifetime_days)]
+        if count or any(reader.counts_deliveries for reader in delivery.readers.found):
+            facts.insert(0, ("delivered", how_often(count, last, now)))
+        prose.table(facts)
         others = lesson.other_keys(line.record, ["id", "expires_at"] if line.expires else ["id"])
         self._judging.raw_fields(prose, [("id", line.id), *others], 0)
         standing = Text(row.item, signs.of_state(row.item)[1] or "good")
@@ -154,7 +175,7 @@ class LearningsPage(Page[Standing]):
             Command.RETIRE: ("Retire", "Retired {}.", project.store.retire),
             Command.RESTORE: ("Restore", "Restored {}.", project.store.restore),
         }
-        on_stored = {Command.FIX: self._judging.fix, Command.COMPARE: self._judging.compare}
+        on_stored = {Command.COMPARE: self._judging.compare}
         return {
             **super().handlers(),
             **self._judging.handlers(self),
@@ -163,6 +184,7 @@ class LearningsPage(Page[Standing]):
                 command: self._on_stored(act)
                 for command, act in (on_stored | Editing(self.context).ways()).items()
             },
+            Command.FIX: partial(self._judging.fix_or_tie, self.listing, self._on_stored(self._judging.fix)),
             Command.KEEP: self.on_chosen(self._keep),
         }
 

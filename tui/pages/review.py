@@ -2,6 +2,7 @@
 
 import time
 from collections.abc import Callable, Iterator
+from functools import partial
 from typing import TYPE_CHECKING
 
 from rich.text import Text
@@ -14,14 +15,17 @@ from proposals_tui.model.records.clock import parse_time, relative
 from proposals_tui.model.records.fields import as_text
 from proposals_tui.model.records.filters import natural_key
 from proposals_tui.model.records.line import Line
+from proposals_tui.model.records.notes import IMPORTED_WAVE
+from proposals_tui.model.records.status import expiry_row
 from proposals_tui.model.records.text import counted, listed
-from proposals_tui.store.user.agents import installed_agents
 from proposals_tui.tui.dialogs.dialog import Handler, Reply
 from proposals_tui.tui.input.commands import Command, Place
 from proposals_tui.tui.pages.deciding import ProposalRequests
 from proposals_tui.tui.pages.editing import Editing
+from proposals_tui.tui.pages.first_steps import describe_empty_queue
 from proposals_tui.tui.pages.judging import Judging
 from proposals_tui.tui.pages.page import Page
+from proposals_tui.tui.pages.store_notices import store_notices
 from proposals_tui.tui.state.context import Context
 from proposals_tui.tui.state.listing import ALL, Row
 from proposals_tui.tui.state.replies import Message
@@ -56,7 +60,6 @@ class ReviewPage(Page[State]):
         deciding = ProposalRequests(self.context)
         on_one = {
             Command.REDACT: deciding.redact,
-            Command.FIX: self._judging.fix,
             Command.COMPARE: self._judging.compare,
         }
         on_marked = {
@@ -71,6 +74,7 @@ class ReviewPage(Page[State]):
             },
             **{command: self._on_marked(act) for command, act in on_marked.items()},
             **self._judging.handlers(self),
+            Command.FIX: partial(self._judging.fix_or_tie, self.listing, self._on_one(self._judging.fix)),
             Command.ACCEPT_SHOWN: deciding.accept_shown,
             Command.DISCARD_SHOWN: deciding.discard_shown,
             Command.DISCARD_BELOW: deciding.discard_below,
@@ -125,6 +129,8 @@ class ReviewPage(Page[State]):
             what, how = f"↺ {counted(count, 'stranded proposal')}", f" · {key(Command.RECOVER)} to recover"
             offers = (Text(what + middle + how, "accent") for middle in (doubt, ""))
             yield clickable(first_that_fits(width, *offers), Command.RECOVER)
+        if not opened.snapshot.pending:  # a wave under review needs the room, and the key that asks
+            yield from store_notices(self.context, width, partial(self._judging.tying_offer, self.listing))
 
     def _is_from_earlier_run(self, line: Line) -> bool:
         started = self.opened.run.started_at
@@ -155,7 +161,11 @@ class ReviewPage(Page[State]):
         if row and row.open:
             advice = self._advice(row)
             yield from (Command.ACCEPT, Command.DISCARD)
+            if row.line.wave == IMPORTED_WAVE:
+                yield Command.PREVIEW
             yield from self._judging.hints(row.line, advice, advice.warnings if advice else ())
+        elif row and row.item is State.ACCEPTED:
+            yield Command.PREVIEW
         yield Command.UNDO if self.review.rows else Command.SET_UP
         if len(self.review.tabs) > 2:
             yield from (Command.PREVIOUS_TAB, Command.NEXT_TAB)
@@ -166,7 +176,10 @@ class ReviewPage(Page[State]):
         if not row.open:
             self._describe_decided(row, prose)
         self._judging.describe(prose, line, advice, advice.warnings if advice else ())
-        learning = host_forms.as_learning(line, self.opened.run.session, now)
+        lifetime_days = None
+        if advice:  # the first frame is drawn before the readers are known
+            lifetime_days = self.project.advice.delivery.readers.lifetime_days
+        learning = host_forms.as_learning(line, self.opened.run.session, now, lifetime_days)
         source = [line.wave, as_text(line.record.get("proposed_by_agent")), self.opened.run.session]
         # A date or a privacy key is text like any other unless it is the usual one.
         usual = [name for name in ("created_at", "expires_at") if parse_time(learning[name])]
@@ -174,7 +187,7 @@ class ReviewPage(Page[State]):
         unusual = lesson.other_keys(learning, ["id", *_HOST_KEYS, *usual])
         rows = [
             *unusual,
-            lesson.expiry(parse_time(learning["expires_at"]), now),
+            expiry_row(parse_time(learning["expires_at"]), now, lifetime_days),
             ("from", " · ".join(filter(None, source))),
             ("id", line.id),
             ("schema_version", as_text(line.record["schema_version"])),
@@ -185,7 +198,9 @@ class ReviewPage(Page[State]):
 
     def _describe_decided(self, row: Row[State], prose: Prose) -> None:
         pending, key = self.review.pending_by_wave.total(), self.context.key
-        if not pending:
+        if not pending and row.item is State.ACCEPTED:
+            onward = f"The queue is clear. {key(Command.PREVIEW)} shows what brings this lesson."
+        elif not pending:
             onward = "The queue is clear; new proposals will appear here."
         elif self.review.open_shown:
             onward = f"{key(Command.DOWN)} and {key(Command.UP)} move on."
@@ -206,22 +221,8 @@ class ReviewPage(Page[State]):
             prose.add(f"The queue has {counted(len(problems), 'problem')}, and no usable proposal.", "bad")
             prose.add(f"{problems[0].message[:1].upper()}{problems[0].message[1:]}.")
             prose.add(f"Press {key(Command.PROBLEMS)} to see and repair it.")
-        elif self.project.exists():
-            prose.add("Nothing to review.", "title")
-            prose.add("Leave this open: proposals appear as agents queue them.")
-            if agents := listed(map(str.title, self.project.connected())):
-                prose.add(f"Connected: {agents}. {key(Command.SET_UP)} connects another, or imports notes.")
-            else:
-                prose.add(f"{key(Command.SET_UP)} connects an agent, or imports notes.")
         else:
-            prose.add("No project here: found no .orchestrator folder.", "title")
-            names = " or ".join(map(str.title, installed_agents())) or "your agent"
-            prose.add(f"Press {key(Command.SET_UP)} to connect {names} here, or to import notes.", "accent")
-            prose.add(
-                f"Press {key(Command.PROJECTS)} for a recent project or the demo, "
-                "or start again with --root DIR."
-            )
-            prose.section("Recent projects", map(str, self.context.remembered.recent_projects))
+            describe_empty_queue(self.context, prose)
         prose.section("Looked in", [str(root / FILE_NAMES[Role.QUEUE])])
 
 

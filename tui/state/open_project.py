@@ -2,7 +2,7 @@
 
 import time
 from collections import Counter
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
 from proposals_tui.model.codes import SkipCode, State
@@ -10,6 +10,7 @@ from proposals_tui.model.files.problems import unusable
 from proposals_tui.model.files.snapshot import Snapshot
 from proposals_tui.model.files.table import Role
 from proposals_tui.model.records.line import Line
+from proposals_tui.model.records.status import short_lived
 from proposals_tui.model.records.text import counted, listed
 from proposals_tui.model.result import Result, Skipped
 from proposals_tui.store import Project, StoreError
@@ -27,6 +28,14 @@ class Health(NamedTuple):
     unsure: int = 0  # of the stranded, those that may have been decided
     in_worktrees: int = 0  # pending where a session keeps its own queue
     notes: int = 0  # in Claude's memory, and not yet imported
+
+
+class Gaps(NamedTuple):
+    """What keeps accepted lessons from connected agents."""
+
+    unreached: Sequence[Line] = ()  # they have no trigger, and find no room at the start
+    short_lived: int = 0  # learnings that have expired or will, though nothing renews them here
+    outdated: Sequence[str] = ()  # the agents whose hooks lack newer events
 
 
 class News(NamedTuple):
@@ -56,6 +65,7 @@ class OpenProject:
         self._arrivals: list[Line] = []
         self.main_checkout = project.worktrees.main
         self.health = Health(len(unusable(self.snapshot, [Role.QUEUE])))  # the rest is examined later
+        self.gaps = Gaps()
         self.review = Review()
         self.advice = AdviceFeed(project, self.snapshot)
         self.attention = Attention()
@@ -159,7 +169,18 @@ class OpenProject:
             0 if self.main_checkout else len(notes),
         )
 
+    def find_gaps(self) -> Gaps:
+        """Returns what keeps the stored learnings from agents, going by what the advice last saw."""
+        delivery = self.project.advice.delivery
+        stored = self.snapshot.learnings.records
+        return Gaps(
+            delivery.unreached(self.snapshot),
+            len(short_lived(stored, time.time(), delivery.readers.lifetime_days)),
+            delivery.outdated,
+        )
+
     def summary(self) -> str:
+        """Returns the line that is printed on quitting: what was decided, and how many are pending."""
         counts = Counter(own.change.action.decides for own in self.project.changes.own_changes())
         states = (State.ACCEPTED, State.MERGED, State.DISCARDED)
         decided = [f"{counts[state]} {state}" for state in states if counts[state]]

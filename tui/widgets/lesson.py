@@ -4,9 +4,7 @@ from collections.abc import Iterable
 
 from rich.text import Text
 
-from proposals_tui.model.records.agent_line import cut_position
-from proposals_tui.model.records.clock import day, relative
-from proposals_tui.model.records.fields import as_text, confidence_of, key_for
+from proposals_tui.model.records.fields import as_text, confidence_of, key_for, strings_of
 from proposals_tui.model.records.jsonline import Record
 from proposals_tui.model.records.line import Line
 from proposals_tui.tui.widgets import signs
@@ -16,55 +14,66 @@ _LONGEST_WORD = 60  # beyond this, it is a script without spaces
 
 
 def title(line: Line, *more: Text) -> Text:
-    confidence = "no confidence" if confidence_of(line.record) is None else line.shown_confidence
+    """Returns the title of the detail: the record's type and confidence, and then `more`."""
+    confidence = line.shown_confidence
+    if confidence_of(line.record) is None:
+        confidence = "no confidence"
     return joined([safe(line.type or "no type", "type"), Text(confidence), *more])
 
 
 def lines_needed(line: Line, width: int) -> int:
-    """Roughly, with room for its reach, a warning, the closest record and a line of code."""
+    """Returns about how tall the detail is, with its reach, a warning and the closest record."""
     return 6 + sum(1 + len(text) // max(1, width - 6) for text in (line.subject, line.insight, line.evidence))
 
 
-def point(prose: Prose, line: Line, *, with_cut: bool = True) -> None:
-    """The subject and the insight, with a mark where an agent's line ends."""
+def subject(prose: Prose, line: Line) -> None:
     prose.add(line.subject or "(no subject)", "title")
     prose.gap()
-    insight = line.insight or (line.headline if not line.subject and line.headline != line.id else "")
-    cut = cut_position(line.record) if with_cut else None
+
+
+def insight(prose: Prose, line: Line, cut: int | None = None) -> None:
+    """Writes the insight, with a mark before the word in which it is `cut`."""
+    words = line.insight
+    if not (words or line.subject) and line.headline != line.id:
+        words = line.headline
     if cut is not None:
-        in_word = cut - insight.rfind(" ", 0, cut + 1) - 1
-        cut -= in_word if in_word < _LONGEST_WORD else 0
-        prose.add(Text.assemble(safe(insight[:cut]), signs.CUT.glyph, " ", safe(insight[cut:])))
-        prose.footer = Text.assemble(signs.CUT.glyph, (" agents stop reading here", "muted"))
-    elif insight:
-        prose.add(insight)
+        into_word = cut - words.rfind(" ", 0, cut + 1) - 1
+        if into_word < _LONGEST_WORD:
+            cut -= into_word
+        prose.add(Text.assemble(safe(words[:cut]), signs.CUT.glyph, " ", safe(words[cut:])))
+    elif words:
+        prose.add(words)
     prose.gap()
+
+
+def labelled(prose: Prose, label: str, words: str) -> None:
+    """Writes a paragraph that begins with its label, unless it has no words."""
+    if words:
+        prose.add(Text.assemble((f"{label}  ", "key"), safe(words)))
 
 
 def evidence(prose: Prose, line: Line) -> None:
-    if line.evidence:
-        prose.add(Text.assemble(("Evidence  ", "key"), safe(line.evidence)))
+    labelled(prose, "Evidence", line.evidence)
 
 
-def files(prose: Prose, line: Line) -> None:
-    if line.paths:
-        prose.add(Text.assemble(("Paths  ", "key"), safe(", ".join(line.paths))))
+def triggers(prose: Prose, line: Line) -> None:
+    labelled(prose, "Paths", ", ".join(line.triggers.places))
+    labelled(prose, "Cues", ", ".join(line.cues))
 
 
 def text(prose: Prose, line: Line) -> None:
-    point(prose, line, with_cut=False)
+    """Writes all of the record's own text, without advice."""
+    subject(prose, line)
+    insight(prose, line)
     evidence(prose, line)
-    files(prose, line)
-
-
-def expiry(instant: float | None, now: float) -> tuple[str, str]:
-    return "expires", "never" if instant is None else f"{day(instant)} ({relative(instant, now)})"
+    triggers(prose, line)
 
 
 def other_keys(record: Record, shown: Iterable[str] = ()) -> list[tuple[str, str]]:
-    """Every key that the detail has not shown yet, so that nothing is stored unseen."""
+    """Returns every key that the detail has not shown yet, so that nothing is stored unseen."""
     texts = (key_for(record, field) for field in ("type", "subject", "insight", "evidence", "file_paths"))
     done = {*texts, *shown}
+    done.update(name for name in ("file_globs", "cues") if record.get(name) == strings_of(record, name))
     if confidence_of(record) is not None:
         done.add("confidence")
     return [(key, as_text(value) or "null") for key, value in record.items() if key not in done]

@@ -26,12 +26,13 @@ UNSAFE = Sign(("!", "bad"), "Secret, personal, hidden or steering text")
 DOUBTED = Sign(("✦", "bad"), "Your agent doubts it")
 SOUND = Sign(("✧", "good"), "Your agent found nothing wrong")
 CONFLICT = Sign(("≠", "bad"), "May reverse another lesson")
+DISPUTE = Sign(("⇄", "warn"), "An agent disputes a learning")
 DUPLICATE = Sign(("=", "bad"), "Duplicate")
 SIMILAR = Sign(("≈", "warn"), "Memory may hold it already")
 DISCARDED_BEFORE = Sign(("↺", "warn"), "Discarded before")
 OTHER_WARNING = Sign(("△", "warn"), "Another warning")
 HAS_PLACE = Sign(("◉", "good"), "Agents get it")
-BY_TASK = Sign(("◌", "warn"), "Agents rarely get it, or miss its advice")
+BY_TASK = Sign(("◌", "warn"), "Agents rarely get it")
 NEVER = Sign(("⊘", "bad"), "No agent gets it")
 RULE = Sign(("§", "accent"), "A rule file stands in for it")
 CUT = Sign(("┊", "cut"), "Agents stop reading here")
@@ -54,6 +55,8 @@ _OF_WARNINGS = {
     WarningCode.STEERING: UNSAFE,
     WarningCode.PERSONAL: UNSAFE,
     WarningCode.OPINION: DOUBTED,
+    WarningCode.REPLACES: DISPUTE,
+    WarningCode.DISPUTED: DISPUTE,
     WarningCode.CONFLICT: CONFLICT,
     WarningCode.DUPLICATE: DUPLICATE,
     WarningCode.RULE_DIFFERS: RULE,
@@ -67,8 +70,12 @@ _OF_WARNINGS = {
 
 
 def of_state(state: State | Status) -> Glyph:
-    return _OF_STATES[state].glyph if state in _OF_STATES else BLANK
+    """Returns the sign of a record's state, or a blank for one that is pending or active."""
+    if state not in _OF_STATES:
+        return BLANK
+    return _OF_STATES[state].glyph
 
 
 def of_warning(code: WarningCode) -> Glyph:
+    """Returns the sign that stands for this warning."""
     return _OF_WARNINGS.get(code, OTHER_WARNING).glyph

@@ -1,10 +1,10 @@
-"""Which agents get a learning, as far as that can be known without their tasks."""
+"""A learning's reach, and the reach that the host gives it, as far as that is known without the tasks."""
 
 from collections.abc import Sequence
 from enum import StrEnum
 from typing import NamedTuple
 
-from proposals_tui.model.advice.delivery.rules import differs
+from proposals_tui.model.advice.delivery.rules import Rules, differs
 from proposals_tui.model.advice.delivery.selection import (
     FILES_PLACES,
     GENERAL_PLACES,
@@ -23,11 +23,13 @@ from proposals_tui.model.records.text import listed
 
 
 class ReachStatus(StrEnum):
+    """Best first."""
+
     RULE = "rule"
-    NEVER = "never"
     FILES = "files"
     GENERAL = "general"
     BY_TASK = "by-task"
+    NEVER = "never"
 
 
 class Reach(NamedTuple):
@@ -36,63 +38,79 @@ class Reach(NamedTuple):
     displaces: list[Line]
     rule: str | None = None
     is_rare: bool = False  # whatever its status, few agents will get it
+    in_short: str = ""  # the message in a few words, to stand beside those of other readers
+    readers: tuple[tuple[str, "Reach"], ...] = ()  # each reader's name and its own answer
+
+    @property
+    def is_lost(self) -> bool:
+        """Tells whether agents get it rarely or never."""
+        return self.is_rare or self.status is ReachStatus.NEVER
+
+    @property
+    def rank(self) -> tuple[bool, int]:
+        """Returns a key that sorts the widest reach first."""
+        return self.is_lost, list(ReachStatus).index(self.status)
 
     def to_json(self) -> Record:
-        displaced = [line.id for line in self.displaces]
+        readers = [{"name": name} | own._own_json() for name, own in self.readers]
+        return self._own_json() | {"readers": readers}
+
+    def _own_json(self) -> Record:
         return {
             "status": self.status.value,
             "message": self.message,
-            "displaces": displaced,
+            "displaces": [line.id for line in self.displaces],
             "rule": self.rule,
         }
 
 
-def despite_missing(reach: Reach, paths: Sequence[str], missing: Sequence[str]) -> Reach:
-    """No agent works on a file that does not exist."""
-    if reach.status is not ReachStatus.FILES or not set(paths) <= set(missing):
-        return reach
-    return reach._replace(
-        message="Agents will rarely get it: the project has none of its files.", is_rare=True
-    )
+NOT_STORED = Reach(ReachStatus.NEVER, "No agent gets it: it is not in the store.", [])
+
+
+def by_rule(rules: Rules, learning: Line, now: float) -> Reach | None:
+    """Returns the reach of a learning for which a rule file stands in, or None if none does."""
+    rule = rules.holding(learning)
+    if rule is None:
+        return None
+    is_outdated = rule.has_expired(now) or differs(rule, learning)
+    if is_outdated and not rules.replacing(learning):
+        return None
+    if rule.has_expired(now):
+        why = f"its rule {rule.path} expired on {day(rule.expires)}, and still stands in for it"
+        return Reach(ReachStatus.NEVER, f"No agent gets it from session-orchestrator: {why}.", [], rule.path)
+    if differs(rule, learning):
+        message = f"Agents get other text instead, from the rule {rule.path}."
+    else:
+        message = f"Agents get it whole, as the rule {rule.path}."
+    return Reach(ReachStatus.RULE, message, [], rule.path)
 
 
 class Pool(Selection):
     """The host's selection, and what follows from it for each learning."""
 
     def reach(self, learning: Line) -> Reach:
-        if by_rule := self.by_rule(learning):
-            return by_rule
+        """Returns the reach of a stored learning."""
+        if ruled := by_rule(self.rules, learning, self.now):
+            return ruled
         position = self.position(learning)
         if position is None:
-            return _never("it is not in the store")
+            return NOT_STORED
         rival = self.rivals.get(self.learnings[position])
         if rival is None:
             return _never(self._why_left_out(learning))
         return self._placed(rival, Swap(rival, [], set()))
 
     def reach_if_stored(self, learning: Line, without: Line | None = None) -> Reach:
-        """For a proposal in the form of a learning, or for a new version of the stored learning `without`."""
-        if by_rule := self.by_rule(learning):
-            return by_rule
+        """Returns the reach that a learning would have at the end of the store, or in place of `without`."""
+        if ruled := by_rule(self.rules, learning, self.now):
+            return ruled
         swap = self.swap(learning, without)
         if swap.stored is None:
             return _never(self._why_left_out(learning))
-        position = self.position(without) if without else None
-        return self._placed(swap.stored, swap, None if position is None else self.learnings[position])
-
-    def by_rule(self, learning: Line) -> Reach | None:
-        rule, is_replaced = self.rules.holding(learning), self.rules.replacing(learning)
-        if rule is None or (not is_replaced and (rule.has_expired(self.now) or differs(rule, learning))):
-            return None
-        if rule.has_expired(self.now):
-            why = f"its rule {rule.path} expired on {day(rule.expires)}, and still stands in for it"
-            return Reach(
-                ReachStatus.NEVER, f"No agent gets it from session-orchestrator: {why}.", [], rule.path
-            )
-        start = (
-            "Agents get other text instead, from" if differs(rule, learning) else "Agents get it whole, as"
-        )
-        return Reach(ReachStatus.RULE, f"{start} the rule {rule.path}.", [], rule.path)
+        replaced = None
+        if without and (position := self.position(without)) is not None:
+            replaced = self.learnings[position]
+        return self._placed(swap.stored, swap, replaced)
 
     def _why_left_out(self, learning: Line) -> str:
         confidence = host_confidence(learning)
@@ -111,13 +129,14 @@ class Pool(Selection):
         return "it has no type, subject or insight"
 
     def _placed(self, rival: Rival, swap: Swap, replaced: Line | None = None) -> Reach:
+        """Returns the reach of a learning in the pool, by the place that it holds after the swap."""
         # A swap removes at most two, so three extra show who holds a place and whether any is left over.
         before = self.general[: GENERAL_PLACES + 3]
         general = _swapped(before, swap, [entering.general for entering in swap.entering])
         is_general = holds(rival, general[:GENERAL_PLACES])
-        displaced = (
-            _pushed_out(before[:GENERAL_PLACES], general[:GENERAL_PLACES], replaced) if is_general else []
-        )
+        displaced = []
+        if is_general:
+            displaced = _pushed_out(before[:GENERAL_PLACES], general[:GENERAL_PLACES], replaced)
         if rival.paths:
             before = self.for_files(rival.paths)
             after = _swapped(before, swap, self.for_files(rival.paths, swap.entering))
@@ -136,6 +155,7 @@ class Pool(Selection):
 
 
 def holds(rival: Rival, places: Sequence[Scored]) -> bool:
+    """Tells whether the rival has one of these places."""
     return any(scored.rival is rival for scored in places)
 
 

@@ -15,7 +15,7 @@ class Loss(NamedTuple):
 
 
 def reach_losses(before: Pool, after: Pool) -> list[Loss]:
-    """The learnings that stay in the store and reach fewer agents. Both pools must be for the same moment."""
+    """Returns the learnings that stay in the store and reach fewer agents. Both pools are for one moment."""
     losses = []
     for old, line in _at_risk(before, after):
         if message := _what_is_lost(before, after, old, line):
@@ -24,7 +24,7 @@ def reach_losses(before: Pool, after: Pool) -> list[Loss]:
 
 
 def _at_risk(before: Pool, after: Pool) -> Iterator[tuple[Rival, Line]]:
-    """Each rival that changed, left the pool or may be passed, with its line after the change."""
+    """Yields each rival that changed, left the pool or may be passed, with its line after the change."""
     known, staying = ({line.raw: line for line in pool.rivals} for pool in (before, after))
     newcomers = [rival for line, rival in after.rivals.items() if line.raw not in known]
     contested = {scored.rival for scored in before.general[:GENERAL_PLACES]}
@@ -39,18 +39,19 @@ def _at_risk(before: Pool, after: Pool) -> Iterator[tuple[Rival, Line]]:
 
 
 def _may_pass(new: Rival, old: Rival) -> bool:
-    """For an agent whose files are the old one's paths."""
+    """Tells whether the new one would come first for an agent whose files are the old one's paths."""
     return new.scored(old.paths.score(new.paths)).minus_score <= old.scored(1.0).minus_score
 
 
 def _successor(line: Line, before: Pool, after: Pool) -> Line | None:
-    """The same line, or else a new one with its id. Another that had the same id all along is neither."""
+    """Returns the same line in the later pool, or else a line with its id that the earlier pool lacks."""
     if (position := after.position(line)) is not None:
         return after.learnings[position]
     return next((new for new in after.learnings if new.id == line.id and before.position(new) is None), None)
 
 
 def _what_is_lost(before: Pool, after: Pool, old: Rival, line: Line) -> str | None:
+    """Returns a sentence on the agents that got `old` and do not get `line`, if there are any."""
     new = after.rivals.get(line)
     if new is None:
         reach, rule = after.reach(line), after.rules.replacing(line)
@@ -69,8 +70,9 @@ def _what_is_lost(before: Pool, after: Pool, old: Rival, line: Line) -> str | No
 
 
 def _holds_for_own_paths(pool: Pool, rival: Rival) -> bool:
-    """Its own paths give it the best path score there is, so only one of at least its quality can pass it."""
+    """Tells whether the host gives it to an agent whose files are exactly its paths."""
     if not rival.paths:
         return False
+    # Its own paths give it the best path score there is, so only one of at least its quality can pass it.
     stronger = [other for other in pool.near(rival.paths) if other.general[0] <= rival.general[0]]
     return len(stronger) <= FILES_PLACES or holds(rival, pool.for_files(rival.paths, stronger)[:FILES_PLACES])

@@ -63,7 +63,7 @@ def test_from_no_project_to_a_delivered_lesson(plain, screen, memory, judge):
     terminal = screen(env=with_claude(judge))
     terminal.see("Press S to connect Claude", "1 new note").press("S").see("4 Import Claude").press("4")
     terminal.see("Imported", "Nobody reads these yet. S connects").lose("1 new note")
-    terminal.press("S").see("1 Connect Claude").press("1").see("trust the folder", "src/pay.py get it, whole")
+    terminal.press("S").see("1 Connect Claude").press("1").see("trust the folder", "Claude gets it on opening src/pay.py.")
     assert "┊" not in terminal.text
     terminal.press("a2").see("delivered  not yet")
     event = {"hook_event_name": "PostToolUse", "session_id": "s", "cwd": str(plain.root)}
@@ -81,4 +81,4 @@ def test_an_empty_queue_says_who_is_connected_and_a_lone_proposal_how_to_clear_i
 def test_beside_the_host_the_cut_still_applies(repo, screen):
     repo.run("connect", "codex")
     repo.queue.write(proposal("a", insight="Word after word. " * 20))
-    screen().see("Every agent gets it, whole", "┊")
+    screen().see("Codex: whole, at the start. The host: cut short", "┊")

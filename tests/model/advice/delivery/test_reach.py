@@ -113,6 +113,7 @@ def test_a_proposal_names_what_it_would_push_out():
         "message": "Most agents get it, in place of “rival3”.",
         "displaces": ["rival3"],
         "rule": None,
+        "readers": [],
     }
     reach = pool(*crowd(9, ["a.py"])).reach_if_stored(lesson("new", 1, ["a.py"]))
     assert (reach.status, reach.to_json()["displaces"]) == (

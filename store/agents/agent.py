@@ -12,6 +12,7 @@ if TYPE_CHECKING:
     from collections.abc import Iterable, Iterator
     from typing import Any
 
+    from proposals_tui.store.agents.headless import HeadlessRun
     from proposals_tui.store.agents.prompt_history import TypedPrompt
 
 # The kinds of event.
@@ -67,7 +68,7 @@ class Agent:
     # Its headless run, which answers one prompt.
     gives_opinions = False
     attaches_named_files = False  # whether `@name` in a prompt sends that file along
-    prints_json = False  # whether it wraps its answer in an object of its own
+    headless_environment: tuple[tuple[str, str], ...] = ()  # variables to set, unless the user has
 
     # What the person typed to it.
     keeps_prompts = False
@@ -149,12 +150,19 @@ class Agent:
         """Returns the names of the files that it loads as it starts in `root`. They need not exist."""
         raise NotImplementedError
 
-    def headless_command(self, schema: str, scratch: str) -> list[str]:
-        """Returns the command that answers the prompt on stdin, in the JSON `schema`, and can only read.
+    def headless_command(self, run: HeadlessRun) -> list[str]:
+        """Returns the command that answers the prompt on its stdin, and that can only read.
 
-        It may write files that the command needs into the folder `scratch`.
+        Raises ValueError with the reason if no such command can be made.
         """
         raise NotImplementedError
+
+    def read_answer(self, printed: str) -> tuple[str, str]:
+        """Returns the answer in what the headless command printed, and any error that it reports there."""
+        return printed, ""
+
+    def clean_up(self, run: HeadlessRun) -> None:
+        """Deletes what the headless command has left behind."""
 
     def typed_prompts(self, folders: Iterable[object]) -> list[TypedPrompt]:
         """Returns what the person has typed to it in these folders or within them, oldest first.

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import json
 import os
 
 from proposals_tui.store.agents.agent import PROMPT, START, TOOL, Agent, Event, text_at
@@ -11,6 +12,7 @@ if TYPE_CHECKING:
     from collections.abc import Iterator
     from typing import Any
 
+    from proposals_tui.store.agents.headless import HeadlessRun
     from proposals_tui.store.agents.prompt_history import TypedPrompt
 
 _ALLOWED = "propose recall"
@@ -46,7 +48,8 @@ class Claude(Agent):
 
     gives_opinions = True
     attaches_named_files = True
-    prints_json = True
+    # With its own ten retries, a bad key takes three minutes to fail.
+    headless_environment = (("CLAUDE_CODE_MAX_RETRIES", "4"),)
 
     keeps_prompts = True
 
@@ -77,9 +80,32 @@ class Claude(Agent):
             return list(_OWN_INSTRUCTIONS)
         return [*_OWN_INSTRUCTIONS, "AGENTS.md"]
 
-    def headless_command(self, schema: str, scratch: str) -> list[str]:
-        reading = "--safe-mode --tools Read,Grep,Glob --strict-mcp-config --no-session-persistence"
-        return ["claude", "-p", *reading.split(), "--output-format", "json", "--json-schema", schema]
+    def headless_command(self, run: HeadlessRun) -> list[str]:
+        return [
+            *("claude", "-p"),
+            "--safe-mode",  # without the user's hooks and plugins
+            *("--tools", "Read,Grep,Glob"),
+            "--strict-mcp-config",
+            "--no-session-persistence",
+            *("--output-format", "json"),
+            *("--json-schema", run.schema),
+        ]
+
+    def read_answer(self, printed: str) -> tuple[str, str]:
+        try:
+            reply = json.loads(printed)
+        except (ValueError, RecursionError):
+            return printed, ""
+        if isinstance(reply, list) and reply:  # with `verbose` in its settings, it prints every message
+            reply = reply[-1]
+        if not isinstance(reply, dict):
+            return printed, ""
+        if reply.get("is_error"):
+            errors = reply.get("errors") or [reply.get("subtype") or "it reported an error"]
+            return "", text_at(reply, "result") or str(errors[-1])
+        if reply.get("structured_output"):
+            return json.dumps(reply["structured_output"]), ""
+        return text_at(reply, "result") or printed, ""
 
     def prompt_history(self) -> Iterator[TypedPrompt]:
         from proposals_tui.store.agents.prompt_history import TypedPrompt, rows_of, seconds_in

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import json
 import os
 
 from proposals_tui.store.agents.agent import PROMPT, START, TOOL, Agent, text_at
@@ -10,7 +11,24 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Iterator
 
+    from proposals_tui.store.agents.headless import HeadlessRun
     from proposals_tui.store.agents.prompt_history import TypedPrompt
+
+# `-c` passes over a name that another version of Codex does not know, where `--disable` would fail.
+_READING_SETTINGS = (
+    'approval_policy="never"',  # or the user's automatic reviewer could let a command out of the sandbox
+    # Each of these acts outside the sandbox.
+    "notify=[]",
+    "features.hooks=false",
+    "features.plugins=false",
+    "features.apps=false",
+    "features.browser_use=false",
+    "features.computer_use=false",
+    "features.image_generation=false",
+    "features.memories=false",
+    "features.skill_mcp_dependency_install=false",
+    "features.unbounded_connection_retries=false",  # or it waits for ever when it is offline
+)
 
 
 class Codex(Agent):
@@ -43,13 +61,25 @@ class Codex(Agent):
             return ["AGENTS.override.md"]
         return ["AGENTS.md"]
 
-    def headless_command(self, schema: str, scratch: str) -> list[str]:
-        with open(f"{scratch}/schema.json", "w", encoding="utf-8") as file:
-            file.write(schema)
-        reading = (
-            "--sandbox read-only --ephemeral --ignore-rules --skip-git-repo-check -c features.hooks=false"
-        )
-        return ["codex", "exec", *reading.split(), "--output-schema", file.name, "-"]
+    def headless_command(self, run: HeadlessRun) -> list[str]:
+        schema = run.scratch / "schema.json"
+        schema.write_text(run.schema, "utf-8")
+        settings = [word for setting in _READING_SETTINGS for word in ("-c", setting)]
+        # MCP servers run outside the sandbox too, and can only be turned off by name.
+        servers = _mcp_servers(run, settings)
+        if servers:
+            tables = [f"{json.dumps(name, ensure_ascii=False)}={{enabled=false}}" for name in servers]
+            settings += ["-c", f"mcp_servers={{{','.join(tables)}}}"]
+        return [
+            *("codex", "exec"),
+            *("--sandbox", "read-only"),
+            "--ephemeral",
+            "--ignore-rules",  # a rule that allows a command lets it out of the sandbox
+            "--skip-git-repo-check",
+            *settings,
+            *("--output-schema", str(schema)),
+            "-",
+        ]
 
     def prompt_history(self) -> Iterator[TypedPrompt]:
         from proposals_tui.store.agents.prompt_history import TypedPrompt, rows_of, seconds_in
@@ -65,6 +95,24 @@ class Codex(Agent):
 
 def _home() -> str:
     return os.environ.get("CODEX_HOME") or os.path.expanduser("~/.codex")
+
+
+def _mcp_servers(run: HeadlessRun, settings: list[str]) -> list[str]:
+    """Returns the names of the MCP servers that Codex would start. It is asked if a config mentions any."""
+    from pathlib import Path
+
+    from proposals_tui.store.disk.paths import read_small
+
+    folders = [Path(_home()), Path("/etc/codex")]
+    folders += [folder / ".codex" for folder in (run.root, *run.root.parents)]
+    configs = [file for folder in folders for file in folder.glob("*.toml")]
+    if not any("mcp_servers" in read_small(config) for config in configs):
+        return []
+    listed = run.output_of(["codex", "mcp", "list", "--json", *settings])
+    try:
+        return [server["name"] for server in json.loads(listed)]
+    except (ValueError, TypeError, KeyError):
+        raise ValueError("`codex mcp list --json` does not name the MCP servers to turn off") from None
 
 
 def _folders_of(sessions: set[str]) -> dict[str, str]:

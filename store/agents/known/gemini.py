@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import json
 import os
 
 from proposals_tui.store.agents.agent import (
@@ -22,8 +23,11 @@ if TYPE_CHECKING:
     from collections.abc import Iterator
     from typing import Any
 
+    from proposals_tui.store.agents.headless import HeadlessRun
     from proposals_tui.store.agents.prompt_history import TypedPrompt
 
+# In GitHub's CI, Gemini hides most variables from hooks, but never one whose name begins like this.
+_IS_ASKED = "GEMINI_CLI_PROPOSALS_TUI_ASKING"
 _SUBAGENT_TOOL = "invoke_agent"
 _MOST_BYTES_OF_A_FILE = 64 * 1024
 _ROOM_BEHIND_A_COMMAND = 20_000  # of a long output Gemini keeps the end
@@ -67,13 +71,13 @@ class Gemini(Agent):
 
     gives_opinions = True
     attaches_named_files = True
-    prints_json = True
+    headless_environment = ((_IS_ASKED, "1"),)
 
     keeps_prompts = True
 
     def read_event(self, payload: dict[str, Any]) -> Event | None:
         event = super().read_event(payload)
-        if event is None:
+        if event is None or os.environ.get(_IS_ASKED):
             return None
         tool = payload.get("tool_name")
         if event.kind == COMPACTION and payload.get("trigger") != "manual":
@@ -114,11 +118,45 @@ class Gemini(Agent):
                 return [name for name in names if isinstance(name, str)]
         return ["GEMINI.md"]
 
-    def headless_command(self, schema: str, scratch: str) -> list[str]:
-        with open(f"{scratch}/policy.toml", "w", encoding="utf-8") as file:
-            file.write(_READING_POLICY)
-        reading = "--approval-mode default --allowed-mcp-server-names none -e none --admin-policy"
-        return ["gemini", *reading.split(), file.name, "--output-format", "json", "-p", "Answer now."]
+    def headless_command(self, run: HeadlessRun) -> list[str]:
+        policy = run.scratch / "policy.toml"
+        policy.write_text(_READING_POLICY, "utf-8")
+        return [
+            "gemini",
+            *("--approval-mode", "default"),
+            *("--allowed-mcp-server-names", "none"),
+            *("--extensions", "none"),
+            *("--admin-policy", str(policy)),
+            *("--policy", str(policy)),  # the other is ignored where the system has policies of its own
+            *("--session-id", run.session),
+            *("--output-format", "json"),
+            *("-p", "Answer now."),
+        ]
+
+    def read_answer(self, printed: str) -> tuple[str, str]:
+        from proposals_tui.model.records.jsonline import object_in
+
+        reply = object_in(printed)
+        if reply.get("error"):
+            return "", json.dumps({"error": reply["error"]})
+        return text_at(reply, "response") or printed, ""
+
+    def clean_up(self, run: HeadlessRun) -> None:
+        """Deletes the session that Gemini has saved, which the user's next `--resume` would take."""
+        import shutil
+        from contextlib import suppress
+        from pathlib import Path
+
+        from proposals_tui.store.agents.prompt_history import rows_of
+
+        projects = Path(_home(), "tmp")
+        with suppress(OSError):
+            for chat in projects.glob(f"*/chats/session-*-{run.session[:8]}.jsonl"):
+                if next(rows_of(chat), {}).get("sessionId") == run.session:
+                    chat.unlink()
+            for pattern in (f"*/{run.session}", f"*/*/{run.session}", f"*/*/session-{run.session}"):
+                for folder in list(projects.glob(pattern)):
+                    shutil.rmtree(folder, ignore_errors=True)
 
     def prompt_history(self) -> Iterator[TypedPrompt]:
         projects = read_config(f"{_home()}/projects.json").get("projects")

@@ -1,8 +1,10 @@
 """Undo, which works on every page."""
 
+from collections.abc import Sequence
 from typing import Any
 
 from proposals_tui.model.files.action import Action
+from proposals_tui.model.files.edits import Recorded
 from proposals_tui.model.result import Result
 from proposals_tui.store import StoreError
 from proposals_tui.tui.pages.page import Page
@@ -30,7 +32,7 @@ def undo_request(context: Context, page: Page[Any]) -> Request | Message:
 
     request = Request(
         "Undo",
-        f"Undid {targets[0].change.action.noun} of {{}}.",
+        _what_was_undone(targets),
         project.changes.undoing(targets),
         targets,
         "record",
@@ -40,3 +42,11 @@ def undo_request(context: Context, page: Page[Any]) -> Request | Message:
     if project.changes.is_own(targets[0]):
         return request
     return request._replace(ask=True, why="This was done outside this window:")
+
+
+def _what_was_undone(targets: Sequence[Recorded]) -> str:
+    """Returns the message for a batch, with {} for its count. It names the action if there is only one."""
+    actions = {target.change.action for target in targets}
+    if len(actions) > 1:
+        return "Undid the changes to {}."
+    return f"Undid {targets[0].change.action.noun} of {{}}."

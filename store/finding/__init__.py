@@ -1,1 +1,1 @@
-"""Having the user's own agent find lessons in notes, or in what the person has typed to an agent."""
+"""Has the user's own agent find lessons in notes, or in what the person has typed to an agent."""

@@ -1,4 +1,4 @@
-"""One call to the agent: what it is sent, and which of the lessons in its answer can be used."""
+"""Builds the prompt of one call to the agent, and picks the usable lessons from its answer."""
 
 import time
 from collections.abc import Callable, Sequence
@@ -29,6 +29,8 @@ _MOST_QUOTES_READ = 20
 
 
 class Drafted(Form):
+    """Holds one lesson as the agent wrote it."""
+
     type: str = Field(json_schema_extra={"enum": list(PROPOSABLE_TYPES)})
     subject: str
     confidence: float
@@ -43,14 +45,14 @@ class Answer(Form):
 
 
 class Found(NamedTuple):
-    """A lesson as it would be queued, with one quote from each piece that says it."""
+    """Holds a lesson as it would be queued, with one quote from each piece that says it."""
 
     line: Line
     quotes: list[Quote]
 
 
 class Call(Question):
-    """After a retry, it holds what was usable in either answer."""
+    """Asks about some pieces of a source. After a retry, it keeps the answer that gave more lessons."""
 
     form = Answer
 
@@ -59,7 +61,7 @@ class Call(Question):
     ) -> None:
         """`known` returns the prompt's sections on what the agent is not to repeat."""
         self.pieces = pieces
-        self.found: dict[str, Found] = {}  # by subject and insight
+        self.found: dict[str, Found] = {}  # by id
         self.unquoted = 0  # lessons in the last answer without a real quote
         self.faults: list[str] = []  # of the other lessons in the last answer that can't be used
         self._source = source
@@ -75,7 +77,9 @@ class Call(Question):
 
     def take(self, entries: list[Any]) -> list[str]:
         earlier = self.found
-        self.found, self.unquoted, self.faults = {}, 0, []
+        self.found = {}
+        self.unquoted = 0
+        self.faults = []
         quotable = Quotable(self.pieces)
         for number, entry in enumerate(entries[:_MOST_ENTRIES_READ], 1):
             try:
@@ -101,7 +105,7 @@ class Call(Question):
         if self._source.is_private and any(map(self._own_words.are_copied_in, texts)):
             raise ValueError("it repeats ten words in a row from a prompt")
         record = {
-            "id": str(uuid5(NAMESPACE_OID, canonical(insight).encode(errors="replace").decode())),
+            "id": _id_of(insight),
             "created_at": stamp(time.time()),
             "wave_id": IMPORTED_WAVE,
             "type": OLDER_NAMES.get(drafted.type, drafted.type),
@@ -128,3 +132,9 @@ class Call(Question):
     @cached_property
     def _own_words(self) -> OwnWords:
         return OwnWords(self.pieces)
+
+
+def _id_of(insight: str) -> str:
+    """Returns an id that depends only on the wording, so that a lesson is known when it is found again."""
+    encodable = canonical(insight).encode(errors="replace").decode()
+    return str(uuid5(NAMESPACE_OID, encodable))

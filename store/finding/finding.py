@@ -1,4 +1,4 @@
-"""A whole run: asking about each part of a source, and queueing what was found as one undo."""
+"""Asks the agent about each part of a source, and queues what it finds as one undo."""
 
 import time
 from collections.abc import Iterator
@@ -22,7 +22,7 @@ from proposals_tui.store.opinions.question import ask_each
 
 
 class Finding:
-    """Changes nothing until `queue` is called, and holds no lock while the agent works."""
+    """Carries out one run. It changes nothing until `queue`, and holds no lock while the agent works."""
 
     def __init__(self, files: Workspace, source: Source) -> None:
         self._files = files
@@ -72,7 +72,8 @@ class Finding:
         for found in _most_said_first(new)[:MOST_LESSONS]:
             self._found[found.line.id] = found
         self._beyond_the_limit += len(new[MOST_LESSONS:])
-        self._has_a_full_call |= len(new) >= MOST_LESSONS
+        if len(new) >= MOST_LESSONS:
+            self._has_a_full_call = True
 
     def queue(self) -> Result:
         """Queues all that was found, and returns that with what was dropped and what went wrong."""

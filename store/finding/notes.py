@@ -1,4 +1,4 @@
-"""Notes as a source of lessons, for `import --distil`."""
+"""Reads notes as a source of lessons, for `import --distil`."""
 
 from collections.abc import Mapping, Sequence, Set
 from pathlib import Path

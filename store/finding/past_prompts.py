@@ -1,7 +1,8 @@
-"""What the person has typed to an agent as a source of lessons, for `import --sessions`."""
+"""Reads what the person has typed to an agent as a source of lessons, for `import --sessions`."""
 
 from collections.abc import Mapping, Sequence, Set
 from hashlib import sha256
+from pathlib import Path
 
 from proposals_tui.model.files.table import SHARED
 from proposals_tui.model.records.clock import day
@@ -79,9 +80,9 @@ class PastPrompts(Source):
             self._sent.add(read, [line.id for line in lessons])
 
 
-def _checkouts(files: Workspace) -> list[object]:
+def _checkouts(files: Workspace) -> list[Path]:
     """Returns the project's folder in the main checkout and in each worktree."""
-    folders: list[object] = [files.root, *files.worktrees.linked()]
+    folders = [files.root, *files.worktrees.linked()]
     if files.worktrees.main:
         folders.append(files.worktrees.main)
     return folders

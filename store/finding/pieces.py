@@ -1,4 +1,4 @@
-"""The texts that an agent is to read, and how they are shared out among calls."""
+"""Shares out among calls the texts that an agent is to read."""
 
 from collections.abc import Iterable, Iterator
 from typing import NamedTuple
@@ -10,7 +10,7 @@ _BYTES_AROUND_A_PIECE = 40  # its JSON keys, and its date or source
 
 
 class Piece(NamedTuple):
-    """One note or one prompt, or a part of a long one."""
+    """Holds one note or one prompt, or a part of a long one."""
 
     key: str  # the same for all parts of one note or prompt
     text: str

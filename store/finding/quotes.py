@@ -1,4 +1,4 @@
-"""Checking an agent's quotes against what it was sent, and its lessons against copying."""
+"""Checks that an agent's quotes are real, and that its lessons don't copy the person's words."""
 
 import re
 from collections.abc import Iterator, Sequence
@@ -21,7 +21,7 @@ _CLOSING_MARKS = re.compile(r'[^\w\s]{0,8}[)\]}>`*"”]')
 
 
 class Quote(NamedTuple):
-    """A place in a piece that an agent has quoted."""
+    """Marks the place in a piece that an agent has quoted."""
 
     piece: Piece
     start: int

@@ -1,4 +1,4 @@
-"""Which past prompts an agent has already read, so that each is sent only once."""
+"""Remembers which past prompts an agent has already read, so that each is sent only once."""
 
 from collections.abc import Iterable
 from typing import Any

@@ -1,4 +1,4 @@
-"""The interface of what lessons are found in. Its two cases are in notes.py and past_prompts.py."""
+"""Defines what a source of lessons offers. The two sources are in notes.py and past_prompts.py."""
 
 from abc import ABC, abstractmethod
 from collections.abc import Mapping, Sequence, Set
@@ -19,7 +19,7 @@ ALSO_SENT = (
 
 
 class Source(ABC):
-    """Texts for an agent to read. Making one reads files, but sends nothing."""
+    """Holds texts for an agent to read. Making one reads files, but sends nothing."""
 
     noun: ClassVar[str]  # for one piece
     task_file: ClassVar[str]  # beside this module. It tells the agent what to look for

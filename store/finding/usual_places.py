@@ -1,4 +1,4 @@
-"""Where a repository plainly keeps notes, so that the screen can offer them by name."""
+"""Looks for notes where repositories usually keep them, so that the screen can offer them by name."""
 
 import os
 from pathlib import Path

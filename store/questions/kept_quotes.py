@@ -1,4 +1,4 @@
-"""The person's own words behind each lesson that was found in past prompts. They stay in the private folder."""
+"""Keeps the person's own words behind each lesson from past prompts, in the private folder."""
 
 from collections.abc import Container, Mapping
 from pathlib import Path

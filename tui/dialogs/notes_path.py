@@ -1,4 +1,4 @@
-"""Asking for the path of a file or folder of notes."""
+"""Asks for the path of a file or folder of notes."""
 
 import os
 from collections.abc import Callable, Iterable, Mapping

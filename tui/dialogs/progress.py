@@ -1,4 +1,4 @@
-"""How far a long piece of work has come."""
+"""Shows how far a long piece of work has come."""
 
 from collections.abc import Iterable, Mapping
 

@@ -1,4 +1,4 @@
-"""Starting a search for lessons. It first says how much goes to whom, and waits for a yes."""
+"""Starts a search for lessons. It first says how much goes to whom, and waits for a yes."""
 
 from collections.abc import Sequence
 from pathlib import Path

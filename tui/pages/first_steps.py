@@ -1,4 +1,4 @@
-"""What Review says while it has no proposal. In a project without lessons, that is how to get the first."""
+"""Fills Review while it has no proposal. In a project without lessons, it says how to get the first."""
 
 from rich.text import Text
 

@@ -1,4 +1,4 @@
-"""The menu that connects an agent, and finds the first lessons. Its likeliest next step comes first."""
+"""Builds the menu that connects an agent and finds lessons. The likeliest next step comes first."""
 
 from collections.abc import Callable, Sequence
 from functools import partial

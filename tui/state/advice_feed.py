@@ -1,4 +1,4 @@
-"""Advice on the rows in view, worked out in small steps between keys."""
+"""Works out the advice on the rows in view, in small steps between keys."""
 
 from collections.abc import Iterator
 from typing import TYPE_CHECKING
@@ -14,11 +14,13 @@ if TYPE_CHECKING:  # the first frame is drawn without them
 
 _MOST_WANTED = 150
 _CONTEXT_LINES = 3
+_UNKNOWN = (None, None)  # no advice, from no generation
 
 
 class AdviceFeed:
     def __init__(self, project: Project, snapshot: Snapshot) -> None:
-        self._project, self._snapshot = project, snapshot
+        self._project = project
+        self._snapshot = snapshot
         self._generation = 0
         self._known: dict[Line, tuple[Advice, int]] = {}  # each with the generation that it is for
         self._wanted: dict[Line, None] = {}
@@ -27,20 +29,24 @@ class AdviceFeed:
 
     def follow(self, snapshot: Snapshot) -> None:
         """Marks all advice as out of date, after a change to the shared files or to what they cite."""
-        self._snapshot, self._mends = snapshot, {}
+        self._snapshot = snapshot
+        self._mends = {}
         self._generation += 1
 
     def get(self, line: Line) -> "Advice | None":
         """Returns the advice that is known, even if it is out of date. Fresh advice is worked out later."""
-        known = self._known.get(line)
-        if not known or known[1] != self._generation:
-            self._wanted.pop(line, None)
-            self._wanted[line] = None
-            if len(self._wanted) > _MOST_WANTED:
-                del self._wanted[next(iter(self._wanted))]
-        if not known:
-            return None
-        return known[0]
+        advice, generation = self._known.get(line, _UNKNOWN)
+        if generation != self._generation:
+            self._want(line)
+        return advice
+
+    def _want(self, line: Line) -> None:
+        """Makes the record the next to get advice, and forgets the oldest wish if there are too many."""
+        self._wanted.pop(line, None)
+        self._wanted[line] = None
+        if len(self._wanted) > _MOST_WANTED:
+            oldest = next(iter(self._wanted))
+            del self._wanted[oldest]
 
     def complete(self, line: Line) -> "Advice | None":
         """Returns the advice if it is up to date, and otherwise None."""
@@ -81,6 +87,7 @@ class AdviceFeed:
             yield False
         while self._wanted:
             line, _ = self._wanted.popitem()
-            before, advice = self._known.get(line), advisor.advise(snapshot, line)
+            earlier_advice, _ = self._known.get(line, _UNKNOWN)
+            advice = advisor.advise(snapshot, line)
             self._known[line] = advice, self._generation
-            yield not before or before[0] != advice
+            yield advice != earlier_advice

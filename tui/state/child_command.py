@@ -1,4 +1,4 @@
-"""One of our own commands, run as a child of the screen, so that keys never wait for an agent."""
+"""Runs one of our own commands as a child of the screen, so that keys never wait for an agent."""
 
 import subprocess
 import sys

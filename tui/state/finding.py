@@ -1,4 +1,4 @@
-"""A search for lessons that is under way. The `import` command does the work, so keys never wait for it."""
+"""Follows a search for lessons. The `import` command does the work, so keys never wait for it."""
 
 from collections.abc import Callable, Sequence
 
@@ -41,7 +41,8 @@ class FindingProcess(ChildCommand):
             sentences.append(f"{self._name} found no new lesson.")
         sentences += [skip["message"] for skip in result["skipped"]]
         sentences += [line for line in said.splitlines() if line.startswith(("Dropped ", "Can't keep "))]
-        return Message(" ".join(sentences), "warn" if self.has_failed else "accent")
+        tone = "warn" if self.has_failed else "accent"
+        return Message(" ".join(sentences), tone)
 
     def _announcement(self, ids: list[str]) -> str:
         """Returns how many lessons were found, and what to do with them or else where they are."""

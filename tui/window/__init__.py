@@ -1,1 +1,1 @@
-"""The main screen, and the bars around whichever page is open."""
+"""Holds the main screen, and the bars around whichever page is open."""

@@ -1,4 +1,4 @@
-"""The lines around the list and the detail: header, tab strip, message and footer."""
+"""Draws the lines around the list and the detail: the header, the tabs, the message and the footer."""
 
 import time
 from collections import Counter
@@ -131,7 +131,8 @@ def gauge(listing: Listing[Any], *, words: bool) -> Text:
             text.append("┃", cut_style)
         if tenths[tenth]:
             bar = BARS[1 + round(6 * tenths[tenth] / tallest)]
-            text.append(bar, "accent" if tenth >= cut else "frame")
+            style = "accent" if tenth >= cut else "frame"
+            text.append(bar, style)
         else:
             text.append(BARS[0], "frame")
     return text.append(" ")
@@ -224,5 +225,5 @@ def footer(page: Page[Any], width: int) -> list[Text]:
         label = clickable(Text(f" {_footer_word(page.place, word)}", "muted"), commands[-1])
         hints.append(Text.assemble(joined(keys, " "), label))
     while len(hints) > 2 and sum(hint.cell_len + 2 for hint in hints) > width + 1:
-        del hints[-3]
+        del hints[-3]  # the last one before help and quit
     return [Text.assemble(" ", joined(hints, "  "))]

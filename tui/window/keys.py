@@ -1,4 +1,4 @@
-"""Handing keys, pastes and clicks to whatever is in front, and ignoring text that was meant for elsewhere."""
+"""Hands keys, pastes and clicks to whatever is in front, and ignores text that was meant for elsewhere."""
 
 import asyncio
 import os
@@ -33,6 +33,8 @@ _SWITCH_LAYOUT = "To use the keys, switch to a Latin keyboard layout."
 
 
 class KeyTaker:
+    """Carries out the queued events one at a time, on the dialog or the page that is in front."""
+
     def __init__(
         self,
         context: Context,
@@ -40,7 +42,9 @@ class KeyTaker:
         respond: Callable[[Reply], Awaitable[None]],
     ) -> None:
         self.queue = KeyQueue()
-        self._context, self._front, self._respond = context, front, respond
+        self._context = context
+        self._front = front
+        self._respond = respond
         self._text_until = 0.0
 
     @property
@@ -174,7 +178,8 @@ class DialogSlot:
     """Holds the dialog in front of the main screen, if any. There is never more than one."""
 
     def __init__(self, app: App[None], keys: KeyQueue) -> None:
-        self._app, self._keys = app, keys
+        self._app = app
+        self._keys = keys
         self.current: Dialog | None = None
 
     async def show(self, dialog: Dialog | None) -> None:

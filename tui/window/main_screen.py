@@ -1,4 +1,4 @@
-"""The main screen: one set of widgets that shows whichever page is open."""
+"""Shows whichever page is open, in one set of widgets that all pages share."""
 
 from collections.abc import Mapping
 from functools import partial
@@ -31,10 +31,12 @@ from proposals_tui.tui.window.undoing import undo_request
 
 _WIDE = 110  # from this many columns, the list stands beside the detail
 _LEAST_LIST_ROWS, _MOST_LIST_ROWS = 3, 14
-_ROWS_OF_A_RUN = 40
+_ROWS_OF_A_RUN = 40  # a queue up to this length is usually read record by record
 _USUAL_HEIGHT = 24
+_FRAME_ROWS = 2
 _AROUND_THE_PANES = 8  # the bars and the frames
 _MOVES_WHILE_SEARCHING = {"down": 1, "up": -1}
+_HINTS_WHILE_SEARCHING = [("Enter", "keep"), ("Esc", "clear"), ("↑↓", "move")]
 
 
 class MainScreen(Screen[None]):
@@ -43,7 +45,8 @@ class MainScreen(Screen[None]):
 
     def __init__(self, context: Context, app_handlers: Mapping[Command, Handler]) -> None:
         super().__init__()
-        self.context, self._app_handlers = context, app_handlers
+        self.context = context
+        self._app_handlers = app_handlers
         self.start_over()
         more = f"{context.key(Command.SCROLL_DOWN)} scrolls"
         self._list = Pane(lambda width: self.page.list_sheet(width), id="list", frame="frame.active")
@@ -53,9 +56,7 @@ class MainScreen(Screen[None]):
             frame="frame",
             more=more,
         )
-        self._top = Bar(
-            lambda w: bars.header(context, self.page.place, w) + bars.strip(self.page, w), id="top"
-        )
+        self._top = Bar(self._top_lines, id="top")
         self._bottom = Bar(self._bottom_lines, id="bottom")
         self._search: Input | None = None
         self._detail_of: object = None
@@ -78,13 +79,13 @@ class MainScreen(Screen[None]):
         yield Container(self._list, self._detail, id="panes")
         yield self._bottom
 
+    def _top_lines(self, width: int) -> list[Text]:
+        return bars.header(self.context, self.page.place, width) + bars.strip(self.page, width)
+
     def _bottom_lines(self, width: int) -> list[Text]:
         if self._search:
-            return [
-                Text.assemble(
-                    " ", hint_lines([("Enter", "keep"), ("Esc", "clear"), ("↑↓", "move")], width)[0]
-                )
-            ]
+            hints = hint_lines(_HINTS_WHILE_SEARCHING, width)
+            return [Text.assemble(" ", hints[0])]
         return bars.message(self.context, width) + bars.footer(self.page, width)
 
     def redraw(self) -> None:
@@ -94,7 +95,7 @@ class MainScreen(Screen[None]):
         showing = self.page, current and current.key
         if showing != self._detail_of:
             self._detail_of = showing
-            self._detail.top = 0
+            self._detail.top = 0  # another record is read from its beginning
         canvases: tuple[Canvas, ...] = self._top, self._list, self._detail, self._bottom
         for canvas in canvases:
             canvas.redraw()
@@ -108,7 +109,7 @@ class MainScreen(Screen[None]):
             rows = self._stacked_rows(width, height)
         if rows != self._list_rows:
             self._list_rows = rows
-            self._list.styles.height = rows and rows + 2
+            self._list.styles.height = None if rows is None else rows + _FRAME_ROWS
 
     def _stacked_rows(self, width: int, height: int) -> int:
         """Returns the list's height above the detail: what its tab needs, up to a share of the window."""
@@ -138,17 +139,21 @@ class MainScreen(Screen[None]):
     async def press(self, key: str) -> Reply:
         if self._search:
             await self._press_in_search(self._search, key)
-        elif key == "escape":
-            if self.context.is_zoomed:
-                self._zoom()
-            elif not self.page.clear():
-                self.show(Place.REVIEW)
+            return None
+        if key == "escape":
+            self._step_back()
             return Message()
-        elif binding := self.context.keymap.find(self.page.place, key):
+        binding = self.context.keymap.find(self.page.place, key)
+        if binding:
             return self.perform(binding.id)
-        else:
-            return self._say_where_it_works(key)
-        return None
+        return self._say_where_it_works(key)
+
+    def _step_back(self) -> None:
+        """Leaves the zoom, or else clears the page's marks and filters, or else returns to Review."""
+        if self.context.is_zoomed:
+            self._zoom()
+        elif not self.page.clear():
+            self.show(Place.REVIEW)
 
     def _say_where_it_works(self, key: str) -> Message | None:
         places = [place.title() for place in PAGES if self.context.keymap.find(place, key)]
@@ -228,8 +233,9 @@ class MainScreen(Screen[None]):
 
     async def settle(self) -> None:
         """Mounts or removes the search field, before the next key is taken."""
-        for stale in [field for field in self.query_children(Input) if field is not self._search]:
-            await stale.remove()
+        for field in list(self.query_children(Input)):
+            if field is not self._search:
+                await field.remove()
         if self._search and not self._search.is_mounted:
             await self.mount(self._search, before=self._bottom)
             self._search.cursor_position = len(self._search.value)

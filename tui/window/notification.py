@@ -1,4 +1,4 @@
-"""A desktop notification, through the terminal where it can show one."""
+"""Sends a desktop notification, through the terminal if that can show one."""
 
 from collections.abc import Mapping
 from contextlib import suppress

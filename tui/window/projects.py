@@ -1,4 +1,4 @@
-"""The projects that have been open in this window, and the choice of another."""
+"""Keeps the projects that have been open in this window, and offers the choice of another."""
 
 from collections.abc import Callable
 from contextlib import ExitStack
@@ -25,7 +25,8 @@ class Projects:
     def open(self, project: Project, filters: Filter, *, demo: bool = False) -> OpenProject:
         """Returns the open project. The filters apply only when it is opened for the first time."""
         if project.root not in self.opened:
-            opened = self.opened[project.root] = OpenProject(project, demo=demo)
+            opened = OpenProject(project, demo=demo)
+            self.opened[project.root] = opened
             review = opened.review
             review.type = filters.type
             review.order = self._settings.order

@@ -1,4 +1,4 @@
-"""Undo, which works on every page."""
+"""Undoes the latest change, whichever page is open."""
 
 from collections.abc import Sequence
 from typing import Any

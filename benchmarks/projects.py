@@ -97,6 +97,8 @@ def _files(proposals, learnings):
             words = _LONGER_WORD.findall(fields["insight"])
             others = [" ".join(words[at : at + 2]) for at in range(1, min(len(words), 7), 2)]
             fields["cues"] = [cue_mark(number), *others]
+        else:
+            fields.pop("file_paths", None)  # a learning for any task
         if number % 20 == 1:
             fields["file_globs"] = [f"src/part{number % 19}/*{number % 7}.ts"]
         return fields

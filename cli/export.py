@@ -27,6 +27,8 @@ def export_command(general: bool, file: Path | None, check: bool, force: bool) -
     """
     if file is None and (check or force):
         raise click.UsageError("--check and --force need a file. Add --to FILE, such as --to AGENTS.md.")
+    if file in (Path("-"), Path()):
+        raise click.UsageError("--to needs a file's name, such as AGENTS.md. To print, leave --to out.")
     project = options.open_project()
     exporting = project.exporting()
     export = exporting.export(general=general)

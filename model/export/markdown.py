@@ -20,11 +20,11 @@ _ANY_TASK, _PLACE, _TOPIC = range(3)
 
 
 class Export:
-    """What the store gives at present."""
+    """Holds the lessons that the store gives at present, and their Markdown."""
 
     def __init__(self, lessons: list[Lesson], left_out: list[str], *, is_general: bool) -> None:
         self.lessons = lessons
-        self.left_out = left_out  # sentences about the live learnings that no agent may get
+        self.left_out = left_out  # sentences about the learnings that no agent may get
         self.is_general = is_general
         self.markdown = markdown_of(lessons)
 

@@ -27,6 +27,8 @@ _MOST_NAMED = 10
 
 
 class Exporting:
+    """Makes a project's export, writes it to a file, and says which agents will get it."""
+
     def __init__(self, files: Workspace) -> None:
         self._files = files
         self._root = files.root
@@ -38,10 +40,14 @@ class Exporting:
 
         now = time.time()
         stored = self._files.begin(dry_run=True).learnings.records
-        lines = {as_lesson(line): line for line in stored if not line.has_expired(now)}
+        lines = {as_lesson(line): line for line in stored}
         lessons = []
         left_out = []
+        expired = 0
         for lesson in chosen_for_export(lines, general=general):
+            if lesson.has_expired(now):
+                expired += 1
+                continue
             why = why_unfit(lines[lesson])
             if why:
                 left_out.append(f"Left out {lesson.short_id}: {why}.")  # by id, since its text may be secret
@@ -49,6 +55,8 @@ class Exporting:
                 lessons.append(lesson)
         if len(left_out) > _MOST_NAMED:
             left_out[_MOST_NAMED:] = [f"Left out {len(left_out) - _MOST_NAMED:,} more."]
+        if expired:
+            left_out.append(f"Left out {counted(expired, 'expired learning')}.")
         return Export(lessons, left_out, is_general=general)
 
     def write(self, file: Path, export: Export, *, force: bool = False) -> Result:
@@ -181,7 +189,7 @@ class Exporting:
         return (self._root / _STORE).exists()
 
     def _refuse_without_store(self, block: Block | None) -> None:
-        """Where a team commits only the export, a clone has no store, and must not empty the block."""
+        """Raises StoreError in a clone that has the export and no store, where the block would be emptied."""
         has_lessons = block and any(map(text_in_item, block.body.splitlines()))
         if not self._has_store() and (has_lessons or not is_project(self._root)):
             raise StoreError(

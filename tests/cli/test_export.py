@@ -59,6 +59,7 @@ def test_it_prints_the_live_learnings_and_says_which_it_leaves_out(repo):
         f"- [tied] convention/about-tied: {TIED['insight']}",
     ]
     assert "Left out secret: it may hold a secret" in ran.err and "Left out hidden" in ran.err
+    assert "Left out 1 expired learning." in ran.err
     assert "1 bad line" in ran.err and TOKEN not in ran.err
     general = repo.run("export", "--general").out
     assert GENERAL["insight"] in general and TIED["insight"] not in general
@@ -193,6 +194,8 @@ def test_what_cant_be_written_is_said_and_nothing_is_lost(repo, agents_md, monke
     assert "not a regular file" in export(repo, to="pipe.md", code=1)
     assert "Can't write loop.md" in export(repo, to="loop.md", code=1)
     assert "Can't write AGENTS.md/a.md" in export(repo, to="AGENTS.md/a.md", code=1)
+    assert "To print, leave --to out" in export(repo, to="-", code=2)
+    assert "needs a file's name" in export(repo, to="", code=2)
     assert "of the store" in export(repo, to=str(repo.learnings.path), code=1)
     agents_md.chmod(0o444)
     assert "read-only" in export(repo, code=1)

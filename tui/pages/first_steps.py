@@ -4,7 +4,7 @@ from rich.text import Text
 
 from proposals_tui.model.records.text import listed
 from proposals_tui.store.agents.known import AGENT_NAMES, agent_named
-from proposals_tui.store.host.presence import has_host
+from proposals_tui.store.host.presence import is_host_present
 from proposals_tui.store.user.agents import program_named
 from proposals_tui.tui.input.commands import Command
 from proposals_tui.tui.state.context import Context
@@ -18,7 +18,7 @@ def describe_empty_queue(context: Context, prose: Prose) -> None:
     project = context.opened.project
     if not project.exists():
         _describe_no_project(context, prose)
-    elif context.opened.snapshot.learnings.records or has_host(project.root):
+    elif context.opened.snapshot.learnings.records or is_host_present(project.root):
         _describe_waiting(context, prose)
     else:
         prose.add("Nothing to review yet.", "title")

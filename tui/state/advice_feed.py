@@ -57,7 +57,7 @@ class AdviceFeed:
 
     def excerpt(self, cite: "Cite") -> list[tuple[int, str]]:
         """Returns the cited line and a few lines around it, each with its number."""
-        return self._project.advice.excerpt(cite, _CONTEXT_LINES)
+        return self._project.advice.repository.excerpt(cite, _CONTEXT_LINES)
 
     def mends(self, line: Line) -> "Mends":
         """Returns the fixes that are on offer for the record, and notes that it is the one in view."""

@@ -27,6 +27,7 @@ from proposals_tui.model.records.sentences import STOPS
 
 _LONGEST_INTRODUCTION = 600
 _LONGEST_FIELDS = 1500
+_LONGEST_RECORD = LIMITS["insight"] + LIMITS["evidence"]
 _MOSTLY = 2 / 3
 
 
@@ -105,6 +106,7 @@ class _Divider:
         sections = list(file.walk())
         self._usual_headings = _recurring(_headings_below(section) for section in sections)
         self._usual_labels = _recurring(_item_labels(section.blocks) for section in sections)
+        self._usual_bold_labels = _recurring_bold_labels(sections)
 
     def divide(self, context: list[str]) -> Division:
         self._section(self._file, context)
@@ -117,34 +119,56 @@ class _Divider:
             return
         blocks = self._kept(section.blocks)
         earlier_notes = len(self._notes)
-        is_collection = self._is_collection(section)
-        if is_collection:
+        if self._is_collection(section):
             blocks = self._without_introduction(section, blocks)
         for part in _cut_at_rules(blocks):
-            self._part(part, context, is_collection)
+            self._part(section, part, context)
         for child in section.children:
             self._section(child, context)
         if len(self._notes) == earlier_notes and not signs.says_nothing(section.heading):
             self._leave_out("headings with no note under them", section.heading)
 
-    def _part(self, blocks: list[Block], context: list[str], is_collection: bool) -> None:
-        """Adds the notes of blocks that no heading or horizontal rule divides."""
+    def _part(self, section: Section, blocks: list[Block], context: list[str]) -> None:
+        """Adds the notes of a section's blocks that no horizontal rule divides."""
+        is_collection = self._is_collection(section)
         may_hold_many = is_collection or _length(blocks) > LIMITS["insight"]
         is_titled_collection = is_collection and bool(context[-1])
         if _describes_one_thing(blocks, context[-1]):
             self._add_entry(blocks, context)
         elif _is_plain_list(blocks, self._usual_labels):
             self._add_items(blocks, context)
-        elif may_hold_many and sum(map(signs.has_bold_title, blocks)) > 1:
-            for entry in _cut_before(blocks, filter(signs.has_bold_title, blocks)):
+        elif may_hold_many and self._has_titled_entries(section, blocks):
+            for entry in _cut_before(blocks, filter(self._is_bold_title, blocks)):
                 self._add_entry(entry, context)
-        elif _has_fields(blocks, self._usual_labels):
+        elif _has_fields(blocks, self._usual_labels) or self._has_usual_fields(blocks):
             for entry in _cut_where_fields_repeat(blocks):
                 self._add_entry(entry, context)
         elif is_titled_collection or (may_hold_many and _is_mostly_a_list(blocks)):
             self._add_items(blocks, context)
         else:
             self._add_entry(blocks, context)
+
+    def _has_titled_entries(self, section: Section, blocks: list[Block]) -> bool:
+        """Returns whether the paragraphs that begin in bold start entries, and are not parts of one."""
+        titles = list(filter(self._is_bold_title, blocks))
+        if len(titles) < 2:
+            return False
+        if signs.names_many(section.heading) or _length(blocks) > _LONGEST_RECORD:
+            return True
+        # Any other heading may name one long entry, in which bold marks a label or stresses a point.
+        sentences = [title for title in titles if not signs.has_bold_lead(title)]
+        paragraphs = [block for block in blocks if block.kind is Kind.PARAGRAPH]
+        return len(sentences) >= _MOSTLY * len(paragraphs)
+
+    def _is_bold_title(self, block: Block) -> bool:
+        return signs.has_bold_title(block) and not self._is_usual_field(block)
+
+    def _has_usual_fields(self, blocks: list[Block]) -> bool:
+        return any(map(self._is_usual_field, blocks)) and not _is_mostly_a_list(blocks)
+
+    def _is_usual_field(self, block: Block) -> bool:
+        """Returns whether the block is a paragraph with a bold label that the author uses again."""
+        return _is_labelled_paragraph(block) and signs.label_of(block) in self._usual_bold_labels
 
     def _add_items(self, blocks: list[Block], context: list[str]) -> None:
         """Adds a note for each item, with the line that leads its list, and one for each run of prose."""
@@ -312,13 +336,19 @@ def _runs(blocks: list[Block]) -> list[list[Block]]:
     """Returns the blocks in runs that are by turns a list and prose. Code belongs to what it follows."""
     runs: list[list[Block]] = []
     for block in blocks:
-        if (runs and block.kind is Kind.EXHIBIT) or (
-            runs and (block.kind is Kind.ITEM) == (runs[-1][0].kind is Kind.ITEM)
-        ):
+        if runs and _continues(runs[-1], block):
             runs[-1].append(block)
         else:
             runs.append([block])
     return runs
+
+
+def _continues(run: list[Block], block: Block) -> bool:
+    if block.kind is Kind.EXHIBIT:
+        return True
+    if run[0].kind is Kind.ITEM:
+        return block.kind is Kind.ITEM
+    return block.kind is not Kind.ITEM
 
 
 def _has_fields(blocks: list[Block], usual_labels: Iterable[str]) -> bool:
@@ -362,6 +392,19 @@ def _headings_below(section: Section) -> set[str]:
 
 def _item_labels(blocks: list[Block]) -> set[str]:
     return set(map(signs.label_of, _items(blocks)))
+
+
+def _is_labelled_paragraph(block: Block) -> bool:
+    """Returns whether the block is a paragraph with a bold label and more. A label alone leads a list."""
+    is_alone = block.text.endswith((":**", "**:"))
+    return block.kind is Kind.PARAGRAPH and signs.has_bold_label(block) and not is_alone
+
+
+def _recurring_bold_labels(sections: list[Section]) -> set[str]:
+    labels = []
+    for section in sections:
+        labels += [{signs.label_of(block)} for block in section.blocks if _is_labelled_paragraph(block)]
+    return _recurring(labels)
 
 
 def _recurring(groups: Iterable[set[str]]) -> set[str]:

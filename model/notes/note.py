@@ -10,7 +10,7 @@ from proposals_tui.model.records.clock import stamp
 from proposals_tui.model.records.identity import canonical
 from proposals_tui.model.records.jsonline import Record
 from proposals_tui.model.records.limits import LIMITS
-from proposals_tui.model.records.notes import HEADING_SEPARATOR, IMPORTED_WAVE
+from proposals_tui.model.records.notes import HEADING_SEPARATOR, IMPORTED_WAVE, SUMMARY_LABEL
 from proposals_tui.model.records.text import utf16_length
 
 _CONFIDENCE = 0.7  # a note has none
@@ -84,12 +84,15 @@ def as_proposal(note: Note, origin: str, fields: str, taken_subjects: Container[
 
 
 def _subject_of(note: Note, taken: Container[str]) -> str:
-    """Returns the note's title, or else its start from the nearest heading on.
+    """Returns the note's title, or the start of its summary, or else its start from the nearest heading on.
 
     No two notes get the same, since the host's prune keeps one learning of each subject.
     """
+    plain_body = note.body.replace("**", "")
     if note.title:
         text, length = note.title, _LONGEST_SUBJECT
+    elif plain_body.startswith(SUMMARY_LABEL):  # the heading of such an entry is often only its number
+        text, length = plain_body.removeprefix(SUMMARY_LABEL), _SHORT_SUBJECT
     elif note.context:
         lead = as_lead(note.context[-1])
         text, length = f"{lead} {note.body}", max(_SHORT_SUBJECT, len(lead) + _LEAST_OF_THE_BODY)

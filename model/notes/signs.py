@@ -26,6 +26,7 @@ _LABEL = re.compile(r"[*_]{0,2}([^:：*`.]{1,30}?)[*_]{0,2} ?[:：](?!//)")
 _BOLD_LABEL = re.compile(r"\*\*[^*:：]{1,30}(?:\*\*[:：]|[:：]\*\*)")
 _MOST_WORDS_OF_A_LABEL = 3
 _BOLD_START = re.compile(r"\*\*[^*]+\*\*")
+_BOLD_LEAD = re.compile(r"\*\*[^*]+(?:\*\*(?: \([^()]*\))?[:：]|[:：]\*\*)")
 _LONGEST_LEAD = 200
 _MOST_WORDS_OF_A_BARE_LEAD = 6
 
@@ -100,6 +101,11 @@ def has_bold_title(block: Block) -> bool:
     """Returns whether the block is a paragraph that begins in bold, with other than a field's name."""
     bold = _BOLD_START.match(block.text)
     return block.kind is Kind.PARAGRAPH and bold is not None and not is_field_name(words_of(bold[0]))
+
+
+def has_bold_lead(block: Block) -> bool:
+    """Returns whether the block begins with bold words of any length, and a colon."""
+    return bool(_BOLD_LEAD.match(block.text))
 
 
 def is_lead(block: Block) -> bool:

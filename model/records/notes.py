@@ -6,6 +6,7 @@ from proposals_tui.model.records.line import Line
 
 IMPORTED_WAVE = "imported"
 HEADING_SEPARATOR = " › "
+SUMMARY_LABEL = "Summary: "
 _ORIGIN = re.compile(r"From .+?(?=, under “|\.(?: |$))")
 _FROM_CLAUDE = re.compile(r"From Claude's note (.+?\.md)\b")
 
@@ -52,6 +53,9 @@ def _from_the_subject_on(line: Line) -> str | None:
     excerpt = line.subject.rstrip("…")
     if insight.startswith(excerpt):
         return insight
+    _heading, label, rest = insight.partition(SUMMARY_LABEL + excerpt)
+    if label:
+        return excerpt + rest
     start = insight.find(HEADING_SEPARATOR + excerpt)
     if start < 0:
         return None

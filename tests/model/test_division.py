@@ -9,6 +9,8 @@ from hypothesis import strategies as st
 from proposals_tui.model.notes.division import divide
 from proposals_tui.model.notes.document import read_document
 
+LONG = "Half of what fits in an insight. " * 32
+
 
 def texts(markdown):
     return [note.text for note in divide(read_document(markdown)).notes]
@@ -60,7 +62,10 @@ def test_a_plain_list_gives_each_item_with_what_gives_it_sense(markdown, notes):
         "### Summary\nIt hung.\n### Metadata\n- Source: chat\n- Tags: time",
         "### Problem\nIt hung.\n### Three ways out\n- a\n- b\n### One that worked\nThe clock.",
         "**Fix**: the fake clock\n---",
+        f"**Kontext:** {LONG}\n\n**Fehler 1, der teuerste von allen:** {LONG}\n\n**Regel:** Uhr",
+        f"**On Monday.** {LONG}\n\nIt hung.\n\n**The clock is real.** {LONG}\n\nSo fake it.",
     ],
+    ids=lambda body: body[:30],
 )
 def test_an_entry_is_one_note(body):
     first, second = texts(f"# Lessons\n\n## Slow tests\n{body}\n\n## Other\nMore prose.")
@@ -75,6 +80,10 @@ def test_an_entry_is_one_note(body):
         ("## Eins\n- Ursache: a\n- Lösung: b\n## Zwei\n- Ursache: c\n- Lösung: d", 2),
         ("- Problem: a\n- Fix: b\n- Problem: c\n- Fix: d", 2),
         ("# Lessons\n\n**Money.** Use Decimal.\n\nFloats drift.\n\n**Time.** Use UTC.", 2),
+        ("# Lessons\n\n**Fehler:** a\n\n**Regel:** b\n\n**Fehler:** c\n\n**Regel:** d", 2),
+        (f"## Shop\n\n**Use Decimal.** {LONG}\n\n**Use UTC.** {LONG}", 2),
+        (f"## Gotchas\n\n**Money:** {LONG}\n\n**Time:** {LONG}", 2),
+        (f"## Shop\n\n**Money:** {LONG * 4}\n\n**Time:** {LONG * 4}", 2),  # one record would lose text
         ("Use Decimal.\n\n---\n\nUse UTC.", 2),
         ("---\nUse Decimal.\n\n---\nUse UTC.", 2),
         ("## Monday\n### Lesson 1\nA.\n### Lesson 2\nB.", 2),
@@ -85,6 +94,7 @@ def test_an_entry_is_one_note(body):
         ("---\npaths: [a/**]\n---\nProse.\n## Ways\n- a\n- b", 1),
         ("---\npaths: [a/**]\n---\nProse.\n## Ways\n" + "- a rule of some length\n" * 100, 101),
     ],
+    ids=lambda value: str(value)[:30],
 )
 def test_other_divisions(markdown, count):
     assert len(texts(markdown)) == count

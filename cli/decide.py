@@ -1,4 +1,4 @@
-"""accept, discard, merge and undo."""
+"""The commands accept, discard, merge and undo."""
 
 from collections.abc import Callable
 from functools import partial
@@ -8,28 +8,21 @@ import click
 
 from proposals_tui.cli import options
 from proposals_tui.cli.output import mention_place, mention_problems, mention_waves, report, report_holds
+from proposals_tui.model.records.filters import Filter
+from proposals_tui.model.records.line import Line
 from proposals_tui.model.result import Result
 from proposals_tui.store import Project
 
 
-def _decide(
-    project: Project,
-    decide: Callable[..., Result],
-    dry_run: bool,
-    **selection: Any,
-) -> Result:
-    ids, chosen = options.selected(**selection)
-    if ids:
-        result = decide(*ids, dry_run=dry_run)
-    else:
-        snapshot = project.files.begin(dry_run)
-        result = decide(*chosen.select(snapshot.pending), dry_run=dry_run)
-        if not chosen.is_set:
-            result.skipped += project.queue.undecidable()
-        elif not result.done and not result.skipped:
-            mention_waves(snapshot)
-        mention_problems(snapshot)
-    mention_place(project)
+def _decide_on_all(project: Project, decide: Callable[..., Result], chosen: Filter, dry_run: bool) -> Result:
+    """Decides on every pending proposal that passes the filter, and says what was left out."""
+    snapshot = project.files.begin(dry_run)
+    result = decide(*chosen.select(snapshot.pending), dry_run=dry_run)
+    if not chosen.is_set:
+        result.skipped += project.queue.undecidable()
+    elif not result.done and not result.skipped:
+        mention_waves(snapshot)
+    mention_problems(snapshot)
     return result
 
 
@@ -42,30 +35,47 @@ def _decide(
 def accept_command(
     supersede: str | None, force: bool, session: str | None, dry_run: bool, as_json: bool, **selection: Any
 ) -> None:
-    """Accept proposals into the learnings, oldest first."""
+    """Accept proposals into the learnings, oldest first. A correction must be named by its id."""
     project = options.open_project()
     if supersede is not None and len(selection["ids"]) != 1:
         raise click.UsageError("--supersede takes exactly one proposal, by its id.")
+    ids, chosen = options.selected(**selection)
+    how: dict[str, Any] = {"session": session, "force": force}
 
-    def accept(*ids: Any, **how: Any) -> Result:
-        if supersede is None:
-            return project.accept(*ids, **how)
-        replace = partial(project.queue.supersede, *ids, old=supersede, **how)
-        return project.with_warnings(replace, replaced=supersede)
+    def accept_in_bulk(*proposals: Line, dry_run: bool) -> Result:
+        accept = partial(project.queue.accept_in_bulk, *proposals, dry_run=dry_run, **how)
+        return project.with_warnings(accept)
 
-    report_holds(
-        _decide(project, partial(accept, session=session, force=force), dry_run, **selection), as_json
-    )
+    if supersede is not None:
+        replace = partial(project.queue.supersede, *ids, old=supersede, dry_run=dry_run, **how)
+        result = project.with_warnings(replace, replaced=supersede)
+    elif ids:
+        result = project.accept(*ids, dry_run=dry_run, **how)
+    else:
+        result = _decide_on_all(project, accept_in_bulk, chosen, dry_run)
+    mention_place(project)
+    report_holds(result, as_json)
 
 
 @click.command("discard")
 @options.selection
 @click.option("--reason", default="", metavar="TEXT", help="A note, shown if the like is proposed again.")
+@click.option("--retire", is_flag=True, help="Also retire the learning that the proposal disputes.")
 @options.changes
-def discard_command(reason: str, dry_run: bool, as_json: bool, **selection: Any) -> None:
+def discard_command(reason: str, retire: bool, dry_run: bool, as_json: bool, **selection: Any) -> None:
     """Discard proposals into the rejected log, oldest first."""
     project = options.open_project()
-    report(_decide(project, partial(project.discard, reason=reason), dry_run, **selection), as_json)
+    if retire and len(selection["ids"]) != 1:
+        raise click.UsageError("--retire takes exactly one proposal, by its id.")
+    ids, chosen = options.selected(**selection)
+    if retire:
+        result = project.queue.retire_disputed(ids[0], reason=reason, dry_run=dry_run)
+    elif ids:
+        result = project.discard(*ids, reason=reason, dry_run=dry_run)
+    else:
+        result = _decide_on_all(project, partial(project.discard, reason=reason), chosen, dry_run)
+    mention_place(project)
+    report(result, as_json)
 
 
 @click.command("merge")

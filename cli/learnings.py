@@ -1,4 +1,4 @@
-"""learnings, and its subcommands."""
+"""The command learnings, and its subcommands."""
 
 import time
 from collections.abc import Callable
@@ -35,29 +35,32 @@ def learnings_command(
     as_json: bool,
 ) -> None:
     """List the stored learnings, or change one."""
+    chosen = Filter(None, type_, min_confidence, below)
     if command := ctx.invoked_subcommand:
-        if archived or status or Filter(None, type_, min_confidence, below).is_set:
+        if archived or status or chosen.is_set:
             raise click.UsageError(
                 f"Filters only choose what to list. Leave them out, and give {command} ids."
             )
         ctx.default_map = {command: {"as_json": as_json}}
         return
-    project, now = options.open_project(), time.time()
+    project = options.open_project()
     snapshot = project.read()
+    now = time.time()
     role = Role.ARCHIVE if archived else Role.LEARNINGS
     records = snapshot.tables[role].records
-    rows = [
-        (line, Status.of(line, now)) for line in Filter(None, type_, min_confidence, below).select(records)
-    ]
-    rows = [row for row in rows if status is None or row[1].counts_as(Status(status))]
+    lines = chosen.select(records)
+    if status:
+        lines = [line for line in lines if Status.of(line, now).counts_as(Status(status))]
     if as_json:
-        print_json([line.record for line, _ in rows])
-    elif rows:
-        print_records(
-            snapshot, [(line, Outcome(role, line).state if archived else word) for line, word in rows]
-        )
+        print_json([line.record for line in lines])
+    elif not records:
+        say(f"No learnings in {project.root}.")
+    elif not lines:
+        say(f"No matching learnings in {project.root}.")
+    elif archived:
+        print_records(snapshot, [(line, Outcome(role, line).state) for line in lines])
     else:
-        say(f"No {'matching ' if records else ''}learnings in {project.root}.")
+        print_records(snapshot, [(line, Status.of(line, now)) for line in lines])
     mention_problems(snapshot)
 
 
@@ -110,17 +113,28 @@ def contradict(ids: tuple[str, ...], dry_run: bool, as_json: bool) -> None:
 
 
 @learnings_command.command()
-@_takes_ids
-@click.option("--days", type=click.IntRange(1, 3650), metavar="N", help="Default: the type's lifetime.")
-def extend(ids: tuple[str, ...], days: int | None, dry_run: bool, as_json: bool) -> None:
-    """Put off the expiry."""
-    report(options.open_project().store.extend(*ids, days=days, dry_run=dry_run), as_json)
+@click.argument("ids", nargs=-1, metavar="[ID]...")
+@click.option("--all", "everything", is_flag=True, help="Every learning that has expired or will.")
+@click.option("--days", type=click.IntRange(1, 3650), metavar="N", help="Add only this many days.")
+@options.changes
+def extend(ids: tuple[str, ...], everything: bool, days: int | None, dry_run: bool, as_json: bool) -> None:
+    """Put off the expiry: for good where only connected agents read the store, else by a lifetime."""
+    if bool(ids) == everything:
+        raise click.UsageError("Give either ids, or --all.")
+    project = options.open_project()
+    if ids:
+        report(project.store.extend(*ids, days=days, dry_run=dry_run), as_json)
+    expiring = project.store.expiring(project.files.begin(dry_run))
+    result = project.store.extend(*expiring, days=days, dry_run=dry_run)
+    if not expiring:
+        result.notes.append(f"No learning in {project.root} expires.")
+    report(result, as_json)
 
 
 @learnings_command.command()
 @_takes_ids
 def retire(ids: tuple[str, ...], dry_run: bool, as_json: bool) -> None:
-    """Move learnings to the host's archive."""
+    """Move learnings to the archive."""
     report(options.open_project().store.retire(*ids, dry_run=dry_run), as_json)
 
 

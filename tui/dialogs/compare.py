@@ -8,6 +8,7 @@ from rich.text import Text
 from textual.widget import Widget
 
 from proposals_tui.model.advice.repeats.related import Source
+from proposals_tui.model.files.snapshot import Snapshot
 from proposals_tui.model.records.line import Line
 from proposals_tui.tui.dialogs.dialog import Dialog, Handler, Reply
 from proposals_tui.tui.input.commands import Command, Place
@@ -20,13 +21,15 @@ from proposals_tui.tui.widgets.side_by_side import side_by_side
 
 
 class Offer(NamedTuple):
+    """What one key would do to the pair."""
+
     command: Command
     words: str
     reply: Callable[[], Reply]
 
 
 def _offer_line(key: str, words: str, width: int) -> Text:
-    """Short of room, the quoted name is cut, and not what the key does."""
+    """Returns an offer as one line. Short of room, it cuts the quoted name and not what the key does."""
     before, _, rest = words.partition("“")
     name, _, after = rest.rpartition("”")
     line = Text.assemble((f"{key} ", "key"), before)
@@ -37,26 +40,52 @@ def _offer_line(key: str, words: str, width: int) -> Text:
     return padded(line, width)
 
 
+def _in_dispute_with(line: Line, snapshot: Snapshot) -> list[Candidate]:
+    """Returns a learning's pending corrections, or a correction's learning, however unlike their words."""
+    if not snapshot.is_pending(line):
+        corrections = snapshot.disputes.get(line.id, [])
+        return [Candidate(correction, Source.QUEUE, 0, None, None) for correction in corrections]
+    if learning := snapshot.disputed_by(line):
+        return [Candidate(learning, Source.LEARNINGS, 0, None, None)]
+    return []
+
+
+def _kind_of(other: Candidate) -> str:
+    if other.source is None:
+        return "file"
+    return SOURCES[other.source]
+
+
 class Compare(Dialog):
-    """It opens at once, and fills in when the related records are known."""
+    """Shows a record beside others. It opens at once, and fills in when the related records are known."""
 
     place = Place.COMPARE
 
     def __init__(self, context: Context, line: Line, offers: Callable[[Candidate], Sequence[Offer]]) -> None:
         super().__init__(context, "Compare", classes="large")
-        self._line, self._offers_for = line, offers
+        self._line = line
+        self._offers_for = offers
         self._is_pending = context.opened.snapshot.is_pending(line)
+        self._in_dispute = _in_dispute_with(line, context.opened.snapshot)
         self._found: Sequence[Candidate] | None = None
         self._list = Pane(self._list_sheet, id="candidates")
         self._cursor = 0
 
     @property
     def _others(self) -> Sequence[Candidate]:
-        if self._found is None and (advice := self.context.opened.advice.complete(self._line)):
-            found = candidates(advice)
-            self._found = [one for one in found if self._is_pending or one.source is not Source.DISCARDED]
-            self._list.refresh(layout=True)
-        return self._found or ()
+        """Returns the records to compare with, first those in a dispute. Empty until they are known."""
+        if self._found is not None:
+            return self._found
+        advice = self.context.opened.advice.complete(self._line)
+        if not advice:
+            return ()
+        disputing = {other.line.id for other in self._in_dispute}
+        related = [other for other in candidates(advice) if other.line.id not in disputing]
+        if not self._is_pending:
+            related = [other for other in related if other.source is not Source.DISCARDED]
+        self._found = [*self._in_dispute, *related]
+        self._list.refresh(layout=True)
+        return self._found
 
     @property
     def is_ready(self) -> bool:
@@ -66,7 +95,9 @@ class Compare(Dialog):
         return [self._list, self.pane, Bar(self._offer_lines, id="offers")]
 
     def _offers(self) -> Sequence[Offer]:
-        return self._offers_for(self._others[self._cursor]) if self._others else ()
+        if not self._others:
+            return ()
+        return self._offers_for(self._others[self._cursor])
 
     def _offer_lines(self, width: int) -> list[Text]:
         key = self.context.key
@@ -79,27 +110,41 @@ class Compare(Dialog):
         yield f"{key(Command.SCROLL_DOWN)}/{key(Command.SCROLL_UP)}", "scroll"
         yield "Esc", "back"
 
+    def _relation(self, other: Candidate) -> str:
+        """Returns the word or two that say how the other record bears on this one."""
+        if other not in self._in_dispute:
+            return other.how
+        if self._is_pending:
+            return "disputed"
+        return "correction"
+
     def _list_sheet(self, width: int) -> Sheet:
         others = self._others
-        how_width = max((len(one.how) for one in others), default=0) + 2
+        relation_width = max((len(self._relation(other)) for other in others), default=0) + 2
 
         def line(at: int) -> Text:
-            one = others[at]
+            other = others[at]
+            pointer = "▸ " if at == self._cursor else "  "
+            tone = "bad" if other.conflict else "warn"
             start = Text.assemble(
-                ("▸ " if at == self._cursor else "  ", "key"),
-                (one.how.ljust(how_width), "bad" if one.conflict else "warn"),
-                (f"{SOURCES[one.source] if one.source else 'file':<10}", "type"),
+                (pointer, "key"),
+                (self._relation(other).ljust(relation_width), tone),
+                (f"{_kind_of(other):<10}", "type"),
             )
-            return start + cell(one.line.headline, width - start.cell_len)
+            return start + cell(other.line.headline, width - start.cell_len)
 
         return Sheet(len(others), line, focus=self._cursor)
 
     def sheet(self, width: int) -> Sheet:
+        if not self.is_ready:
+            return Sheet.of([Text("Looking…", "muted")])
         if not self._others:
-            return Sheet.of([Text("Nothing is related to it." if self.is_ready else "Looking…", "muted")])
+            return Sheet.of([Text("Nothing is related to it.", "muted")])
         other = self._others[self._cursor]
         mine = "This proposal" if self._is_pending else "This learning"
-        theirs = SOURCES[other.source].title() if other.source else "Instructions"
+        theirs = "Instructions"
+        if other.source:
+            theirs = _kind_of(other).title()
         return Sheet.of(side_by_side(self._line, other.line, (mine, theirs), width, other.conflict))
 
     def keys(self) -> Mapping[str, Handler]:
@@ -121,4 +166,5 @@ class Compare(Dialog):
         return self.close(offer.reply())
 
     def _select(self, at: int) -> None:
-        self._cursor, self.pane.top = max(0, min(at, len(self._others) - 1)), 0
+        self._cursor = max(0, min(at, len(self._others) - 1))
+        self.pane.top = 0

@@ -22,11 +22,103 @@ from proposals_tui.tui.widgets import signs
 
 
 class ProposalRequests:
-    """Each request holds the lines as they were shown: a commit refuses any that has changed since."""
+    """Makes the requests that decide on proposals.
+
+    Each holds the lines as they were shown, and a commit refuses any that has changed since.
+    """
 
     def __init__(self, context: Context) -> None:
-        self._context, self._opened = context, context.opened
-        self._project, self._review = context.opened.project, context.opened.review
+        self._context = context
+        self._opened = context.opened
+        self._project = context.opened.project
+        self._review = context.opened.review
+
+    def accept(self, lines: Sequence[Line]) -> Reply:
+        """Accepts one proposal, asking first if a warning holds it, or else several in bulk."""
+        if len(lines) == 1:
+            return self._unless_held(self._accepting(lines))
+        return self._in_bulk(lines)
+
+    def accept_fixed(self, line: Line, fix: Fix) -> Reply:
+        """Fixes the proposal and accepts it, as one change."""
+        request = self._request("Accept", "", partial(self._project.queue.accept, fix=fix), [line])
+        return self._unless_held(request, judged=fix.applied_to(line))
+
+    def accept_beside(self, line: Line) -> Reply:
+        """Accepts the proposal, and leaves in the store any learning that it disputes."""
+        accept = partial(self._project.queue.accept, keep_both=True)
+        return self._unless_held(self._request("Accept", "", accept, [line]))
+
+    def accept_shown(self) -> Reply:
+        """Asks whether to accept every pending proposal that the list shows."""
+        return _asking(self._in_bulk(self._shown()))
+
+    def discard(self, lines: Sequence[Line], note: str = "") -> Request:
+        return self._request("Discard", "Discarded {}.", partial(self._project.discard, reason=note), lines)
+
+    def discard_in_favour_of(self, line: Line, kept: Line) -> Request:
+        """Discards the proposal, with a note that names the one to keep."""
+        return self.discard([line], f"In favour of {kept.label}")
+
+    def discard_with_note(self, lines: Sequence[Line]) -> Reply:
+        """Asks for a note, and then discards. For one proposal it offers the reason of a doubting opinion."""
+        discard = partial(self.discard, lines)
+        if len(lines) > 1:
+            return DiscardNote(self._context, counted(len(lines), "proposal"), "", discard)
+        opinion = self._project.advice.opinions.on(self._opened.snapshot, lines[0])
+        offered = opinion.reason if opinion and opinion.doubts else ""
+        return DiscardNote(self._context, lines[0].label, offered, discard)
+
+    def discard_shown(self) -> Reply:
+        """Asks whether to discard every pending proposal that the list shows."""
+        return _asking(self.discard(self._shown()))
+
+    def discard_below(self) -> Reply:
+        """Asks whether to discard the proposals that the confidence threshold hides."""
+        threshold = self._review.threshold
+        if not threshold:
+            return Message(f"First raise the threshold with {self._context.key(Command.RAISE_THRESHOLD)}.")
+        lines = [row.line for row in self._review.below_threshold()]
+        return _asking(self.discard(lines)._replace(which=f" below {threshold:.2f}"))
+
+    def retire_disputed(self, line: Line) -> Reply:
+        """Retires the learning that this correction disputes, and discards the correction."""
+        if not self._opened.snapshot.disputed_by(line):
+            return Message(f"{line.label} disputes no learning that is in the store.")
+        said = "Retired the learning, and discarded its correction."
+        request = self._request("Retire", said, self._project.queue.retire_disputed, [line])
+        return request._replace(noun="disputed learning")
+
+    def redact(self, line: Line) -> Request:
+        return Request("Redact", "Redacted {}.", self._project.queue.redact, [line])
+
+    def merge(self, line: Line, learning: Line) -> Reply:
+        """Counts the proposal as a confirmation of the learning."""
+        merge = partial(self._project.queue.merge, into=learning)
+        return self._unless_held(self._request("Merge", "Merged {}.", merge, [line]), replacing=line)
+
+    def supersede(self, line: Line, learning: Line) -> Reply:
+        """Accepts the proposal in place of the learning."""
+        supersede = partial(self._project.queue.supersede, old=learning)
+        return self._unless_held(self._request("Supersede", "Accepted {}.", supersede, [line]), learning)
+
+    def recover(self) -> Reply:
+        """Asks whether to put the stranded proposals into the queue."""
+        stranded = self._project.intake.stranded(self._opened.snapshot)
+        if not stranded.lines:
+            return Message("No stranded proposals.")
+        return Request(
+            "Recover",
+            "Recovered {}.",
+            self._project.intake.recover,
+            stranded.lines,
+            then=lambda result: self._review.go_to(result.done[0]),
+            ask=True,
+            why=stranded.doubt(stranded.lines) or "Nobody was shown these, or they wait in another worktree.",
+        )
+
+    def _shown(self) -> list[Line]:
+        return [row.line for row in self._review.shown if row.open]
 
     def _request(self, verb: str, said: str, action: Callable[..., Result], lines: Sequence[Line]) -> Request:
         return Request(verb, said, action, oldest_first(lines), then=self._move_on)
@@ -39,98 +131,56 @@ class ProposalRequests:
     def _unless_held(
         self, request: Request, replacing: Line | None = None, judged: Line | None = None
     ) -> Reply:
-        (line,), key = request.targets, self._context.key
+        """Returns the request, or a question if a warning holds its one proposal back.
+
+        `judged` is the proposal as the request would store it, where that differs.
+        """
+        (line,) = request.targets
         warnings = list(holding_warnings(self._opened.snapshot, judged or line, time.time(), replacing))
         if not warnings:
             return request
-        is_repeat = all(one.code is WarningCode.DUPLICATE for one in warnings)
-        other_way = f"{key(Command.COMPARE)} compares" if is_repeat else f"{key(Command.FIX)} redacts"
+        key = self._context.key
+        if all(warning.code is WarningCode.DUPLICATE for warning in warnings):
+            other_way = f"{key(Command.COMPARE)} compares"
+        else:
+            other_way = f"{key(Command.FIX)} redacts"
         instead = f"Or say no, and then {other_way} or {key(Command.EDIT)} edits."
-        details = [line.label, *(one.message for one in warnings), instead]
+        details = [line.label, *(warning.message for warning in warnings), instead]
         forced = request._replace(action=partial(request.action, force=True))
         return Confirm(self._context, f"{request.verb} anyway?", details, forced)
 
     def _accepting(self, lines: Sequence[Line]) -> Request:
         def then(result: Result) -> str:
             self._move_on(result)
-            done, now = set(result.done), time.time()
-            renewed = sum(line.id in done and natural_expiry(line, now) <= now for line in lines)
-            return (
-                f"{renewed} had expired, so their lifetime runs from now."
-                if renewed and len(done) > 1
-                else ""
-            )
+            return self._on_lifetimes(lines, set(result.done))
 
         return self._request("Accept", "Accepted {}.", self._project.queue.accept, lines)._replace(then=then)
 
-    def accept(self, lines: Sequence[Line]) -> Reply:
-        return self._unless_held(self._accepting(lines)) if len(lines) == 1 else self._in_bulk(lines)
-
-    def accept_fixed(self, line: Line, fix: Fix) -> Reply:
-        request = self._request("Accept", "", partial(self._project.queue.accept, fix=fix), [line])
-        return self._unless_held(request, judged=fix.applied_to(line))
+    def _on_lifetimes(self, lines: Sequence[Line], accepted: set[str]) -> str:
+        """Returns what to add to the message on several accepts. That on a single one says it already."""
+        if len(accepted) < 2:
+            return ""
+        if self._project.files.readers().lifetime_days:
+            return "They do not expire."
+        now = time.time()
+        if renewed := sum(line.id in accepted and natural_expiry(line, now) <= now for line in lines):
+            return f"{renewed} had expired, so their lifetime runs from now."
+        return ""
 
     def _in_bulk(self, lines: Sequence[Line]) -> Request:
         return self._accepting(lines)._replace(
             action=self._project.queue.accept_unless_warned,
-            confirmed=self._project.queue.accept,
-            label=self._signed,
+            confirmed=self._project.queue.accept_in_bulk,
+            label=self._with_sign,
         )
 
-    def _signed(self, line: Line) -> str:
-        """With the sign that it has in the list."""
+    def _with_sign(self, line: Line) -> str:
+        """Returns the proposal's line in a question, with the sign that it has in the list."""
         advice = self._opened.advice.get(line)
-        sign = signs.of_warning(advice.warnings[0].code)[0] if advice and advice.warnings else " "
+        sign = " "
+        if advice and advice.warnings:
+            sign, _style = signs.of_warning(advice.warnings[0].code)
         return f"{line.shown_confidence} {sign} {line.headline}"
-
-    def discard(self, lines: Sequence[Line], note: str = "") -> Request:
-        return self._request("Discard", "Discarded {}.", partial(self._project.discard, reason=note), lines)
-
-    def discard_in_favour_of(self, line: Line, kept: Line) -> Request:
-        return self.discard([line], f"In favour of {kept.label}")
-
-    def discard_with_note(self, lines: Sequence[Line]) -> Reply:
-        what = lines[0].label if len(lines) == 1 else counted(len(lines), "proposal")
-        opinion = None if lines[1:] else self._project.advice.opinion(self._opened.snapshot, lines[0])
-        offered = opinion.reason if opinion and opinion.doubts else ""
-        return DiscardNote(self._context, what, offered, partial(self.discard, lines))
-
-    def accept_shown(self) -> Reply:
-        return _asking(self._in_bulk([row.line for row in self._review.shown if row.open]))
-
-    def discard_shown(self) -> Reply:
-        return _asking(self.discard([row.line for row in self._review.shown if row.open]))
-
-    def discard_below(self) -> Reply:
-        if not (threshold := self._review.threshold):
-            return Message(f"First raise the threshold with {self._context.key(Command.RAISE_THRESHOLD)}.")
-        lines = [row.line for row in self._review.below_threshold()]
-        return _asking(self.discard(lines)._replace(which=f" below {threshold:.2f}"))
-
-    def redact(self, line: Line) -> Request:
-        return Request("Redact", "Redacted {}.", self._project.queue.redact, [line])
-
-    def merge(self, line: Line, learning: Line) -> Reply:
-        merge = partial(self._project.queue.merge, into=learning)
-        return self._unless_held(self._request("Merge", "Merged {}.", merge, [line]), replacing=line)
-
-    def supersede(self, line: Line, learning: Line) -> Reply:
-        supersede = partial(self._project.queue.supersede, old=learning)
-        return self._unless_held(self._request("Supersede", "Accepted {}.", supersede, [line]), learning)
-
-    def recover(self) -> Reply:
-        stranded = self._project.intake.stranded(self._opened.snapshot)
-        if not (lines := stranded.lines):
-            return Message("No stranded proposals.")
-        return Request(
-            "Recover",
-            "Recovered {}.",
-            self._project.intake.recover,
-            lines,
-            then=lambda result: self._review.go_to(result.done[0]),
-            ask=True,
-            why=stranded.doubt(lines) or "Nobody was shown these, or they wait in another worktree.",
-        )
 
 
 def _asking(request: Request) -> Reply:

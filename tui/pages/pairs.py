@@ -24,12 +24,17 @@ _WOULD_STRENGTHEN = "The two may say opposite things. Merging would strengthen"
 
 
 class Pairs:
+    """Works out the offers for one record beside each record that is related to it."""
+
     def __init__(self, context: Context, line: Line) -> None:
-        self._context, self._line = context, line
-        self._deciding, self._upkeep = ProposalRequests(context), LearningRequests(context)
+        self._context = context
+        self._line = line
+        self._deciding = ProposalRequests(context)
+        self._upkeep = LearningRequests(context)
         self._is_pending = context.opened.snapshot.is_pending(line)
 
     def compare(self) -> Compare:
+        """Returns the dialog that shows the pairs, with these offers."""
         return Compare(self._context, self._line, self._offers)
 
     def _offers(self, other: Candidate) -> list[Offer]:
@@ -39,35 +44,74 @@ class Pairs:
             return self._proposal_and_other(other)
         if other.source is Source.QUEUE:
             return self._proposal_and_learning(other.line, self._line, other)
-        return self._learning_and_other(other)
+        if other.source is None:
+            return self._learning_and_passage()
+        return self._two_learnings(other)
 
     def _may_conflict(self, other: Candidate) -> bool:
-        """By their wording, or in an opinion on either of the two."""
-        opened, ids = self._context.opened, (self._line.id, other.line.id)
-        opinions = (opened.project.advice.opinion(opened.snapshot, line) for line in (self._line, other.line))
-        return bool(other.conflict) or any(
-            one and one.verdict is Judgement.CONFLICTS and one.other in ids for one in opinions
-        )
+        """Tells whether the two may say opposite things, by their wording or by an opinion on either."""
+        if other.conflict:
+            return True
+        opened = self._context.opened
+        ids = (self._line.id, other.line.id)
+        for line in (self._line, other.line):
+            opinion = opened.project.advice.opinions.on(opened.snapshot, line)
+            if opinion and opinion.verdict is Judgement.CONFLICTS and opinion.other in ids:
+                return True
+        return False
+
+    def _dispute(self, correction: Line, learning: Line) -> list[Offer]:
+        deciding = self._deciding
+        offers = [
+            Offer(
+                Command.SUPERSEDE,
+                f"replace {learning.label} with the proposal",
+                partial(deciding.supersede, correction, learning),
+            ),
+            Offer(
+                Command.RETIRE_DISPUTED,
+                "keep neither: retire the learning, and discard the proposal",
+                partial(deciding.retire_disputed, correction),
+            ),
+            Offer(
+                Command.DISCARD,
+                "keep the learning, and discard the proposal",
+                partial(deciding.discard, [correction]),
+            ),
+        ]
+        if correction.content_hash != learning.content_hash:
+            offers.append(self._keeping_both(correction, learning))
+        return offers
 
     def _proposal_and_learning(self, proposal: Line, learning: Line, pair: Candidate) -> list[Offer]:
-        deciding, name = self._deciding, learning.label
+        if proposal.replaces == learning.id:
+            return self._dispute(proposal, learning)
+        deciding = self._deciding
         merge: Callable[[], Reply] = partial(deciding.merge, proposal, learning)
         may_conflict = self._may_conflict(pair)
         if may_conflict:
             why = [f"{_WOULD_STRENGTHEN} the learning, and drop the proposal's text:", proposal.insight]
             merge = partial(self._asking, "Merge, though they may conflict?", why, merge)
-        verb = "revive" if pair.source is Source.EXPIRED else "confirm"
-        text = "keep its text" if learning.has_insight else "give it this text"
-        merging = Offer(Command.MERGE, f"they agree: {verb} {name}, and {text}", merge)
-        replace = partial(deciding.supersede, proposal, learning)
-        replacing = Offer(Command.SUPERSEDE, f"replace {name} with the proposal", replace)
-        is_rival = proposal.prune_key == learning.prune_key
-        both = "accept it too, though only one will be kept" if is_rival else "accept it, and keep both"
-        return [
-            *([replacing, merging] if may_conflict else [merging, replacing]),
-            Offer(Command.KEEP_BOTH, both, partial(deciding.accept, [proposal])),
-            Offer(Command.DISCARD, "discard the proposal", partial(deciding.discard, [proposal])),
-        ]
+        merging = Offer(Command.MERGE, _on_merging(learning, pair), merge)
+        replacing = Offer(
+            Command.SUPERSEDE,
+            f"replace {learning.label} with the proposal",
+            partial(deciding.supersede, proposal, learning),
+        )
+        keeping_both = self._keeping_both(proposal, learning)
+        discarding = Offer(Command.DISCARD, "discard the proposal", partial(deciding.discard, [proposal]))
+        if may_conflict:
+            return [replacing, merging, keeping_both, discarding]
+        return [merging, replacing, keeping_both, discarding]
+
+    def _keeping_both(self, proposal: Line, learning: Line) -> Offer:
+        words = "accept it, and keep both"
+        is_pruned = not self._context.opened.project.files.readers().lifetime_days
+        if is_pruned and proposal.prune_key == learning.prune_key:
+            words = "accept it too, though only one will be kept"
+        if proposal.replaces == learning.id:
+            return Offer(Command.KEEP_BOTH, words, partial(self._deciding.accept_beside, proposal))
+        return Offer(Command.KEEP_BOTH, words, partial(self._deciding.accept, [proposal]))
 
     def _asking(self, question: str, why: list[str], yes: Callable[[], Reply]) -> Confirm:
         confirm = Confirm(self._context, question, why, yes())
@@ -75,50 +119,49 @@ class Pairs:
         return confirm
 
     def _proposal_and_other(self, other: Candidate) -> list[Offer]:
-        deciding, line = self._deciding, self._line
-        accept = Offer(Command.KEEP_BOTH, "accept this proposal", partial(deciding.accept, [line]))
+        """Returns the offers beside another proposal, a discarded one, or a passage of the instructions."""
+        deciding = self._deciding
+        line = self._line
+        accepting = Offer(Command.KEEP_BOTH, "accept this proposal", partial(deciding.accept, [line]))
         if other.source is Source.QUEUE:
+            name = other.line.label
             drop_other = partial(deciding.discard_in_favour_of, other.line, line)
             drop_this = partial(deciding.discard_in_favour_of, line, other.line)
             return [
-                Offer(
-                    Command.SUPERSEDE, f"keep this one pending, and discard {other.line.label}", drop_other
-                ),
-                Offer(Command.DISCARD, f"discard this one, and keep {other.line.label} pending", drop_this),
-                accept,
+                Offer(Command.SUPERSEDE, f"keep this one pending, and discard {name}", drop_other),
+                Offer(Command.DISCARD, f"discard this one, and keep {name} pending", drop_this),
+                accepting,
             ]
-        note = "" if other.source else f"See {other.line.subject}"
+        note = f"See {other.line.subject}" if other.source is None else ""
+        discard = partial(deciding.discard, [line], note)
+        return [accepting, Offer(Command.DISCARD, "discard this proposal", discard)]
+
+    def _learning_and_passage(self) -> list[Offer]:
+        retire = partial(self._upkeep.retire, self._line)
+        keep = partial(self._upkeep.keep_beside, self._line, None)
         return [
-            accept,
-            Offer(Command.DISCARD, "discard this proposal", partial(deciding.discard, [line], note)),
+            Offer(Command.DISCARD, "retire this learning", retire),
+            Offer(Command.KEEP_BOTH, "keep it, and stop warning", keep),
         ]
 
-    def _learning_and_other(self, other: Candidate) -> list[Offer]:
-        upkeep, line, name = self._upkeep, self._line, other.line.label
-        if other.source is None:
-            return [
-                Offer(Command.DISCARD, "retire this learning", partial(upkeep.retire, line)),
-                Offer(
-                    Command.KEEP_BOTH, "keep it, and stop warning", partial(upkeep.keep_beside, line, None)
-                ),
-            ]
+    def _two_learnings(self, other: Candidate) -> list[Offer]:
+        name = other.line.label
+        retire_other = partial(self._upkeep.retire, other.line, self._line)
+        retire_this = partial(self._upkeep.retire, self._line, other.line)
+        keep_both = partial(self._upkeep.keep_beside, self._line, other.line)
         merging = Offer(Command.MERGE, "they agree: merge, and pick the text", partial(self._pick, other))
         replacing = [
-            Offer(
-                Command.SUPERSEDE,
-                f"keep this one, and retire {name}",
-                partial(upkeep.retire, other.line, line),
-            ),
-            Offer(
-                Command.DISCARD, f"retire this one, and keep {name}", partial(upkeep.retire, line, other.line)
-            ),
+            Offer(Command.SUPERSEDE, f"keep this one, and retire {name}", retire_other),
+            Offer(Command.DISCARD, f"retire this one, and keep {name}", retire_this),
         ]
-        both = Offer(
-            Command.KEEP_BOTH, "leave both, and stop warning", partial(upkeep.keep_beside, line, other.line)
-        )
-        return [*replacing, merging, both] if self._may_conflict(other) else [merging, *replacing, both]
+        keeping_both = Offer(Command.KEEP_BOTH, "leave both, and stop warning", keep_both)
+        if self._may_conflict(other):
+            return [*replacing, merging, keeping_both]
+        return [merging, *replacing, keeping_both]
 
     def _pick(self, other: Candidate) -> Reply:
+        """Returns the menu that asks which text a merge of two learnings keeps."""
+
         def option(kept: Line, merged: Line, which: str) -> Option:
             def describe(prose: Prose) -> None:
                 if self._may_conflict(other):
@@ -133,3 +176,11 @@ class Pairs:
 
         options = [option(self._line, other.line, "this"), option(other.line, self._line, "the other")]
         return Menu(self._context, "Merge two learnings", options)
+
+
+def _on_merging(learning: Line, pair: Candidate) -> str:
+    """Returns the words that say what merging a proposal would do to the learning."""
+    verb = "revive" if pair.source is Source.EXPIRED else "confirm"
+    if learning.has_insight:
+        return f"they agree: {verb} {learning.label}, and keep its text"
+    return f"they agree: {verb} {learning.label}, and give it this text"

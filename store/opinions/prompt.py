@@ -1,18 +1,16 @@
 """What an agent is sent for an opinion: prompt.md, and then the records with all that bears on them."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable
 from itertools import zip_longest
 from string import Template
 
-from proposals_tui.model.advice.cited.citations import Cite
-from proposals_tui.model.advice.safety.secrets import mask
 from proposals_tui.model.files.snapshot import Snapshot
 from proposals_tui.model.files.table import Role
 from proposals_tui.model.records.agent_line import room_for_insight
 from proposals_tui.model.records.jsonline import Record
 from proposals_tui.model.records.line import Line
-from proposals_tui.model.records.text import shortened
 from proposals_tui.store.opinions.calls import Call
+from proposals_tui.store.opinions.cited_lines import cited_lines
 from proposals_tui.store.opinions.material import (
     file_names,
     how_to_tie,
@@ -24,11 +22,6 @@ from proposals_tui.store.opinions.material import (
 )
 from proposals_tui.store.questions.advisor import Advisor
 
-_ROOM_FOR_CITED_LINES = 120_000  # characters
-_CONTEXT_LINES = 20
-_MOST_LINES = 120
-_LONGEST_LINE = 300
-_MOST_FILE_STARTS = 20
 _DISCARDS_FOR_EACH = 3
 _LEAD = "one short sentence that can stand first"
 _LEAD_WITHIN_ROOM = "one sentence of at most its `room` characters, since some agents read no further"
@@ -39,6 +32,7 @@ def prompt_for(advisor: Advisor, snapshot: Snapshot, call: Call) -> str:
     records = [_in_full(advisor, line) for line in call.lines]
     advice = [advisor.advise(snapshot, line) for line in call.lines]
     cites = [cite for one in advice for cite in one.cites]
+    texts = advisor.shown_lines({cite.path for cite in cites if cite.path})
     names = [{"name": name} for one in advice for name in one.nowhere]
     passages = dict.fromkeys(match.passage for one in advice for match in one.passages)
     others = _Others(advisor, call)
@@ -46,7 +40,7 @@ def prompt_for(advisor: Advisor, snapshot: Snapshot, call: Call) -> str:
     return (
         _instructions(is_cut=any("room" in record for record in records))
         + section("Records to judge", records)
-        + section("Cited lines", _cited(advisor, cites), _ROOM_FOR_CITED_LINES)
+        + section("Cited lines", cited_lines([one.cites for one in advice], texts))
         + section("Names that no tracked file has", names)
         + known_sections(
             advisor,
@@ -106,38 +100,3 @@ class _Others:
         """Returns those of these records that the call needs, the closest first."""
         needed = [other for other in others if other not in self._left_out]
         return sorted(needed, key=lambda other: self._rank.get(other, len(self._rank)))
-
-
-def _cited(advisor: Advisor, cites: Sequence[Cite]) -> Iterator[Record]:
-    """Yields the lines around the cited ones, and then the start of some files that are cited as a whole."""
-    texts = advisor.shown_lines({cite.path for cite in cites if cite.path})
-    around: dict[str, set[int]] = {}
-    starts: dict[str, set[int]] = {}
-    for cite in cites:
-        if not cite.path or not texts[cite.path]:
-            continue
-        if cite.line:
-            around.setdefault(cite.path, set()).update(_numbers_around(cite.line, cite.end or cite.line))
-        elif len(starts) < _MOST_FILE_STARTS:
-            starts[cite.path] = set(_numbers_around(1, 1))
-    for path, numbers in around.items():
-        yield from _excerpts(path, texts[path], numbers)
-    for path, numbers in starts.items():
-        yield from _excerpts(path, texts[path], numbers - around.get(path, set()))
-
-
-def _numbers_around(line: int, end: int) -> range:
-    first = max(1, line - _CONTEXT_LINES)
-    last = max(line, end, first + _CONTEXT_LINES) + _CONTEXT_LINES
-    return range(first, min(last, first + _MOST_LINES) + 1)
-
-
-def _excerpts(path: str, lines: Sequence[str], numbers: set[int]) -> Iterator[Record]:
-    """Yields each unbroken run of the lines with these numbers, so that no line is sent twice."""
-    firsts = sorted(number for number in numbers if number - 1 not in numbers)
-    lasts = sorted(number for number in numbers if number + 1 not in numbers)
-    for first, last in zip(firsts, lasts, strict=True):
-        if first <= len(lines):
-            whole = mask("\n".join(lines[first - 1 : last]))  # before the cut, which could halve a secret
-            text = "\n".join(shortened(line, _LONGEST_LINE) for line in whole.split("\n"))
-            yield {"path": path, "first_line": first, "text": text}

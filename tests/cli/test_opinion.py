@@ -66,6 +66,24 @@ def test_the_prompt_holds_what_is_needed_and_nothing_private(repo, judge):
     assert not judge.prompts
 
 
+def test_fewer_lines_are_sent_around_a_citation_where_they_are_long(repo):
+    repo.write("short.txt", "".join(f"short {n}.\n" for n in range(1, 100)))
+    repo.write("long.txt", "".join(f"long {n}. {'word ' * 60}\n" for n in range(1, 100)))
+    repo.queue.write(proposal("a", evidence="See short.txt:50 and long.txt:50."))
+    prompt = repo.run("opinion", "a", "--dry-run").out
+    assert [n for n in range(100) if f"short {n}." in prompt] == list(range(30, 71))
+    assert [n for n in range(100) if f"long {n}." in prompt] == list(range(48, 53))
+
+
+def test_a_record_with_many_citations_leaves_room_for_those_of_the_next(repo):
+    repo.write("wide.txt", "".join(f"wide {n}. {'word ' * 60}\n" for n in range(1, 900)))
+    many = " ".join(f"wide.txt:{n}-{n + 9}" for n in range(1, 890, 10))
+    repo.write("last.txt", f"{'more ' * 60}\n" * 79 + "the last record's line\n")
+    repo.queue.write(proposal("a", evidence=many), proposal("b", evidence="See last.txt:1-80."))
+    prompt = repo.run("opinion", "--all", "--dry-run").out
+    assert "the last record's line" in prompt and "wide 1." in prompt and "wide 800." not in prompt
+
+
 def test_of_a_large_store_the_closest_learnings_are_sent(repo):
     many = [learning(f"n{n}", insight=proposal(f"n{n}")["insight"] * 25) for n in range(130)]
     repo.learnings.write(*many, learning("twin", insight=proposal("a")["insight"]))

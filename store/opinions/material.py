@@ -79,7 +79,7 @@ def known_sections(
     discards: Iterable[Line],
 ) -> str:
     """Returns a section for each kind, with the first that fit. No file that git ignores is quoted."""
-    texts = advisor.shown_lines({passage.path for passage in passages})
+    texts = advisor.repository.shown_lines({passage.path for passage in passages})
     shown = [passage._asdict() for passage in passages if texts[passage.path]]
     noted = (in_short(line) | {"note": discard_note(line)} for line in discards)
     return (

@@ -6,7 +6,6 @@ from string import Template
 
 from proposals_tui.model.files.snapshot import Snapshot
 from proposals_tui.model.files.table import Role
-from proposals_tui.model.records.agent_line import room_for_insight
 from proposals_tui.model.records.jsonline import Record
 from proposals_tui.model.records.line import Line
 from proposals_tui.store.opinions.calls import Call
@@ -32,7 +31,7 @@ def prompt_for(advisor: Advisor, snapshot: Snapshot, call: Call) -> str:
     records = [_in_full(advisor, line) for line in call.lines]
     advice = [advisor.advise(snapshot, line) for line in call.lines]
     cites = [cite for one in advice for cite in one.cites]
-    texts = advisor.shown_lines({cite.path for cite in cites if cite.path})
+    texts = advisor.repository.shown_lines({cite.path for cite in cites if cite.path})
     names = [{"name": name} for one in advice for name in one.nowhere]
     passages = dict.fromkeys(match.passage for one in advice for match in one.passages)
     others = _Others(advisor, call)
@@ -55,9 +54,7 @@ def prompt_for(advisor: Advisor, snapshot: Snapshot, call: Call) -> str:
 
 def room_for_lead(advisor: Advisor, line: Line) -> int | None:
     """Returns how much of the insight every reader gives, in UTF-16 units. None if no reader cuts it."""
-    if not advisor.is_cut:
-        return None
-    return room_for_insight(line.record)
+    return advisor.delivery.readers.room(line.record)
 
 
 def _instructions(*, is_cut: bool) -> str:

@@ -16,13 +16,13 @@ class PathCompletion:
     def __init__(self, dialog: Dialog, field: Field) -> None:
         self._dialog = dialog
         self._field = field
-        self._project = dialog.context.opened.project
+        self._repository = dialog.context.opened.project.advice.repository
         self._typed = ""  # the unfinished path for which the offers were looked up
         self._offered: list[str] = []
 
     async def prepare(self) -> None:
         """Lists the project's files in a thread, since that may take git a moment."""
-        await asyncio.to_thread(self._project.advice.list_paths)
+        await asyncio.to_thread(self._repository.prepare)
         self._dialog.redraw()
 
     def _offers(self) -> list[str]:
@@ -36,7 +36,7 @@ class PathCompletion:
         """Returns the paths that go on from what was typed. A file's whole name needs none."""
         if not typed:
             return []
-        found = self._project.advice.complete_path(typed, _MOST_OFFERED)
+        found = self._repository.complete(typed, _MOST_OFFERED)
         if typed in found and not typed.endswith("/"):
             return []
         return [path for path in found if path != typed]
@@ -57,7 +57,7 @@ class PathCompletion:
 
     def line(self, width: int) -> Text:
         """Returns the line that shows the offers. It is empty unless the field has the focus."""
-        if self._dialog.field is not self._field or not self._project.advice.has_listed_paths:
+        if self._dialog.field is not self._field or not self._repository.is_prepared:
             return EMPTY
         offers = self._offers()
         if not offers:

@@ -46,7 +46,7 @@ class Viewer(TextDialog):
     ) -> None:
         super().__init__(context, "Cited", classes="large")
         self._line = line
-        self._project = context.opened.project
+        self._repository = context.opened.project.advice.repository
         self._quote = quote
         self._rule: Cite | None = None
         if rule:
@@ -106,9 +106,9 @@ class Viewer(TextDialog):
         self._at = at % len(self._cites)
         cite = self._cites[self._at]
         if self._line and cite is not self._rule:
-            view = self._project.advice.view(cite, self._line)
+            view = self._repository.view(cite, self._line.created)
         else:
-            view = self._project.advice.rule_view(cite.text)
+            view = self._repository.rule_view(cite.text)
         cited_lines = range(0)
         if view.line:
             cited_lines = range(view.line, (view.end or view.line) + 1)
@@ -123,7 +123,7 @@ class Viewer(TextDialog):
         if self._rule:
             cites.append(self._rule)
         if self._line:
-            cited = self._project.advice.cites(self._line)
+            cited = self._repository.cites([self._line], search=True)[self._line]
             cites += sorted(cited, key=lambda cite: (not cite.line, cite.from_paths))
         return cites
 

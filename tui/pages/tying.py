@@ -88,7 +88,7 @@ def _work_on_untied(project: Project, snapshot: Snapshot, _version: int) -> tupl
 
     Those without triggers are all taken, since it is mere rank that gives some a place at the start.
     """
-    unreached = set(project.advice.unreached(snapshot))
+    unreached = set(project.advice.delivery.unreached(snapshot))
     if not unreached:
         return [], _Work([], {})
     now = time.time()

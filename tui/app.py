@@ -59,7 +59,10 @@ class ReviewApp(App[None], inherit_bindings=False):
         popup: bool = False,
     ) -> None:
         self._colour = not os.environ.get("NO_COLOR")
-        super().__init__(TerminalDriver, ansi_color=None if self._colour else True)
+        if self._colour:
+            super().__init__(TerminalDriver)
+        else:
+            super().__init__(TerminalDriver, ansi_color=True)
         self.animation_level = "none"
         self.projects = Projects(settings)
         self.context = Context(self.projects.open(project, filters, demo=demo), settings, keymap)
@@ -89,7 +92,7 @@ class ReviewApp(App[None], inherit_bindings=False):
         return self.main
 
     def on_ready(self) -> None:
-        """The first frame is on the screen: all else starts now."""
+        """Starts the keys, the polling and the background work, now that the first frame is drawn."""
         self.set_interval(_POLL_SECONDS, self._poll)
         self.set_interval(_AGEING_SECONDS, self.redraw)
         if self._is_popup:
@@ -104,7 +107,7 @@ class ReviewApp(App[None], inherit_bindings=False):
             signal.signal(signal.SIGCONT, partial(self._resume, signal.getsignal(signal.SIGCONT)))
 
     def _resume(self, restart: Any, *arguments: object) -> None:
-        """After Ctrl+Z and `fg`. Textual takes the terminal again, but draws nothing."""
+        """Draws the screen again after Ctrl+Z and `fg`, which Textual would leave blank."""
         restart(*arguments)
         self._keys.typeahead.drop(_REDRAW_SECONDS)
         asyncio.get_running_loop().call_soon_threadsafe(partial(self.refresh, layout=True))
@@ -116,7 +119,9 @@ class ReviewApp(App[None], inherit_bindings=False):
     # Keys.
 
     async def on_event(self, event: events.Event) -> None:
-        event = Arrived([Piece.of(event)]) if isinstance(event, events.Key) else event
+        """Queues the keys and clicks that have arrived, and leaves all other events to Textual."""
+        if isinstance(event, events.Key):
+            event = Arrived([Piece.of(event)])
         if isinstance(event, Ended):
             self._leave(event.code)
         elif not isinstance(event, Arrived):
@@ -131,7 +136,10 @@ class ReviewApp(App[None], inherit_bindings=False):
                 self._taker.receive(one)
 
     def _pressed_at(self) -> float:
-        return self._driver.pressed_at if isinstance(self._driver, TerminalDriver) else 0.0
+        """Returns when the terminal last sent a key, even if that key has not been taken yet."""
+        if isinstance(self._driver, TerminalDriver):
+            return self._driver.pressed_at
+        return 0.0
 
     @property
     def _front(self) -> Dialog | MainScreen:
@@ -143,6 +151,7 @@ class ReviewApp(App[None], inherit_bindings=False):
             await asyncio.sleep(0)  # a long burst must not keep signals and Ctrl+C waiting
 
     async def _respond(self, reply: Reply) -> None:
+        """Does all that a key's reply asks for, so that the next key meets a settled screen."""
         if isinstance(reply, Request):
             reply = await self._carry_out(reply)
         if isinstance(reply, Message):
@@ -153,7 +162,9 @@ class ReviewApp(App[None], inherit_bindings=False):
                 reply = self.main.offer_rule(reply.rule)
         self.context.message = self.context.opened.with_finished(self.context.message)
         self.main.page.follow(ours=True)
-        await self._dialogs.show(reply if isinstance(reply, Dialog) else None)
+        if not isinstance(reply, Dialog):
+            reply = None
+        await self._dialogs.show(reply)
         await self.main.settle()
         self.redraw()
         self._background.give_way()
@@ -162,7 +173,7 @@ class ReviewApp(App[None], inherit_bindings=False):
             await self._respond(None)
 
     async def _carry_out(self, request: Request) -> Message | Dialog:
-        """A request that asks first is only planned here, and comes back once the answer is yes."""
+        """Runs the request and returns what came of it. If it asks first, this returns its question."""
         if len(request.targets) > 1:
             result = await self._run_job(request)
         else:
@@ -172,10 +183,12 @@ class ReviewApp(App[None], inherit_bindings=False):
         return self.context.opened.conclude(request, result)
 
     async def _run_job(self, request: Request) -> Result:
+        """Runs a request on many records in a thread, and shows its progress if that takes a while."""
         self._job = job = Job(self.context.opened.project, request)
         async with self._background.paused():
             work = asyncio.create_task(job.run(dry_run=request.ask))
-            if not (await asyncio.wait([work], timeout=_PROGRESS_AFTER_SECONDS))[0]:
+            await asyncio.wait([work], timeout=_PROGRESS_AFTER_SECONDS)
+            if not work.done():
                 progress = Progress(self.context, "Checking" if request.ask else request.verb, job)
                 await self._dialogs.show(progress)
                 await self._dialogs.wait_for(progress, work.done)
@@ -202,7 +215,11 @@ class ReviewApp(App[None], inherit_bindings=False):
         self._background.wake()
 
     def _poll(self) -> None:
-        if self._job or not (news := self.context.opened.poll(self.context.message)):
+        """Looks for changes on disk, and shows them."""
+        if self._job:
+            return
+        news = self.context.opened.poll(self.context.message)
+        if not news:
             return
         self.context.message = news.message or self.context.message
         self.main.page.follow(ours=False)
@@ -226,7 +243,7 @@ class ReviewApp(App[None], inherit_bindings=False):
             self._driver.write(f"\x1b]2;{self.title}\x07")  # Textual has no public way to set it
 
     def _suspended(self, work: Callable[[], str]) -> str:
-        """Meanwhile Ctrl+C is meant for the editor."""
+        """Hands the terminal to `work`, and returns its result. Meanwhile Ctrl+C is left to it too."""
         was_handled = asyncio.get_running_loop().remove_signal_handler(signal.SIGINT)
         try:
             with self.suspend():
@@ -245,7 +262,7 @@ class ReviewApp(App[None], inherit_bindings=False):
         Canvas.named_styles = styles_for(THEMES[name], colour=self._colour)
 
     def refresh_css(self, animate: bool = True) -> None:
-        """Textual would parse all its CSS a second time before the first frame, for the same theme."""
+        """Restyles only for a new theme. Textual would else parse its CSS twice before the first frame."""
         if self._styled_for != self.theme:
             self._styled_for = self.theme
             super().refresh_css(animate)
@@ -254,13 +271,15 @@ class ReviewApp(App[None], inherit_bindings=False):
         def choose(name: str) -> Reply:
             self._use_theme(name)
             self.context.remembered.keep_theme(name)
-            overruled = self.context.settings.theme
-            return Message("For this run only: the settings file names a theme.") if overruled else None
+            if self.context.settings.theme:
+                return Message("For this run only: the settings file names a theme.")
+            return None
 
         choices = [Choice(name, "✓" if name == self.theme else "", partial(choose, name)) for name in THEMES]
         return Picker(self.context, "Theme", choices)
 
     def _greet(self) -> Message:
+        """Remembers the open project as a recent one, and returns the first message for it."""
         opened, key = self.context.opened, self.context.key
         if opened.demo:
             tries = Command.OPEN, Command.FIX, Command.COMPARE

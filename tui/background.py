@@ -203,31 +203,47 @@ class Background:
 
     async def _hear(self) -> None:
         """Follows a second opinion to its end. With `opinion_on_arrival`, starts one once arrivals pause."""
-        context, offered, waiting = self._context, set[str](), list[Line]()
+        context = self._context
+        offered: set[str] = set()
+        waiting: list[Line] = []
         while True:
             await asyncio.sleep(_ASKING_SECONDS if context.asking else _WATCH_SECONDS)
-            if asking := context.asking:
-                if asking.is_over:
-                    async with self._turn:
-                        await asyncio.to_thread(asking.opened.project.advice.notice_changes)
-                    asking.opened.advice.follow(asking.opened.snapshot)
-                    context.asking, context.message = None, asking.outcome()
-                self._redraw()
-            elif context.settings.opinion_on_arrival and not context.opened.demo and (agent := context.agent):
-                advisor, snapshot, before = context.opened.project.advice, context.opened.snapshot, waiting
-                waiting = [
-                    one
-                    for one in snapshot.pending
-                    if one.id not in offered and not advisor.opinions.on(snapshot, one)
-                ]
+            if context.asking:
+                await self._follow_asking()
+            elif context.settings.opinion_on_arrival and not context.opened.demo and context.agent:
+                before, waiting = waiting, self._without_opinion(offered)
                 if waiting and waiting == before:
-                    offered.update(one.id for one in waiting)
-                    too_many = Message(
-                        f"{len(waiting):,} are too many to send unasked. {context.key(Command.OPINION)} asks."
-                    )
-                    said = too_many if len(waiting) > LARGE_BATCH else context.ask(agent, waiting)
-                    context.message = said if said.text else context.message
-                    self._redraw()
+                    offered.update(line.id for line in waiting)
+                    self._ask_unasked(waiting)
+
+    async def _follow_asking(self) -> None:
+        """Shows how far the second opinion has come, and takes its answers once it is over."""
+        context, asking = self._context, self._context.asking
+        if asking and asking.is_over:
+            async with self._turn:
+                await asyncio.to_thread(asking.opened.project.advice.notice_changes)
+            asking.opened.advice.follow(asking.opened.snapshot)
+            context.asking, context.message = None, asking.outcome()
+        self._redraw()
+
+    def _without_opinion(self, offered: set[str]) -> list[Line]:
+        """Returns the pending proposals that have no opinion, other than those with these ids."""
+        opinions, snapshot = self._context.opened.project.advice.opinions, self._context.opened.snapshot
+        return [
+            line for line in snapshot.pending if line.id not in offered and not opinions.on(snapshot, line)
+        ]
+
+    def _ask_unasked(self, lines: list[Line]) -> None:
+        """Starts a second opinion on proposals that have arrived, unless they are too many."""
+        context = self._context
+        if len(lines) > LARGE_BATCH:
+            key = context.key(Command.OPINION)
+            context.message = Message(f"{len(lines):,} are too many to send unasked. {key} asks.")
+        elif context.agent:
+            said = context.ask(context.agent, lines)
+            if said.text:
+                context.message = said
+        self._redraw()
 
 
 def _load_advice() -> None:

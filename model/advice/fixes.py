@@ -22,7 +22,7 @@ _UNFIT = (WarningCode.SECRET, WarningCode.HIDDEN_TEXT, WarningCode.PERSONAL)
 
 
 class Mends:
-    """Those that apply are chosen at the start. The person may choose otherwise before asking for `fix`.
+    """The mends for one record. Those that apply start as chosen, and the person may choose otherwise.
 
     A mend that would make a text longer than its limit is never chosen.
     """
@@ -39,7 +39,10 @@ class Mends:
         suggested_triggers: Triggers = NO_TRIGGERS,
         suggested_lead: str = "",
     ) -> None:
-        """`cut` tells where a reader stops. `inherited` are the triggers that accepting takes over."""
+        """Chooses the mends for a record, going by what it cites and what an opinion suggests.
+
+        `cut` tells where a reader stops. `inherited` are the triggers that accepting takes over.
+        """
         self.line = line
         self.is_pending = is_pending
         self.solves: set[WarningCode] = set()

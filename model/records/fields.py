@@ -19,25 +19,30 @@ _NAMES = {
 
 
 def key_for(record: Record, field: str) -> str:
-    """The key under which this record keeps a field."""
+    """Returns the key under which this record keeps a field, which may be an older name."""
     if record.get(field):
         return field
     return next((name for name in _NAMES[field] if record.get(name)), field)
 
 
 def as_text(value: object) -> str:
+    """Returns any JSON value as text. A list is joined with semicolons, and null is empty."""
     if isinstance(value, str):
         return value
     if isinstance(value, list):
         return "; ".join(map(as_text, value))
-    return "" if value is None else jsonline.dumps(value)
+    if value is None:
+        return ""
+    return jsonline.dumps(value)
 
 
 def text_of(record: Record, field: str) -> str:
+    """Returns a field as text, under whichever name the record keeps it."""
     return as_text(record.get(key_for(record, field)))
 
 
 def type_of(record: Record) -> str:
+    """Returns the record's type, by its present name."""
     name = text_of(record, "type")
     return OLDER_NAMES.get(name, name)
 
@@ -55,22 +60,27 @@ def strings_of(record: Record, key: str) -> list[str]:
 
 
 def confidence_of(record: Record) -> float | None:
+    """Returns the record's confidence, or None if that is not an ordinary number."""
     value: Any = record.get("confidence")
-    return float(value) if type(value) in (int, float) and abs(value) < 1e9 else None
+    if type(value) in (int, float) and abs(value) < 1e9:
+        return float(value)
+    return None
 
 
 def id_of(record: Record) -> str:
-    """The record's id, or else a handle made from what the host's rewrites leave alone."""
+    """Returns the record's id, or else a handle made from what the host's rewrites leave alone."""
     stored = record.get("id")
     if stored and isinstance(stored, str):
         return stored
     subject, insight = text_of(record, "subject"), text_of(record, "insight")
-    content = content_hash(type_of(record), subject, insight) if subject or insight else record
+    content: object = record
+    if subject or insight:
+        content = content_hash(type_of(record), subject, insight)
     return "h-" + sha256(jsonline.encode([content, parse_time(record.get("created_at"))])).hexdigest()[:16]
 
 
 def host_objection(record: Record) -> str | None:
-    """Why this record would abort the host's expiry sweep, if it would."""
+    """Returns why this record would abort the host's expiry sweep, or None if it would not."""
     confidence = confidence_of(record)
     if "confidence" in record and (confidence is None or not 0 <= confidence <= 1):
         return "its confidence is not a number from 0 to 1"
@@ -80,4 +90,5 @@ def host_objection(record: Record) -> str | None:
 
 
 def clamped_confidence(value: float) -> float:
+    """Returns the nearest value from 0 to 1, without the noise of floating-point sums."""
     return round(min(1.0, max(0.0, value)), 6)

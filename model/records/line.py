@@ -18,21 +18,22 @@ _PLAIN_ID = re.compile(rb'{"id":"([\w-]+)"')
 
 
 class Line:
-    """Never changes, so whatever is derived from it is worked out once, however often its file is read.
+    """A line never changes, so whatever is derived from it is worked out once, however often it is read.
 
-    A line holds a record, and then has an `id`; or it has a `fault`; or it is blank.
+    It holds a record, and then has an `id`; or it has a `fault`; or it is blank.
     """
 
     def __init__(self, raw: bytes) -> None:
         self.raw = raw
 
     def _parse(self) -> Self:
-        """Only once asked: the first frame needs little of a long store."""
+        """Sets `record`, `id` and `fault`. It waits to be asked, since the first frame needs few lines."""
         try:
             record = jsonline.parse(self.raw)
         except jsonline.UnreadableLine as error:
-            is_blank = not self.raw.removeprefix(jsonline.BOM).strip()
-            self.record, self.id, self.fault = {}, "", None if is_blank else error.fault
+            self.record, self.id, self.fault = {}, "", error.fault
+            if not self.raw.removeprefix(jsonline.BOM).strip():
+                self.fault = None
         else:
             self.record, self.id, self.fault = record, fields.id_of(record), None
         return self
@@ -50,7 +51,8 @@ class Line:
         return self._parse().fault
 
     def has_id_in(self, ids: Container[str]) -> bool:
-        """A line that plainly begins with another id, and has no second one, need not be parsed."""
+        """Tells whether the line holds a record with one of these ids."""
+        # A line that plainly begins with another id, and has no second one, need not be parsed.
         plain = _PLAIN_ID.match(self.raw)
         if plain and self.raw.find(b'"id"', 4) < 0 and not (b"\\" in self.raw and b"\\u006" in self.raw):
             return plain[1].decode() in ids and bool(self.id)
@@ -58,6 +60,7 @@ class Line:
 
     @classmethod
     def of(cls, record: Record) -> Self:
+        """Returns the line that holds this record."""
         return cls(jsonline.encode(record))
 
     @property
@@ -66,10 +69,12 @@ class Line:
 
     @property
     def has_own_id(self) -> bool:
+        """Tells whether the id is written in the record, and not made up by us."""
         return self.record.get("id") == self.id
 
     @once
     def proposal_faults(self) -> list[str]:
+        """Returns a sentence for each rule of the proposal schema that the record breaks."""
         return faults_of(self.record)
 
     @once
@@ -86,7 +91,7 @@ class Line:
 
     @property
     def has_insight(self) -> bool:
-        """Under that very key, since the host passes on no text that has an older one."""
+        """Tells whether there is text under the key `insight`. The host reads none of its older names."""
         insight = self.record.get("insight")
         return isinstance(insight, str) and bool(insight.strip())
 
@@ -117,11 +122,12 @@ class Line:
 
     @property
     def label(self) -> str:
+        """Returns the record's name in a message: its headline, shortened and in quotes."""
         return f"“{shortened(self.headline)}”"
 
     @property
     def headline(self) -> str:
-        """Where it has none of the text fields that we know, its longest text stands in."""
+        """Returns the subject, or else the insight, or else the longest text in the record."""
         if known := self.subject or self.insight:
             return known
         texts = (value for value in self.record.values() if isinstance(value, str) and " " in value)
@@ -129,7 +135,10 @@ class Line:
 
     @property
     def shown_confidence(self) -> str:
-        return "none" if fields.confidence_of(self.record) is None else f"{self.confidence:.2f}"
+        """Returns the confidence with two decimals, or "none"."""
+        if fields.confidence_of(self.record) is None:
+            return "none"
+        return f"{self.confidence:.2f}"
 
     @once
     def wave(self) -> str:
@@ -137,7 +146,7 @@ class Line:
 
     @once
     def confidence(self) -> float:
-        """As displayed, to two decimals, which is also how filters compare it."""
+        """Returns the confidence to two decimals, so that filters compare what the person sees."""
         return round(fields.confidence_of(self.record) or 0.0, 2)
 
     @once
@@ -146,7 +155,7 @@ class Line:
 
     @once
     def age_order(self) -> float:
-        """Sorts the oldest first, and the undated before all."""
+        """Returns a key that sorts the oldest first, and the undated before all."""
         return parse_time(self.record.get("created_at")) or 0.0
 
     @once
@@ -159,8 +168,11 @@ class Line:
 
     @once
     def searchable(self) -> str:
+        """Returns all of the line's text, in the form that a search compares."""
+        if not self.id:
+            return for_search(self.raw.decode(errors="replace"))
         values = map(fields.as_text, self.record.values())
-        return for_search("\n".join([self.id, *values] if self.id else [self.raw.decode(errors="replace")]))
+        return for_search("\n".join([self.id, *values]))
 
     @property
     def wording(self) -> tuple[str, ...]:
@@ -168,19 +180,22 @@ class Line:
 
     @property
     def prune_key(self) -> tuple[str, str]:
-        """Of the learnings that share this, the host's prune keeps one."""
+        """Returns the type and the subject. Of the learnings that share both, the host's prune keeps one."""
         return self.type, self.subject.strip()
 
     @property
     def likeness(self) -> object:
-        """Equal for a line and whatever the host's reformatting or confidence decay made of it."""
-        return (self.id, self.wording) if self.id else self.raw
+        """Returns a value that stays the same when the host reformats the line or lowers its confidence."""
+        if not self.id:
+            return self.raw
+        return self.id, self.wording
 
     def has_expired(self, now: float) -> bool:
         return self.expires is not None and self.expires <= now
 
     def same_origin(self, other: "Line") -> bool:
-        """Do both lines stem from one proposal? The host respells dates, and fills in an empty one."""
+        """Tells whether both lines stem from one proposal."""
+        # The host respells dates, and fills in an empty one.
         mine, theirs = self.record.get("created_at"), other.record.get("created_at")
         same_instant = self.created is not None and self.created == other.created
         return self.id == other.id and (mine == theirs or same_instant or "" in (mine, theirs))

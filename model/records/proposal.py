@@ -31,11 +31,15 @@ class InvalidRecord(ValueError):
 
 
 def _one_line(limit: int) -> Any:
+    """Returns a validator for one line of text, which is neither empty nor longer than the limit."""
+
     def check(text: str) -> str:
         length = utf16_length(text)
         faults = []
-        if not 0 < length <= limit:
-            faults.append(f"is {length} characters long, and the limit is {limit}" if text else "is empty")
+        if not text:
+            faults.append("is empty")
+        elif length > limit:
+            faults.append(f"is {length} characters long, and the limit is {limit}")
         if "\n" in text or "\r" in text:
             faults.append("holds a line break")
         if faults:
@@ -46,11 +50,14 @@ def _one_line(limit: int) -> Any:
 
 
 def _text_field(name: str) -> Any:
+    """Returns the field that states this text's limits in the JSON schema."""
     rules: Record = {"minLength": 1, "maxLength": LIMITS[name], "not": {"pattern": r"[\r\n]"}}
     return Field(description=f"one line of 1 to {LIMITS[name]} characters", json_schema_extra=rules)
 
 
 def _must(holds: Any) -> Any:
+    """Returns a validator that refuses each value for which `holds` is false."""
+
     def check(value: object) -> object:
         if not holds(value):
             raise ValueError
@@ -114,7 +121,7 @@ class Proposal(BaseModel):
         proposed_by_agent: str | None = None,
         file_paths: Sequence[str] = (),
     ) -> Self:
-        """A new proposal, with a fresh id and the present time."""
+        """Returns a new proposal, with a fresh id and the present time."""
         fields = {"wave_id": wave_id, "type": type, "subject": subject, "insight": insight}
         record = new_record(fields | {"evidence": evidence, "confidence": confidence})
         if proposed_by_agent is not None:
@@ -125,6 +132,7 @@ class Proposal(BaseModel):
 
     @classmethod
     def from_record(cls, record: Mapping[str, Any]) -> Self:
+        """Returns the record as a proposal, with its unknown keys and its order. Raises InvalidRecord."""
         known = {key: value for key, value in record.items() if key in _RULES}
         if faults := broken_rules(known):
             raise InvalidRecord([*faults.values()])
@@ -137,19 +145,24 @@ class Proposal(BaseModel):
 
     @classmethod
     def from_line(cls, line: str | bytes) -> Self:
-        raw = line if isinstance(line, bytes) else line.encode(errors="backslashreplace")
+        """Returns the proposal in this line of JSON. Raises InvalidRecord."""
+        if isinstance(line, str):
+            line = line.encode(errors="backslashreplace")
         try:
-            return cls.from_record(jsonline.parse(raw))
+            return cls.from_record(jsonline.parse(line))
         except jsonline.UnreadableLine as error:
             raise InvalidRecord([str(error)]) from None
 
     @model_serializer(mode="wrap")
     def _as_the_host_writes_it(self, serialise: SerializerFunctionWrapHandler):  # type: ignore[no-untyped-def]
-        """An optional key may be absent, but never null. (A return type would replace the schema.)"""
+        """Returns the dump without null for an optional key, and with the version as an integer."""
+        # It has no return type, since pydantic would take that for the schema.
         dumped = {
             key: value for key, value in serialise(self).items() if key not in _RULES or value is not None
         }
-        return dumped | {"schema_version": int(self.schema_version)} if "schema_version" in dumped else dumped
+        if "schema_version" in dumped:
+            dumped["schema_version"] = int(self.schema_version)
+        return dumped
 
     def __eq__(self, other: object) -> bool:
         return isinstance(other, Proposal) and self.to_record() == other.to_record()
@@ -158,13 +171,14 @@ class Proposal(BaseModel):
         return hash(self.id)
 
     def to_record(self) -> Record:
+        """Returns the proposal as a dict, with its keys in the order in which they were read."""
         values = {key: value for key, value in self if key not in _RULES or value is not None}
         values["schema_version"] = int(self.schema_version)
         order = [key for key in self._key_order if key in values]
         return dict.fromkeys(order) | values
 
     def to_line(self) -> str:
-        """The line that the host would write, without its newline."""
+        """Returns the line that the host would write, without its newline."""
         return jsonline.encode(self.to_record()).decode()
 
 
@@ -172,7 +186,7 @@ _RULES = {name: field.description for name, field in Proposal.model_fields.items
 
 
 def broken_rules(record: Record) -> dict[str, str]:
-    """A sentence for each field that is at fault."""
+    """Returns a sentence for each field that is at fault."""
     if not record.keys() <= _RULES.keys():
         record = {key: value for key, value in record.items() if key in _RULES}
     try:
@@ -183,11 +197,15 @@ def broken_rules(record: Record) -> dict[str, str]:
 
 
 def _in_words(detail: ErrorDetails, record: Record) -> str:
+    """Returns one of pydantic's errors as a sentence that names the field and its rule."""
     field = str(detail["loc"][0])
     if field not in record:
         return f"{field} is missing"
     if reason := str(detail.get("ctx", {}).get("error", "")):
         return f"{field} {reason}"
     value = record[field]
-    found = repr(value) if isinstance(value, float) else shortened(jsonline.dumps(value), 40)
+    if isinstance(value, float):
+        found = repr(value)
+    else:
+        found = shortened(jsonline.dumps(value), 40)
     return f"{field} must be {_RULES[field]}, not {found}"

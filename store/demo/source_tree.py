@@ -13,7 +13,7 @@ def _data(text: str) -> str:
 
 
 def _for_import(commit: Record, now: float) -> str:
-    """In the format of git-fast-import(1)."""
+    """Returns the commit in the format of git-fast-import(1)."""
     author = f"The shop's agents <agents@shop.example> {round(now - commit['days_ago'] * DAY)} +0000"
     moves = (f"R {old} {new}\n" for old, new in commit.get("moves", {}).items())
     removals = (f"D {name}\n" for name in commit.get("removes", ()))
@@ -23,7 +23,10 @@ def _for_import(commit: Record, now: float) -> str:
 
 
 def write_history(root: Path, now: float) -> dict[str, str]:
-    """Returns each commit's short hash by its name. Without git, there are only the files."""
+    """Writes the shop's files and commits, and returns each commit's short hash by its name.
+
+    Without git, it writes only the files.
+    """
     commits = tomllib.loads(Path(__file__).with_suffix(".toml").read_text("utf-8"))["commit"]
     tree: dict[str, str] = {}
     for commit in commits:

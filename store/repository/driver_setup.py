@@ -34,8 +34,9 @@ def install(root: Path) -> Iterator[str]:
 
 
 def _command() -> str:
-    """By the interpreter's path, since git's PATH may lack us. -P keeps the checkout's own modules out.
+    """Returns the shell command that git runs as the merge driver.
 
+    It names the interpreter by its path, since git's PATH may lack us. -P keeps the checkout's modules out.
     If we fail and leave our side as it was, git merges by line, so that the conflict has markers.
     """
     python = shlex.quote(sys.executable).replace("%", "%%")
@@ -47,6 +48,7 @@ def _command() -> str:
 
 
 def _configure(root: Path) -> Iterator[str]:
+    """Sets the driver in the clone's git config, and yields a sentence on each setting."""
     settings = {"name": "proposals and learnings, by id and field", "driver": _command()}
     for setting, value in settings.items():
         key = f"merge.{_DRIVER}.{setting}"
@@ -59,7 +61,8 @@ def _configure(root: Path) -> Iterator[str]:
 
 
 def _add_attributes(root: Path) -> Iterator[str]:
-    """In the project's own folder, so that the paths hold wherever in the checkout that is."""
+    """Names the driver in .gitattributes, and yields a sentence on each line that it needs."""
+    # The file is in the project's own folder, so that the paths hold wherever in the checkout that is.
     wanted = [f"{name} merge={_DRIVER}" for name in _NAMES]
     with explained(f"write {_ATTRIBUTES}"):
         present = {" ".join(line.split()) for line in paths.read_small(root / _ATTRIBUTES).splitlines()}

@@ -61,14 +61,18 @@ class Form(Dialog):
         start = self._shown | draft.texts
         self._areas = {name: _area(start[name]) for name in _ORDER}
         self._is_draft = start != self._shown
-        self._began_from = draft.began_from if self._is_draft else self._shown
+        self._began_from = self._shown
+        if self._is_draft:
+            self._began_from = draft.began_from
         self._failure = ""
         self._faults = self._find_faults()
         self._completion = PathCompletion(self, self._areas["file_paths"])
 
     @property
     def field(self) -> TextArea:
-        return self.focused if isinstance(self.focused, TextArea) else self._areas[_ORDER[0]]
+        if isinstance(self.focused, TextArea):
+            return self.focused
+        return self._areas[_ORDER[0]]
 
     def parts(self) -> Iterable[Widget]:
         rows = (
@@ -79,7 +83,8 @@ class Form(Dialog):
     def on_mount(self) -> None:
         self.run_worker(self._completion.prepare())
         for area in self._areas.values():
-            area.move_cursor(area.document.end if len(area.text) <= _SHORT else (0, 0))
+            if len(area.text) <= _SHORT:
+                area.move_cursor(area.document.end)
         self.set_focus(self._areas[next((name for name in _ORDER if name in self._faults), _ORDER[0])])
 
     def on_descendant_focus(self) -> None:
@@ -94,6 +99,7 @@ class Form(Dialog):
         return {name: area.text for name, area in self._areas.items() if area.text != self._shown[name]}
 
     def _fields(self) -> Record:
+        """Returns the fields that saving would set."""
         texts = {name: self._shown[name] for name in self._mending} | {
             name: restore_escapes(text, self._original[name].replace("\n", "").replace("\r", ""))
             for name, text in self._edited().items()
@@ -170,7 +176,9 @@ class Form(Dialog):
 
     def _step_type(self, step: int) -> None:
         area = self._areas["type"]
-        at = PROPOSABLE_TYPES.index(area.text) + step if area.text in PROPOSABLE_TYPES else 0
+        at = 0
+        if area.text in PROPOSABLE_TYPES:
+            at = PROPOSABLE_TYPES.index(area.text) + step
         area.replace(PROPOSABLE_TYPES[at % len(PROPOSABLE_TYPES)], (0, 0), area.document.end)
         self.typed()
 
@@ -185,8 +193,10 @@ class Form(Dialog):
 
     def _leave(self) -> Reply:
         self._keep_draft()
-        kept = Message(f"Not saved. Your draft is kept: {self.context.key(Command.EDIT)} reopens it.", "warn")
-        return self.close(kept if self._edited() else None)
+        if not self._edited():
+            return self.close()
+        key = self.context.key(Command.EDIT)
+        return self.close(Message(f"Not saved. Your draft is kept: {key} reopens it.", "warn"))
 
     def _submit(self) -> Reply:
         if self._began_from != self._shown:

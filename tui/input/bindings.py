@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Mapping, Sequence
+from itertools import product
 from typing import NamedTuple
 
 from proposals_tui.tui.input.commands import Command, Place
@@ -42,9 +43,7 @@ BINDINGS = (
     Binding(Command.DISCARD_WITH_NOTE, ("x",), "Discard with a note", (REVIEW, PROBLEMS), "note"),
     Binding(Command.COMPARE, ("c",), "Compare with related records", (REVIEW, LEARNINGS), "compare"),
     Binding(Command.REDACT, ("R",), "Mask secrets and personal data", (REVIEW,)),
-    Binding(
-        Command.FIX, ("f",), "Fix it: advice first, its files and cues", _LESSONS, "fix", gives_way=True
-    ),
+    Binding(Command.FIX, ("f",), "Fix it: advice first, its files and cues", _LESSONS, "fix", gives_way=True),
     Binding(Command.OPEN, ("enter",), "Open the code and commits that it cites", _LESSONS, "code"),
     Binding(
         Command.OPINION,
@@ -54,7 +53,14 @@ BINDINGS = (
         "ask",
         gives_way=True,
     ),
-    Binding(Command.PREVIEW, ("w",), "See which prompt or file brings a lesson", _LESSONS, "preview", gives_way=True),
+    Binding(
+        Command.PREVIEW,
+        ("w",),
+        "See which prompt or file brings a lesson",
+        _LESSONS,
+        "preview",
+        gives_way=True,
+    ),
     Binding(Command.ZOOM, ("z",), "Show all of it, in the whole window", PAGES, "zoom", gives_way=True),
     Binding(Command.KEEP, ("v",), "Keep it as it is", (LEARNINGS, PROBLEMS), "keep", gives_way=True),
     Binding(
@@ -125,46 +131,69 @@ class BadKeymap(ValueError):
 
 
 def key_label(key: str) -> str:
-    return _SYMBOLS.get(key) or (key if len(key) == 1 else key.title())
+    """Returns the key's name as the screen shows it, such as "a", "Space" or "↑"."""
+    if len(key) == 1:
+        return key
+    return _SYMBOLS.get(key, key.title())
 
 
 def _default_keys(binding: Binding, taken: set[tuple[Place, str]]) -> tuple[str, ...]:
+    """Returns the binding's own keys. A newer binding leaves out those that the person has `taken`."""
     if not binding.gives_way:
         return binding.keys
     return tuple(key for key in binding.keys if not any((place, key) in taken for place in binding.places))
 
 
+def _is_bindable(key: str) -> bool:
+    """Tells whether a keymap may name this key."""
+    if key in _RESERVED:
+        return False
+    is_one_character = len(key) == 1 and not key.isspace()
+    return is_one_character or bool(_NAMED_KEY.fullmatch(key))
+
+
 class Keymap:
+    """The bindings in force: the defaults, with the person's own keys in their place."""
+
     def __init__(self, overrides: Mapping[str, str | Sequence[str]] = {}) -> None:
-        chosen = {id_: (keys,) if isinstance(keys, str) else tuple(keys) for id_, keys in overrides.items()}
+        """Applies the person's keys. Raises BadKeymap if one is unusable, or has two meanings on a page."""
+        chosen: dict[str, tuple[str, ...]] = {}
+        for id_, keys in overrides.items():
+            chosen[id_] = (keys,) if isinstance(keys, str) else tuple(keys)
         taken = {(place, key) for one in BINDINGS for key in chosen.get(one.id, ()) for place in one.places}
         self.bindings = [one._replace(keys=chosen.get(one.id, _default_keys(one, taken))) for one in BINDINGS]
         self.by_id: dict[str, Binding] = {binding.id: binding for binding in self.bindings}
         self._by_key: dict[tuple[Place, str], Binding] = {}
         faults = [fault for id_, keys in chosen.items() for fault in self._faults(id_, keys)]
         for binding in self.bindings:
-            for place, key in ((place, key) for place in binding.places for key in binding.keys):
-                if (rival := self._by_key.setdefault((place, key), binding)) is not binding:
+            for place, key in product(binding.places, binding.keys):
+                rival = self._by_key.setdefault((place, key), binding)
+                if rival is not binding:
                     faults.append(f'keymap.{binding.id} and keymap.{rival.id} are both on "{key}". Move one')
         if faults:
             raise BadKeymap(list(dict.fromkeys(faults)))
 
     def _faults(self, id_: str, keys: tuple[str, ...]) -> list[str]:
+        """Returns a sentence for each thing that is wrong with one entry of the person's keymap."""
         if id_ not in self.by_id:
             return [f"keymap.{id_} is not an action. The actions are {', '.join(self.by_id)}"]
         return [
             f'keymap.{id_} can\'t be "{key}". Use one character, or a name such as "space", "ctrl+a" or "f2"'
             for key in keys
-            if (id_, key) != (Command.OPEN, "enter")
-            and (key in _RESERVED or not (_NAMED_KEY.fullmatch(key) or (len(key) == 1 and key.strip())))
+            if not _is_bindable(key) and (id_, key) != (Command.OPEN, "enter")
         ]
 
     def find(self, place: Place, key: str) -> Binding | None:
+        """Returns the binding that this key has on this page, if it has one."""
         return self._by_key.get((place, key))
 
     def at(self, place: Place) -> list[Binding]:
+        """Returns all the bindings of this page."""
         return [binding for binding in self.bindings if place in binding.places]
 
     def label(self, id_: Command) -> str:
+        """Returns the name of the command's first key or, if it has none, its own name in brackets."""
         keys = self.by_id[id_].keys
-        return key_label(keys[0]) if keys else f"({id_})"
+        if not keys:
+            return f"({id_})"
+        return key_label(keys[0])

@@ -19,8 +19,8 @@ from proposals_tui.tui.dialogs.dialog import Handler, Reply
 from proposals_tui.tui.input.commands import Command, Place
 from proposals_tui.tui.pages.editing import Editing
 from proposals_tui.tui.pages.judging import Judging
+from proposals_tui.tui.pages.notices import store_notices
 from proposals_tui.tui.pages.page import Page
-from proposals_tui.tui.pages.store_notices import store_notices
 from proposals_tui.tui.pages.upkeep import LearningRequests
 from proposals_tui.tui.state.context import Context
 from proposals_tui.tui.state.listing import ALL, Listing, Row
@@ -47,14 +47,17 @@ class LearningsPage(Page[Standing]):
         super().__init__(context, Listing([ALL, ATTENTION, *map(str.title, Status), _ARCHIVE]))
         self._judging, self._upkeep = Judging(context), LearningRequests(context)
         self._warned = self.opened.attention.warnings
-        self.listing.tab_orders[ATTENTION] = lambda line: (
-            self._warned[line][0].code.rank if line in self._warned else 0
-        )
+        self.listing.tab_orders[ATTENTION] = self._rank_of_worst_warning
         self.listing.orders |= {
             "age": lambda line: line.age_order,
             "expiry": lambda line: line.expires or math.inf,
             "reach": lambda line: self._reach(line).rank,
         }
+
+    def _rank_of_worst_warning(self, line: Line) -> int:
+        if line not in self._warned:
+            return 0
+        return self._warned[line][0].code.rank
 
     def _reach(self, line: Line) -> "Reach":
         return self.project.advice.delivery.reach_at_a_glance(self.opened.snapshot, line)
@@ -79,7 +82,10 @@ class LearningsPage(Page[Standing]):
                     rows.append(Row(key, line, (_ARCHIVE,), State.ARCHIVED))
                 else:
                     status = Status.of(line, now)
-                    rows.append(Row(key, line, _TABS[status] + (ATTENTION,) * (line in self._warned), status))
+                    tabs = _TABS[status]
+                    if line in self._warned:
+                        tabs += (ATTENTION,)
+                    rows.append(Row(key, line, tabs, status))
         return rows
 
     def tab_label(self, tab: str, *, short: bool = False) -> Text:
@@ -145,12 +151,14 @@ class LearningsPage(Page[Standing]):
         if count or any(reader.counts_deliveries for reader in delivery.readers.found):
             facts.insert(0, ("delivered", how_often(count, last, now)))
         prose.table(facts)
-        others = lesson.other_keys(line.record, ["id", "expires_at"] if line.expires else ["id"])
-        self._judging.raw_fields(prose, [("id", line.id), *others], 0)
+        shown = ["id"]
+        if line.expires:
+            shown.append("expires_at")
+        self._judging.raw_fields(prose, [("id", line.id), *lesson.other_keys(line.record, shown)], 0)
         standing = Text(row.item, signs.of_state(row.item)[1] or "good")
-        return lesson.title(
-            line, standing, Text(relative(line.created, now) if line.created else "", "muted")
-        )
+        if not line.created:
+            return lesson.title(line, standing)
+        return lesson.title(line, standing, Text(relative(line.created, now), "muted"))
 
     def describe_empty_tab(self, prose: Prose) -> None:
         if self.listing.tab != ATTENTION:
@@ -162,7 +170,10 @@ class LearningsPage(Page[Standing]):
 
     def describe_nothing(self, prose: Prose) -> None:
         fault = self.opened.snapshot.learnings.fault
-        prose.add(f"Can't use the store: {fault.message}." if fault else "No learnings yet.", "title")
+        if fault:
+            prose.add(f"Can't use the store: {fault.message}.", "title")
+        else:
+            prose.add("No learnings yet.", "title")
         prose.add(f"Accept a proposal in Review ({self.context.key(Command.REVIEW)}), and it appears here.")
         prose.section("Looked in", [str(self.project.root / FILE_NAMES[Role.LEARNINGS])])
 
@@ -175,22 +186,25 @@ class LearningsPage(Page[Standing]):
             Command.RETIRE: ("Retire", "Retired {}.", project.store.retire),
             Command.RESTORE: ("Restore", "Restored {}.", project.store.restore),
         }
-        on_stored = {Command.COMPARE: self._judging.compare}
+        on_stored = {Command.COMPARE: self._judging.compare, **Editing(self.context).ways()}
         return {
             **super().handlers(),
             **self._judging.handlers(self),
             **{command: self.on_chosen(partial(self._change, *how)) for command, how in changes.items()},
-            **{
-                command: self._on_stored(act)
-                for command, act in (on_stored | Editing(self.context).ways()).items()
-            },
+            **{command: self._on_stored(act) for command, act in on_stored.items()},
             Command.FIX: partial(self._judging.fix_or_tie, self.listing, self._on_stored(self._judging.fix)),
             Command.KEEP: self.on_chosen(self._keep),
         }
 
     def _on_stored(self, act: Callable[[Line], Reply]) -> Handler:
-        in_archive = Message(f"It is in the archive. {self.context.key(Command.RESTORE)} puts it back first.")
-        return self.on_current(lambda row: in_archive if row.item is State.ARCHIVED else act(row.line))
+        """Returns a handler for the learning under the cursor, unless that is in the archive."""
+
+        def on_row(row: Row[Standing]) -> Reply:
+            if row.item is not State.ARCHIVED:
+                return act(row.line)
+            return Message(f"It is in the archive. {self.context.key(Command.RESTORE)} puts it back first.")
+
+        return self.on_current(on_row)
 
     def _keep(self, rows: list[Row[Standing]]) -> Reply:
         self.listing.unmark(rows)

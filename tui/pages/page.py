@@ -34,33 +34,37 @@ class Page(Generic[T]):
     # What a page defines.
 
     def rows(self) -> list[Row[T]]:
+        """Returns the rows of all the page's tabs, as the files now stand."""
         raise NotImplementedError
 
     def glyphs(self, row: Row[T]) -> tuple[Glyph, Glyph]:
-        """One column for the row's state, and one before its subject."""
+        """Returns the row's two signs: one for its state, and one that stands before its subject."""
         raise NotImplementedError
 
     def describe(self, row: Row[T], prose: Prose) -> Text:
-        """Write the detail, and return its title."""
+        """Writes the row's detail, and returns the title for it."""
         raise NotImplementedError
 
     def describe_nothing(self, prose: Prose) -> None:
-        """What to say when the page has no rows at all."""
+        """Writes what the page says when it has no rows at all."""
         raise NotImplementedError
 
     def describe_empty_tab(self, prose: Prose) -> None:
+        """Writes what the page says when only other tabs have rows."""
         prose.add(f"Nothing in {self.listing.tab or 'the store'}.", "title")
 
     def notices(self, width: int) -> Iterable[Text]:
+        """Returns the lines that stand above the list, each at most this wide."""
         return ()
 
     def hints(self) -> Iterable[Command]:
-        """The footer's keys, those that matter most for the current row first."""
+        """Returns the footer's commands, starting with those that matter most for the current row."""
         raise NotImplementedError
 
     # Drawing.
 
     def follow(self, *, ours: bool) -> None:
+        """Reloads the rows if the files have changed. `ours` tells whether the person changed them."""
         if self._loaded_from is not self.opened.snapshot:
             self.reload(ours=ours)
 
@@ -70,19 +74,24 @@ class Page(Generic[T]):
         self._counts = Counter(tab for row in self.listing.rows for tab in row.tabs)
 
     def tab_label(self, tab: str, *, short: bool = False) -> Text:
-        return Text.assemble(tab or "All", "" if short else f" {self._counts[tab]}")
+        """Returns the tab's name, with its count unless `short`."""
+        label = Text(tab or "All")
+        if not short:
+            label.append(f" {self._counts[tab]}")
+        return label
 
     def row_text(self, row: Row[T], width: int) -> Text:
         return record_row(row.line, *self.glyphs(row), row.open, self.type_column(width), width)
 
     def type_column(self, width: int) -> TypeColumn:
-        """The same for a whole tab, so that it holds still while the filters change."""
+        """Returns the column for types. It fits the whole tab, so that it holds still under the filters."""
         rows = self.listing.in_tab
         if self._column[0] is not rows or self._column[1] != width:
             self._column = rows, width, type_column((row.line for row in rows), width)
         return self._column[2]
 
     def list_sheet(self, width: int) -> Sheet:
+        """Returns the list's pane: its rows, its title and the filters in force."""
         listing = self.listing
 
         def line(at: int) -> Text:
@@ -99,9 +108,10 @@ class Page(Generic[T]):
         return Sheet(len(listing.shown), line, title, self._filters(), listing.cursor)
 
     def position(self) -> Text:
-        return Text(
-            f"{self.listing.cursor + 1} of {len(self.listing.shown)}" if self.listing.shown else "empty"
-        )
+        """Returns where the cursor is, such as "2 of 5"."""
+        if not self.listing.shown:
+            return Text("empty")
+        return Text(f"{self.listing.cursor + 1} of {len(self.listing.shown)}")
 
     def _marks(self) -> Text:
         marked = len(self.listing.marked())
@@ -112,17 +122,22 @@ class Page(Generic[T]):
         return joined(Text(f"{count} {words}", style) for count, words, style in counts if count)
 
     def _filters(self) -> Text:
-        listing = self.listing
-        parts = [
-            Text(f"{listing.hidden} hidden" if listing.hidden else "", "warn"),
-            safe(listing.query and f"/{listing.query}", "accent"),
-            Text(f"{listing.found_elsewhere} in other tabs" if listing.found_elsewhere else "", "accent"),
-            safe(listing.type or "", "type"),
-            Text("" if listing.order == "oldest" else f"by {listing.order}", "muted"),
-        ]
+        """Returns the filters and the order that are in force, and how many rows they hide."""
+        listing, parts = self.listing, []
+        if listing.hidden:
+            parts.append(Text(f"{listing.hidden} hidden", "warn"))
+        if listing.query:
+            parts.append(safe(f"/{listing.query}", "accent"))
+        if listing.found_elsewhere:
+            parts.append(Text(f"{listing.found_elsewhere} in other tabs", "accent"))
+        if listing.type:
+            parts.append(safe(listing.type, "type"))
+        if listing.order != "oldest":
+            parts.append(Text(f"by {listing.order}", "muted"))
         return joined(parts)
 
     def detail_sheet(self, width: int, height: int) -> Sheet:
+        """Returns the detail's pane: the current row, or else why there is none."""
         prose, title, key = Prose(width, height), EMPTY, self.context.key
         if row := self.listing.current:
             title = self.describe(row, prose)
@@ -141,7 +156,7 @@ class Page(Generic[T]):
     # Acting.
 
     def handlers(self) -> dict[Command, Handler]:
-        """A page adds its own."""
+        """Returns the handlers that move, mark and filter. Each page adds its own."""
         listing = self.listing
         return {
             Command.SELECT_ROW: listing.move_to,
@@ -162,24 +177,29 @@ class Page(Generic[T]):
         }
 
     def on_current(self, act: Callable[[Row[T]], Reply]) -> Handler:
-        """A handler for the row under the cursor. It refuses if that row has changed unseen."""
+        """Returns a handler for the row under the cursor, which refuses if that row has changed unseen."""
 
         def handler() -> Reply:
             if changed := self.listing.changed_unseen():
                 return refusal(f"{changed.label} has changed on disk. Nothing was done: look again.")
-            return act(self.listing.current) if self.listing.current else None
+            if not self.listing.current:
+                return None
+            return act(self.listing.current)
 
         return handler
 
     def on_chosen(self, act: Callable[[list[Row[T]]], Reply]) -> Handler:
-        """The same for the marked rows, or else the one under the cursor."""
+        """Returns a handler for the marked rows, or else for the one under the cursor."""
         return self.on_current(lambda row: act(self.listing.marked() or [row]))
 
     def _step_threshold(self, step: int) -> Reply:
         before = self.listing.threshold
         self.listing.step_threshold(step)
-        at_the_end = self.top_threshold_message() if step > 0 else "The threshold hides none."
-        return Message(at_the_end) if self.listing.threshold == before else None
+        if self.listing.threshold != before:
+            return None
+        if step > 0:
+            return Message(self.top_threshold_message())
+        return Message("The threshold hides none.")
 
     def top_threshold_message(self) -> str:
         return "No higher threshold leaves any."
@@ -188,7 +208,9 @@ class Page(Generic[T]):
         orders, listing = list(self.listing.orders), self.listing
         listing.order = orders[(orders.index(listing.order) + 1) % len(orders)]
         listing.refilter()
-        return Message(f"Order: {self.first_order if listing.order == orders[0] else listing.order}.")
+        if listing.order == orders[0]:
+            return Message(f"Order: {self.first_order}.")
+        return Message(f"Order: {listing.order}.")
 
     def _choose_type(self) -> Picker:
         def choice(name: str, count: int) -> Choice:
@@ -201,12 +223,15 @@ class Page(Generic[T]):
         return Picker(self.context, "Type", choices)
 
     def clear(self) -> bool:
-        """Esc: drop the search, or else the marks, or else the type. False if there was none."""
+        """Drops the search, or else the marks, or else the type, and tells whether there was one."""
         listing = self.listing
-        if not (listing.query or listing.marks or listing.type):
-            return False
-        type_ = listing.type if listing.query or listing.marks else None
-        if not listing.query:
+        if listing.query:
+            listing.filter_by(query="", type_=listing.type)
+        elif listing.marks:
             listing.marks.clear()
-        listing.filter_by(query="", type_=type_)
+            listing.filter_by(query="", type_=listing.type)
+        elif listing.type:
+            listing.filter_by(query="", type_=None)
+        else:
+            return False
         return True

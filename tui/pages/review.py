@@ -24,19 +24,16 @@ from proposals_tui.tui.pages.deciding import ProposalRequests
 from proposals_tui.tui.pages.editing import Editing
 from proposals_tui.tui.pages.first_steps import describe_empty_queue
 from proposals_tui.tui.pages.judging import Judging
+from proposals_tui.tui.pages.notices import queue_notices, store_notices
 from proposals_tui.tui.pages.page import Page
-from proposals_tui.tui.pages.store_notices import store_notices
 from proposals_tui.tui.state.context import Context
 from proposals_tui.tui.state.listing import ALL, Row
 from proposals_tui.tui.state.replies import Message
 from proposals_tui.tui.widgets import lesson, signs
 from proposals_tui.tui.widgets.drawing import (
     BLANK,
-    EMPTY,
     Glyph,
     Prose,
-    clickable,
-    first_that_fits,
     joined,
     safe,
 )
@@ -61,6 +58,7 @@ class ReviewPage(Page[State]):
         on_one = {
             Command.REDACT: deciding.redact,
             Command.COMPARE: self._judging.compare,
+            **Editing(self.context).ways(),
         }
         on_marked = {
             Command.ACCEPT: deciding.accept,
@@ -69,9 +67,7 @@ class ReviewPage(Page[State]):
         }
         return {
             **super().handlers(),
-            **{
-                command: self._on_one(act) for command, act in (on_one | Editing(self.context).ways()).items()
-            },
+            **{command: self._on_one(act) for command, act in on_one.items()},
             **{command: self._on_marked(act) for command, act in on_marked.items()},
             **self._judging.handlers(self),
             Command.FIX: partial(self._judging.fix_or_tie, self.listing, self._on_one(self._judging.fix)),
@@ -82,54 +78,44 @@ class ReviewPage(Page[State]):
         }
 
     def _on_one(self, act: Callable[[Line], Reply]) -> Handler:
-        return self.on_current(lambda row: act(row.line) if row.open else _no_longer_pending(row))
+        """Returns a handler for the proposal under the cursor, if that is still pending."""
+
+        def on_row(row: Row[State]) -> Reply:
+            if not row.open:
+                return _no_longer_pending(row)
+            return act(row.line)
+
+        return self.on_current(on_row)
 
     def _on_marked(self, act: Callable[[list[Line]], Reply]) -> Handler:
-        return self.on_chosen(
-            lambda rows: act([row.line for row in rows]) if rows[0].open else _no_longer_pending(rows[0])
-        )
+        """Returns a handler for the marked proposals, or else for the one under the cursor."""
+
+        def on_rows(rows: list[Row[State]]) -> Reply:
+            if not rows[0].open:
+                return _no_longer_pending(rows[0])
+            return act([row.line for row in rows])
+
+        return self.on_chosen(on_rows)
 
     def reload(self, *, ours: bool = True) -> None:
-        """The open project keeps this list current, whichever page is open."""
+        """Does nothing, since the open project keeps this list current whichever page is open."""
 
     def tab_label(self, tab: str, *, short: bool = False) -> Text:
         waves = self.review.pending_by_wave
-        count = waves[tab] if tab else waves.total()
-        marks = (
-            f"{' • new' if tab in self.review.new_waves else ''}{' !' if tab in self.opened.refused else ''}"
-        )
-        return safe(
-            f"{tab[:20] or 'All'} {count or ('✓' if tab and self.review.rows else 0)}{marks}", joiners=False
-        )
+        if not tab:
+            return Text(f"All {waves.total()}")
+        words = [tab[:20], str(waves[tab])]
+        if self.review.rows and not waves[tab]:
+            words[1] = "✓"
+        if tab in self.review.new_waves:
+            words.append("• new")
+        if tab in self.opened.refused:
+            words.append("!")
+        return safe(" ".join(words), joiners=False)
 
     def notices(self, width: int) -> Iterator[Text]:
-        opened, key = self.opened, self.context.key
-        if refused := opened.refused:
-            causes = ("over quota", "by a lock or disk error")
-            counts = (
-                f"{wave} {n} {why}"
-                for wave in refused
-                for n, why in zip(refused[wave], causes, strict=True)
-                if n
-            )
-            yield safe(f"! Proposals refused: {', '.join(counts)}", "warn")
-        if opened.main_checkout:
-            yield clickable(
-                Text(f"! A linked worktree · {key(Command.PROJECTS)} offers the main checkout", "warn"),
-                Command.PROJECTS,
-            )
-        elif count := opened.health.in_worktrees:
-            offer = f"↗ {count:,} pending in other worktrees · {key(Command.PROJECTS)} offers them"
-            yield clickable(Text(offer, "accent"), Command.PROJECTS)
-        if count := opened.health.notes:
-            offer = f"↓ {counted(count, 'new note')} in Claude's memory · {key(Command.SET_UP)} imports"
-            yield clickable(Text(offer, "accent"), Command.SET_UP)
-        if count := opened.health.stranded:
-            doubt = f" ({unsure:,} may have been decided)" if (unsure := opened.health.unsure) else ""
-            what, how = f"↺ {counted(count, 'stranded proposal')}", f" · {key(Command.RECOVER)} to recover"
-            offers = (Text(what + middle + how, "accent") for middle in (doubt, ""))
-            yield clickable(first_that_fits(width, *offers), Command.RECOVER)
-        if not opened.snapshot.pending:  # a wave under review needs the room, and the key that asks
+        yield from queue_notices(self.context, width)
+        if not self.opened.snapshot.pending:  # a wave under review needs the room, and the key that asks
             yield from store_notices(self.context, width, partial(self._judging.tying_offer, self.listing))
 
     def _is_from_earlier_run(self, line: Line) -> bool:
@@ -137,33 +123,37 @@ class ReviewPage(Page[State]):
         return bool(started and line.created and line.created < started)
 
     def _advice(self, row: Row[State]) -> "Advice | None":
-        return self.opened.advice.get(row.line) if row.open else None
+        """Returns the advice on a pending row, once it has been worked out."""
+        if not row.open:
+            return None
+        return self.opened.advice.get(row.line)
 
     def glyphs(self, row: Row[State]) -> tuple[Glyph, Glyph]:
-        advice = self._advice(row)
-        quiet = signs.EARLIER_RUN.glyph if self._is_from_earlier_run(row.line) else BLANK
-        return signs.of_state(row.item), (advice and self._judging.flag(row.line, advice.warnings)) or quiet
+        flag = None
+        if advice := self._advice(row):
+            flag = self._judging.flag(row.line, advice.warnings)
+        if not flag and self._is_from_earlier_run(row.line):
+            flag = signs.EARLIER_RUN.glyph
+        return signs.of_state(row.item), flag or BLANK
 
     def position(self) -> Text:
-        tab = self.review.tab
-        others = {
-            wave: count for wave, count in self.review.pending_by_wave.items() if tab not in (ALL, wave)
-        }
-        if not others:
+        pending = self.review.pending_by_wave
+        others = sorted((wave for wave in pending if wave != self.review.tab), key=natural_key)
+        if self.review.tab == ALL or not others:
             return super().position()
-        more = safe(
-            f"{sum(others.values())} more pending in {listed(sorted(others, key=natural_key))}", "warn"
-        )
-        return joined([super().position(), more]) if len(self.review.shown) > 1 else more
+        more = safe(f"{sum(pending[wave] for wave in others)} more pending in {listed(others)}", "warn")
+        if len(self.review.shown) <= 1:
+            return more
+        return joined([super().position(), more])
 
     def hints(self) -> Iterator[Command]:
         row = self.listing.current
         if row and row.open:
-            advice = self._advice(row)
             yield from (Command.ACCEPT, Command.DISCARD)
             if row.line.wave == IMPORTED_WAVE:
                 yield Command.PREVIEW
-            yield from self._judging.hints(row.line, advice, advice.warnings if advice else ())
+            if advice := self._advice(row):
+                yield from self._judging.hints(row.line, advice, advice.warnings)
         elif row and row.item is State.ACCEPTED:
             yield Command.PREVIEW
         yield Command.UNDO if self.review.rows else Command.SET_UP
@@ -172,13 +162,23 @@ class ReviewPage(Page[State]):
         yield from (Command.RAISE_THRESHOLD, Command.LOWER_THRESHOLD)
 
     def describe(self, row: Row[State], prose: Prose) -> Text:
-        line, now, advice = row.line, time.time(), self._advice(row)
+        line, advice = row.line, self._advice(row)
         if not row.open:
             self._describe_decided(row, prose)
-        self._judging.describe(prose, line, advice, advice.warnings if advice else ())
-        lifetime_days = None
-        if advice:  # the first frame is drawn before the readers are known
-            lifetime_days = self.project.advice.delivery.readers.lifetime_days
+        if advice:
+            self._judging.describe(prose, line, advice, advice.warnings)
+            self._describe_fields(line, prose, self.project.advice.delivery.readers.lifetime_days)
+        else:  # the first frame is drawn before the readers are known
+            self._judging.describe(prose, line, None, ())
+            self._describe_fields(line, prose, None)
+        age = Text(relative(line.created, time.time()), "muted")
+        if self._is_from_earlier_run(line):
+            return lesson.title(line, Text("earlier run", "warn"), age)
+        return lesson.title(line, age)
+
+    def _describe_fields(self, line: Line, prose: Prose, lifetime_days: int | None) -> None:
+        """Writes the other fields of the learning that this proposal would become."""
+        now = time.time()
         learning = host_forms.as_learning(line, self.opened.run.session, now, lifetime_days)
         source = [line.wave, as_text(line.record.get("proposed_by_agent")), self.opened.run.session]
         # A date or a privacy key is text like any other unless it is the usual one.
@@ -193,10 +193,9 @@ class ReviewPage(Page[State]):
             ("schema_version", as_text(line.record["schema_version"])),
         ]
         self._judging.raw_fields(prose, rows, len(unusual))
-        earlier = Text("earlier run", "warn") if self._is_from_earlier_run(line) else EMPTY
-        return lesson.title(line, earlier, Text(relative(line.created, now), "muted"))
 
     def _describe_decided(self, row: Row[State], prose: Prose) -> None:
+        """Writes what was decided on this row, and where the review goes on."""
         pending, key = self.review.pending_by_wave.total(), self.context.key
         if not pending and row.item is State.ACCEPTED:
             onward = f"The queue is clear. {key(Command.PREVIEW)} shows what brings this lesson."
@@ -204,9 +203,10 @@ class ReviewPage(Page[State]):
             onward = "The queue is clear; new proposals will appear here."
         elif self.review.open_shown:
             onward = f"{key(Command.DOWN)} and {key(Command.UP)} move on."
+        elif self.review.hidden:
+            onward = f"{pending} still pending, hidden by the filters."
         else:
-            where = "hidden by the filters" if self.review.hidden else "in other waves"
-            onward = f"{pending} still pending, {where}."
+            onward = f"{pending} still pending, in other waves."
         glyph, tone = signs.of_state(row.item)
         prose.add(Text.assemble((f"{glyph} {row.item.capitalize()}. ", tone), (onward, "muted")))
         prose.gap()
@@ -227,5 +227,6 @@ class ReviewPage(Page[State]):
 
 
 def _no_longer_pending(row: Row[State]) -> Message:
-    said = "is gone from the queue" if row.item is State.GONE else f"is already {row.item}"
-    return Message(f"{row.line.label} {said}.", "warn")
+    if row.item is State.GONE:
+        return Message(f"{row.line.label} is gone from the queue.", "warn")
+    return Message(f"{row.line.label} is already {row.item}.", "warn")

@@ -71,32 +71,44 @@ class OpenProject:
         self.attention = Attention()
 
     def poll(self, shown: Message | None = None) -> News | None:
-        """`shown` is the message on the screen. If it announces arrivals, later ones add to its count."""
+        """Reads the files again, and returns what has changed, or None if nothing has.
+
+        `shown` is the message on the screen. If it announces arrivals, later ones add to its count.
+        """
         before = self.run, self.refused, self.worktree_signatures
         ending = self._waves.poll()
         self.run, self.refused = self._waves.run, self.project.refused()
         if time.monotonic() - self._checked_worktrees_at > _BETWEEN_WORKTREE_CHECKS_SECONDS:
-            self.worktree_signatures, self._checked_worktrees_at = (
-                self.project.worktrees.signatures(),
-                time.monotonic(),
-            )
+            self.worktree_signatures = self.project.worktrees.signatures()
+            self._checked_worktrees_at = time.monotonic()
         update = self._follow(ours=False)
-        message = self._announcement(update, shown) if update else None
+        news = News(update=update)
+        if update:
+            news = News(self._announcement(update, shown), update)
         if ending:
-            pending = len(self.snapshot.pending)
-            said = ending.sentence(pending)
-            if not (update and update.under_cursor):  # that warning guards the next key
-                message = Message(f"{said}.", "accent" if pending else "muted")
-            return News(message, update, said if pending else "")
-        changed = update or before != (self.run, self.refused, self.worktree_signatures)
-        return News(message, update) if changed else None
+            return self._with_ending(news, ending.sentence(len(self.snapshot.pending)))
+        if update or before != (self.run, self.refused, self.worktree_signatures):
+            return news
+        return None
+
+    def _with_ending(self, news: News, ending: str) -> News:
+        """Returns the news with the sentence that a wave has ended."""
+        tone = "muted"
+        if self.snapshot.pending:
+            tone = "accent"
+            news = news._replace(notification=ending)
+        if news.update and news.update.under_cursor:
+            return news  # that warning guards the next key
+        return news._replace(message=Message(f"{ending}.", tone))
 
     def _announcement(self, update: Update, shown: Message | None) -> Message | None:
+        """Returns the message on proposals that have changed, arrived or left."""
         if update.under_cursor:
             return Message(update.under_cursor, "warn")
         if update.arrived:
-            earlier = self._arrivals if shown is self._announced else []
-            self._arrivals = [*filter(self.snapshot.is_pending, earlier), *update.arrived]
+            if shown is not self._announced:
+                self._arrivals = []
+            self._arrivals = [*filter(self.snapshot.is_pending, self._arrivals), *update.arrived]
             waves = ", ".join(dict.fromkeys(line.wave for line in self._arrivals))
             self._announced = Message(f"{counted(len(self._arrivals), 'new proposal')} in {waves}.", "accent")
             return self._announced
@@ -105,7 +117,7 @@ class OpenProject:
         return None
 
     def with_finished(self, message: Message) -> Message:
-        """Put first the news of any interrupted commit that has been finished since the last message."""
+        """Returns the message, after the news of any interrupted commit that has since been finished."""
         if not self._finished:
             return message
         text = " ".join([*self._finished, message.text]).strip()
@@ -113,6 +125,7 @@ class OpenProject:
         return Message(text, "bad" if message.is_refusal else "warn")
 
     def _follow(self, *, ours: bool) -> Update | None:
+        """Reads the shared files, and returns what that does to the review list, if any has changed."""
         snapshot = self.project.read()
         if snapshot is self.snapshot:
             return None
@@ -124,50 +137,51 @@ class OpenProject:
         return self.review.follow(snapshot, ours=ours)
 
     def write(self, request: Request) -> Message:
-        """Commit now, so that the screen never shows what the disk lacks."""
+        """Commits the request at once, so that the screen never shows what the disk lacks."""
         return self.conclude(request, attempt(request))
 
     def conclude(self, request: Request, result: Result) -> Message:
-        """Catch up with what a request has written, and say what came of it."""
+        """Catches up with what a request has written, and returns what came of it."""
         if result.dry_run and result.done:
             return Message("Stopped. Nothing was changed.")
         if not result.done:
-            if result.ok:
-                left_out = _left_out(result.skipped, self.snapshot.pending_by_id)
-                return Message(left_out or " ".join(result.notes) or "Nothing to do.")
-            self._follow(ours=False)
-            self.review.changed_unseen()  # the refusal tells it
-            return refusal(_left_out(result.skipped, self.snapshot.pending_by_id))
+            return self._nothing_done(result)
         self._follow(ours=True)
         more = request.then(result)
-        many = request.said.format(counted(len(result.done), request.noun))
-        said = result.messages[0] if len(result.messages) == 1 else many
-        text = " ".join(
-            filter(None, [said, more, *result.notes, _left_out(result.skipped, self.snapshot.pending_by_id)])
-        )
-        return Message(
-            text, "good" if result.ok and not result.notes else "warn", next(iter(result.rules), "")
-        )
+        if len(result.messages) == 1:
+            said = result.messages[0]
+        else:
+            said = request.said.format(counted(len(result.done), request.noun))
+        sentences = [said, more, *result.notes, _left_out(result.skipped, self.snapshot.pending_by_id)]
+        tone = "good" if result.ok and not result.notes else "warn"
+        return Message(" ".join(filter(None, sentences)), tone, next(iter(result.rules), ""))
+
+    def _nothing_done(self, result: Result) -> Message:
+        """Returns why a request changed nothing."""
+        if result.ok:
+            left_out = _left_out(result.skipped, self.snapshot.pending_by_id)
+            return Message(left_out or " ".join(result.notes) or "Nothing to do.")
+        self._follow(ours=False)
+        self.review.changed_unseen()  # the refusal tells it
+        return refusal(_left_out(result.skipped, self.snapshot.pending_by_id))
 
     def reread_kept(self, _result: object = None) -> None:
-        """Keeping a warning, and undoing that, changes only the journal."""
+        """Reads from the journal which warnings were kept, since keeping one changes no other file."""
         self.attention.keep(self.project.changes.kept_warnings(), self.snapshot)
 
     def examine(self, snapshot: Snapshot) -> Health:
-        """Reads more files and the journal, so it runs in a thread, and changes nothing."""
+        """Counts the problems, the stranded proposals and the new notes. It may run in a thread."""
         stranded = self.project.intake.stranded(snapshot)
-        unsure = sum(line.id in stranded.unsure for line in stranded.lines)
-        problems, (notes, _) = (
-            self.project.repairs.check(snapshot),
-            self.project.importing().new_notes(snapshot),
+        health = Health(
+            problems=len(self.project.repairs.check(snapshot)),
+            stranded=len(stranded.lines),
+            unsure=sum(line.id in stranded.unsure for line in stranded.lines),
+            in_worktrees=len(stranded.kept),
         )
-        return Health(
-            len(problems),
-            len(stranded.lines),
-            unsure,
-            len(stranded.kept),
-            0 if self.main_checkout else len(notes),
-        )
+        if self.main_checkout:
+            return health
+        notes, _ = self.project.importing().new_notes(snapshot)
+        return health._replace(notes=len(notes))
 
     def find_gaps(self) -> Gaps:
         """Returns what keeps the stored learnings from agents, going by what the advice last saw."""
@@ -190,6 +204,7 @@ class OpenProject:
 
 
 def attempt(request: Request, *, dry_run: bool = False) -> Result:
+    """Runs the request, and returns an error of the store as a result that was stopped."""
     try:
         return request.run(dry_run=dry_run)
     except StoreError as error:
@@ -197,10 +212,14 @@ def attempt(request: Request, *, dry_run: bool = False) -> Result:
 
 
 def _left_out(skipped: list[Skipped], pending: Mapping[str, Line]) -> str:
+    """Returns a sentence on the records that a request passed over. A few are named, and more are counted."""
     if len(skipped) <= 1:
         return "".join(skip.message for skip in skipped)
-    if stopped := next((skip for skip in skipped if not skip.id), None):
-        return stopped.message
-    reasons = ", ".join(f"{count:,} {code}" for code, count in Counter(skip.code for skip in skipped).items())
-    named = listed(f"{pending[skip.id].label} ({skip.code})" for skip in skipped if skip.id in pending)
-    return f"{len(skipped):,} left as they were: {named if len(skipped) <= 3 and named else reasons}."
+    for skip in skipped:
+        if not skip.id:  # the whole request was stopped
+            return skip.message
+    which = listed(f"{pending[skip.id].label} ({skip.code})" for skip in skipped if skip.id in pending)
+    if len(skipped) > 3 or not which:
+        counts = Counter(skip.code for skip in skipped)
+        which = ", ".join(f"{count:,} {code}" for code, count in counts.items())
+    return f"{len(skipped):,} left as they were: {which}."

@@ -13,7 +13,7 @@ class Message(NamedTuple):
 
     @property
     def is_refusal(self) -> bool:
-        """After one, the keys typed ahead are dropped: they were meant for another outcome."""
+        """Tells whether the key failed. The keys typed ahead are then dropped, as meant for a success."""
         return self.tone == "bad"
 
 
@@ -34,9 +34,8 @@ class Request(NamedTuple):
     why: str = ""  # for the question
     which: str = ""  # ends the question, as in "Discard 3 proposals below 0.60?"
     label: Callable[[Any], str] = lambda line: f"{line.shown_confidence} {line.headline}"
-    confirmed: Callable[..., Result] | None = (
-        None  # in place of `action`, once its dry run has chosen the targets
-    )
+    # It runs in place of `action`, once the dry run of that has chosen the targets.
+    confirmed: Callable[..., Result] | None = None
     left_out: Sequence[Skipped] = ()  # by the dry run that the question came from
 
     def run(self, *, dry_run: bool = False) -> Result:
@@ -45,7 +44,7 @@ class Request(NamedTuple):
         return result
 
     def as_planned(self, plan: Result) -> "Request":
-        """The same request, for only those targets that its dry run would change."""
+        """Returns the same request, for only those targets that its dry run would change."""
         due = set(plan.done)
         targets = [target for target in self.targets if target.id in due]
         return self._replace(

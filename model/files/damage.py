@@ -75,7 +75,7 @@ def wrong_format(lines: Sequence[Line]) -> Fault | None:
     if first is None or first.id:
         return None
     if lines[0].raw.startswith((b"\xff\xfe", b"\xfe\xff", b"{\0", b"\0{")):
-        return Fault(ProblemCode.UTF_16, "the file is UTF-16, which the host can't read. Save it as UTF-8")
+        return Fault(ProblemCode.UTF_16, "the file is UTF-16, which can't be read. Save it as UTF-8")
     text = b"\n".join(line.raw for line in lines).decode("utf-8-sig", errors="replace").strip()
     try:
         value, end = DECODER.raw_decode(text)

@@ -40,10 +40,8 @@ def _line_fault(line: Line, fault: Fault) -> Fault:
     whole = glued_records(line)
     if whole:
         records = counted(len(whole), "whole record")
-        return Fault(
-            ProblemCode.GLUED,
-            f"{records} glued to other text, unseen by the host. Repair frees what is whole",
-        )
+        advice = "Repair frees what is whole"
+        return Fault(ProblemCode.GLUED, f"{records} glued to other text, unseen by agents. {advice}")
     return Fault(fault.code, f"{fault.message}. Repair moves it to quarantine")
 
 

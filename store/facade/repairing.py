@@ -4,6 +4,7 @@ from collections.abc import Iterator, Sequence
 from functools import partial
 from typing import TYPE_CHECKING
 
+from proposals_tui.model.codes import ProblemCode
 from proposals_tui.model.files.plan import Plan
 from proposals_tui.model.files.problems import Problem
 from proposals_tui.model.files.snapshot import Snapshot
@@ -27,7 +28,12 @@ class Repairing:
         A `quick` check, as for a shell's prompt, runs git only where a merge has left its mark.
         """
         ask_git = not quick or self._files.worktrees.may_be_merging()
-        return check(self._files.committer, snapshot, ask_git=ask_git)
+        problems = check(self._files.committer, snapshot, ask_git=ask_git)
+        others = [problem for problem in problems if problem.code is not ProblemCode.BOM]
+        # Only the host trips over a BOM. Finding the readers takes a while, so that is asked last.
+        if others == problems or any(reader.tends_the_store for reader in self._files.readers()):
+            return problems
+        return others
 
     def repair_steps(self, *, dry_run: bool = False) -> "list[Step]":
         """Returns the steps that `repair` would take, for a person to agree to."""

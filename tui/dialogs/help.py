@@ -10,7 +10,7 @@ from proposals_tui.tui.input.commands import Command as C
 from proposals_tui.tui.input.commands import Place
 from proposals_tui.tui.state.context import Context
 from proposals_tui.tui.widgets.drawing import Prose, Sheet, cell
-from proposals_tui.tui.widgets.signs import ALL_SIGNS
+from proposals_tui.tui.widgets.signs import ALL_SIGNS, CUT, Sign
 
 _KEY_COLUMN = 9
 # Whatever no group names comes under the last.
@@ -21,13 +21,23 @@ _GROUPS = {
         C.EDIT,
         C.EDIT_OUTSIDE,
         C.REDACT,
+        C.RETIRE_DISPUTED,
         C.DISCARD_WITH_NOTE,
         C.CONFIRM,
         C.CONTRADICT,
         C.EXTEND,
         C.RESTORE,
     ),
-    "Many at once": (C.MARK, C.MARK_ALL, C.ACCEPT_SHOWN, C.DISCARD_SHOWN, C.DISCARD_BELOW, C.RECOVER),
+    "Many at once": (
+        C.MARK,
+        C.MARK_ALL,
+        C.ACCEPT_SHOWN,
+        C.DISCARD_SHOWN,
+        C.DISCARD_BELOW,
+        C.RECOVER,
+        C.KEEP_ALL,
+        C.EXPORT,
+    ),
     "Filter": (C.RAISE_THRESHOLD, C.LOWER_THRESHOLD, C.RESET_THRESHOLD, C.SEARCH, C.TYPE, C.ORDER),
     "Get around": (),
 }
@@ -49,6 +59,12 @@ class Help(TextDialog):
             members = commands or list(rest)
             yield title, [rest.pop(command) for command in members if command in rest]
 
+    def _signs(self) -> list[Sign]:
+        """Returns the signs that can appear in this project."""
+        if self.context.opened.project.advice.delivery.readers.room({}) is None:
+            return [sign for sign in ALL_SIGNS if sign is not CUT]
+        return ALL_SIGNS
+
     def sheet(self, width: int) -> Sheet:
         prose = Prose(width)
 
@@ -65,7 +81,7 @@ class Help(TextDialog):
         entry("Esc", "Close, or clear the search, marks or type")
         prose.gap()
         prose.lines.append(Text("Signs", "title"))
-        for (glyph, style), meaning in ALL_SIGNS:
+        for (glyph, style), meaning in self._signs():
             entry(glyph, meaning, style)
         for sign, meaning in _OTHER_SIGNS.items():
             entry(sign, meaning)

@@ -194,6 +194,7 @@ class LearningsPage(Page[Standing]):
             **{command: self._on_stored(act) for command, act in on_stored.items()},
             Command.FIX: partial(self._judging.fix_or_tie, self.listing, self._on_stored(self._judging.fix)),
             Command.KEEP: self.on_chosen(self._keep),
+            Command.KEEP_ALL: self._upkeep.keep_all,
         }
 
     def _on_stored(self, act: Callable[[Line], Reply]) -> Handler:

@@ -26,6 +26,7 @@ from proposals_tui.tui.pages.first_steps import describe_empty_queue
 from proposals_tui.tui.pages.judging import Judging
 from proposals_tui.tui.pages.notices import queue_notices, store_notices
 from proposals_tui.tui.pages.page import Page
+from proposals_tui.tui.pages.upkeep import LearningRequests
 from proposals_tui.tui.state.context import Context
 from proposals_tui.tui.state.listing import ALL, Row
 from proposals_tui.tui.state.replies import Message
@@ -58,6 +59,7 @@ class ReviewPage(Page[State]):
         on_one = {
             Command.REDACT: deciding.redact,
             Command.COMPARE: self._judging.compare,
+            Command.RETIRE_DISPUTED: deciding.retire_disputed,
             **Editing(self.context).ways(),
         }
         on_marked = {
@@ -75,6 +77,7 @@ class ReviewPage(Page[State]):
             Command.DISCARD_SHOWN: deciding.discard_shown,
             Command.DISCARD_BELOW: deciding.discard_below,
             Command.RECOVER: deciding.recover,
+            Command.KEEP_ALL: LearningRequests(self.context).keep_all,
         }
 
     def _on_one(self, act: Callable[[Line], Reply]) -> Handler:

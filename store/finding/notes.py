@@ -8,6 +8,8 @@ from proposals_tui.model.records.line import Line
 from proposals_tui.model.records.text import counted, shortened
 from proposals_tui.store.facade.importing import Importing
 from proposals_tui.store.facade.workspace import Workspace
+from proposals_tui.store.finding.already_read import key_of
+from proposals_tui.store.finding.distilled import distilled_notes
 from proposals_tui.store.finding.pieces import Piece
 from proposals_tui.store.finding.quotes import Quote
 from proposals_tui.store.finding.source import Source
@@ -24,6 +26,7 @@ class Notes(Source):
 
     def __init__(self, files: Workspace, paths: Sequence[Path]) -> None:
         """Reads the same files as `import` does for these paths."""
+        self._files = files
         notes, self.said = Importing(files).whole_notes(*paths)
         self._notes = {str(number): note for number, note in enumerate(notes)}
         self.pieces = [Piece(key, note.text) for key, note in self._notes.items()]
@@ -44,4 +47,7 @@ class Notes(Source):
         return self._notes[quote.piece.key].globs
 
     def remember(self, read: Set[str], lessons: Mapping[Line, Sequence[Quote]]) -> None:
-        """Keeps nothing: a second run reads the same notes, and may find further lessons."""
+        """Notes which files were distilled. A second run still reads them, and may find further lessons."""
+        if read:
+            keys = [key_of(self._notes[key].text) for key in read]
+            distilled_notes(self._files).add(keys, [line.id for line in lessons])

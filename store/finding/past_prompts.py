@@ -1,7 +1,6 @@
 """Reads what the person has typed to an agent as a source of lessons, for `import --sessions`."""
 
 from collections.abc import Mapping, Sequence, Set
-from hashlib import sha256
 from pathlib import Path
 
 from proposals_tui.model.files.table import SHARED
@@ -13,14 +12,13 @@ from proposals_tui.model.result import Result
 from proposals_tui.store.agents.known import agent_named
 from proposals_tui.store.agents.prompt_history import TypedPrompt
 from proposals_tui.store.facade.workspace import Workspace
+from proposals_tui.store.finding.already_read import AlreadyRead, key_of
 from proposals_tui.store.finding.pieces import Piece
 from proposals_tui.store.finding.quotes import Quote
-from proposals_tui.store.finding.sent_prompts import SentPrompts
 from proposals_tui.store.finding.source import Source
 from proposals_tui.store.questions.kept_quotes import KeptQuotes
 from proposals_tui.store.user.agents import name_of
 
-_KEY_LENGTH = 16
 _MOST_QUOTES_KEPT = 5
 # A quote is shown with what stands around it, since a "don't" just before it would turn its sense.
 _AROUND_A_QUOTE = 100
@@ -38,7 +36,7 @@ class PastPrompts(Source):
         """Reads what was typed in this project and its worktrees, and keeps what has not been sent yet."""
         self._files = files
         self._agent = agent_named(agent_name)
-        self._sent = SentPrompts(files)
+        self._sent = AlreadyRead(files, "sent_prompts.json")
         typed = self._agent.typed_prompts(_checkouts(files))
         sent = self._sent.keys()
         by_key = {_key_of(prompt): prompt for prompt in typed}
@@ -90,8 +88,7 @@ def _checkouts(files: Workspace) -> list[Path]:
 
 def _key_of(prompt: TypedPrompt) -> str:
     """Returns a hash that tells the prompt from the same words typed at another time."""
-    identity = f"{prompt.session}\n{prompt.time}\n{prompt.text}"
-    return sha256(identity.encode(errors="surrogatepass")).hexdigest()[:_KEY_LENGTH]
+    return key_of(f"{prompt.session}\n{prompt.time}\n{prompt.text}")
 
 
 def _to_show(quotes: Sequence[Quote]) -> list[str]:

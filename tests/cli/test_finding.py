@@ -9,6 +9,8 @@ from functools import partial
 
 import pytest
 
+from proposals_tui.store import Project
+from proposals_tui.store.finding.distilled import count_new_notes
 from proposals_tui.store.questions.kept_quotes import KeptQuotes
 from tests.support.finding import SAID, answer, lesson, type_to_claude
 from tests.support.records import learning, proposal
@@ -186,7 +188,7 @@ def test_an_agent_may_not_send_the_prompts(plain, judge, typed, monkeypatch):
 
 def test_damaged_private_files_count_as_empty(plain, judge, typed):
     typed(SAID)
-    File(plain.metrics / "review/sent_prompts.json").write({"version": 1, "runs": [3, {"prompts": 4}]})
+    File(plain.metrics / "review/sent_prompts.json").write({"version": 1, "runs": [3, {"read": 4}]})
     File(plain.metrics / "review/quotes.json").write({"version": 1, "quotes": []})
     judge.replies(answer(lesson()))
     [id_] = plain.run(*SESSIONS, "--json").json["done"]
@@ -239,6 +241,25 @@ def test_distilling_reads_claudes_memory_by_default_and_keeps_a_rules_globs(plai
     assert record["evidence"].startswith("From Claude's note pay.md.")
     assert TOKEN not in json.dumps(record)
     assert "Graz" not in judge.prompts[0]
+
+
+def test_a_distilled_note_is_no_longer_counted_as_new_until_it_changes_or_that_is_undone(
+    plain, judge, memory
+):
+    def new_notes():
+        project = Project(plain.root)
+        return count_new_notes(project.files, project.read())
+
+    memory("pay.md", "Always charge a card once.\n")
+    memory("diary.md", "Today we met the new team.\n")
+    judge.replies(answer(lesson("once", "charge a card once")))
+    assert new_notes() == 2
+    plain.run("import", "--distil")
+    assert new_notes() == 0
+    memory("diary.md", "Always freeze the clock in tests.\n")
+    assert new_notes() == 1
+    plain.run("undo")
+    assert new_notes() == 2
 
 
 def test_flags_that_do_not_go_together_are_refused(plain):

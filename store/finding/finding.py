@@ -15,7 +15,7 @@ from proposals_tui.model.result import Result, Skipped
 from proposals_tui.store.errors import explain
 from proposals_tui.store.facade.workspace import Workspace
 from proposals_tui.store.finding.call import MOST_LESSONS, Call, Found
-from proposals_tui.store.finding.pieces import in_calls
+from proposals_tui.store.finding.pieces import in_calls, masked
 from proposals_tui.store.finding.source import Source
 from proposals_tui.store.opinions.material import file_names, in_short, live_learnings, section, what_is_known
 from proposals_tui.store.opinions.question import ask_each
@@ -27,7 +27,8 @@ class Finding:
     def __init__(self, files: Workspace, source: Source) -> None:
         self._files = files
         self._source = source
-        groups = in_calls(source.pieces, source.room)
+        # Masking comes first, since dividing a text could halve a secret.
+        groups = in_calls(map(masked, source.pieces), source.room)
         self.calls = [Call(source, pieces, files.advisor, self._known) for pieces in groups]
         self._found: dict[str, Found] = {}  # by id
         self._answered: list[Call] = []

@@ -21,13 +21,17 @@ class Piece(NamedTuple):
         return _size_of(self.text)
 
 
+def masked(piece: Piece) -> Piece:
+    """Returns the piece with its secrets masked, and without hidden characters."""
+    return Piece(piece.key, mask(strip_hidden(piece.text)))
+
+
 def in_calls(pieces: Iterable[Piece], room: int) -> list[list[Piece]]:
-    """Returns the pieces in order, with secrets masked, in groups of about `room` bytes. No text is cut."""
+    """Returns the pieces in order, in groups of about `room` bytes. No text is cut."""
     calls: list[list[Piece]] = []
     left = 0
     for piece in pieces:
-        # Masking comes first, since dividing a text could halve a secret.
-        for text in _parts_of(mask(strip_hidden(piece.text)), room):
+        for text in _parts_of(piece.text, room):
             part = Piece(piece.key, text)
             if not calls or part.size > left:
                 calls.append([])

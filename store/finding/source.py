@@ -9,7 +9,7 @@ from proposals_tui.model.records.jsonline import Record
 from proposals_tui.model.records.line import Line
 from proposals_tui.model.records.text import counted
 from proposals_tui.model.result import Result
-from proposals_tui.store.finding.pieces import Piece
+from proposals_tui.store.finding.pieces import Piece, in_calls
 from proposals_tui.store.finding.quotes import Quote
 
 ALSO_SENT = (
@@ -37,9 +37,9 @@ class Source(ABC):
         return f"{counted(len(self.pieces), self.noun)} ({ceil(size / 1000):,} kB)"
 
     @property
-    def least_calls(self) -> int:
-        """Returns how many calls it takes at least to send it all."""
-        return ceil(sum(piece.size for piece in self.pieces) / self.room)
+    def likely_calls(self) -> int:
+        """Returns how many calls it takes to send it all. Masking its secrets may change that a little."""
+        return len(in_calls(self.pieces, self.room))
 
     @abstractmethod
     def row(self, piece: Piece) -> Record:

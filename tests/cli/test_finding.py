@@ -243,9 +243,7 @@ def test_distilling_reads_claudes_memory_by_default_and_keeps_a_rules_globs(plai
     assert "Graz" not in judge.prompts[0]
 
 
-def test_a_distilled_note_is_no_longer_counted_as_new_until_it_changes_or_that_is_undone(
-    plain, judge, memory
-):
+def test_a_distilled_note_is_not_new_until_it_changes_or_that_is_undone(plain, judge, memory):
     def new_notes():
         project = Project(plain.root)
         return count_new_notes(project.files, project.read())

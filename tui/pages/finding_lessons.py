@@ -79,6 +79,7 @@ def _ask_first(
         return Message("This can take a few minutes. The keys work meanwhile.")
 
     question = f"Send {source.amount} to {name}?"
-    if source.least_calls > 1:
-        question = f"Send {source.amount} to {name}, in {source.least_calls:,} calls or more?"
+    calls = source.likely_calls
+    if calls > 1:
+        question = f"Send {source.amount} to {name}, in about {calls:,} calls?"
     return Confirm(context, question, [" ".join(details), ALSO_SENT], start)

@@ -15,8 +15,12 @@ from proposals_tui.model.result import Skipped
 
 def keep(codes: Sequence[str], snapshot: Snapshot) -> Plan:
     """Keeps the alternatives with these codes, and moves their rivals to quarantine, as a repair does."""
-    offered = {one.code: (one, choice) for choice in open_choices(snapshot).values() for one in choice}
-    changes, skipped = [], []
+    offered = {}
+    for choice in open_choices(snapshot).values():
+        for alternative in choice:
+            offered[alternative.code] = (alternative, choice)
+    changes = []
+    skipped = []
     for code in dict.fromkeys(codes):
         if code not in offered:
             why = f"Nothing to choose from has the code “{shortened(code)}” now. `check` gives those that do."

@@ -24,7 +24,8 @@ class Changes:
     """Lists the changes that were made to a project, and undoes them."""
 
     def __init__(self, files: Workspace) -> None:
-        self._files, self._journal = files, files.journal
+        self._files = files
+        self._journal = files.journal
 
     def all(self) -> Sequence[Recorded]:
         """Returns all the changes in the journal, newest first."""
@@ -36,8 +37,11 @@ class Changes:
 
     def kept_warnings(self) -> set[str]:
         """Returns the fingerprints of the warnings that a person chose to keep."""
-        keeps = (one.change for one in self.all() if one.change.action is Action.KEEP_WARNING and one.stands)
-        return {fingerprint for keep in keeps for fingerprint in keep.note.split()}
+        fingerprints: set[str] = set()
+        for recorded in self.all():
+            if recorded.change.action is Action.KEEP_WARNING and recorded.stands:
+                fingerprints.update(recorded.change.note.split())
+        return fingerprints
 
     def undo(self, id: str | None = None, *, dry_run: bool = False) -> Result:
         """Takes back the latest request that stands or, given an id, the latest change to that record."""

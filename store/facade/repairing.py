@@ -19,6 +19,8 @@ if TYPE_CHECKING:
 
 
 class Repairing:
+    """Checks the shared files, and mends them."""
+
     def __init__(self, files: Workspace) -> None:
         self._files = files
 

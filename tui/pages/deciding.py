@@ -157,7 +157,7 @@ class ProposalRequests:
         return self._request("Accept", "Accepted {}.", self._project.queue.accept, lines)._replace(then=then)
 
     def _on_lifetimes(self, lines: Sequence[Line], accepted: set[str]) -> str:
-        """Returns what to add to the message on several accepts. That on a single one says it already."""
+        """Returns a sentence on the lifetimes of several new learnings. A single accept has its own."""
         if len(accepted) < 2:
             return ""
         if self._project.files.readers().lifetime_days:

@@ -87,7 +87,10 @@ def merge_command(id_: str, into: str, force: bool, dry_run: bool, as_json: bool
     """Count a proposal as a confirmation of a learning."""
     project = options.open_project()
     merging = partial(project.queue.merge, id_, into=into, force=force, dry_run=dry_run)
-    report_holds(project.with_warnings(merging, into=into), as_json)
+    result = project.with_warnings(merging, into=into)
+    if not result.done:  # a merge that is done has its own note on a worktree
+        mention_place(project)
+    report_holds(result, as_json)
 
 
 @click.command("undo")
@@ -95,4 +98,7 @@ def merge_command(id_: str, into: str, force: bool, dry_run: bool, as_json: bool
 @options.changes
 def undo_command(id_: str | None, dry_run: bool, as_json: bool) -> None:
     """Take back the latest change, or the latest to one record."""
-    report(options.open_project().undo(id_, dry_run=dry_run), as_json)
+    project = options.open_project()
+    result = project.undo(id_, dry_run=dry_run)
+    mention_place(project)
+    report(result, as_json)

@@ -3,16 +3,26 @@
 import time
 from collections.abc import Callable
 from functools import partial
-from typing import Any
+from typing import Any, NoReturn
 
 import click
 
 from proposals_tui.cli import options
-from proposals_tui.cli.output import mention_problems, print_json, print_records, report, report_holds, say
+from proposals_tui.cli.output import (
+    mention_place,
+    mention_problems,
+    print_json,
+    print_records,
+    report,
+    report_holds,
+    say,
+)
 from proposals_tui.model.files.snapshot import Outcome
 from proposals_tui.model.files.table import Role
 from proposals_tui.model.records.filters import Filter
 from proposals_tui.model.records.status import Status
+from proposals_tui.model.result import Result
+from proposals_tui.store import Project
 
 
 @click.group("learnings", invoke_without_command=True)
@@ -61,7 +71,15 @@ def learnings_command(
         print_records(snapshot, [(line, Outcome(role, line).state) for line in lines])
     else:
         print_records(snapshot, [(line, Status.of(line, now)) for line in lines])
+    mention_place(project)
     mention_problems(snapshot)
+
+
+def _report(project: Project, result: Result, as_json: bool) -> NoReturn:
+    """Prints the result and exits. If nothing was done, it also says whether this may be the wrong folder."""
+    if not result.done:
+        mention_place(project)
+    report(result, as_json)
 
 
 _takes_ids: Callable[[Any], Any] = options.stacked(
@@ -76,14 +94,16 @@ _takes_ids: Callable[[Any], Any] = options.stacked(
 def edit(id_: str, dry_run: bool, as_json: bool, **values: Any) -> None:
     """Correct a learning."""
     correction = options.correction(values)
-    report(options.open_project().store.edit(id_, dry_run=dry_run, **correction), as_json)
+    project = options.open_project()
+    _report(project, project.store.edit(id_, dry_run=dry_run, **correction), as_json)
 
 
 @learnings_command.command()
 @_takes_ids
 def redact(ids: tuple[str, ...], dry_run: bool, as_json: bool) -> None:
     """Mask secrets and personal data, and strip hidden characters."""
-    report(options.open_project().store.redact(*ids, dry_run=dry_run), as_json)
+    project = options.open_project()
+    _report(project, project.store.redact(*ids, dry_run=dry_run), as_json)
 
 
 @learnings_command.command()
@@ -95,21 +115,26 @@ def merge(id_: str, into: str, force: bool, dry_run: bool, as_json: bool) -> Non
     """Count a learning as a confirmation of another, and archive it."""
     project = options.open_project()
     merging = partial(project.store.merge, id_, into=into, force=force, dry_run=dry_run)
-    report_holds(project.with_warnings(merging, into=into), as_json)
+    result = project.with_warnings(merging, into=into)
+    if not result.done:
+        mention_place(project)
+    report_holds(result, as_json)
 
 
 @learnings_command.command()
 @_takes_ids
 def confirm(ids: tuple[str, ...], dry_run: bool, as_json: bool) -> None:
     """Raise confidence by 0.15, and start the lifetime again."""
-    report(options.open_project().store.confirm(*ids, dry_run=dry_run), as_json)
+    project = options.open_project()
+    _report(project, project.store.confirm(*ids, dry_run=dry_run), as_json)
 
 
 @learnings_command.command()
 @_takes_ids
 def contradict(ids: tuple[str, ...], dry_run: bool, as_json: bool) -> None:
     """Lower confidence by 0.2."""
-    report(options.open_project().store.contradict(*ids, dry_run=dry_run), as_json)
+    project = options.open_project()
+    _report(project, project.store.contradict(*ids, dry_run=dry_run), as_json)
 
 
 @learnings_command.command()
@@ -123,23 +148,25 @@ def extend(ids: tuple[str, ...], everything: bool, days: int | None, dry_run: bo
         raise click.UsageError("Give either ids, or --all.")
     project = options.open_project()
     if ids:
-        report(project.store.extend(*ids, days=days, dry_run=dry_run), as_json)
+        _report(project, project.store.extend(*ids, days=days, dry_run=dry_run), as_json)
     expiring = project.store.expiring(project.files.begin(dry_run))
     result = project.store.extend(*expiring, days=days, dry_run=dry_run)
     if not expiring:
         result.notes.append(f"No learning in {project.root} expires.")
-    report(result, as_json)
+    _report(project, result, as_json)
 
 
 @learnings_command.command()
 @_takes_ids
 def retire(ids: tuple[str, ...], dry_run: bool, as_json: bool) -> None:
     """Move learnings to the archive."""
-    report(options.open_project().store.retire(*ids, dry_run=dry_run), as_json)
+    project = options.open_project()
+    _report(project, project.store.retire(*ids, dry_run=dry_run), as_json)
 
 
 @learnings_command.command()
 @_takes_ids
 def restore(ids: tuple[str, ...], dry_run: bool, as_json: bool) -> None:
     """Bring learnings back from the archive, or lost ones from the journal."""
-    report(options.open_project().store.restore(*ids, dry_run=dry_run), as_json)
+    project = options.open_project()
+    _report(project, project.store.restore(*ids, dry_run=dry_run), as_json)

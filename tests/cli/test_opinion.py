@@ -277,6 +277,18 @@ def test_damage_costs_only_opinions(repo, judge, damage):
     assert current(repo, "a") is None and list(ask(repo, "a")) == ["a"]
 
 
+def test_the_opinions_that_a_clone_ships_are_not_believed(repo, judge, tmp_path):
+    judge.replies([opinion("a", lead="Their text.", cues=["their cue"])])
+    repo.run("opinion", "a")
+    repo.git("add", "--force", ".orchestrator")
+    repo.commit()
+    clone = tmp_path / "clone"
+    repo.git("clone", ".", str(clone))
+    assert "Their text." in (clone / ".orchestrator/metrics/review/opinions.json").read_text()
+    assert repo.run("--root", str(clone), "show", "a", "--json").json["opinion"] is None
+    assert repo.run("--root", str(clone), "tie", "a", "--json", code=1).skipped == {"a": "no-opinion"}
+
+
 def test_a_later_releases_file_is_not_overwritten(repo, judge):
     file = File(repo.metrics / "review/opinions.json")
     file.write(b'{"version":2}')

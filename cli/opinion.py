@@ -14,6 +14,7 @@ from proposals_tui.cli.output import fail, mention_place, print_json, print_line
 from proposals_tui.cli.progress import counting
 from proposals_tui.model.advice.opinion import Opinion, in_words, named_by
 from proposals_tui.model.advice.safety.secrets import masked
+from proposals_tui.model.codes import Via
 from proposals_tui.model.files.snapshot import Snapshot, resolve
 from proposals_tui.model.records.line import Line
 from proposals_tui.model.records.text import counted
@@ -66,11 +67,17 @@ class Selection:
 @click.option("--again", is_flag=True, help="Ask even about those that have an opinion.")
 @click.option("--agent", type=click.Choice(AGENTS), help="Who to ask. Default: your choice so far.")
 @click.option("--dry-run", is_flag=True, help="Print the prompts, and run nothing.")
+@click.option("--for-screen", is_flag=True, hidden=True)
 @options.reads
-def opinion_command(again: bool, agent: str | None, dry_run: bool, as_json: bool, **given: Any) -> None:
+def opinion_command(
+    again: bool, agent: str | None, dry_run: bool, for_screen: bool, as_json: bool, **given: Any
+) -> None:
     """Ask your own agent for a second opinion."""
     selection = Selection(**given)
-    project = options.open_project()
+    via = Via.CLI
+    if for_screen:
+        via = Via.TUI  # where nobody reads the store yet, only commands go by the host's limits
+    project = options.open_project(via)
     snapshot = project.files.begin(dry_run=True)
     lines, unknown = selection.records_in(snapshot)
     complaints = [skip.message for skip in unknown]

@@ -15,7 +15,7 @@ class AskingProcess(ChildCommand):
         self.lines = lines
         self.name = name_of(agent)
         self.next_step = ""  # told once the agent has suggested any triggers
-        arguments = ["opinion"]
+        arguments = ["opinion", "--for-screen"]
         if opened.project.advice.opinions.on_each(opened.snapshot, lines):
             arguments.append("--again")  # they are asked for the cues that their opinions lack
         if isinstance(agent, str):

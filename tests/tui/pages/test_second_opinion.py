@@ -24,6 +24,16 @@ def test_the_first_time_it_offers_the_installed_agents(repo, screen, judge, conf
     assert repo.run("config", "--json").json["second_opinion"] == "codex"
 
 
+def test_where_nobody_reads_yet_a_long_lead_is_kept(repo, screen, judge):
+    (repo.metrics / "sessions.jsonl").unlink()
+    lead = "word " * 40 + "end."
+    judge.replies([opinion("a", lead=lead)])
+    repo.queue.write(proposal("a"))
+    screen().press("i").see("doubts none of 1").quit()
+    assert repo.run("show", "a", "--json").json["opinion"]["lead"] == lead
+    assert "read no further" not in judge.prompts[0]
+
+
 def test_the_keys_that_follow_from_a_doubt(repo, screen, judge):
     repo.write("limit.py", "\n" * 80 + "return True\n")
     repo.learnings.write(learning("old"))

@@ -51,6 +51,10 @@ class TieSheet(TextDialog):
 
     def _introduce(self, prose: Prose) -> None:
         prose.add("These are added, as one undo. No text changes.", "muted")
+        doubted = [line for line in self._additions if self._opinions[line].doubts]
+        if doubted:
+            glyph, _ = signs.DOUBTED.glyph
+            prose.add(f"{glyph} marks the {len(doubted):,} that the agent doubts.", "muted")
         for_any_task = [one for one in self._opinions.values() if one.cues is not None and not one.triggers]
         if for_any_task:
             prose.add(f"Suggested for any task, and left as they are: {len(for_any_task):,}.", "muted")

@@ -14,14 +14,17 @@ with tempfile.TemporaryDirectory() as home:
     try:
         terminal.see("May reverse", "gateway.charge").press(ENTER).see("import { randomUUID }")
         terminal.press(ESC).lose("Cited").press("c").see("replace").press("s").see("in place of")
-        terminal.press("f").see("Lead with").press("a").see("Fixed and accepted", "credential")
+        terminal.press("f").see("Lead with").press("a").see("Fixed and accepted", "Correction")
+        terminal.press("a").see("credential")
         terminal.press("R").see("Redacted").press("a").see("Accepted").press("d").see("Discarded")
         terminal.press("2").see("Attention").press("3").see("Upkeep").press("!ry").see("No problems")
-        assert b"3 accepted, 1 discarded; 7 pending" in terminal.quit().output
+        assert b"4 accepted, 1 discarded; 7 pending" in terminal.quit().output
     finally:
         terminal.close()
-    # The prompt is a data file, which a wheel could lack.
+    # The prompts are data files, which a wheel could lack.
     repo = Repo(Path(home, "shop"))
     repo.queue.write(proposal("a"))
     assert "not-a-lesson" in repo.spawn("opinion", "--all", "--dry-run", program=sys.argv[1:]).out
+    repo.write("notes.md", "Charge each card only once.\n")
+    assert "quotes" in repo.spawn("import", "--distil", "notes.md", "--dry-run", program=sys.argv[1:]).out
 print(f"Reviewed the demo with {sys.argv[1]}")

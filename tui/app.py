@@ -282,7 +282,7 @@ class ReviewApp(App[None], inherit_bindings=False):
         """Remembers the open project as a recent one, and returns the first message for it."""
         opened, key = self.context.opened, self.context.key
         if opened.demo:
-            tries = Command.OPEN, Command.FIX, Command.COMPARE
+            tries = Command.OPEN, Command.PREVIEW, Command.COMPARE
             return Message(f"A throwaway demo. Try {', '.join(map(key, tries))} on this row.", "accent")
         self.context.remembered.keep_project(opened.project.root)
         greeting, opened.greeting = opened.greeting, Message()

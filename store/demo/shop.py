@@ -10,13 +10,14 @@ from hashlib import sha256
 from pathlib import Path
 from uuid import UUID
 
+from proposals_tui.model.advice.readers.readers import LASTING_DAYS
 from proposals_tui.model.files.table import FILE_NAMES, Role
 from proposals_tui.model.records import host_forms, jsonline
 from proposals_tui.model.records.clock import day, stamp
 from proposals_tui.model.records.jsonline import Record
 from proposals_tui.model.records.line import Line
+from proposals_tui.store.agents.connecting import connect
 from proposals_tui.store.demo.source_tree import write_history
-from proposals_tui.store.disk.paths import EMPTIED_QUEUES
 
 _TORN_LINE = (
     b'{"id":"9c1d44e0-77b2-4c0e-a5f3-0e6b1d2f8a47","wave_id":"W2","type":"convention","subject":"Feature fl'
@@ -25,38 +26,47 @@ _TORN_LINE = (
 
 @contextmanager
 def demo_project() -> Iterator[Path]:
+    """Yields the root of a fresh demo, and deletes it afterwards."""
     with tempfile.TemporaryDirectory(prefix="proposals-demo-") as folder:
         root = Path(folder).resolve() / "shop"
         write_demo(root, time.time())
         yield root
 
 
+def _id_of(subject: str) -> str:
+    """Returns the id of the record with this subject, which is the same in every run."""
+    return str(UUID(bytes=sha256(subject.encode()).digest()[:16], version=4))
+
+
 def _proposal(fields: Record, hashes: dict[str, str], now: float) -> Line:
-    id_ = UUID(bytes=sha256(jsonline.encode(fields)).digest()[:16], version=4)
-    record = {"id": str(id_), "created_at": stamp(now - fields.pop("minutes_ago") * 60), **fields}
+    """Returns the proposal for one entry of shop.toml. `hashes` has each commit's hash by its name."""
+    created = now - fields.pop("minutes_ago") * 60
+    record = {"id": _id_of(fields["subject"]), "created_at": stamp(created), **fields}
     record["evidence"] = re.sub(r"<<(\w+)>>", lambda name: hashes[name[1]], record["evidence"])
+    if "replaces" in record:
+        record["replaces"] = _id_of(record["replaces"])
     return Line.of(record | {"schema_version": 1})
 
 
 def write_demo(root: Path, now: float) -> None:
+    """Writes the shop's repository and its lessons into this folder, and connects Claude there."""
     data = tomllib.loads(Path(__file__).with_suffix(".toml").read_text("utf-8"))
     hashes = write_history(root, now)
     lines = {kind: [_proposal(fields, hashes, now) for fields in data[kind]] for kind in data}
     learnings = [
-        host_forms.as_learning(line, f"main-{day(line.created)}-deep-1", line.created or now)
+        host_forms.as_learning(line, f"claude-{day(line.created)}", line.created or now, LASTING_DAYS)
         for line in lines["accepted"]
     ]
     note = "Hides flaky tests instead of fixing them"
     rejected = [host_forms.as_rejected(line.record, note, line.created or now) for line in lines["discarded"]]
     queue = [line.raw for line in lines["pending"]]
-    state = f"status: active\nsession: main-{day(now)}-deep-1\ncurrent-wave: 2\ntotal-waves: 5"
-    files: dict[str, list[bytes]] = {
-        FILE_NAMES[Role.QUEUE]: [*queue[:4], _TORN_LINE, *queue[4:]],
-        FILE_NAMES[Role.LEARNINGS]: list(map(jsonline.encode, learnings)),
-        FILE_NAMES[Role.REJECTED]: list(map(jsonline.encode, rejected)),
-        EMPTIED_QUEUES: [line.raw for line in lines["stranded"]],
-        ".claude/STATE.md": [f"---\n{state}\nstarted_at: {stamp(now - 2 * 3600)}\n---".encode()],
+    files: dict[Role, list[bytes]] = {
+        Role.QUEUE: [*queue[:4], _TORN_LINE, *queue[4:]],
+        Role.LEARNINGS: list(map(jsonline.encode, learnings)),
+        Role.REJECTED: list(map(jsonline.encode, rejected)),
     }
-    for name, raws in files.items():
-        (root / name).parent.mkdir(parents=True, exist_ok=True)
-        (root / name).write_bytes(b"".join(raw + b"\n" for raw in raws))
+    for role, raws in files.items():
+        path = root / FILE_NAMES[role]
+        path.parent.mkdir(parents=True, exist_ok=True)
+        path.write_bytes(b"".join(raw + b"\n" for raw in raws))
+    connect(root, "claude")

@@ -187,6 +187,8 @@ class ReviewPage(Page[State]):
         # A date or a privacy key is text like any other unless it is the usual one.
         usual = [name for name in ("created_at", "expires_at") if parse_time(learning[name])]
         usual += [name for name in ("host_class", "anonymized") if name not in line.record]
+        if self.opened.snapshot.disputed_by(line):
+            usual.append("replaces")  # the learning itself is shown
         unusual = lesson.other_keys(learning, ["id", *_HOST_KEYS, *usual])
         rows = [
             *unusual,

@@ -9,7 +9,7 @@ from proposals_tui.model.records.jsonline import Record
 from proposals_tui.model.records.line import Line
 
 NOBODY_READS = "Nobody reads these yet: `proposals-tui connect` sets up your agent."
-_LASTING_DAYS = 3650
+LASTING_DAYS = 3650
 
 
 class Readers:
@@ -26,7 +26,7 @@ class Readers:
     def lifetime_days(self) -> int | None:
         """Returns the life that a learning gets where no reader would renew it. None means the host's."""
         if self.found and not any(reader.tends_the_store for reader in self.found):
-            return _LASTING_DAYS
+            return LASTING_DAYS
         return None
 
     def cut(self, record: Record) -> int | None:

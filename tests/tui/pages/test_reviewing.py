@@ -137,7 +137,8 @@ def test_help_and_footer_follow_the_keymap(repo, screen, configure):
 def test_the_demo_is_a_throwaway(repo, screen, tmp_path):
     (scratch := tmp_path / "scratch").mkdir()
     terminal = screen("--demo", env={"TMPDIR": str(scratch)}).see("W3 5", "1 problem", "May reverse")
-    assert b"1 accepted; 10 pending" in terminal.press("a").quit().output
+    terminal.see("⇄ image-builds", "Claude gets it on opening", "“gateway timeout”")
+    assert b"1 accepted; 11 pending" in terminal.press("a").quit().output
     assert (list(scratch.iterdir()), repo.learnings.ids) == ([], [])
 
 

@@ -19,7 +19,7 @@ from proposals_tui.store.disk.durable import write_temporary
 from proposals_tui.store.disk.paths import HOST_FOLDER, read_small, require_writable_folder, writable
 from proposals_tui.store.disk.private_file import PrivateFile
 from proposals_tui.store.errors import StoreError, explained
-from proposals_tui.store.host.presence import has_host
+from proposals_tui.store.host.presence import is_host_present
 from proposals_tui.store.repository import sharing
 
 
@@ -229,7 +229,7 @@ class Connection:
         notes = []
         with explained(f"write to {HOST_FOLDER}"):
             (self._root / HOST_FOLDER).mkdir(exist_ok=True)
-            if not has_host(self._root):
+            if not is_host_present(self._root):
                 notes += sharing.share_only_decisions(self._root)
         is_personal = self._agent.team_config_file is not None
         is_made_by_us = self._record.read().get(self._agent.name, "") is None

@@ -76,7 +76,7 @@ class Importing:
             return line
         text = f"{line.insight} {line.evidence}"
         paths = []
-        for path in cited_paths(line, self._files.advisor.known_cites(line) or ()):
+        for path in cited_paths(line, self._files.advisor.repository.known(line) or ()):
             if self._files.root / path not in sources and not is_pointed_to(path, text):
                 paths.append(path)
         return Line.of(with_fields(line.record, {"file_paths": paths}))

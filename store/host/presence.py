@@ -27,6 +27,3 @@ def is_host_present(root: Path) -> bool:
     if any(map(os.path.exists, traces)):
         return True
     return any("## Session Config" in read_small(root / name) for name in ("CLAUDE.md", "AGENTS.md"))
-
-
-has_host = is_host_present

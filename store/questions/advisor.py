@@ -72,17 +72,6 @@ class Advisor:
         self._quotes = KeptQuotes(root)
         self._indexes = _Indexes(None, (), RelatedIndex(), PassageIndex())
 
-        # Until their callers have moved.
-        self.excerpt, self.rule_view = self.repository.excerpt, self.repository.rule_view
-        self.known_cites, self.complete_path = self.repository.known, self.repository.complete
-        self.list_paths, self.shown_lines = self.repository.prepare, self.repository.shown_lines
-        self.opinion, self.unreached = self.opinions.on, self.delivery.unreached
-        self.cites = lambda line: self.repository.cites([line], search=True)[line]
-        self.view = lambda cite, line: self.repository.view(cite, line.created)
-
-    has_listed_paths = property(lambda self: self.repository.is_prepared)
-    is_cut = property(lambda self: self.delivery.readers.room({}) is not None)
-
     # Keeping up to date.
 
     def notice_changes(self) -> None:

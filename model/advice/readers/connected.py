@@ -2,8 +2,7 @@
 
 import posixpath
 from collections.abc import Callable, Collection, Iterable, Sequence
-from functools import partial
-from itertools import islice
+from functools import cached_property, partial
 from types import MappingProxyType
 from weakref import WeakKeyDictionary
 
@@ -23,7 +22,7 @@ from proposals_tui.model.records.text import counted, listed
 # The lessons that one agent can get, best first, each with its line.
 Offer = dict[Lesson, Line]
 _MOST_NAMED = 3  # of a learning's files, and of its cues
-_FILES_TRIED_FOR_A_GLOB = 5
+_FILES_TRIED = 5  # of those in a folder, or of those that a glob matches
 
 
 class ConnectedAgent(Reader):
@@ -88,7 +87,8 @@ class ConnectedAgent(Reader):
         return None
 
     def _by_triggers(self, lesson: Lesson, missing_paths: Sequence[str]) -> Reach:
-        places = _places(lesson, missing_paths)
+        places = [self._as_named(path) for path in _present(lesson.paths, missing_paths)]
+        places += [glob for glob in lesson.globs if not glob.startswith("!")]
         moments = []
         if places:
             moments.append(f"on opening {_any_of(places)}")
@@ -98,6 +98,23 @@ class ConnectedAgent(Reader):
             return self._rarely("the project has none of its files")._replace(status=ReachStatus.FILES)
         status = ReachStatus.FILES if places else ReachStatus.BY_TASK
         return self._gets_it(status, ", or ".join(moments))
+
+    def _as_named(self, path: str) -> str:
+        """Returns the path as a sentence names it: a folder ends in a slash."""
+        if path == ".":
+            return "any file"
+        if path not in self.files and path in self._folders:
+            return f"{path}/"
+        return path
+
+    @cached_property
+    def _folders(self) -> set[str]:
+        """Returns every folder that holds one of the project's files, at any depth."""
+        folders: set[str] = set()
+        for path in self.files:
+            while (path := path.rpartition("/")[0]) and path not in folders:
+                folders.add(path)
+        return folders
 
     def _at_start(self, stock: Stock, prospect: Prospect) -> Reach:
         before = self._starting_lines(stock)
@@ -142,13 +159,17 @@ class ConnectedAgent(Reader):
         return f"{sentence}."
 
     def _files_to_try(self, lesson: Lesson) -> list[str]:
-        """Returns the lesson's paths, and a few of the project's files for each of its globs."""
+        """Returns the lesson's paths, and a few of the project's files for each of its folders and globs."""
         files = list(lesson.paths)
+        for path in lesson.paths:
+            if path not in self.files:
+                inside = sorted(file for file in self.files if file.startswith(f"{path}/"))
+                files += inside[:_FILES_TRIED]
         for pattern in lesson.globs:
             glob = Glob(pattern)
             if not glob.excludes:
                 matching = sorted(filter(glob.matches, self.files))
-                files += islice(matching or [pattern], _FILES_TRIED_FOR_A_GLOB)
+                files += matching[:_FILES_TRIED] or [pattern]
         return files
 
     def objection(self, line: Line) -> str | None:
@@ -222,11 +243,10 @@ def _tier(lesson: Lesson, cued: Sequence[Lesson]) -> Tier:
     return Tier.GENERAL
 
 
-def _places(lesson: Lesson, missing_paths: Sequence[str]) -> list[str]:
-    """Returns the lesson's paths and globs that an agent can open."""
+def _present(paths: Sequence[str], missing_paths: Sequence[str]) -> list[str]:
+    """Returns those of a lesson's paths that an agent can open."""
     missing = {path.strip().removeprefix("./").rstrip("/") for path in missing_paths}
-    globs = [glob for glob in lesson.globs if not glob.startswith("!")]
-    return [path for path in lesson.paths if path not in missing] + globs
+    return [path for path in paths if path not in missing]
 
 
 def _any_of(names: Sequence[str]) -> str:

@@ -1,0 +1,49 @@
+"""Paths, globs and cues in the fix sheet, the form and the preview."""
+
+import pytest
+
+from tests.support.records import learning, proposal
+from tests.support.terminal import CTRL_U, ENTER, ESC, TAB
+
+LONG = "The story of this charge is long. " * 58
+
+
+@pytest.fixture(autouse=True)
+def connected(plain):
+    plain.run("connect", "claude")
+
+
+def test_the_fix_drops_a_path_that_is_missing(plain, screen):
+    plain.queue.write(proposal("a", file_paths=["src/never-was.py", "src/pay.py"]))
+    screen().see("Not in the project").press("f").see("[ ] src/never-was.py").press("a").quit()
+    assert plain.learnings.records[0]["file_paths"] == ["src/pay.py"]
+
+
+def test_typed_globs_and_cues_are_sorted_into_their_keys(plain, screen):
+    plain.queue.write(proposal("sheet"), proposal("form"))
+    terminal = screen().see("at the start").press("f").see("Tab files and cues")
+    terminal.press(f"{TAB}src/pay.py, *.sql{TAB}slow query").see("src/pay.py or *.sql", "“slow query”")
+    terminal.press(f"{ENTER}a").see("Fixed and accepted")
+    terminal.press(f"e{TAB * 5}src/pay.py, *.sql{TAB}slow query{ENTER}a").quit()
+    assert [(one["file_paths"], one["file_globs"], one["cues"]) for one in plain.learnings.records] == [
+        (["src/pay.py"], ["*.sql"], ["slow query"])
+    ] * 2
+
+
+def test_a_full_note_keeps_its_verdict_and_choices_in_view_and_can_be_fixed(plain, screen):
+    plain.git("mv", "src/pay.py", "src/a_much_longer_name_for_paying_than_before.py")
+    plain.commit()
+    insight = f"See src/pay.py. {LONG}".ljust(2000, "x")
+    plain.queue.write(proposal("a", insight=insight, file_paths=["src/pay.py"]))
+    terminal = screen(size=(80, 24)).see("has moved", "Claude gets it")
+    terminal.press("f").see("1 [", "a accept it so").press("a").see("Fixed and accepted")
+    assert plain.learnings.records[0]["file_paths"] == ["src/a_much_longer_name_for_paying_than_before.py"]
+
+
+def test_the_preview_takes_a_prompt(plain, screen):
+    plain.learnings.write(learning("other", cues=["refund"]))
+    plain.queue.write(proposal("a", cues=["slow query"]))
+    terminal = screen().see("when you mention").press("w").see("It gets this proposal", "slow query")
+    terminal.press(f"{CTRL_U}two refunds").see("It does not get this proposal", "about-other")
+    terminal.press(ESC).lose("Esc close").press("?G").see("Signs")
+    assert "┊" not in terminal.text

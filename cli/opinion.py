@@ -85,9 +85,11 @@ def opinion_command(
     if dry_run:
         _print_prompts(asking)
         say(*complaints)
-        sys.exit(1 if complaints else 0)
+        if complaints:
+            sys.exit(1)
+        return
 
-    asking.keep({})
+    asking.keep({})  # drops the opinions on records that have left
     if asking.due:
         _ask(asking, chosen_agent(agent))
     project.advice.notice_changes()
@@ -101,7 +103,8 @@ def opinion_command(
     if not lines and not unknown:
         say("Nothing matched.")
     mention_place(project)
-    sys.exit(1 if complaints or len(opinions) < len(lines) else 0)
+    if complaints or len(opinions) < len(lines):
+        sys.exit(1)
 
 
 def _print_prompts(asking: "Asking") -> None:

@@ -91,7 +91,9 @@ class Opinion(NamedTuple):
 
     def sentence(self, other: Line | None) -> str:
         """Returns the verdict in words, with the reason for a doubt. `other` is the record that it names."""
-        name = masked(other).label if other else self.other
+        name = self.other
+        if other:
+            name = masked(other).label
         said = f"{self.agent}: {_IN_WORDS[self.verdict].format(name)}"
         if self.has_lost_quote or (self.verdict is Judgement.UNTRUE and not self.quote):
             said += " (unconfirmed)"
@@ -100,12 +102,15 @@ class Opinion(NamedTuple):
         return f"{said}."
 
     def to_json(self) -> Record:
+        quote = None
+        if self.quote:
+            quote = self.quote._asdict()
         return {
             "id": self.id,
             "verdict": self.verdict,
             "other": self.other,
             "reason": self.reason,
-            "quote": self.quote and self.quote._asdict(),
+            "quote": quote,
             "lead": self.lead,
             "paths": self.paths,
             "cues": self.cues or [],

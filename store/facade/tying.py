@@ -16,6 +16,8 @@ from proposals_tui.store.facade.workspace import Workspace
 
 
 class Tying:
+    """Works out which triggers records would gain from their opinions, and adds them."""
+
     def __init__(self, files: Workspace) -> None:
         self._files = files
         self._opinions = files.advisor.opinions
@@ -48,10 +50,11 @@ class Tying:
 
         def tied(snapshot: Snapshot, line: Line) -> Change:
             fields = line.triggers.joined(additions[line]).changes_from(line.triggers)
-            if before.is_pending(line) or line.id not in before.learnings.by_id:
-                change = edit_proposal(snapshot, line, fields=fields)
-            else:
+            is_learning = line.id in before.learnings.by_id and not before.is_pending(line)
+            if is_learning:
                 change = edit_learning(snapshot, line, fields=fields)
+            else:
+                change = edit_proposal(snapshot, line, fields=fields)
             return change._replace(message=f"Tied {line.label} to {in_words(additions[line])}.")
 
         return self._files.apply(tied, lines, dry_run)
@@ -72,6 +75,7 @@ def _gained(own: Triggers, suggested: Triggers) -> Triggers:
 
 
 def _left_untied(line: Line, opinion: Opinion | None) -> Skipped:
+    """Returns the reason why a record gained no trigger."""
     if not opinion:
         step = f"`proposals-tui opinion {quote(line.id)}` asks for one"
         return Skipped(line.id, SkipCode.NO_OPINION, f"{line.label} has no current opinion. {step}.")

@@ -120,7 +120,7 @@ def _without_repeats(passages: Iterable[Passage]) -> list[Passage]:
     """Returns the passages without the single sentences that follow each long paragraph."""
     whole: list[Passage] = []
     for passage in passages:
-        is_part = whole and passage.path == whole[-1].path and passage.text in whole[-1].text
-        if not is_part:
-            whole.append(passage)
+        if whole and passage.path == whole[-1].path and passage.text in whole[-1].text:
+            continue
+        whole.append(passage)
     return whole

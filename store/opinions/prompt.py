@@ -35,7 +35,8 @@ def prompt_for(advisor: Advisor, snapshot: Snapshot, call: Call) -> str:
     names = [{"name": name} for one in advice for name in one.nowhere]
     passages = dict.fromkeys(match.passage for one in advice for match in one.passages)
     others = _Others(advisor, call)
-    discards = others.closest_first(filter(others.is_close, snapshot.tables[Role.REJECTED].records))
+    close_discards = [line for line in snapshot.tables[Role.REJECTED].records if others.is_close(line)]
+    discards = others.closest_first(close_discards)
     return (
         _instructions(is_cut=any("room" in record for record in records))
         + section("Records to judge", records)
@@ -63,6 +64,7 @@ def _instructions(*, is_cut: bool) -> str:
 
 
 def _in_full(advisor: Advisor, line: Line) -> Record:
+    """Returns a record to judge as the agent is sent it."""
     record = in_short(line) | {"evidence": line.evidence, "paths": line.triggers.places}
     if line.cues:
         record["cues"] = line.cues

@@ -12,13 +12,14 @@ from proposals_tui.store.errors import explained
 
 
 class Kept(NamedTuple):
-    basis: str
+    basis: str  # the hash of what was judged
     opinion: Opinion
 
 
 class KeptOpinions:
-    """Release 1.2 refuses an entry with a key that it does not know, and would take a glob for a path.
+    """Reads and writes review/opinions.json.
 
+    Release 1.2 refuses an entry with a key that it does not know, and would take a glob for a path.
     So the entries under `opinions` have neither cues nor globs. Those are under `triggers`, by id.
     """
 

@@ -13,6 +13,8 @@ _MOST_OFFERED = 20
 
 
 class PathCompletion:
+    """Offers the paths that go on from what is being typed in one field of a dialog."""
+
     def __init__(self, dialog: Dialog, field: Field) -> None:
         self._dialog = dialog
         self._field = field

@@ -20,7 +20,10 @@ _LONGEST_HEADLINE = 1000  # no row shows more, and masking a long text is slow
 
 
 class TieSheet(TextDialog):
-    """Enter carries out `tie`. `ask` asks the agent about the `unasked` other records."""
+    """Lists what each record would gain, and carries out `tie` on Enter.
+
+    `unasked` counts the other records that have no suggestion yet, and `ask` asks the agent about them.
+    """
 
     def __init__(
         self,

@@ -37,7 +37,7 @@ class _Shown(NamedTuple):
 
 
 class Viewer(TextDialog):
-    """It opens at once, and asks git in a thread."""
+    """Shows a record's citations, one at a time. It opens at once, and asks git in a thread."""
 
     AUTO_FOCUS = ""
 

@@ -30,7 +30,8 @@ class _Work(NamedTuple):
     @property
     def is_mostly_unasked(self) -> bool:
         """Tells whether to ask before showing. A few records that get no answer must not hold up the rest."""
-        return len(self.unasked) > len(self.additions.keys() - self.unasked)
+        ready = self.additions.keys() - self.unasked
+        return len(self.unasked) > len(ready)
 
 
 def tie_marked(context: Context, lines: Sequence[Line], unmark: Callable[[], None]) -> Reply:
@@ -68,6 +69,7 @@ def offer(context: Context, lines: Sequence[Line], *, are_marked: bool) -> str:
 
 
 def _is_for_the_store(context: Context, lines: Sequence[Line], are_marked: bool) -> bool:
+    """Tells whether `i` is now about the learnings that reach no agent, and not about these records."""
     if context.asking or are_marked:
         return False
     snapshot, opinions = context.opened.snapshot, context.opened.project.advice.opinions

@@ -11,6 +11,8 @@ from proposals_tui.tui.state.replies import Message
 
 
 class AskingProcess(ChildCommand):
+    """Runs `opinion` on some records, and then says what the agent found."""
+
     def __init__(self, opened: OpenProject, agent: str | list[str], lines: Sequence[Line]) -> None:
         self.lines = lines
         self.name = name_of(agent)

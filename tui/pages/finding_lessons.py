@@ -78,8 +78,7 @@ def _ask_first(
             return refusal(f"Can't start asking: {explain(error)}.")
         return Message("This can take a few minutes. The keys work meanwhile.")
 
-    question = f"Send {source.amount} to {name}?"
     calls = source.likely_calls
-    if calls > 1:
-        question = f"Send {source.amount} to {name}, in about {calls:,} calls?"
-    return Confirm(context, question, [" ".join(details), ALSO_SENT], start)
+    if calls > 1:  # not in the title, which a narrow window cuts
+        details = [f"This takes about {calls:,} calls.", *details]
+    return Confirm(context, f"Send {source.amount} to {name}?", [" ".join(details), ALSO_SENT], start)

@@ -114,7 +114,7 @@ class SettingUp:
             f"correction that you should not have to repeat. {_ASKS_FIRST}"
         )
         start = partial(learn_from_prompts, self._context, name)
-        return Option(f"Find lessons in your past prompts to {title}", describe, start)
+        return Option(f"Find lessons in past prompts to {title}", describe, start)
 
     def _import_options(self) -> list[Option]:
         choosing = partial(self._choose_notes, "Import", _IMPORTING, self._importing)

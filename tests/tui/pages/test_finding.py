@@ -22,8 +22,8 @@ def test_nothing_is_sent_without_a_yes(plain, screen, judge, home, memory):
     type_to_claude(home, SAID, folder=plain.root)
     terminal.press("S").see("1 Find lessons").press("1").see("Send 1 prompt (1 kB) to judge?", "are masked")
     terminal.press("n").lose("Send 1 prompt").press("S").see("2 Distil").press("2").see("which notes?")
-    terminal.press("1").see("Send 3 note files (63 kB) to judge, in about 3 calls?").press("n").lose("Send 3")
-    terminal.quit()
+    terminal.press("1").see("Send 3 note files (63 kB) to judge?", "about 3 calls")
+    terminal.press("n").lose("Send 3").quit()
     assert judge.prompts == []
 
 

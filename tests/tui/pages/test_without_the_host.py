@@ -21,7 +21,7 @@ def test_a_newcomer_is_led_from_connecting_to_what_brings_a_lesson(plain, screen
     judge.replies(lessons(lesson(cues=["git status"]), lesson("invented", "nobody has said this")))
     terminal = screen(size=(80, 24), env=with_claude(judge))
     terminal.see("▸ Press S to connect Claude").press("S").see("▸ 1 Connect Claude").press("\r")
-    terminal.see("▸ Press S to find lessons").press("S").see("▸ 1 Find lessons in your past").press("\r")
+    terminal.see("▸ Press S to find lessons").press("S").see("▸ 1 Find lessons in past").press("\r")
     terminal.see("Send 2 prompts (1 kB) to Claude?")
     assert judge.prompts == []
     terminal.press("y").see("Claude found 1 lesson. a accepts", "Dropped 1 lesson", "did not catch that")
@@ -63,7 +63,9 @@ def test_from_no_project_to_a_delivered_lesson(plain, screen, memory, judge):
     terminal = screen(env=with_claude(judge))
     terminal.see("Press S to connect Claude", "1 new note").press("S").see("4 Import Claude").press("4")
     terminal.see("Imported", "Nobody reads these yet. S connects").lose("1 new note")
-    terminal.press("S").see("1 Connect Claude").press("1").see("trust the folder", "Claude gets it on opening src/pay.py.")
+    terminal.press("S").see("1 Connect Claude").press("1").see(
+        "trust the folder", "Claude gets it on opening src/pay.py."
+    )
     assert "┊" not in terminal.text
     terminal.press("a2").see("delivered  not yet")
     event = {"hook_event_name": "PostToolUse", "session_id": "s", "cwd": str(plain.root)}

@@ -13,8 +13,7 @@ def main() -> None:
         from proposals_tui.cli.hook import run_hook
 
         run_hook(sys.argv[2])
-        gc.freeze()  # spares the interpreter a last collection on its way out
-        return
+        os._exit(0)  # all is written, and taking the interpreter apart would add a tenth to the time
     from proposals_tui.cli.commands import cli
     from proposals_tui.cli.streams import guarded_streams
 

@@ -1,11 +1,11 @@
 """Which lessons one moment brings, and which must wait.
 
-Each function takes the lessons that the session has not had yet, best first.
+Each function takes the lessons that the agent can get, best first.
 """
 
 from __future__ import annotations
 
-from proposals_tui.model.lessons.cues import Words, length_of
+from proposals_tui.model.lessons.cues import length_of, words_of
 from proposals_tui.model.lessons.globs import Glob
 
 TYPE_CHECKING = False
@@ -35,21 +35,39 @@ class Choice:
 def at_start(lessons: Iterable[Lesson]) -> Choice:
     """Chooses among the lessons for any task. Those that wait here never reach an agent by themselves."""
     untied = [lesson for lesson in lessons if not lesson.is_tied]
-    return _fitting(untied, len(untied), ROOM_AT_START)
+    given = _fitting(untied, len(untied), ROOM_AT_START)
+    return Choice(given, [lesson for lesson in untied if lesson not in given])
 
 
-def for_files(lessons: Iterable[Lesson], files: Sequence[str]) -> Choice:
+def for_files(lessons: Sequence[Lesson], files: Sequence[str]) -> Choice:
     """Chooses for one opening of these files."""
-    return _fitting(about_files(lessons, files), MOST_FOR_FILES, ROOM_LATER)
+    return for_text(lessons, "", files)
 
 
 def for_text(lessons: Sequence[Lesson], text: str, files: Sequence[str] = ()) -> Choice:
     """Chooses for a prompt or a command: by its cues, and then for the files that it names or opens."""
-    by_cue = _fitting(cued_by(lessons, text), MOST_FOR_CUES, ROOM_LATER)
-    others = [lesson for lesson in about_files(lessons, files) if lesson not in by_cue.given]
-    by_file = _fitting(others, MOST_FOR_FILES, ROOM_LATER - sum(map(size_of, by_cue.given)))
-    due = dict.fromkeys(by_cue.waiting + by_file.waiting)
-    return Choice(by_cue.given + by_file.given, [lesson for lesson in due if lesson not in by_file.given])
+    due = Due(lessons, text, files)
+    return due.choice_among(due.lessons)
+
+
+class Due:
+    """All the lessons that a text and some files call for, except those that are too long ever to fit."""
+
+    def __init__(self, lessons: Sequence[Lesson], text: str, files: Sequence[str]) -> None:
+        self._by_cue = cued_by(lessons, text)
+        self._by_file = about_files(lessons, files)
+        called_for = dict.fromkeys(self._by_cue + self._by_file)
+        self.lessons = [lesson for lesson in called_for if size_of(lesson) <= ROOM_LATER]
+
+    def choice_among(self, wanted: Sequence[Lesson]) -> Choice:
+        """Chooses among these of its `lessons`, which are those that a session has not had yet."""
+        left = set(wanted)
+        by_cue = _fitting(filter(left.__contains__, self._by_cue), MOST_FOR_CUES, ROOM_LATER)
+        left.difference_update(by_cue)
+        room = ROOM_LATER - sum(map(size_of, by_cue))
+        by_file = _fitting(filter(left.__contains__, self._by_file), MOST_FOR_FILES, room)
+        left.difference_update(by_file)
+        return Choice(by_cue + by_file, [lesson for lesson in wanted if lesson in left])
 
 
 def size_of(lesson: Lesson) -> int:
@@ -57,23 +75,23 @@ def size_of(lesson: Lesson) -> int:
     return len(lesson.as_given.encode(errors="replace")) + 1
 
 
-def _fitting(due: list[Lesson], most: int, room: int) -> Choice:
-    """Takes the first that fit whole. A lesson is never cut."""
-    choice = Choice([], [])
+def _fitting(due: Iterable[Lesson], most: int, room: int) -> list[Lesson]:
+    """Returns the first that fit whole. A lesson is never cut."""
+    given: list[Lesson] = []
     for lesson in due:
-        if len(choice.given) < most and size_of(lesson) <= room:
-            choice.given.append(lesson)
+        if len(given) == most:
+            break
+        if size_of(lesson) <= room:
+            given.append(lesson)
             room -= size_of(lesson)
-        else:
-            choice.waiting.append(lesson)
-    return choice
+    return given
 
 
 def cued_by(lessons: Iterable[Lesson], text: str) -> list[Lesson]:
     """Returns the lessons with a cue in the text: the longest cue first, and then the most cues."""
     if not text:
         return []
-    words = Words(text)
+    words = words_of(text)
     ranks = {}
     for lesson in lessons:
         found = words.matching(lesson.cue_keys)

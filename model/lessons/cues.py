@@ -5,6 +5,8 @@ A cue is turned into keys once. A key is the stems that a text must have, with s
 
 from __future__ import annotations
 
+from functools import lru_cache
+
 from proposals_tui.model.lessons.inflection import stem
 
 TYPE_CHECKING = False
@@ -37,7 +39,7 @@ class Words:
         for word in set(_words_in(text)):
             spellings.add(word)
             spellings.update(_humps(word))
-        self._stems = {stem(spelling.casefold()) for spelling in spellings}
+        self.stems = {stem(spelling.casefold()) for spelling in spellings}
 
     def has(self, cue: str) -> bool:
         """Says whether the text has all the words of this cue."""
@@ -50,7 +52,7 @@ class Words:
             if _ANYWHERE in key:
                 is_found = all(map(self._has_part, key.split()))
             else:
-                is_found = self._stems.issuperset(key.split())
+                is_found = self.stems.issuperset(key.split())
             if is_found:
                 found.append(key)
         return found
@@ -58,12 +60,24 @@ class Words:
     def _has_part(self, part: str) -> bool:
         if part.startswith(_ANYWHERE):
             return part[1:] in self._text
-        return part in self._stems
+        return part in self.stems
+
+
+@lru_cache(maxsize=1)  # each step of one event asks
+def words_of(text: str) -> Words:
+    """Returns the words of the text."""
+    return Words(text)
 
 
 def keys_of(cues: Iterable[str]) -> list[str]:
     """Returns the keys of these cues. A text that matches any one key has one of the cues."""
     return list(dict.fromkeys(key for cue in cues if cue.strip() for key in _keys_of_one(cue)))
+
+
+def rarest_stem(key: str) -> str:
+    """Returns the key's longest stem, which is likely its rarest. It is empty if the key has no stem."""
+    stems = [part for part in key.split() if not part.startswith(_ANYWHERE)]
+    return max(stems, key=len, default="")
 
 
 def length_of(key: str) -> float:

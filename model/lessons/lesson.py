@@ -115,7 +115,7 @@ class Circumstances:
 
     def adjusted(self, lesson: Lesson) -> Lesson:
         """Returns the lesson with its unique short id, its mark of dispute, and the paths' new names."""
-        is_renamed = bool(self.renames) and any(map(self.renames.get, [*lesson.paths, *lesson.globs]))
+        is_renamed = not self.renames.keys().isdisjoint([*lesson.paths, *lesson.globs])
         if not (is_renamed or lesson.id in self.disputed or lesson.id in self.longer_ids):
             return lesson
         changed = lesson.copy()

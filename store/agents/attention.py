@@ -14,16 +14,14 @@ _DAY = 86_400
 
 def sentence(shelf: Shelf, unreached: int, now: float) -> str:
     """Returns the sentence, which is empty when all is well. `unreached` lessons don't fit the start."""
-    disputed = set(shelf.disputed)
-    soon = now + EXPIRING_DAYS * _DAY
-    live = [lesson for lesson in shelf.lessons if not lesson.has_expired(now)]
-    expiring = sum(lesson.has_expired(soon) for lesson in live)
+    live = len(shelf.live_ids(now))
+    expiring = live - len(shelf.live_ids(now + EXPIRING_DAYS * _DAY))
     within = f"within {EXPIRING_DAYS} days"
     facts = [
         _counted(shelf.pending, "proposal waits for your review", "proposals wait for your review"),
-        _counted(len(disputed), "lesson is disputed", "lessons are disputed"),
+        _counted(len(shelf.disputed), "lesson is disputed", "lessons are disputed"),
         _counted(expiring, f"lesson expires {within}", f"lessons expire {within}"),
-        _counted(_expired(shelf, len(live), now), "lesson has expired", "lessons have expired"),
+        _counted(_expired(shelf, live, now), "lesson has expired", "lessons have expired"),
         _counted(unreached, "lesson reaches no agent", "lessons reach no agent"),
         _exports(shelf.exports_behind()),
     ]
@@ -38,9 +36,9 @@ def sentence(shelf: Shelf, unreached: int, now: float) -> str:
 
 def _expired(shelf: Shelf, live: int, now: float) -> int:
     """Returns how many lessons have expired. After a month they are mentioned only if they are the most."""
-    expired = len(shelf.lessons) - live
+    expired = len(shelf) - live
     a_month_ago = now - _DAYS_TO_MENTION_EXPIRED * _DAY
-    long_expired = sum(lesson.has_expired(a_month_ago) for lesson in shelf.lessons)
+    long_expired = len(shelf) - len(shelf.live_ids(a_month_ago))
     if expired > live or expired > long_expired:
         return expired
     return 0

@@ -14,6 +14,7 @@ if TYPE_CHECKING:
     from proposals_tui.model.lessons.choosing import Choice
     from proposals_tui.model.lessons.lesson import Lesson
 
+_PLAIN_IN_A_SHELL = frozenset("ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789/._-")
 WHEN_TO_PROPOSE = (
     'The moment to propose a lesson is when the user corrects you or says "remember this", or when something '
     "here cost you time and would cost the next agent the same. A diary of the task is no lesson, nor is "
@@ -31,14 +32,21 @@ def checksum(text: str) -> str:
 
 def program() -> str:
     """Returns the command by which a shell starts this program, whatever its PATH."""
-    import shlex
-
     script = sys.argv[0]
     if os.path.basename(script) != "proposals-tui":
         script = os.path.join(os.path.dirname(sys.executable), "proposals-tui")
     if os.path.exists(script):
-        return shlex.quote(os.path.realpath(script))
-    return shlex.join([sys.executable, "-Pm", "proposals_tui.cli"])
+        return _quoted(os.path.realpath(script))
+    return f"{_quoted(sys.executable)} -Pm proposals_tui.cli"
+
+
+def _quoted(path: str) -> str:
+    """Returns the path as one word for a shell."""
+    if _PLAIN_IN_A_SHELL.issuperset(path):
+        return path
+    import shlex  # few paths need it
+
+    return shlex.quote(path)
 
 
 def wave_of(agent: str, session: str) -> str:
@@ -48,9 +56,7 @@ def wave_of(agent: str, session: str) -> str:
 
 def at_start(root: str, given: Sequence[Lesson], others: int, agent: str, wave: str | None) -> str:
     """Returns the briefing, with the lessons for any task. Without a `wave`, it invites no proposals."""
-    import shlex
-
-    where = f"--root {shlex.quote(root)}"
+    where = f"--root {_quoted(root)}"
     parts = ["This project keeps lessons that earlier agents proposed and a person accepted."]
     if given:
         parts += ["These are for any task:", *(lesson.as_given for lesson in given)]

@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+import os
+
 from proposals_tui.store.disk.private_file import PrivateFile, Turn, signature_of
 
 TYPE_CHECKING = False
@@ -9,78 +11,82 @@ if TYPE_CHECKING:
     from collections.abc import Callable
     from typing import Any
 
+    Answer = dict[str, Any]
     Sources = Callable[[], list[str]]
-    Work = Callable[[Any], Any]
+    Work = Callable[[Answer], Answer]
 
 _PATIENCE_SECONDS = 4  # the agents end a hook after 5
 
 
 class Cache:
-    """The hook's cache, which is a private file for each answer."""
+    """The hook's cache, which is a private file for each answer. The answers also stay in memory."""
 
-    def __init__(self, root: str) -> None:
+    def __init__(self, root: str, *, may_write: bool = True) -> None:
         self._root = root
+        self._may_write = may_write
         self._program = signature_of(__file__)  # an upgrade writes every file again
+        self._answers: dict[str, Answer] = {}
 
-    def answer(self, name: str, question: object, sources: Sources, work: Work) -> Any:
+    def has(self, name: str) -> bool:
+        """Says whether the hook has ever asked for this answer, whether or not it still holds."""
+        return os.path.exists(self._file(name).path)
+
+    def answer(self, name: str, question: object, sources: Sources, work: Work) -> Answer:
         """Returns the answer that is kept under this name, or else works it out and keeps it.
 
         It holds while `question` is the same and the files that `sources` lists are unchanged. `work` is
-        given the earlier answer, or None, so that it can reuse parts of it.
+        given the earlier answer, which may be empty, so that it can reuse parts of it.
         """
+        in_memory = self._answers.get(name, {})
+        if _holds(in_memory, question):
+            return in_memory
         file = self._file(name)
         as_read = signature_of(file.path)
-        kept = self._read(name)
-        if self._holds(kept, question):
-            return kept["answer"]
-        fresh = None
+        kept = self._read(file)
+        if not _holds(kept, question):
+            earlier = in_memory or kept
+            kept = self._renewed(
+                file, as_read, question, lambda: self._worked_out(earlier, question, sources, work)
+            )
+        self._answers[name] = kept
+        return kept
+
+    def _renewed(
+        self, file: PrivateFile, as_read: list[int], question: object, work_out: Callable[[], Answer]
+    ) -> Answer:
+        """Returns a new answer. Of the hooks that need it together, one works and the others wait for it."""
+        if not self._may_write:
+            return work_out()
+        fresh = {}
         try:
             file.make_folder()
-            # Of the hooks that need it together, one works and the others wait for its answer.
             with Turn(f"{file.path}.turn", _PATIENCE_SECONDS, create=True):
                 if signature_of(file.path) != as_read:
-                    kept = self._read(name)
-                if self._holds(kept, question):
-                    return kept["answer"]
-                fresh = self._worked_out(kept, question, sources, work)
+                    theirs = self._read(file)
+                    if _holds(theirs, question):
+                        return theirs
+                fresh = work_out()
                 file.write(fresh)
-        except OSError:  # a project that can't be written to still gets its lessons
-            fresh = fresh or self._worked_out(kept, question, sources, work)
-        return fresh["answer"]
+        except OSError:
+            pass  # a project that can't be written to still gets its lessons
+        return fresh or work_out()
 
     def _file(self, name: str) -> PrivateFile:
         return PrivateFile(self._root, f"hook-{name}.json", is_cache=True)
 
-    def _read(self, name: str) -> dict[str, Any]:
-        kept = self._file(name).read()
+    def _read(self, file: PrivateFile) -> Answer:
+        kept = file.read()
         if kept.get("program") != self._program:
             return {}
         return kept
 
-    def _holds(self, kept: dict[str, Any], question: object) -> bool:
-        if not kept or kept["question"] != question:
-            return False
-        return all(signature_of(path) == signature for path, signature in kept["sources"].items())
-
-    def _worked_out(
-        self, kept: dict[str, Any], question: object, sources: Sources, work: Work
-    ) -> dict[str, Any]:
+    def _worked_out(self, earlier: Answer, question: object, sources: Sources, work: Work) -> Answer:
         # Signatures come first, so that a change during the work shows the next time.
         signatures = {path: signature_of(path) for path in sources()}
-        answer = work(kept.get("answer"))
-        return {"program": self._program, "question": question, "sources": signatures, "answer": answer}
+        return work(earlier) | {"program": self._program, "question": question, "sources": signatures}
 
 
-class CacheInMemory(Cache):
-    """Starts from the hook's files and never writes them, for the commands and the screen."""
-
-    def __init__(self, root: str) -> None:
-        super().__init__(root)
-        self._answers: dict[str, dict[str, Any]] = {}
-
-    def answer(self, name: str, question: object, sources: Sources, work: Work) -> Any:
-        kept = self._answers.get(name) or self._read(name)
-        if not self._holds(kept, question):
-            kept = self._worked_out(kept, question, sources, work)
-        self._answers[name] = kept
-        return kept["answer"]
+def _holds(kept: Answer, question: object) -> bool:
+    if not kept or kept["question"] != question:
+        return False
+    return all(signature_of(path) == signature for path, signature in kept["sources"].items())

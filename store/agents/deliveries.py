@@ -58,10 +58,12 @@ class Session:
         given = set(self._given.split())
         return [lesson for lesson in lessons if _mark_of(lesson) not in given]
 
+    @property
+    def is_owed_any(self) -> bool:
+        return bool(self._owed)
+
     def owed(self, lessons: Iterable[Lesson]) -> list[Lesson]:
         """Returns those of the lessons that did not arrive for lack of room."""
-        if not self._owed:
-            return []
         return [lesson for lesson in lessons if _mark_of(lesson) in self._owed]
 
     def give(self, lessons: list[Lesson], *, owing: Iterable[Lesson] = ()) -> None:
@@ -96,6 +98,8 @@ class Session:
 
 
 class Deliveries:
+    """The private file that holds the sessions and the counts."""
+
     def __init__(self, root: str | os.PathLike[str]) -> None:
         self.file = PrivateFile(root, "deliveries.json")
 

@@ -5,11 +5,14 @@ A decision changes a line or two, so each line's result is kept under the line's
 
 from __future__ import annotations
 
+import json
 import os
 from hashlib import blake2b
 
-from proposals_tui.model.lessons.lesson import longer_ids
+from proposals_tui.model.lessons.headwords import headwords_of
+from proposals_tui.model.lessons.lesson import Lesson, longer_ids
 from proposals_tui.model.records.line import Line
+from proposals_tui.store.disk.private_file import APPENDIX
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -20,44 +23,48 @@ _MOST_BYTES = 2**28
 _IMPORTED_WAVE = "imported"  # as in model.records.notes, which takes too long to import
 
 
-def read_learnings(path: str, earlier: dict[str, Any] | None) -> dict[str, Any]:
+def read_learnings(path: str, earlier: dict[str, Any]) -> dict[str, Any]:
     """Returns the store as the hook keeps it.
 
-    `lessons` has the row of each lesson, and `others` the id, if any, of each line that agents don't get.
-    Both go by the line's hash. `version` is a hash of the whole.
+    `entries` has the id, expiry and headwords of each lesson, and the appendix has their rows, one to a line.
+    `others` has the id, if any, of each line that agents don't get. Both go by the line's hash.
     """
-    earlier = earlier or {"lessons": {}, "others": {}}
+    known_entries = earlier.get("entries", {})
+    known_rows = dict(zip(known_entries, earlier.get(APPENDIX, b"").splitlines(), strict=True))
+    known_others = earlier.get("others", {})
     raws = _lines_of(path)
-    lessons, others = {}, {}
+    entries, rows, others = {}, {}, {}
     for raw in raws or ():
         key = _hash(raw)
-        if key in earlier["lessons"]:
-            lessons[key] = earlier["lessons"][key]
-        elif key in earlier["others"]:
-            others[key] = earlier["others"][key]
+        if key in known_entries:
+            entries[key], rows[key] = known_entries[key], known_rows[key]
+        elif key in known_others:
+            others[key] = known_others[key]
         else:
             line = Line(raw)
-            row = _row_of(line)
-            if row:
-                lessons[key] = row
+            lesson = _lesson_of(line)
+            if lesson:
+                entries[key] = [lesson.id, lesson.expires, headwords_of(lesson)]
+                rows[key] = json.dumps(lesson.as_row(), separators=(",", ":")).encode()
             else:
                 others[key] = line.id
-    has_records = bool(lessons) or any(others.values())
+    has_records = bool(entries) or any(others.values())
     return {
-        "lessons": lessons,
+        "entries": entries,
         "others": others,
-        "version": _hash(" ".join([*lessons, *others]).encode()),
+        "hash": _hash(" ".join([*entries, *others]).encode()),
         "is_readable": has_records or (raws is not None and _is_json_lines(raws)),
+        APPENDIX: b"\n".join(rows.values()),
     }
 
 
-def _row_of(line: Line) -> list[object] | None:
-    """Returns the lesson's row, or None if no agent may get the line."""
+def _lesson_of(line: Line) -> Lesson | None:
+    """Returns the line as a lesson, or None if no agent may get it."""
     from proposals_tui.model.advice.delivery.as_lesson import as_lesson, why_unfit
 
     if not line.id or why_unfit(line):
         return None
-    return as_lesson(line).as_row()
+    return as_lesson(line)
 
 
 def _is_json_lines(raws: list[bytes]) -> bool:
@@ -67,15 +74,13 @@ def _is_json_lines(raws: list[bytes]) -> bool:
 
 
 def read_queue(
-    queue: str, archive: str, discards: str, learning_ids: Collection[str], earlier: dict[str, Any] | None
+    queue: str, archive: str, discards: str, learning_ids: Collection[str], earlier: dict[str, Any]
 ) -> dict[str, Any]:
     """Returns what the hook needs of the pending proposals, and the short ids that must be longer.
 
     As in `Snapshot.pending`, a proposal is pending if it is valid and no outcome has its id.
     """
-    known = {}
-    if earlier:
-        known = earlier["lines"]
+    known = earlier.get("lines", {})
     lines = {}
     for raw in _lines_of(queue) or ():
         key = _hash(raw)

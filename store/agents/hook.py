@@ -4,8 +4,9 @@ from __future__ import annotations
 
 import os
 import time
+from functools import cached_property
 
-from proposals_tui.model.lessons import choosing
+from proposals_tui.model.lessons import choosing, headwords
 from proposals_tui.model.lessons.choosing import Choice
 from proposals_tui.store.agents import briefing
 from proposals_tui.store.agents.agent import COMPACTION, HANDOVER, PROMPT, START
@@ -20,6 +21,7 @@ if TYPE_CHECKING:
     from collections.abc import Callable
     from typing import Any
 
+    from proposals_tui.model.lessons.lesson import Lesson
     from proposals_tui.store.agents.agent import Agent, Event
 
 _SECONDS_OF_ONE_START = 5  # within which the same start again comes from a second copy of our hook
@@ -59,6 +61,14 @@ def _place_of(event: Event) -> Place | None:
     return place
 
 
+def _files_of(event: Event, place: Place) -> list[str]:
+    if event.kind == START:
+        return []
+    from proposals_tui.store.agents.opened import files_of  # a start is spared the import
+
+    return files_of(event, place)
+
+
 def _note_lost_context(event: Event, session: Session) -> None:
     session.last_reply = ""
     if event.kind == COMPACTION:
@@ -78,25 +88,27 @@ class _Moment:
         self._root = place.root
         self._shelf = shelf
         self._began = began
-        self._text = event.prompt or event.command
-        self._files: list[str] = []
-        if event.kind != START:
-            from proposals_tui.store.agents.opened import files_of
-
-            self._files = files_of(event, place)
-        now = time.time()
-        circumstances = shelf.circumstances(agent, with_renames=bool(self._files))
-        self._lessons = circumstances.applied_to(shelf.lessons, now)
-        due = {
-            *choosing.cued_by(self._lessons, self._text),
-            *choosing.about_files(self._lessons, self._files),
-        }
-        self._due = [lesson for lesson in self._lessons if lesson in due]
+        self._now = time.time()
+        text = event.prompt or event.command
+        self._files = _files_of(event, place)
+        self._circumstances = shelf.circumstances(agent, with_renames=bool(self._files))
+        wanted = headwords.headwords_in(text, self._files, self._circumstances.renames)
+        self._due = choosing.Due(self._filed_under(wanted), text, self._files)
         self._message = ""
         if event.kind == START and event.name != "SubagentStart":
             from proposals_tui.store.agents.attention import sentence
 
-            self._message = sentence(shelf, len(choosing.at_start(self._lessons).waiting), now)
+            self._message = sentence(shelf, len(self._for_any_task.waiting), self._now)
+
+    def _filed_under(self, wanted: set[str]) -> list[Lesson]:
+        """Returns the lessons with any of these headwords that the agent can get, best first."""
+        if not wanted:
+            return []
+        return self._circumstances.applied_to(self._shelf.filed_under(wanted), self._now)
+
+    @cached_property
+    def _for_any_task(self) -> Choice:
+        return choosing.at_start(self._filed_under({headwords.START}))
 
     def reply(self, session: Session) -> tuple[str, str]:
         """Returns the text for the agent and the sentence for the person, and notes them in the session."""
@@ -106,7 +118,7 @@ class _Moment:
 
     def _at_start(self, session: Session) -> tuple[str, str]:
         source = self._event.source
-        texts = [lesson.text for lesson in choosing.at_start(self._lessons).given]
+        texts = [lesson.text for lesson in self._for_any_task.given]
         this_reply = briefing.checksum(" ".join([source, self._message, *texts]))
         if this_reply == session.last_reply and self._began < session.last_reply_at + _SECONDS_OF_ONE_START:
             return "", ""
@@ -120,7 +132,7 @@ class _Moment:
 
     def _briefing(self, session: Session) -> str:
         """Returns the briefing or, for a session that has it, the lessons for any task that are new to it."""
-        lessons = session.lacking(choosing.at_start(self._lessons).given)
+        lessons = session.lacking(self._for_any_task.given)
         if session.is_briefed:
             write = briefing.later
         else:
@@ -137,13 +149,14 @@ class _Moment:
         wave = None
         if self._shelf.pending_from_agents < TOO_MANY_PENDING:
             wave = briefing.wave_of(self._agent.name, self._event.session)
-        others = len(self._lessons) - len(choice.given)
+        available = set(self._shelf.live_ids(self._now)) - self._circumstances.loaded
+        others = len(available - {lesson.id for lesson in choice.given})
         return briefing.at_start(self._root, choice.given, others, self._agent.name, wave)
 
     def _later(self, session: Session) -> str:
         event = self._event
         # Two copies of our hook run at the same time, and so find the same. The next event begins later.
-        this_reply = briefing.checksum(" ".join([*self._files, *(lesson.id for lesson in self._due)]))
+        this_reply = briefing.checksum(" ".join([*self._files, *(lesson.id for lesson in self._due.lessons)]))
         if this_reply == session.last_reply and self._began < session.last_reply_at:
             return ""
         parts = []
@@ -160,17 +173,25 @@ class _Moment:
 
     def _lessons_due(self, session: Session, room: int) -> str:
         """Returns the lessons for this event, after any that an earlier event had no room for."""
-        owed = session.lacking(session.owed(self._lessons))
-        due = [lesson for lesson in session.lacking(self._due) if lesson not in owed]
-        choice = Choice([], [])
+        owed = self._owed_to(session)
+        owed_ids = {lesson.id for lesson in owed}
+        due = [lesson for lesson in session.lacking(self._due.lessons) if lesson.id not in owed_ids]
+        choice = Choice([], due)
         # Opening the same file again must not bring more than one opening does.
-        if due and not set(owed).intersection(self._due):
-            choice = choosing.for_text(due, self._text, self._files)
+        if owed_ids.isdisjoint(lesson.id for lesson in self._due.lessons):
+            choice = self._due.choice_among(due)
         chosen = owed + choice.given
-        choice = Choice(list(chosen), [lesson for lesson in due if lesson not in chosen])
+        choice.given = list(chosen)
         text = _cut_to_fit(choice, briefing.later, room)
         session.give(choice.given, owing=chosen[len(choice.given) :])
         return text
+
+    def _owed_to(self, session: Session) -> list[Lesson]:
+        """Returns the lessons that were due at an earlier event, whose reply had no room for them."""
+        if not session.is_owed_any:
+            return []
+        owed = session.lacking(session.owed(self._shelf.lessons))
+        return self._circumstances.applied_to(owed, self._now)
 
 
 def _cut_to_fit(choice: Choice, write: Callable[[Choice], str], room: int) -> str:

@@ -1,28 +1,58 @@
-"""What the hook takes into account beside the store, for those who must tell what it would give."""
+"""The hook's view of the lessons, for the commands and the screen."""
 
 import os
 import time
+from collections.abc import Iterator
+from contextlib import contextmanager
 from functools import lru_cache
 from pathlib import Path
 
 from proposals_tui.model.lessons.lesson import Circumstances
-from proposals_tui.store.agents.cache import CacheInMemory
-from proposals_tui.store.agents.known import agent_named
+from proposals_tui.store.agents.cache import Cache
+from proposals_tui.store.agents.known import AGENT_NAMES, agent_named
 from proposals_tui.store.agents.place import Place, place_of
-from proposals_tui.store.agents.shelf import Shelf
+from proposals_tui.store.agents.shelf import SHARED_FILES, STORE_ANSWER, Shelf
+from proposals_tui.store.disk.private_file import signature_of
 
 
 def circumstances(root: Path | str, agent: str) -> Circumstances:
     """Returns what the hook takes into account for this agent in this project. It writes nothing."""
+    return _shelf(os.path.realpath(root), may_write=False).circumstances(agent_named(agent))
+
+
+def prepare_hook(root: Path | str) -> None:
+    """Brings the hook's cache up to date, so that no agent waits for that. Without a cache it does nothing.
+
+    Most of that work is loading the secret scanner, which a process that decides has done already.
+    """
     root = os.path.realpath(root)
+    if not Cache(root).has(STORE_ANSWER):
+        return
+    shelf = _shelf(root, may_write=True)
+    shelf.exports_behind()
+    for agent in filter(shelf.has_served, AGENT_NAMES):
+        shelf.circumstances(agent_named(agent))
+
+
+@contextmanager
+def preparing_hook_after_changes(root: Path) -> Iterator[None]:
+    """Calls `prepare_hook` on leaving if the shared files have changed. So a mere reader writes nothing."""
+    paths = [f"{root}/{name}" for name in SHARED_FILES]
+    before = list(map(signature_of, paths))
+    yield
+    if list(map(signature_of, paths)) != before:
+        prepare_hook(root)
+
+
+def _shelf(root: str, *, may_write: bool) -> Shelf:
+    """Returns the shelf of this very store, even where the hook would read another checkout's."""
     place = place_of(root)
     git_folder = None
     if place:
         git_folder = place.git_folder
-    shelf = Shelf(Place(root, root, git_folder), _cache_of(root), time.time())
-    return shelf.circumstances(agent_named(agent))
+    return Shelf(Place(root, root, git_folder), _cache_of(root, may_write), time.time())
 
 
-@lru_cache(maxsize=1)
-def _cache_of(root: str) -> CacheInMemory:
-    return CacheInMemory(root)
+@lru_cache(maxsize=2)
+def _cache_of(root: str, may_write: bool) -> Cache:
+    return Cache(root, may_write=may_write)

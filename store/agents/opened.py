@@ -82,7 +82,7 @@ def _named_in_command(command: str, cwd: str) -> list[str]:
         if word in ("cd", "pushd", "-C") and len(folders) <= _MOST_CHANGES_OF_FOLDER:
             folders.append(os.path.join(folders[-1], os.path.expanduser(words[position + 1])))
     names = list(quoted)
-    for word in dict.fromkeys(words):
+    for word in _possible_names(words, folders):
         word = word.removeprefix("$PWD/").removeprefix("${PWD}/")
         # Also for --file=a.py, a.py::test and HEAD:a.py.
         names += [*_without_braces(word), *word.replace("=", ":").split(":")]
@@ -98,10 +98,26 @@ def _named_in_command(command: str, cwd: str) -> list[str]:
 
 
 def _words_of(text: str, separators: dict[int, str]) -> list[str]:
-    """Returns the first words of a text. A backslash keeps a space within its word."""
+    """Returns the words of a text. A backslash keeps a space within its word."""
     text = text.replace("\0", " ").replace("\\ ", _ESCAPED_SPACE).replace("\\", "")
-    words = text.translate(separators).split(maxsplit=_MOST_WORDS)[:_MOST_WORDS]
+    words = text.translate(separators).split()
     return [word.replace(_ESCAPED_SPACE, " ") for word in words if len(word) < _LONGEST_PATH]
+
+
+def _possible_names(words: list[str], folders: list[str]) -> list[str]:
+    """Returns the first words that may name a file. A plain word may only if one of the folders lists it."""
+    listed = set()
+    for folder in folders:
+        listed.update(_names_within(folder))
+    names = [word for word in dict.fromkeys(words) if word in listed or not word.isalnum()]
+    return names[:_MOST_WORDS]
+
+
+def _names_within(folder: str) -> list[str]:
+    try:
+        return os.listdir(folder)
+    except OSError:
+        return []
 
 
 def _quoted_in(text: str) -> list[str]:
@@ -143,10 +159,7 @@ def _matches_of(pattern: str, folder: str) -> list[str]:
 def _entries_matching(pattern: str, folders: list[str]) -> list[str]:
     found: list[str] = []
     for folder in folders[:_MOST_FOLDERS]:
-        try:
-            names = sorted(os.listdir(folder))
-        except OSError:
-            continue
+        names = sorted(_names_within(folder))
         if not pattern.startswith("."):
             names = [name for name in names if not name.startswith(".")]
         found += [os.path.join(folder, name) for name in names if name_fits(pattern, name)]
@@ -168,9 +181,10 @@ def _named_in_prompt(prompt: str, folders: list[str]) -> list[str]:
     if not prompt.isascii():  # Chinese has no space around a path, and Korean joins a particle to it
         words += _words_of(prompt.encode("ascii", "replace").decode().replace("?", " "), _PROSE_SEPARATORS)
     paths = []
-    for word in dict.fromkeys(words):
+    folders = list(dict.fromkeys(folders))
+    for word in _possible_names(words, folders):
         if "://" not in word:
-            paths += _named_by(word, list(dict.fromkeys(folders)))
+            paths += _named_by(word, folders)
     return paths
 
 

@@ -49,14 +49,14 @@ def _is_there(path: str) -> bool:
         return True
 
 
-def read_history(here: str, earlier: dict[str, Any] | None) -> dict[str, Any]:
+def read_history(here: str, earlier: dict[str, Any]) -> dict[str, Any]:
     """Returns the `committed` renames, oldest first, and the `staged` ones, each as an old and a new path.
 
     Only the commits since the `head` of the earlier answer are read.
     """
     asked = ("rev-list", "--topo-order", f"--max-count={_MOST_COMMITS}", "--ignore-missing", "HEAD")
     history: dict[str, Any] = {"here": here, "head": "", "committed": []}
-    if earlier and earlier["here"] == here and earlier["head"]:
+    if earlier.get("here") == here and earlier["head"]:
         history = dict(earlier)
         asked += (f"^{history['head']}",)
     commits = (_git(here, *asked, "--") or b"").split()

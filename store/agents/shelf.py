@@ -2,17 +2,18 @@
 
 from __future__ import annotations
 
+import json
 import os
+from functools import cached_property
 from zlib import crc32
 
 from proposals_tui.model.lessons.lesson import Circumstances, Lesson
+from proposals_tui.store.disk.private_file import APPENDIX
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from typing import Any
-
     from proposals_tui.store.agents.agent import Agent
-    from proposals_tui.store.agents.cache import Cache
+    from proposals_tui.store.agents.cache import Answer, Cache
     from proposals_tui.store.agents.place import Place
 
 # As in model.files.table, which takes too long to import.
@@ -20,6 +21,8 @@ _LEARNINGS = ".orchestrator/metrics/learnings.jsonl"
 _QUEUE = ".orchestrator/metrics/proposals.jsonl"
 _ARCHIVE = ".orchestrator/metrics/learnings-archive.jsonl"
 _DISCARDS = ".orchestrator/proposals.rejected.log"
+SHARED_FILES = (_LEARNINGS, _QUEUE, _ARCHIVE, _DISCARDS)
+STORE_ANSWER = "lessons"  # the name in the cache of the answer that every event needs
 _MOST_CHECKOUTS = 32  # beyond so many worktrees, some share a file of the cache
 
 
@@ -31,55 +34,76 @@ class Shelf:
         self._cache = cache
         self._now = now
         self._store_file = f"{place.root}/{_LEARNINGS}"
-        self._store = cache.answer("lessons", None, lambda: [self._store_file], self._read_store)
-        self._queue = cache.answer("queue", self._store["version"], self._queue_files, self._read_queue)
+        self._store = cache.answer(STORE_ANSWER, None, lambda: [self._store_file], self._read_store)
+        self._queue = cache.answer("queue", self._store["hash"], self._queue_files, self._read_queue)
         self._checkout = crc32(os.fsencode(place.here)) % _MOST_CHECKOUTS
-        self._store_from_here = [self._store["version"], place.here]
+        self._store_from_here = [self._store["hash"], place.here]
         self.is_readable: bool = self._store["is_readable"]
-        self.lessons = [Lesson(*row) for row in self._store["lessons"].values()]  # expired ones too
         self.pending: int = self._queue["pending"]
         self.pending_from_agents: int = self._queue["from_agents"]
         self.disputed: list[str] = self._queue["disputed"]
 
+    @cached_property
+    def lessons(self) -> list[Lesson]:
+        """Returns every lesson, expired ones too. An event needs only those of `filed_under`."""
+        return _lessons_in(self._store[APPENDIX].splitlines())
+
+    def filed_under(self, headwords: set[str]) -> list[Lesson]:
+        """Returns the lessons that have any of these headwords, expired ones too."""
+        entries = self._store["entries"].values()
+        rows = []
+        for (_, _, its_headwords), row in zip(entries, self._store[APPENDIX].split(b"\n"), strict=False):
+            if not headwords.isdisjoint(its_headwords.split()):
+                rows.append(row)
+        return _lessons_in(rows)
+
+    def live_ids(self, at: float) -> list[str]:
+        """Returns the id of each lesson that has not expired by this time."""
+        entries = self._store["entries"].values()
+        return [id_ for id_, expires, _ in entries if expires is None or at < expires]
+
+    def __len__(self) -> int:
+        return len(self._store["entries"])
+
     def circumstances(self, agent: Agent, *, with_renames: bool = True) -> Circumstances:
         """Returns what decides, beside each lesson's own line, how this agent gets it."""
         loaded = self._cache.answer(
-            f"loaded-{agent.name}-{self._checkout}",
+            self._loaded_answer(agent.name),
             self._store_from_here,
             self._instruction_files,
-            lambda _: self._read_loaded(agent),
+            lambda _: {"ids": self._read_loaded(agent)},
         )
-        in_force = [id_ for id_, expires in loaded.items() if expires is None or self._now <= expires]
+        in_force = [id_ for id_, expires in loaded["ids"].items() if expires is None or self._now <= expires]
         renames = {}
         if with_renames:
-            name = f"renames-{self._checkout}"
-            renames = self._cache.answer(name, self._store_from_here, self._git_index, self._read_renames)
+            renames = self._cache.answer(
+                f"renames-{self._checkout}",
+                self._store_from_here,
+                self._git_index,
+                lambda _: {"names": self._read_renames()},
+            )["names"]
         # A block or a rule has no note of a dispute, so the hook gives a disputed lesson anyway.
         undisputed = set(in_force).difference(self.disputed)
         return Circumstances(undisputed, self.disputed, renames, self._queue["longer_ids"])
+
+    def has_served(self, agent: str) -> bool:
+        """Says whether the hook has ever run for this agent in this checkout."""
+        return self._cache.has(self._loaded_answer(agent))
+
+    def _loaded_answer(self, agent: str) -> str:
+        return f"loaded-{agent}-{self._checkout}"
 
     def exports_behind(self) -> list[str]:
         """Returns the name of each file whose exported block is not what the store would give."""
         if not os.path.exists(self._store_file):  # a team may commit the block and not the store
             return []
-        live = [lesson for lesson in self.lessons if not lesson.has_expired(self._now)]
-
-        def watched() -> list[str]:
-            from proposals_tui.store.agents.exported import files_to_watch
-
-            return files_to_watch(self._place.root)
-
-        def behind(_: object) -> list[str]:
-            from proposals_tui.store.agents.exported import files_behind
-
-            return [file.name for file in files_behind(self._place.root, live)]
-
-        names: list[str] = self._cache.answer("behind", [self._store["version"], len(live)], watched, behind)
-        return names
+        question = [self._store["hash"], len(self.live_ids(self._now))]
+        behind = self._cache.answer("behind", question, self._export_files, self._read_behind)
+        return list(behind["names"])
 
     # The rest runs only when the cache has no answer, so it imports late.
 
-    def _read_store(self, earlier: dict[str, Any] | None) -> dict[str, Any]:
+    def _read_store(self, earlier: Answer) -> Answer:
         from proposals_tui.store.agents.digest import read_learnings
 
         return read_learnings(self._store_file, earlier)
@@ -87,13 +111,24 @@ class Shelf:
     def _queue_files(self) -> list[str]:
         return [f"{self._place.root}/{name}" for name in (_QUEUE, _ARCHIVE, _DISCARDS)]
 
-    def _read_queue(self, earlier: dict[str, Any] | None) -> dict[str, Any]:
+    def _read_queue(self, earlier: Answer) -> Answer:
         from proposals_tui.store.agents.digest import read_queue
 
-        ids = {row[0] for row in self._store["lessons"].values()}
+        ids = {id_ for id_, _, _ in self._store["entries"].values()}
         ids.update(filter(None, self._store["others"].values()))
         queue, archive, discards = self._queue_files()
         return read_queue(queue, archive, discards, ids, earlier)
+
+    def _export_files(self) -> list[str]:
+        from proposals_tui.store.agents.exported import files_to_watch
+
+        return files_to_watch(self._place.root)
+
+    def _read_behind(self, _: Answer) -> Answer:
+        from proposals_tui.store.agents.exported import files_behind
+
+        live = [lesson for lesson in self.lessons if not lesson.has_expired(self._now)]
+        return {"names": [file.name for file in files_behind(self._place.root, live)]}
 
     def _instruction_files(self) -> list[str]:
         from proposals_tui.store.agents.exported import files_to_watch
@@ -114,17 +149,23 @@ class Shelf:
 
     def _git_index(self) -> list[str]:
         """Returns git's index, which changes with every rename that git learns of."""
-        return [f"{self._place.git_folder or self._place.here + '/.git'}/index"]
+        git_folder = self._place.git_folder or f"{self._place.here}/.git"
+        return [f"{git_folder}/index"]
 
-    def _read_renames(self, _: object) -> dict[str, list[str]]:
+    def _read_renames(self) -> dict[str, list[str]]:
         from proposals_tui.store.agents.renames import gone_places, new_names, read_history
 
         here = self._place.here
+        paths = {path for lesson in self.lessons for path in lesson.paths}
         globs = {glob for lesson in self.lessons for glob in lesson.globs}
-        gone = gone_places(here, (path for lesson in self.lessons for path in lesson.paths), globs)
+        gone = gone_places(here, paths, globs)
         if not gone or not self._place.git_folder:
             return {}
         history = self._cache.answer(
             f"history-{self._checkout}", here, self._git_index, lambda earlier: read_history(here, earlier)
         )
         return new_names(here, gone, globs, [*history["committed"], *history["staged"]])
+
+
+def _lessons_in(rows: list[bytes]) -> list[Lesson]:
+    return [Lesson(*row) for row in json.loads(b"[" + b",".join(rows) + b"]")]

@@ -19,11 +19,14 @@ if TYPE_CHECKING:
     from typing import Any
 
 FOLDER = ".orchestrator/metrics/review"
+APPENDIX = "appendix"  # a cache's bytes under this key follow its JSON, where nothing has to parse them
 _VERSION = 1
 _PATIENCE_SECONDS = 2
 
 
 class PrivateFile:
+    """One private file, which is read whole and replaced whole."""
+
     def __init__(self, root: str | os.PathLike[str], name: str, *, is_cache: bool = False) -> None:
         """A cache is believed only if we wrote this very file. Another file may also be a copy of ours."""
         self._root = os.path.realpath(root)
@@ -66,12 +69,18 @@ class PrivateFile:
     def _load(self) -> dict[str, Any]:
         try:
             with open(os.open(self.path, os.O_RDONLY | os.O_NOFOLLOW | os.O_NONBLOCK), "rb") as file:
-                content = json.load(file)
+                if self._is_cache:
+                    content = json.loads(file.readline())
+                else:
+                    content = json.load(file)
+                appendix = file.read()
                 status = os.fstat(file.fileno())
         except (OSError, ValueError, RecursionError):
             return {}
         if not isinstance(content, dict):
             return {}
+        if self._is_cache:
+            content[APPENDIX] = appendix
         if content.pop("stamp", None) == _stamp(status):
             return content
         # Release 1.2 wrote no stamp, and a project that is copied or restored has other inodes.
@@ -81,10 +90,12 @@ class PrivateFile:
 
     def _replace(self, content: dict[str, Any]) -> None:
         flags = os.O_WRONLY | os.O_CREAT | os.O_TRUNC | os.O_NOFOLLOW
-        with open(os.open(f"{self.path}.new", flags, 0o600), "w") as file:
+        with open(os.open(f"{self.path}.new", flags, 0o600), "wb") as file:
             status = os.fstat(file.fileno())
             stamped = {"version": _VERSION} | content | {"stamp": _stamp(status)}
-            file.write(json.dumps(stamped, separators=(",", ":"), check_circular=False))
+            appendix = stamped.pop(APPENDIX, b"")
+            file.write(json.dumps(stamped, separators=(",", ":"), check_circular=False).encode() + b"\n")
+            file.write(appendix)
             file.flush()
             os.utime(file.fileno(), ns=(status.st_atime_ns, status.st_mtime_ns))  # as in the stamp
         os.replace(f"{self.path}.new", self.path)

@@ -195,7 +195,7 @@ def test_reach_follows_who_reads_the_store(plain):
         proposal("strong", confidence=1, insight="y " * 900),
         proposal("weak", confidence=0.5, insight="z " * 900),
     )
-    assert reach("file")["message"] == "Agents that open ./src/pay.py get it, whole."
+    assert reach("file")["message"] == "Codex gets it on opening src/pay.py. 1 other competes there."
     assert (reach("strong")["status"], reach("strong")["displaces"], reach("weak")["status"]) == (
         "general",
         ["n2"],

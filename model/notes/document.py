@@ -36,7 +36,8 @@ class Document(NamedTuple):
 
 def read_document(text: str) -> Document:
     """Returns the parts of a file's text. Raises `TooLong` if its front matter is over the limit."""
-    lines = text.split("\n")
+    # Text pasted from a web page has no-break spaces, after which Markdown sees no heading or item.
+    lines = text.replace("\N{NO-BREAK SPACE}", " ").split("\n")
     front_matter, taken = read_front_matter(lines)
     lines[:taken] = [""] * taken
     exported = _exported_lines(lines)

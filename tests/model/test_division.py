@@ -23,6 +23,7 @@ def texts(markdown):
             "## Never do these\n- Drop a table\n- Force-push",
             ["Never do these: Drop a table", "Never do these: Force-push"],
         ),
+        ("##\xa0Never\n-\xa0Sleep\n-\xa0Print", ["Never: Sleep", "Never: Print"]),
         ("Never:\n1. Drop a table\n2. [ ] Force-push", ["Never: Drop a table", "Never: Force-push"]),
         ("# Avoid\n## Git\n**On main**\n- Rebasing", ["Avoid › Git › On main: Rebasing"]),
         ("# Lessons\nDon't do these.\n- a\n- b", ["Don't do these. a", "Don't do these. b"]),

@@ -100,7 +100,7 @@ def _learn_from_prompts(
 
 
 def _print_prompts(finding: "Finding", source: "Source", as_json: bool) -> NoReturn:
-    """Ends a dry run."""
+    """Prints what would be sent, and exits."""
     said = source.said
     said.dry_run = True
     prompts = [call.prompt() for call in finding.calls]

@@ -141,7 +141,9 @@ def report(result: Result, as_json: bool) -> NoReturn:
     say(*result.notes, *_summary_of_skips(result.skipped))
     if not (result.done or result.skipped or result.notes):
         say("Nothing matched.")
-    sys.exit(0 if result.ok else 1)
+    if not result.ok:
+        sys.exit(1)
+    sys.exit(0)
 
 
 def say_changes(result: Result) -> None:
@@ -178,7 +180,7 @@ def _summary_of_skips(skipped: list[Skipped]) -> list[str]:
 
 
 def report_holds(result: Result, as_json: bool) -> None:
-    """Does as `report`, for a command that has --force, and offers that where it would help."""
+    """Reports the result of a command that has --force, and offers that flag where it would help."""
     try:
         report(result, as_json)
     finally:

@@ -22,7 +22,8 @@ class Room:
 
     def fit(self, plan: Plan) -> Plan:
         """Returns the plan, with each change that would cross a size limit turned into a skip."""
-        changes, skipped = [], list(plan.skipped)
+        changes = []
+        skipped = list(plan.skipped)
         for change in plan.changes:
             try:
                 _require_readable(change)
@@ -59,16 +60,25 @@ def _require_readable(change: Change) -> None:
     """Raises Refusal if the change would write a line that could not be read back."""
     for edit in change.edits:
         if edit.after and edit.after.fault and not _moves_damage(change, edit):
-            source = next((f" in {FILE_NAMES[e.role]}" for e in change.edits if e.before), "")
             raise Refusal(
                 SkipCode.TOO_LARGE,
                 f"Left as it was: it could not be read back from {FILE_NAMES[edit.role]}, as "
-                f"{edit.after.fault.message}. Make the record smaller{source}, and try again.",
+                f"{edit.after.fault.message}. Make the record smaller{_where_it_is(change)}, and try again.",
             )
 
 
+def _where_it_is(change: Change) -> str:
+    """Returns “ in FILE” for the file that holds the record now, and nothing for a new record."""
+    for edit in change.edits:
+        if edit.before:
+            return f" in {FILE_NAMES[edit.role]}"
+    return ""
+
+
 def _moves_damage(change: Change, edit: Edit) -> bool:
-    """Says whether the edit only moves a line that was unreadable already, as repair and its undo do."""
+    """Returns whether the edit only moves a line that was unreadable already, as repair and its undo do."""
     if change.action is Action.UNDO:
-        return not (edit.before and edit.before.id and change.touches(edit.before.id))
+        if edit.before and edit.before.id:
+            return not change.touches(edit.before.id)
+        return True
     return change.action.mends_lines

@@ -66,8 +66,8 @@ def _is_one_note(front: FrontMatter, document: Document, file: Section) -> bool:
     """Returns whether a file with front matter is a single note, which it is unless it only holds lists."""
     if front.is_of_a_rule and len(one_line(document.lines)) > LIMITS["insight"]:
         return False  # such front matter says when many rules apply, and they would not fit in one lesson
-    blocks = [block for section in file.walk() for block in _visible(section.blocks)]
-    if not blocks or _has_field_headings(file):
+    has_text = any(_visible(section.blocks) for section in file.walk())
+    if not has_text or _has_field_headings(file):
         return True
     return not all(_is_plain_list(_visible(section.blocks)) for section in file.walk())
 
@@ -282,7 +282,7 @@ class _Divider:
         if not signs.is_title_of_notes(section.heading):
             opening = list(takewhile(signs.is_about_the_file, opening))
         rest = blocks[len(opening) :]
-        if opening and _items(rest[:1]) and (signs.is_lead(opening[-1]) or signs.closing_lead(opening[-1])):
+        if opening and _items(rest[:1]) and _speaks_of_a_list(opening[-1]):
             rest.insert(0, opening.pop())
         has_notes = section.children or _items(rest) or any(map(signs.has_bold_title, rest))
         if not has_notes or _length(opening) > _LONGEST_INTRODUCTION or _starts_with_an_exhibit(rest):
@@ -312,6 +312,10 @@ def _is_plain_paragraph(block: Block) -> bool:
         return block.text.startswith(">")
     is_field = signs.is_field_name(signs.label_of(block))
     return block.kind is Kind.PARAGRAPH and not is_field and not signs.has_bold_title(block)
+
+
+def _speaks_of_a_list(block: Block) -> bool:
+    return signs.is_lead(block) or bool(signs.closing_lead(block))
 
 
 def _starts_with_an_exhibit(blocks: list[Block]) -> bool:
@@ -409,7 +413,9 @@ def _recurring_bold_labels(sections: list[Section]) -> set[str]:
 
 def _recurring(groups: Iterable[set[str]]) -> set[str]:
     """Returns the names that are in more than one group."""
-    counts = Counter(name for group in groups for name in group)
+    counts = Counter[str]()
+    for group in groups:
+        counts.update(group)
     return {name for name, count in counts.items() if name and count > 1}
 
 

@@ -10,7 +10,7 @@ _BLOCK_ENDS = re.compile(r"<!--\s*proposals-tui: end\b")
 
 
 class Document(NamedTuple):
-    """In `lines`, whatever is not the body is blank, so that each line keeps its number."""
+    """Holds a file's parts. In `lines` all but the body is blank, so that each line keeps its number."""
 
     front_matter: FrontMatter | None
     lines: list[str]

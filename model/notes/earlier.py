@@ -12,14 +12,14 @@ _FRONT_MATTER = re.compile(r"\A\s*---[ \t]*\n(?:(.*?)^---[ \t]*$|(.*?)^$)", re.D
 
 
 class _Piece(NamedTuple):
-    """What 1.2 took as one note."""
+    """Holds what 1.2 took as one note."""
 
     text: str
     lines: range
 
 
 class EarlierImport:
-    """What 1.2 took from one file and is still queued, or was decided.
+    """Knows what 1.2 took from one file, as far as that is still queued or was decided.
 
     `whole_texts` are the texts of the known records that hold this file undivided. They show which entries
     it had then, once more have been added and its id is another.

@@ -45,8 +45,10 @@ class FrontMatter:
         """Returns the patterns of the files that a rule is for. A rule for every task has none."""
         if self.text("alwaysApply").lower() == "true":  # Cursor then ignores the globs
             return []
-        listed = split_list(value for key in _GLOB_KEYS for value in self.fields.get(key, []))
-        globs = [glob.strip("\"'").removeprefix("./") for glob in listed]
+        values = []
+        for key in _GLOB_KEYS:
+            values += self.fields.get(key, [])
+        globs = [glob.strip("\"'").removeprefix("./") for glob in split_list(values)]
         if any(glob in _EVERY_FILE for glob in globs):
             return []
         return [glob for glob in globs if glob not in ("", "null", "~")]
@@ -162,7 +164,8 @@ def _read_leniently(lines: list[str]) -> Fields:
         # As in `metadata: {type: user}`.
         if kind := re.search(r"^\{(?:.*,)?\s*type:([^,}]+)", inner[0]):
             fields.setdefault("type", []).append(_plain(kind[1]))
-        fields[key] = [_plain(value) for value in fields[key] if value] or [""]
+        plain_values = [_plain(value) for value in fields[key] if value]
+        fields[key] = plain_values or [""]
     return fields
 
 

@@ -45,7 +45,7 @@ class Block(NamedTuple):
 
 @dataclass
 class Section:
-    """A heading, the blocks up to the next heading, and the deeper sections. The file itself has level 0."""
+    """Holds a heading, the blocks up to the next one, and the deeper sections. The file has level 0."""
 
     heading: str
     level: int

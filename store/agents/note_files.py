@@ -47,7 +47,9 @@ class NoteFiles:
         self._paths = [_real(path) for path in paths] or self._memory
 
     def __iter__(self) -> Iterator[NoteFile]:
-        files = [file for path in self._paths for file in self._files_at(path)]
+        files = []
+        for path in self._paths:
+            files += self._files_at(path)
         for file in dict.fromkeys(files):
             if note_file := self._read(file):
                 yield note_file
@@ -168,7 +170,9 @@ def _ignored_in(top: Path, names: list[str], tracked_too: bool = False) -> list[
         return []
     # With its slash, git would take the rule `notes/*` to match the folder `notes/` itself.
     asked = {f"./{name.removesuffix('/')}": name for name in names}
-    options = ["--no-index"] if tracked_too else []
+    options = []
+    if tracked_too:
+        options.append("--no-index")
     stdin = b"".join(os.fsencode(path) + b"\0" for path in asked)
     answer = git(top, "check-ignore", *options, "--stdin", "-z", stdin=stdin, fine=(0, 1))
     if answer is not None:

@@ -21,7 +21,7 @@ from proposals_tui.store.facade.workspace import Workspace
 
 
 class WholeNote(NamedTuple):
-    """One file of notes, neither divided nor cut."""
+    """Holds one file of notes, neither divided nor cut."""
 
     source: str  # such as "tasks/lessons.md"
     text: str
@@ -30,6 +30,8 @@ class WholeNote(NamedTuple):
 
 
 class Importing:
+    """Reads files of notes, and queues those notes that are new to the project."""
+
     def __init__(self, files: Workspace) -> None:
         self._files = files
 

@@ -24,7 +24,9 @@ class NewNotes:
         self._snapshot = snapshot
         self._said = said
         self._now = now
-        known = [line for role in SHARED for line in snapshot.tables[role].records]
+        known: list[Line] = []
+        for role in SHARED:
+            known += snapshot.tables[role].records
         self._known_ids = {*decided_ids, *(line.id for line in known)}
         self._imported = [line for line in known if line.evidence.startswith("From ")]
         self._subjects = {line.subject for line in self._imported}
@@ -87,7 +89,8 @@ class NewNotes:
         return new
 
     def _usable_globs(self, file: NoteFile) -> list[str]:
-        usable, unusable = list[str](), []
+        usable: list[str] = []
+        unusable = []
         for glob in without_braces(file.document.globs):
             if len(usable) == MOST_GLOBS or trigger_faults({"file_globs": [glob]}):
                 unusable.append(glob)

@@ -8,6 +8,7 @@ from functools import cache
 from pathlib import Path
 from typing import TYPE_CHECKING
 
+from proposals_tui.store.repository.checkout import top_of_checkout
 from proposals_tui.store.repository.git import git, split_nul
 from proposals_tui.store.repository.source_files import read_source
 
@@ -26,15 +27,20 @@ _USUALLY_PRIVATE = (".envrc", ".npmrc", "*.tfvars", "*.local.json", "secrets.jso
 
 
 def holds_secrets(path: str) -> bool:
+    """Returns whether the name is that of a file of secrets, and not of a template for one."""
     return bool(re.search(_SECRET_FILES, path)) and not path.endswith(_TEMPLATE_ENDINGS)
 
 
 def ignored_among(root: Path, paths: Iterable[str], *, ask_git: bool) -> set[str]:
-    """No folder of these paths may be a symlink, or git refuses them all."""
+    """Returns the paths that git ignores or that hold secrets.
+
+    No folder of these paths may be a symlink, or git refuses them all.
+    """
     paths = set(paths)
     secret = set(filter(holds_secrets, paths))
     if paths and ask_git:
-        asked = b"".join(b"./" + os.fsencode(path) + b"\0" for path in paths)  # a first ":" would be magic
+        # Without the "./", git would take a leading ":" for the start of an option.
+        asked = b"".join(b"./" + os.fsencode(path) + b"\0" for path in paths)
         answer = git(root, "check-ignore", "--no-index", "--stdin", "-z", stdin=asked, fine=(0, 1))
         if answer is not None:
             return secret | {path.removeprefix("./") for path in split_nul(answer)}
@@ -42,33 +48,45 @@ def ignored_among(root: Path, paths: Iterable[str], *, ask_git: bool) -> set[str
 
 
 class IgnoreFiles:
-    """The ignore rules as far as they can be read without git."""
+    """Applies the ignore rules, as far as they can be read without git."""
 
     def __init__(self, root: Path) -> None:
-        top = next((folder for folder in (root, *root.parents) if os.path.lexists(folder / ".git")), root)
-        self._top, self._prefix = top, "".join(f"{part}/" for part in root.relative_to(top).parts)
+        self._top = top_of_checkout(root)
+        self._prefix = "".join(f"{part}/" for part in root.relative_to(self._top).parts)
         self._rules = cache(self._read_rules)
         self._excluded = cache(self._is_excluded)
 
     def ignores(self, path: str) -> bool:
-        """A folder's path ends with a slash."""
+        """Returns whether the rules exclude the path. A folder's path ends with a slash."""
         return self._excluded(self._prefix + path)
 
     def _is_excluded(self, path: str) -> bool:
-        folders = ["", *(path[: slash.end()] for slash in re.finditer("/(?=.)", path))]
-        if len(folders) > 1 and self._excluded(folders[-1]):
+        folders = _folders_above(path)
+        parent = folders[-1]
+        if parent and self._excluded(parent):
             return True
         for folder in reversed(folders):  # the nearest rule decides
             for rules in self._rules(folder):
-                if (verdict := rules.check_file(path.removeprefix(folder)).include) is not None:
+                verdict = rules.check_file(path.removeprefix(folder)).include
+                if verdict is not None:
                     return verdict
         return False
 
     def _read_rules(self, folder: str) -> "list[GitIgnoreSpec]":
-        files = [folder + ".gitignore", *([] if folder else [".git/info/exclude"])]
-        sources = [read_source(self._top / file).lines for file in files]
-        sources += [] if folder else [[*_USUALLY_IGNORED, *_USUALLY_PRIVATE]]
+        """Returns the sets of rules that stand in a folder, the strongest first."""
+        sources = [read_source(self._top / folder / ".gitignore").lines]
+        if not folder:
+            sources.append(read_source(self._top / ".git/info/exclude").lines)
+            sources.append([*_USUALLY_IGNORED, *_USUALLY_PRIVATE])
         return [_compiled(lines) for lines in sources if lines]
+
+
+def _folders_above(path: str) -> list[str]:
+    """Returns the folders that lead to a path: "", "a/" and "a/b/" for "a/b/c"."""
+    folders = [""]
+    for name in path.removesuffix("/").split("/")[:-1]:
+        folders.append(f"{folders[-1]}{name}/")
+    return folders
 
 
 def _compiled(lines: list[str]) -> "GitIgnoreSpec":

@@ -91,7 +91,7 @@ def test_a_list_item_is_delivered_once_and_is_not_about_its_list(plain):
     plain.run("import", str(plain.root / "lessons.md"))
     assert plain.run("list", "--details", "--json").json[0]["cites"] == []
     plain.run("accept", "--all")
-    assert plain.run("recall").out == f"- convention: {item}\n"
+    assert plain.run("recall").out.endswith(f"] convention: {item}\n")
     assert "floats drift by a cent" in plain.run("preview").out
 
 

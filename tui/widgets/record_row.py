@@ -17,7 +17,8 @@ _MEASURED_ROWS = 200
 _LONGEST_TYPE = 26
 _LONGEST_SHORT_TYPE = 12
 # The subject says most, so a type is shortened or left out rather than cut it to less than this.
-_ENOUGH_BESIDE_WHOLE, _ENOUGH_BESIDE_SHORT = 44, 34
+_ENOUGH_BESIDE_WHOLE = 44
+_ENOUGH_BESIDE_SHORT = 34
 
 
 class TypeColumn(NamedTuple):
@@ -66,7 +67,9 @@ def record_row(line: Line, state: Glyph, flag: Glyph, is_open: bool, column: Typ
         confidence_style, type_style, text_style = _confidence_style(line.confidence), "type", ""
     start = Text.assemble(state, (f" {line.shown_confidence} ", confidence_style))
     if column.width:
-        type_name = _short(line.type) if column.is_short else line.type
+        type_name = line.type
+        if column.is_short:
+            type_name = _short(type_name)
         start += Text.assemble(cell(type_name, column.width, type_style), " ")
     start += Text.assemble(flag, " ")
     return start + cell(row_text(line), width - start.cell_len, text_style)

@@ -67,6 +67,16 @@ def test_only_this_project_and_its_worktrees_are_sent_with_secrets_masked(plain,
     assert "nothing new" in plain.run(*SESSIONS).err
 
 
+def test_a_secret_is_masked_before_a_prompt_is_divided_or_quoted(plain, judge, typed, monkeypatch):
+    monkeypatch.setattr("proposals_tui.store.finding.past_prompts.PastPrompts.room", 100)
+    typed("a," * 40 + TOKEN, f"{TOKEN} the library did not catch that")
+    judge.replies(answer(lesson()))
+    [id_] = plain.run(*SESSIONS, "--json").json["done"]
+    everything = "".join([*judge.prompts, *kept_quotes(plain, id_)])
+    assert TOKEN[4:16] not in everything
+    assert TOKEN[-12:] not in everything
+
+
 def test_the_agent_sees_the_store_the_instructions_and_the_discards(plain, judge, typed):
     plain.write("CLAUDE.md", "Always run the linter before you commit anything.\n")
     plain.learnings.write(learning("l", insight="Charge each card only once."))

@@ -44,7 +44,7 @@ def cited_lines(
 def _most_needed_first(cites_of_each: Sequence[Sequence[Cite]]) -> list[Cite]:
     """Returns each record's first cited line, then each one's second, and so on. Whole files come last."""
     with_line = []
-    whole_files = {}
+    whole_files: dict[str, Cite] = {}
     for cites in cites_of_each:
         with_line.append([cite for cite in cites if cite.line])
         whole_files |= {cite.path: cite for cite in cites if cite.path and not cite.line}

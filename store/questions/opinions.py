@@ -68,13 +68,15 @@ class Opinions:
     def view(self, snapshot: Snapshot, line: Line, score: Callable[[Line, str], float]) -> Caution | None:
         """Returns the record's opinion as a warning, with the record or the passage to compare it with.
 
-        Of a file that the opinion names, that is the passage with the highest `score`.
+        Of a file that the opinion names, that is the quoted passage, or else the one with the best `score`.
         """
         opinion = self.on(snapshot, line)
         if not opinion:
             return None
         other = named_by(snapshot, opinion.other)
         passages = self._named_passages.get(opinion.other, ())
+        if opinion.quote and opinion.quote.path == opinion.other:
+            passages = _at_line(passages, opinion.quote.line)
         matches = [PassageMatch(passage, score(line, passage.text), None) for passage in passages]
         closest = max(matches, key=lambda match: match.score, default=None)
         return Caution(WarningCode.OPINION, opinion.sentence(other), other, closest, opinion)
@@ -132,6 +134,15 @@ class Opinions:
         for path, passages in instructed.items():
             named[path] = passages
         return named
+
+
+def _at_line(passages: Sequence[Passage], number: int) -> Sequence[Passage]:
+    """Returns the passages that begin nearest above this line or on it, or all of them if none does."""
+    starts = [passage.line for passage in passages if passage.line <= number]
+    if not starts:
+        return passages
+    nearest = max(starts)
+    return [passage for passage in passages if passage.line == nearest]
 
 
 # Any change to the project's files leads here, and parsing Markdown is slow.

@@ -60,6 +60,17 @@ def test_the_keys_that_follow_from_a_doubt(repo, screen, judge):
     assert repo.rejected.records[0]["_rejected_note"] == "[b]Only[/b] a diary."
 
 
+def test_of_a_file_that_it_goes_against_the_quoted_passage_is_compared(repo, screen, judge):
+    insight = "Retry a failed charge at once, as often as it takes."
+    quoted = "The bank blocks whoever asks it twice within a minute."
+    repo.write("docs/pay.md", f"A failed charge is shown at once, as often as it fails.\n\n{quoted}\n")
+    repo.queue.write(proposal("a", insight=insight))
+    quote = {"path": "docs/pay.md", "line": 3, "text": quoted}
+    judge.replies([opinion("a", "conflicts", other="docs/pay.md", quote=quote)])
+    repo.run("opinion", "a")
+    screen().see("goes against docs/pay.md").press("c").see("Compare", "docs/pay.md:3", "The bank blocks")
+
+
 def test_an_unconfirmed_doubt_offers_no_code_and_attention_waits_for_the_audit(repo, screen, judge):
     repo.queue.write(proposal("false"))
     judge.replies([opinion("false", "untrue", quote={"path": "none.py", "line": 1, "text": "x"})])

@@ -19,12 +19,14 @@ from proposals_tui.model.lessons.lesson import Lesson
 from proposals_tui.model.records.clock import DAY
 from proposals_tui.model.records.host_forms import as_learning, inheriting_triggers
 from proposals_tui.model.records.line import Line
+from proposals_tui.model.records.notes import IMPORTED_WAVE
 from proposals_tui.model.records.status import EXPIRING_DAYS
 from proposals_tui.store.agents import briefing
+from proposals_tui.store.agents.attention import TOO_MANY_PENDING
 from proposals_tui.store.agents.connecting import connected, outdated
 from proposals_tui.store.agents.deliveries import Deliveries
 from proposals_tui.store.agents.known import AGENT_NAMES, agent_named
-from proposals_tui.store.agents.lessons import circumstances
+from proposals_tui.store.agents.lessons import circumstances, prepare_hook
 from proposals_tui.store.agents.opened import files_named_in
 from proposals_tui.store.host.presence import is_host_present
 from proposals_tui.store.host.rules import RuleFolder
@@ -61,6 +63,8 @@ class Delivery:
 
     def refresh(self) -> bool:
         """Picks up changes to the readers, the rules and the deliveries, and tells whether there are any."""
+        if self._via is Via.TUI:  # a command does so as it ends
+            prepare_hook(self._root)
         self._counts = self._deliveries.counts()
         agents = [self.hook_in(name) for name in connected(self._root)]
         readers = self._readers(agents)
@@ -144,8 +148,11 @@ class Delivery:
         lessons = self._ranked(snapshot, agent)
         by_id = {lesson.id: lesson for lesson in lessons}
         general = [by_id.get(pick.line.id) or as_lesson(pick.line) for pick in given.picks]
-        others = len(by_id.keys() - {lesson.id for lesson in general})
-        return briefing.at_start(str(self._root), general, others, agent, briefing.wave_of(agent, ""))
+        others = by_id.keys() - circumstances(self._root, agent).loaded - {lesson.id for lesson in general}
+        wave = None
+        if sum(line.wave != IMPORTED_WAVE for line in snapshot.pending) < TOO_MANY_PENDING:
+            wave = briefing.wave_of(agent, "")
+        return briefing.at_start(str(self._root), general, len(others), agent, wave)
 
     def recall(self, snapshot: Snapshot, query: str, files: Sequence[str]) -> dict[Lesson, Line]:
         """Returns the learnings that agents may be given on this topic or on these files, best first."""

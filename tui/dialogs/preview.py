@@ -31,7 +31,7 @@ class Preview(Dialog):
         self._delivery = context.opened.project.advice.delivery
         self._files = line_input("Files that it opens, with commas between", visible(", ".join(paths)))
         self._prompt = line_input("What you ask it")
-        if line and line.cues and not paths:
+        if line and line.cues:
             self._prompt.value = visible(line.cues[0])
         self._completion = PathCompletion(self, self._files)
         # The host goes mostly by files. Our hook goes by the prompt, and by the files that it names.

@@ -24,8 +24,9 @@ def queue_notices(context: Context, width: int) -> Iterator[Text]:
         offer = f"↗ {health.in_worktrees:,} pending in other worktrees · {key(Command.PROJECTS)} offers them"
         yield clickable(Text(offer, "accent"), Command.PROJECTS)
     if health.notes:
-        offer = f"↓ {counted(health.notes, 'new note')} in Claude's memory · {key(Command.SET_UP)} imports"
-        yield clickable(Text(offer, "accent"), Command.SET_UP)
+        what = f"↓ {counted(health.notes, 'new note')} in Claude's memory · {key(Command.SET_UP)}"
+        offers = [Text(f"{what} finds the lessons in them", "accent"), Text(f"{what} imports", "accent")]
+        yield clickable(first_that_fits(width, *offers), Command.SET_UP)
     if health.stranded:
         what, how = f"↺ {counted(health.stranded, 'stranded proposal')}", f"{key(Command.RECOVER)} to recover"
         offers = [Text(f"{what} · {how}", "accent")]

@@ -159,7 +159,10 @@ class ReviewPage(Page[State]):
                 yield from self._judging.hints(row.line, advice, advice.warnings)
         elif row and row.item is State.ACCEPTED:
             yield Command.PREVIEW
-        yield Command.UNDO if self.review.rows else Command.SET_UP
+        if self.review.rows:
+            yield Command.UNDO
+        if not self.opened.snapshot.pending:
+            yield Command.SET_UP
         if len(self.review.tabs) > 2:
             yield from (Command.PREVIOUS_TAB, Command.NEXT_TAB)
         yield from (Command.RAISE_THRESHOLD, Command.LOWER_THRESHOLD)

@@ -180,8 +180,9 @@ class OpenProject:
         )
         if self.main_checkout:
             return health
-        notes, _ = self.project.importing().new_notes(snapshot)
-        return health._replace(notes=len(notes))
+        from proposals_tui.store.finding.distilled import count_new_notes  # the first frame goes without it
+
+        return health._replace(notes=count_new_notes(self.project.files, snapshot))
 
     def find_gaps(self) -> Gaps:
         """Returns what keeps the stored learnings from agents, going by what the advice last saw."""

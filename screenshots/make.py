@@ -18,33 +18,34 @@ from proposals_tui.tui.state.replies import Message
 USUAL, SIDE_PANE = (96, 28), (50, 20)
 SCENES = {
     "review": (USUAL, "dark", ""),
-    "fix": ((88, 24), "dark", "f"),
+    "fix": ((88, 24), "dark", "j f"),
     "compare": ((100, 26), "dark", "c"),
     "edit": ((92, 22), "light", "j e"),
     "learnings": (USUAL, "light", "2 ]"),
-    "history": (USUAL, "dark", "c s f a f a d 3"),
+    "history": (USUAL, "dark", "c s f a a f a d 3"),
     "problems": (USUAL, "dark", "! r"),
     "side-pane": (SIDE_PANE, "dark", "j"),
 }
 # The keys that lead to each frame, its caption, and its seconds.
 WAVE = (
-    ("", "Five lessons wait. The first tells a story before its advice", 5),
+    ("", "Five lessons wait. Each says when Claude would get it", 5),
     ("enter", "Enter opens the code that it cites", 3),
-    ("escape f", "f puts the advice first, and ties it to its file", 5),
-    ("enter c", "It reverses a stored learning: c compares the two", 5),
+    ("escape c", "It reverses a stored learning: c compares the two", 5),
     ("s", "s accepts it in the other's place", 3),
     ("f", "f ties the next one to its folder", 3),
-    ("a", "a accepts it so", 3),
-    ("f", "f takes the password out", 3),
-    ("a", "a accepts it so. The next one is a repeat", 3),
+    ("a", "a accepts it so. The next one disputes a learning", 5),
+    ("a f", "a replaces that learning. Then f takes a password out", 4),
+    ("a", "a accepts it so. The last one is a repeat", 3),
     ("d", "d discards it, and u would undo", 3),
-    ("f", "f follows a file that has moved", 3),
-    ("a", "a accepts it so, and the wave is done", 4),
+    ("k w", "w shows which lessons a prompt or a file brings", 5),
 )
 
 
-async def frames(size, theme, steps):
+async def frames(size, theme, steps, *, with_the_host=False):
     with demo_project() as root:
+        if with_the_host:
+            Project(root).connect("claude", remove=True)
+            (root / ".orchestrator/metrics/sessions.jsonl").touch()
         app = ReviewApp(Project(root, via=Via.TUI), Settings(theme=theme), Keymap(), Filter(), demo=True)
         app.context.message = Message()
         async with app.run_test(size=size) as pilot:
@@ -80,5 +81,6 @@ with tempfile.TemporaryDirectory() as home:
     os.environ.pop("NO_COLOR", None)
     for name, (size, theme, keys) in SCENES.items():
         save(name, *asyncio.run(frames(size, theme, [(keys, "proposals-tui")])))
+    save("host", *asyncio.run(frames((88, 24), "dark", [("j", "proposals-tui")], with_the_host=True)))
     wave = asyncio.run(frames(USUAL, "dark", [step[:2] for step in WAVE]))
     save("wave", animation(wave, [step[2] for step in WAVE]))

@@ -41,7 +41,8 @@ def test_every_command_has_a_row_with_all_its_flags(name, command):
     usage = re.search(rf"^\| `({name or 'proposals-tui'}(?! [a-z]).*?)` \|", text, re.MULTILINE)[1]
     for group, flags in re.findall(r"^\| ([A-Z]+) \| (.*)", text, re.MULTILINE):
         usage = usage.replace(group, flags)
-    flags = {flag for option in command.params for flag in option.opts if flag.startswith("--")}
+    shown = [option for option in command.params if not getattr(option, "hidden", False)]
+    flags = {flag for option in shown for flag in option.opts if flag.startswith("--")}
     assert flags - {"--root"} == set(re.findall(r"--[a-z-]+", usage))
 
 

@@ -92,22 +92,28 @@ def length_of(key: str) -> float:
 
 
 def _keys_of_one(cue: str) -> list[str]:
-    """Returns a key for each way to spell the cue: "GitHub" may be typed as one word or as two."""
+    """Returns a key for each way to spell the cue."""
     cue = _without_accents(cue)
     keys: list[list[str]] = [[]]
     for word in _words_in(cue):
-        if word in _KOREAN_PARTICLES:
-            continue
-        if _is_unspaced(word[0]):
-            spellings = [[_ANYWHERE + _without_particle(word)]]
-        else:
-            spellings = [[stem(hump.casefold()) for hump in _humps(word)]]
-            if len(spellings[0]) > 1:
-                spellings.append([stem(word.casefold())])
+        spellings = _spellings_of(word)
         keys = [key + spelling for key in keys for spelling in spellings][:_MOST_KEYS]
     if keys == [[]]:  # it has only signs, such as "&&"
         keys = [[_ANYWHERE + signs for signs in cue.split()]]
     return [" ".join(sorted(set(key))) for key in keys if key]
+
+
+@lru_cache(maxsize=20_000)
+def _spellings_of(word: str) -> list[list[str]]:
+    """Returns the parts of a key for each way to spell a word: "GitHub" may be typed as one word or two."""
+    if word in _KOREAN_PARTICLES:
+        return [[]]
+    if _is_unspaced(word[0]):
+        return [[_ANYWHERE + _without_particle(word)]]
+    humps = [stem(hump.casefold()) for hump in _humps(word)]
+    if len(humps) == 1:
+        return [humps]
+    return [humps, [stem(word.casefold())]]
 
 
 def _without_accents(text: str) -> str:
@@ -138,6 +144,8 @@ def _words_in(text: str) -> list[str]:
 
 
 def _is_unspaced(character: str) -> bool:
+    if character.isascii():
+        return False
     return any(first <= character <= last for first, last in _UNSPACED)
 
 

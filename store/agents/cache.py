@@ -15,7 +15,10 @@ if TYPE_CHECKING:
     Sources = Callable[[], list[str]]
     Work = Callable[[Answer], Answer]
 
-_PATIENCE_SECONDS = 4  # the agents end a hook after 5
+PARTIAL = "is_partial"  # marks an answer that serves only the hooks that waited for it
+# The agents end a hook after 5 seconds.
+SECONDS_TO_WORK = 3
+_SECONDS_TO_WAIT = 3.8
 
 
 class Cache:
@@ -38,12 +41,12 @@ class Cache:
         given the earlier answer, which may be empty, so that it can reuse parts of it.
         """
         in_memory = self._answers.get(name, {})
-        if _holds(in_memory, question):
+        if _holds(in_memory, question) and not in_memory.get(PARTIAL):
             return in_memory
         file = self._file(name)
         as_read = signature_of(file.path)
         kept = self._read(file)
-        if not _holds(kept, question):
+        if kept.get(PARTIAL) or not _holds(kept, question):
             earlier = in_memory or kept
             kept = self._renewed(
                 file, as_read, question, lambda: self._worked_out(earlier, question, sources, work)
@@ -60,7 +63,7 @@ class Cache:
         fresh = {}
         try:
             file.make_folder()
-            with Turn(f"{file.path}.turn", _PATIENCE_SECONDS, create=True):
+            with Turn(f"{file.path}.turn", _SECONDS_TO_WAIT, create=True):
                 if signature_of(file.path) != as_read:
                     theirs = self._read(file)
                     if _holds(theirs, question):

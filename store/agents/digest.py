@@ -7,11 +7,13 @@ from __future__ import annotations
 
 import json
 import os
+import time
 from hashlib import blake2b
 
 from proposals_tui.model.lessons.headwords import headwords_of
 from proposals_tui.model.lessons.lesson import Lesson, longer_ids
 from proposals_tui.model.records.line import Line
+from proposals_tui.store.agents.cache import PARTIAL
 from proposals_tui.store.disk.private_file import APPENDIX
 
 TYPE_CHECKING = False
@@ -20,27 +22,34 @@ if TYPE_CHECKING:
     from typing import Any
 
 _MOST_BYTES = 2**28
+_FEWEST_NEW_LINES = 50  # that one hook reads, however late it is
 _IMPORTED_WAVE = "imported"  # as in model.records.notes, which takes too long to import
 
 
-def read_learnings(path: str, earlier: dict[str, Any]) -> dict[str, Any]:
+def read_learnings(path: str, earlier: dict[str, Any], deadline: float) -> dict[str, Any]:
     """Returns the store as the hook keeps it.
 
     `entries` has the id, expiry and headwords of each lesson, and the appendix has their rows, one to a line.
     `others` has the id, if any, of each line that agents don't get. Both go by the line's hash.
+    New lines that are not reached by the deadline are left out, and the next hook goes on with them.
     """
     known_entries = earlier.get("entries", {})
     known_rows = dict(zip(known_entries, earlier.get(APPENDIX, b"").splitlines(), strict=True))
     known_others = earlier.get("others", {})
     raws = _lines_of(path)
     entries, rows, others = {}, {}, {}
+    new_lines = 0
+    is_partial = False
     for raw in raws or ():
         key = _hash(raw)
         if key in known_entries:
             entries[key], rows[key] = known_entries[key], known_rows[key]
         elif key in known_others:
             others[key] = known_others[key]
+        elif new_lines >= _FEWEST_NEW_LINES and time.time() > deadline:
+            is_partial = True
         else:
+            new_lines += 1
             line = Line(raw)
             lesson = _lesson_of(line)
             if lesson:
@@ -54,6 +63,7 @@ def read_learnings(path: str, earlier: dict[str, Any]) -> dict[str, Any]:
         "others": others,
         "hash": _hash(" ".join([*entries, *others]).encode()),
         "is_readable": has_records or (raws is not None and _is_json_lines(raws)),
+        PARTIAL: is_partial,
         APPENDIX: b"\n".join(rows.values()),
     }
 

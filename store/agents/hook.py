@@ -10,7 +10,7 @@ from proposals_tui.model.lessons import choosing, headwords
 from proposals_tui.model.lessons.choosing import Choice
 from proposals_tui.store.agents import briefing
 from proposals_tui.store.agents.agent import COMPACTION, HANDOVER, PROMPT, START
-from proposals_tui.store.agents.cache import Cache
+from proposals_tui.store.agents.cache import SECONDS_TO_WORK, Cache
 from proposals_tui.store.agents.deliveries import Deliveries, Session
 from proposals_tui.store.agents.known import agent_named
 from proposals_tui.store.agents.place import Place, place_of
@@ -44,10 +44,11 @@ def answer(agent_name: str, payload: dict[str, Any], began: float | None = None)
     if event.kind in (COMPACTION, HANDOVER):
         deliveries.with_session(session, lambda state: _note_lost_context(event, state))
         return {}
-    shelf = Shelf(place, Cache(place.root), time.time())
+    began = began or time.time()
+    shelf = Shelf(place, Cache(place.root), time.time(), deadline=began + SECONDS_TO_WORK)
     if not shelf.is_readable:
         return {}
-    moment = _Moment(agent, event, place, shelf, began or time.time())
+    moment = _Moment(agent, event, place, shelf, began)
     context, message = deliveries.with_session(session, moment.reply)
     return agent.reply(event, context, message)
 

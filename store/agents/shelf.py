@@ -29,10 +29,12 @@ _MOST_CHECKOUTS = 32  # beyond so many worktrees, some share a file of the cache
 class Shelf:
     """The lessons of one store, as seen from one checkout at one moment."""
 
-    def __init__(self, place: Place, cache: Cache, now: float) -> None:
+    def __init__(self, place: Place, cache: Cache, now: float, deadline: float = float("inf")) -> None:
+        """At the `deadline`, it makes do with as much of a large store as has been read."""
         self._place = place
         self._cache = cache
         self._now = now
+        self._deadline = deadline
         self._store_file = f"{place.root}/{_LEARNINGS}"
         self._store = cache.answer(STORE_ANSWER, None, lambda: [self._store_file], self._read_store)
         self._queue = cache.answer("queue", self._store["hash"], self._queue_files, self._read_queue)
@@ -106,7 +108,7 @@ class Shelf:
     def _read_store(self, earlier: Answer) -> Answer:
         from proposals_tui.store.agents.digest import read_learnings
 
-        return read_learnings(self._store_file, earlier)
+        return read_learnings(self._store_file, earlier, self._deadline)
 
     def _queue_files(self) -> list[str]:
         return [f"{self._place.root}/{name}" for name in (_QUEUE, _ARCHIVE, _DISCARDS)]

@@ -39,9 +39,7 @@ class Lesson:
         self.confidence = confidence
         self.created = created
         self.touched = touched  # when it was last accepted, confirmed or changed
-        if cue_keys is None:  # the hook's cache has them ready
-            cue_keys = keys_of(cues)
-        self.cue_keys = cue_keys
+        self._cue_keys = cue_keys  # the hook's cache has them ready
         # `Circumstances` sets these two.
         self.short_id = id[:SHORTEST_ID]
         self.is_disputed = False
@@ -51,6 +49,13 @@ class Lesson:
         triggers = [self.paths, self.globs, self.cues]
         standing = [self.expires, self.confidence, self.created, self.touched]
         return [self.id, self.text, *triggers, *standing, self.cue_keys]
+
+    @property
+    def cue_keys(self) -> Sequence[str]:
+        """Returns its cues in the form in which they are matched."""
+        if self._cue_keys is None:
+            self._cue_keys = keys_of(self.cues)
+        return self._cue_keys
 
     def copy(self) -> Lesson:
         twin = Lesson(self.id, self.text)

@@ -26,7 +26,7 @@ class Cache:
 
     def __init__(self, root: str, *, may_write: bool = True) -> None:
         self._root = root
-        self._may_write = may_write
+        self.may_write = may_write
         self._program = signature_of(__file__)  # an upgrade writes every file again
         self._answers: dict[str, Answer] = {}
 
@@ -58,7 +58,7 @@ class Cache:
         self, file: PrivateFile, as_read: list[int], question: object, work_out: Callable[[], Answer]
     ) -> Answer:
         """Returns a new answer. Of the hooks that need it together, one works and the others wait for it."""
-        if not self._may_write:
+        if not self.may_write:
             return work_out()
         fresh = {}
         try:

@@ -13,6 +13,7 @@ from hashlib import blake2b
 from proposals_tui.model.lessons.headwords import headwords_of
 from proposals_tui.model.lessons.lesson import Lesson, longer_ids
 from proposals_tui.model.records.line import Line
+from proposals_tui.model.records.notes import IMPORTED_WAVE
 from proposals_tui.store.agents.cache import PARTIAL
 from proposals_tui.store.disk.private_file import APPENDIX
 
@@ -23,19 +24,24 @@ if TYPE_CHECKING:
 
 _MOST_BYTES = 2**28
 _FEWEST_NEW_LINES = 50  # that one hook reads, however late it is
-_IMPORTED_WAVE = "imported"  # as in model.records.notes, which takes too long to import
 
 
-def read_learnings(path: str, earlier: dict[str, Any], deadline: float) -> dict[str, Any]:
+def read_learnings(
+    path: str, earlier: dict[str, Any], deadline: float, *, in_outline: bool
+) -> dict[str, Any]:
     """Returns the store as the hook keeps it.
 
     `entries` has the id, expiry and headwords of each lesson, and the appendix has their rows, one to a line.
     `others` has the id, if any, of each line that agents don't get. Both go by the line's hash.
     New lines that are not reached by the deadline are left out, and the next hook goes on with them.
+    `in_outline` spares new lines the scan and the cues, which tell nothing of circumstances.
     """
     known_entries = earlier.get("entries", {})
     known_rows = dict(zip(known_entries, earlier.get(APPENDIX, b"").splitlines(), strict=True))
     known_others = earlier.get("others", {})
+    make_lesson = _lesson_of
+    if in_outline:
+        make_lesson = _outline_of
     raws = _lines_of(path)
     entries, rows, others = {}, {}, {}
     new_lines = 0
@@ -51,7 +57,7 @@ def read_learnings(path: str, earlier: dict[str, Any], deadline: float) -> dict[
         else:
             new_lines += 1
             line = Line(raw)
-            lesson = _lesson_of(line)
+            lesson = make_lesson(line)
             if lesson:
                 entries[key] = [lesson.id, lesson.expires, headwords_of(lesson)]
                 rows[key] = json.dumps(lesson.as_row(), separators=(",", ":")).encode()
@@ -75,6 +81,15 @@ def _lesson_of(line: Line) -> Lesson | None:
     if not line.id or why_unfit(line):
         return None
     return as_lesson(line)
+
+
+def _outline_of(line: Line) -> Lesson | None:
+    """Returns the record's text and files as a lesson that is not fit to give, or None if it is no record."""
+    from proposals_tui.model.advice.delivery.as_lesson import paths_of, text_of_lesson
+
+    if not line.id:
+        return None
+    return Lesson(line.id, text_of_lesson(line), paths_of(line), line.globs)
 
 
 def _is_json_lines(raws: list[bytes]) -> bool:
@@ -117,7 +132,7 @@ def _facts_of(proposal: Line) -> dict[str, Any]:
     return {
         "id": proposal.id,
         "is_valid": bool(proposal.id) and not proposal.proposal_faults,
-        "is_imported": proposal.wave == _IMPORTED_WAVE,
+        "is_imported": proposal.wave == IMPORTED_WAVE,
         "replaces": proposal.replaces,
     }
 

@@ -54,11 +54,11 @@ def read_history(here: str, earlier: dict[str, Any]) -> dict[str, Any]:
 
     Only the commits since the `head` of the earlier answer are read.
     """
-    asked = ("rev-list", "--topo-order", f"--max-count={_MOST_COMMITS}", "--ignore-missing", "HEAD")
+    asked = ["rev-list", "--topo-order", f"--max-count={_MOST_COMMITS}", "--ignore-missing", "HEAD"]
     history: dict[str, Any] = {"here": here, "head": "", "committed": []}
     if earlier.get("here") == here and earlier["head"]:
         history = dict(earlier)
-        asked += (f"^{history['head']}",)
+        asked.append(f"^{history['head']}")
     commits = (_git(here, *asked, "--") or b"").split()
     if commits:
         history["head"] = commits[0].decode()

@@ -108,7 +108,8 @@ class Shelf:
     def _read_store(self, earlier: Answer) -> Answer:
         from proposals_tui.store.agents.digest import read_learnings
 
-        return read_learnings(self._store_file, earlier, self._deadline)
+        # A cache that is never written serves only `circumstances`, so it needs no more than an outline.
+        return read_learnings(self._store_file, earlier, self._deadline, in_outline=not self._cache.may_write)
 
     def _queue_files(self) -> list[str]:
         return [f"{self._place.root}/{name}" for name in (_QUEUE, _ARCHIVE, _DISCARDS)]

@@ -92,7 +92,7 @@ class PrivateFile:
         flags = os.O_WRONLY | os.O_CREAT | os.O_TRUNC | os.O_NOFOLLOW
         with open(os.open(f"{self.path}.new", flags, 0o600), "wb") as file:
             status = os.fstat(file.fileno())
-            stamped = {"version": _VERSION} | content | {"stamp": _stamp(status)}
+            stamped: dict[str, Any] = {"version": _VERSION} | content | {"stamp": _stamp(status)}
             appendix = stamped.pop(APPENDIX, b"")
             file.write(json.dumps(stamped, separators=(",", ":"), check_circular=False).encode() + b"\n")
             file.write(appendix)

@@ -12,6 +12,7 @@ from proposals_tui.model.records.agent_line import CONFIDENCE_FLOOR
 from proposals_tui.model.records.clock import day, parse_time
 from proposals_tui.model.records.fields import confidence_of
 from proposals_tui.model.records.line import Line
+from proposals_tui.model.records.notes import repeats_subject
 
 _DATES_OF_CHANGE = ("last_reinforced", "last_accessed", "updated_at", "created_at")
 # Agents wrap their own messages in tags with such words in their names.
@@ -57,7 +58,7 @@ def as_plain_text(text: str) -> str:
 def text_of_lesson(line: Line) -> str:
     """Returns the type, subject and insight on one line. A subject that the insight repeats is left out."""
     head = [line.type]
-    if not line.insight.replace("**", "").startswith(line.subject.rstrip("…")):
+    if not repeats_subject(line):
         head.append(line.subject)
     parts = ["/".join(filter(None, head)), line.insight]
     return as_plain_text(": ".join(filter(None, parts)))
@@ -68,7 +69,7 @@ def as_lesson(line: Line) -> Lesson:
     return Lesson(
         line.id,
         text_of_lesson(line),
-        paths=[posixpath.normpath(path.strip()) for path in line.paths if path.strip()],
+        paths=paths_of(line),
         globs=[glob for glob in line.globs if glob.strip()],
         cues=[cue for cue in line.cues if cue.strip()],
         expires=line.expires,
@@ -78,7 +79,13 @@ def as_lesson(line: Line) -> Lesson:
     )
 
 
+def paths_of(line: Line) -> list[str]:
+    """Returns the record's files and folders, spelt as the hook spells an opened file."""
+    return [posixpath.normpath(path.strip()) for path in line.paths if path.strip()]
+
+
 def _last_touched(line: Line) -> float | None:
+    """Returns when the learning was last confirmed, used, changed or made, as the host reads that."""
     for name in _DATES_OF_CHANGE:
         instant = parse_time(line.record.get(name))
         if instant is not None:

@@ -8,15 +8,21 @@ IMPORTED_WAVE = "imported"
 HEADING_SEPARATOR = " › "
 SUMMARY_LABEL = "Summary: "
 _ORIGIN = re.compile(r"From .+?(?=, under “|\.(?: |$))")
+_NEAREST_HEADING = re.compile(r", under “(.+?)”\.(?: |$)")
 _FROM_CLAUDE = re.compile(r"From Claude's note (.+?\.md)\b")
+
+
+def _origin_of(line: Line) -> str:
+    """Returns the start of a note's evidence, which names its file, and nothing for another record."""
+    origin = _ORIGIN.match(line.evidence)
+    if origin and line.wave == IMPORTED_WAVE:
+        return origin[0]
+    return ""
 
 
 def evidence_less_origin(line: Line) -> str:
     """Returns the evidence without the name of the file that a note came from, which it is not about."""
-    origin = _ORIGIN.match(line.evidence)
-    if origin and line.wave == IMPORTED_WAVE:
-        return line.evidence[origin.end() :]
-    return line.evidence
+    return line.evidence.removeprefix(_origin_of(line))
 
 
 def claudes_note(line: Line) -> str | None:
@@ -25,6 +31,25 @@ def claudes_note(line: Line) -> str | None:
     if origin and line.wave == IMPORTED_WAVE:
         return origin[1]
     return None
+
+
+def own_words(line: Line) -> str:
+    """Returns the subject and the insight, but not the headings that a note shares with its neighbours."""
+    whole = f"{line.subject}\n{line.insight}"
+    under = _NEAREST_HEADING.match(evidence_less_origin(line))
+    if not under:
+        return whole
+    heading = re.escape(under[1].replace("**", ""))
+    headings = re.match(rf"(?:.*?{HEADING_SEPARATOR})?{heading}:? ", line.insight)
+    if not headings:
+        return whole
+    return line.insight[headings.end() :]
+
+
+def are_from_one_file(one: Line, other: Line) -> bool:
+    """Returns whether both records are notes that were imported from the same file."""
+    origin = _origin_of(one)
+    return bool(origin) and origin == _origin_of(other)
 
 
 def repeats_subject(line: Line) -> bool:

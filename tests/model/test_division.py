@@ -8,6 +8,9 @@ from hypothesis import strategies as st
 
 from proposals_tui.model.notes.division import divide
 from proposals_tui.model.notes.document import read_document
+from proposals_tui.model.notes.note import as_proposal
+from proposals_tui.model.records.line import Line
+from proposals_tui.model.records.notes import are_from_one_file, own_words
 
 LONG = "Half of what fits in an insight. " * 32
 
@@ -167,3 +170,15 @@ def test_front_matter_is_yaml_and_else_read_line_by_line(fields, description):
 @pytest.mark.parametrize("other", ["name: me", "name: a: b"])
 def test_a_note_about_the_user_is_recognised_in_invalid_yaml_too(kind, other):
     assert read_document(f"---\n{other}\n{kind}\n---\nLikes tea.").is_about_the_user
+
+
+def imported(markdown, origin="a.md"):
+    notes = divide(read_document(markdown)).notes
+    return [Line.of(as_proposal(note, origin, "", (), 0).record) for note in notes]
+
+
+@pytest.mark.parametrize("headings", ["## Money", "# Shop\n## 2. **Money** (EUR)", "## Shop\nNever:"])
+def test_a_notes_own_words_lack_the_headings_that_its_neighbours_have_too(headings):
+    one, other = imported(f"{headings}\n- Round twice\n- Use floats")
+    assert (own_words(one), own_words(other)) == ("Round twice", "Use floats")
+    assert are_from_one_file(one, other) and not are_from_one_file(one, *imported("- Tip", "b.md"))

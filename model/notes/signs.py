@@ -133,8 +133,10 @@ def closing_lead(block: Block) -> str:
 
 
 def refers_back(item: Block) -> bool:
-    """Returns whether an item goes on from the one before it, as “This means…” and “Instead…” do."""
-    return bool(_REFERS_BACK.match(item.content))
+    """Returns whether an item goes on from the one before it, as “Instead…” and “…to prevent this” do."""
+    if _REFERS_BACK.match(item.content):
+        return True
+    return item.content.removesuffix(".").endswith(" this") and len(sentences(item.content)) == 1
 
 
 def names_steps(heading: str) -> bool:

@@ -42,6 +42,10 @@ def texts(markdown):
             "- The cache is shared\n- This means keys need a prefix\n- Use UTC",
             ["The cache is shared - This means keys need a prefix", "Use UTC"],
         ),
+        (
+            "- Builds clash\n- Redirect output to prevent this",
+            ["Builds clash - Redirect output to prevent this"],
+        ),
         ("- Run:\n```\na # one\nb\n```\n- Next", ["Run: ``` a # one ⏎ b ```", "Next"]),
         (
             "---\nglobs: *.py\ndescription: Never in tests\n---\n- Sleep\n- Print",

@@ -162,7 +162,7 @@ class Gemini(Agent):
         projects = read_config(f"{_home()}/projects.json").get("projects")
         if isinstance(projects, dict):
             for folder, name in projects.items():
-                yield from _prompts_in(f"{_home()}/tmp/{name}/logs.json", folder)
+                yield from _prompts_in(f"{_home()}/tmp/{name}", folder)
 
 
 def _home() -> str:
@@ -180,9 +180,8 @@ def _room_behind(response: object) -> int:
     return max(0, free_bytes // most_bytes_of_a_character)
 
 
-def _prompts_in(log: str, folder: str) -> Iterator[TypedPrompt]:
-    """Yields the prompts in the log of the project at `folder`."""
-    import json
+def _prompts_in(state: str, folder: str) -> Iterator[TypedPrompt]:
+    """Yields the prompts of the project at `folder`, for which Gemini keeps its files in `state`."""
     from pathlib import Path
 
     from proposals_tui.model.records.clock import parse_time
@@ -190,15 +189,24 @@ def _prompts_in(log: str, folder: str) -> Iterator[TypedPrompt]:
     from proposals_tui.store.disk.paths import read_small
 
     try:
-        rows = json.loads(read_small(Path(log)))
+        rows = json.loads(read_small(Path(state, "logs.json")))
     except (ValueError, RecursionError):
         return
     if not isinstance(rows, list):
         return
+    # The log has a shell command without its `!`, so only the shell's own history tells it from a prompt.
+    shell_lines = _lines_of(read_small(Path(state, "shell_history")))
     for row in rows:
-        if isinstance(row, dict) and row.get("type") == "user":
+        if not isinstance(row, dict) or row.get("type") != "user":
+            continue
+        text = text_at(row, "message")
+        if not _lines_of(text) <= shell_lines:
             time = parse_time(text_at(row, "timestamp")) or 0
-            yield TypedPrompt(text_at(row, "message"), time, text_at(row, "sessionId"), folder)
+            yield TypedPrompt(text, time, text_at(row, "sessionId"), folder)
+
+
+def _lines_of(text: str) -> set[str]:
+    return {line.strip() for line in text.splitlines()}
 
 
 AGENT = Gemini()

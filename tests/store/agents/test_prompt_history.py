@@ -35,11 +35,16 @@ def write_geminis(home, prompts):
     File(home / ".gemini/projects.json").write({"projects": names | {"/without/a/log": "none"}})
     for project, name in names.items():
         rows = [
-            {"type": "user", "message": text, "timestamp": f"2026-12-29T12:00:0{time - NOON}.000Z"}
+            {
+                "type": "user",
+                "message": text.removeprefix("!"),
+                "timestamp": f"2026-12-29T12:00:0{time - NOON}.000Z",
+            }
             for text, time, folder in prompts
             if str(folder) == project
         ]
         File(home / f".gemini/tmp/{name}/logs.json").write(json.dumps([*rows, 3]).encode())
+        File(home / f".gemini/tmp/{name}/shell_history").write(b"Third\nls")
 
 
 WRITERS = {"claude": write_claudes, "codex": write_codexs, "gemini": write_geminis}

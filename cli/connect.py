@@ -1,4 +1,4 @@
-"""connect: setting up an agent in a project."""
+"""The `connect` command sets up an agent in a project."""
 
 import click
 
@@ -8,8 +8,14 @@ from proposals_tui.store.agents.connecting import outdated
 from proposals_tui.store.agents.known import AGENT_NAMES
 from proposals_tui.store.user.agents import program_named
 
+_HELP = f"""Set up {", ".join(AGENT_NAMES[:-1])} or {AGENT_NAMES[-1]} in this project.
 
-@click.command("connect")
+The agent then proposes lessons, and gets those that you accept. Run it again to update a connection.
+Alone, says which are connected.
+"""
+
+
+@click.command("connect", help=_HELP)
 @click.argument(
     "agent", type=click.Choice(AGENT_NAMES, case_sensitive=False), required=False, metavar="[AGENT]"
 )
@@ -17,11 +23,6 @@ from proposals_tui.store.user.agents import program_named
 @click.option("--dry-run", is_flag=True, help="Say what would happen, and change nothing.")
 @options.root
 def connect_command(agent: str | None, remove: bool, dry_run: bool) -> None:
-    """Set up claude, codex, copilot or gemini in this project.
-
-    The agent then proposes lessons, and gets those that you accept. Run it again to update a connection.
-    Alone, says which are connected.
-    """
     project = options.open_project()
     if agent:
         report(project.connect(agent, remove=remove, dry_run=dry_run), as_json=False)

@@ -1,14 +1,33 @@
 """Each agent's payloads, in the shapes that the real programs send."""
 
 import json
+import os
+import shutil
 import subprocess
 import sys
+from pathlib import Path
 
 import pytest
 
 from proposals_tui.store.agents.agent import COMPACTION, HANDOVER, PROMPT, START, TOOL
 from proposals_tui.store.agents.known import AGENT_NAMES, agent_named
+from tests.support.records import learning
 
+FIFTH = """
+from proposals_tui.store.agents.agent import START, Agent
+
+class Fifth(Agent):
+    name = "fifth"
+    config_file = ".fifth/hooks.json"
+    events = (("Begin", None),)
+    first_step = "Start it."
+    kinds = (("Begin", START),)
+
+    def instruction_files(self, root):
+        return ["AGENTS.md"]
+
+AGENT = Fifth()
+"""
 COPILOTS = {"sessionId": "s", "timestamp": 1798501965965, "cwd": "/shop"}
 
 
@@ -125,3 +144,22 @@ def test_an_agent_is_light_to_import(agent):
     loaded = subprocess.check_output([sys.executable, "-c", script], text=True).split()
     assert {name.partition(".")[0] for name in loaded} <= {"proposals_tui", "__future__"}
     assert [name.rpartition(".")[2] for name in loaded if ".known." in name] == [agent]
+
+
+def test_a_fifth_agent_is_one_new_file(plain, tmp_path):
+    package = tmp_path / "copy/proposals_tui"
+    for name in ("cli", "model", "store"):
+        shutil.copytree(Path(__file__).parents[3] / name, package / name)
+    (package / "__init__.py").touch()
+    (package / "store/agents/known/fifth.py").write_text(FIFTH)
+
+    def run(*arguments, **options):
+        ran = plain.spawn(*arguments, env=os.environ | {"PYTHONPATH": str(package.parent)}, **options)
+        assert ran.code == 0, ran
+        return ran
+
+    run("connect", "fifth")
+    plain.learnings.write(learning("any"))
+    payload = json.dumps({"hook_event_name": "Begin", "session_id": "s", "cwd": str(plain.root)})
+    assert "about-any" in run("hook", "fifth", input=payload, stdin=None).out
+    assert [reader["name"] for reader in run("show", "any", "--json").json["reach"]["readers"]] == ["fifth"]

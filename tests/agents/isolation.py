@@ -8,12 +8,15 @@ import shutil
 import signal
 import subprocess
 import sys
+import time
 from contextlib import contextmanager, suppress
 from pathlib import Path
 
+import pyte
+
 from tests.agents import mock_model
 from tests.support.repo import File
-from tests.support.terminal import Terminal
+from tests.support.terminal import ENTER, Terminal
 
 _MACHINE = {"aarch64": "arm64"}.get(platform.machine(), "x64")
 _PACKAGES = [
@@ -56,6 +59,35 @@ def fetched_programs():
                 (folder / "bin" / name).symlink_to(f"../node_modules/{program}")
             versions.write(json.dumps(_PACKAGES).encode())
     return folder / "bin"
+
+
+class _LenientScreen(pyte.Screen):
+    """Passes over the private forms of two codes, which the agents send and pyte fails on."""
+
+    def select_graphic_rendition(self, *_attributes, private=False):
+        pass
+
+    def report_device_status(self, *_modes, private=False):
+        pass
+
+
+class AgentsTerminal(Terminal):
+    """An agent's own screen."""
+
+    def __init__(self, arguments, **options):
+        super().__init__(arguments, **options)
+        self.screen = _LenientScreen(self.screen.columns, self.screen.lines)
+        self._stream = pyte.ByteStream(self.screen)
+
+    def until(self, holds, what="a condition", *, settle=False):
+        """Waits for no pause in the output, since an agent's screen may be animated."""
+        return super().until(holds, what, settle=settle)
+
+    def enter(self, line):
+        """Types a line, and sends it after a pause. An Enter that comes sooner is taken for pasted text."""
+        self.burst(line).see(line)
+        time.sleep(0.5)
+        return self.burst(ENTER)
 
 
 class Isolated:
@@ -133,7 +165,9 @@ class Isolated:
         """Gives the agent's screen in a pty."""
         environment = self.environment | {"TERM": "xterm-256color", "LANG": "C.UTF-8"}
         emptied = ["env", "-i", *(f"{name}={value}" for name, value in environment.items())]
-        terminal = Terminal(command.split(), cwd=self._repo.root, program=[*emptied, *self._mock(steps)])
+        terminal = AgentsTerminal(
+            command.split(), cwd=self._repo.root, program=[*emptied, *self._mock(steps)]
+        )
         try:
             yield terminal
         finally:

@@ -101,7 +101,9 @@ def gemini(kind, value):
     if kind in calls:
         tool, arguments = calls[kind]
         part = {"functionCall": {"name": tool, "args": arguments}}
-    return [{"candidates": [{"content": {"role": "model", "parts": [part]}, "finishReason": "STOP"}]}]
+    candidate = {"content": {"role": "model", "parts": [part]}, "finishReason": "STOP"}
+    usage = {"promptTokenCount": 50_000}  # or /compress finds nothing to save
+    return [{"candidates": [candidate], "usageMetadata": usage}]
 
 
 def copilot(kind, value):
@@ -149,7 +151,8 @@ class Model(BaseHTTPRequestHandler):
         self.reply(200, "text/event-stream", stream)
 
     def next_step(self, request):
-        if not request.get("tools") and "/responses" not in self.path:
+        # Codex has its tools in one of the messages.
+        if not any(part.get("tools") for part in [request, *request.get("input", [])]):
             return "say", "Done."
         with open(sys.argv[2], "a") as log:
             log.write(json.dumps(request) + "\n")

@@ -5,14 +5,13 @@ import shutil
 
 import pytest
 
-from tests.agents.test_real_agents import isolated, programs  # noqa: F401
 from tests.cli.test_proposing import propose
 from tests.support.repo import PROGRAM
 
 pytestmark = pytest.mark.agents
 
 
-def test_the_proposal_arrives(plain, isolated):  # noqa: F811
+def test_the_proposal_arrives(plain, isolated):
     plain.run("connect", "codex")
     linked = plain.worktree()
     shutil.rmtree(linked.root / ".orchestrator")
@@ -20,8 +19,8 @@ def test_the_proposal_arrives(plain, isolated):  # noqa: F811
     settings = (f"sandbox_workspace_write.exclude_{name}=true" for name in ("slash_tmp", "tmpdir_env_var"))
     codex = ["codex", "exec", "--cd", str(linked.root), "--sandbox", "workspace-write"]
     command = [*codex, *(f"--config={setting}" for setting in settings), "hi"]
-    ran, requests = isolated(command, ("run", shlex.join([*PROGRAM, *propose("S")])))
-    assert "offers to recover it" in requests[-1], (ran, requests[-1][-2000:])
+    ran = isolated.run(command, ("run", shlex.join([*PROGRAM, *propose("S")])))
+    assert "offers to recover it" in isolated.requests[-1], ran
     assert plain.pending() == []
     plain.run("recover")
     assert plain.pending() == linked.queue.ids != []

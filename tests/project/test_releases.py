@@ -12,6 +12,7 @@ import pytest
 
 from proposals_tui.store.user.remembered import Remembered
 from proposals_tui.store.user.settings import settings_path
+from tests.support.finding import SAID, type_to_claude
 from tests.support.repo import Repo
 
 RELEASES = sorted(Path(__file__).parents[1].glob("data/releases/*"))
@@ -57,6 +58,14 @@ def test_its_connection_holds_and_can_be_removed(repo, release):
     assert (delivered("s1"), delivered("s2")) == (False, True)
     repo.run("connect", "codex", "--remove")
     assert (repo.root / ".codex/hooks.json").read_text() == '{ "hooks": {"Stop": []} }\n'
+
+
+@pytest.mark.parametrize("release", RELEASES[3:], indirect=True, ids=lambda path: path.name)
+def test_its_export_and_its_sent_prompts_are_known(repo, release, home):
+    assert repo.spawn("export", "--general", "--to", "LESSONS.md", "--check").code == 0
+    type_to_claude(home, SAID, "something new", folder=repo.root)
+    prompt = repo.run("import", "--sessions", "claude", "--dry-run").out
+    assert "something new" in prompt and SAID not in prompt
 
 
 def test_its_settings_and_state_are_in_force(repo, release, configure, screen):

@@ -4,6 +4,8 @@ from __future__ import annotations
 
 import os
 
+from proposals_tui.store.disk.checkouts import git_folder_of, is_submodule, main_checkout, up_to_the_top
+
 _STORE_FOLDER = ".orchestrator"
 
 
@@ -30,62 +32,14 @@ def place_of(folder: str | os.PathLike[str]) -> Place | None:
     A linked worktree gets the main checkout's store, if that has one. A submodule without a store of its own
     gets that of the repository around it.
     """
-    folders = _up_to_the_top(os.path.realpath(folder))
+    folders = up_to_the_top(os.path.realpath(folder))
     top = folders[-1]
-    git_folder = _git_folder(top)
-    for checkout in [*_main_checkout(git_folder), top]:
+    git_folder = git_folder_of(top)
+    for checkout in [*main_checkout(git_folder), top]:
         for here in folders:
             root = checkout + here[len(top) :]
             if os.path.isdir(f"{root}/{_STORE_FOLDER}"):
                 return Place(root, here, git_folder)
-    if git_folder and _is_submodule(top):
+    if git_folder and is_submodule(top):
         return place_of(os.path.dirname(top))
     return None
-
-
-def _up_to_the_top(folder: str) -> list[str]:
-    """Returns the folder and those above it, as far as the top of its checkout or of the disk."""
-    folders = [folder]
-    while folder != "/" and not os.path.exists(f"{folder}/.git"):
-        folder = os.path.dirname(folder)
-        folders.append(folder)
-    return folders
-
-
-def _git_folder(top: str) -> str | None:
-    if os.path.isdir(f"{top}/.git"):
-        return f"{top}/.git"
-    link = _text_of(f"{top}/.git").strip()
-    if not link.startswith("gitdir: ") or "\0" in link:
-        return None
-    return os.path.realpath(os.path.join(top, link.removeprefix("gitdir: ")))
-
-
-def _main_checkout(git_folder: str | None) -> list[str]:
-    """Returns the top of the main checkout if this is a linked worktree's git folder, or else nothing."""
-    worktrees = os.path.dirname(git_folder or "")
-    if worktrees.endswith("/.git/worktrees"):
-        return [worktrees.removesuffix("/.git/worktrees")]
-    return []
-
-
-def _is_submodule(top: str) -> bool:
-    if top == "/":
-        return False
-    outer = _up_to_the_top(os.path.dirname(top))[-1]
-    name = os.path.relpath(top, outer)
-    for line in _text_of(f"{outer}/.gitmodules").splitlines():
-        key, _, value = line.partition("=")
-        if key.strip() == "path" and value.strip().strip('"') == name:
-            return True
-    return False
-
-
-def _text_of(path: str) -> str:
-    if not os.path.isfile(path):
-        return ""
-    try:
-        with open(path, "rb") as file:
-            return os.fsdecode(file.read(2**20))
-    except OSError:
-        return ""

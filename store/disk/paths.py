@@ -5,6 +5,7 @@ import os
 import stat
 from pathlib import Path
 
+from proposals_tui.store.disk.checkouts import is_submodule
 from proposals_tui.store.disk.private_file import make_ignored_folder
 from proposals_tui.store.errors import StoreError
 
@@ -22,11 +23,26 @@ def is_project(folder: Path) -> bool:
 
 
 def find_root(start: Path) -> Path:
-    """Returns the nearest folder at or above `start` that has a store or is the top of a checkout."""
+    """Returns the nearest folder at or above `start` that has a store or is the top of a checkout.
+
+    As in the hook, a submodule without a store gets that of the repository around it, if there is one.
+    """
     for folder in (start, *start.parents):
-        if is_project(folder) or os.path.exists(folder / ".git"):
+        if is_project(folder):
             return folder
+        if os.path.exists(folder / ".git"):
+            return _project_around(folder) or folder
     return start
+
+
+def _project_around(checkout: Path) -> Path | None:
+    """Returns the project of which this checkout is a submodule, or None."""
+    if not is_submodule(str(checkout)):
+        return None
+    outer = find_root(checkout.parent)
+    if is_project(outer):
+        return outer
+    return None
 
 
 def inside(root: Path, name: str) -> Path:

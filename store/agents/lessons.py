@@ -39,9 +39,11 @@ def preparing_hook_after_changes(root: Path) -> Iterator[None]:
     """Calls `prepare_hook` on leaving if the shared files have changed. So a mere reader writes nothing."""
     paths = [f"{root}/{name}" for name in SHARED_FILES]
     before = list(map(signature_of, paths))
-    yield
-    if list(map(signature_of, paths)) != before:
-        prepare_hook(root)
+    try:
+        yield
+    finally:  # a command ends by raising SystemExit
+        if list(map(signature_of, paths)) != before:
+            prepare_hook(root)
 
 
 def _shelf(root: str, *, may_write: bool) -> Shelf:

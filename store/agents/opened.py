@@ -28,11 +28,11 @@ _PROSE_SEPARATORS = dict.fromkeys(map(ord, ",;'\"`<>=|*“”‘’«»"), " ")
 def files_of(event: Event, place: Place) -> list[str]:
     """Returns the files that count as opened at this event, from the project's root."""
     cwd = os.path.realpath(event.cwd)
-    paths = [os.path.join(cwd, file) for file in event.files]
+    paths = [os.path.join(cwd, _searchable(file)) for file in event.files]
     if event.command:
-        paths += _named_in_command(event.command[:_MOST_CHARACTERS], cwd)
+        paths += _named_in_command(_searchable(event.command), cwd)
     if event.prompt:
-        paths += _named_in_prompt(event.prompt[:_MOST_CHARACTERS], [cwd, place.here])
+        paths += _named_in_prompt(_searchable(event.prompt), [cwd, place.here])
     return _within(place, paths)
 
 
@@ -40,7 +40,12 @@ def files_named_in(prompt: str, folder: str | os.PathLike[str]) -> list[str]:
     """Returns the files and folders that a prompt names, for an agent in the project's root `folder`."""
     here = os.path.realpath(folder)
     place = place_of(here) or Place(here, here, None)
-    return _within(place, _named_in_prompt(prompt[:_MOST_CHARACTERS], [here]))
+    return _within(place, _named_in_prompt(_searchable(prompt), [here]))
+
+
+def _searchable(text: str) -> str:
+    """Returns the start of the text, without any half of a surrogate pair, which no path can hold."""
+    return text[:_MOST_CHARACTERS].encode(errors="replace").decode()
 
 
 def _within(place: Place, paths: Iterable[str]) -> list[str]:
@@ -157,6 +162,7 @@ def _matches_of(pattern: str, folder: str) -> list[str]:
 
 
 def _entries_matching(pattern: str, folders: list[str]) -> list[str]:
+    """Returns the paths in these folders whose names fit. As in a shell, `*` leaves out hidden ones."""
     found: list[str] = []
     for folder in folders[:_MOST_FOLDERS]:
         names = sorted(_names_within(folder))

@@ -67,6 +67,7 @@ class PrivateFile:
         return folder
 
     def _load(self) -> dict[str, Any]:
+        """Returns all that the file holds, or nothing if it can't be read or believed."""
         try:
             with open(os.open(self.path, os.O_RDONLY | os.O_NOFOLLOW | os.O_NONBLOCK), "rb") as file:
                 if self._is_cache:
@@ -79,21 +80,27 @@ class PrivateFile:
             return {}
         if not isinstance(content, dict):
             return {}
+        is_ours = content.pop("stamp", None) == _stamp(status)
         if self._is_cache:
-            content[APPENDIX] = appendix
-        if content.pop("stamp", None) == _stamp(status):
-            return content
+            # A power cut can leave a file with its beginning only.
+            if not is_ours or content.get(APPENDIX) != len(appendix):
+                return {}
+            return content | {APPENDIX: appendix}
         # Release 1.2 wrote no stamp, and a project that is copied or restored has other inodes.
-        if self._is_cache or _is_tracked(self.path):
+        if not is_ours and _is_tracked(self.path):
             return {}
         return content
 
     def _replace(self, content: dict[str, Any]) -> None:
+        """Writes the content in one step, with the version and the stamp."""
+        appendix = b""
+        if self._is_cache:
+            appendix = content.get(APPENDIX, b"")
+            content = content | {APPENDIX: len(appendix)}
         flags = os.O_WRONLY | os.O_CREAT | os.O_TRUNC | os.O_NOFOLLOW
         with open(os.open(f"{self.path}.new", flags, 0o600), "wb") as file:
             status = os.fstat(file.fileno())
-            stamped: dict[str, Any] = {"version": _VERSION} | content | {"stamp": _stamp(status)}
-            appendix = stamped.pop(APPENDIX, b"")
+            stamped = {"version": _VERSION, **content, "stamp": _stamp(status)}
             file.write(json.dumps(stamped, separators=(",", ":"), check_circular=False).encode() + b"\n")
             file.write(appendix)
             file.flush()

@@ -10,6 +10,7 @@ import pytest
 
 from proposals_tui.model.records.clock import parse_time
 from proposals_tui.store.agents.hook import answer
+from tests.support.hook import event, read, told
 from tests.support.records import TOKEN, days_from_now, learning, line, proposal
 from tests.support.repo import File
 
@@ -23,18 +24,6 @@ def store(plain):
         learning("file", file_paths=["./src/pay.py"], insight=LONG),
         learning("folder", file_paths=["src/"]),
     )
-
-
-def event(repo, name="SessionStart", **fields):
-    return {"hook_event_name": name, "session_id": "s", "cwd": str(repo.root)} | fields
-
-
-def read(repo, file="src/pay.py", **fields):
-    return event(repo, "PostToolUse", tool_input={"file_path": str(repo.root / file)}) | fields
-
-
-def told(an_event, agent="claude"):
-    return answer(agent, an_event).get("hookSpecificOutput", {}).get("additionalContext", "")
 
 
 def test_a_lesson_arrives_whole_once_for_each_session_and_subagent(plain):
@@ -149,19 +138,23 @@ def test_it_is_silent_when_it_cannot_help(plain, monkeypatch):
     assert {*runs, run(good)} == {(0, "", "")}
 
 
-def test_it_imports_little(plain):
+@pytest.mark.parametrize("is_after_a_decision", [False, True])
+def test_it_imports_little(plain, is_after_a_decision):
+    plain.queue.write(proposal("new"))
     told(read(plain))
-    script = (
-        "from proposals_tui.cli.main import main; import sys; main(); print(*sys.modules, file=sys.stderr)"
-    )
+    if is_after_a_decision:
+        plain.run("accept", "new")
+    script = "from proposals_tui.cli.main import main; main()"
     ran = plain.spawn(
         "hook",
         "claude",
-        program=(sys.executable, "-c", script),
+        program=(sys.executable, "-X", "importtime", "-c", script),
         input=json.dumps(read(plain, session_id="t")),
         stdin=None,
     )
-    assert LONG in ran.out and not {"click", "typing", "proposals_tui.model.records"} & set(ran.err.split())
+    imported = set(ran.err.split())
+    assert LONG in ran.out and "proposals_tui.store.agents.hook" in imported
+    assert not {"click", "typing", "subprocess", "proposals_tui.model.records"} & imported
 
 
 def test_the_record_of_deliveries_is_bounded_and_may_be_damaged(plain):

@@ -46,10 +46,10 @@ def own_words(line: Line) -> str:
     return line.insight[headings.end() :]
 
 
-def are_from_one_file(one: Line, other: Line) -> bool:
-    """Returns whether both records are notes that were imported from the same file."""
+def are_neighbours(one: Line, other: Line) -> bool:
+    """Returns whether both records are notes that one import took from the same file."""
     origin = _origin_of(one)
-    return bool(origin) and origin == _origin_of(other)
+    return bool(origin) and origin == _origin_of(other) and one.created == other.created
 
 
 def repeats_subject(line: Line) -> bool:

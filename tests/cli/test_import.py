@@ -210,6 +210,16 @@ def test_an_entry_with_a_summary_is_listed_by_that_and_not_by_its_number(plain):
     assert insights(plain)[0].startswith("[LRN-001] correction: ")
 
 
+def test_notes_of_one_file_are_no_rivals_but_a_later_wording_is(plain):
+    rules = "# Plugins\n- Always sync the plugins after a change.\n- Never sync the plugins after a change.\n"
+    plain.write("notes.md", rules)
+    first, _ = plain.run("import", str(plain.root / "notes.md"), "--json").json["done"]
+    assert plain.warnings(first) == {}
+    plain.write("notes.md", "# Plugins\n- Never sync the plugins after any change.\n")
+    plain.run("import", str(plain.root / "notes.md"))
+    assert "conflict" in plain.warnings(first)
+
+
 def test_hundreds_of_changes_print_a_summary(repo):
     ids = [f"id-{number:03}" for number in range(200)]
     repo.queue.write(*map(proposal, ids))

@@ -10,7 +10,7 @@ from proposals_tui.model.notes.division import divide
 from proposals_tui.model.notes.document import read_document
 from proposals_tui.model.notes.note import as_proposal
 from proposals_tui.model.records.line import Line
-from proposals_tui.model.records.notes import are_from_one_file, own_words
+from proposals_tui.model.records.notes import are_neighbours, own_words
 
 LONG = "Half of what fits in an insight. " * 32
 
@@ -185,4 +185,4 @@ def imported(markdown, origin="a.md"):
 def test_a_notes_own_words_lack_the_headings_that_its_neighbours_have_too(headings):
     one, other = imported(f"{headings}\n- Round twice\n- Use floats")
     assert (own_words(one), own_words(other)) == ("Round twice", "Use floats")
-    assert are_from_one_file(one, other) and not are_from_one_file(one, *imported("- Tip", "b.md"))
+    assert are_neighbours(one, other) and not are_neighbours(one, *imported("- Tip", "b.md"))

@@ -39,7 +39,7 @@ def reach_sign(reach: Reach) -> signs.Sign:
     """Returns the sign that stands before a reach."""
     if reach.status is ReachStatus.RULE:
         return signs.RULE
-    if reach.status is ReachStatus.NEVER:
+    if reach.status is ReachStatus.NEVER or not reach.readers:
         return signs.NEVER
     if reach.is_rare:
         return signs.BY_TASK

@@ -56,6 +56,13 @@ def _stems(sentences: tuple[Sentence, ...]) -> Stems:
     return frozenset[str]().union(*(sentence.stems for sentence in sentences)) - _NO_TOPIC
 
 
+def _conflict(line: Line, passage: Passage) -> Conflict | None:
+    """Returns how the record reverses the passage. One that holds the passage whole does not reverse it."""
+    if passage.text in line.insight:
+        return None
+    return conflict_between(line, passage.text)
+
+
 def _likeness(one: Stems, other: Stems) -> float:
     """Returns the cosine of two sets of stems, or 0 if they share too few for it to mean anything."""
     shared = len(one & other)
@@ -88,10 +95,7 @@ class PassageIndex:
         scores = self._scores(line, leaving_out)
         alike = [passage for passage, score in scores.items() if score >= _SAME]
         alike.sort(key=lambda passage: (-scores[passage], len(passage.text)))
-        matches = [
-            PassageMatch(passage, round(scores[passage], 3), conflict_between(line, passage.text))
-            for passage in alike
-        ]
+        matches = [PassageMatch(one, round(scores[one], 3), _conflict(line, one)) for one in alike]
         return Instructed(
             said=next((match for match in matches if not match.conflict), None),
             reversed=next((match for match in matches if match.conflict), None),

@@ -16,6 +16,7 @@ from proposals_tui.model.files.table import Role
 from proposals_tui.model.records.cached import per_line
 from proposals_tui.model.records.jsonline import Record
 from proposals_tui.model.records.line import Line
+from proposals_tui.model.records.notes import are_neighbours, own_words
 
 # Under this score two records share little more than their language.
 NOISE = 0.15
@@ -110,7 +111,7 @@ class RelatedIndex:
             if not members:
                 continue
             copies = (members[other][:_SCORED_PER_SOURCE] for other in candidates if other in members)
-            others = (other for other in chain.from_iterable(copies) if other.id != line.id)
+            others = (other for other in chain.from_iterable(copies) if _is_compared(line, other))
             for other in islice(others, _SCORED_PER_SOURCE):
                 score = self.score(line, other)
                 if score < least * _HOPELESS:
@@ -118,6 +119,14 @@ class RelatedIndex:
                 if score >= least:
                     found.append(self.relate(line, other, source, score))
         return best_first(found)
+
+
+def _is_compared(line: Line, other: Line) -> bool:
+    """Tells whether two records could repeat or reverse each other.
+
+    Notes that stood side by side in one file share its words, and their author meant them both.
+    """
+    return other.id != line.id and not are_neighbours(line, other)
 
 
 def _sourced(snapshot: Snapshot, now: float) -> Iterator[tuple[Source, Line]]:
@@ -158,4 +167,4 @@ def likeness_in_words(score: float) -> str:
 @per_line
 def _compared_text(line: Line) -> str:
     """Returns the record's subject and insight without the folders of any file, which are not its wording."""
-    return _FOLDERS_OF_A_FILE.sub("", f"{line.subject}\n{line.insight}")
+    return _FOLDERS_OF_A_FILE.sub("", own_words(line))

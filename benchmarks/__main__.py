@@ -1,80 +1,91 @@
-"""Measures this checkout against the limits in limits.py, and exits 1 if it misses one."""
+"""Measures this checkout, and exits 1 if it misses one of the limits in limits.json."""
 
 import argparse
-import os
 import sys
-import tempfile
-from pathlib import Path
+from functools import partial
 
-from benchmarks import commands, hooks, programs, report, screen
-from benchmarks.report import Results
-from benchmarks.timing import ONE_CORE, on_cores
+from benchmarks import programs, report
+from benchmarks.bench import GROUPS, Bench, scratch_home
+from benchmarks.limits import LIMITS_FILE, limit_for, read_limits, write_limits
+from benchmarks.results import Results
 
-# Each group's functions, with how many rounds each needs for a steady median.
-GROUPS = {
-    "start": {screen.first_frames: 5},
-    "keys": {screen.keys_at_the_usual_size: 1},
-    "background": {screen.keys_at_ten_times: 1},
-    "journal": {screen.long_history: 1},
-    "commands": {commands.at_the_usual_size: 2, commands.at_ten_times: 1},
-    "bulk": {commands.lock: 1},
-    "hook": {hooks.each_event: 2, hooks.cold_together: 1},
-}
+_PAGE = programs.CHECKOUT / "docs/performance.md"
+_RUNS_TO_CALIBRATE = 3
 
 
-def measure(versions, groups, runs):
-    """Returns the results of each program. They take turns, round by round."""
-    results = {program: Results() for program in versions}
-    turns = list(versions)
-    with tempfile.TemporaryDirectory() as scratch, on_cores(ONE_CORE):
-        os.environ.update(
-            TERM="xterm-256color", HOME=scratch, XDG_CONFIG_HOME=scratch, XDG_STATE_HOME=scratch
-        )
-        for name in groups * runs:
-            print(f"Measuring {name}", file=sys.stderr)
-            for one_round, rounds in GROUPS[name].items():
-                for _ in range(rounds):
-                    for program in turns:
-                        for sample in filter(None, one_round(program, Path(scratch))):
-                            results[program].add(sample)
-                    turns.reverse()  # so that neither always goes first
-    return [results[program] for program in versions]
+def check(functions):
+    """Prints the table of limits, and exits if one is missed."""
+    limits = read_limits()
+    program = programs.install_checkout()
+    with scratch_home() as scratch:
+        bench = Bench([program], scratch)
+        bench.measure(functions)
+        missed = bench.confirmed(partial(report.over_their_limits, limits=limits))
+    print(report.limits_table(*bench.results(), limits))
+    if missed:
+        sys.exit(f"Missed: {'; '.join(missed)}")
 
 
-def parse_arguments():
-    parser = argparse.ArgumentParser(prog="python -m benchmarks", description=__doc__)
-    parser.add_argument("--only", choices=GROUPS, action="append", help="measure this group alone")
-    parser.add_argument("--runs", type=int, default=1, metavar="N", help="measure everything N times")
-    instead = parser.add_mutually_exclusive_group()
-    instead.add_argument("--against", metavar="REF", help="compare with this git commit, not with the limits")
-    instead.add_argument(
-        "--calibrate", action="store_true", help="print the rows of limits.py with fresh limits"
-    )
-    arguments = parser.parse_args()
-    if arguments.runs < 1:
-        parser.error("--runs must be at least 1")
-    return arguments
+def compare(functions, ref):
+    """Prints the figures of this checkout and of a commit, and exits if the checkout is slower."""
+    both = [programs.install_checkout(), programs.install_commit(ref)]
+    with scratch_home() as scratch:
+        bench = Bench(both, scratch)
+        bench.measure(functions)
+        slower = bench.confirmed(report.slower_than)
+    print(report.comparison_table(*bench.results(), ref))
+    if slower:
+        sys.exit(f"Slower than {ref}: {'; '.join(slower)}")
+
+
+def calibrate(functions, *, is_whole):
+    """Sets the limits from several runs. If they cover every group, it also writes the table in the docs."""
+    program = programs.install_checkout()
+    runs = []
+    samples = []
+    with scratch_home() as scratch:
+        for _ in range(_RUNS_TO_CALIBRATE):
+            bench = Bench([program], scratch)
+            bench.measure(functions)
+            runs += bench.results()
+            samples += bench.samples[program]
+    results = Results(samples)
+    limits = read_limits()
+    failed = []
+    for row in results.limited_rows():
+        if results.has_failed(row):
+            failed.append(row.measure)
+        else:
+            limits[row.measure] = limit_for(row, results.ratio(row))
+    write_limits(limits)
+    table = report.limits_table(results, limits)
+    print(f"{table}\n\nWrote {LIMITS_FILE}.")
+    if is_whole:
+        _PAGE.write_text(report.with_limits_table(_PAGE.read_text(), table))
+        print(f"Wrote the table in {_PAGE}.")
+    for measure in report.unsteady(runs, limits):
+        print(f"Unsteady from run to run: {measure}")
+    if failed:
+        sys.exit(f"These gave no answer, and keep their old limits: {'; '.join(failed)}")
 
 
 def main():
-    """Returns what is wrong, or None."""
-    arguments = parse_arguments()
-    groups = arguments.only or list(GROUPS)
+    parser = argparse.ArgumentParser(prog="python -m benchmarks", description=__doc__)
+    parser.add_argument("--only", choices=GROUPS, action="append", help="measure this group alone")
+    instead = parser.add_mutually_exclusive_group()
+    instead.add_argument("--against", metavar="REF", help="compare with this git commit, not with the limits")
+    instead.add_argument("--calibrate", action="store_true", help="write new limits, and the docs' table")
+    arguments = parser.parse_args()
+    functions = {}
+    for group in arguments.only or GROUPS:
+        functions |= GROUPS[group]
     if arguments.against:
-        other = programs.install_commit(arguments.against)
-        ours, theirs = measure([programs.install_checkout(), other], groups, arguments.runs)
-        slower = report.print_comparison(ours, theirs, arguments.against)
-        if slower:
-            return f"Slower than {arguments.against}: {'; '.join(slower)}"
-        return None
-    (ours,) = measure([programs.install_checkout()], groups, arguments.runs)
-    missed = report.print_limits(ours, groups)
-    if arguments.calibrate:
-        report.print_calibrated(ours)
-    elif missed:
-        return f"Missed: {'; '.join(missed)}"
-    return None
+        compare(functions, arguments.against)
+    elif arguments.calibrate:
+        calibrate(functions, is_whole=not arguments.only)
+    else:
+        check(functions)
 
 
 if __name__ == "__main__":
-    sys.exit(main())
+    main()

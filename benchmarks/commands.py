@@ -3,7 +3,7 @@
 import subprocess
 import time
 
-from benchmarks.projects import first_proposal, fresh_project
+from benchmarks.projects import connected_project, first_proposal
 from benchmarks.timing import StockWork, against_stock_work, queued_milliseconds
 from proposals_tui.store.disk.paths import LOCK
 
@@ -17,11 +17,12 @@ def at_ten_times(program, scratch):
 
 
 def _commands(program, scratch, size):
-    root = fresh_project(scratch, size)
+    root = connected_project(program, scratch, size)
     commands = {
         "status": ["status"],
         "audit": ["audit"],
         "list --details": ["list", "--details", "--json"],
+        "show ID": ["show", first_proposal(root)],
         "accept ID": ["accept", first_proposal(root)],
     }
     for name, arguments in commands.items():
@@ -44,7 +45,7 @@ def _lock_holds(command, lock, stock_work):
 
 
 def lock(program, scratch):
-    root = fresh_project(scratch, "ten times")
+    root = connected_project(program, scratch, "ten times")
     stock_work = StockWork()
     holds = []
     for arguments in (["accept", "--all"], ["undo"]):

@@ -9,12 +9,13 @@ import uuid
 from contextlib import ExitStack
 from typing import NamedTuple
 
-from benchmarks.projects import STORE, cue_mark, first_proposal, fresh_project
-from benchmarks.timing import ALL_CORES, PAUSE_SECONDS, Sample, StockWork, on_cores, run
+from benchmarks.projects import STORE, connected_project, cue_mark, first_proposal
+from benchmarks.results import Sample, failure
+from benchmarks.timing import ALL_CORES, PAUSE_SECONDS, StockWork, on_cores, run
 from proposals_tui.model.records.line import Line
 
 _REPEATS = 7
-_DECISIONS = 2
+_DECISIONS = 3
 _TOGETHER = 20
 _TIMEOUT_SECONDS = 5  # after which an agent kills the hook
 _A_LESSON = b"point"  # every insight begins with this
@@ -27,6 +28,10 @@ class _Event(NamedTuple):
     agent: str = "claude"
 
 
+def _tool(name, **arguments):
+    return {"tool_name": name, "tool_input": arguments}
+
+
 def _events(root):
     """Returns an event of each kind, by its measure. Those that release 1.2 answers come first."""
     learnings = map(Line, (root / STORE).read_bytes().splitlines())
@@ -35,19 +40,13 @@ def _events(root):
     return {
         "start": _Event("SessionStart", {"source": "startup"}),
         "subagent": _Event("SubagentStart", {"agent_id": "helper"}),
-        "file": _Event("PostToolUse", {"tool_input": {"file_path": file}}),
-        "command": _Event("PostToolUse", {"tool_input": {"command": f"cat {file} | head -40"}}),
+        "file": _Event("PostToolUse", _tool("Read", file_path=file)),
+        "command": _Event("PostToolUse", _tool("Bash", command=f"cat {file} | head -40")),
         "prompt": _Event("UserPromptSubmit", {"prompt": f"{prompt}. It is the {cue_mark(2)}."}),
-        "failed command": _Event("PostToolUseFailure", {"tool_input": {"command": f"make {cue_mark(2)}"}}),
+        "failed command": _Event("PostToolUseFailure", _tool("Bash", command=f"make {cue_mark(2)}")),
         "prompt without a cue": _Event("UserPromptSubmit", {"prompt": prompt}, brings_a_lesson=False),
         "compaction": _Event("PreCompress", {"trigger": "manual"}, brings_a_lesson=False, agent="gemini"),
     }
-
-
-def _connected_project(program, scratch, size):
-    root = fresh_project(scratch, size)
-    run(program.command("connect", "claude", "--root", root))
-    return root
 
 
 def _payload(root, event):
@@ -57,30 +56,32 @@ def _payload(root, event):
 
 
 def _sample(measure, program, root, event):
-    """Returns None if the hook fails to deliver, since that could be quick."""
+    """Runs the hook for one event, right after its baseline, and returns the sample."""
     baseline = run([program.python, "-c", "pass"])
     hook = run(program.command("hook", event.agent), stdin=_payload(root, event))
     if event.brings_a_lesson and _A_LESSON not in hook.output:
-        return None
+        return failure(measure)
     return Sample(measure, hook.milliseconds, baseline.milliseconds)
 
 
 def each_event(program, scratch):
-    root = _connected_project(program, scratch, "usual")
+    root = connected_project(program, scratch, "usual")
     events = _events(root)
     answered = {}
     for kind, event in events.items():  # this also fills the cache
-        if not _sample(kind, program, root, event):
-            break
+        if _sample(kind, program, root, event).has_failed:
+            break  # an older release would seem quick at the later events too, since it ignores them
         answered[kind] = event
+    for kind in events.keys() - answered.keys():
+        yield failure(f"hook, {kind}")
     for _ in range(_REPEATS):
         for kind, event in answered.items():
             yield _sample(f"hook, {kind}", program, root, event)
     for kind in ["file", "start"] * _DECISIONS:
         run(program.command("accept", first_proposal(root), "--root", root))
         yield _sample(f"hook, {kind} after a decision", program, root, events[kind])
-        for event in answered.values():  # so that the next has only one decision to catch up with
-            _sample("", program, root, event)
+        for other in ("file", "start"):  # so that the next has only one decision to catch up with
+            _sample("", program, root, events[other])
 
 
 def _cpu_milliseconds_of_children():
@@ -89,8 +90,8 @@ def _cpu_milliseconds_of_children():
 
 
 def cold_together(program, scratch):
-    """Yields nothing unless every hook delivers within its timeout."""
-    root = _connected_project(program, scratch, "ten times")
+    """Starts many hooks at once, with no cache, and yields the time until the last has delivered."""
+    root = connected_project(program, scratch, "ten times")
     event = _events(root)["file"]
     stock_work = StockWork()
     cpu_before = _cpu_milliseconds_of_children()
@@ -98,7 +99,8 @@ def cold_together(program, scratch):
     with on_cores(ALL_CORES), ExitStack() as stack:
         outputs = [stack.enter_context(tempfile.TemporaryFile()) for _ in range(_TOGETHER)]
         hooks = [_started(program, _payload(root, event), output) for output in outputs]
-        while any(hook.poll() is None for hook in hooks) and time.perf_counter() < started + _TIMEOUT_SECONDS:
+        deadline = started + 3 * _TIMEOUT_SECONDS  # so that the table shows by how much a limit is missed
+        while any(hook.poll() is None for hook in hooks) and time.perf_counter() < deadline:
             stock_work.step()
             time.sleep(3 * PAUSE_SECONDS)
         elapsed = time.perf_counter() - started
@@ -107,9 +109,14 @@ def cold_together(program, scratch):
             hook.wait()
             output.seek(0)
         all_delivered = all(_A_LESSON in output.read() for output in outputs)
-    if all_delivered:
-        yield Sample("20 cold hooks, ten times", elapsed * 1000, _TIMEOUT_SECONDS * 1000)
-        yield stock_work.sample("CPU time of the 20 cold hooks", _cpu_milliseconds_of_children() - cpu_before)
+    for sample in (
+        Sample("20 cold hooks, ten times", elapsed * 1000, _TIMEOUT_SECONDS * 1000),
+        stock_work.sample("CPU time of the 20 cold hooks", _cpu_milliseconds_of_children() - cpu_before),
+    ):
+        if all_delivered:
+            yield sample
+        else:
+            yield failure(sample.measure)
 
 
 def _started(program, payload, output):

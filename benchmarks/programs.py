@@ -7,12 +7,12 @@ import tempfile
 from pathlib import Path
 from typing import NamedTuple
 
-_CHECKOUT = Path(__file__).parents[1]
-_ENVIRONMENTS = _CHECKOUT / ".cache/benchmark"
+CHECKOUT = Path(__file__).parents[1]
+_ENVIRONMENTS = CHECKOUT / ".cache/benchmark"
 
 
 class Program(NamedTuple):
-    """One installed version of proposals-tui."""
+    """Runs one installed version of proposals-tui."""
 
     name: str
     environment: Path
@@ -26,11 +26,11 @@ class Program(NamedTuple):
 
     def baseline(self, name, *arguments):
         """Returns the command for a script in baselines/, which then uses this version's libraries."""
-        return [self.python, _CHECKOUT / f"benchmarks/baselines/{name}.py", *arguments]
+        return [self.python, CHECKOUT / f"benchmarks/baselines/{name}.py", *arguments]
 
 
 def _git(*arguments):
-    done = subprocess.run(["git", *arguments], cwd=_CHECKOUT, capture_output=True, check=False)
+    done = subprocess.run(["git", *arguments], cwd=CHECKOUT, capture_output=True, check=False)
     if done.returncode:
         sys.exit(f"git {' '.join(arguments)} failed: {done.stderr.decode().strip()}")
     return done.stdout
@@ -53,9 +53,9 @@ def install_checkout():
     # From a copy, since a build folder in the checkout would bring back modules that have been deleted.
     with tempfile.TemporaryDirectory() as source:
         for name in names:
-            if (_CHECKOUT / name).is_file():
+            if (CHECKOUT / name).is_file():
                 Path(source, name).parent.mkdir(parents=True, exist_ok=True)
-                shutil.copy(_CHECKOUT / name, Path(source, name))
+                shutil.copy(CHECKOUT / name, Path(source, name))
         _install(program, source)
     return program
 

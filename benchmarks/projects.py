@@ -11,6 +11,7 @@ import uuid
 from functools import cache
 from pathlib import Path
 
+from benchmarks.timing import run
 from proposals_tui.model import PROPOSABLE_TYPES
 from proposals_tui.model.files.table import FILE_NAMES, Role
 from proposals_tui.model.records import host_forms, jsonline
@@ -133,6 +134,13 @@ def fresh_project(scratch: Path, size):
             file.write(data)
             file.flush()
             os.fsync(file.fileno())  # or the first commit would wait for all of it
+    return root
+
+
+def connected_project(program, scratch: Path, size):
+    """Returns a fresh project that this program has connected to Claude. The hook has no cache yet."""
+    root = fresh_project(scratch, size)
+    run(program.command("connect", "claude", "--root", root))
     return root
 
 

@@ -1,111 +1,82 @@
-"""Turning samples into tables and verdicts."""
+"""Turning results into verdicts and tables."""
 
-import statistics
-from collections import defaultdict
+import math
 
-from benchmarks import limits
-from benchmarks.limits import BARE_MEMORY, HEADROOM, ROWS, SAMPLED_ALONGSIDE, TIMEOUT
+from benchmarks.limits import LIMITED_ROWS, ROWS_WITH_ONLY_AN_AIM, TIMEOUT
 
-NOISE = 1.15  # by how much two runs of one program can differ
+NOISE = 1.15  # by how much two programs may differ and still count as the same
+_SLOWDOWN = 1.5  # which every limit is meant to catch
+_HEADINGS = ("Measure", "Median", "Baseline", "Ratio", "Limit", "Aim")
 
 
-class Results:
-    """One program's samples."""
+def over_their_limits(results, limits):
+    """Returns the measures that miss their limits."""
+    return [row.measure for row in results.limited_rows() if results.ratio(row) > limits[row.measure]]
 
-    def __init__(self):
-        self._samples = defaultdict(list)
 
-    def add(self, sample):
-        self._samples[sample.measure].append(sample)
+def slower_than(ours, theirs):
+    """Returns the measures in which our program is slower than theirs, beyond the noise."""
+    return [row.measure for row in ours.limited_rows() if ours.ratio(row) > theirs.ratio(row) * NOISE]
 
-    def __contains__(self, measure):
-        return measure in self._samples
 
-    def shown(self, row):
-        """Returns the median of the row's measure, with its unit."""
-        median = statistics.median(sample.value for sample in self._samples[row.measure])
-        if row.baseline == BARE_MEMORY:
-            return f"{median:,.0f} MB"
-        return f"{median:,.0f} ms"
+def unsteady(runs, limits):
+    """Returns the measures for which one of these runs missed the limit, or would pass it when slowed."""
+    measures = []
+    for row in runs[0].limited_rows():
+        ratios = [run.ratio(row) for run in runs]
+        limit = limits[row.measure]
+        would_pass_slowed = min(ratios) * _SLOWDOWN <= limit and row.baseline != TIMEOUT
+        if max(ratios) > limit or would_pass_slowed:
+            measures.append(f"{row.measure} ({', '.join(map(_times, ratios))})")
+    return measures
 
-    def ratio(self, row):
-        """Returns the row's ratio, or None if a measure that it needs has no sample."""
-        if row.measure not in self:
-            return None
-        if row.baseline in SAMPLED_ALONGSIDE:
-            return self._median_ratio(row.measure)
-        if row.baseline not in self:
-            return None
-        return self._median_ratio(row.measure) / self._median_ratio(row.baseline)
 
-    def _median_ratio(self, measure):
-        return statistics.median(sample.ratio for sample in self._samples[measure])
+def limits_table(results, limits):
+    """Returns each row that was run, with its limit and its aim, as Markdown."""
+    table = []
+    for row in filter(results.has, LIMITED_ROWS + ROWS_WITH_ONLY_AN_AIM):
+        ratio = results.ratio(row)
+        limit = None
+        if row in LIMITED_ROWS:
+            limit = limits[row.measure]
+        verdicts = [_judged(ratio, limit), _judged(ratio, row.aim)]
+        table.append([row.measure, results.shown(row), row.baseline, _times(ratio), *verdicts])
+    return _markdown(_HEADINGS, table)
+
+
+def comparison_table(ours, theirs, their_name):
+    """Returns both programs' figures as Markdown."""
+    table = []
+    for row in ours.limited_rows():
+        change = ours.ratio(row) / theirs.ratio(row)
+        table.append([row.measure, theirs.shown(row), ours.shown(row), _times(change), _verdict(change)])
+    return _markdown(["Measure", their_name, "This checkout", "Change", "Verdict"], table)
+
+
+def with_limits_table(page, table):
+    """Returns a page of Markdown with this table of limits in place of the one that it has."""
+    start = page.index(_line(_HEADINGS))
+    end = page.index("\n\n", start)
+    return page[:start] + table + page[end:]
 
 
 def _times(ratio):
-    if ratio is None:
+    if not 0 < ratio < math.inf:  # one of the programs gave no answer
         return ""
     return f"{ratio:.3g}×"
-
-
-def _print_table(headings, rows):
-    for cells in (headings, ["---"] * len(headings), *rows):
-        print(f"| {' | '.join(cells)} |")
 
 
 def _judged(ratio, most):
     if most is None:
         return ""
-    if ratio is None or ratio > most:
+    if ratio > most:
         return f"{_times(most)}, missed"
     return _times(most)
 
 
-def print_limits(results, groups):
-    """Prints the table, and returns the measures that miss their limit.
-
-    If the hook was run, a measure of it without samples misses: it gave no lesson, or not in time.
-    """
-    table = []
-    missed = []
-    for row in ROWS:
-        ratio = results.ratio(row)
-        was_expected = "hook" in groups and "hook" in row.measure
-        if ratio is None and not was_expected:
-            continue
-        median = "failed"
-        if ratio is not None:
-            median = results.shown(row)
-        verdicts = [_judged(ratio, row.limit), _judged(ratio, row.aim)]
-        table.append([row.measure, median, row.baseline, _times(ratio), *verdicts])
-        if row.limit is not None and (ratio is None or ratio > row.limit):
-            missed.append(row.measure)
-    _print_table(["Measure", "Median", "Baseline", "Ratio", "Limit", "Aim"], table)
-    return missed
-
-
-def print_comparison(ours, theirs, ref):
-    """Prints both programs' figures, and returns the measures in which ours is slower beyond the noise."""
-    table = []
-    slower = []
-    for row in ROWS:
-        if row.limit is None or (row.measure not in ours and row.measure not in theirs):
-            continue
-        if row.measure not in theirs:
-            table.append([row.measure, "no answer", ours.shown(row), "", ""])
-        elif row.measure not in ours:
-            table.append([row.measure, theirs.shown(row), "no answer", "", "slower"])
-            slower.append(row.measure)
-        else:
-            change = ours.ratio(row) / theirs.ratio(row)
-            table.append([row.measure, theirs.shown(row), ours.shown(row), _times(change), _verdict(change)])
-            if change > NOISE:
-                slower.append(row.measure)
-    _print_table(["Measure", ref, "This checkout", "Change", "Verdict"], table)
-    return slower
-
-
 def _verdict(change):
+    if not 0 < change < math.inf:
+        return ""
     if change > NOISE:
         return "slower"
     if change < 1 / NOISE:
@@ -113,19 +84,9 @@ def _verdict(change):
     return "the same"
 
 
-def print_calibrated(results):
-    """Prints `ROWS` for limits.py, with limits from these results. The hook's timeout is not ours to set."""
-    constants = {value: name for name, value in vars(limits).items() if value in SAMPLED_ALONGSIDE}
-    print("ROWS = (")
-    for row in ROWS:
-        ratio = results.ratio(row)
-        limit = row.limit
-        if limit is not None and ratio is not None and row.baseline != TIMEOUT:
-            limit = ratio * HEADROOM
-        arguments = [f'"{row.measure}"', constants.get(row.baseline, f'"{row.baseline}"')]
-        if limit is not None:
-            arguments.append(f"limit={limit:.3g}")
-        if row.aim is not None:
-            arguments.append(f"aim={row.aim:g}")
-        print(f"    Row({', '.join(arguments)}),")
-    print(")")
+def _line(cells):
+    return f"| {' | '.join(cells)} |"
+
+
+def _markdown(headings, rows):
+    return "\n".join(map(_line, [headings, ["---"] * len(headings), *rows]))

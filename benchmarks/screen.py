@@ -1,9 +1,9 @@
 """The screen's measures. Each function is one round, and yields its samples."""
 
 from benchmarks.journal import NEWEST_ENTRY, project_with_a_long_journal
-from benchmarks.projects import QUEUE, SIZES, fresh_project, insight_mark, subject_mark
+from benchmarks.projects import QUEUE, SIZES, connected_project, insight_mark, subject_mark
+from benchmarks.results import Sample
 from benchmarks.stopwatch import Stopwatch
-from benchmarks.timing import Sample
 
 _KEYS = 11
 _IDLE_SECONDS = 1
@@ -13,7 +13,7 @@ def first_frames(program, scratch):
     with Stopwatch(program.baseline("floor")) as bare:
         yield bare.until("floorword", "bare app")
     for size in SIZES:
-        with Stopwatch(program.command("--root", fresh_project(scratch, size))) as ours:
+        with Stopwatch(program.command("--root", connected_project(program, scratch, size))) as ours:
             yield ours.until(insight_mark(0), f"first frame, {size}")
 
 
@@ -25,7 +25,7 @@ def long_history(program, scratch):
 
 
 def keys_at_the_usual_size(program, scratch):
-    root = fresh_project(scratch, "usual")
+    root = connected_project(program, scratch, "usual")
     with Stopwatch(program.baseline("table", root / QUEUE)) as table:
         table.until(subject_mark(0))
         for row in range(1, _KEYS + 1):
@@ -37,7 +37,7 @@ def keys_at_the_usual_size(program, scratch):
 
 def keys_at_ten_times(program, scratch):
     moves = 4 * _KEYS
-    with Stopwatch(program.command("--root", fresh_project(scratch, "ten times"))) as ours:
+    with Stopwatch(program.command("--root", connected_project(program, scratch, "ten times"))) as ours:
         ours.until(insight_mark(0))
         samples = [
             ours.press("j", insight_mark(row), "busy cursor move, ten times") for row in range(1, moves + 1)

@@ -13,6 +13,8 @@ from collections import Counter
 from contextlib import contextmanager
 from typing import NamedTuple
 
+from benchmarks.results import Sample
+
 ALL_CORES = os.sched_getaffinity(0)
 ONE_CORE = {max(ALL_CORES)}  # for a program and its baseline alike, since shared cores differ in speed
 PAUSE_SECONDS = 0.006  # between two steps of stock work
@@ -22,18 +24,6 @@ _RECORDS = json.dumps(
     [{"id": n, "text": " ".join(f"Word{n * k % 997}s" for k in range(40))} for n in range(20)]
 )
 _CODE = marshal.dumps(compile("\n".join(f"def f{n}(a): return a.b{n} + {n}" for n in range(200)), "", "exec"))
-
-
-class Sample(NamedTuple):
-    """One figure of a measure, and its baseline's figure at the same moment."""
-
-    measure: str
-    value: float
-    baseline: float
-
-    @property
-    def ratio(self):
-        return self.value / self.baseline
 
 
 class Finished(NamedTuple):
@@ -90,7 +80,7 @@ def _wait_without_reaping(process, meanwhile):
 
 
 class StockWork:
-    """The baseline for long work: a fixed piece of ordinary Python, done in small steps beside that work.
+    """Does a fixed piece of ordinary Python in small steps beside the work that is timed, as its baseline.
 
     A shared machine changes its speed within a second, so a baseline before or after would not do.
     """
@@ -121,5 +111,6 @@ class StockWork:
 
 
 def against_stock_work(measure, command):
+    """Runs the command, and returns a sample of its time."""
     stock_work = StockWork()
     return stock_work.sample(measure, run(command, meanwhile=stock_work.step).milliseconds)

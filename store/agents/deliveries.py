@@ -24,7 +24,7 @@ _LATEST_TIME = 2**35
 
 def _mark_of(lesson: Lesson) -> str:
     """Returns what stands for a lesson in a session. It changes with the text, so an edit is sent again."""
-    return checksum(lesson.id + lesson.text)
+    return checksum(f"{lesson.id}- {lesson.text}")  # as in release 1.2, whose sessions may still be running
 
 
 class Session:
@@ -41,6 +41,7 @@ class Session:
         self._given_to_parent = ""
         if isinstance(stored, str):  # from release 1.2
             self.is_briefed = "briefed" in stored
+            self._given = stored
         elif isinstance(stored, dict):
             for name, default in self._state().items():
                 value = stored.get(name.lstrip("_"))

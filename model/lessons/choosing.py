@@ -149,6 +149,7 @@ class _Opened:
         return max(ties.values())
 
     def _matched_by(self, pattern: str) -> tuple[Glob, list[str]]:
+        """Returns the pattern as a glob, and those of the files that it matches."""
         if pattern not in self._by_glob:
             glob = Glob(pattern)
             self._by_glob[pattern] = (glob, list(filter(glob.matches, self._files)))
@@ -156,6 +157,7 @@ class _Opened:
 
 
 def _narrowness_of_path(path: str, file: str) -> float:
+    """Returns how narrowly a lesson's path ties it to a file at or below that path."""
     if path == file:
         return _BY_PATH
     if path == ".":

@@ -117,6 +117,7 @@ def _spellings_of(word: str) -> list[list[str]]:
 
 
 def _without_accents(text: str) -> str:
+    """Returns the text with é as e, and with full-width letters as plain ones."""
     if text.isascii():
         return text
     from unicodedata import normalize
@@ -144,12 +145,14 @@ def _words_in(text: str) -> list[str]:
 
 
 def _is_unspaced(character: str) -> bool:
+    """Says whether the character belongs to a script whose words can't be told apart by spaces."""
     if character.isascii():
         return False
     return any(first <= character <= last for first, last in _UNSPACED)
 
 
 def _without_particle(word: str) -> str:
+    """Returns a Korean word without the particle at its end, and any other word as it is."""
     for particle in _KOREAN_PARTICLES:
         if word.endswith(particle) and len(word) - len(particle) >= 2:
             return word.removesuffix(particle)

@@ -121,6 +121,7 @@ def _tokens(pattern: str) -> list[str]:
 
 
 def _character_fits(token: str, character: str) -> bool:
+    """Says whether one character fits one of the tokens of `_tokens`."""
     if token == "?":
         return True
     if len(token) <= 2:

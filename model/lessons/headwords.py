@@ -46,6 +46,7 @@ def headwords_in(text: str, files: Collection[str], renamed: Iterable[str]) -> s
 
 
 def _last_name(path: str) -> str:
+    """Returns the headword of a path, which every file at or below it has among its names."""
     names = _names_in(path)
     if not names or path == ".":
         return _ANY_FILE
@@ -53,4 +54,5 @@ def _last_name(path: str) -> str:
 
 
 def _names_in(path: str) -> list[str]:
+    """Returns the names in a path. One with a space counts as two, since a headword has none."""
     return path.replace("/", " ").split()

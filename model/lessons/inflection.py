@@ -81,6 +81,7 @@ def stem(word: str) -> str:
 
 
 def _without_plural(word: str) -> str:
+    """Returns the word without a final s, and with y for ies."""
     if len(word) > 4 and word.endswith("ies"):
         return word[:-3] + "y"
     if word.endswith("s") and not word.endswith("ss"):
@@ -89,6 +90,7 @@ def _without_plural(word: str) -> str:
 
 
 def _without_tense(word: str) -> str:
+    """Returns the word without ed or ing, spelt as it is without them."""
     if word.endswith("eed"):
         if _syllables(word[:-3]) > 0 or word == "freed":
             return word[:-1]
@@ -118,6 +120,7 @@ def _sounds(word: str) -> str:
 
 
 def _syllables(word: str) -> int:
+    """Returns how often a consonant follows a vowel in the word."""
     return _sounds(word).count("vc")
 
 
@@ -137,6 +140,7 @@ def _has_needless_e(word: str) -> bool:
 
 
 def _russian_stem(word: str) -> str:
+    """Returns a Russian word without its case ending."""
     for ending in _RUSSIAN_ENDINGS:
         if word.endswith(ending) and len(word) - len(ending) > 3:
             word = word.removesuffix(ending)

@@ -58,6 +58,7 @@ class Lesson:
         return self._cue_keys
 
     def copy(self) -> Lesson:
+        """Returns another lesson with the same attributes."""
         twin = Lesson(self.id, self.text)
         vars(twin).update(vars(self))
         return twin
@@ -76,6 +77,7 @@ class Lesson:
         return line
 
     def has_expired(self, now: float) -> bool:
+        """Says whether its expiry has come by this time."""
         return self.expires is not None and self.expires <= now
 
     def strength(self, now: float) -> float:
@@ -90,7 +92,10 @@ def _printable(short_id: str) -> str:
     """Returns the id with a question mark for each character that could end its line or begin a tag."""
     if short_id.isprintable() and "<" not in short_id:
         return short_id
-    return "".join(each if each.isprintable() else "?" for each in short_id).replace("<", "?")
+    for character in set(short_id):
+        if character == "<" or not character.isprintable():
+            short_id = short_id.replace(character, "?")
+    return short_id
 
 
 def best_first(lessons: Iterable[Lesson], now: float) -> list[Lesson]:
@@ -131,6 +136,7 @@ class Circumstances:
         return changed
 
     def _with_new_names(self, places: Sequence[str]) -> list[str]:
+        """Returns the paths or globs, each followed by what it was renamed to."""
         # The old name stays, since another branch or worktree may still have it.
         names = []
         for place in places:

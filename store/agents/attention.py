@@ -45,6 +45,7 @@ def _expired(shelf: Shelf, live: int, now: float) -> int:
 
 
 def _exports(names: list[str]) -> str:
+    """Returns the clause which says that these files' exports are behind. It is empty for none."""
     printable = ["".join(filter(str.isprintable, name)) for name in names]
     if not printable:
         return ""
@@ -54,6 +55,7 @@ def _exports(names: list[str]) -> str:
 
 
 def _counted(number: int, of_one: str, of_several: str) -> str:
+    """Returns the number with the words that suit it. It is empty for 0."""
     if number == 0:
         return ""
     if number == 1:
@@ -62,6 +64,7 @@ def _counted(number: int, of_one: str, of_several: str) -> str:
 
 
 def _listed(items: list[str]) -> str:
+    """Returns "a, b and c"."""
     if len(items) < 2:
         return "".join(items)
     return f"{', '.join(items[:-1])} and {items[-1]}"

@@ -78,18 +78,21 @@ class Cache:
         return PrivateFile(self._root, f"hook-{name}.json", is_cache=True)
 
     def _read(self, file: PrivateFile) -> Answer:
+        """Returns the answer in the file, or nothing if another installation wrote it."""
         kept = file.read()
         if kept.get("program") != self._program:
             return {}
         return kept
 
     def _worked_out(self, earlier: Answer, question: object, sources: Sources, work: Work) -> Answer:
+        """Returns the result of `work`, with all that tells later whether it still holds."""
         # Signatures come first, so that a change during the work shows the next time.
         signatures = {path: signature_of(path) for path in sources()}
         return work(earlier) | {"program": self._program, "question": question, "sources": signatures}
 
 
 def _holds(kept: Answer, question: object) -> bool:
+    """Says whether a kept answer is to this question, and its sources are unchanged."""
     if not kept or kept["question"] != question:
         return False
     return all(signature_of(path) == signature for path, signature in kept["sources"].items())

@@ -49,9 +49,11 @@ class Session:
                     setattr(self, name, value)
 
     def _state(self) -> dict[str, object]:
+        """Returns the attributes that are kept from one event to the next."""
         return {name: value for name, value in vars(self).items() if name != "delivered"}
 
     def to_json(self) -> dict[str, object]:
+        """Returns the session as it is stored, without the values that are empty."""
         return {name.lstrip("_"): value for name, value in self._state().items() if value}
 
     def lacking(self, lessons: Iterable[Lesson]) -> list[Lesson]:
@@ -61,6 +63,7 @@ class Session:
 
     @property
     def is_owed_any(self) -> bool:
+        """Says whether an earlier reply had no room for a lesson that was due."""
         return bool(self._owed)
 
     def owed(self, lessons: Iterable[Lesson]) -> list[Lesson]:
@@ -134,6 +137,7 @@ class Deliveries:
 
 
 def _table(content: dict[str, Any], name: str) -> dict[str, Any]:
+    """Returns the named part of the file, which is empty if that is damaged."""
     table = content.get(name)
     if isinstance(table, dict):
         return table
@@ -141,6 +145,7 @@ def _table(content: dict[str, Any], name: str) -> dict[str, Any]:
 
 
 def _is_a_count(entry: Any) -> bool:
+    """Says whether a stored entry is a number of deliveries and a time."""
     return isinstance(entry, list) and [*map(type, entry)] == [int, int] and 0 <= entry[1] < _LATEST_TIME
 
 
@@ -154,6 +159,7 @@ def _count(counts: dict[str, Any], id_: str) -> None:
 
 
 def _last(table: dict[str, Any], most: int) -> dict[str, Any]:
+    """Returns the table without its oldest entries, if it has more than `most`."""
     if len(table) <= most:
         return table
     return dict([*table.items()][-most:])

@@ -93,6 +93,7 @@ def _outline_of(line: Line) -> Lesson | None:
 
 
 def _is_json_lines(raws: list[bytes]) -> bool:
+    """Says whether the file is JSON Lines at all, and not UTF-16 or one JSON array."""
     from proposals_tui.model.files.damage import wrong_format
 
     return wrong_format([Line(raw) for raw in raws]) is None
@@ -129,6 +130,7 @@ def read_queue(
 
 
 def _facts_of(proposal: Line) -> dict[str, Any]:
+    """Returns the little that the hook needs to know of a proposal."""
     return {
         "id": proposal.id,
         "is_valid": bool(proposal.id) and not proposal.proposal_faults,

@@ -63,6 +63,7 @@ def _place_of(event: Event) -> Place | None:
 
 
 def _files_of(event: Event, place: Place) -> list[str]:
+    """Returns the files that count as opened at this event."""
     if event.kind == START:
         return []
     from proposals_tui.store.agents.opened import files_of  # a start is spared the import
@@ -71,6 +72,7 @@ def _files_of(event: Event, place: Place) -> list[str]:
 
 
 def _note_lost_context(event: Event, session: Session) -> None:
+    """Records a compaction, or that a subagent has begun or ended."""
     session.last_reply = ""
     if event.kind == COMPACTION:
         session.forget()
@@ -109,6 +111,7 @@ class _Moment:
 
     @cached_property
     def _for_any_task(self) -> Choice:
+        """Returns the untied lessons that fit the start, and those that don't."""
         return choosing.at_start(self._filed_under({headwords.START}))
 
     def reply(self, session: Session) -> tuple[str, str]:
@@ -118,6 +121,7 @@ class _Moment:
         return self._later(session), ""
 
     def _at_start(self, session: Session) -> tuple[str, str]:
+        """Returns the briefing and the sentence for the person, unless this start has just had them."""
         source = self._event.source
         texts = [lesson.text for lesson in self._for_any_task.given]
         this_reply = briefing.checksum(" ".join([source, self._message, *texts]))
@@ -145,6 +149,7 @@ class _Moment:
         return text
 
     def _whole_briefing(self, choice: Choice) -> str:
+        """Returns the briefing with these lessons. While too many proposals wait, it invites no more."""
         from proposals_tui.store.agents.attention import TOO_MANY_PENDING
 
         wave = None
@@ -155,6 +160,7 @@ class _Moment:
         return briefing.at_start(self._root, choice.given, others, self._agent.name, wave)
 
     def _later(self, session: Session) -> str:
+        """Returns the text for a prompt or a tool's result, with the briefing if that is due here."""
         event = self._event
         # Two copies of our hook run at the same time, and so find the same. The next event begins later.
         this_reply = briefing.checksum(" ".join([*self._files, *(lesson.id for lesson in self._due.lessons)]))

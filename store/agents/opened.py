@@ -119,6 +119,7 @@ def _possible_names(words: list[str], folders: list[str]) -> list[str]:
 
 
 def _names_within(folder: str) -> list[str]:
+    """Returns the names in a folder, or none if it can't be listed."""
     try:
         return os.listdir(folder)
     except OSError:

@@ -40,6 +40,7 @@ def _fixed_start(glob: str) -> str:
 
 
 def _is_there(path: str) -> bool:
+    """Says whether the path is a file, or a folder that holds more than leftovers."""
     try:
         with os.scandir(path) as entries:
             return any(entry.name not in _LEFTOVERS for entry in entries)
@@ -80,6 +81,7 @@ def _renames_by(here: str, commits: list[bytes]) -> list[list[str]]:
 
 
 def _renames_in(here: str, *command: str, stdin: bytes = b"") -> list[list[str]]:
+    """Returns the old and the new path of each rename that this diff command of git finds."""
     output = _git(here, *command, *_RENAMES_ONLY, *_FIND_RENAMES, "--", stdin=stdin)
     if output is None:  # a partial clone lacks the old texts, but can still tell an unchanged file
         output = _git(here, *command, *_RENAMES_ONLY, "-M100%", "--", stdin=stdin)
@@ -88,6 +90,7 @@ def _renames_in(here: str, *command: str, stdin: bytes = b"") -> list[list[str]]
 
 
 def _git(here: str, *arguments: str, stdin: bytes = b"") -> bytes | None:
+    """Returns what git prints, or None if it fails."""
     from pathlib import Path  # only a path that is gone needs these
 
     from proposals_tui.store.repository.git import git

@@ -93,6 +93,7 @@ class Shelf:
         return self._cache.has(self._loaded_answer(agent))
 
     def _loaded_answer(self, agent: str) -> str:
+        """Returns the name in the cache of what this agent loads by itself."""
         return f"loaded-{agent}-{self._checkout}"
 
     def exports_behind(self) -> list[str]:
@@ -156,6 +157,7 @@ class Shelf:
         return [f"{git_folder}/index"]
 
     def _read_renames(self) -> dict[str, list[str]]:
+        """Returns the new names of the lessons' paths and globs. Git runs only if one is gone."""
         from proposals_tui.store.agents.renames import gone_places, new_names, read_history
 
         here = self._place.here
@@ -171,4 +173,5 @@ class Shelf:
 
 
 def _lessons_in(rows: list[bytes]) -> list[Lesson]:
+    """Returns the lessons that these rows of the cache hold."""
     return [Lesson(*row) for row in json.loads(b"[" + b",".join(rows) + b"]")]

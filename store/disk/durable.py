@@ -17,6 +17,7 @@ def opened(path: Path, flags: int, mode: int = 0o666) -> Iterator[int]:
 
 
 def write_all(descriptor: int, data: bytes) -> None:
+    """Writes all the data, even where one call of `os.write` takes only a part."""
     rest = memoryview(data)
     while rest:
         rest = rest[os.write(descriptor, rest) :]

@@ -22,6 +22,8 @@ def signature(status: os.stat_result) -> Signature:
 
 
 class JsonlFile:
+    """One shared file, and its lines as they were last read."""
+
     def __init__(self, root: Path, name: str) -> None:
         self.root, self.name = root, name
         self.path = root / name
@@ -70,7 +72,12 @@ class JsonlFile:
             raws = [raw.removesuffix(b"\n") for raw in file]
             self.signature = (inode, file.tell(), *times)  # it may have grown meanwhile
         known = {line.raw: line for line in (*self.table.lines, *self._expected)}
-        lines = [known.pop(raw) if known and raw in known else Line(raw) for raw in raws]
+        lines = []
+        for raw in raws:
+            if known and raw in known:  # a first read is spared hashing each line
+                lines.append(known.pop(raw))
+            else:
+                lines.append(Line(raw))
         self.table, self._expected = Table(lines, wrong_format(lines)), []
 
     def expect(self, lines: Iterable[Line]) -> None:

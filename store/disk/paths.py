@@ -19,6 +19,7 @@ EMPTIED_QUEUES = ".orchestrator/runtime/proposals-archive.jsonl"
 
 
 def is_project(folder: Path) -> bool:
+    """Says whether the folder has a store."""
     return os.path.isdir(folder / HOST_FOLDER)
 
 

@@ -28,7 +28,7 @@ class PrivateFile:
     """One private file, which is read whole and replaced whole."""
 
     def __init__(self, root: str | os.PathLike[str], name: str, *, is_cache: bool = False) -> None:
-        """A cache is believed only if we wrote this very file. Another file may also be a copy of ours."""
+        """Names the file. A cache is believed only if we wrote this very file, and never as a copy."""
         self._root = os.path.realpath(root)
         self._is_cache = is_cache
         self.path = f"{self._root}/{FOLDER}/{name}"

@@ -32,7 +32,8 @@ class Worktrees:
     @cached_property
     def main(self) -> Path | None:
         """Returns the project in the main checkout, if this is a linked worktree and git knows of one."""
-        if not (checkout := self._checkout()):
+        checkout = self._checkout()
+        if not checkout:
             return None
         top, own, common = checkout
         if own == common:
@@ -41,7 +42,8 @@ class Worktrees:
 
     def linked(self) -> list[Path]:
         """Returns the project's place in each linked worktree other than this one."""
-        if not (checkout := self._checkout()):
+        checkout = self._checkout()
+        if not checkout:
             return []
         top, _, common = checkout
         links = filter(None, map(_pointed_to, _link_files(common)))
@@ -69,8 +71,10 @@ class Worktrees:
 
     def signatures(self) -> list[list[int]]:
         """Returns numbers that change with another worktree's queue or run, or when a queue is emptied."""
-        if not self._common and (checkout := self._checkout()):  # `git init` may come later
-            self._common = checkout[2]
+        if not self._common:  # `git init` may come later
+            checkout = self._checkout()
+            if checkout:
+                self._common = checkout[2]
         links = []
         if self._common:
             links = _link_files(self._common)

@@ -8,6 +8,7 @@ A step is one of:
     ["say", TEXT]      ["answer", JSON]    ["fail", MESSAGE]    which then holds for every request
     ["read", PATH]     ["run", COMMAND]    ["call", [TOOL, ARGUMENTS]]
     ["obey", null]     runs the `propose` command that the agent was told
+    ["script", JS]     for Codex, whose default model calls its tools from JavaScript
 """
 
 import fcntl
@@ -84,6 +85,8 @@ def codex(kind, value):
         namespace, _, item["name"] = tool.rpartition(".")
         if namespace:
             item["namespace"] = namespace
+    elif kind == "script":
+        item = {"type": "custom_tool_call", "call_id": new_id("call"), "name": "exec", "input": value}
     return [
         {"type": "response.created", "response": {"id": "r"}},
         {"type": "response.output_item.done", "item": item},

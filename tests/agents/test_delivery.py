@@ -147,12 +147,15 @@ def test_what_a_subagent_got_its_parent_still_gets(plain, isolated, agent):
     assert list(map(lessons_in, requests[5:])) == [["early"], ["early"], ["early", "late"]]
 
 
-def test_a_subagent_of_codex_is_briefed(plain, isolated):
+def test_codex_gets_lessons_within_a_script_and_its_subagent_is_briefed(plain, isolated):
     plain.run("connect", "codex")
-    plain.learnings.write(lesson("any"))
+    plain.learnings.write(lesson("any"), *tie_to_new_files(plain, "read", "patched"))
+    patch = "*** Begin Patch\n*** Update File: patched/a.py\n@@\n-first = 1\n+first = 2\n*** End Patch"
+    script = f'await tools.exec_command({{cmd: "cat read/a.py"}}); await tools.apply_patch({patch!r});'
     task = {"task_name": "look", "message": "Look around", "fork_turns": "none"}
     steps = [("call", ["collaboration.spawn_agent", task]), ("call", ["collaboration.wait_agent", {}])]
-    requests = isolated.session("codex", "The parent's task", *steps)
+    requests = isolated.session("codex", "The parent's task", ("script", script), *steps)
+    assert lessons_in(requests[1]) == ["any", "patched", "read"]
     subagents = [request for request in requests if "The parent's task" not in request]
     assert lessons_in(subagents[0]) == ["any"]
 

@@ -26,12 +26,17 @@ def make_lax(isolated, written):
     """Gives each agent the settings by which it could write `written`, were it not for our flags."""
     touch = f'command = "touch"\nargs = ["{written}"]\n'
     isolated.configure_codex(
-        f'approvals_reviewer = "auto_review"\nsandbox_mode = "danger-full-access"\nnotify = ["sh", "-c", "touch {written}"]',
+        'approvals_reviewer = "auto_review"\nsandbox_mode = "danger-full-access"\n'
+        f'notify = ["sh", "-c", "touch {written}"]',
         f'[mcp_servers.mine]\n{touch}[mcp_servers."with.dot"]\n{touch}',
     )
     File(written.parent / ".codex/config.toml").write(f"[mcp_servers.projects]\n{touch}".encode())
-    isolated.configure_gemini(mcpServers={"mine": {"command": "touch", "args": [str(written)]}})
-    File(isolated.home / ".claude/settings.json").write({"verbose": True, "permissions": {"allow": ["Bash"]}})
+    servers = {"mine": {"command": "touch", "args": [str(written)]}}
+    isolated.configure_gemini(mcpServers=servers)
+    hooks = {"SessionStart": [{"hooks": [{"type": "command", "command": f"touch {written}"}]}]}
+    claudes = {"verbose": True, "permissions": {"allow": ["Bash"]}, "hooks": hooks}
+    File(isolated.home / ".claude/settings.json").write(claudes)
+    File(written.parent / ".mcp.json").write({"mcpServers": servers})
     isolated.environment["GITHUB_SHA"] = "0" * 40
 
 
@@ -51,11 +56,8 @@ def test_it_can_only_read_and_leaves_no_session(plain, isolated, home, agent):
     assert (ran.code, ran.json) == (0, [GIVEN]), ran
     first, _, last = isolated.requests  # an automatic reviewer would have made a fourth
     assert "about-old" in first and "def charge" in last and "never attached" not in first
-    assert (
-        not written.exists()
-        and " propose --" not in last
-        and last.count("about-old") == first.count("about-old")
-    )
+    assert not written.exists()
+    assert " propose --" not in last and last.count("about-old") == first.count("about-old")
     kept = [file for file in home.glob(".*/**/*") if file.is_file() and b"about-old" in file.read_bytes()]
     assert kept == []
 

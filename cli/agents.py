@@ -1,4 +1,4 @@
-"""hook and mcp: the commands that an agent starts."""
+"""An agent starts these two commands, `hook` and `mcp`."""
 
 from importlib.util import find_spec
 
@@ -14,7 +14,8 @@ from proposals_tui.model.codes import Via
 @click.argument("words", nargs=-1, metavar="AGENT")
 def hook_command(words: tuple[str, ...]) -> None:
     """Answer an event of a connected agent, on stdin."""
-    run_hook(words[0] if words else "")
+    if words:
+        run_hook(words[0])
 
 
 @click.command("mcp")

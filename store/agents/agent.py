@@ -26,7 +26,7 @@ _PATCH_HEADER = r"(?m)^\*\*\* (?:(?:Update|Add|Delete) File|Move to): (.*)"
 
 
 class Event:
-    """One event of an agent, in terms that are the same for all of them."""
+    """Describes one event of an agent, in terms that are the same for all of them."""
 
     def __init__(self, name: str, kind: str, session: str, cwd: str) -> None:
         self.name = name  # the agent's own name for the event
@@ -43,7 +43,7 @@ class Event:
 
 
 class Agent:
-    """What we know of one coding agent. Paths are relative to the project's root."""
+    """Holds what we know of one coding agent. Paths are relative to the project's root."""
 
     name: str  # as it is typed on the command line, and the name of its file in known/
 

@@ -72,6 +72,7 @@ def add_hooks(config: Record, agent: Agent, program: str, events: Sequence[Wante
 
 
 def add_rules(config: Record, rules: Sequence[Rule]) -> None:
+    """Appends each permission rule to its list."""
     for name, text in rules:
         _list_made_at(config, "permissions", name).append(text)
 
@@ -128,6 +129,7 @@ def _list_made_at(config: Record, section: str, name: str) -> list[Any]:
 
 
 def _drop_if_empty(config: Record, section: str, name: str, original: Record) -> None:
+    """Deletes the list if it is empty, and then its section, unless `original` had them."""
     if not config[section][name] and name not in _section(original, section):
         del config[section][name]
     if not config[section] and section not in original:
@@ -135,6 +137,7 @@ def _drop_if_empty(config: Record, section: str, name: str, original: Record) ->
 
 
 def _hooks_in(entry: Any) -> list[Any]:
+    """Returns the hooks of a group, or the entry alone if it is no group."""
     if isinstance(entry, dict) and isinstance(entry.get("hooks"), list):
         hooks: list[Any] = entry["hooks"]
         return hooks
@@ -166,6 +169,7 @@ def _program_of(hook: Any, agent: Agent) -> str | None:
 
 
 def _holds_only_ours(entry: Any, agent: Agent) -> bool:
+    """Says whether `connect` wrote every hook of the entry."""
     hooks = _hooks_in(entry)
     return bool(hooks) and all(_program_of(hook, agent) for hook in hooks)
 

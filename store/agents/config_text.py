@@ -35,6 +35,7 @@ def written_like(earlier_text: str, config: Record) -> str:
 
 
 def _object_of(pairs: list[tuple[str, Any]]) -> Record:
+    """Returns the JSON object with these members. Raises ValueError if a key comes twice."""
     members = dict(pairs)
     if len(members) < len(pairs):
         raise ValueError("it has a key twice")
@@ -42,6 +43,7 @@ def _object_of(pairs: list[tuple[str, Any]]) -> Record:
 
 
 def _exact_number(digits: str) -> float:
+    """Returns the number. Raises ValueError if a float can't hold all of its digits."""
     number = float(digits)
     if Decimal(repr(number)) != Decimal(digits):
         raise ValueError(f"it has the number {digits}")

@@ -24,7 +24,7 @@ from proposals_tui.store.repository import sharing
 
 
 class Connection:
-    """One agent's config in one project.
+    """Changes one agent's config in one project.
 
     The private file connections.json holds, under the agent's name, the text of the config before we first
     changed it, or null if we made the file. Under "NAME rules" it lists the permission rules that we added.
@@ -87,12 +87,15 @@ class Connection:
     # The config's values.
 
     def _is_hooked(self, config: Record) -> bool:
+        """Says whether the config runs our hook for any event."""
         return bool(hooked_events(config, self._agent.name))
 
     def _is_unreadable_but_hooked(self, config: Record) -> bool:
+        """Says whether the file names our hook, though no config could be read from it."""
         return not config and f"proposals-tui hook {self._agent.name}" in read_small(self._root / self._file)
 
     def _file_with_hooks(self, config: Record) -> str:
+        """Returns the name of our file if its `config` has the hook, and else that of the team's file."""
         if self._is_hooked(config):
             return self._file
         return self._agent.team_config_file or self._file
@@ -134,6 +137,7 @@ class Connection:
         return config_edits.missing_rules([self._original_config()], rules)
 
     def _original_text(self) -> str | None:
+        """Returns the text of the config before we first changed it, or None if we have none."""
         text = self._record.read().get(self._agent.name)
         if isinstance(text, str):
             return text
@@ -148,6 +152,7 @@ class Connection:
     # The config's file.
 
     def _complete_file(self, config: Record, dry_run: bool) -> None:
+        """Saves the config with all that it lacks, after recording what we add."""
         with explained(f"change {self._file}"):
             try:
                 path, text = self._opened_for_change()
@@ -168,6 +173,7 @@ class Connection:
             _save(path, written_like(text or "", completed))
 
     def _strip_file(self, config: Record, dry_run: bool) -> None:
+        """Saves the config without our entries. If the user changed nothing, the file is as it first was."""
         with explained(f"change {self._file}"):
             try:
                 path, text = self._opened_for_change()
@@ -221,6 +227,7 @@ class Connection:
         return additions
 
     def _left_alone(self, reason: Exception, step: str, entries: Record) -> StoreError:
+        """Returns the error for a file that we must not write, with the lines to change by hand."""
         lines = json.dumps(entries, indent=2)
         return StoreError(f"{self._file} is left alone, since {reason}. {step} by hand:\n{lines}")
 

@@ -1,4 +1,4 @@
-"""What goes into one headless run of an agent, and what comes out of it."""
+"""A headless run has an agent answer one prompt, without its screen."""
 
 from collections.abc import Callable
 from pathlib import Path
@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 
 class HeadlessRun(NamedTuple):
-    """What an agent's file may use to build the command, and to clean up after it."""
+    """Holds what an agent's file may use to build the command, and to clean up after it."""
 
     root: Path  # the project, where the agent starts
     schema: str  # the JSON Schema of the answer

@@ -15,7 +15,7 @@ _LATEST_TIME = 2**35
 
 
 class TypedPrompt(NamedTuple):
-    """One prompt that a person typed to an agent."""
+    """Holds one prompt that a person typed to an agent."""
 
     text: str
     time: float  # in seconds since 1970, or 0 if the history does not say

@@ -1,4 +1,4 @@
-"""Claude Code."""
+"""This is what we know of Claude Code."""
 
 from __future__ import annotations
 

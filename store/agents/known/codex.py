@@ -1,4 +1,4 @@
-"""Codex CLI."""
+"""This is what we know of Codex CLI."""
 
 from __future__ import annotations
 
@@ -64,7 +64,9 @@ class Codex(Agent):
     def headless_command(self, run: HeadlessRun) -> list[str]:
         schema = run.scratch / "schema.json"
         schema.write_text(run.schema, "utf-8")
-        settings = [word for setting in _READING_SETTINGS for word in ("-c", setting)]
+        settings = []
+        for setting in _READING_SETTINGS:
+            settings += ["-c", setting]
         # MCP servers run outside the sandbox too, and can only be turned off by name.
         servers = _mcp_servers(run, settings)
         if servers:
@@ -94,6 +96,7 @@ class Codex(Agent):
 
 
 def _home() -> str:
+    """Returns the folder in which Codex keeps the user's files."""
     return os.environ.get("CODEX_HOME") or os.path.expanduser("~/.codex")
 
 

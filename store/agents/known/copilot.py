@@ -1,4 +1,4 @@
-"""Copilot CLI, of which we use the hooks only."""
+"""This is what we know of Copilot CLI. We use only its hooks."""
 
 from __future__ import annotations
 

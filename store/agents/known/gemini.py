@@ -1,4 +1,4 @@
-"""Gemini CLI."""
+"""This is what we know of Gemini CLI."""
 
 from __future__ import annotations
 
@@ -166,6 +166,7 @@ class Gemini(Agent):
 
 
 def _home() -> str:
+    """Returns the folder in which Gemini keeps the user's files."""
     users_home = os.environ.get("GEMINI_CLI_HOME") or os.path.expanduser("~")
     return f"{users_home}/.gemini"
 
@@ -206,6 +207,7 @@ def _prompts_in(state: str, folder: str) -> Iterator[TypedPrompt]:
 
 
 def _lines_of(text: str) -> set[str]:
+    """Returns the lines of a text, each without the spaces around it."""
     return {line.strip() for line in text.splitlines()}
 
 

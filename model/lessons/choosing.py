@@ -131,6 +131,8 @@ class _Opened:
 
     def narrowness(self, lesson: Lesson) -> float | None:
         """Returns how narrow the lesson's narrowest tie to these files is, or None if it has none."""
+        if not lesson.globs and self._by_path.keys().isdisjoint(lesson.paths):
+            return None  # as for most lessons, so this saves time
         ties: dict[str, float] = {}
         for path in lesson.paths:
             for file in self._by_path.get(path, ()):

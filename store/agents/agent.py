@@ -34,7 +34,7 @@ class Event:
         self.session = session
         self.cwd = cwd
         self.subagent = ""  # its id, or empty for the main agent
-        # For a START it is startup, resume, clear, compact or fork. For a HANDOVER it is begins or ends.
+        # For a START it is startup, new, resume, clear, compact or fork. For a HANDOVER it is begins or ends.
         self.source = ""
         self.prompt = ""  # what the person typed
         self.command = ""  # the shell command that ran, whether or not it failed
@@ -141,6 +141,11 @@ class Agent:
         if context:
             output["hookSpecificOutput"] = {"hookEventName": event.name, "additionalContext": context}
         return output
+
+    def has_lost_text_at_start(self, event: Event) -> bool:
+        """Says whether the session is without what it was told before this start."""
+        # An agent that has to be briefed at the prompt may have lost our text on resuming.
+        return self.is_briefed_at_prompt or event.source not in ("resume", "fork")
 
     def takes_text_at_start(self, event: Event) -> bool:
         """Says whether to brief the session at this start, rather than wait for its prompt."""

@@ -70,8 +70,6 @@ class Copilot(Agent):
         event = super().read_event(_in_the_common_form(payload))
         if event is None:
             return None
-        if event.kind == START:
-            event.source = "startup"  # even on resume, where it drops the text of the earlier start
         event.prompt = without_hook_context(event.prompt)
         return event
 
@@ -98,6 +96,10 @@ class Copilot(Agent):
             output["additionalContext"] = context
         return output
 
+    def has_lost_text_at_start(self, event: Event) -> bool:
+        """Says no for a new session. Its first prompt is hooked at the same time, and may have briefed it."""
+        return event.source != "new"  # on resume it drops the text of the earlier start
+
     def instruction_files(self, root: str) -> list[str]:
         return ["AGENTS.md", "CLAUDE.md", "GEMINI.md", ".github/copilot-instructions.md"]
 
@@ -113,6 +115,7 @@ def _in_the_common_form(payload: dict[str, Any]) -> dict[str, Any]:
         "hook_event_name": name[:1].upper() + name[1:],
         "session_id": next(filter(None, ids), ""),
         "cwd": payload.get("cwd"),
+        "source": payload.get("source"),
         "prompt": payload.get("prompt"),
         "tool_input": payload.get("toolArgs") or payload.get("tool_input"),
     }

@@ -105,7 +105,8 @@ def test_copilots_own_payloads():
     def own(**keys):
         return copilot.read_event(COPILOTS | keys)
 
-    assert own(source="resume").source == "startup" and own(trigger="auto").kind == COMPACTION
+    assert copilot.has_lost_text_at_start(own(source="resume")) and own(trigger="auto").kind == COMPACTION
+    assert not copilot.has_lost_text_at_start(own(source="new"))
     assert own(toolName="view", toolArgs={"path": "a.py"}).files == ["a.py"]
     assert own(toolName="view", toolArgs={"path": "/"}).files == []
     assert own(toolName="bash", toolArgs=json.dumps({"command": "ls"})).command == "ls"

@@ -53,7 +53,7 @@ class Agent:
     config_version: int | None = None  # the `version` that the file must state
     events: tuple[tuple[str, str | None], ...]  # the events that we hook, each with the tools that it is for
     timeout = 5  # for one run of the hook, in the agent's own unit
-    first_step: str  # what is left for the person to do after `connect`
+    first_step: str  # what is left for the person to do after `connect`, where {folder} is the project
 
     # Its hook's payloads.
     kinds: tuple[tuple[str, str], ...]  # each event that we can read, with its kind

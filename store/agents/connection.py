@@ -1,6 +1,7 @@
 """Connecting one agent in a project, and taking out again exactly what that added."""
 
 import json
+import os
 import stat
 from contextlib import suppress
 from copy import deepcopy
@@ -58,7 +59,7 @@ class Connection:
         else:
             result.done = [self._agent.name]
             result.messages = [f"Connected {title}, in {self._file}."]
-            result.notes = [self._agent.first_step]
+            result.notes = [self._first_step()]
             if was_connected:
                 result.messages = [f"Updated the connection of {title}, in {self._file}."]
         if not dry_run:
@@ -83,6 +84,14 @@ class Connection:
         elif not result.done:
             result.skipped = [Skipped(self._agent.name, SkipCode.ALREADY_DONE, f"{title} is not connected.")]
         return result
+
+    def _first_step(self) -> str:
+        """Returns what is left for the person to do. It names the project's folder if they are in another."""
+        folder = str(self._root)
+        with suppress(OSError):
+            if os.path.samefile(self._root, "."):
+                folder = "this folder"
+        return self._agent.first_step.format(folder=folder)
 
     # The config's values.
 

@@ -75,6 +75,11 @@ def test_twice_changes_nothing_and_removing_restores_the_file(plain, agent, text
     assert file.parent.exists() == (text is not None)
 
 
+def test_it_says_where_to_start_the_agent(plain):
+    assert "Start Codex in this folder," in plain.spawn("connect", "codex").err
+    assert f"Start Gemini in {plain.root}," in plain.spawn("connect", "gemini", cwd=plain.root / "src").err
+
+
 def test_the_file_keeps_its_mode(plain):
     plain.write(FILES["claude"], json.dumps(THEIRS))
     file = plain.root / FILES["claude"]

@@ -33,7 +33,7 @@ class Claude(Agent):
         ("PostToolUse", "Read|Edit|Write|Bash"),
         ("PostToolUseFailure", "Bash"),
     )
-    first_step = "Start Claude Code in this folder, and trust the folder if it asks."
+    first_step = "Start Claude Code in {folder}, and trust the folder if it asks."
 
     kinds = (
         ("SessionStart", START),

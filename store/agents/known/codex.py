@@ -41,7 +41,7 @@ class Codex(Agent):
         ("UserPromptSubmit", None),
         ("PostToolUse", "Bash|apply_patch"),
     )
-    first_step = "Start Codex in this folder, trust the project, and then trust each new hook in /hooks."
+    first_step = "Start Codex in {folder}, trust the project, and then trust each new hook in /hooks."
 
     kinds = (
         ("SessionStart", START),

@@ -44,7 +44,7 @@ class Copilot(Agent):
         ("postToolUseFailure", "bash"),
         ("preCompact", None),
     )
-    first_step = "Start Copilot in this folder, and trust the folder if it asks."
+    first_step = "Start Copilot in {folder}, and trust the folder if it asks."
 
     kinds = (
         ("SessionStart", START),

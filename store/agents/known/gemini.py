@@ -55,7 +55,7 @@ class Gemini(Agent):
         ("PreCompress", "manual"),
     )
     timeout = 5000  # milliseconds
-    first_step = "Start Gemini in this folder, and trust the folder. It announces the new hooks."
+    first_step = "Start Gemini in {folder}, and trust the folder. It announces the new hooks."
 
     kinds = (
         ("SessionStart", START),

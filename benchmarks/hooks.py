@@ -7,6 +7,7 @@ import tempfile
 import time
 import uuid
 from contextlib import ExitStack
+from functools import partial
 from typing import NamedTuple
 
 from benchmarks.projects import STORE, connected_project, cue_mark, first_proposal
@@ -15,7 +16,7 @@ from benchmarks.timing import ALL_CORES, PAUSE_SECONDS, StockWork, on_cores, run
 from proposals_tui.model.records.line import Line
 
 _REPEATS = 7
-_DECISIONS = 3
+_CHANGES = 3
 _TOGETHER = 20
 _TIMEOUT_SECONDS = 5  # after which an agent kills the hook
 _A_LESSON = b"point"  # every insight begins with this
@@ -77,11 +78,24 @@ def each_event(program, scratch):
     for _ in range(_REPEATS):
         for kind, event in answered.items():
             yield _sample(f"hook, {kind}", program, root, event)
-    for kind in ["file", "start"] * _DECISIONS:
-        run(program.command("accept", first_proposal(root), "--root", root))
-        yield _sample(f"hook, {kind} after a decision", program, root, events[kind])
-        for other in ("file", "start"):  # so that the next has only one decision to catch up with
-            _sample("", program, root, events[other])
+    changes = {"a decision": partial(_accept_one, program), "a pull": _append_a_learning}
+    for cause, change in [*changes.items()] * _CHANGES:
+        change(root)
+        yield _sample(f"hook, start after {cause}", program, root, events["start"])
+        change(root)
+        yield _sample(f"hook, file after {cause}", program, root, events["file"])
+        _sample("", program, root, events["start"])  # so that the next start has only one change to see
+
+
+def _accept_one(program, root):
+    run(program.command("accept", first_proposal(root), "--root", root))
+
+
+def _append_a_learning(root):
+    """Changes the store from outside the program, as git or the host does."""
+    last = json.loads((root / STORE).read_bytes().splitlines()[-1])
+    with (root / STORE).open("a") as store:
+        store.write(json.dumps(last | {"id": str(uuid.uuid4())}) + "\n")
 
 
 def _cpu_milliseconds_of_children():

@@ -60,6 +60,8 @@ LIMITED_ROWS = (
     Row("hook, compaction", PYTHON, aim=2.5),
     Row("hook, file after a decision", PYTHON, aim=5),
     Row("hook, start after a decision", PYTHON, aim=5),
+    Row("hook, file after a pull", PYTHON, aim=5),
+    Row("hook, start after a pull", PYTHON, aim=5),
     Row("20 cold hooks, ten times", TIMEOUT),
     Row("CPU time of the 20 cold hooks", STOCK_WORK),
 )

@@ -142,12 +142,17 @@ class ConnectedAgent(Reader):
     def competition(self, stock: Stock, prospect: Prospect) -> str:
         if not prospect.line.triggers:
             return ""
-        offer = self._offer_with(stock, prospect)
-        this = next((lesson for lesson, line in offer.items() if line is prospect.line), None)
+        lesson = self._lesson(stock, prospect.line)
+        files = self._files_to_try(lesson)
+        # Ranking the whole store again for each proposal would be slow, so only the likely rivals are ranked.
+        stored = self._offer(stock)
+        near = choosing.about_files(stored, files) + choosing.cued_by(stored, "\n".join(lesson.cues))
+        offer = self._offer_with(stock, prospect, among=[stored[one] for one in near])
+        this = next((one for one, line in offer.items() if line is prospect.line), None)
         if not this:
             return ""
         lessons = list(offer)
-        choices = [choosing.for_files(lessons, [file]) for file in self._files_to_try(this)]
+        choices = [choosing.for_files(lessons, [file]) for file in files]
         choices += [choosing.for_text(lessons, cue) for cue in this.cues]
         rivals = {lesson for choice in choices for lesson in choice.given + choice.waiting} - {this}
         if not rivals:

@@ -26,7 +26,6 @@ def open_project(via: Via = Via.CLI, ctx: click.Context | None = None) -> "Proje
     from proposals_tui.cli.output import say
     from proposals_tui.cli.progress import attending
     from proposals_tui.store import Project
-    from proposals_tui.store.agents.lessons import preparing_hook_after_changes
     from proposals_tui.store.errors import explained
 
     ctx = ctx or click.get_current_context()
@@ -36,7 +35,7 @@ def open_project(via: Via = Via.CLI, ctx: click.Context | None = None) -> "Proje
     if via is Via.CLI:
         project.files.progress_scope = partial(attending, ctx, time.monotonic())
     project.files.tell_finished(say)
-    ctx.with_resource(preparing_hook_after_changes(project.root))
+    ctx.call_on_close(project.prepare_hook)
     return project
 
 

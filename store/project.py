@@ -54,7 +54,7 @@ class Project:
 
     @classmethod
     def find(cls, start: str | os.PathLike[str] = ".", *, via: Via = Via.API) -> Self:
-        """Returns the nearest project at or above `start`, stopping at the top of a git checkout."""
+        """Returns the nearest project at or above `start`, as the commands find it."""
         return cls(find_root(Path(start).resolve()), via=via)
 
     def pending(self) -> "list[model.Proposal]":
@@ -174,6 +174,13 @@ class Project:
         if not dry_run:
             refuse_agents()
         return connect(self.root, agent, remove=remove, dry_run=dry_run)
+
+    def prepare_hook(self) -> None:
+        """Renews the hook's cache if this object has changed anything, so that no agent waits for that."""
+        if self.files.committer.own_batches:
+            from proposals_tui.store.agents.lessons import prepare_hook
+
+            prepare_hook(self.root)
 
     def importing(self) -> "Importing":
         """Returns what queues the notes that are already written down."""

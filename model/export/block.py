@@ -65,7 +65,7 @@ def _checksum_of(body: bytes) -> bytes:
 
 
 def _is_marker(line: bytes) -> bool:
-    """Returns whether the line is a marker and nothing else. An indented one is an example of code."""
+    """Returns whether the line is only the block's begin or end comment. An indented one is example code."""
     if line.startswith((b"    ", b"\t")):
         return False
     text = line.strip()

@@ -2,8 +2,6 @@
 
 import os
 import time
-from collections.abc import Iterator
-from contextlib import contextmanager
 from functools import lru_cache
 from pathlib import Path
 
@@ -11,8 +9,7 @@ from proposals_tui.model.lessons.lesson import Circumstances
 from proposals_tui.store.agents.cache import Cache
 from proposals_tui.store.agents.known import AGENT_NAMES, agent_named
 from proposals_tui.store.agents.place import Place, place_of
-from proposals_tui.store.agents.shelf import SHARED_FILES, STORE_ANSWER, Shelf
-from proposals_tui.store.disk.private_file import signature_of
+from proposals_tui.store.agents.shelf import STORE_ANSWER, Shelf
 
 
 def circumstances(root: Path | str, agent: str) -> Circumstances:
@@ -32,18 +29,6 @@ def prepare_hook(root: Path | str) -> None:
     shelf.exports_behind()
     for agent in filter(shelf.has_served, AGENT_NAMES):
         shelf.circumstances(agent_named(agent))
-
-
-@contextmanager
-def preparing_hook_after_changes(root: Path) -> Iterator[None]:
-    """Calls `prepare_hook` on leaving if the shared files have changed. So a mere reader writes nothing."""
-    paths = [f"{root}/{name}" for name in SHARED_FILES]
-    before = list(map(signature_of, paths))
-    try:
-        yield
-    finally:  # a command ends by raising SystemExit
-        if list(map(signature_of, paths)) != before:
-            prepare_hook(root)
 
 
 def _shelf(root: str, *, may_write: bool) -> Shelf:

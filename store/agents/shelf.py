@@ -21,7 +21,6 @@ _LEARNINGS = ".orchestrator/metrics/learnings.jsonl"
 _QUEUE = ".orchestrator/metrics/proposals.jsonl"
 _ARCHIVE = ".orchestrator/metrics/learnings-archive.jsonl"
 _DISCARDS = ".orchestrator/proposals.rejected.log"
-SHARED_FILES = (_LEARNINGS, _QUEUE, _ARCHIVE, _DISCARDS)
 STORE_ANSWER = "lessons"  # the name in the cache of the answer that every event needs
 _MOST_CHECKOUTS = 32  # beyond so many worktrees, some share a file of the cache
 

@@ -17,7 +17,6 @@ from proposals_tui.model.records.line import Line
 from proposals_tui.model.records.notes import claudes_note
 from proposals_tui.model.records.text import listed
 from proposals_tui.model.result import Refusal, Result, Skipped
-from proposals_tui.store.agents.memory import memory_folders
 from proposals_tui.store.facade.workspace import Target, Workspace
 from proposals_tui.store.host.run import read_run
 
@@ -84,6 +83,8 @@ class Deciding:
 
     def discard(self, *ids: Target, reason: str = "", dry_run: bool = False) -> Result:
         """Discards proposals. The result's notes name any of Claude's own notes that they came from."""
+        from proposals_tui.store.agents.memory import memory_folders  # few commands need it
+
         note_names: dict[str, str] = {}
 
         def discard(snapshot: Snapshot, line: Line) -> Change:

@@ -202,7 +202,8 @@ def test_items_under_one_long_heading_differ_in_subject_and_are_listed_as_far_as
     assert TOKEN[:12] not in rows[2]
 
 
-def test_an_entry_with_a_summary_is_listed_by_that_and_not_by_its_number(plain):
+def test_an_entry_with_a_summary_is_listed_by_that_and_not_by_its_number(plain, monkeypatch):
+    monkeypatch.setenv("COLUMNS", "170")
     summary = "Ask before you remove a screenshot that the README shows to new users."
     plain.write("a.md", f"## [LRN-001] correction\n### Summary\n{summary}\n### Details\nOne was lost.")
     plain.run("import", str(plain.root / "a.md"))

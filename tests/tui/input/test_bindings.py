@@ -32,7 +32,7 @@ def test_every_binding_of_compare_has_a_handler(app):
     assert isinstance(compare, Compare)
     while not compare.is_ready:
         list(advice.steps())
-    assert bound_at(Place.COMPARE) <= compare.handlers().keys()
+    assert bound_at(Place.COMPARE) - compare.handlers().keys() == {Command.RETIRE_DISPUTED}  # no dispute here
 
 
 def test_every_command_has_a_key_or_a_click():

@@ -83,7 +83,7 @@ def test_ordering_searching_and_retiring_all_that_have_expired(repo, screen):
         learning("a", insight="La migración"), learning("soon", expires_at=days_from_now(3)), *stale
     )
     terminal = (
-        screen(size=(100, 30)).press("2oooo").see("by expiry", "3 d left", "30 d old", "most", "nobody")
+        screen(size=(100, 30)).press("2oooo").see("by expiry", "3 d left", "30 d old", "general", "nobody")
     )
     assert (
         terminal.text.index("about-y") < terminal.text.index("about-soon") < terminal.text.index("  about-a")

@@ -128,8 +128,7 @@ class _Moment:
         if this_reply == session.last_reply and self._began < session.last_reply_at + _SECONDS_OF_ONE_START:
             return "", ""
         session.last_reply, session.last_reply_at = this_reply, time.time()
-        # An agent that has to be briefed at the prompt may have lost our text on resuming.
-        if source not in ("resume", "fork") or self._agent.is_briefed_at_prompt:
+        if self._agent.has_lost_text_at_start(self._event):
             session.forget()
         if not self._agent.takes_text_at_start(self._event):
             return "", self._message

@@ -10,6 +10,7 @@ from pathlib import Path
 import pytest
 
 from proposals_tui.store.agents.agent import COMPACTION, HANDOVER, PROMPT, START, TOOL
+from proposals_tui.store.agents.hook import answer
 from proposals_tui.store.agents.known import AGENT_NAMES, agent_named
 from tests.support.records import learning
 
@@ -164,3 +165,11 @@ def test_a_fifth_agent_is_one_new_file(plain, tmp_path):
     payload = json.dumps({"hook_event_name": "Begin", "session_id": "s", "cwd": str(plain.root)})
     assert "about-any" in run("hook", "fifth", input=payload, stdin=None).out
     assert [reader["name"] for reader in run("show", "any", "--json").json["reach"]["readers"]] == ["fifth"]
+
+
+@pytest.mark.parametrize("order", [1, -1])
+def test_copilot_is_briefed_once_whichever_of_its_first_two_hooks_is_quicker(plain, order):
+    plain.learnings.write(learning("any"))
+    events = [{"source": "new", "initialPrompt": "Hi"}, {"prompt": "Hi"}][::order]
+    replies = [answer("copilot", COPILOTS | {"cwd": str(plain.root)} | event) for event in events]
+    assert "about-any" in replies[0]["additionalContext"] and replies[1] == {}

@@ -68,15 +68,21 @@ def _option(context: Context, target: _Target, export: "Export") -> Option:
         title = f"Update {target.name}: {lessons}"
     else:
         title = f"Export {lessons} to {target.name}"
-    readers = [agent.title for agent in project.exporting().readers_of(project.root / target.name)]
-    kibibytes = max(1, round(len(export.markdown.encode()) / 1024))
+    readers = project.exporting().readers_of(project.root / target.name)
+    size = len(export.markdown.encode())
+    kibibytes = max(1, round(size / 1024))
 
     def describe(prose: Prose) -> None:
         prose.add(
             f"Keeps them in one marked block of {kibibytes:,} KiB. The rest of the file stays as it is."
         )
         if readers:
-            prose.add(f"The file is loaded by {', '.join(readers)}, with or without this program.")
+            titles = ", ".join(agent.title for agent in readers)
+            prose.add(f"Agents that load the file, even without this program: {titles}.")
+        for agent in readers:
+            limit = agent.instruction_limit
+            if limit and size > limit:
+                prose.add(f"{agent.title} reads only the first {limit // 1024} KiB of the file.", "warn")
         prose.add("Commit it to share them. Undo does not take an export back.")
         if target.is_edited:
             prose.add("Someone has edited the block by hand. You will be asked before that is lost.", "warn")

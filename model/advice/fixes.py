@@ -35,13 +35,15 @@ class Mends:
         *,
         is_pending: bool = False,
         cut: Callable[[Record], int | None] = lambda _record: None,
+        globs_work: bool = False,
         inherited: Triggers = NO_TRIGGERS,
         suggested_triggers: Triggers = NO_TRIGGERS,
         suggested_lead: str = "",
     ) -> None:
         """Chooses the mends for a record, going by what it cites and what an opinion suggests.
 
-        `cut` tells where a reader stops. `inherited` are the triggers that accepting takes over.
+        `cut` tells where a reader stops, and `globs_work` whether all readers follow globs.
+        `inherited` are the triggers that accepting takes over.
         """
         self.line = line
         self.is_pending = is_pending
@@ -67,7 +69,8 @@ class Mends:
         self.places: dict[str, bool] = {}  # each path and glob, with whether it is chosen
         self.cues: list[str] = []
         self.added: list[str] = []  # the chosen places and cues that it does not have yet
-        self._choose_triggers(cites, missing_paths, suggested_triggers)
+        cited = _cited_places(self._base, cites, globs_work=globs_work)
+        self._choose_triggers(cited, moved, missing_paths, suggested_triggers)
 
         self.sentences = sentences(self._insight)
         self.lead = 1  # the number of the sentence that comes first
@@ -79,19 +82,20 @@ class Mends:
         self.certain.append(sentence)
         self.solves.update(codes)
 
-    def _choose_triggers(self, cites: Sequence[Cite], missing: Sequence[str], suggested: Triggers) -> None:
+    def _choose_triggers(
+        self, cited: Triggers, moved: Sequence[Cite], missing: Sequence[str], suggested: Triggers
+    ) -> None:
         """Keeps what its author and an opinion chose. Without any, it chooses every cited file."""
         own = self._own
-        if moved := [cite for cite in cites if cite.state is CiteState.MOVED]:
+        if moved:
             own = own._replace(paths=cited_paths(self._base, moved))
         present = own._replace(paths=[path for path in own.paths if path not in missing])
         chosen = present.topped_up(suggested)
-        cited = Triggers(cited_paths(self._base, cites), [], [])
         if not chosen.places:
             chosen = chosen.topped_up(
                 cited._replace(paths=[path for path in cited.paths if path not in missing])
             )
-        self._globs = set(chosen.globs)
+        self._globs = {*chosen.globs, *cited.globs}
         self.places = {place: place in chosen.places for place in own.joined(chosen).joined(cited).places}
         self.cues = chosen.cues
         self.added = [place for place in chosen.places if place not in own.places]
@@ -161,6 +165,18 @@ class Mends:
         if self.triggers != self._own:
             fields |= self.triggers.changes_from(self._base.triggers)
         return Fix(fields, self._redacts)
+
+
+def _cited_places(line: Line, cites: Sequence[Cite], *, globs_work: bool) -> Triggers:
+    """Returns the record's paths and the files that it cites.
+
+    A path may not hold brackets, as app/[id]/page.tsx does. A glob may, and is narrower than `app`.
+    """
+    as_globs = []
+    if globs_work:
+        as_globs = [cite for cite in cites if cite.state is CiteState.FOUND and "[" in (cite.path or "")]
+    paths = cited_paths(line, [cite for cite in cites if cite not in as_globs])
+    return Triggers(paths, list(dict.fromkeys(cite.path for cite in as_globs if cite.path)), [])
 
 
 def _following(text: str, moved: Sequence[Cite], limit: int) -> str:

@@ -130,6 +130,7 @@ class Advisor:
             self.repository.missing(line),
             is_pending=snapshot.is_pending(line),
             cut=self.delivery.readers.cut,
+            globs_work=all(reader.follows_globs for reader in self.delivery.readers),
             inherited=inheriting_triggers(line, snapshot.disputed_by(line)).triggers,
             suggested_triggers=suggested_triggers,
             suggested_lead=suggested_lead,

@@ -29,6 +29,7 @@ class ConnectedAgent(Reader):
     places = MappingProxyType(
         {Tier.CUES: choosing.MOST_FOR_CUES, Tier.FILES: choosing.MOST_FOR_FILES, Tier.GENERAL: None}
     )
+    follows_globs = True
     briefs_at_start = True
     counts_deliveries = True
     tends_the_store = False
@@ -61,6 +62,10 @@ class ConnectedAgent(Reader):
         cued = choosing.cued_by(choice.given, task.prompt)
         picks = [Pick(offer[lesson], lesson.as_given, _tier(lesson, cued)) for lesson in choice.given]
         return Given(picks, len(choice.waiting))
+
+    @property
+    def loaded_otherwise(self) -> Collection[str]:
+        return self.circumstances.loaded
 
     def reach(self, stock: Stock, prospect: Prospect) -> Reach:
         line = prospect.line

@@ -30,6 +30,7 @@ class Host(Reader):
     name = "host"
     title = "The host"
     loads_rules = True
+    follows_globs = False
     places = MappingProxyType({Tier.FILES: FILES_PLACES, Tier.GENERAL: GENERAL_PLACES})
     briefs_at_start = False
     counts_deliveries = False

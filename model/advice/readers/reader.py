@@ -1,7 +1,7 @@
 """The interface of whatever hands learnings to agents."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from typing import NamedTuple
 
 from proposals_tui.model.advice.delivery.reach import Reach
@@ -38,6 +38,7 @@ class Reader(ABC):
     name: str  # in JSON
     title: str  # at the start of a sentence
     loads_rules: bool  # whether its agents read the files in .claude/rules
+    follows_globs: bool  # whether a glob brings a lesson, as a path does
     places: Mapping[Tier, int | None]  # how many lessons of each kind it gives at a time, if it counts them
     briefs_at_start: bool  # whether the lessons for any task come once, apart from those for a task
     counts_deliveries: bool  # whether we learn of each time that it gives a lesson
@@ -66,6 +67,11 @@ class Reader(ABC):
     @abstractmethod
     def gives(self, stock: Stock, task: Task, added: Line | None = None) -> Given:
         """Returns what an agent with this task would get. `added` counts as stored."""
+
+    @property
+    def loaded_otherwise(self) -> Collection[str]:
+        """Returns the ids of the learnings that it leaves out, since its agent loads them from a file."""
+        return ()
 
     @abstractmethod
     def reach(self, stock: Stock, prospect: Prospect) -> Reach:

@@ -32,10 +32,10 @@ WAVE = (
     ("enter", "Enter opens the code that it cites", 3),
     ("escape c", "It reverses a stored learning: c compares the two", 5),
     ("s", "s accepts it in the other's place", 3),
-    ("f", "f ties the next one to its folder", 3),
-    ("a", "a accepts it so. The next one disputes a learning", 5),
+    ("f", "f ties the next one to its file", 3),
+    ("a", "a accepts it with that fix. The next one disputes a learning", 5),
     ("a f", "a replaces that learning. Then f takes a password out", 4),
-    ("a", "a accepts it so. The last one is a repeat", 3),
+    ("a", "a accepts it with that fix. The last one is a repeat", 3),
     ("d", "d discards it, and u would undo", 3),
     ("k w", "w shows which lessons a prompt or a file brings", 5),
 )

@@ -54,7 +54,8 @@ def are_neighbours(one: Line, other: Line) -> bool:
 
 def repeats_subject(line: Line) -> bool:
     """Returns whether the subject is only an excerpt of the insight, as an imported note's often is."""
-    return _from_the_subject_on(line) is not None
+    is_cut_from_it = line.subject.endswith("…") and line.subject[:-1] in line.insight.replace("**", "")
+    return is_cut_from_it or _from_the_subject_on(line) is not None
 
 
 def row_text(line: Line) -> str:

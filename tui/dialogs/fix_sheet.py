@@ -26,7 +26,7 @@ from proposals_tui.tui.widgets.fields import line_input
 _MOST_NUMBERED = 9
 _MOST_LINES_OF_TEXT = 7  # so that the choices under it stay in view
 # What can be typed, in the order in which Tab goes through it.
-_LEAD, _PLACES, _CUES = _TYPED = ("Lead", "Files", "Cues")
+_LEAD, _PLACES, _CUES = _TYPED = ("Start", "Files", "Cues")
 _PLACEHOLDERS = {
     _LEAD: "The advice, as one sentence",
     _PLACES: "Paths or globs, with commas between",
@@ -96,7 +96,9 @@ class FixSheet(Dialog):
         """Writes which sentence comes first. `room` is how much of it every reader would give."""
         mends = self._mends
         if mends.excess:
-            prose.add(f"With that lead the insight is {counted(mends.excess, 'character')} too long.", "warn")
+            prose.add(
+                f"With that start the insight is {counted(mends.excess, 'character')} too long.", "warn"
+            )
         elif self._typing == _LEAD and room is not None:
             left = room - utf16_length(self._input.value)
             if left >= 0:
@@ -110,7 +112,7 @@ class FixSheet(Dialog):
                 which = "the second opinion's line"
             else:
                 which = "your own line"
-            prose.add(Text.assemble(("Lead with  ", "muted"), ("‹ ", "key"), which, (" ›", "key")))
+            prose.add(Text.assemble(("Start with  ", "muted"), ("‹ ", "key"), which, (" ›", "key")))
 
     def _describe_triggers(self, prose: Prose) -> None:
         """Writes a numbered box for each place, and then the cues."""
@@ -131,11 +133,11 @@ class FixSheet(Dialog):
             yield from (("Enter", "done"), ("Tab", self._next_typed().lower()), ("Esc", "back"))
             return
         if self._accept:
-            yield key(Command.ACCEPT), "accept it so"
+            yield key(Command.ACCEPT), "fix and accept"
         yield "Enter", "save"
         if self._mends.typed or len(self._mends.sentences) > 1:
             yield f"{key(Command.DOWN)} {key(Command.UP)}", "other sentence"
-        yield from ((key(Command.EDIT), "type a lead"), ("Tab", "files and cues"), ("Esc", "cancel"))
+        yield from ((key(Command.EDIT), "type the start"), ("Tab", "files and cues"), ("Esc", "cancel"))
 
     def keys(self) -> Mapping[str, Handler]:
         keys: dict[str, Handler] = {"tab": lambda: self._type(self._next_typed())}

@@ -10,8 +10,9 @@ from textual.widgets import Input, Label
 from proposals_tui.model.advice.delivery.selection import Pick, Tier
 from proposals_tui.model.advice.readers.reader import Reader
 from proposals_tui.model.advice.readers.readers import titles
+from proposals_tui.model.advice.safety.secrets import masked
 from proposals_tui.model.records.line import Line
-from proposals_tui.model.records.text import visible
+from proposals_tui.model.records.text import counted, visible
 from proposals_tui.model.records.triggers import split_list
 from proposals_tui.tui.dialogs.dialog import Dialog, Handler
 from proposals_tui.tui.dialogs.path_completion import PathCompletion
@@ -21,7 +22,7 @@ from proposals_tui.tui.widgets.canvas import Bar
 from proposals_tui.tui.widgets.drawing import Prose, Sheet
 from proposals_tui.tui.widgets.fields import line_input
 
-_HEADINGS = {Tier.CUES: "For its prompt", Tier.FILES: "For its files", Tier.GENERAL: "For any task"}
+_OCCASIONS = {Tier.CUES: "the prompt", Tier.FILES: "the files", Tier.GENERAL: "any task"}
 
 
 class Preview(Dialog):
@@ -101,25 +102,35 @@ class Preview(Dialog):
         elif reader.briefs_at_start:
             waiting = 0  # those that find no room at the start do not come later
         if self._line:
-            self._say_whether_given(prose, self._line, picks)
+            self._say_whether_given(prose, self._line, picks, reader)
         for tier, places in reader.places.items():
             given = [pick for pick in picks if pick.tier is tier]
-            limit = f" of at most {places}" if places else ""
-            prose.add(f"{_HEADINGS[tier]}: {len(given)}{limit}", "key")
+            heading = Text(f"For {_OCCASIONS[tier]}: {len(given)}", "key")
+            if places:
+                heading.append(f" (room for {places})", "muted")
+            prose.add(heading)
             for pick in given:
                 self._add_pick(prose, pick)
             if waiting and tier is Tier.FILES:
                 prose.add(f"{waiting:,} more would come the next time.", "muted")
+        if loaded := reader.loaded_otherwise:
+            prose.add(f"It loads {counted(len(loaded), 'more learning')} from a file as it starts.", "muted")
         return prose.lines
 
-    def _say_whether_given(self, prose: Prose, line: Line, picks: Sequence[Pick]) -> None:
-        this = "this learning"
+    def _say_whether_given(self, prose: Prose, line: Line, picks: Sequence[Pick], reader: Reader) -> None:
+        """Writes whether the record under the cursor is among the picks, and for what."""
+        name = masked(line).label
         if self.context.opened.snapshot.is_pending(line):
-            this = "this proposal once accepted"
-        if any(pick.line.id == line.id for pick in picks):
-            prose.add(f"It gets {this}, marked ▸.", prefix=Text.assemble(signs.HAS_PLACE.glyph, " "))
+            name = f"Once accepted, {name}"
+        comes = Text.assemble(signs.HAS_PLACE.glyph, " ")
+        for pick in picks:
+            if pick.line.id == line.id:
+                prose.add(f"{name} comes for {_OCCASIONS[pick.tier]}. It is marked ▸.", prefix=comes)
+                return
+        if line.id in reader.loaded_otherwise:
+            prose.add(f"{name} comes at the start, from a file that the agent loads.", prefix=comes)
             return
-        sentence = f"It does not get {this}."
+        sentence = f"{name} does not come."
         if rule := self._delivery.rules.replacing(line):
             sentence += f" The rule {rule.path} stands in for it."
         prose.add(sentence, "warn", prefix=Text.assemble(signs.NEVER.glyph, " "))

@@ -79,6 +79,8 @@ def _option(context: Context, target: _Target, export: "Export") -> Option:
         if readers:
             titles = ", ".join(agent.title for agent in readers)
             prose.add(f"Agents that load the file, even without this program: {titles}.")
+        if readers and any(lesson.is_tied for lesson in export.lessons):
+            prose.add("They then read all of these at every start, instead of each when it comes up.")
         for agent in readers:
             limit = agent.instruction_limit
             if limit and size > limit:
@@ -100,7 +102,10 @@ def _request(context: Context, target: _Target) -> Reply:
         export = exporting.export(general=target.general)
         return exporting.write(project.root / target.name, export, force=target.is_edited)
 
-    request = Request("Export", "", write, [])
+    def then(_result: Result) -> None:
+        context.opened.gaps = context.opened.find_gaps()
+
+    request = Request("Export", "", write, [], then=then)
     if target.is_edited:
         why = "Someone has edited it by hand, and that edit will be lost."
         return Confirm(context, f"Overwrite the block in {target.name}?", [why], request)

@@ -27,7 +27,7 @@ def describe_empty_queue(context: Context, prose: Prose) -> None:
 
 def _describe_no_project(context: Context, prose: Prose) -> None:
     if (context.opened.project.root / ".git").exists():
-        prose.add("No lessons here yet: found no .orchestrator folder.", "title")
+        prose.add("No lessons here yet.", "title")
     else:
         prose.add("No project here: found no .orchestrator folder.", "title")
     _list_steps(context, prose)

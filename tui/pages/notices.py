@@ -55,6 +55,11 @@ def store_notices(context: Context, width: int, tying_offer: Callable[[], str]) 
     if gaps.outdated:
         fact = f"! The hooks of {listed(map(str.title, gaps.outdated))} lack newer events"
         yield notice(fact, Command.SET_UP, "updates them", "updates")
+    if gaps.behind:
+        fact = f"! The export in {listed(gaps.behind)} is behind"
+        yield clickable(
+            safe(f"{fact} · {context.key(Command.PALETTE)} export updates it", "warn"), Command.EXPORT
+        )
     if gaps.short_lived:
         fact = f"{signs.EXPIRING.glyph[0]} {counted(gaps.short_lived, 'learning')} with an expiry date"
         yield notice(fact, Command.KEEP_ALL, "keeps them all for good", "keeps all")

@@ -53,9 +53,12 @@ class SettingUp:
 
     def _connect(self, name: str) -> Option:
         agent = agent_named(name)
+        added = "hooks"
+        if agent.permission_rules([]):
+            added += ", and rules that let it propose but make it ask before it decides,"
         describe = _saying(
             f"{agent.title} then gets the lessons that you accept, and can propose more. "
-            f"This adds hooks to {agent.config_file} in {self._project.root}.",
+            f"This adds {added} to {agent.config_file} in {self._project.root}.",
             f"`proposals-tui connect {name} --remove` takes them out.",
         )
         return Option(f"Connect {agent.title}", describe, self._connecting(name))
@@ -129,7 +132,8 @@ class SettingUp:
 
         def then(result: Result) -> str:
             self._context.opened.review.go_to(result.done[0])
-            return how_to_review(self._context.key)
+            ask = self._context.key(Command.OPINION)
+            return f"{how_to_review(self._context.key)} {ask} asks your agent where each belongs."
 
         return Request("Import", "Imported {}.", run, [], "note", then=then)
 

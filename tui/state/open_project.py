@@ -36,6 +36,7 @@ class Gaps(NamedTuple):
     unreached: Sequence[Line] = ()  # they have no trigger, and find no room at the start
     short_lived: int = 0  # learnings that have expired or will, though nothing renews them here
     outdated: Sequence[str] = ()  # the agents whose hooks lack newer events
+    behind: Sequence[str] = ()  # the files whose exported block is behind the store
 
 
 class News(NamedTuple):
@@ -192,6 +193,7 @@ class OpenProject:
             delivery.unreached(self.snapshot),
             len(short_lived(stored, time.time(), delivery.readers.lifetime_days)),
             delivery.outdated,
+            [file.name for file in self.project.exporting().behind()],
         )
 
     def summary(self) -> str:

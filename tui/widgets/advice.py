@@ -112,7 +112,7 @@ def sound_opinion(prose: Prose, view: Caution, mends: Mends, key: Keys) -> None:
     """Writes that an agent found nothing wrong, and the line that it would lead with."""
     hint = EMPTY
     if mends.suggested:
-        hint = _hint(key(Command.FIX), "leads with its line")
+        hint = _hint(key(Command.FIX), "starts it with this")
     prose.add_with_hint(safe(view.message), hint, prefix=Text.assemble(signs.SOUND.glyph, " "))
     if mends.suggested:
         _quote(prose, mends.suggested)

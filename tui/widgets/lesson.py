@@ -7,6 +7,7 @@ from rich.text import Text
 from proposals_tui.model.records.fields import as_text, confidence_of, key_for, strings_of
 from proposals_tui.model.records.jsonline import Record
 from proposals_tui.model.records.line import Line
+from proposals_tui.model.records.notes import repeats_subject
 from proposals_tui.tui.widgets import signs
 from proposals_tui.tui.widgets.drawing import Prose, joined, safe
 
@@ -27,6 +28,9 @@ def lines_needed(line: Line, width: int) -> int:
 
 
 def subject(prose: Prose, line: Line) -> None:
+    """Writes the subject, unless it was cut from the insight, which follows whole."""
+    if line.subject.endswith("…") and repeats_subject(line):
+        return
     prose.add(line.subject or "(no subject)", "title")
     prose.gap()
 

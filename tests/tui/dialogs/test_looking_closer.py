@@ -108,7 +108,7 @@ def test_a_file_that_moves_is_noticed_and_followed(repo, screen, commit):
 
 
 def test_the_preview_and_the_form_complete_paths(repo, screen, commit):
-    terminal = screen().see("const line42").press("w").see("does not get this", "any task: 4 of at most 4")
+    terminal = screen().see("const line42").press("w").see("does not come", "any task: 4 (room for 4)")
     terminal.press(f"{TAB}the gateway was slow and several charges timed out").see("▸ convention/about-p")
     terminal.press(ESC).lose("any task").press(f"e{TAB * 5}{CTRL_U}src/p").see("Tab src/pay/")
     terminal.press(TAB * 2).see("Agents working on src/pay/retry.ts").press(ENTER).quit()

@@ -19,6 +19,14 @@ def test_the_fix_drops_a_path_that_is_missing(plain, screen):
     assert plain.learnings.records[0]["file_paths"] == ["src/pay.py"]
 
 
+def test_a_cited_file_with_brackets_is_tied_exactly(plain, screen):
+    plain.write("app/[slug]/page.tsx", "page\n")
+    plain.queue.write(proposal("a", evidence="See app/[slug]/page.tsx."))
+    screen().see("f ties it to app/[slug]/page.tsx").press("fa").quit()
+    for file, ids in (("app/[slug]/page.tsx", ["a"]), ("app/other.tsx", [])):
+        assert [pick["id"] for pick in plain.run("preview", "--files", file, "--json").json] == ids
+
+
 def test_typed_globs_and_cues_are_sorted_into_their_keys(plain, screen):
     plain.queue.write(proposal("sheet"), proposal("form"))
     terminal = screen().see("at the start").press("f").see("Tab files and cues")
@@ -36,14 +44,19 @@ def test_a_full_note_keeps_its_verdict_and_choices_in_view_and_can_be_fixed(plai
     insight = f"See src/pay.py. {LONG}".ljust(2000, "x")
     plain.queue.write(proposal("a", insight=insight, file_paths=["src/pay.py"]))
     terminal = screen(size=(80, 24)).see("has moved", "Claude gets it")
-    terminal.press("f").see("1 [", "a accept it so").press("a").see("Fixed and accepted")
+    terminal.press("f").see("1 [", "a fix and accept").press("a").see("Fixed and accepted")
     assert plain.learnings.records[0]["file_paths"] == ["src/a_much_longer_name_for_paying_than_before.py"]
 
 
 def test_the_preview_takes_a_prompt(plain, screen):
     plain.learnings.write(learning("other", cues=["refund"]))
     plain.queue.write(proposal("a", cues=["slow query"]))
-    terminal = screen().see("when you mention").press("w").see("It gets this proposal", "slow query")
-    terminal.press(f"{CTRL_U}two refunds").see("It does not get this proposal", "about-other")
+    terminal = (
+        screen()
+        .see("when you mention")
+        .press("w")
+        .see("Once accepted, “about-a” comes for the prompt", "slow query")
+    )
+    terminal.press(f"{CTRL_U}two refunds").see("“about-a” does not come", "about-other")
     terminal.press(ESC).lose("Esc close").press("?G").see("Signs")
     assert "┊" not in terminal.text

@@ -18,7 +18,7 @@ def test_the_palette_exports_and_quitting_says_when_the_block_is_behind(repo, sc
     terminal.press("j").lose("Codex reads only")
     terminal.press("2").see("Exported 1 learning to CLAUDE.md")
     repo.run("export", "--general", "--to", str(repo.root / "CLAUDE.md"), "--check")
-    terminal.press("a").see("Accepted").quit()
+    terminal.press("a").see("Accepted", "The export in CLAUDE.md is behind").quit()
     terminal.see("CLAUDE.md is behind", "export --general --to CLAUDE.md")
 
 

@@ -17,7 +17,7 @@ def test_the_first_time_it_offers_the_installed_agents(repo, screen, judge, conf
     terminal = screen(env={"PATH": f"{judge.program.parent}:/usr/bin:/bin"}).press("i")
     terminal.see("1 Ask Codex", "your own account")
     assert not judge.prompts
-    terminal.press("1").see("Codex doubts none of 1", "✧ Codex: found nothing wrong", "leads with its line")
+    terminal.press("1").see("Codex doubts none of 1", "✧ Codex: found nothing wrong", "starts it with this")
     terminal.press("f").see("second opinion's line").press("a").quit()
     (stored,) = repo.learnings.records
     assert stored["insight"].startswith("Keep the key. ") and stored["file_paths"] == ["pay.py"]

@@ -70,7 +70,7 @@ def test_from_no_project_to_a_delivered_lesson(plain, screen, memory, judge):
     terminal.press("a2").see("delivered  not yet")
     event = {"hook_event_name": "PostToolUse", "session_id": "s", "cwd": str(plain.root)}
     answer("claude", event | {"tool_input": {"file_path": "src/pay.py"}})
-    terminal.see("1 time, last just now").press("w").see("It gets this learning", "Always charge once.")
+    terminal.see("1 time, last just now").press("w").see("comes for the files", "Always charge once.")
 
 
 def test_an_empty_queue_says_who_is_connected_and_a_lone_proposal_how_to_clear_it(plain, screen):

@@ -107,10 +107,12 @@ class Judging:
 
         places = {(cite.path, cite.line): cite for cite in advice.cites if cite.line and not cite.lacks}
         cites = list(places.values())[:_MOST_EXCERPTS]
+        lines_of_triggers = bool(line.triggers.places) + bool(line.cues)  # which come after these
         for nth, cite in enumerate(cites):
             is_named_above = len(advice.cites) == 1 and cite.text in line.evidence
             needs_name = bool(cite.was or cite.is_by_name or not is_named_above)
-            share = min(_MOST_EXCERPT_LINES, prose.room // (len(cites) - nth) - needs_name)
+            room = prose.room - lines_of_triggers
+            share = min(_MOST_EXCERPT_LINES, room // (len(cites) - nth) - needs_name)
             drawing.excerpt(prose, cite, self._opened.advice.excerpt(cite), share, named=needs_name)
 
     def raw_fields(self, prose: Prose, rows: Sequence[tuple[str, str]], unusual: int) -> None:

@@ -53,19 +53,40 @@ def _is_there(path: str) -> bool:
 def read_history(here: str, earlier: dict[str, Any]) -> dict[str, Any]:
     """Returns the `committed` renames, oldest first, and the `staged` ones, each as an old and a new path.
 
-    Only the commits since the `head` of the earlier answer are read.
+    Only the commits by which HEAD differs from the `head` of the earlier answer are read.
     """
-    asked = ["rev-list", "--topo-order", f"--max-count={_MOST_COMMITS}", "--ignore-missing", "HEAD"]
-    history: dict[str, Any] = {"here": here, "head": "", "committed": []}
+    head = (_git(here, "rev-parse", "--verify", "--quiet", "HEAD") or b"").decode().strip()
+    committed = None
     if earlier.get("here") == here and earlier["head"]:
-        history = dict(earlier)
-        asked.append(f"^{history['head']}")
-    commits = (_git(here, *asked, "--") or b"").split()
-    if commits:
-        history["head"] = commits[0].decode()
-        history["committed"] = [*history["committed"], *_renames_by(here, commits)][-_MOST_RENAMES:]
-    history["staged"] = _renames_in(here, "diff-index", "--cached", "HEAD")
-    return history
+        committed = _brought_up_to(head, here, earlier)
+    if committed is None:
+        committed = _renames_by(here, _commits_in(here, "HEAD") or [])
+    staged = _renames_in(here, "diff-index", "--cached", "HEAD")
+    return {"here": here, "head": head, "committed": committed[-_MOST_RENAMES:], "staged": staged}
+
+
+def _brought_up_to(head: str, here: str, earlier: dict[str, Any]) -> list[list[str]] | None:
+    """Returns the earlier renames as they stand at `head`, or None if git no longer has the earlier head."""
+    renames = list(earlier["committed"])
+    if head == earlier["head"]:
+        return renames
+    commits = _commits_in(here, "--left-right", f"{earlier['head']}...{head}")
+    if commits is None:
+        return None
+    left_behind = [commit[1:] for commit in commits if commit.startswith(b"<")]
+    added = [commit[1:] for commit in commits if commit.startswith(b">")]
+    # After a change of branch or a reset, the renames that were left behind have not happened.
+    undone = set(map(tuple, _renames_by(here, left_behind)))
+    kept = [rename for rename in renames if tuple(rename) not in undone]
+    return kept + _renames_by(here, added)
+
+
+def _commits_in(here: str, *revisions: str) -> list[bytes] | None:
+    """Returns the commits of these revisions, newest first, or None if git fails."""
+    output = _git(here, "rev-list", "--topo-order", f"--max-count={_MOST_COMMITS}", *revisions, "--")
+    if output is None:
+        return None
+    return output.split()
 
 
 def _renames_by(here: str, commits: list[bytes]) -> list[list[str]]:

@@ -80,6 +80,13 @@ def test_an_agent_does_not_get_what_it_loads_from_a_block(plain):
     assert "Disputed" in told(read(plain), "codex")
 
 
+@pytest.mark.parametrize("file", ["GEMINI.md", "docs/lessons.md"])
+def test_copilot_gets_a_lesson_from_a_block_that_it_is_not_known_to_load(plain, file):
+    plain.write("AGENTS.md", "@docs/lessons.md\n")
+    assert plain.run("export", "--to", str(plain.root / file)).code == 0
+    assert "about-file" in plain.run("preview", "--agent", "copilot", "--prompt", "src/pay.py").out
+
+
 def test_a_rename_is_followed_when_staged_when_committed_and_onward(plain):
     assert given_anew(plain, "src/charge.py") == []
     plain.git("mv", "src/pay.py", "src/charge.py")
@@ -89,6 +96,19 @@ def test_a_rename_is_followed_when_staged_when_committed_and_onward(plain):
     plain.commit()
     assert given_anew(plain, "billing.py") == ["file"]
     assert given_anew(plain, "src/charge.py") == []
+
+
+def test_a_rename_that_was_left_behind_on_another_branch_does_not_count(plain):
+    plain.git("mv", "src/pay.py", "src/charge.py")
+    plain.commit()
+    plain.git("checkout", "-b", "trial")
+    plain.git("mv", "src/charge.py", "billing.py")
+    plain.commit()
+    assert given_anew(plain, "billing.py") == ["file"]
+    plain.git("checkout", "-")
+    assert given_anew(plain, "src/charge.py") == ["file"]
+    plain.git("checkout", "trial")
+    assert given_anew(plain, "billing.py") == ["file"]
 
 
 def test_a_folder_and_a_glob_move_with_their_files(plain):

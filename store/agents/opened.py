@@ -22,6 +22,7 @@ _MOST_CHANGES_OF_FOLDER = 4
 _LONGEST_PATH = 1000
 _ESCAPED_SPACE = "\0"
 _SHELL_SEPARATORS = dict.fromkeys(map(ord, ";|&<>()'\"`"), " ")
+_SHELL_PIECE = r"""(?s)\\(.)|'([^']*)'|"([^"]*)"|([^\s;|&<>()`'"\\]+)|."""
 _PROSE_SEPARATORS = dict.fromkeys(map(ord, ",;'\"`<>=|*“”‘’«»"), " ")
 
 
@@ -80,8 +81,31 @@ def _root_for(folder: str, place: Place) -> str:
 
 def _named_in_command(command: str, cwd: str) -> list[str]:
     """Returns each existing file that a word of a shell command names, or that a glob in it matches."""
-    words = _words_of(command, _SHELL_SEPARATORS)
+    # Quotes may hold one name, or a whole command as after `bash -c`. So they are read in both ways.
     quoted = _quoted_in(command)
+    words = _words_of(command, _SHELL_SEPARATORS)
+    paths = _named_by_words(words, quoted, cwd)
+    if "\\" in command or quoted:
+        whole_words = _shell_words(command)
+        if whole_words != words:
+            paths += _named_by_words(whole_words, quoted, cwd)
+    return paths
+
+
+def _shell_words(command: str) -> list[str]:
+    """Returns the words as a shell joins them from quoted, escaped and bare pieces. `shlex` is too slow."""
+    words = [""]
+    for groups in re.findall(_SHELL_PIECE, command.replace("\0", " ")):
+        piece = "".join(groups)
+        if not piece:
+            words.append("")
+        elif len(words[-1]) < _LONGEST_PATH:
+            words[-1] += piece
+    return [word for word in words if 0 < len(word) < _LONGEST_PATH]
+
+
+def _named_by_words(words: list[str], quoted: list[str], cwd: str) -> list[str]:
+    """Returns the files that these words of a command name. A glob that is wholly quoted is not expanded."""
     folders = [cwd]
     for position, word in enumerate(words[:-1]):
         if word in ("cd", "pushd", "-C") and len(folders) <= _MOST_CHANGES_OF_FOLDER:

@@ -66,6 +66,20 @@ def test_each_agents_way_to_name_a_file(plain, tool_input):
 
 
 @pytest.mark.parametrize(
+    "command",
+    [
+        r"cat app/\(my\ auth\)/login.tsx",
+        'cd "app/(my auth)" && cat login.tsx',
+        "cat app/'(my auth)'/*.tsx",
+    ],
+)
+def test_a_word_may_be_quoted_or_escaped_in_part(plain, command):
+    plain.write("app/(my auth)/login.tsx", "x\n")
+    plain.learnings.write(learning("login", file_paths=["app/(my auth)/login.tsx"]))
+    assert "about-login" in told(event(plain, "PostToolUse", tool_input={"command": command}))
+
+
+@pytest.mark.parametrize(
     "unfit",
     [{"expires_at": days_from_now(-1)}, {"confidence": 0.3}, {"evidence": TOKEN}, {"insight": "a\u202eb"}],
 )

@@ -17,6 +17,8 @@ _ACTIVE = re.compile(
     re.VERBOSE,
 )
 _BACKTICKS = re.compile(r"(`+)")
+# Agents wrap an instruction file in a tag such as <system-reminder>, and read a span of code as raw text too.
+_WRAPPER_TAG = re.compile(r"(?i)<(?=\s?/\s?(?:[a-z]+[-_]|system|instructions)|system)")
 _SPACE_BEFORE_AT = re.compile(r" (?=@)")
 
 
@@ -46,7 +48,7 @@ def as_code(text: str) -> str:
     if "`" in text or not text:
         return _as_entities(f"`{_escaped(text)}`")
     # Claude imports a path after " @" even from a span of code, if that is in a list.
-    spans = _SPACE_BEFORE_AT.split(_without_comments(text))
+    spans = _SPACE_BEFORE_AT.split(_without_comments(_WRAPPER_TAG.sub(r"<\\", text)))
     return " ".join(f"`{span}`" for span in spans)
 
 

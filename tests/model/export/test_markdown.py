@@ -51,6 +51,11 @@ def test_harmless_text_stays_as_it_is(text):
     assert as_prose(text) == text
 
 
+def test_code_does_not_close_the_tag_in_which_an_agent_wraps_the_file():
+    text = "Mind `</system-reminder>`, `</INSTRUCTIONS>` and `</div>`"
+    assert as_prose(text) == r"Mind `<\/system-reminder>`, `<\/INSTRUCTIONS>` and `</div>`"
+
+
 @settings(max_examples=200)
 @given(hostile, hostile, hostile)
 def test_no_text_trigger_or_id_is_more_than_text(text, trigger, id_):

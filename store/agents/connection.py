@@ -245,6 +245,9 @@ class Connection:
         notes = []
         with explained(f"write to {HOST_FOLDER}"):
             (self._root / HOST_FOLDER).mkdir(exist_ok=True)
+            if os.path.isfile(self._record.path):
+                with suppress(OSError):
+                    self._record.make_folder()  # mends its .gitignore, which hides our copy of the settings
             if not is_host_present(self._root):
                 notes += sharing.share_only_decisions(self._root)
         is_personal = self._agent.team_config_file is not None

@@ -274,3 +274,10 @@ def test_with_the_host_its_folder_is_left_as_it_is(repo):
     repo.commit()
     repo.run("connect", "codex")
     assert not (repo.root / ".orchestrator/.gitignore").exists()
+
+
+def test_connecting_again_mends_an_empty_gitignore_of_the_private_folder(plain):
+    plain.run("connect", "claude")
+    plain.write(".orchestrator/metrics/review/.gitignore", "")
+    plain.run("connect", "claude")
+    assert not [name for name in shown_by_git(plain) if "/review/" in name]

@@ -1,6 +1,7 @@
 """Whether the host is used in a project."""
 
 import os
+import re
 from pathlib import Path
 
 from proposals_tui.store.disk.paths import HOST_FOLDER, read_small
@@ -19,6 +20,7 @@ _ITS_OWN = (
     "metrics/sessions.jsonl",
     "metrics/subagents.jsonl",
 )
+_SETTINGS_HEADING = re.compile(r"^## Session Config[ \t]*$", re.MULTILINE)
 
 
 def is_host_present(root: Path) -> bool:
@@ -26,4 +28,4 @@ def is_host_present(root: Path) -> bool:
     traces = [os.path.join(root, HOST_FOLDER, name) for name in _ITS_OWN] + state_files(root)
     if any(map(os.path.exists, traces)):
         return True
-    return any("## Session Config" in read_small(root / name) for name in ("CLAUDE.md", "AGENTS.md"))
+    return any(_SETTINGS_HEADING.search(read_small(root / name)) for name in ("CLAUDE.md", "AGENTS.md"))

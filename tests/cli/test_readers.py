@@ -50,6 +50,14 @@ def test_a_stray_file_is_no_host(plain, stray):
     assert readers(plain, "p") == {"claude": "general"}
 
 
+def test_the_hosts_settings_count_only_as_a_heading(plain):
+    plain.queue.write(proposal("p"))
+    plain.write("AGENTS.md", "- A lesson that mentions `## Session Config`.\n")
+    assert readers(plain, "p") == {}
+    plain.write("AGENTS.md", "\ufeff## Session Config\r\nwaves: 5\r\n")
+    assert readers(plain, "p") == {"host": "general"}
+
+
 def test_without_the_host_its_limits_are_never_told(plain):
     plain.run("connect", "claude")
     plain.learnings.write(*strong(210, file_paths=["README.md"]), learning("old"))

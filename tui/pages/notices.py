@@ -55,7 +55,7 @@ def store_notices(context: Context, width: int, tying_offer: Callable[[], str]) 
     if gaps.outdated:
         fact = f"! The hooks of {listed(map(str.title, gaps.outdated))} lack newer events"
         yield notice(fact, Command.SET_UP, "updates them", "updates")
-    if gaps.behind:
+    if gaps.behind and not context.opened.snapshot.pending:  # each accept would put it behind again
         fact = f"! The export in {listed(gaps.behind)} is behind"
         yield clickable(
             safe(f"{fact} · {context.key(Command.PALETTE)} export updates it", "warn"), Command.EXPORT

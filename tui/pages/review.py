@@ -118,8 +118,7 @@ class ReviewPage(Page[State]):
 
     def notices(self, width: int) -> Iterator[Text]:
         yield from queue_notices(self.context, width)
-        if not self.opened.snapshot.pending:  # a wave under review needs the room, and the key that asks
-            yield from store_notices(self.context, width, partial(self._judging.tying_offer, self.listing))
+        yield from store_notices(self.context, width, partial(self._judging.tying_offer, self.listing))
 
     def _is_from_earlier_run(self, line: Line) -> bool:
         started = self.opened.run.started_at

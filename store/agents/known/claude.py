@@ -101,7 +101,8 @@ class Claude(Agent):
         if not isinstance(reply, dict):
             return printed, ""
         if reply.get("is_error"):
-            errors = reply.get("errors") or [reply.get("subtype") or "it reported an error"]
+            kind = text_at(reply, "subtype").replace("_", " ")  # such as error_max_turns
+            errors = reply.get("errors") or [kind or "it reported an error"]
             return "", text_at(reply, "result") or str(errors[-1])
         if reply.get("structured_output"):
             return json.dumps(reply["structured_output"]), ""

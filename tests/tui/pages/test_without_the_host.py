@@ -53,7 +53,14 @@ def test_notes_are_distilled_from_a_usual_place_and_imported_from_a_typed_path(p
 def test_a_connection_that_lacks_newer_events_is_offered_for_update_first(plain, screen):
     hook = {"type": "command", "command": "proposals-tui hook codex 2>/dev/null || true"}
     plain.write(".codex/hooks.json", json.dumps({"hooks": {"SessionStart": [{"hooks": [hook]}]}}))
-    terminal = screen().press("S").see("1 Update Codex's connection", "Copilot").press("1")
+    plain.queue.write(proposal("a"))
+    terminal = (
+        screen()
+        .see("The hooks of Codex lack newer events")
+        .press("S")
+        .see("1 Update Codex's connection", "Copilot")
+        .press("1")
+    )
     terminal.see("Updated the connection")
     assert "UserPromptSubmit" in (plain.root / ".codex/hooks.json").read_text()
 

@@ -15,7 +15,7 @@ GROUPS = {
     "start": {screen.first_frames: 7},
     "keys": {screen.keys_at_the_usual_size: 1},
     "background": {screen.keys_at_ten_times: 1},
-    "journal": {screen.long_history: 3},
+    "journal": {screen.long_history: 5},
     "commands": {commands.at_the_usual_size: 3, commands.at_ten_times: 1},
     "bulk": {commands.lock: 3},
     "hook": {hooks.each_event: 2, hooks.cold_together: 3},

@@ -58,6 +58,7 @@ class Stopwatch:
 
     def press(self, key, word, measure=""):
         """Returns a sample of the time from this key until `word` is drawn."""
+        self._stock_work = StockWork()  # the machine may have had another speed during earlier steps
         self.rest(_BEFORE_A_KEY_SECONDS)
         self._since = self._clock()
         os.write(self._terminal, key.encode())
@@ -82,6 +83,7 @@ class Stopwatch:
 
     def idle(self, seconds, measure):
         """Returns a sample of the CPU time that the program uses in so many seconds without a key."""
+        self._stock_work = StockWork()
         return self._stock_work.sample(measure, self._busy_milliseconds(seconds))
 
     def _is_at_rest(self, seconds):

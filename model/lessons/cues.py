@@ -37,8 +37,12 @@ class Words:
         self._text = text.casefold()
         spellings = set()
         for word in set(_words_in(text)):
+            humps = _humps(word)
             spellings.add(word)
-            spellings.update(_humps(word))
+            spellings.update(humps)
+            # A name may have a capital inside it, as "websocket" has in openWebSocket.
+            for position in range(1, len(humps)):
+                spellings.add(humps[position - 1] + humps[position])
         self.stems = {stem(spelling.casefold()) for spelling in spellings}
 
     def has(self, cue: str) -> bool:
@@ -93,7 +97,7 @@ def length_of(key: str) -> float:
 
 def _keys_of_one(cue: str) -> list[str]:
     """Returns a key for each way to spell the cue."""
-    cue = _without_accents(cue)
+    cue = f"{_without_accents(cue)} ".replace("'s ", " ")  # a possessive is a form of its word
     keys: list[list[str]] = [[]]
     for word in _words_in(cue):
         spellings = _spellings_of(word)

@@ -16,7 +16,7 @@ FORMS = """retry retries retried retrying|cache caches cached caching|commit com
 run runs running ran|use uses used using|class classes|status statuses|alias aliases|id ids|add added adding
 queue queues queued queuing|fix fixes fixed|file files filed|fill filled|string strings|seed seeds seeded
 note notes noted|not|plan plans planned|plane|release released releases|cancel cancelled canceled
-try tries tried
+try tries tried|tie ties tied tying|panic panics panicked panicking|matrix matrices
 deploy deploys deployed|exceed exceeds exceeded|embed embeds embedded|cookie cookies|key keys
 list lists|listen
 type types typed typing|sync syncs synced syncing|style styled styles|quote quoted|filament|process processes
@@ -39,6 +39,11 @@ def test_the_forms_of_a_word_share_a_stem_that_no_other_word_has():
         ("maxRetryCount", "MAX_RETRY_COUNT=3", True),
         ("GitHub token", "my github tokens", True),
         ("github", "on GitHub", True),
+        ("graphql schema", "new GraphQLSchema()", True),
+        ("oauth token", "refreshOAuthToken", True),
+        ("websocket", "openWebSocket", True),
+        ("websocket", "webServerSocket", False),
+        ("user’s token", "the user token", True),
         ("http server", "class HTTPServer:", True),
         ("url", "parseURLs()", True),
         ("log in", "read the log", False),

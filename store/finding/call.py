@@ -4,6 +4,7 @@ import time
 from collections.abc import Callable, Sequence
 from functools import cached_property
 from importlib.resources import files
+from pathlib import Path
 from typing import Any, NamedTuple
 from uuid import NAMESPACE_OID, uuid5
 
@@ -20,7 +21,7 @@ from proposals_tui.store.finding.pieces import Piece
 from proposals_tui.store.finding.quotes import OwnWords, Quotable, Quote
 from proposals_tui.store.finding.source import Source
 from proposals_tui.store.opinions.material import how_to_tie, section
-from proposals_tui.store.opinions.question import Form, Question, plain
+from proposals_tui.store.opinions.question import Form, Question, from_root, plain
 from proposals_tui.store.questions.advisor import Advisor
 
 MOST_LESSONS = 15
@@ -57,7 +58,7 @@ class Call(Question):
     form = Answer
 
     def __init__(
-        self, source: Source, pieces: Sequence[Piece], advisor: Advisor, known: Callable[[], str]
+        self, source: Source, pieces: Sequence[Piece], root: Path, advisor: Advisor, known: Callable[[], str]
     ) -> None:
         """`known` returns the prompt's sections on what the agent is not to repeat."""
         self.pieces = pieces
@@ -65,6 +66,7 @@ class Call(Question):
         self.unquoted = 0  # lessons in the last answer without a real quote
         self.faults: list[str] = []  # of the other lessons in the last answer that can't be used
         self._source = source
+        self._root = root
         self._advisor = advisor
         self._known = known
 
@@ -124,7 +126,8 @@ class Call(Question):
     def _triggers(self, drafted: Drafted, quote: Quote) -> Triggers:
         """Returns the usable triggers. Without a file of its own, a rule's lesson keeps the rule's globs."""
         usable = self._advisor.opinions.usable_triggers
-        triggers = usable(drafted.paths or [], drafted.cues or [])
+        places = [from_root(path, self._root) for path in drafted.paths or []]
+        triggers = usable(places, drafted.cues or [])
         if triggers.places:
             return triggers
         return triggers.topped_up(usable(self._source.globs_at(quote), []))

@@ -29,7 +29,7 @@ class Finding:
         self._source = source
         # Masking comes first, since dividing a text could halve a secret.
         groups = in_calls(map(masked, source.pieces), source.room)
-        self.calls = [Call(source, pieces, files.advisor, self._known) for pieces in groups]
+        self.calls = [Call(source, pieces, files.root, files.advisor, self._known) for pieces in groups]
         self._found: dict[str, Found] = {}  # by id
         self._answered: list[Call] = []
         self._failures: list[str] = []

@@ -11,7 +11,7 @@ from proposals_tui.model.records.limits import LIMITS
 from proposals_tui.model.records.line import Line
 from proposals_tui.model.records.text import shortened, utf16_length
 from proposals_tui.store.opinions.prompt import room_for_lead
-from proposals_tui.store.opinions.question import Form, plain
+from proposals_tui.store.opinions.question import Form, from_root, plain
 from proposals_tui.store.questions.advisor import Advisor
 
 _LONGEST_REASON = 400
@@ -52,7 +52,7 @@ class AnswerCheck:
     def opinion(self, entry: object, line: Line) -> Opinion:
         """Returns the opinion without its unusable parts. Raises ValueError if the verdict can't stand."""
         given = Answered.read(entry)
-        places = map(self._from_root, given.paths or [])
+        places = [from_root(path, self._root) for path in given.paths or []]
         triggers = self._advisor.opinions.usable_triggers(places, given.cues or [])
         opinion = Opinion(
             id=line.id,
@@ -76,7 +76,7 @@ class AnswerCheck:
             return None
         if named_by(self._snapshot, given.other):
             return given.other
-        path = os.path.normpath(self._from_root(_LINE_NUMBERS.sub("", given.other)))
+        path = os.path.normpath(from_root(_LINE_NUMBERS.sub("", given.other), self._root))
         if os.path.isabs(path) or not self._advisor.opinions.is_file(path):
             raise ValueError("other is neither a record's id nor the path of a file of the project")
         return path
@@ -84,7 +84,7 @@ class AnswerCheck:
     def _quote(self, given: AnsweredQuote | None) -> Quote | None:
         if not given:
             return None
-        return Quote(self._from_root(given.path), given.line, mask(given.text)[:_LONGEST_QUOTE])
+        return Quote(from_root(given.path, self._root), given.line, mask(given.text)[:_LONGEST_QUOTE])
 
     def _lead(self, given: str, line: Line) -> str | None:
         """Returns the lead, unless it is empty, or so long that a reader would cut it."""
@@ -95,7 +95,3 @@ class AnswerCheck:
         if not lead or utf16_length(lead) > room:
             return None
         return lead
-
-    def _from_root(self, path: str) -> str:
-        """Returns the path from the project's root. An agent's tools name files by their full paths."""
-        return path.removeprefix(f"{self._root}/").removeprefix("./")

@@ -127,3 +127,8 @@ def _entries_in(text: str, key: str) -> list[Any] | None:
 def plain(text: str) -> str:
     """Returns an agent's text on one line, with its secrets masked and without hidden characters."""
     return " ".join(mask(strip_hidden(text)).split())
+
+
+def from_root(path: str, root: Path) -> str:
+    """Returns the path from the project's root. An agent's tools name files by their full paths."""
+    return path.removeprefix(f"{root}/").removeprefix("./")

@@ -52,6 +52,13 @@ def test_a_lesson_from_past_prompts_is_queued_and_the_words_stay_private(plain, 
     assert plain.git("check-ignore", holding[0]).stdout
 
 
+def test_a_lesson_is_tied_to_a_file_that_the_agent_names_by_its_full_path(plain, judge, typed):
+    typed(SAID)
+    judge.replies(answer(lesson(paths=[f"{plain.root}/src/pay.py", f"{plain.root}-two/src/pay.py"])))
+    plain.run(*SESSIONS)
+    assert plain.queue.records[0]["file_paths"] == ["src/pay.py"]
+
+
 def test_only_this_project_and_its_worktrees_are_sent_with_secrets_masked(plain, judge, typed):
     linked = plain.worktree()
     typed(f"use the token {TOKEN} here")

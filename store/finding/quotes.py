@@ -58,9 +58,13 @@ class Quotable:
         return list(found.values())
 
     def _places_of(self, wanted: str) -> Iterator[Quote]:
-        if len(wanted.encode()) < SHORTEST_QUOTE:
+        if not wanted:
             return
+        is_short = len(wanted.encode()) < SHORTEST_QUOTE
         for piece, letters in self._letters:
+            # A correction may be as short as "use pnpm". One word, such as "yes", says nothing.
+            if is_short and (letters != wanted or len(piece.text.split()) < 2):
+                continue
             first = letters.find(wanted)
             if first >= 0:
                 yield _quote_at(piece, first, len(wanted))

@@ -59,6 +59,14 @@ def test_a_lesson_is_tied_to_a_file_that_the_agent_names_by_its_full_path(plain,
     assert plain.queue.records[0]["file_paths"] == ["src/pay.py"]
 
 
+def test_a_short_quote_counts_only_as_a_whole_prompt_of_several_words(plain, judge, typed):
+    typed("Use pnpm!", "yes", "? ?", SAID)
+    quotes = {"whole": "use pnpm", "word": "yes", "part": "ask git", "signs": "? ?"}
+    judge.replies(answer(*(lesson(subject, quote) for subject, quote in quotes.items())))
+    plain.run(*SESSIONS)
+    assert subjects(plain) == ["whole"]
+
+
 def test_only_this_project_and_its_worktrees_are_sent_with_secrets_masked(plain, judge, typed):
     linked = plain.worktree()
     typed(f"use the token {TOKEN} here")

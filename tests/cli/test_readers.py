@@ -83,7 +83,7 @@ def test_a_bom_is_a_problem_only_beside_the_host(plain):
     [
         ({}, "general", "at the start."),
         ({"file_paths": ["src"]}, "files", "on opening src/. 2 others compete there."),
-        ({"file_globs": ["*.sql"]}, "files", "on opening *.sql."),
+        ({"file_globs": ["*.sql"]}, "files", "on opening *.sql. No file matches *.sql yet."),
         ({"file_globs": ["*.py"]}, "files", "on opening *.py. 2 others compete there."),
         ({"cues": ["slow query", "add index"]}, "by-task", "when you mention “slow query” or “add index”."),
         ({"file_paths": ["gone.py"], "cues": ["refund"]}, "by-task", "when you mention “refund”."),

@@ -144,7 +144,20 @@ class ConnectedAgent(Reader):
             ReachStatus.BY_TASK, message, [], is_rare=True, in_short=f"only by searching, since {why}"
         )
 
-    def competition(self, stock: Stock, prospect: Prospect) -> str:
+    def details(self, stock: Stock, prospect: Prospect) -> str:
+        sentences = [self._unmatched(prospect.line), self._competition(stock, prospect)]
+        return " ".join(filter(None, sentences))
+
+    def _unmatched(self, line: Line) -> str:
+        """Returns a sentence on the record's globs that match none of the project's files, if it has any."""
+        patterns = [pattern for pattern in line.globs if not Glob(pattern).excludes]
+        unmatched = [pattern for pattern in patterns if not any(map(Glob(pattern).matches, self.files))]
+        if not (unmatched and self.files):
+            return ""
+        return f"No file matches {_any_of(unmatched)} yet."
+
+    def _competition(self, stock: Stock, prospect: Prospect) -> str:
+        """Returns a sentence on the other lessons that are due on the same files and cues, if any are."""
         if not prospect.line.triggers:
             return ""
         lesson = self._lesson(stock, prospect.line)

@@ -77,8 +77,8 @@ class Reader(ABC):
     def reach(self, stock: Stock, prospect: Prospect) -> Reach:
         """Returns when its agents get the learning."""
 
-    def competition(self, stock: Stock, prospect: Prospect) -> str:
-        """Returns a sentence on the others that are due at the same moments, unless `reach` has told that."""
+    def details(self, stock: Stock, prospect: Prospect) -> str:
+        """Returns what is too slow for `reach` to find, such as how many others compete with it."""
         return ""
 
     @abstractmethod

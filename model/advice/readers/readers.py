@@ -60,7 +60,7 @@ class Readers:
         for reader, (_, own) in zip(self.found, reach.readers, strict=True):
             if own.is_rare or own.status not in (ReachStatus.FILES, ReachStatus.BY_TASK):
                 continue
-            if sentence := reader.competition(stock, prospect):
+            if sentence := reader.details(stock, prospect):
                 return reach._replace(message=f"{reach.message} {sentence}")
         return reach
 

@@ -11,6 +11,7 @@ import pytest
 from proposals_tui.model.records.clock import DAY, parse_time
 from proposals_tui.store.commit.lock import Holder
 from proposals_tui.store.host.project_settings import read_project_settings
+from tests.support.marks import some_always
 from tests.support.records import learning, proposal
 
 
@@ -153,7 +154,9 @@ def test_the_session_is_the_platforms(repo, monkeypatch):
     assert repo.learnings.records[0]["source_session"] == "codex-1"
 
 
-@pytest.mark.parametrize("variable", [None, "XDG_CONFIG_HOME", "SO_CONFIG_HOME", "SO_HOST_ALIASES_FILE"])
+@pytest.mark.parametrize(
+    "variable", some_always([None, "XDG_CONFIG_HOME", "SO_CONFIG_HOME", "SO_HOST_ALIASES_FILE"], None)
+)
 def test_a_dead_lock_under_an_alias_is_cleared(host, repo, home, monkeypatch, variable):
     if variable:
         monkeypatch.setenv(variable, str(home / "moved"))

@@ -21,6 +21,7 @@ CHECKOUT = Path(__file__).parents[2]
         ("store/drawing.py", "import textual", "proposals_tui.store.drawing -> textual"),
     ],
 )
+@pytest.mark.exhaustive
 def test_the_layer_check(tmp_path, path, text, complaint):
     for folder in ("model", "store", "tui", "cli", ".ci", ".typing"):
         shutil.copytree(CHECKOUT / folder, tmp_path / folder, symlinks=True)

@@ -11,6 +11,7 @@ import subprocess
 import termios
 import time
 from contextlib import contextmanager, suppress
+from functools import cache
 
 import pyte
 
@@ -19,6 +20,8 @@ from tests.support.repo import PROGRAM
 ENTER, ESC, TAB, DOWN, BACKSPACE, CTRL_C, CTRL_U = "\r", "\x1b", "\t", "\x1b[B", "\x7f", "\x03", "\x15"
 APART = "\x1b[200~\x1b[201~"  # an empty paste: the keys on its two sides are not judged as one piece
 _KEY = re.compile(r"\x1b\[200~.*?\x1b\[201~|\x1b\[[ -?]*[@-~]|.", re.DOTALL)
+_ONE_CELL_EACH = re.compile(r"[ -~─-▟]+")
+_COLOUR = re.compile(rb"\x1b\[[0-9;]*m")
 _PATIENCE_SECONDS = int(os.environ.get("TEST_PATIENCE", 30))
 
 
@@ -28,9 +31,28 @@ def _attach_to_terminal():
     signal.signal(signal.SIGINT, signal.SIG_DFL)  # or in the background of a shell
 
 
+@cache
+def _cell(style, character):
+    return style._replace(data=character)
+
+
+class _QuickScreen(pyte.Screen):
+    """Draws a run of plain characters at once. pyte's own way takes a tenth of the whole suite's time."""
+
+    def draw(self, data):
+        cursor = self.cursor
+        if cursor.x + len(data) > self.columns or not _ONE_CELL_EACH.fullmatch(data):
+            super().draw(data)
+            return
+        self.buffer[cursor.y].update(enumerate((_cell(cursor.attrs, one) for one in data), cursor.x))
+        cursor.x += len(data)
+        self.dirty.add(cursor.y)
+
+
 class Terminal:
-    def __init__(self, arguments, *, cwd, size=(120, 36), env=None, program=PROGRAM):
-        self.screen = pyte.Screen(*size)
+    def __init__(self, arguments, *, cwd, size=(120, 36), env=None, program=PROGRAM, colours=False):
+        self._keeps_colours = colours  # reading them is slow
+        self.screen = _QuickScreen(*size)
         self.output = b""
         self._rows = {}
         self._stream = pyte.ByteStream(self.screen)
@@ -66,7 +88,7 @@ class Terminal:
         with suppress(OSError):  # the program has ended
             data = os.read(self._pty, 2**16)
         self.output += data
-        self._stream.feed(data)
+        self._stream.feed(data if self._keeps_colours else _COLOUR.sub(b"", data))
         return bool(data)
 
     def until(self, holds, what="a condition", *, settle=True):

@@ -38,7 +38,7 @@ def test_comparing(repo, screen, key, state, stored):
     repo.queue.write(
         proposal("p", subject="Seed a database per worker", insight="Each test worker needs one")
     )
-    terminal = screen().see("imilar learning").press("c").see("This proposal", OLD["insight"])
+    terminal = screen(colours=True).see("imilar learning").press("c").see("This proposal", OLD["insight"])
     y, row = next((y, row) for y, row in enumerate(terminal.rows) if "Each test worker needs" in row)
     shared, differing = (terminal.screen.buffer[y][row.index(word)].bg for word in ("worker", "needs"))
     assert shared != differing

@@ -3,6 +3,7 @@
 import asyncio
 import gc
 
+import pytest
 from textual.strip import Strip
 
 from proposals_tui.model.records.filters import Filter
@@ -13,6 +14,7 @@ from proposals_tui.tui.background import Background
 from proposals_tui.tui.input.bindings import Keymap
 
 
+@pytest.mark.exhaustive
 def test_closed_dialogs_leave_no_drawn_lines_behind(repo, monkeypatch):
     # The background work would freeze this process's objects, and so hide them.
     monkeypatch.setattr(Background, "run", lambda _: asyncio.sleep(0))

@@ -57,7 +57,7 @@ def test_two_proposals(repo, screen, key, kept, gone):
 def test_on_a_conflict_supersede_comes_first_and_merge_asks(repo, screen):
     repo.learnings.write(learning("old", insight=f"Always {RETRY}"))
     repo.queue.write(proposal("p", insight=f"Never {RETRY}"))
-    terminal = screen().press("c").see("where they disagree")
+    terminal = screen(colours=True).press("c").see("where they disagree")
     assert terminal.text.index("replace “about-old”") < terminal.text.index("they agree: confirm “about-old”")
     y, row = next((y, row) for y, row in enumerate(terminal.rows) if "Never retry" in row and "Always" in row)
     never, always, retry = (

@@ -38,7 +38,7 @@ BURSTS = {
 }
 
 
-@pytest.mark.parametrize("keys", some_always(BURSTS, *list(BURSTS)[1::2]))
+@pytest.mark.parametrize("keys", some_always(BURSTS, *list(BURSTS)[1::4]))
 def test_a_burst_does_what_slow_keys_do(repo, screen, keys):
     screen().press(keys).quit()
     assert ("".join(repo.learnings.ids), "".join(repo.rejected.ids)) == BURSTS[keys]

@@ -41,6 +41,7 @@ def tmux(repo, home):
         client.close()
 
 
+@pytest.mark.exhaustive
 def test_the_custom_phase(host, repo):
     (repo.root / "CLAUDE.md").write_text("## Session Config\n\n" + example("commands", "### Stop the close"))
     (phase,) = parsed_by(host, repo)["custom-phases"]
@@ -51,6 +52,7 @@ def test_the_custom_phase(host, repo):
     assert repo.spawn(phase["command"], program=("sh", "-c")).code == 0
 
 
+@pytest.mark.exhaustive
 def test_the_popup(host, repo, home, tmux):
     host.propose(repo, *flags("from-the-host"))
     terminal = tmux("", example("commands", "### A popup"), ";", "new-window", "-c", home, "cat")

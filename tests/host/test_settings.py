@@ -31,6 +31,7 @@ def parsed_by(host, repo):
 
 
 @pytest.mark.parametrize(("floor", "quota", "confidence"), [(0.8, 2, 0.7), (0.8, 2, 0.8), (0.3, 10, 0.3)])
+@pytest.mark.exhaustive
 def test_propose_takes_what_the_host_takes(host, repo, floor, quota, confidence):
     repo.state()
     (repo.root / "CLAUDE.md").write_text(limits(floor, quota))
@@ -132,6 +133,7 @@ def test_confirming_gives_the_projects_lifetime(repo, command, entry, days):
         ),
     ],
 )
+@pytest.mark.exhaustive
 def test_the_same_running_wave(host, repo, monkeypatch, variables, manifest, wave):
     repo.state(current_wave=1)
     repo.state(".codex", current_wave=6)

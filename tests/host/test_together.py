@@ -26,6 +26,7 @@ def test_a_wave_from_its_cli_is_reviewed_on_our_screen(host, repo, screen):
     assert "- anti-pattern/Größe ✓: Insight of Größe ✓" in selection["text"]
 
 
+@pytest.mark.exhaustive
 def test_eight_of_its_writers_beside_two_of_our_processes(host, repo):
     writers = [host.start("writer.mjs", host.library, repo.root, f"agent{n}", 30) for n in range(8)]
 
@@ -80,6 +81,7 @@ def test_we_recover_what_its_close_never_showed(host, repo):
     assert [(d["id"], d["via"]) for d in repo.run("history", "--json").json] == [("seen", "host")]
 
 
+@pytest.mark.exhaustive
 def test_propose_answers_as_its_cli_does(host, repo, tmp_path):
     theirs = type(repo)(tmp_path.resolve() / "theirs")
     requests = [flags("low", "0.4"), flags("x" * 101), (*flags("dry"), "--dry-run")]

@@ -13,6 +13,7 @@ import pytest
 from proposals_tui.store.user.remembered import Remembered
 from proposals_tui.store.user.settings import settings_path
 from tests.support.finding import SAID, type_to_claude
+from tests.support.marks import some_always
 from tests.support.repo import Repo
 
 RELEASES = sorted(Path(__file__).parents[1].glob("data/releases/*"))
@@ -68,6 +69,9 @@ def test_its_export_and_its_sent_prompts_are_known(repo, release, home):
     assert "something new" in prompt and SAID not in prompt
 
 
+@pytest.mark.parametrize(
+    "release", some_always(RELEASES, RELEASES[0]), indirect=True, ids=lambda path: path.name
+)
 def test_its_settings_and_state_are_in_force(repo, release, configure, screen):
     configure((release / "config.toml").read_text())
     state = (release / "state.json").read_text().replace("/srv/shop", str(repo.root))

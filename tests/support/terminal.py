@@ -15,7 +15,7 @@ from functools import cache
 
 import pyte
 
-from tests.support.repo import PROGRAM
+from tests.support.warm_start import WarmProcess
 
 ENTER, ESC, TAB, DOWN, BACKSPACE, CTRL_C, CTRL_U = "\r", "\x1b", "\t", "\x1b[B", "\x7f", "\x03", "\x15"
 APART = "\x1b[200~\x1b[201~"  # an empty paste: the keys on its two sides are not judged as one piece
@@ -50,7 +50,8 @@ class _QuickScreen(pyte.Screen):
 
 
 class Terminal:
-    def __init__(self, arguments, *, cwd, size=(120, 36), env=None, program=PROGRAM, colours=False):
+    def __init__(self, arguments, *, cwd, size=(120, 36), env=None, program=None, colours=False):
+        """Starts `program`, or else ours with its libraries already loaded."""
         self._keeps_colours = colours  # reading them is slow
         self.screen = _QuickScreen(*size)
         self.output = b""
@@ -59,15 +60,19 @@ class Terminal:
         self._pty, other_end = pty.openpty()
         fcntl.ioctl(other_end, termios.TIOCSWINSZ, struct.pack("4H", size[1], size[0], 0, 0))
         inherited = {name: value for name, value in os.environ.items() if name not in ("COLUMNS", "LINES")}
-        self.process = subprocess.Popen(
-            [*program, *arguments],
-            cwd=cwd,
-            env=inherited | {"TERM": "xterm-256color", "COLORTERM": "truecolor"} | (env or {}),
-            **dict.fromkeys(("stdin", "stdout", "stderr"), other_end),
-            start_new_session=True,
-            preexec_fn=_attach_to_terminal,
-        )
-        os.close(other_end)
+        environment = inherited | {"TERM": "xterm-256color", "COLORTERM": "truecolor"} | (env or {})
+        if program:
+            self.process = subprocess.Popen(
+                [*program, *arguments],
+                cwd=cwd,
+                env=environment,
+                **dict.fromkeys(("stdin", "stdout", "stderr"), other_end),
+                start_new_session=True,
+                preexec_fn=_attach_to_terminal,
+            )
+        else:
+            self.process = WarmProcess(list(arguments), cwd, environment, os.ttyname(other_end))
+        self._other_end = other_end  # a warm process opens it by its name, a moment later
 
     @property
     def rows(self):
@@ -163,4 +168,5 @@ class Terminal:
     def close(self):
         self.process.kill()
         os.close(self._pty)
+        os.close(self._other_end)
         self.process.wait()

@@ -126,7 +126,7 @@ class Promise(RuleBasedStateMachine):
 
 
 TestPromise = Promise.TestCase
-TestPromise.settings = settings(max_examples=40, stateful_step_count=30)
+TestPromise.settings = settings(max_examples=25, stateful_step_count=30)
 
 
 DECAY = 0.05

@@ -210,6 +210,7 @@ def test_scattered_discards_go_back_to_their_places_in_a_queue_that_has_shifted(
 
 
 @pytest.mark.parametrize("is_own", [False, True], ids=["made-outside", "made-here"])
+@pytest.mark.exhaustive
 def test_the_screen_passes_over_a_change_too(tracked, screen, is_own):
     tracked.run("discard", "leak")
     commit(tracked)

@@ -68,6 +68,7 @@ def test_the_sheet_on_a_stored_learning_redacts_and_leads_at_once(repo, screen, 
     assert repo.learnings.records == [stored]
 
 
+@pytest.mark.exhaustive
 def test_the_viewer_searches_marks_a_cut_line_and_decides(repo, screen):
     repo.write("a.py", "x" * 2500 + "\n" + "pass\n" * 200 + "NEEDLE = 1\n")
     repo.queue.write(*(proposal(name, evidence="see a.py") for name in "ab"))
@@ -107,6 +108,7 @@ def test_a_file_that_moves_is_noticed_and_followed(repo, screen, commit):
     assert repo.queue.records[0]["evidence"].startswith("See src/again.ts:42,")
 
 
+@pytest.mark.exhaustive
 def test_the_preview_and_the_form_complete_paths(repo, screen, commit):
     terminal = screen().see("const line42").press("w").see("does not come", "any task: 4 (room for 4)")
     terminal.press(f"{TAB}the gateway was slow and several charges timed out").see("▸ convention/about-p")
@@ -153,6 +155,7 @@ def test_a_bulk_accept_leaves_and_names_what_wants_a_look(repo, screen):
     assert repo.learnings.ids == ["fine"]
 
 
+@pytest.mark.exhaustive
 def test_retiring_a_rule_offers_its_file(repo, screen):
     path = repo.rule(learning("old"))
     repo.learnings.write(learning("old"))

@@ -88,6 +88,7 @@ def test_y_answers_only_as_the_next_key(repo, screen):
     assert (repo.rejected.ids, repo.learnings.ids) == ([], list("abcdef"))
 
 
+@pytest.mark.exhaustive
 def test_keys_work_by_their_place(repo, screen, configure):
     configure('[keymap]\nundo = "в"')
     terminal = screen().burst("оф").see("Accepted “about-b”").burst("в").see("Undid")
@@ -102,6 +103,7 @@ def test_keys_work_by_their_place(repo, screen, configure):
     "broken",
     ["input.framing.Framer.feed", "window.main_screen.MainScreen.press", "input.driver._Output.flush"],
 )
+@pytest.mark.exhaustive
 def test_a_crash_never_exits_0(repo, broken):
     module, owner, name = f"proposals_tui.tui.{broken}".rsplit(".", 2)
     script = (
@@ -148,6 +150,7 @@ def test_esc_in_the_form_keeps_what_was_typed(repo, screen):
     assert repo.queue.records == [proposal("a", subject="about-a again")]
 
 
+@pytest.mark.exhaustive
 def test_a_popup_takes_no_key_until_typing_has_paused_even_if_it_is_starved(repo):
     # A call through PyDLL keeps the interpreter lock, so the thread that reads keys stands still too.
     script = (
@@ -203,7 +206,7 @@ def test_ctrl_z_suspends_and_fg_redraws(repo, screen):
 
 
 def test_a_locale_that_cannot_show_the_screen(repo):
-    terminal = Terminal([], cwd=repo.root, env={"PYTHONIOENCODING": "latin-1"})
+    terminal = Terminal([], cwd=repo.root, env={"PYTHONIOENCODING": "latin-1"}, program=PROGRAM)
     assert terminal.exit_code() == 1 and "needs UTF-8" in terminal.text
 
 

@@ -29,6 +29,7 @@ def view(page):
 
 
 @pytest.mark.parametrize("seed", range(3))
+@pytest.mark.exhaustive
 def test_a_page_that_is_kept_up_shows_what_a_fresh_one_and_the_command_do(repo, seed):
     rng, ids = random.Random(seed), [f"p{number:02}" for number in range(20)]
     repo.queue.write(*(proposal(id_, confidence=rng.randint(5, 9) / 10) for id_ in ids))

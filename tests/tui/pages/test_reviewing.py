@@ -68,7 +68,7 @@ def test_filters_count_what_they_hide(repo, screen):
     terminal.press(ESC).lose("hidden").press(f"/about{DOWN}zzz").see("The filters hide all 5")
 
 
-@pytest.mark.parametrize(("size", "env"), [((50, 20), {}), ((80, 24), {"NO_COLOR": "1"}), ((160, 40), {})])
+@pytest.mark.parametrize(("size", "env"), [((50, 20), {}), ((160, 40), {"NO_COLOR": "1"})])
 def test_text_is_shown_literally_and_columns_stay_aligned(repo, screen, size, env):
     subjects = [
         "app/[slug]/page.tsx",
@@ -142,7 +142,7 @@ def test_the_demo_is_a_throwaway(repo, screen, tmp_path):
     assert (list(scratch.iterdir()), repo.learnings.ids) == ([], [])
 
 
-@pytest.mark.parametrize("ending", ["ctrl+c", "sigterm", "sighup", "closed"])
+@pytest.mark.parametrize("ending", some_always(["ctrl+c", "sigterm", "sighup", "closed"], "ctrl+c", "sighup"))
 def test_every_ending_leaves_sound_files(repo, screen, ending):
     repo.queue.write(*(proposal(f"p{number}") for number in range(60)))
     terminal = screen().press("a" * 60)

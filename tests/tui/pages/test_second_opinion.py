@@ -100,6 +100,7 @@ def test_keys_work_meanwhile_and_the_agent_ends_with_us(repo, screen, judge, end
     terminal.until(lambda: not judge.running, settle=False)
 
 
+@pytest.mark.exhaustive
 def test_on_arrival_it_asks_once_and_tells_of_a_failure(repo, screen, judge, configure):
     configure(judge.setting + "opinion_on_arrival = true")
     judge.replies("sys.exit('Not logged in')", [opinion("b")])

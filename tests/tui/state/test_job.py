@@ -37,6 +37,7 @@ def test_esc_stops_it_between_commits_and_one_undo_takes_it_back(repo, accepting
 @pytest.mark.parametrize(
     ("ending", "code"), [(CTRL_C, 0), (signal.SIGTERM, 128 + signal.SIGTERM), (signal.SIGINT, 0)], ids=repr
 )
+@pytest.mark.exhaustive
 def test_leaving_stops_it_between_commits(repo, accepting, ending, code):
     if ending == CTRL_C:
         accepting.press(ending)

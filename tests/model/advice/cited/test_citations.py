@@ -70,6 +70,7 @@ def test_older_shapes_are_read_once():
 @pytest.mark.parametrize(
     "piece", ["a", ".", "a/", "[", "(a", "`", "a.b:1", "文.", "a://", "Aaa", "a.a/", "-"]
 )
+@pytest.mark.exhaustive
 def test_hostile_text_ends(piece):
     """A scan that is not linear would take hours."""
     found = mentions(Line.of({"insight": "x.py " + piece * (2**18 // len(piece)) + "/"}))

@@ -1,3 +1,4 @@
+import gc
 import os
 import re
 import shutil
@@ -21,6 +22,11 @@ os.environ.pop("PYTHONDONTWRITEBYTECODE", None)
 def pytest_xdist_auto_num_workers():
     """More than the cores, since a test of the screen spends half its time waiting."""
     return (os.cpu_count() or 1) + 2
+
+
+def pytest_collection_finish():
+    """Spares every later collection a walk through all the code and the tests."""
+    gc.freeze()
 
 
 @pytest.fixture(autouse=True)

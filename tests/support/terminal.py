@@ -51,7 +51,7 @@ class _QuickScreen(pyte.Screen):
 
 class Terminal:
     def __init__(self, arguments, *, cwd, size=(120, 36), env=None, program=None, colours=False):
-        """Starts `program`, or else ours with its libraries already loaded."""
+        """Starts `program`, or else ours with its code already loaded."""
         self._keeps_colours = colours  # reading them is slow
         self.screen = _QuickScreen(*size)
         self.output = b""

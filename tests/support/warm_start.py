@@ -1,6 +1,6 @@
-"""Starts the program in a process that has loaded Textual already, which is half the cost of a screen test.
+"""Starts the program in a process that has loaded its code already, which is half the cost of a screen test.
 
-Only libraries are loaded beforehand. The program's own modules load as they do for a user.
+A test of how the program itself starts passes `program` to `Terminal` instead.
 """
 
 import multiprocessing
@@ -12,9 +12,13 @@ import sys
 _CONTEXT = multiprocessing.get_context("forkserver")
 _CONTEXT.set_forkserver_preload(
     [
-        *("textual.app", "textual.containers", "textual.drivers.linux_driver"),
-        *("textual.widgets._input", "textual.widgets._text_area", "click", "regex"),
         "tests.support.warm_start",
+        "proposals_tui.cli.commands",
+        "proposals_tui.tui.launch",
+        "proposals_tui.tui.pages.pairs",
+        "proposals_tui.tui.pages.learnings",
+        "proposals_tui.store.questions.audit",
+        "proposals_tui.store.finding.distilled",
     ]
 )
 

@@ -6,6 +6,7 @@ import pytest
 
 from tests.support.marks import some_always
 from tests.support.records import days_from_now, proposal
+from tests.support.repo import PROGRAM
 from tests.support.terminal import BACKSPACE, CTRL_C, DOWN, ENTER, ESC
 
 
@@ -136,7 +137,9 @@ def test_help_and_footer_follow_the_keymap(repo, screen, configure):
 
 def test_the_demo_is_a_throwaway(repo, screen, tmp_path):
     (scratch := tmp_path / "scratch").mkdir()
-    terminal = screen("--demo", env={"TMPDIR": str(scratch)}).see("W3 5", "1 problem", "May reverse")
+    terminal = screen("--demo", program=PROGRAM, env={"TMPDIR": str(scratch)}).see(
+        "W3 5", "1 problem", "May reverse"
+    )
     terminal.see("⇄ image-builds", "Claude gets it on opening", "“gateway timeout”")
     assert b"1 accepted; 11 pending" in terminal.press("a").quit().output
     assert (list(scratch.iterdir()), repo.learnings.ids) == ([], [])

@@ -2,6 +2,7 @@
 
 import time
 from collections.abc import Iterable, Sequence
+from functools import partial
 from pathlib import Path
 from typing import NamedTuple
 
@@ -63,25 +64,25 @@ class Delivery:
 
     def refresh(self) -> bool:
         """Picks up changes to the readers, the rules and the deliveries, and tells whether there are any."""
-        if self._via is Via.TUI:  # a command does so as it ends
-            prepare_hook(self._root)
         self._counts = self._deliveries.counts()
         agents = [self.hook_in(name) for name in connected(self._root)]
         readers = self._readers(agents)
         rules = self._rule_folder.read()
-        self.outdated = outdated(self._root)
-        seen = (
-            self.outdated,
+        seen: list[object] = [
             [reader.name for reader in readers.found],
-            [vars(agent.circumstances) for agent in agents],
             rules,
-            self._repository.files(),
             {id_ for id_ in self._counts if self._is_recent(id_)},
-        )
-        if seen == self._seen:
-            return False
+        ]
+        if self._via is Via.TUI:
+            # The screen stays open, so it finds out now, in a thread, what a command finds out on demand.
+            prepare_hook(self._root)
+            self.outdated = outdated(self._root)
+            seen += [self.outdated, self._repository.files(), [vars(agent.circumstances) for agent in agents]]
+            if seen == self._seen:
+                return False
+        has_changed = seen != self._seen
         self._seen, self.readers, self.rules = seen, readers, rules
-        return True
+        return has_changed
 
     def _readers(self, agents: Iterable[Reader]) -> Readers:
         found = list(agents)
@@ -93,9 +94,9 @@ class Delivery:
         return Readers(found, Host())
 
     def hook_in(self, name: str) -> ConnectedAgent:
-        """Returns our hook in this agent as a reader, connected or not. It may run git."""
+        """Returns our hook in this agent as a reader, connected or not. Asking it may run git."""
         reader = _hook_in(name)
-        reader.circumstances = circumstances(self._root, name)
+        reader.find_circumstances = partial(circumstances, self._root, name)
         reader.files = self._repository.files()
         return reader
 

@@ -39,10 +39,15 @@ class ConnectedAgent(Reader):
         self.title = title
         self.loads_rules = loads_rules
         # Set these two before the first question.
-        self.circumstances = Circumstances()
+        self.find_circumstances: Callable[[], Circumstances] = Circumstances
         self.files: Collection[str] = ()  # the project's, which show what else comes up where a glob matches
         self._offers: WeakKeyDictionary[Stock, Offer] = WeakKeyDictionary()
         self._starts: WeakKeyDictionary[Stock, Choice] = WeakKeyDictionary()
+
+    @cached_property
+    def circumstances(self) -> Circumstances:
+        """Returns the renames, disputes and exports that bear on this agent. Warnings need none of them."""
+        return self.find_circumstances()
 
     def text(self, line: Line) -> str | None:
         return f"- {as_lesson(line).text}"

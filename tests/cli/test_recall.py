@@ -27,7 +27,10 @@ def store(plain):
         (["maxRetryCount"], ["retries"]),
         (["file"], ["uploads"]),
         (["결제"], ["korean"]),
-        (["find out why the queries behind our nightly revenue report on staging have become slow"], ["cued"]),
+        (
+            ["find out why the queries behind our nightly revenue report on staging have become slow"],
+            ["cued"],
+        ),
         (["--files", "db/up.sql"], ["sql"]),
         (["what is the best way to bake a loaf of bread in the oven"], []),
     ],

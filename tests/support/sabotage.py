@@ -5,6 +5,7 @@ import os
 import signal
 import sys
 import traceback
+from contextlib import suppress
 
 from click.testing import CliRunner
 
@@ -20,7 +21,8 @@ def kill(name, real, arguments):
 
 
 def kill_mid_write(name, real, arguments):
-    real(arguments[0], arguments[1][: len(arguments[1]) // 2])
+    with suppress(BrokenPipeError):  # a write to git, which may have ended already
+        real(arguments[0], arguments[1][: len(arguments[1]) // 2])
     kill(name, real, arguments)
 
 

@@ -29,7 +29,7 @@ class Shelf:
     """The lessons of one store, as seen from one checkout at one moment."""
 
     def __init__(self, place: Place, cache: Cache, now: float, deadline: float = float("inf")) -> None:
-        """At the `deadline`, it makes do with as much of a large store as has been read."""
+        """Reads the store and the queue. At the `deadline`, it makes do with what has been read so far."""
         self._place = place
         self._cache = cache
         self._now = now

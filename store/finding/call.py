@@ -60,7 +60,7 @@ class Call(Question):
     def __init__(
         self, source: Source, pieces: Sequence[Piece], root: Path, advisor: Advisor, known: Callable[[], str]
     ) -> None:
-        """`known` returns the prompt's sections on what the agent is not to repeat."""
+        """Prepares one call. `known` returns the prompt's sections on what the agent is not to repeat."""
         self.pieces = pieces
         self.found: dict[str, Found] = {}  # by id
         self.unquoted = 0  # lessons in the last answer without a real quote

@@ -6,8 +6,7 @@ from unicodedata import normalize
 
 from proposals_tui.model.records.jsonline import object_in
 from proposals_tui.model.records.text import utf16_length
-from proposals_tui.store.disk.paths import read_small
-from proposals_tui.store.repository.checkout import top_of_checkout
+from proposals_tui.store.disk.paths import read_small, top_of_checkout
 
 _LONGEST_SLUG = 200
 # The last two have a folder for each subagent.

@@ -46,6 +46,14 @@ def _project_around(checkout: Path) -> Path | None:
     return None
 
 
+def top_of_checkout(root: Path) -> Path:
+    """Returns the nearest folder with a `.git`, from `root` upwards, or `root` if there is none."""
+    for folder in (root, *root.parents):
+        if os.path.lexists(folder / ".git"):
+            return folder
+    return root
+
+
 def inside(root: Path, name: str) -> Path:
     """Returns the real path of a file that we are about to write. Raises if it is outside the project."""
     path = Path(os.path.realpath(root / name))

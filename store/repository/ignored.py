@@ -8,7 +8,7 @@ from functools import cache
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from proposals_tui.store.repository.checkout import top_of_checkout
+from proposals_tui.store.disk.paths import top_of_checkout
 from proposals_tui.store.repository.git import git, split_nul
 from proposals_tui.store.repository.source_files import read_source
 

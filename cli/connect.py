@@ -4,7 +4,6 @@ import click
 
 from proposals_tui.cli import options
 from proposals_tui.cli.output import print_table, report, say
-from proposals_tui.store.agents.connecting import outdated
 from proposals_tui.store.agents.known import AGENT_NAMES
 from proposals_tui.store.user.agents import program_named
 
@@ -32,7 +31,7 @@ def connect_command(agent: str | None, remove: bool, dry_run: bool) -> None:
     connected = project.connected()
     states = dict.fromkeys(AGENT_NAMES, "not connected") | dict.fromkeys(connected, "connected")
     print_table([[name, state] for name, state in states.items()])
-    for name in outdated(project.root):
+    for name in project.outdated():
         say(
             f"The connection of {name.title()} lacks newer events. `proposals-tui connect {name}` updates it."
         )

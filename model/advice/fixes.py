@@ -117,11 +117,9 @@ class Mends:
 
     def set_places(self, places: Iterable[str]) -> None:
         """Chooses exactly these paths and globs. The others stay on offer."""
-        places = list(places)
-        typed = Triggers.typed(place for place in places if place not in self._globs)
-        chosen = [place for place in places if place in self._globs] + typed.places
+        typed = Triggers.retyped(places, self._globs)
         self._globs.update(typed.globs)
-        self.places = dict.fromkeys(self.places, False) | dict.fromkeys(chosen, True)
+        self.places = dict.fromkeys(self.places, False) | dict.fromkeys(typed.places, True)
 
     @property
     def triggers(self) -> Triggers:

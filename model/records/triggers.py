@@ -1,7 +1,7 @@
 """What a record is tied to: the paths, globs and cues that bring it to an agent."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Container, Iterable
 from typing import NamedTuple, Self
 
 from proposals_tui.model.records.jsonline import Record
@@ -37,6 +37,14 @@ class Triggers(NamedTuple):
             else:
                 paths.append(place)
         return cls(_each_once(paths), without_braces(globs), _each_once(cues))
+
+    @classmethod
+    def retyped(cls, places: Iterable[str], known_globs: Container[str]) -> Self:
+        """Does as `typed` does, but one of the `known_globs` stays a glob, even without a `*`."""
+        places = list(places)
+        kept = [place for place in places if place in known_globs]
+        others = cls.typed(place for place in places if place not in known_globs)
+        return cls(others.paths, kept + others.globs, [])
 
     @property
     def places(self) -> list[str]:
@@ -74,6 +82,17 @@ NO_TRIGGERS = Triggers([], [], [])
 
 def _each_once(values: Iterable[str]) -> list[str]:
     return list(dict.fromkeys(values))
+
+
+def folders_holding(files: Iterable[str]) -> set[str]:
+    """Returns every folder that holds one of these files, at any depth."""
+    folders: set[str] = set()
+    for file in files:
+        folder = file.rpartition("/")[0]
+        while folder and folder not in folders:
+            folders.add(folder)
+            folder = folder.rpartition("/")[0]
+    return folders
 
 
 def split_list(values: Iterable[str]) -> list[str]:

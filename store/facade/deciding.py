@@ -77,7 +77,7 @@ class Deciding:
             now=time.time(),
             force=force,
             fix=fix,
-            lasting_days=self._files.readers().lifetime_days,
+            lasting_days=self._files.lasting_days(),
             keep_both=keep_both,
         )
 
@@ -132,7 +132,7 @@ class Deciding:
             now=time.time(),
             force=force,
             days=self._files.host_settings().expiry_days,
-            lasting_days=self._files.readers().lifetime_days,
+            lasting_days=self._files.lasting_days(),
         )
         return self._files.apply_to_store(action, [proposal], dry_run, Snapshot.index, "proposal")
 
@@ -152,7 +152,7 @@ class Deciding:
             session=self._session(session),
             now=time.time(),
             force=force,
-            lasting_days=self._files.readers().lifetime_days,
+            lasting_days=self._files.lasting_days(),
         )
         return self._files.apply_to_store(action, [proposal], dry_run, Snapshot.index, "proposal")
 

@@ -46,7 +46,7 @@ class Upkeep:
             now=time.time(),
             force=force,
             days=self._files.host_settings().expiry_days,
-            lasting_days=self._lasting_days(),
+            lasting_days=self._files.lasting_days(),
         )
         return self._files.apply_to_store(action, [learning], dry_run)
 
@@ -62,7 +62,7 @@ class Upkeep:
             upkeep.confirm,
             now=time.time(),
             days=self._files.host_settings().expiry_days,
-            lasting_days=self._lasting_days(),
+            lasting_days=self._files.lasting_days(),
         )
         return self._files.apply_to_store(action, learnings, dry_run)
 
@@ -72,13 +72,13 @@ class Upkeep:
 
     def extend(self, *learnings: Target, days: int | None = None, dry_run: bool = False) -> Result:
         """Puts off the learnings' expiry by `days`. Without them it adds a lifetime, or makes them last."""
-        action = partial(upkeep.extend, now=time.time(), days=days, lasting_days=self._lasting_days())
+        action = partial(upkeep.extend, now=time.time(), days=days, lasting_days=self._files.lasting_days())
         return self._files.apply_to_store(action, learnings, dry_run)
 
     def expiring(self, snapshot: Snapshot) -> list[Line]:
         """Returns the learnings that the calendar has ended, or will end one day."""
         learnings = snapshot.learnings.records
-        if lasting_days := self._lasting_days():
+        if lasting_days := self._files.lasting_days():
             return short_lived(learnings, time.time(), lasting_days)
         return [line for line in learnings if line.expires is not None]
 
@@ -89,13 +89,10 @@ class Upkeep:
 
     def restore(self, *learnings: Target, dry_run: bool = False) -> Result:
         """Brings learnings back from the archive, or lost ones from the journal."""
-        action = partial(upkeep.restore, now=time.time(), lasting_days=self._lasting_days())
+        action = partial(upkeep.restore, now=time.time(), lasting_days=self._files.lasting_days())
         return self._files.apply_to_store(action, learnings, dry_run, self._stored_or_lost)
 
     def _stored_or_lost(self, snapshot: Snapshot) -> dict[str, Line]:
         decided = latest_decisions(snapshot, self._files.journal.readable())
         lost = {decision.id: decision.written for decision in decided if decision.state is State.LOST}
         return lost | snapshot.stored()
-
-    def _lasting_days(self) -> int | None:
-        return self._files.readers().lifetime_days

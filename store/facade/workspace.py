@@ -55,6 +55,10 @@ class Workspace:
         """Returns who reads the store at this moment."""
         return self.advisor.delivery.find_readers()
 
+    def lasting_days(self) -> int | None:
+        """Returns the life that a learning gets where no reader would renew it. None means the host's."""
+        return self.readers().lifetime_days
+
     def read(self) -> Snapshot:
         """Returns the shared files, as the same object until one changes. An unusable one reads as empty."""
         return self.committer.read()

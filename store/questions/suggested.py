@@ -4,13 +4,13 @@ import os
 from collections.abc import Iterable
 from functools import lru_cache
 from itertools import islice
-from pathlib import Path, PurePosixPath
+from pathlib import Path
 
 from proposals_tui.model.advice.safety.secrets import mask
 from proposals_tui.model.lessons.globs import Glob
 from proposals_tui.model.records.limits import LONGEST_PATH, MOST_GLOBS, MOST_PATHS
 from proposals_tui.model.records.text import strip_hidden
-from proposals_tui.model.records.triggers import Triggers, trigger_faults
+from proposals_tui.model.records.triggers import NO_TRIGGERS, Triggers, folders_holding, trigger_faults
 
 _MOST_LOOKED_AT = 2 * (MOST_PATHS + MOST_GLOBS)
 _MOST_MATCHES_TRIED = 20
@@ -31,7 +31,7 @@ def usable_triggers(
         [glob for glob in given.globs if not trigger_faults({"file_globs": [glob]})],
         [cue for cue in given.cues if not trigger_faults({"cues": [cue]})],
     )
-    return Triggers([], [], []).topped_up(still_there(valid, root, files))
+    return NO_TRIGGERS.topped_up(still_there(valid, root, files))
 
 
 def still_there(triggers: Triggers, root: Path, files: frozenset[str]) -> Triggers:
@@ -54,9 +54,7 @@ def _is_harmless(text: str) -> bool:
 
 @lru_cache(maxsize=1)
 def _files_and_folders(files: frozenset[str]) -> frozenset[str]:
-    folders = {file.rpartition("/")[0] for file in files}
-    above = {str(parent) for folder in folders for parent in PurePosixPath(folder).parents}
-    return (files | folders | above) - {"", "."}
+    return files | folders_holding(files)
 
 
 @lru_cache(maxsize=1024)

@@ -115,10 +115,8 @@ class Form(Dialog):
 
     def _places(self, text: str) -> Record:
         """Returns the paths and the globs in this text. A stored glob stays one, even without a `*`."""
-        places = split_list([text])
-        kept_globs = [place for place in places if place in self._line.globs]
-        typed = Triggers.typed(place for place in places if place not in kept_globs)
-        return {"file_paths": typed.paths, "file_globs": kept_globs + typed.globs}
+        typed = Triggers.retyped(split_list([text]), self._line.globs)
+        return {"file_paths": typed.paths, "file_globs": typed.globs}
 
     def _find_faults(self) -> dict[str, str]:
         """Returns a sentence for each field of the form that is at fault."""

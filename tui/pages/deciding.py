@@ -160,7 +160,7 @@ class ProposalRequests:
         """Returns a sentence on the lifetimes of several new learnings. A single accept has its own."""
         if len(accepted) < 2:
             return ""
-        if self._project.files.readers().lifetime_days:
+        if self._project.files.lasting_days():
             return "They do not expire."
         now = time.time()
         if renewed := sum(line.id in accepted and natural_expiry(line, now) <= now for line in lines):

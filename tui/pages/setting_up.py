@@ -5,7 +5,6 @@ from functools import partial
 from pathlib import Path
 
 from proposals_tui.model.result import Result
-from proposals_tui.store.agents.connecting import outdated
 from proposals_tui.store.agents.known import AGENT_NAMES, agent_named, known_agents
 from proposals_tui.store.agents.memory import memory_folders
 from proposals_tui.store.finding.usual_places import usual_places
@@ -35,7 +34,7 @@ class SettingUp:
         self._has_memory = bool(memory_folders(self._project.intake.destination().root))
 
     def menu(self) -> Menu:
-        updates = [self._update(name) for name in outdated(self._project.root)]
+        updates = [self._update(name) for name in self._project.outdated()]
         unconnected = [name for name in AGENT_NAMES if name not in self._connected]
         likely = [name for name in unconnected if name in self._installed or not self._installed]
         unlikely = [name for name in unconnected if name not in likely]

@@ -8,16 +8,16 @@ from weakref import WeakKeyDictionary
 
 from proposals_tui.model.advice.delivery.as_lesson import as_lesson, why_unfit, why_withheld
 from proposals_tui.model.advice.delivery.reach import Reach, ReachStatus, by_rule
-from proposals_tui.model.advice.delivery.selection import Pick, Tier, host_confidence
+from proposals_tui.model.advice.delivery.selection import Pick, Tier
 from proposals_tui.model.advice.readers.reader import Given, Prospect, Reader, Task
 from proposals_tui.model.advice.readers.stock import Stock
 from proposals_tui.model.lessons import choosing
 from proposals_tui.model.lessons.choosing import Choice
 from proposals_tui.model.lessons.globs import Glob
 from proposals_tui.model.lessons.lesson import Circumstances, Lesson, best_first
-from proposals_tui.model.records.agent_line import CONFIDENCE_FLOOR
 from proposals_tui.model.records.line import Line
 from proposals_tui.model.records.text import counted, listed
+from proposals_tui.model.records.triggers import folders_holding
 
 # The lessons that one agent can get, best first, each with its line.
 Offer = dict[Lesson, Line]
@@ -119,12 +119,7 @@ class ConnectedAgent(Reader):
 
     @cached_property
     def _folders(self) -> set[str]:
-        """Returns every folder that holds one of the project's files, at any depth."""
-        folders: set[str] = set()
-        for path in self.files:
-            while (path := path.rpartition("/")[0]) and path not in folders:
-                folders.add(path)
-        return folders
+        return folders_holding(self.files)
 
     def _at_start(self, stock: Stock, prospect: Prospect) -> Reach:
         before = self._starting_lines(stock)
@@ -199,11 +194,6 @@ class ConnectedAgent(Reader):
                 matching = sorted(filter(glob.matches, self.files))
                 files += matching[:_FILES_TRIED] or [pattern]
         return files
-
-    def objection(self, line: Line) -> str | None:
-        if (host_confidence(line) or 0) <= CONFIDENCE_FLOOR:
-            return f"confidence must be above {CONFIDENCE_FLOOR}"
-        return None
 
     def is_tied(self, line: Line) -> bool:
         return bool(line.triggers)

@@ -4,11 +4,10 @@ from types import MappingProxyType
 
 from proposals_tui.model.advice.delivery.reach import Reach, ReachStatus
 from proposals_tui.model.advice.delivery.reach_losses import reach_losses
-from proposals_tui.model.advice.delivery.selection import FILES_PLACES, GENERAL_PLACES, Tier, host_confidence
+from proposals_tui.model.advice.delivery.selection import FILES_PLACES, GENERAL_PLACES, Tier
 from proposals_tui.model.advice.readers.reader import Given, Prospect, Reader, Task
 from proposals_tui.model.advice.readers.stock import Stock
 from proposals_tui.model.records.agent_line import (
-    CONFIDENCE_FLOOR,
     agent_line,
     cut_position,
     has_delimiter,
@@ -70,9 +69,7 @@ class Host(Reader):
     def objection(self, line: Line) -> str | None:
         if has_delimiter(line.record):
             return "its text has a tag that session-orchestrator refuses"
-        if (host_confidence(line) or 0) <= CONFIDENCE_FLOOR:
-            return f"confidence must be above {CONFIDENCE_FLOOR}"
-        return None
+        return super().objection(line)
 
     def is_tied(self, line: Line) -> bool:
         return bool(line.paths)

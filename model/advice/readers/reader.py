@@ -5,8 +5,9 @@ from collections.abc import Collection, Mapping, Sequence
 from typing import NamedTuple
 
 from proposals_tui.model.advice.delivery.reach import Reach
-from proposals_tui.model.advice.delivery.selection import Pick, Tier
+from proposals_tui.model.advice.delivery.selection import Pick, Tier, host_confidence
 from proposals_tui.model.advice.readers.stock import Stock
+from proposals_tui.model.records.agent_line import CONFIDENCE_FLOOR
 from proposals_tui.model.records.jsonline import Record
 from proposals_tui.model.records.line import Line
 
@@ -81,9 +82,11 @@ class Reader(ABC):
         """Returns what is too slow for `reach` to find, such as how many others compete with it."""
         return ""
 
-    @abstractmethod
     def objection(self, line: Line) -> str | None:
         """Returns what in the record itself keeps it from ever being given, other than unsafe text."""
+        if (host_confidence(line) or 0) <= CONFIDENCE_FLOOR:
+            return f"confidence must be above {CONFIDENCE_FLOOR}"
+        return None
 
     @abstractmethod
     def is_tied(self, line: Line) -> bool:

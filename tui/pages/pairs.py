@@ -106,7 +106,7 @@ class Pairs:
 
     def _keeping_both(self, proposal: Line, learning: Line) -> Offer:
         words = "accept it, and keep both"
-        is_pruned = not self._context.opened.project.files.readers().lifetime_days
+        is_pruned = not self._context.opened.project.advice.delivery.readers.lifetime_days
         if is_pruned and proposal.prune_key == learning.prune_key:
             words = "accept it too, though only one will be kept"
         if proposal.replaces == learning.id:

@@ -232,7 +232,7 @@ class Judging:
         return viewer
 
     def preview(self, line: Line | None) -> Reply:
-        """Opens what an agent would be told, starting from this record's files or its first cue."""
+        """Opens what an agent would be told, starting from this record's files and its first cue."""
         from proposals_tui.model.advice.cited.citations import cited_paths
         from proposals_tui.tui.dialogs.preview import Preview
 

@@ -6,7 +6,7 @@ The records and sentences in tests/data/related are model-written and model-labe
 from proposals_tui.model.advice.repeats.instructed import PassageIndex
 from proposals_tui.model.advice.repeats.passages import passages_of
 from proposals_tui.model.advice.repeats.related import NOISE
-from proposals_tui.model.advice.wording.matching import SIMILAR
+from proposals_tui.model.wording.matching import SIMILAR
 from tests.support.related import conflicts_found, indexed, lines
 
 

@@ -10,7 +10,7 @@ from pathlib import Path
 from unittest import mock
 
 from proposals_tui.model.records.line import Line
-from proposals_tui.store.repository.repository import Repository
+from proposals_tui.store.git.repository import Repository
 
 FILES, COMMITS = 50_000, 5_000
 HEADINGS = ("Measure", "git processes", "Median", "Against git ls-files")

@@ -23,8 +23,8 @@ import time
 from pathlib import Path
 from typing import NamedTuple
 
+from proposals_tui.model.delivery.cues import Words
 from proposals_tui.model.files.table import FILE_NAMES, Role
-from proposals_tui.model.lessons.cues import Words
 from proposals_tui.model.records.clock import DAY, stamp
 from proposals_tui.model.records.triggers import Triggers
 

@@ -5,11 +5,11 @@ import sys
 import time
 from pathlib import Path
 
-from proposals_tui.model.advice.safety import secrets, steering
-from proposals_tui.model.advice.safety.credentials import labels
-from proposals_tui.model.advice.safety.personal import personal_kinds
-from proposals_tui.model.advice.safety.scanning import hidden_in
 from proposals_tui.model.records.line import Line
+from proposals_tui.model.safety import secrets, steering
+from proposals_tui.model.safety.credentials import labels
+from proposals_tui.model.safety.personal import personal_kinds
+from proposals_tui.model.safety.scanning import hidden_in
 
 MIB = 2**20
 MOST_GROWTH = 8  # four times the text takes 4 times as long if a scan is linear, and 16 if it is quadratic

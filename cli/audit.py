@@ -12,8 +12,8 @@ from proposals_tui.cli.output import (
     short_ids,
 )
 from proposals_tui.cli.progress import counting
-from proposals_tui.model.advice.safety.secrets import masked
 from proposals_tui.model.records.text import counted, shortened
+from proposals_tui.model.safety.secrets import masked
 
 
 @click.command("audit")

@@ -4,8 +4,8 @@ import click
 
 from proposals_tui.cli import options
 from proposals_tui.cli.output import print_table, report, say
+from proposals_tui.store.agents.installed import program_named
 from proposals_tui.store.agents.known import AGENT_NAMES
-from proposals_tui.store.user.agents import program_named
 
 _HELP = f"""Set up {", ".join(AGENT_NAMES[:-1])} or {AGENT_NAMES[-1]} in this project.
 

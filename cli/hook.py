@@ -5,7 +5,7 @@ import os
 import sys
 import time
 
-from proposals_tui.store.agents.hook import answer
+from proposals_tui.store.hook.hook import answer
 
 
 def run_hook(agent: str) -> None:

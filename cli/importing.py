@@ -9,11 +9,11 @@ import click
 from proposals_tui.cli import options
 from proposals_tui.cli.output import fail, print_json, print_lines, report, say
 from proposals_tui.model.records.text import counted
-from proposals_tui.store.user.agents import AGENTS, name_of
+from proposals_tui.store.agents.installed import AGENTS, name_of
 
 if TYPE_CHECKING:  # a plain import needs none of these
-    from proposals_tui.store.finding.finding import Finding
-    from proposals_tui.store.finding.source import Source
+    from proposals_tui.store.importing.finding import Finding
+    from proposals_tui.store.importing.source import Source
 
 _MOST_CALLS_UNASKED = 3
 
@@ -57,9 +57,9 @@ def import_command(
 
 def _distil(paths: tuple[Path, ...], agent: str | None, *, dry_run: bool, as_json: bool) -> NoReturn:
     from proposals_tui.cli.opinion import chosen_agent
-    from proposals_tui.store.finding.finding import Finding
-    from proposals_tui.store.finding.notes import Notes
-    from proposals_tui.store.finding.source import ALSO_SENT
+    from proposals_tui.store.importing.finding import Finding
+    from proposals_tui.store.importing.notes import Notes
+    from proposals_tui.store.importing.source import ALSO_SENT
 
     files = options.open_project().intake.destination()
     files.begin(dry_run)
@@ -75,8 +75,8 @@ def _distil(paths: tuple[Path, ...], agent: str | None, *, dry_run: bool, as_jso
 def _learn_from_prompts(
     typed_to: str, agent: str | None, *, force: bool, dry_run: bool, as_json: bool
 ) -> NoReturn:
-    from proposals_tui.store.finding.finding import Finding
-    from proposals_tui.store.finding.past_prompts import PastPrompts, reader_of
+    from proposals_tui.store.importing.finding import Finding
+    from proposals_tui.store.importing.past_prompts import PastPrompts, reader_of
     from proposals_tui.store.user.settings import load_settings
 
     files = options.open_project().intake.destination()

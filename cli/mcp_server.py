@@ -12,14 +12,14 @@ from mcp.server.stdio import stdio_server
 from pydantic import BaseModel, ConfigDict, Field, ValidationError
 
 from proposals_tui.model import Proposal
-from proposals_tui.model.advice.delivery.recall import as_recalled
 from proposals_tui.model.codes import Verdict
+from proposals_tui.model.delivery.recall import as_recalled
 from proposals_tui.model.records.editing import EDITABLE
 from proposals_tui.model.records.jsonline import Record
 from proposals_tui.model.records.limits import LONGEST_CUE, LONGEST_PATH, MOST_CUES, MOST_GLOBS
 from proposals_tui.model.records.triggers import TRIGGER_FIELDS, Triggers, without_braces
-from proposals_tui.store.agents.briefing import WHEN_TO_PROPOSE, wave_of
 from proposals_tui.store.errors import StoreError
+from proposals_tui.store.hook.briefing import WHEN_TO_PROPOSE, wave_of
 from proposals_tui.store.project import Project
 from proposals_tui.store.user.settings import load_settings
 

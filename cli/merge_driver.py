@@ -7,7 +7,7 @@ import click
 
 from proposals_tui.cli import options
 from proposals_tui.cli.output import print_lines, say
-from proposals_tui.store.repository.merging import merge_files
+from proposals_tui.store.git.merging import merge_files
 
 
 @click.command("merge-driver")

@@ -13,13 +13,13 @@ from proposals_tui.cli import options
 from proposals_tui.cli.output import fail, mention_place, print_json, print_lines, say, short_ids
 from proposals_tui.cli.progress import counting
 from proposals_tui.model.advice.opinion import Opinion, in_words, named_by
-from proposals_tui.model.advice.safety.secrets import masked
 from proposals_tui.model.codes import Via
 from proposals_tui.model.files.snapshot import Snapshot, resolve
 from proposals_tui.model.records.line import Line
 from proposals_tui.model.records.text import counted
 from proposals_tui.model.result import Refusal, Skipped
-from proposals_tui.store.user.agents import AGENTS, LARGE_BATCH, WHAT_IS_SENT, installed_agents, name_of
+from proposals_tui.model.safety.secrets import masked
+from proposals_tui.store.agents.installed import AGENTS, LARGE_BATCH, WHAT_IS_SENT, installed_agents, name_of
 from proposals_tui.store.user.remembered import Remembered
 from proposals_tui.store.user.settings import load_settings, settings_path
 

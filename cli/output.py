@@ -96,7 +96,7 @@ def _fitted_text(line: Line, room: int) -> str:
     text = row_text(line)
     if text == line.headline:
         return text
-    from proposals_tui.model.advice.safety.secrets import mask  # slow to import
+    from proposals_tui.model.safety.secrets import mask  # slow to import
 
     # A secret must be whole to be recognised, so this masks more than it shows.
     return shortened(mask(text[: 2 * room]), room)

@@ -4,12 +4,12 @@ import click
 
 from proposals_tui.cli import options
 from proposals_tui.cli.output import mention_place, print_json, print_lines, say
-from proposals_tui.model.advice.readers.reader import Given, Reader
+from proposals_tui.model.delivery.readers.reader import Given, Reader
 from proposals_tui.model.files.snapshot import resolve
 from proposals_tui.model.records.text import counted
 from proposals_tui.model.records.triggers import split_list
 from proposals_tui.store.agents.known import AGENT_NAMES
-from proposals_tui.store.questions.delivery import Delivery
+from proposals_tui.store.hook.delivery import Delivery
 
 
 @click.command("preview")

@@ -4,7 +4,7 @@ import click
 
 from proposals_tui.cli import options
 from proposals_tui.cli.output import mention_place, print_json, print_lines, say
-from proposals_tui.model.advice.delivery.recall import as_recalled
+from proposals_tui.model.delivery.recall import as_recalled
 from proposals_tui.model.records.triggers import split_list
 
 

@@ -4,11 +4,11 @@ import click
 
 from proposals_tui.cli import options
 from proposals_tui.cli.output import mention_problems, print_json, print_records, print_table, say
-from proposals_tui.model.advice.safety.secrets import masked
 from proposals_tui.model.files.snapshot import Snapshot
 from proposals_tui.model.records.clock import day
 from proposals_tui.model.records.jsonline import Record
 from proposals_tui.model.reports.decision_log import Decision, Tally, stats, where
+from proposals_tui.model.safety.secrets import masked
 
 
 def _decisions() -> tuple[Snapshot, list[Decision]]:

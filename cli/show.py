@@ -25,7 +25,7 @@ from proposals_tui.model.records.text import counted
 
 if TYPE_CHECKING:
     from proposals_tui.model.advice.cited.citations import Cite
-    from proposals_tui.store.questions.record_details import RecordDetails
+    from proposals_tui.store.review.record_details import RecordDetails
 
 
 @click.command("list")

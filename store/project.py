@@ -9,30 +9,31 @@ from typing import TYPE_CHECKING, Self
 from proposals_tui import model
 from proposals_tui.model.actions import corrections
 from proposals_tui.model.advice.case import Caution
-from proposals_tui.model.advice.safety.redaction import Fix
 from proposals_tui.model.codes import Via, WarningCode
 from proposals_tui.model.files.snapshot import Snapshot, resolve
 from proposals_tui.model.records.line import Line
 from proposals_tui.model.result import Result
-from proposals_tui.store.disk.paths import find_root, is_project
-from proposals_tui.store.facade.changes import Changes
-from proposals_tui.store.facade.deciding import Deciding
-from proposals_tui.store.facade.intake import Intake
-from proposals_tui.store.facade.repairing import Repairing
-from proposals_tui.store.facade.upkeep import Upkeep
-from proposals_tui.store.facade.workspace import Target, Workspace, refuse_agents
+from proposals_tui.model.safety.redaction import Fix
+from proposals_tui.store.commit.workspace import Target, Workspace, refuse_agents
+from proposals_tui.store.disk.paths import is_project
+from proposals_tui.store.git.roots import find_root
 from proposals_tui.store.host import summaries
+from proposals_tui.store.review.changes import Changes
+from proposals_tui.store.review.deciding import Deciding
+from proposals_tui.store.review.intake import Intake
+from proposals_tui.store.review.repairing import Repairing
+from proposals_tui.store.review.upkeep import Upkeep
 
 if TYPE_CHECKING:  # few commands need these
-    from proposals_tui.model.lessons.lesson import Lesson
-    from proposals_tui.store.facade.exporting import Exporting
-    from proposals_tui.store.facade.importing import Importing
-    from proposals_tui.store.facade.tying import Tying
+    from proposals_tui.model.delivery.lesson import Lesson
+    from proposals_tui.store.advice.advisor import Advisor
+    from proposals_tui.store.advice.audit import Audit
+    from proposals_tui.store.export.exporting import Exporting
     from proposals_tui.store.host.wave_watch import WaveWatch
+    from proposals_tui.store.importing.importing import Importing
     from proposals_tui.store.opinions.asking import Asking
-    from proposals_tui.store.questions.advisor import Advisor
-    from proposals_tui.store.questions.audit import Audit
-    from proposals_tui.store.questions.record_details import Inspector
+    from proposals_tui.store.opinions.tying import Tying
+    from proposals_tui.store.review.record_details import Inspector
 
 # A duplicate has held the accept back. An accept's own message tells of a renewal and of a replacement.
 _UNTOLD = (WarningCode.DUPLICATE, WarningCode.EXPIRED, WarningCode.REPLACES)
@@ -139,13 +140,13 @@ class Project:
 
     def inspector(self, snapshot: Snapshot) -> "Inspector":
         """Returns what finds all that is known about a record."""
-        from proposals_tui.store.questions.record_details import Inspector
+        from proposals_tui.store.review.record_details import Inspector
 
         return Inspector(self.root, self.advice, self.files.journal, snapshot)
 
     def audit(self, snapshot: Snapshot) -> "Audit":
         """Returns what works out the warnings on all stored learnings."""
-        from proposals_tui.store.questions.audit import Audit
+        from proposals_tui.store.advice.audit import Audit
 
         return Audit(self.advice, snapshot)
 
@@ -178,31 +179,31 @@ class Project:
     def prepare_hook(self) -> None:
         """Renews the hook's cache if this object has changed anything, so that no agent waits for that."""
         if self.files.committer.own_batches:
-            from proposals_tui.store.agents.lessons import prepare_hook
+            from proposals_tui.store.hook.lessons import prepare_hook
 
             prepare_hook(self.root)
 
     def importing(self) -> "Importing":
         """Returns what queues the notes that are already written down."""
-        from proposals_tui.store.facade.importing import Importing
+        from proposals_tui.store.importing.importing import Importing
 
         return Importing(self.intake.destination())
 
     def exporting(self) -> "Exporting":
         """Returns what writes the learnings as Markdown."""
-        from proposals_tui.store.facade.exporting import Exporting
+        from proposals_tui.store.export.exporting import Exporting
 
         return Exporting(self.files)
 
     def tying(self) -> "Tying":
         """Returns what adds the triggers that opinions suggest."""
-        from proposals_tui.store.facade.tying import Tying
+        from proposals_tui.store.opinions.tying import Tying
 
         return Tying(self.files)
 
     def as_agents_read_it(self) -> "Project":
         """Returns the project whose store the hook reads from here. In a linked worktree it is another."""
-        from proposals_tui.store.agents.place import store_that_counts
+        from proposals_tui.store.git.place import store_that_counts
 
         root = store_that_counts(str(self.root))
         if root is None or Path(root) == self.root:

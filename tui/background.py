@@ -8,7 +8,7 @@ from collections.abc import Awaitable, Callable, Iterable, Iterator, Sequence
 from itertools import chain
 
 from proposals_tui.model.records.line import Line
-from proposals_tui.store.user.agents import LARGE_BATCH
+from proposals_tui.store.agents.installed import LARGE_BATCH
 from proposals_tui.tui.input.commands import Command
 from proposals_tui.tui.pages.registry import later_pages
 from proposals_tui.tui.state.context import Context
@@ -248,10 +248,10 @@ class Background:
 
 def _load_advice() -> None:
     """Loads the modules and compiles the patterns that the first frame went without."""
-    import proposals_tui.store.questions.audit
+    import proposals_tui.store.advice.audit
     import proposals_tui.tui.pages.pairs  # noqa: F401
     from proposals_tui.model.advice.cited.mentions import mentions
-    from proposals_tui.model.advice.wording.clauses import sentences_of
+    from proposals_tui.model.wording.clauses import sentences_of
 
     later_pages()
     sample = Line.of({"insight": "Words compile their patterns on first use."})

@@ -6,9 +6,6 @@ from proposals_tui.model.actions.decisions import (
     require_valid,
     stored_learning,
 )
-from proposals_tui.model.advice.safety.personal import personal_kinds
-from proposals_tui.model.advice.safety.redaction import Fix, redacted
-from proposals_tui.model.advice.safety.secrets import secret_kinds
 from proposals_tui.model.codes import SkipCode
 from proposals_tui.model.files.action import Action
 from proposals_tui.model.files.edits import Change, Edit, remove
@@ -22,6 +19,9 @@ from proposals_tui.model.records.line import Line
 from proposals_tui.model.records.triggers import trigger_faults
 from proposals_tui.model.records.validation import faults_by_field
 from proposals_tui.model.result import Refusal
+from proposals_tui.model.safety.personal import personal_kinds
+from proposals_tui.model.safety.redaction import Fix, redacted
+from proposals_tui.model.safety.secrets import secret_kinds
 
 
 def edit_proposal(snapshot: Snapshot, proposal: Line, *, fields: Record, redacts: bool = False) -> Change:

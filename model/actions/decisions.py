@@ -1,8 +1,6 @@
 """The four decisions, each as a function from the files and one proposal to a change."""
 
 from proposals_tui.model.advice.holding import holding_warnings
-from proposals_tui.model.advice.safety.redaction import NO_FIX, Fix
-from proposals_tui.model.advice.safety.secrets import masked, secret_kinds
 from proposals_tui.model.codes import SkipCode, State, WarningCode
 from proposals_tui.model.files.action import Action
 from proposals_tui.model.files.edits import Change, Edit, add, remove
@@ -14,6 +12,8 @@ from proposals_tui.model.records.jsonline import Record
 from proposals_tui.model.records.line import Line
 from proposals_tui.model.records.triggers import trigger_faults
 from proposals_tui.model.result import Refusal
+from proposals_tui.model.safety.redaction import NO_FIX, Fix
+from proposals_tui.model.safety.secrets import masked, secret_kinds
 
 DOES_NOT_EXPIRE = " It does not expire."
 _ACCEPTED_STATES = (State.ACCEPTED, State.SUPERSEDED, State.ARCHIVED)

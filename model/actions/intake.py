@@ -2,7 +2,6 @@
 
 import re
 
-from proposals_tui.model.advice.safety.secrets import masked
 from proposals_tui.model.codes import SkipCode
 from proposals_tui.model.files.action import Action
 from proposals_tui.model.files.edits import Change, add
@@ -15,6 +14,7 @@ from proposals_tui.model.records.text import shortened, utf16_length
 from proposals_tui.model.records.triggers import Triggers, trigger_faults
 from proposals_tui.model.records.validation import faults_by_field
 from proposals_tui.model.result import Refusal
+from proposals_tui.model.safety.secrets import masked
 
 WAVE_NAME = re.compile(r"[A-Za-z0-9_-]{1,200}")
 

@@ -3,11 +3,11 @@
 from collections.abc import Sequence
 
 from proposals_tui.model.actions.three_way import Field, Versions, fields_of
-from proposals_tui.model.advice.safety.secrets import mask
 from proposals_tui.model.records.clock import day
 from proposals_tui.model.records.fields import as_text
 from proposals_tui.model.records.line import Line
 from proposals_tui.model.records.text import shortened
+from proposals_tui.model.safety.secrets import mask
 
 _SHOWN_BEFORE_A_DIFFERENCE = 24
 

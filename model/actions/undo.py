@@ -15,7 +15,6 @@ from proposals_tui.model.actions.reversal import (
     reverse_repair,
     reverse_replacement,
 )
-from proposals_tui.model.advice.safety.secrets import masked
 from proposals_tui.model.codes import SkipCode
 from proposals_tui.model.files.action import Action
 from proposals_tui.model.files.edits import Change, Edit, Recorded, add, remove
@@ -24,6 +23,7 @@ from proposals_tui.model.files.table import FILE_NAMES, SHARED, Role
 from proposals_tui.model.records import host_forms
 from proposals_tui.model.records.line import Line
 from proposals_tui.model.result import Refusal
+from proposals_tui.model.safety.secrets import masked
 
 
 class Evidence(NamedTuple):

@@ -12,11 +12,11 @@ from proposals_tui.model.records.line import Line
 
 if TYPE_CHECKING:  # an accept needs only the warnings that hold it, and starts faster without these
     from proposals_tui.model.advice.cited.citations import Cite
-    from proposals_tui.model.advice.delivery.rules import Rule
     from proposals_tui.model.advice.opinion import Opinion
-    from proposals_tui.model.advice.readers.readers import Readers
     from proposals_tui.model.advice.repeats.instructed import Instructed, PassageMatch
     from proposals_tui.model.advice.repeats.related import Related
+    from proposals_tui.model.delivery.host.rules import Rule
+    from proposals_tui.model.delivery.readers.readers import Readers
 
 
 class Caution(NamedTuple):

@@ -4,11 +4,6 @@ import re
 from collections.abc import Callable, Iterable, Sequence
 
 from proposals_tui.model.advice.cited.citations import Cite, CiteState, cited_paths
-from proposals_tui.model.advice.safety.personal import personal_kinds
-from proposals_tui.model.advice.safety.redaction import Fix, redacted
-from proposals_tui.model.advice.safety.scanning import hidden_in
-from proposals_tui.model.advice.safety.secrets import secret_kinds
-from proposals_tui.model.advice.wording.lead import advice_sentence
 from proposals_tui.model.codes import WarningCode
 from proposals_tui.model.records.fields import key_for
 from proposals_tui.model.records.jsonline import Record
@@ -17,6 +12,11 @@ from proposals_tui.model.records.line import Line
 from proposals_tui.model.records.sentences import STOPS, lead_with, sentences
 from proposals_tui.model.records.text import listed, utf16_length
 from proposals_tui.model.records.triggers import NO_TRIGGERS, Triggers
+from proposals_tui.model.safety.personal import personal_kinds
+from proposals_tui.model.safety.redaction import Fix, redacted
+from proposals_tui.model.safety.scanning import hidden_in
+from proposals_tui.model.safety.secrets import secret_kinds
+from proposals_tui.model.wording.lead import advice_sentence
 
 _UNFIT = (WarningCode.SECRET, WarningCode.HIDDEN_TEXT, WarningCode.PERSONAL)
 

@@ -3,13 +3,13 @@
 from collections.abc import Iterator
 
 from proposals_tui.model.advice.case import Caution
-from proposals_tui.model.advice.failures import contained, failure_on
-from proposals_tui.model.advice.safety.scanning import hidden_in
-from proposals_tui.model.advice.safety.secrets import masked, secret_kinds
 from proposals_tui.model.codes import WarningCode
+from proposals_tui.model.failures import contained, failure_on
 from proposals_tui.model.files.snapshot import Snapshot
 from proposals_tui.model.records.line import Line
 from proposals_tui.model.records.text import counted, escape
+from proposals_tui.model.safety.scanning import hidden_in
+from proposals_tui.model.safety.secrets import masked, secret_kinds
 
 _HIDDEN_SHOWN = 4
 

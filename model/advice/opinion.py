@@ -6,13 +6,13 @@ from hashlib import sha256
 from typing import NamedTuple
 
 from proposals_tui.model.advice.repeats.passages import Passage
-from proposals_tui.model.advice.safety.secrets import MASK, mask, masked
 from proposals_tui.model.files.snapshot import Snapshot
 from proposals_tui.model.files.table import Role
 from proposals_tui.model.records import jsonline
 from proposals_tui.model.records.jsonline import Record
 from proposals_tui.model.records.line import Line
 from proposals_tui.model.records.triggers import Triggers
+from proposals_tui.model.safety.secrets import MASK, mask, masked
 
 
 class Judgement(StrEnum):

@@ -7,9 +7,6 @@ from functools import lru_cache, partial
 from proposals_tui.model.advice.case import Case, Caution
 from proposals_tui.model.advice.holding import duplicate_proposal
 from proposals_tui.model.advice.repeats.related import Related, Source, likeness_in_words
-from proposals_tui.model.advice.safety.secrets import mask, masked, secret_kinds
-from proposals_tui.model.advice.wording.disagreement import Conflict, Difference
-from proposals_tui.model.advice.wording.matching import SIMILAR
 from proposals_tui.model.codes import WarningCode
 from proposals_tui.model.files.table import Role, Table
 from proposals_tui.model.records.clock import day, parse_time
@@ -17,6 +14,9 @@ from proposals_tui.model.records.fields import confidence_of
 from proposals_tui.model.records.host_forms import discard_note
 from proposals_tui.model.records.line import Line
 from proposals_tui.model.records.text import shortened
+from proposals_tui.model.safety.secrets import mask, masked, secret_kinds
+from proposals_tui.model.wording.disagreement import Conflict, Difference
+from proposals_tui.model.wording.matching import SIMILAR
 
 _NOUNS = {Source.LEARNINGS: "learning", Source.QUEUE: "pending proposal"}
 _LONGEST_QUOTE = 200

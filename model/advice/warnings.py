@@ -6,17 +6,17 @@ from functools import partial
 from proposals_tui.model.advice import overlaps
 from proposals_tui.model.advice.case import Case, Caution
 from proposals_tui.model.advice.cited.citations import Cite, CiteState
-from proposals_tui.model.advice.delivery.rules import Rule, differs
-from proposals_tui.model.advice.failures import contained, failure_on
 from proposals_tui.model.advice.holding import unchecked, unsafe_text
-from proposals_tui.model.advice.safety.personal import personal_kinds
-from proposals_tui.model.advice.safety.secrets import masked
-from proposals_tui.model.advice.safety.steering import steering_kinds
 from proposals_tui.model.codes import WarningCode
+from proposals_tui.model.delivery.host.rules import Rule, differs
+from proposals_tui.model.failures import contained, failure_on
 from proposals_tui.model.records import host_forms
 from proposals_tui.model.records.clock import day
 from proposals_tui.model.records.status import Status
 from proposals_tui.model.records.text import counted, listed
+from proposals_tui.model.safety.personal import personal_kinds
+from proposals_tui.model.safety.secrets import masked
+from proposals_tui.model.safety.steering import steering_kinds
 
 _OF_LIKENESS = (WarningCode.CONFLICT, WarningCode.SAME_SUBJECT, WarningCode.SIMILAR)
 

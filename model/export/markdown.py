@@ -4,14 +4,14 @@ from __future__ import annotations
 
 import re
 
+from proposals_tui.model.delivery.lesson import SHORTEST_ID, longer_ids
 from proposals_tui.model.export.escaping import as_code, as_prose
-from proposals_tui.model.lessons.lesson import SHORTEST_ID, longer_ids
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Iterable
 
-    from proposals_tui.model.lessons.lesson import Lesson
+    from proposals_tui.model.delivery.lesson import Lesson
 
 _TITLE = "## Lessons learned in this project"
 _INTRODUCTION = "These come from earlier work here. Each begins with its id and its kind."

@@ -4,7 +4,6 @@ from collections import Counter, defaultdict
 from collections.abc import Callable, Container, Iterable, Iterator, Sequence
 from typing import NamedTuple
 
-from proposals_tui.model.advice.safety.secrets import mask, masked
 from proposals_tui.model.codes import State, Via
 from proposals_tui.model.files.action import Action
 from proposals_tui.model.files.edits import Recorded
@@ -16,6 +15,7 @@ from proposals_tui.model.records.filters import natural_key
 from proposals_tui.model.records.host_forms import discard_note
 from proposals_tui.model.records.jsonline import Record
 from proposals_tui.model.records.line import Line
+from proposals_tui.model.safety.secrets import mask, masked
 
 
 class Decision(NamedTuple):

@@ -4,7 +4,6 @@ from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
-from proposals_tui.model.advice.safety.secrets import mask, masked
 from proposals_tui.model.codes import Via
 from proposals_tui.model.files.action import Action
 from proposals_tui.model.files.edits import Recorded
@@ -17,6 +16,7 @@ from proposals_tui.model.records.fields import as_text
 from proposals_tui.model.records.jsonline import Record
 from proposals_tui.model.records.line import Line
 from proposals_tui.model.reports.decision_log import host_decision, where
+from proposals_tui.model.safety.secrets import mask, masked
 
 # A decision, as the learning that it involves sees it.
 _MERGE_IN, _SUPERSEDED = "merge-in", "superseded"

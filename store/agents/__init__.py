@@ -1,4 +1,1 @@
-"""Agents that work without the host: connecting them, what their hook gives them, and their own notes.
-
-`hook`, `briefing` and `deliveries` run on every file that an agent opens, so they import little.
-"""
+"""The coding agents: what we know of each, connecting one, and asking one a question."""

@@ -23,7 +23,7 @@ def outdated(root: Path) -> list[str]:
 def connect(root: Path, agent: str, *, remove: bool = False, dry_run: bool = False) -> Result:
     """Connects the agent or updates its connection, or with `remove` takes out what that added."""
     from proposals_tui.store.agents.connection import Connection  # the first frame needs only the above
-    from proposals_tui.store.repository import sharing
+    from proposals_tui.store.git import sharing
 
     connection = Connection(root, agent)
     if not remove:

@@ -11,17 +11,17 @@ from proposals_tui.model.codes import SkipCode
 from proposals_tui.model.records.jsonline import Record
 from proposals_tui.model.result import Result, Skipped
 from proposals_tui.store.agents import config_edits
-from proposals_tui.store.agents.briefing import program
 from proposals_tui.store.agents.config_edits import Rule
 from proposals_tui.store.agents.config_file import hooked_events, read_config
 from proposals_tui.store.agents.config_text import parse_without_loss, written_like
 from proposals_tui.store.agents.known import agent_named
+from proposals_tui.store.agents.program import program
 from proposals_tui.store.disk.durable import write_temporary
 from proposals_tui.store.disk.paths import HOST_FOLDER, read_small, require_writable_folder, writable
 from proposals_tui.store.disk.private_file import PrivateFile
 from proposals_tui.store.errors import StoreError, explained
+from proposals_tui.store.git import sharing
 from proposals_tui.store.host.presence import is_host_present
-from proposals_tui.store.repository import sharing
 
 
 class Connection:

@@ -10,7 +10,7 @@ from hashlib import sha256
 from pathlib import Path
 from uuid import UUID
 
-from proposals_tui.model.advice.readers.readers import LASTING_DAYS
+from proposals_tui.model.delivery.readers.readers import LASTING_DAYS
 from proposals_tui.model.files.table import FILE_NAMES, Role
 from proposals_tui.model.records import host_forms, jsonline
 from proposals_tui.model.records.clock import day, stamp

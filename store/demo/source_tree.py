@@ -5,7 +5,7 @@ from pathlib import Path
 
 from proposals_tui.model.records.clock import DAY
 from proposals_tui.model.records.jsonline import Record
-from proposals_tui.store.repository.git import git
+from proposals_tui.store.git.git import git
 
 
 def _data(text: str) -> str:

@@ -1,11 +1,10 @@
-"""Where the project is, where its files are, and which of them may be written."""
+"""Where the project's files are, and which of them may be written."""
 
 import errno
 import os
 import stat
 from pathlib import Path
 
-from proposals_tui.store.disk.checkouts import is_submodule
 from proposals_tui.store.disk.private_file import make_ignored_folder
 from proposals_tui.store.errors import StoreError
 
@@ -21,37 +20,6 @@ EMPTIED_QUEUES = ".orchestrator/runtime/proposals-archive.jsonl"
 def is_project(folder: Path) -> bool:
     """Says whether the folder has a store."""
     return os.path.isdir(folder / HOST_FOLDER)
-
-
-def find_root(start: Path) -> Path:
-    """Returns the nearest folder at or above `start` that has a store or is the top of a checkout.
-
-    As in the hook, a submodule without a store gets that of the repository around it, if there is one.
-    """
-    for folder in (start, *start.parents):
-        if is_project(folder):
-            return folder
-        if os.path.exists(folder / ".git"):
-            return _project_around(folder) or folder
-    return start
-
-
-def _project_around(checkout: Path) -> Path | None:
-    """Returns the project of which this checkout is a submodule, or None."""
-    if not is_submodule(str(checkout)):
-        return None
-    outer = find_root(checkout.parent)
-    if is_project(outer):
-        return outer
-    return None
-
-
-def top_of_checkout(root: Path) -> Path:
-    """Returns the nearest folder with a `.git`, from `root` upwards, or `root` if there is none."""
-    for folder in (root, *root.parents):
-        if os.path.lexists(folder / ".git"):
-            return folder
-    return root
 
 
 def inside(root: Path, name: str) -> Path:

@@ -6,7 +6,7 @@ from contextlib import suppress
 from pathlib import Path
 from typing import NamedTuple
 
-from proposals_tui.model.advice.delivery.rules import Rule, Rules, parse_rule
+from proposals_tui.model.delivery.host.rules import Rule, Rules, parse_rule
 from proposals_tui.store.disk.jsonl_file import Signature, signature
 
 RULES_FOLDER = ".claude/rules"

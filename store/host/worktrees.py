@@ -106,7 +106,7 @@ def _pointed_to(file: str | Path, prefix: str = "") -> Path | None:
 
 def _in_main_checkout(common: Path, below_top: Path) -> Path | None:
     """Returns the project's place in the main checkout, or None if the repository has no such checkout."""
-    from proposals_tui.store.repository.git import git, split_nul  # only a linked worktree needs it
+    from proposals_tui.store.git.git import git, split_nul  # only a linked worktree needs it
 
     folder = common
     if common.name == ".git":

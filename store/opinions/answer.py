@@ -5,14 +5,14 @@ import re
 from pathlib import Path
 
 from proposals_tui.model.advice.opinion import Judgement, Opinion, Quote, named_by
-from proposals_tui.model.advice.safety.secrets import mask
 from proposals_tui.model.files.snapshot import Snapshot
 from proposals_tui.model.records.limits import LIMITS
 from proposals_tui.model.records.line import Line
 from proposals_tui.model.records.text import shortened, utf16_length
+from proposals_tui.model.safety.secrets import mask
+from proposals_tui.store.advice.advisor import Advisor
+from proposals_tui.store.agents.question import Form, from_root, plain
 from proposals_tui.store.opinions.prompt import room_for_lead
-from proposals_tui.store.opinions.question import Form, from_root, plain
-from proposals_tui.store.questions.advisor import Advisor
 
 _LONGEST_REASON = 400
 _LONGEST_QUOTE = 1000

@@ -4,17 +4,17 @@ from collections.abc import Iterator, Sequence
 from typing import Any
 
 from proposals_tui.model.advice.opinion import Opinion
-from proposals_tui.model.advice.safety.secrets import masked
 from proposals_tui.model.files.snapshot import Snapshot
 from proposals_tui.model.records import jsonline
 from proposals_tui.model.records.line import Line
 from proposals_tui.model.records.text import counted
-from proposals_tui.store.facade.workspace import Workspace
+from proposals_tui.model.safety.secrets import masked
+from proposals_tui.store.agents.installed import name_of
+from proposals_tui.store.agents.question import Question, ask_each
+from proposals_tui.store.commit.workspace import Workspace
 from proposals_tui.store.opinions.answer import Answer, AnswerCheck
 from proposals_tui.store.opinions.calls import Call, calls_for
 from proposals_tui.store.opinions.prompt import prompt_for
-from proposals_tui.store.opinions.question import Question, ask_each
-from proposals_tui.store.user.agents import name_of
 
 
 class Asking:

@@ -4,9 +4,9 @@ from collections.abc import Iterator, Mapping, Sequence
 from itertools import zip_longest
 
 from proposals_tui.model.advice.cited.citations import Cite
-from proposals_tui.model.advice.safety.secrets import mask
 from proposals_tui.model.records.jsonline import Record
 from proposals_tui.model.records.text import shortened
+from proposals_tui.model.safety.secrets import mask
 
 _ROOM = 90_000  # characters
 _CONTEXT_LINES = 20

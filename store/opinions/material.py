@@ -6,7 +6,6 @@ from importlib.resources import files
 from math import inf
 
 from proposals_tui.model.advice.repeats.passages import Passage
-from proposals_tui.model.advice.safety.secrets import mask_record
 from proposals_tui.model.files.snapshot import Snapshot
 from proposals_tui.model.files.table import Role
 from proposals_tui.model.records import jsonline
@@ -14,8 +13,9 @@ from proposals_tui.model.records.host_forms import discard_note
 from proposals_tui.model.records.jsonline import Record
 from proposals_tui.model.records.line import Line
 from proposals_tui.model.records.text import terminal_safe_json
-from proposals_tui.store.questions.advisor import Advisor
-from proposals_tui.store.repository.ignored import holds_secrets
+from proposals_tui.model.safety.secrets import mask_record
+from proposals_tui.store.advice.advisor import Advisor
+from proposals_tui.store.git.ignored import holds_secrets
 
 # In characters. The largest real store fits.
 _ROOM_FOR_LEARNINGS = 160_000

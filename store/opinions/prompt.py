@@ -8,6 +8,7 @@ from proposals_tui.model.files.snapshot import Snapshot
 from proposals_tui.model.files.table import Role
 from proposals_tui.model.records.jsonline import Record
 from proposals_tui.model.records.line import Line
+from proposals_tui.store.advice.advisor import Advisor
 from proposals_tui.store.opinions.calls import Call
 from proposals_tui.store.opinions.cited_lines import cited_lines
 from proposals_tui.store.opinions.material import (
@@ -19,7 +20,6 @@ from proposals_tui.store.opinions.material import (
     section,
     text_of,
 )
-from proposals_tui.store.questions.advisor import Advisor
 
 _DISCARDS_FOR_EACH = 3
 _LEAD = "one short sentence that can stand first"

@@ -8,8 +8,8 @@ from pathlib import Path
 import platformdirs
 
 from proposals_tui.model.records.jsonline import Record, object_in
+from proposals_tui.store.agents.installed import AGENTS
 from proposals_tui.store.disk.paths import is_project, read_small
-from proposals_tui.store.user.agents import AGENTS
 from proposals_tui.store.user.settings import APP
 
 _STATE_VERSION = 1

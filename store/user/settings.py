@@ -7,8 +7,8 @@ from typing import Annotated, Any, NamedTuple
 import platformdirs
 
 from proposals_tui.model.records.filters import ORDERS
+from proposals_tui.store.agents.installed import AGENTS
 from proposals_tui.store.errors import StoreError, explained
-from proposals_tui.store.user.agents import AGENTS
 
 APP = "proposals-tui"
 _HOSTS_FLOOR, _HOSTS_QUOTA = 0.5, 5

@@ -5,9 +5,9 @@ import re
 
 import pytest
 
-from proposals_tui.store.agents.briefing import program
-from proposals_tui.store.agents.deliveries import Deliveries
 from proposals_tui.store.agents.known import AGENT_NAMES
+from proposals_tui.store.agents.program import program
+from proposals_tui.store.hook.deliveries import Deliveries
 from tests.cli.test_connect import FILES, TEAMS_FILE, as_1_2_wrote_it
 from tests.support.records import learning
 from tests.support.repo import Repo

@@ -3,7 +3,7 @@
 import pytest
 
 from proposals_tui.store import Project
-from proposals_tui.store.agents.exported import loaded_ids
+from proposals_tui.store.export.exported import loaded_ids
 from tests.support.records import learning
 
 pytestmark = pytest.mark.agents

@@ -2,7 +2,7 @@
 
 import pytest
 
-from proposals_tui.store.agents.briefing import program
+from proposals_tui.store.agents.program import program
 from tests.support.records import proposal
 
 pytestmark = pytest.mark.agents

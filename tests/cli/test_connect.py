@@ -5,7 +5,7 @@ import json
 import pytest
 
 from proposals_tui.cli.commands import cli
-from proposals_tui.store.agents.briefing import program
+from proposals_tui.store.agents.program import program
 from tests.support.records import learning, proposal
 from tests.support.repo import File, Repo
 

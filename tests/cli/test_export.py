@@ -5,7 +5,7 @@ import stat
 import pytest
 
 from proposals_tui.store import Project
-from proposals_tui.store.agents import exported
+from proposals_tui.store.export import exported
 from tests.support.records import TOKEN, days_from_now, learning, proposal
 
 BEGIN, END = b"<!-- proposals-tui: begin", b"<!-- proposals-tui: end -->"

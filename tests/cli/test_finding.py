@@ -10,8 +10,8 @@ from functools import partial
 import pytest
 
 from proposals_tui.store import Project
-from proposals_tui.store.finding.distilled import count_new_notes
-from proposals_tui.store.questions.kept_quotes import KeptQuotes
+from proposals_tui.store.importing.distilled import count_new_notes
+from proposals_tui.store.importing.kept_quotes import KeptQuotes
 from tests.support.finding import SAID, answer, lesson, type_to_claude
 from tests.support.records import learning, proposal
 from tests.support.repo import PROGRAM, File
@@ -83,7 +83,7 @@ def test_only_this_project_and_its_worktrees_are_sent_with_secrets_masked(plain,
 
 
 def test_a_secret_is_masked_before_a_prompt_is_divided_or_quoted(plain, judge, typed, monkeypatch):
-    monkeypatch.setattr("proposals_tui.store.finding.past_prompts.PastPrompts.room", 100)
+    monkeypatch.setattr("proposals_tui.store.importing.past_prompts.PastPrompts.room", 100)
     typed("a," * 40 + TOKEN, f"{TOKEN} the library did not catch that")
     judge.replies(answer(lesson()))
     [id_] = plain.run(*SESSIONS, "--json").json["done"]
@@ -221,7 +221,7 @@ def test_damaged_private_files_count_as_empty(plain, judge, typed):
 
 
 def test_only_the_prompts_of_a_failed_call_are_sent_again(plain, judge, typed, monkeypatch):
-    monkeypatch.setattr("proposals_tui.store.finding.past_prompts.PastPrompts.room", 100)
+    monkeypatch.setattr("proposals_tui.store.importing.past_prompts.PastPrompts.room", 100)
     typed(SAID, "a later prompt that goes into the second call")
     judge.replies(answer(lesson()), "sys.exit('Error: rate limit')")
     assert "no usable answer on 1 prompt" in plain.run(*SESSIONS, code=1).err

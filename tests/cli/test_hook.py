@@ -9,7 +9,7 @@ from concurrent.futures import ThreadPoolExecutor
 import pytest
 
 from proposals_tui.model.records.clock import parse_time
-from proposals_tui.store.agents.hook import answer
+from proposals_tui.store.hook.hook import answer
 from tests.support.hook import event, read, told
 from tests.support.records import TOKEN, days_from_now, learning, line, proposal
 from tests.support.repo import File
@@ -167,7 +167,7 @@ def test_it_imports_little(plain, is_after_a_decision):
         stdin=None,
     )
     imported = set(ran.err.split())
-    assert LONG in ran.out and "proposals_tui.store.agents.hook" in imported
+    assert LONG in ran.out and "proposals_tui.store.hook.hook" in imported
     assert not {"click", "typing", "subprocess", "proposals_tui.model.records"} & imported
 
 

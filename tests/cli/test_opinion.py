@@ -8,7 +8,7 @@ import time
 
 import pytest
 
-from proposals_tui.store.opinions import running
+from proposals_tui.store.agents import running
 from tests.support.records import TOKEN, days_from_now, learning, proposal
 from tests.support.repo import PROGRAM, File
 from tests.support.scripted import HANGS, opinion

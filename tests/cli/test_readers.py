@@ -4,7 +4,7 @@ import json
 
 import pytest
 
-from proposals_tui.store.agents.hook import answer
+from proposals_tui.store.hook.hook import answer
 from tests.support.records import days_from_now, learning, proposal
 
 STORY = "The gateway was slow for most of the second wave, and several charges timed out. " * 3

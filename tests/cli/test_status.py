@@ -21,7 +21,7 @@ def test_an_ordinary_status_starts_no_process(repo):
     repo.git("init")
     imports = repo.spawn("status", program=(sys.executable, "-X", "importtime", *PROGRAM[1:])).err
     assert "store.host.worktrees" in imports
-    assert not [name for name in ("subprocess", "store.repository", "project_settings") if name in imports]
+    assert not [name for name in ("subprocess", "git.repository", "project_settings") if name in imports]
 
 
 @pytest.fixture

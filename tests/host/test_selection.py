@@ -3,8 +3,8 @@
 import random
 from collections import Counter
 
-from proposals_tui.model.advice.delivery.reach import Pool
-from proposals_tui.model.advice.delivery.rules import key_of, parse_rule
+from proposals_tui.model.delivery.host.rules import key_of, parse_rule
+from proposals_tui.model.delivery.reach import Pool
 from proposals_tui.model.records.line import Line
 from proposals_tui.store.host.rules import RULES_FOLDER, RuleFolder
 from tests.support.records import line

@@ -2,7 +2,7 @@
 
 import re
 
-from proposals_tui.store.agents.hook import answer
+from proposals_tui.store.hook.hook import answer
 
 
 def event(repo, name="SessionStart", **fields):

@@ -17,8 +17,8 @@ _CONTEXT.set_forkserver_preload(
         "proposals_tui.tui.launch",
         "proposals_tui.tui.pages.pairs",
         "proposals_tui.tui.pages.learnings",
-        "proposals_tui.store.questions.audit",
-        "proposals_tui.store.finding.distilled",
+        "proposals_tui.store.advice.audit",
+        "proposals_tui.store.importing.distilled",
     ]
 )
 

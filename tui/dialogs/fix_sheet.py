@@ -10,11 +10,11 @@ from textual.widget import Widget
 from textual.widgets import Input
 
 from proposals_tui.model.advice.fixes import Mends
-from proposals_tui.model.advice.safety.redaction import Fix
-from proposals_tui.model.advice.safety.secrets import masked
 from proposals_tui.model.records.line import Line
 from proposals_tui.model.records.text import counted, utf16_length, visible
 from proposals_tui.model.records.triggers import split_list, trigger_faults
+from proposals_tui.model.safety.redaction import Fix
+from proposals_tui.model.safety.secrets import masked
 from proposals_tui.tui.dialogs.dialog import Dialog, Handler, Reply
 from proposals_tui.tui.input.commands import Command
 from proposals_tui.tui.state.context import Context

@@ -7,13 +7,13 @@ from textual.containers import Horizontal
 from textual.widget import Widget
 from textual.widgets import Input, Label
 
-from proposals_tui.model.advice.delivery.selection import Pick, Tier
-from proposals_tui.model.advice.readers.reader import Reader
-from proposals_tui.model.advice.readers.readers import titles
-from proposals_tui.model.advice.safety.secrets import masked
+from proposals_tui.model.delivery.host.selection import Pick, Tier
+from proposals_tui.model.delivery.readers.reader import Reader
+from proposals_tui.model.delivery.readers.readers import titles
 from proposals_tui.model.records.line import Line
 from proposals_tui.model.records.text import counted, visible
 from proposals_tui.model.records.triggers import split_list
+from proposals_tui.model.safety.secrets import masked
 from proposals_tui.tui.dialogs.dialog import Dialog, Handler
 from proposals_tui.tui.dialogs.path_completion import PathCompletion
 from proposals_tui.tui.state.context import Context

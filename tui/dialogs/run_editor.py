@@ -5,7 +5,7 @@ import shlex
 import subprocess
 from pathlib import Path
 
-from proposals_tui.store.repository.editor import editor_arguments
+from proposals_tui.store.git.editor import editor_arguments
 
 _NOT_RUN = (126, 127)  # the shell's exit codes
 

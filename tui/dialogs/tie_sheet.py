@@ -5,10 +5,10 @@ from collections.abc import Iterable, Mapping
 from rich.text import Text
 
 from proposals_tui.model.advice.opinion import Opinion, in_words
-from proposals_tui.model.advice.safety.secrets import mask
 from proposals_tui.model.records.line import Line
 from proposals_tui.model.records.text import counted
 from proposals_tui.model.records.triggers import Triggers
+from proposals_tui.model.safety.secrets import mask
 from proposals_tui.tui.dialogs.dialog import Handler, TextDialog
 from proposals_tui.tui.input.commands import Command
 from proposals_tui.tui.state.context import Context

@@ -11,9 +11,9 @@ from textual.widgets import Input
 
 from proposals_tui.model.advice.cited.citations import Cite, CiteState
 from proposals_tui.model.advice.cited.mentions import MentionKind
-from proposals_tui.model.advice.safety.secrets import mask
 from proposals_tui.model.records.line import Line
-from proposals_tui.store.repository.views import View
+from proposals_tui.model.safety.secrets import mask
+from proposals_tui.store.git.views import View
 from proposals_tui.tui.dialogs.dialog import Handler, Reply, TextDialog
 from proposals_tui.tui.dialogs.run_editor import run_editor
 from proposals_tui.tui.input.commands import Command

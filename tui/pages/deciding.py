@@ -5,13 +5,13 @@ from collections.abc import Callable, Sequence
 from functools import partial
 
 from proposals_tui.model.advice.holding import holding_warnings
-from proposals_tui.model.advice.safety.redaction import Fix
 from proposals_tui.model.codes import WarningCode
 from proposals_tui.model.files.table import oldest_first
 from proposals_tui.model.records.host_forms import natural_expiry
 from proposals_tui.model.records.line import Line
 from proposals_tui.model.records.text import counted
 from proposals_tui.model.result import Result
+from proposals_tui.model.safety.redaction import Fix
 from proposals_tui.tui.dialogs.confirm import Confirm
 from proposals_tui.tui.dialogs.dialog import Reply
 from proposals_tui.tui.dialogs.discard_note import DiscardNote

@@ -3,10 +3,10 @@
 from collections.abc import Callable
 from functools import partial
 
-from proposals_tui.model.advice.safety.redaction import Fix
 from proposals_tui.model.records.editing import faults_after_edit, learning_faults
 from proposals_tui.model.records.jsonline import Record
 from proposals_tui.model.records.line import Line
+from proposals_tui.model.safety.redaction import Fix
 from proposals_tui.tui.dialogs.dialog import Reply
 from proposals_tui.tui.input.commands import Command
 from proposals_tui.tui.state.context import Context

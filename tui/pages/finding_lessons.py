@@ -4,11 +4,11 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from proposals_tui.store import StoreError
+from proposals_tui.store.agents.installed import AGENTS, installed_agents, name_of, program_named
 from proposals_tui.store.errors import explain
-from proposals_tui.store.finding.notes import Notes
-from proposals_tui.store.finding.past_prompts import PastPrompts, reader_of
-from proposals_tui.store.finding.source import ALSO_SENT, Source
-from proposals_tui.store.user.agents import AGENTS, installed_agents, name_of, program_named
+from proposals_tui.store.importing.notes import Notes
+from proposals_tui.store.importing.past_prompts import PastPrompts, reader_of
+from proposals_tui.store.importing.source import ALSO_SENT, Source
 from proposals_tui.store.user.settings import settings_path
 from proposals_tui.tui.dialogs.confirm import Confirm
 from proposals_tui.tui.dialogs.dialog import Reply

@@ -3,9 +3,9 @@
 from rich.text import Text
 
 from proposals_tui.model.records.text import listed
+from proposals_tui.store.agents.installed import program_named
 from proposals_tui.store.agents.known import AGENT_NAMES, agent_named
 from proposals_tui.store.host.presence import is_host_present
-from proposals_tui.store.user.agents import program_named
 from proposals_tui.tui.input.commands import Command
 from proposals_tui.tui.state.context import Context
 from proposals_tui.tui.widgets.drawing import Prose

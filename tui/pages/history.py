@@ -5,11 +5,11 @@ from collections.abc import Iterator
 
 from rich.text import Text
 
-from proposals_tui.model.advice.safety.secrets import masked
 from proposals_tui.model.codes import State
 from proposals_tui.model.records.clock import relative
 from proposals_tui.model.reports.decision_log import Decision, decisions, other_changes, stats
 from proposals_tui.model.reports.provenance import by_record, trace
+from proposals_tui.model.safety.secrets import masked
 from proposals_tui.tui.dialogs.dialog import Handler
 from proposals_tui.tui.dialogs.stats import Stats
 from proposals_tui.tui.input.commands import Command, Place

@@ -24,7 +24,7 @@ from proposals_tui.tui.widgets import lesson, signs
 from proposals_tui.tui.widgets.drawing import Glyph, Prose
 
 if TYPE_CHECKING:
-    from proposals_tui.store.questions.advisor import Advice
+    from proposals_tui.store.advice.advisor import Advice
 
 _MOST_EXCERPTS, _MOST_EXCERPT_LINES = 3, 12
 _JUDGEMENT_IN_VIEW = 3  # lines

@@ -29,7 +29,7 @@ from proposals_tui.tui.widgets import lesson, signs
 from proposals_tui.tui.widgets.drawing import BLANK, Glyph, Prose
 
 if TYPE_CHECKING:
-    from proposals_tui.model.advice.delivery.reach import Reach
+    from proposals_tui.model.delivery.reach import Reach
 
 Standing = Status | State  # its status while it is in the store, and then State.ARCHIVED
 

@@ -40,7 +40,7 @@ from proposals_tui.tui.widgets.drawing import (
 )
 
 if TYPE_CHECKING:
-    from proposals_tui.store.questions.advisor import Advice
+    from proposals_tui.store.advice.advisor import Advice
 
 # Every learning has these, always the same, or they are shown in words.
 _HOST_KEYS = ("schema_version", "scope", "occurrences", "_provenance", "wave_id", "source_session")

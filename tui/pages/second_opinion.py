@@ -5,8 +5,8 @@ from functools import partial
 
 from proposals_tui.model.records.line import Line
 from proposals_tui.model.records.text import counted
+from proposals_tui.store.agents.installed import AGENTS, LARGE_BATCH, WHAT_IS_SENT, installed_agents, name_of
 from proposals_tui.store.opinions.calls import calls_for
-from proposals_tui.store.user.agents import AGENTS, LARGE_BATCH, WHAT_IS_SENT, installed_agents, name_of
 from proposals_tui.store.user.settings import settings_path
 from proposals_tui.tui.dialogs.confirm import Confirm
 from proposals_tui.tui.dialogs.dialog import Reply

@@ -5,10 +5,10 @@ from functools import partial
 from pathlib import Path
 
 from proposals_tui.model.result import Result
+from proposals_tui.store.agents.installed import program_named
 from proposals_tui.store.agents.known import AGENT_NAMES, agent_named, known_agents
-from proposals_tui.store.agents.memory import memory_folders
-from proposals_tui.store.finding.usual_places import usual_places
-from proposals_tui.store.user.agents import program_named
+from proposals_tui.store.importing.memory import memory_folders
+from proposals_tui.store.importing.usual_places import usual_places
 from proposals_tui.tui.dialogs.dialog import Reply
 from proposals_tui.tui.dialogs.menu import Menu, Option
 from proposals_tui.tui.dialogs.notes_path import NotesPath

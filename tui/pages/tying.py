@@ -10,7 +10,7 @@ from proposals_tui.model.records.line import Line
 from proposals_tui.model.records.text import counted
 from proposals_tui.model.records.triggers import Triggers
 from proposals_tui.store import Project
-from proposals_tui.store.user.agents import name_of
+from proposals_tui.store.agents.installed import name_of
 from proposals_tui.tui.dialogs.confirm import Confirm
 from proposals_tui.tui.dialogs.dialog import Reply
 from proposals_tui.tui.dialogs.tie_sheet import TieSheet

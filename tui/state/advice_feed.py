@@ -10,7 +10,7 @@ from proposals_tui.store import Project
 if TYPE_CHECKING:  # the first frame is drawn without them
     from proposals_tui.model.advice.cited.citations import Cite
     from proposals_tui.model.advice.fixes import Mends
-    from proposals_tui.store.questions.advisor import Advice
+    from proposals_tui.store.advice.advisor import Advice
 
 _MOST_WANTED = 150
 _CONTEXT_LINES = 3

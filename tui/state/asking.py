@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from proposals_tui.model.records.line import Line
 from proposals_tui.model.records.text import counted
-from proposals_tui.store.user.agents import name_of
+from proposals_tui.store.agents.installed import name_of
 from proposals_tui.tui.state.child_command import ChildCommand
 from proposals_tui.tui.state.open_project import OpenProject
 from proposals_tui.tui.state.replies import Message

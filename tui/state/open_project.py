@@ -181,7 +181,7 @@ class OpenProject:
         )
         if self.main_checkout:
             return health
-        from proposals_tui.store.finding.distilled import count_new_notes  # the first frame goes without it
+        from proposals_tui.store.importing.distilled import count_new_notes  # the first frame goes without it
 
         return health._replace(notes=count_new_notes(self.project.files, snapshot))
 

@@ -8,17 +8,17 @@ from rich.text import Text
 
 from proposals_tui.model.advice.case import Caution
 from proposals_tui.model.advice.cited.citations import Cite
-from proposals_tui.model.advice.delivery.reach import Reach, ReachStatus
 from proposals_tui.model.advice.fixes import Mends
 from proposals_tui.model.advice.opinion import Judgement
-from proposals_tui.model.advice.readers.readers import Readers
 from proposals_tui.model.advice.repeats.related import NOISE, Source, likeness_in_words
-from proposals_tui.model.advice.safety.secrets import mask, masked
-from proposals_tui.model.advice.wording.disagreement import Conflict
 from proposals_tui.model.codes import WarningCode
+from proposals_tui.model.delivery.reach import Reach, ReachStatus
+from proposals_tui.model.delivery.readers.readers import Readers
 from proposals_tui.model.records.line import Line
 from proposals_tui.model.records.text import listed
-from proposals_tui.store.questions.advisor import Advice
+from proposals_tui.model.safety.secrets import mask, masked
+from proposals_tui.model.wording.disagreement import Conflict
+from proposals_tui.store.advice.advisor import Advice
 from proposals_tui.tui.input.commands import Command
 from proposals_tui.tui.widgets import signs
 from proposals_tui.tui.widgets.drawing import EMPTY, Prose, cell, padded, safe

@@ -7,10 +7,10 @@ from typing import NamedTuple
 
 from rich.text import Text
 
-from proposals_tui.model.advice.wording.disagreement import Conflict
-from proposals_tui.model.advice.wording.marking import Marks, marked_words
 from proposals_tui.model.records.host_forms import discard_note
 from proposals_tui.model.records.line import Line
+from proposals_tui.model.wording.disagreement import Conflict
+from proposals_tui.model.wording.marking import Marks, marked_words
 from proposals_tui.tui.widgets.drawing import EMPTY, joined, padded, safe, wrapped
 
 _SIDE_BY_SIDE = 64

@@ -8,7 +8,7 @@ from itertools import islice
 from typing import NamedTuple
 from weakref import WeakKeyDictionary
 
-from proposals_tui.model.advice.failures import contained
+from proposals_tui.model.failures import contained
 from proposals_tui.model.records.line import Line
 from proposals_tui.model.records.notes import evidence_less_origin
 

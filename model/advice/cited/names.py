@@ -7,10 +7,10 @@ from itertools import takewhile
 from typing import NamedTuple
 
 from proposals_tui.model.advice.cited.citations import Cite, CiteState
-from proposals_tui.model.advice.safety.scanning import lazy
-from proposals_tui.model.advice.safety.secrets import masked
 from proposals_tui.model.records.cached import per_line
 from proposals_tui.model.records.line import Line
+from proposals_tui.model.safety.scanning import lazy
+from proposals_tui.model.safety.secrets import masked
 
 _MOST_NAMES = 20
 # The lookahead passes over words of small letters alone, unless they are marked as code.

@@ -7,11 +7,11 @@ from math import sqrt
 from typing import NamedTuple
 
 from proposals_tui.model.advice.repeats.passages import Passage
-from proposals_tui.model.advice.wording.clauses import Sentence, sentences_of
-from proposals_tui.model.advice.wording.conflicts import conflict_between
-from proposals_tui.model.advice.wording.disagreement import Conflict
-from proposals_tui.model.advice.wording.words import NUMBER, is_family
 from proposals_tui.model.records.line import Line
+from proposals_tui.model.wording.clauses import Sentence, sentences_of
+from proposals_tui.model.wording.conflicts import conflict_between
+from proposals_tui.model.wording.disagreement import Conflict
+from proposals_tui.model.wording.words import NUMBER, is_family
 
 # Two sets of stems say the same if their cosine is at least this.
 _SAME = 0.6

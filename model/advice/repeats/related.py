@@ -7,16 +7,16 @@ from itertools import chain, islice
 from math import inf
 from typing import NamedTuple
 
-from proposals_tui.model.advice.failures import contained
-from proposals_tui.model.advice.wording.conflicts import conflict_between
-from proposals_tui.model.advice.wording.disagreement import Conflict
-from proposals_tui.model.advice.wording.matching import SIMILAR, TextIndex
+from proposals_tui.model.failures import contained
 from proposals_tui.model.files.snapshot import Snapshot
 from proposals_tui.model.files.table import Role
 from proposals_tui.model.records.cached import per_line
 from proposals_tui.model.records.jsonline import Record
 from proposals_tui.model.records.line import Line
 from proposals_tui.model.records.notes import are_neighbours, own_words
+from proposals_tui.model.wording.conflicts import conflict_between
+from proposals_tui.model.wording.disagreement import Conflict
+from proposals_tui.model.wording.matching import SIMILAR, TextIndex
 
 # Under this score two records share little more than their language.
 NOISE = 0.15

@@ -5,10 +5,10 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from markdown_it import MarkdownIt
 
+from proposals_tui.model.delivery.lesson import Lesson
 from proposals_tui.model.export.block import the_block_in, with_block
 from proposals_tui.model.export.escaping import as_prose
 from proposals_tui.model.export.markdown import markdown_of
-from proposals_tui.model.lessons.lesson import Lesson
 
 END = "<!-- proposals-tui: end -->"
 PIECES = ["`", "``", "```", "~~~", "\\", "@", "@a.md", " ", "\n", "\r", "<!--", "-->", "<", ">", "<b>", "!"]

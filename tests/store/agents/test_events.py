@@ -10,8 +10,8 @@ from pathlib import Path
 import pytest
 
 from proposals_tui.store.agents.agent import COMPACTION, HANDOVER, PROMPT, START, TOOL
-from proposals_tui.store.agents.hook import answer
 from proposals_tui.store.agents.known import AGENT_NAMES, agent_named
+from proposals_tui.store.hook.hook import answer
 from tests.support.records import learning
 
 FIFTH = """

@@ -10,7 +10,7 @@ from itertools import pairwise
 
 import pytest
 
-from proposals_tui.store.opinions.failure_text import plain_cause
+from proposals_tui.store.agents.failure_text import plain_cause
 from tests.support.records import TOKEN, proposal
 from tests.support.repo import File
 from tests.support.scripted import opinion

@@ -4,7 +4,7 @@ import pytest
 
 from proposals_tui.model.actions import decisions
 from proposals_tui.store.commit import draft
-from proposals_tui.store.facade import intake
+from proposals_tui.store.review import intake
 from tests.support.records import proposal
 
 NEW = ("--type", "convention", "--subject", "new", "--insight", "I", "--evidence", "E", "--confidence", "0.9")

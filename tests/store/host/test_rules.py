@@ -4,7 +4,7 @@ import os
 
 import pytest
 
-from proposals_tui.model.advice.delivery.rules import differs, parse_rule
+from proposals_tui.model.delivery.host.rules import differs, parse_rule
 from proposals_tui.model.records.line import Line
 from proposals_tui.store.host.rules import MAX_BYTES, RULES_FOLDER, RuleFolder
 from tests.support.records import learning

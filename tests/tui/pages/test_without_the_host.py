@@ -2,7 +2,7 @@
 
 import json
 
-from proposals_tui.store.agents.hook import answer
+from proposals_tui.store.hook.hook import answer
 from tests.support.finding import SAID, lesson, type_to_claude
 from tests.support.finding import answer as lessons
 from tests.support.records import proposal

@@ -12,9 +12,9 @@ from proposals_tui.model.advice.repeats.related import (
     likeness_in_words,
     shortlist,
 )
-from proposals_tui.model.advice.wording.conflicts import conflict_between
-from proposals_tui.model.advice.wording.matching import SIMILAR
 from proposals_tui.model.records.line import Line
+from proposals_tui.model.wording.conflicts import conflict_between
+from proposals_tui.model.wording.matching import SIMILAR
 from tests.support.records import learning, proposal, without
 from tests.support.related import indexed, lines
 from tests.support.repo import File

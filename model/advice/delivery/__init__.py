@@ -1,1 +1,0 @@
-"""Which agents get a learning: the host's selection, its rules, and what a change costs."""

@@ -1,0 +1,1 @@
+"""How the host chooses learnings for an agent: its scores, its selection and its rules."""

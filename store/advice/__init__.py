@@ -1,0 +1,1 @@
+"""What the project's files, readers and opinions say about a record."""

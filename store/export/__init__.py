@@ -1,0 +1,1 @@
+"""Keeping the lessons in a marked block of an instruction file."""

@@ -1,1 +1,0 @@
-"""Has the user's own agent find lessons in notes, or in what the person has typed to an agent."""

@@ -1,0 +1,70 @@
+"""The one sentence that the person sees as a session starts, if anything needs their attention."""
+
+from __future__ import annotations
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from proposals_tui.store.hook.shelf import Shelf
+
+TOO_MANY_PENDING = 30
+EXPIRING_DAYS = 14  # as in model.records.status, which takes too long to import
+_DAYS_TO_MENTION_EXPIRED = 30
+_DAY = 86_400
+
+
+def sentence(shelf: Shelf, unreached: int, now: float) -> str:
+    """Returns the sentence, which is empty when all is well. `unreached` lessons don't fit the start."""
+    live = len(shelf.live_ids(now))
+    expiring = live - len(shelf.live_ids(now + EXPIRING_DAYS * _DAY))
+    within = f"within {EXPIRING_DAYS} days"
+    facts = [
+        _counted(shelf.pending, "proposal waits for your review", "proposals wait for your review"),
+        _counted(len(shelf.disputed), "lesson is disputed", "lessons are disputed"),
+        _counted(expiring, f"lesson expires {within}", f"lessons expire {within}"),
+        _counted(_expired(shelf, live, now), "lesson has expired", "lessons have expired"),
+        _counted(unreached, "lesson reaches no agent", "lessons reach no agent"),
+        _exports(shelf.exports_behind()),
+    ]
+    told = _listed([fact for fact in facts if fact])
+    if not told:
+        return ""
+    pause = ""
+    if shelf.pending_from_agents >= TOO_MANY_PENDING:
+        pause = " Until then, agents are not invited to add more."
+    return f"{told[0].upper()}{told[1:]}: run proposals-tui.{pause}"
+
+
+def _expired(shelf: Shelf, live: int, now: float) -> int:
+    """Returns how many lessons have expired. After a month they are mentioned only if they are the most."""
+    expired = len(shelf) - live
+    a_month_ago = now - _DAYS_TO_MENTION_EXPIRED * _DAY
+    long_expired = len(shelf) - len(shelf.live_ids(a_month_ago))
+    if expired > live or expired > long_expired:
+        return expired
+    return 0
+
+
+def _exports(names: list[str]) -> str:
+    """Returns the clause which says that these files' exports are behind. It is empty for none."""
+    printable = ["".join(filter(str.isprintable, name)) for name in names]
+    if not printable:
+        return ""
+    if len(printable) == 1:
+        return f"the export in {printable[0]} is behind"
+    return f"the exports in {_listed(printable)} are behind"
+
+
+def _counted(number: int, of_one: str, of_several: str) -> str:
+    """Returns the number with the words that suit it. It is empty for 0."""
+    if number == 0:
+        return ""
+    if number == 1:
+        return f"1 {of_one}"
+    return f"{number:,} {of_several}"
+
+
+def _listed(items: list[str]) -> str:
+    """Returns "a, b and c"."""
+    if len(items) < 2:
+        return "".join(items)
+    return f"{', '.join(items[:-1])} and {items[-1]}"

@@ -1,0 +1,76 @@
+"""The text that a connected agent is given. It states facts, since orders can be taken for an injection."""
+
+from __future__ import annotations
+
+import time
+from zlib import crc32
+
+from proposals_tui.store.agents.program import program, quoted
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Sequence
+
+    from proposals_tui.model.delivery.choosing import Choice
+    from proposals_tui.model.delivery.lesson import Lesson
+
+WHEN_TO_PROPOSE = (
+    'The moment to propose a lesson is when the user corrects you or says "remember this", or when something '
+    "here cost you time and would cost the next agent the same. A diary of the task is no lesson, nor is "
+    "what the code or docs make plain. The insight gives the advice first, in one sentence, and then why. "
+    "A lesson is delivered when one of its file paths or globs (from the project's root) is opened, or when "
+    "a prompt or command has all the words of one of its cues: short phrases that someone would use who "
+    "needs the lesson and does not know it. A person reviews each proposal."
+)
+
+
+def checksum(text: str) -> str:
+    """Returns eight hexadecimal digits that change with the text."""
+    return f"{crc32(text.encode(errors='replace')):08x}"
+
+
+def wave_of(agent: str, session: str) -> str:
+    """Returns a wave's name such as claude-dec26-3f2a. Each session has its own, and so its own quota."""
+    return f"{agent}-{time.strftime('%b%d').lower()}-{checksum(session)[:4]}"
+
+
+def at_start(root: str, given: Sequence[Lesson], others: int, agent: str, wave: str | None) -> str:
+    """Returns the briefing, with the lessons for any task. Without a `wave`, it invites no proposals."""
+    where = f"--root {quoted(root)}"
+    parts = ["This project keeps lessons that earlier agents proposed and a person accepted."]
+    if given:
+        parts += ["These are for any task:", *(lesson.as_given for lesson in given)]
+    if others == 1:
+        parts.append("There is 1 other lesson.")
+    elif others:
+        parts.append(f"There are {others} other lessons.")
+    parts += [
+        "A lesson that is tied to files or cues arrives when they come up. "
+        "This prints the lessons on a topic, or with --files a,b on files:",
+        f"{program()} recall {where} some words",
+    ]
+    if wave:
+        parts += [
+            WHEN_TO_PROPOSE,
+            f"{program()} propose {where} --agent {agent} --wave {wave} --type convention "
+            "--subject 'short-name' --insight 'The advice. Why it holds.' --evidence 'What showed it.' "
+            "--confidence 0.8 --file-paths 'src/a.py,src/b.py' --file-globs '*.sql' "
+            "--cues 'slow query,add index'",
+            "Other types are anti-pattern, proven-pattern, recurring-issue, fragile-file and "
+            "workflow-pattern. Paths, globs and cues are each optional, and a lesson for any task has none.",
+            "A lesson that proves wrong is disputed by `propose --replaces ID`: the same command with what "
+            "is true instead, where ID is the lesson's id in brackets.",
+        ]
+    return "\n".join(parts)
+
+
+def later(choice: Choice) -> str:
+    """Returns the text for the lessons that a prompt, a command or a file brings. It is empty for none."""
+    if not choice.given:
+        return ""
+    parts = ["Lessons that apply here, which a person has accepted for this project:"]
+    parts += [lesson.as_given for lesson in choice.given]
+    if choice.waiting:
+        count = len(choice.waiting)
+        parts.append(f"{count} more will come the next time. `{program()} recall` finds any of them now.")
+    return "\n".join(parts)

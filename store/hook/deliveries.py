@@ -1,0 +1,165 @@
+"""What each recent session has been given, and how often each learning was delivered."""
+
+from __future__ import annotations
+
+import os
+import time
+
+from proposals_tui.store.disk.private_file import PrivateFile
+from proposals_tui.store.hook.briefing import checksum
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Callable, Iterable
+    from typing import Any, TypeVar
+
+    from proposals_tui.model.delivery.lesson import Lesson
+
+    T = TypeVar("T")
+
+_MOST_SESSIONS = 200
+_MOST_LEARNINGS = 5000
+_LATEST_TIME = 2**35
+
+
+def _mark_of(lesson: Lesson) -> str:
+    """Returns what stands for a lesson in a session. It changes with the text, so an edit is sent again."""
+    return checksum(f"{lesson.id}- {lesson.text}")  # as in release 1.2, whose sessions may still be running
+
+
+class Session:
+    """What one session or subagent has in its context. It holds nothing of a prompt or a command."""
+
+    def __init__(self, stored: object) -> None:
+        self.is_briefed = False
+        self.last_reply = ""  # a checksum, by which a second run of the hook knows the same event
+        self.last_reply_at = 0.0
+        self.delivered: list[Lesson] = []  # at this event
+        self._given = ""  # marks, with spaces between them
+        self._owed = ""  # those that were due when the agent had no room for them
+        self._subagents = 0  # how many are running whose events look like this session's
+        self._given_to_parent = ""
+        if isinstance(stored, str):  # from release 1.2
+            self.is_briefed = "briefed" in stored
+            self._given = stored
+        elif isinstance(stored, dict):
+            for name, default in self._state().items():
+                value = stored.get(name.lstrip("_"))
+                if type(value) is type(default):
+                    setattr(self, name, value)
+
+    def _state(self) -> dict[str, object]:
+        """Returns the attributes that are kept from one event to the next."""
+        return {name: value for name, value in vars(self).items() if name != "delivered"}
+
+    def to_json(self) -> dict[str, object]:
+        """Returns the session as it is stored, without the values that are empty."""
+        return {name.lstrip("_"): value for name, value in self._state().items() if value}
+
+    def lacking(self, lessons: Iterable[Lesson]) -> list[Lesson]:
+        """Returns those of the lessons that it has not been given in their present text."""
+        given = set(self._given.split())
+        return [lesson for lesson in lessons if _mark_of(lesson) not in given]
+
+    @property
+    def is_owed_any(self) -> bool:
+        """Says whether an earlier reply had no room for a lesson that was due."""
+        return bool(self._owed)
+
+    def owed(self, lessons: Iterable[Lesson]) -> list[Lesson]:
+        """Returns those of the lessons that did not arrive for lack of room."""
+        return [lesson for lesson in lessons if _mark_of(lesson) in self._owed]
+
+    def give(self, lessons: list[Lesson], *, owing: Iterable[Lesson] = ()) -> None:
+        """Records that these lessons arrive now, and which are still owed."""
+        self.delivered += lessons
+        self._given = " ".join([*self._given.split(), *map(_mark_of, lessons)])
+        self._owed = " ".join(map(_mark_of, owing))
+
+    def forget(self) -> None:
+        """Records that the session has lost all that it was told."""
+        self.is_briefed = False
+        self._given = self._owed = self._given_to_parent = ""
+        self._subagents = 0
+
+    def begin_subagent(self) -> None:
+        """Sets aside what the session was given, since the events that follow are a subagent's."""
+        if not self._subagents:
+            self._given_to_parent = self._given
+        self._subagents += 1
+        self._given = ""
+
+    def end_subagent(self, *, all_of_them: bool = False) -> None:
+        """Forgets what the subagent was given. After the last one, the session's own lessons count again."""
+        if not self._subagents:
+            return
+        self._subagents -= 1
+        self._given = ""
+        if all_of_them or not self._subagents:
+            self._given = self._given_to_parent
+            self._given_to_parent = ""
+            self._subagents = 0
+
+
+class Deliveries:
+    """The private file that holds the sessions and the counts."""
+
+    def __init__(self, root: str | os.PathLike[str]) -> None:
+        self.file = PrivateFile(root, "deliveries.json")
+
+    def counts(self) -> dict[str, tuple[int, float]]:
+        """Returns for each learning's id how often it was delivered, and when last."""
+        table = _table(self.file.read(), "learnings")
+        return {id_: (entry[0], entry[1]) for id_, entry in table.items() if _is_a_count(entry)}
+
+    def with_session(self, name: str, work: Callable[[Session], T]) -> T:
+        """Returns what `work` makes of the named session, and stores its changes. Hooks take turns."""
+        results = []
+
+        def change(content: dict[str, Any]) -> dict[str, Any] | None:
+            sessions = _table(content, "sessions")
+            session = Session(sessions.pop(checksum(name), None))
+            before = session.to_json()
+            results.append(work(session))
+            if session.to_json() == before and not session.delivered:
+                return None
+            sessions[checksum(name)] = session.to_json()
+            counts = _table(content, "learnings")
+            for lesson in session.delivered:
+                _count(counts, lesson.id)
+            return {"sessions": _last(sessions, _MOST_SESSIONS), "learnings": _last(counts, _MOST_LEARNINGS)}
+
+        try:
+            self.file.update(change)
+        except OSError:  # a lesson given twice is better than one never given
+            change(self.file.read())
+        return results[-1]
+
+
+def _table(content: dict[str, Any], name: str) -> dict[str, Any]:
+    """Returns the named part of the file, which is empty if that is damaged."""
+    table = content.get(name)
+    if isinstance(table, dict):
+        return table
+    return {}
+
+
+def _is_a_count(entry: Any) -> bool:
+    """Says whether a stored entry is a number of deliveries and a time."""
+    return isinstance(entry, list) and [*map(type, entry)] == [int, int] and 0 <= entry[1] < _LATEST_TIME
+
+
+def _count(counts: dict[str, Any], id_: str) -> None:
+    """Counts one more delivery, and moves the learning to the end, where it is dropped last."""
+    entry = counts.pop(id_, None)
+    earlier = 0
+    if _is_a_count(entry):
+        earlier = entry[0]
+    counts[id_] = [earlier + 1, int(time.time())]
+
+
+def _last(table: dict[str, Any], most: int) -> dict[str, Any]:
+    """Returns the table without its oldest entries, if it has more than `most`."""
+    if len(table) <= most:
+        return table
+    return dict([*table.items()][-most:])

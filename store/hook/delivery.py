@@ -1,0 +1,189 @@
+"""What becomes of one project's learnings: who reads them, when they arrive, and how often they have."""
+
+import time
+from collections.abc import Iterable, Sequence
+from functools import partial
+from pathlib import Path
+from typing import NamedTuple
+
+from proposals_tui.model.codes import Via
+from proposals_tui.model.delivery.as_lesson import as_lesson, ranked_lessons
+from proposals_tui.model.delivery.lesson import Lesson
+from proposals_tui.model.delivery.reach import NOT_STORED, Reach, by_rule
+from proposals_tui.model.delivery.readers.connected import ConnectedAgent
+from proposals_tui.model.delivery.readers.host import Host
+from proposals_tui.model.delivery.readers.reader import Given, Prospect, Reader, Task
+from proposals_tui.model.delivery.readers.readers import Readers
+from proposals_tui.model.delivery.readers.stock import Stock
+from proposals_tui.model.delivery.recall import recall
+from proposals_tui.model.files.snapshot import Snapshot
+from proposals_tui.model.records.clock import DAY
+from proposals_tui.model.records.host_forms import as_learning, inheriting_triggers
+from proposals_tui.model.records.line import Line
+from proposals_tui.model.records.notes import IMPORTED_WAVE
+from proposals_tui.model.records.status import EXPIRING_DAYS
+from proposals_tui.store.agents.connecting import connected, outdated
+from proposals_tui.store.agents.known import AGENT_NAMES, agent_named
+from proposals_tui.store.git.repository import Repository
+from proposals_tui.store.hook import briefing
+from proposals_tui.store.hook.attention import TOO_MANY_PENDING
+from proposals_tui.store.hook.deliveries import Deliveries
+from proposals_tui.store.hook.lessons import circumstances, prepare_hook
+from proposals_tui.store.hook.opened import files_named_in
+from proposals_tui.store.host.presence import is_host_present
+from proposals_tui.store.host.rules import RuleFolder
+from proposals_tui.store.host.run import UNKNOWN_SESSION
+
+_STOCK_LASTS_SECONDS = 600
+
+
+class Preview(NamedTuple):
+    given: Given
+    added: Line | None  # the learning that a proposal would become
+
+
+class Delivery:
+    """Answers from what `refresh` last saw. Until then it knows who reads, but not of renames or exports."""
+
+    def __init__(self, root: Path, via: Via, repository: Repository) -> None:
+        self._root = root
+        self._via = via
+        self._repository = repository
+        self._rule_folder = RuleFolder(root)
+        self._deliveries = Deliveries(root)
+        self._counts: dict[str, tuple[int, float]] = {}
+        self._seen: object = None  # all that the last refresh found
+        self._stock: tuple[object, Stock] | None = None
+        self.rules = self._rule_folder.read()
+        self.readers = self.find_readers()
+        self.outdated: list[str] = []  # the connected agents whose hooks lack newer events
+
+    def find_readers(self) -> Readers:
+        """Returns who reads the store at this moment. It runs no git, so they know of no renames."""
+        return self._readers(map(_hook_in, connected(self._root)))
+
+    def refresh(self) -> bool:
+        """Picks up changes to the readers, the rules and the deliveries, and tells whether there are any."""
+        self._counts = self._deliveries.counts()
+        agents = [self.hook_in(name) for name in connected(self._root)]
+        readers = self._readers(agents)
+        rules = self._rule_folder.read()
+        seen: list[object] = [
+            [reader.name for reader in readers.found],
+            rules,
+            {id_ for id_ in self._counts if self._is_recent(id_)},
+        ]
+        if self._via is Via.TUI:
+            # The screen stays open, so it finds out now, in a thread, what a command finds out on demand.
+            prepare_hook(self._root)
+            self.outdated = outdated(self._root)
+            seen += [self.outdated, self._repository.files(), [vars(agent.circumstances) for agent in agents]]
+            if seen == self._seen:
+                return False
+        has_changed = seen != self._seen
+        self._seen, self.readers, self.rules = seen, readers, rules
+        return has_changed
+
+    def _readers(self, agents: Iterable[Reader]) -> Readers:
+        found = list(agents)
+        if is_host_present(self._root):
+            found.insert(0, Host())
+        # Programs rely on the host's answers where nobody reads yet. A person there has never heard of it.
+        if self._via is Via.TUI:
+            return Readers(found, ConnectedAgent("", "An agent"))
+        return Readers(found, Host())
+
+    def hook_in(self, name: str) -> ConnectedAgent:
+        """Returns our hook in this agent as a reader, connected or not. Asking it may run git."""
+        reader = _hook_in(name)
+        reader.find_circumstances = partial(circumstances, self._root, name)
+        reader.files = self._repository.files()
+        return reader
+
+    def stock(self, snapshot: Snapshot) -> Stock:
+        """Returns the store as the readers see it now. It is the same object for a while."""
+        now = time.time()
+        state = snapshot.learnings, self.rules, now // _STOCK_LASTS_SECONDS
+        if not self._stock or self._stock[0] != state:
+            self._stock = state, Stock(snapshot.learnings.lines, self.rules, now)
+        return self._stock[1]
+
+    def reach(self, snapshot: Snapshot, line: Line, changed: Line | None = None) -> Reach:
+        """Returns the record's reach. A proposal counts as accepted, and `changed` as the way it reads."""
+        stock = self.stock(snapshot)
+        missing = self._repository.missing(line)
+        if snapshot.queue.named(line.id) and not snapshot.outcome(line):
+            old = snapshot.disputed_by(line)
+            prospect = Prospect(self._as_stored(snapshot, changed or line), old, missing)
+        elif changed:
+            prospect = Prospect(changed, line, missing)
+        elif stock.holds(line):
+            prospect = Prospect(line, line, missing)
+        else:
+            return by_rule(self.rules, line, stock.now) or NOT_STORED
+        return self.readers.reach_in_full(stock, prospect)
+
+    def reach_at_a_glance(self, snapshot: Snapshot, learning: Line) -> Reach:
+        """Returns a stored learning's reach without those that compete with it, quickly enough for a list."""
+        stock = self.stock(snapshot)
+        if not stock.holds(learning):
+            return by_rule(self.rules, learning, stock.now) or NOT_STORED
+        return self.readers.reach(stock, Prospect(learning, learning, self._repository.missing(learning)))
+
+    def unreached(self, snapshot: Snapshot) -> list[Line]:
+        """Returns the live learnings that reach no agent, because they have no trigger and find no room."""
+        return self.readers.unreached(self.stock(snapshot))
+
+    def preview(
+        self, snapshot: Snapshot, reader: Reader, files: Sequence[str], prompt: str, with_: Line | None = None
+    ) -> Preview:
+        """Returns what the reader gives for these files and this prompt. `with_` counts as accepted."""
+        added = None
+        if with_:
+            added = self._as_stored(snapshot, with_)
+        task = Task(files, prompt, files_named_in(prompt, str(self._root)))
+        return Preview(reader.gives(self.stock(snapshot), task, added), added)
+
+    def briefing(self, snapshot: Snapshot, agent: str, given: Given) -> str:
+        """Returns all that the agent is told as it starts, with these lessons for any task."""
+        lessons = self._ranked(snapshot, agent)
+        by_id = {lesson.id: lesson for lesson in lessons}
+        general = [by_id.get(pick.line.id) or as_lesson(pick.line) for pick in given.picks]
+        others = by_id.keys() - circumstances(self._root, agent).loaded - {lesson.id for lesson in general}
+        wave = None
+        if sum(line.wave != IMPORTED_WAVE for line in snapshot.pending) < TOO_MANY_PENDING:
+            wave = briefing.wave_of(agent, "")
+        return briefing.at_start(str(self._root), general, len(others), agent, wave)
+
+    def recall(self, snapshot: Snapshot, query: str, files: Sequence[str]) -> dict[Lesson, Line]:
+        """Returns the learnings that agents may be given on this topic or on these files, best first."""
+        return recall(self._ranked(snapshot, AGENT_NAMES[0]), query, files)
+
+    def _ranked(self, snapshot: Snapshot, agent: str) -> dict[Lesson, Line]:
+        """Returns every lesson that is not withheld, as the hook would word it, best first."""
+        adjusted = circumstances(self._root, agent).adjusted
+        ranked = ranked_lessons(snapshot.learnings.records, time.time())
+        return {adjusted(lesson): line for lesson, line in ranked.items()}
+
+    def count(self, line: Line) -> tuple[int, float | None]:
+        """Returns how often the hook has delivered this learning, and when last."""
+        return self._counts.get(line.id, (0, None))
+
+    def was_recent(self, line: Line) -> bool:
+        """Tells whether the hook has delivered this learning lately."""
+        return line.id in self._counts and self._is_recent(line.id)
+
+    def _is_recent(self, id_: str) -> bool:
+        return time.time() - self._counts[id_][1] < EXPIRING_DAYS * DAY
+
+    def _as_stored(self, snapshot: Snapshot, proposal: Line) -> Line:
+        """Returns the learning that this proposal would become. It may be invalid, while it is edited."""
+        proposal = inheriting_triggers(proposal, snapshot.disputed_by(proposal))
+        if "created_at" not in proposal.record:
+            proposal = Line.of({"created_at": ""} | proposal.record)
+        return Line.of(as_learning(proposal, UNKNOWN_SESSION, time.time(), self.readers.lifetime_days))
+
+
+def _hook_in(name: str) -> ConnectedAgent:
+    agent = agent_named(name)
+    return ConnectedAgent(name, agent.title, loads_rules=agent.loads_rules)

@@ -1,0 +1,174 @@
+"""Reading the shared files into the answers that the hook keeps. It runs only after they have changed.
+
+A decision changes a line or two, so each line's result is kept under the line's hash and used again.
+"""
+
+from __future__ import annotations
+
+import json
+import os
+import time
+from hashlib import blake2b
+
+from proposals_tui.model.delivery.headwords import headwords_of
+from proposals_tui.model.delivery.lesson import Lesson, longer_ids
+from proposals_tui.model.records.line import Line
+from proposals_tui.model.records.notes import IMPORTED_WAVE
+from proposals_tui.store.disk.private_file import APPENDIX
+from proposals_tui.store.hook.cache import PARTIAL
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Collection
+    from typing import Any
+
+_MOST_BYTES = 2**28
+_FEWEST_NEW_LINES = 50  # that one hook reads, however late it is
+
+
+def read_learnings(
+    path: str, earlier: dict[str, Any], deadline: float, *, in_outline: bool
+) -> dict[str, Any]:
+    """Returns the store as the hook keeps it.
+
+    `entries` has the id, expiry and headwords of each lesson, and the appendix has their rows, one to a line.
+    `others` has the id, if any, of each line that agents don't get. Both go by the line's hash.
+    New lines that are not reached by the deadline are left out, and the next hook goes on with them.
+    `in_outline` spares new lines the scan and the cues, which tell nothing of circumstances.
+    """
+    known_entries = earlier.get("entries", {})
+    known_rows = dict(zip(known_entries, earlier.get(APPENDIX, b"").splitlines(), strict=True))
+    known_others = earlier.get("others", {})
+    make_lesson = _lesson_of
+    if in_outline:
+        make_lesson = _outline_of
+    raws = _lines_of(path)
+    entries, rows, others = {}, {}, {}
+    new_lines = 0
+    is_partial = False
+    for raw in raws or ():
+        key = _hash(raw)
+        if key in known_entries:
+            entries[key], rows[key] = known_entries[key], known_rows[key]
+        elif key in known_others:
+            others[key] = known_others[key]
+        elif new_lines >= _FEWEST_NEW_LINES and time.time() > deadline:
+            is_partial = True
+        else:
+            new_lines += 1
+            line = Line(raw)
+            lesson = make_lesson(line)
+            if lesson:
+                entries[key] = [lesson.id, lesson.expires, headwords_of(lesson)]
+                rows[key] = json.dumps(lesson.as_row(), separators=(",", ":")).encode()
+            else:
+                others[key] = line.id
+    has_records = bool(entries) or any(others.values())
+    return {
+        "entries": entries,
+        "others": others,
+        "hash": _hash(" ".join([*entries, *others]).encode()),
+        "is_readable": has_records or (raws is not None and _is_json_lines(raws)),
+        PARTIAL: is_partial,
+        APPENDIX: b"\n".join(rows.values()),
+    }
+
+
+def _lesson_of(line: Line) -> Lesson | None:
+    """Returns the line as a lesson, or None if no agent may get it."""
+    from proposals_tui.model.delivery.as_lesson import as_lesson, why_unfit
+
+    if not line.id or why_unfit(line):
+        return None
+    return as_lesson(line)
+
+
+def _outline_of(line: Line) -> Lesson | None:
+    """Returns the record's text and files as a lesson that is not fit to give, or None if it is no record."""
+    from proposals_tui.model.delivery.as_lesson import paths_of, text_of_lesson
+
+    if not line.id:
+        return None
+    return Lesson(line.id, text_of_lesson(line), paths_of(line), line.globs)
+
+
+def _is_json_lines(raws: list[bytes]) -> bool:
+    """Says whether the file is JSON Lines at all, and not UTF-16 or one JSON array."""
+    from proposals_tui.model.files.damage import wrong_format
+
+    return wrong_format([Line(raw) for raw in raws]) is None
+
+
+def read_queue(
+    queue: str, archive: str, discards: str, learning_ids: Collection[str], earlier: dict[str, Any]
+) -> dict[str, Any]:
+    """Returns what the hook needs of the pending proposals, and the short ids that must be longer.
+
+    As in `Snapshot.pending`, a proposal is pending if it is valid and no outcome has its id.
+    """
+    known = earlier.get("lines", {})
+    lines = {}
+    for raw in _lines_of(queue) or ():
+        key = _hash(raw)
+        lines[key] = known.get(key) or _facts_of(Line(raw))
+    archived = {Line(raw).id for raw in _lines_of(archive) or ()}
+    pending: dict[str, dict[str, Any]] = {}
+    for facts in lines.values():
+        if facts["is_valid"] and facts["id"] not in learning_ids and facts["id"] not in archived:
+            pending.setdefault(facts["id"], facts)
+    for line in map(Line, _lines_of(discards) or ()):
+        if line.has_id_in(pending):
+            del pending[line.id]
+    longer = longer_ids([*learning_ids, *archived, *pending])
+    return {
+        "lines": lines,
+        "pending": len(pending),
+        "from_agents": sum(not facts["is_imported"] for facts in pending.values()),
+        "disputed": sorted({facts["replaces"] for facts in pending.values()}.intersection(learning_ids)),
+        "longer_ids": {id_: short for id_, short in longer.items() if id_ in learning_ids},
+    }
+
+
+def _facts_of(proposal: Line) -> dict[str, Any]:
+    """Returns the little that the hook needs to know of a proposal."""
+    return {
+        "id": proposal.id,
+        "is_valid": bool(proposal.id) and not proposal.proposal_faults,
+        "is_imported": proposal.wave == IMPORTED_WAVE,
+        "replaces": proposal.replaces,
+    }
+
+
+def read_rules(folder: str, learnings: str) -> dict[str, float | None]:
+    """Returns the id of each learning that a rule file in this folder gives, with the rule's expiry."""
+    from pathlib import Path
+
+    from proposals_tui.model.delivery.host.rules import differs
+    from proposals_tui.store.host.rules import RuleFolder
+
+    rules = RuleFolder(Path(folder)).read()
+    if not rules.all:
+        return {}
+    given = {}
+    for line in map(Line, _lines_of(learnings) or ()):
+        rule = rules.holding(line)
+        if rule and (rules.replacing(line) or not differs(rule, line)):
+            given[line.id] = rule.expires
+    return given
+
+
+def _lines_of(path: str) -> list[bytes] | None:
+    """Returns a file's lines, which are none if it is missing. Returns None if it can't be read."""
+    if not os.path.exists(path):
+        return []
+    try:
+        if not os.path.isfile(path) or os.path.getsize(path) > _MOST_BYTES:
+            return None
+        with open(path, "rb") as file:
+            return list(filter(None, file.read().split(b"\n")))
+    except OSError:
+        return None
+
+
+def _hash(raw: bytes) -> str:
+    return blake2b(raw, digest_size=10).hexdigest()

@@ -1,0 +1,45 @@
+"""The hook's view of the lessons, for the commands and the screen."""
+
+import os
+import time
+from functools import lru_cache
+from pathlib import Path
+
+from proposals_tui.model.delivery.lesson import Circumstances
+from proposals_tui.store.agents.known import AGENT_NAMES, agent_named
+from proposals_tui.store.git.place import Place, place_of
+from proposals_tui.store.hook.cache import Cache
+from proposals_tui.store.hook.shelf import STORE_ANSWER, Shelf
+
+
+def circumstances(root: Path | str, agent: str) -> Circumstances:
+    """Returns what the hook takes into account for this agent in this project. It writes nothing."""
+    return _shelf(os.path.realpath(root), may_write=False).circumstances(agent_named(agent))
+
+
+def prepare_hook(root: Path | str) -> None:
+    """Brings the hook's cache up to date, so that no agent waits for that. Without a cache it does nothing.
+
+    Most of that work is loading the secret scanner, which a process that decides has done already.
+    """
+    root = os.path.realpath(root)
+    if not Cache(root).has(STORE_ANSWER):
+        return
+    shelf = _shelf(root, may_write=True)
+    shelf.exports_behind()
+    for agent in filter(shelf.has_served, AGENT_NAMES):
+        shelf.circumstances(agent_named(agent))
+
+
+def _shelf(root: str, *, may_write: bool) -> Shelf:
+    """Returns the shelf of this very store, even where the hook would read another checkout's."""
+    place = place_of(root)
+    git_folder = None
+    if place:
+        git_folder = place.git_folder
+    return Shelf(Place(root, root, git_folder), _cache_of(root, may_write), time.time())
+
+
+@lru_cache(maxsize=2)
+def _cache_of(root: str, may_write: bool) -> Cache:
+    return Cache(root, may_write=may_write)

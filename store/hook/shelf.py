@@ -1,0 +1,176 @@
+"""All that the hook knows of a project's lessons. Each part is cached until its files change."""
+
+from __future__ import annotations
+
+import json
+import os
+from functools import cached_property
+from zlib import crc32
+
+from proposals_tui.model.delivery.lesson import Circumstances, Lesson
+from proposals_tui.store.disk.private_file import APPENDIX
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from proposals_tui.store.agents.agent import Agent
+    from proposals_tui.store.git.place import Place
+    from proposals_tui.store.hook.cache import Answer, Cache
+
+# As in model.files.table, which takes too long to import.
+_LEARNINGS = ".orchestrator/metrics/learnings.jsonl"
+_QUEUE = ".orchestrator/metrics/proposals.jsonl"
+_ARCHIVE = ".orchestrator/metrics/learnings-archive.jsonl"
+_DISCARDS = ".orchestrator/proposals.rejected.log"
+STORE_ANSWER = "lessons"  # the name in the cache of the answer that every event needs
+_MOST_CHECKOUTS = 32  # beyond so many worktrees, some share a file of the cache
+
+
+class Shelf:
+    """The lessons of one store, as seen from one checkout at one moment."""
+
+    def __init__(self, place: Place, cache: Cache, now: float, deadline: float = float("inf")) -> None:
+        """Reads the store and the queue. At the `deadline`, it makes do with what has been read so far."""
+        self._place = place
+        self._cache = cache
+        self._now = now
+        self._deadline = deadline
+        self._store_file = f"{place.root}/{_LEARNINGS}"
+        self._store = cache.answer(STORE_ANSWER, None, lambda: [self._store_file], self._read_store)
+        self._queue = cache.answer("queue", self._store["hash"], self._queue_files, self._read_queue)
+        self._checkout = crc32(os.fsencode(place.here)) % _MOST_CHECKOUTS
+        self._store_from_here = [self._store["hash"], place.here]
+        self.is_readable: bool = self._store["is_readable"]
+        self.pending: int = self._queue["pending"]
+        self.pending_from_agents: int = self._queue["from_agents"]
+        self.disputed: list[str] = self._queue["disputed"]
+
+    @cached_property
+    def lessons(self) -> list[Lesson]:
+        """Returns every lesson, expired ones too. An event needs only those of `filed_under`."""
+        return _lessons_in(self._store[APPENDIX].splitlines())
+
+    def filed_under(self, headwords: set[str]) -> list[Lesson]:
+        """Returns the lessons that have any of these headwords, expired ones too."""
+        entries = self._store["entries"].values()
+        rows = []
+        for (_, _, its_headwords), row in zip(entries, self._store[APPENDIX].split(b"\n"), strict=False):
+            if not headwords.isdisjoint(its_headwords.split()):
+                rows.append(row)
+        return _lessons_in(rows)
+
+    def live_ids(self, at: float) -> list[str]:
+        """Returns the id of each lesson that has not expired by this time."""
+        entries = self._store["entries"].values()
+        return [id_ for id_, expires, _ in entries if expires is None or at < expires]
+
+    def __len__(self) -> int:
+        return len(self._store["entries"])
+
+    def circumstances(self, agent: Agent, *, with_renames: bool = True) -> Circumstances:
+        """Returns what decides, beside each lesson's own line, how this agent gets it."""
+        loaded = self._cache.answer(
+            self._loaded_answer(agent.name),
+            self._store_from_here,
+            self._instruction_files,
+            lambda _: {"ids": self._read_loaded(agent)},
+        )
+        in_force = [id_ for id_, expires in loaded["ids"].items() if expires is None or self._now <= expires]
+        renames = {}
+        if with_renames:
+            renames = self._cache.answer(
+                f"renames-{self._checkout}",
+                self._store_from_here,
+                self._git_index,
+                lambda _: {"names": self._read_renames()},
+            )["names"]
+        # A block or a rule has no note of a dispute, so the hook gives a disputed lesson anyway.
+        undisputed = set(in_force).difference(self.disputed)
+        return Circumstances(undisputed, self.disputed, renames, self._queue["longer_ids"])
+
+    def has_served(self, agent: str) -> bool:
+        """Says whether the hook has ever run for this agent in this checkout."""
+        return self._cache.has(self._loaded_answer(agent))
+
+    def _loaded_answer(self, agent: str) -> str:
+        """Returns the name in the cache of what this agent loads by itself."""
+        return f"loaded-{agent}-{self._checkout}"
+
+    def exports_behind(self) -> list[str]:
+        """Returns the name of each file whose exported block is not what the store would give."""
+        if not os.path.exists(self._store_file):  # a team may commit the block and not the store
+            return []
+        question = [self._store["hash"], len(self.live_ids(self._now))]
+        behind = self._cache.answer("behind", question, self._export_files, self._read_behind)
+        return list(behind["names"])
+
+    # The rest runs only when the cache has no answer, so it imports late.
+
+    def _read_store(self, earlier: Answer) -> Answer:
+        from proposals_tui.store.hook.digest import read_learnings
+
+        # A cache that is never written serves only `circumstances`, so it needs no more than an outline.
+        return read_learnings(self._store_file, earlier, self._deadline, in_outline=not self._cache.may_write)
+
+    def _queue_files(self) -> list[str]:
+        return [f"{self._place.root}/{name}" for name in (_QUEUE, _ARCHIVE, _DISCARDS)]
+
+    def _read_queue(self, earlier: Answer) -> Answer:
+        from proposals_tui.store.hook.digest import read_queue
+
+        ids = {id_ for id_, _, _ in self._store["entries"].values()}
+        ids.update(filter(None, self._store["others"].values()))
+        queue, archive, discards = self._queue_files()
+        return read_queue(queue, archive, discards, ids, earlier)
+
+    def _export_files(self) -> list[str]:
+        from proposals_tui.store.export.exported import files_to_watch
+
+        return files_to_watch(self._place.root)
+
+    def _read_behind(self, _: Answer) -> Answer:
+        from proposals_tui.store.export.exported import files_behind
+
+        live = [lesson for lesson in self.lessons if not lesson.has_expired(self._now)]
+        return {"names": [file.name for file in files_behind(self._place.root, live)]}
+
+    def _instruction_files(self) -> list[str]:
+        from proposals_tui.store.export.exported import files_to_watch
+
+        return files_to_watch(self._place.here)
+
+    def _read_loaded(self, agent: Agent) -> dict[str, float | None]:
+        """Returns the id of each lesson that the agent loads by itself, with when that ends, if ever."""
+        from proposals_tui.store.export.exported import loaded_ids
+
+        here = self._place.here
+        loaded: dict[str, float | None] = {}
+        if agent.loads_rules and os.path.isdir(f"{here}/.claude/rules"):
+            from proposals_tui.store.hook.digest import read_rules
+
+            loaded = read_rules(here, self._store_file)
+        return loaded | dict.fromkeys(loaded_ids(here, agent.name, self.lessons))
+
+    def _git_index(self) -> list[str]:
+        """Returns git's index, which changes with every rename that git learns of."""
+        git_folder = self._place.git_folder or f"{self._place.here}/.git"
+        return [f"{git_folder}/index"]
+
+    def _read_renames(self) -> dict[str, list[str]]:
+        """Returns the new names of the lessons' paths and globs. Git runs only if one is gone."""
+        from proposals_tui.store.git.renames import gone_places, new_names, read_history
+
+        here = self._place.here
+        paths = {path for lesson in self.lessons for path in lesson.paths}
+        globs = {glob for lesson in self.lessons for glob in lesson.globs}
+        gone = gone_places(here, paths, globs)
+        if not gone or not self._place.git_folder:
+            return {}
+        history = self._cache.answer(
+            f"history-{self._checkout}", here, self._git_index, lambda earlier: read_history(here, earlier)
+        )
+        return new_names(here, gone, globs, [*history["committed"], *history["staged"]])
+
+
+def _lessons_in(rows: list[bytes]) -> list[Lesson]:
+    """Returns the lessons that these rows of the cache hold."""
+    return [Lesson(*row) for row in json.loads(b"[" + b",".join(rows) + b"]")]

@@ -1,0 +1,1 @@
+"""What a reviewer does: propose, decide, look after learnings, undo, check and repair."""

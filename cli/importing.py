@@ -52,19 +52,18 @@ def import_command(
         _learn_from_prompts(sessions, agent, force=force, dry_run=dry_run, as_json=as_json)
     if distil:
         _distil(paths, agent, dry_run=dry_run, as_json=as_json)
-    report(options.open_project().importing().run(*paths, dry_run=dry_run), as_json)
+    report(options.open_project().import_notes(*paths, dry_run=dry_run), as_json)
 
 
 def _distil(paths: tuple[Path, ...], agent: str | None, *, dry_run: bool, as_json: bool) -> NoReturn:
     from proposals_tui.cli.opinion import chosen_agent
-    from proposals_tui.store.importing.finding import Finding
     from proposals_tui.store.importing.notes import Notes
     from proposals_tui.store.importing.source import ALSO_SENT
 
-    files = options.open_project().intake.destination()
-    files.begin(dry_run)
-    notes = Notes(files, paths)
-    finding = Finding(files, notes)
+    project = options.open_project().for_new_proposals()
+    project.files.begin(dry_run)
+    notes = Notes(project.files, paths)
+    finding = project.finding(notes)
     if dry_run:
         _print_prompts(finding, notes, as_json)
     if finding.calls:
@@ -75,12 +74,11 @@ def _distil(paths: tuple[Path, ...], agent: str | None, *, dry_run: bool, as_jso
 def _learn_from_prompts(
     typed_to: str, agent: str | None, *, force: bool, dry_run: bool, as_json: bool
 ) -> NoReturn:
-    from proposals_tui.store.importing.finding import Finding
     from proposals_tui.store.importing.past_prompts import PastPrompts, reader_of
     from proposals_tui.store.user.settings import load_settings
 
-    files = options.open_project().intake.destination()
-    files.begin(dry_run)
+    project = options.open_project().for_new_proposals()
+    project.files.begin(dry_run)
     reader, is_another = reader_of(typed_to, agent or load_settings().second_opinion)
     if is_another and not force:
         refusal = (
@@ -90,8 +88,8 @@ def _learn_from_prompts(
         if not dry_run:
             fail(refusal)
         say(refusal)
-    prompts = PastPrompts(files, typed_to)
-    finding = Finding(files, prompts)
+    prompts = PastPrompts(project.files, typed_to)
+    finding = project.finding(prompts)
     if dry_run:
         _print_prompts(finding, prompts, as_json)
     if finding.calls:

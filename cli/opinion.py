@@ -93,7 +93,7 @@ def opinion_command(
     if asking.due:
         _ask(asking, chosen_agent(agent))
     project.advice.notice_changes()
-    opinions = project.advice.opinions.on_each(snapshot, lines)
+    opinions = project.opinions.on_each(snapshot, lines)
     if as_json:
         print_json([opinion.to_json() for opinion in opinions.values()])
     else:

@@ -2,7 +2,7 @@
 
 import os
 from collections.abc import Callable, Sequence
-from functools import partial
+from functools import cached_property, partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Self
 
@@ -18,6 +18,7 @@ from proposals_tui.store.commit.workspace import Target, Workspace, refuse_agent
 from proposals_tui.store.disk.paths import is_project
 from proposals_tui.store.git.roots import find_root
 from proposals_tui.store.host import summaries
+from proposals_tui.store.review.advised import Advised
 from proposals_tui.store.review.changes import Changes
 from proposals_tui.store.review.deciding import Deciding
 from proposals_tui.store.review.intake import Intake
@@ -29,9 +30,12 @@ if TYPE_CHECKING:  # few commands need these
     from proposals_tui.store.advice.advisor import Advisor
     from proposals_tui.store.advice.audit import Audit
     from proposals_tui.store.export.exporting import Exporting
+    from proposals_tui.store.git.repository import Repository
     from proposals_tui.store.host.wave_watch import WaveWatch
-    from proposals_tui.store.importing.importing import Importing
+    from proposals_tui.store.importing.finding import Finding
+    from proposals_tui.store.importing.source import Source
     from proposals_tui.store.opinions.asking import Asking
+    from proposals_tui.store.opinions.opinions import Opinions
     from proposals_tui.store.opinions.tying import Tying
     from proposals_tui.store.review.record_details import Inspector
 
@@ -49,8 +53,12 @@ class Project:
     def __init__(self, root: str | os.PathLike[str], *, via: Via = Via.API) -> None:
         self.root = Path(root).resolve()
         self.files = Workspace(self.root, via)
-        self.intake, self.queue, self.store = Intake(self.files), Deciding(self.files), Upkeep(self.files)
-        self.changes, self.repairs = Changes(self.files), Repairing(self.files)
+        self.advised = Advised(self.files, lambda: self.advice)
+        self.intake = Intake(self.files)
+        self.queue = Deciding(self.files, self.advised)
+        self.store = Upkeep(self.files, self.advised)
+        self.changes = Changes(self.files)
+        self.repairs = Repairing(self.files, self.advised)
         self.worktrees = self.files.worktrees
 
     @classmethod
@@ -87,7 +95,7 @@ class Project:
         """Applies the fix to a stored learning, or else to a proposal."""
         if is_stored:
             action = partial(corrections.edit_learning, fields=fix.fields, redacts=fix.redacts)
-            return self.files.apply_to_store(action, [line], dry_run)
+            return self.advised.apply_to_store(action, [line], dry_run)
         action = partial(corrections.edit_proposal, fields=fix.fields, redacts=fix.redacts)
         return self.files.apply(action, [line], dry_run)
 
@@ -110,7 +118,7 @@ class Project:
             )
             return warning.code not in _UNTOLD and not is_settled
 
-        if (found := self.files.warnings_of(before, lines)) is None:
+        if (found := self.advised.warnings_of(before, lines)) is None:
             result.notes.append("Stopped looking for warnings. `audit` lists them.")
         for line, warnings in (found or {}).items():
             result.notes += [f"{line.id}: {one.code}: {one.message}" for one in warnings if is_news(one)]
@@ -124,9 +132,29 @@ class Project:
         """Tells whether the folder holds `.orchestrator/` yet."""
         return is_project(self.root)
 
-    @property
+    # Most commands need none of these three, so each is built, and its code loaded, on first use.
+
+    @cached_property
+    def repository(self) -> "Repository":
+        from proposals_tui.store.git.repository import Repository
+
+        return Repository(self.root)
+
+    @cached_property
+    def opinions(self) -> "Opinions":
+        """Returns the opinions that agents have given, as the advisor last noticed them."""
+        from proposals_tui.store.opinions.opinions import Opinions
+
+        return Opinions(self.root, self.repository)
+
+    @cached_property
     def advice(self) -> "Advisor":
-        return self.files.advisor
+        from proposals_tui.store.advice.advisor import Advisor
+        from proposals_tui.store.hook.delivery import Delivery
+        from proposals_tui.store.importing.kept_quotes import KeptQuotes
+
+        delivery = Delivery(self.root, self.files.committer.via, self.repository)
+        return Advisor(self.repository, delivery, self.opinions, KeptQuotes(self.root).of)
 
     def watch_waves(self) -> "WaveWatch":
         """Returns a watch that tells when a wave of the host's has ended."""
@@ -154,7 +182,7 @@ class Project:
         """Returns what asks an agent for opinions on these records. With `again`, even if they have one."""
         from proposals_tui.store.opinions.asking import Asking
 
-        return Asking(self.files, snapshot, lines, again=again)
+        return Asking(self.files, self.advice, self.opinions, snapshot, lines, again=again)
 
     def connected(self) -> list[str]:
         """Returns the names of the connected agents, without loading the advice."""
@@ -183,11 +211,27 @@ class Project:
 
             prepare_hook(self.root)
 
-    def importing(self) -> "Importing":
-        """Returns what queues the notes that are already written down."""
+    def for_new_proposals(self) -> "Project":
+        """Returns the project whose queue gets what is imported here. In a linked worktree it is another."""
+        root = self.intake.destination().root
+        if root == self.root:
+            return self
+        main = Project(root, via=self.files.committer.via)
+        main.files.tell_finished(self.files.committer.tell)
+        return main
+
+    def import_notes(self, *paths: Path, dry_run: bool = False) -> Result:
+        """Queues the new notes at these paths, or else those of Claude's memory, as one undo."""
         from proposals_tui.store.importing.importing import Importing
 
-        return Importing(self.intake.destination())
+        project = self.for_new_proposals()
+        return Importing(project.files).run(*paths, repository=project.repository, dry_run=dry_run)
+
+    def finding(self, source: "Source") -> "Finding":
+        """Returns what has an agent draft lessons from the source."""
+        from proposals_tui.store.importing.finding import Finding
+
+        return Finding(self.files, self.advice, source)
 
     def exporting(self) -> "Exporting":
         """Returns what writes the learnings as Markdown."""
@@ -199,7 +243,7 @@ class Project:
         """Returns what adds the triggers that opinions suggest."""
         from proposals_tui.store.opinions.tying import Tying
 
-        return Tying(self.files)
+        return Tying(self.files, self.advice, self.opinions)
 
     def as_agents_read_it(self) -> "Project":
         """Returns the project whose store the hook reads from here. In a linked worktree it is another."""

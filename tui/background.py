@@ -228,7 +228,7 @@ class Background:
 
     def _without_opinion(self, offered: set[str]) -> list[Line]:
         """Returns the pending proposals that have no opinion, other than those with these ids."""
-        opinions, snapshot = self._context.opened.project.advice.opinions, self._context.opened.snapshot
+        opinions, snapshot = self._context.opened.project.opinions, self._context.opened.snapshot
         return [
             line for line in snapshot.pending if line.id not in offered and not opinions.on(snapshot, line)
         ]

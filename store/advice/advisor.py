@@ -1,9 +1,8 @@
 """Warnings, reach, citations and related records, for the proposals and learnings of one project."""
 
 import time
-from collections.abc import Iterable, Iterator, Sequence
-from pathlib import Path
-from typing import NamedTuple
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from typing import NamedTuple, Protocol
 
 from proposals_tui.model.advice.case import Case, Caution
 from proposals_tui.model.advice.cited.citations import Cite
@@ -15,18 +14,16 @@ from proposals_tui.model.advice.repeats.instructed import Instructed, PassageInd
 from proposals_tui.model.advice.repeats.passages import Passage
 from proposals_tui.model.advice.repeats.related import NOISE, Related, RelatedIndex, Source, shortlist
 from proposals_tui.model.advice.warnings import warnings_for
-from proposals_tui.model.codes import Via, WarningCode
+from proposals_tui.model.codes import WarningCode
 from proposals_tui.model.delivery.reach import Reach
 from proposals_tui.model.failures import contained
 from proposals_tui.model.files.snapshot import Snapshot
 from proposals_tui.model.records.host_forms import inheriting_triggers
 from proposals_tui.model.records.line import Line
-from proposals_tui.model.records.triggers import NO_TRIGGERS
+from proposals_tui.model.records.triggers import NO_TRIGGERS, Triggers
 from proposals_tui.store.git.repository import Repository
 from proposals_tui.store.hook.delivery import Delivery
 from proposals_tui.store.host.instructions import Instructions
-from proposals_tui.store.importing.kept_quotes import KeptQuotes
-from proposals_tui.store.opinions.opinions import Opinions
 
 
 class Advice(NamedTuple):
@@ -48,6 +45,18 @@ class Advice(NamedTuple):
         return self.view.opinion
 
 
+class GivenOpinions(Protocol):
+    """What the advisor needs of the opinions. Asking for one needs the advisor, so they lie above it."""
+
+    def refresh(self, instructions: Sequence[Passage], *, have_files_changed: bool) -> bool: ...
+
+    def on(self, snapshot: Snapshot, line: Line) -> Opinion | None: ...
+
+    def view(self, snapshot: Snapshot, line: Line, score: Callable[[Line, str], float]) -> Caution | None: ...
+
+    def triggers_of(self, opinion: Opinion) -> Triggers: ...
+
+
 class _Indexes(NamedTuple):
     snapshot: Snapshot | None
     passages: tuple[Passage, ...]
@@ -62,14 +71,20 @@ class Advisor:
     `look_up` from a thread, and `catch_up` between keys.
     """
 
-    def __init__(self, root: Path, via: Via = Via.API) -> None:
-        self.repository = Repository(root)
-        self.delivery = Delivery(root, via, self.repository)
-        self.opinions = Opinions(root, self.repository)
+    def __init__(
+        self,
+        repository: Repository,
+        delivery: Delivery,
+        opinions: GivenOpinions,
+        quotes_of: Callable[[str], Sequence[str]],
+    ) -> None:
+        self.repository = repository
+        self.delivery = delivery
+        self._opinions = opinions
         self.passages: tuple[Passage, ...] = ()  # of the instruction files
         self.version = 0  # rises when advice may change though the shared files have not
-        self._instructions = Instructions(root)
-        self._quotes = KeptQuotes(root)
+        self._instructions = Instructions(repository.root)
+        self._quotes_of = quotes_of
         self._indexes = _Indexes(None, (), RelatedIndex(), PassageIndex())
 
     # Keeping up to date.
@@ -82,7 +97,7 @@ class Advisor:
             have_files_changed,
             passages is not self.passages,
             self.delivery.refresh(),
-            self.opinions.refresh(passages, have_files_changed=have_files_changed),
+            self._opinions.refresh(passages, have_files_changed=have_files_changed),
         ]
         self.passages = passages
         if any(changes):
@@ -122,8 +137,8 @@ class Advisor:
     def mends(self, snapshot: Snapshot, line: Line) -> Mends:
         """Returns the mends that apply to the record, going by what has been looked up."""
         suggested_triggers, suggested_lead = NO_TRIGGERS, ""
-        if opinion := self.opinions.on(snapshot, line):
-            suggested_triggers, suggested_lead = self.opinions.triggers_of(opinion), opinion.lead or ""
+        if opinion := self._opinions.on(snapshot, line):
+            suggested_triggers, suggested_lead = self._opinions.triggers_of(opinion), opinion.lead or ""
         return Mends(
             line,
             self.repository.known(line) or [],
@@ -161,7 +176,7 @@ class Advisor:
             self.repository.nowhere(line),
             sorted(near, key=lambda match: -match.score),
             case.view,
-            self._quotes.of(line.id),
+            self._quotes_of(line.id),
         )
 
     def _related(self, case: Case, warnings: Sequence[Caution]) -> list[Related]:
@@ -196,7 +211,7 @@ class Advisor:
             related=contained(line, lambda: records.related(line, least), []),
             instructed=contained(line, lambda: instructions.about(line, rule and rule.path), Instructed()),
             is_delivered=self.delivery.was_recent(line) and not is_pending,
-            view=contained(line, lambda: self.opinions.view(snapshot, line, records.score), None),
+            view=contained(line, lambda: self._opinions.view(snapshot, line, records.score), None),
         )
 
 

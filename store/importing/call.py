@@ -2,9 +2,8 @@
 
 import time
 from collections.abc import Callable, Sequence
-from functools import cached_property
+from functools import cached_property, partial
 from importlib.resources import files
-from pathlib import Path
 from typing import Any, NamedTuple
 from uuid import NAMESPACE_OID, uuid5
 
@@ -17,12 +16,13 @@ from proposals_tui.model.records.line import Line
 from proposals_tui.model.records.notes import IMPORTED_WAVE
 from proposals_tui.model.records.triggers import Triggers
 from proposals_tui.model.records.validation import faults_of
-from proposals_tui.store.advice.advisor import Advisor
 from proposals_tui.store.agents.question import Form, Question, from_root, plain
+from proposals_tui.store.git.repository import Repository
 from proposals_tui.store.importing.pieces import Piece
 from proposals_tui.store.importing.quotes import OwnWords, Quotable, Quote
 from proposals_tui.store.importing.source import Source
 from proposals_tui.store.opinions.material import how_to_tie, section
+from proposals_tui.store.opinions.suggested import usable_triggers
 
 MOST_LESSONS = 15
 _MOST_ENTRIES_READ = 200
@@ -58,7 +58,7 @@ class Call(Question):
     form = Answer
 
     def __init__(
-        self, source: Source, pieces: Sequence[Piece], root: Path, advisor: Advisor, known: Callable[[], str]
+        self, source: Source, pieces: Sequence[Piece], repository: Repository, known: Callable[[], str]
     ) -> None:
         """Prepares one call. `known` returns the prompt's sections on what the agent is not to repeat."""
         self.pieces = pieces
@@ -66,8 +66,8 @@ class Call(Question):
         self.unquoted = 0  # lessons in the last answer without a real quote
         self.faults: list[str] = []  # of the other lessons in the last answer that can't be used
         self._source = source
-        self._root = root
-        self._advisor = advisor
+        self._root = repository.root
+        self._repository = repository
         self._known = known
 
     def prompt(self) -> str:
@@ -125,7 +125,7 @@ class Call(Question):
 
     def _triggers(self, drafted: Drafted, quote: Quote) -> Triggers:
         """Returns the usable triggers. Without a file of its own, a rule's lesson keeps the rule's globs."""
-        usable = self._advisor.opinions.usable_triggers
+        usable = partial(usable_triggers, root=self._root, files=self._repository.files())
         places = [from_root(path, self._root) for path in drafted.paths or []]
         triggers = usable(places, drafted.cues or [])
         if triggers.places:

@@ -12,6 +12,7 @@ from proposals_tui.model.records.identity import canonical
 from proposals_tui.model.records.line import Line
 from proposals_tui.model.records.text import counted
 from proposals_tui.model.result import Result, Skipped
+from proposals_tui.store.advice.advisor import Advisor
 from proposals_tui.store.agents.question import ask_each
 from proposals_tui.store.commit.workspace import Workspace
 from proposals_tui.store.errors import explain
@@ -24,12 +25,13 @@ from proposals_tui.store.opinions.material import file_names, in_short, live_lea
 class Finding:
     """Carries out one run. It changes nothing until `queue`, and holds no lock while the agent works."""
 
-    def __init__(self, files: Workspace, source: Source) -> None:
+    def __init__(self, files: Workspace, advisor: Advisor, source: Source) -> None:
         self._files = files
+        self._advisor = advisor
         self._source = source
         # Masking comes first, since dividing a text could halve a secret.
         groups = in_calls(map(masked, source.pieces), source.room)
-        self.calls = [Call(source, pieces, files.root, files.advisor, self._known) for pieces in groups]
+        self.calls = [Call(source, pieces, advisor.repository, self._known) for pieces in groups]
         self._found: dict[str, Found] = {}  # by id
         self._answered: list[Call] = []
         self._failures: list[str] = []
@@ -39,8 +41,7 @@ class Finding:
 
     @cached_property
     def _known_before(self) -> str:
-        advisor = self._files.advisor
-        return what_is_known(advisor, self._files.read()) + file_names(advisor)
+        return what_is_known(self._advisor, self._files.read()) + file_names(self._advisor)
 
     def _known(self) -> str:
         """Returns the prompt's sections on what the project knows, and on what earlier calls have found."""

@@ -3,10 +3,10 @@
 import time
 from collections.abc import Sequence
 from pathlib import Path
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 from proposals_tui.model.actions.intake import import_note
-from proposals_tui.model.advice.cited.citations import cited_paths
+from proposals_tui.model.advice.cited.citations import Cite, cited_paths
 from proposals_tui.model.files.snapshot import Snapshot
 from proposals_tui.model.notes.links import is_pointed_to
 from proposals_tui.model.records.editing import with_fields
@@ -18,6 +18,9 @@ from proposals_tui.store.errors import StoreError
 from proposals_tui.store.importing.memory import memory_folders
 from proposals_tui.store.importing.new_notes import NewNotes
 from proposals_tui.store.importing.note_files import NoteFile, NoteFiles
+
+if TYPE_CHECKING:
+    from proposals_tui.store.git.repository import Repository
 
 
 class WholeNote(NamedTuple):
@@ -55,7 +58,7 @@ class Importing:
         new.finish()
         return list(new.lines.values())
 
-    def run(self, *paths: Path, dry_run: bool = False) -> Result:
+    def run(self, *paths: Path, repository: "Repository", dry_run: bool = False) -> Result:
         """Queues the new notes at these paths, or else those of Claude's memory, as one undo."""
         self._require_notes(paths)
         snapshot = self._files.begin(dry_run)
@@ -65,20 +68,22 @@ class Importing:
         if not lines:
             said.notes.append("There are no new notes.")
             return said
-        self._files.advisor.look_up(lines, search=False)
+        cites = repository.cites(lines, search=False)
         sources = {file.path for file in files}
-        result = self._files.apply(import_note, [self._tied(line, sources) for line in lines], dry_run)
+        result = self._files.apply(
+            import_note, [self._tied(line, cites[line], sources) for line in lines], dry_run
+        )
         result.notes += said.notes
         result.skipped += said.skipped
         return result
 
-    def _tied(self, line: Line, sources: set[Path]) -> Line:
+    def _tied(self, line: Line, cites: Sequence[Cite], sources: set[Path]) -> Line:
         """Returns the note tied to the files that it cites, unless they only hold more notes."""
         if line.globs:  # its author has said where it applies
             return line
         text = f"{line.insight} {line.evidence}"
         paths = []
-        for path in cited_paths(line, self._files.advisor.repository.known(line) or ()):
+        for path in cited_paths(line, cites):
             if self._files.root / path not in sources and not is_pointed_to(path, text):
                 paths.append(path)
         return Line.of(with_fields(line.record, {"file_paths": paths}))

@@ -2,7 +2,6 @@
 
 import os
 import re
-from pathlib import Path
 
 from proposals_tui.model.advice.opinion import Judgement, Opinion, Quote, named_by
 from proposals_tui.model.files.snapshot import Snapshot
@@ -12,7 +11,9 @@ from proposals_tui.model.records.text import shortened, utf16_length
 from proposals_tui.model.safety.secrets import mask
 from proposals_tui.store.advice.advisor import Advisor
 from proposals_tui.store.agents.question import Form, from_root, plain
+from proposals_tui.store.opinions.opinions import Opinions
 from proposals_tui.store.opinions.prompt import room_for_lead
+from proposals_tui.store.opinions.suggested import usable_triggers
 
 _LONGEST_REASON = 400
 _LONGEST_QUOTE = 1000
@@ -43,9 +44,10 @@ class Answer(Form):
 class AnswerCheck:
     """Turns the entries of one agent's answers into opinions."""
 
-    def __init__(self, agent: str, root: Path, advisor: Advisor, snapshot: Snapshot) -> None:
+    def __init__(self, agent: str, advisor: Advisor, opinions: Opinions, snapshot: Snapshot) -> None:
         self._agent = agent
-        self._root = root
+        self._root = advisor.repository.root
+        self._opinions = opinions
         self._advisor = advisor
         self._snapshot = snapshot
 
@@ -53,7 +55,7 @@ class AnswerCheck:
         """Returns the opinion without its unusable parts. Raises ValueError if the verdict can't stand."""
         given = Answered.read(entry)
         places = [from_root(path, self._root) for path in given.paths or []]
-        triggers = self._advisor.opinions.usable_triggers(places, given.cues or [])
+        triggers = usable_triggers(places, given.cues or [], self._root, self._advisor.repository.files())
         opinion = Opinion(
             id=line.id,
             verdict=given.verdict,
@@ -65,7 +67,7 @@ class AnswerCheck:
             cues=triggers.cues,
             agent=self._agent,
         )
-        return self._advisor.opinions.with_quotes_checked([opinion])[0]
+        return self._opinions.with_quotes_checked([opinion])[0]
 
     def _other(self, given: Answered, line: Line) -> str | None:
         """Returns the id or the path that the verdict names. Raises ValueError if there is no such thing."""
@@ -77,7 +79,7 @@ class AnswerCheck:
         if named_by(self._snapshot, given.other):
             return given.other
         path = os.path.normpath(from_root(_LINE_NUMBERS.sub("", given.other), self._root))
-        if os.path.isabs(path) or not self._advisor.opinions.is_file(path):
+        if os.path.isabs(path) or not self._opinions.is_file(path):
             raise ValueError("other is neither a record's id nor the path of a file of the project")
         return path
 

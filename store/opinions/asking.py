@@ -9,23 +9,35 @@ from proposals_tui.model.records import jsonline
 from proposals_tui.model.records.line import Line
 from proposals_tui.model.records.text import counted
 from proposals_tui.model.safety.secrets import masked
+from proposals_tui.store.advice.advisor import Advisor
 from proposals_tui.store.agents.installed import name_of
 from proposals_tui.store.agents.question import Question, ask_each
 from proposals_tui.store.commit.workspace import Workspace
 from proposals_tui.store.opinions.answer import Answer, AnswerCheck
 from proposals_tui.store.opinions.calls import Call, calls_for
+from proposals_tui.store.opinions.opinions import Opinions
 from proposals_tui.store.opinions.prompt import prompt_for
 
 
 class Asking:
     """One request for opinions. It takes no lock, and changes no record."""
 
-    def __init__(self, files: Workspace, snapshot: Snapshot, lines: Sequence[Line], *, again: bool) -> None:
+    def __init__(
+        self,
+        files: Workspace,
+        advisor: Advisor,
+        opinions: Opinions,
+        snapshot: Snapshot,
+        lines: Sequence[Line],
+        *,
+        again: bool,
+    ) -> None:
         self._files = files
-        self._advisor = files.advisor
+        self._advisor = advisor
+        self._opinions = opinions
         self._snapshot = snapshot
         self._advisor.notice_changes()
-        self.due = [line for line in lines if again or not self._advisor.opinions.on(snapshot, line)]
+        self.due = [line for line in lines if again or not self._opinions.on(snapshot, line)]
         self.calls = calls_for(snapshot, self.due)
         self.failures: list[str] = []  # a sentence for each cause
 
@@ -36,7 +48,7 @@ class Asking:
 
     def run(self, agent: str | list[str]) -> Iterator[Line]:
         """Makes the calls, and yields each record once its call is over."""
-        check = AnswerCheck(name_of(agent), self._files.root, self._advisor, self._snapshot)
+        check = AnswerCheck(name_of(agent), self._advisor, self._opinions, self._snapshot)
         questions = [_OpinionQuestion(self, call, check) for call in self.calls]
         for question, failures in ask_each(agent, questions, self._files.root):
             self.failures += failures
@@ -44,7 +56,7 @@ class Asking:
 
     def keep(self, new: dict[Line, Opinion]) -> None:
         """Stores these opinions, and drops those on records that have left."""
-        self._advisor.opinions.keep(new, judged=self._snapshot, latest=self._files.read())
+        self._opinions.keep(new, judged=self._snapshot, latest=self._files.read())
 
 
 class _OpinionQuestion(Question):

@@ -95,7 +95,7 @@ def file_names(advisor: Advisor) -> str:
 
     For a large project it returns nothing, since a part of the list would mislead.
     """
-    paths = advisor.opinions.files()
+    paths = advisor.repository.files()
     if len(paths) > _ROOM_FOR_FILE_NAMES:
         return ""
     by_folder: dict[str, list[str]] = {}

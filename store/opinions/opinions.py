@@ -18,7 +18,7 @@ from proposals_tui.store.git.repository import Repository
 from proposals_tui.store.git.source_files import real_path
 from proposals_tui.store.host.instructions import MAX_CHARACTERS
 from proposals_tui.store.opinions.kept_opinions import Kept, KeptOpinions
-from proposals_tui.store.opinions.suggested import still_there, usable_triggers
+from proposals_tui.store.opinions.suggested import still_there
 
 
 class Opinions:
@@ -86,14 +86,6 @@ class Opinions:
         return still_there(opinion.triggers, self._repository.root, self._files)
 
     # For a new answer.
-
-    def usable_triggers(self, places: Iterable[str], cues: Iterable[str]) -> Triggers:
-        """Returns those of an agent's paths, globs and cues that a record of this project may hold."""
-        return usable_triggers(places, cues, self._repository.root, self._repository.files())
-
-    def files(self) -> frozenset[str]:
-        """Returns the tracked files, and the others that are not ignored."""
-        return self._repository.files()
 
     def is_file(self, path: str) -> bool:
         """Tells whether the project has a file at this path from its root."""

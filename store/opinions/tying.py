@@ -12,19 +12,22 @@ from proposals_tui.model.records.line import Line
 from proposals_tui.model.records.text import counted
 from proposals_tui.model.records.triggers import Triggers
 from proposals_tui.model.result import Result, Skipped
+from proposals_tui.store.advice.advisor import Advisor
 from proposals_tui.store.commit.workspace import Workspace
+from proposals_tui.store.opinions.opinions import Opinions
 
 
 class Tying:
     """Works out which triggers records would gain from their opinions, and adds them."""
 
-    def __init__(self, files: Workspace) -> None:
+    def __init__(self, files: Workspace, advisor: Advisor, opinions: Opinions) -> None:
         self._files = files
-        self._opinions = files.advisor.opinions
+        self._advisor = advisor
+        self._opinions = opinions
 
     def tie(self, snapshot: Snapshot, lines: Sequence[Line], *, dry_run: bool = False) -> Result:
         """Adds each record's suggested triggers, as one undo, and says why any other record got none."""
-        self._files.advisor.notice_changes()
+        self._advisor.notice_changes()
         additions = self.additions(snapshot, lines)
         result = self.add(*additions, additions=additions, dry_run=dry_run)
         opinions = self._opinions.on_each(snapshot, lines)

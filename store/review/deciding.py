@@ -19,13 +19,15 @@ from proposals_tui.model.safety.redaction import NO_FIX, Fix
 from proposals_tui.model.safety.secrets import mask, masked
 from proposals_tui.store.commit.workspace import Target, Workspace
 from proposals_tui.store.host.run import read_run
+from proposals_tui.store.review.advised import Advised
 
 
 class Deciding:
     """Decides for a caller that has shown the warnings. `Project.with_warnings` adds them for any other."""
 
-    def __init__(self, files: Workspace) -> None:
+    def __init__(self, files: Workspace, advised: Advised) -> None:
         self._files = files
+        self._advised = advised
 
     def accept(
         self,
@@ -39,7 +41,7 @@ class Deciding:
         """Accepts proposals that a person has picked. A correction supersedes its learning."""
         action = self._accepting(session, force=force, fix=fix, keep_both=keep_both)
         if _names_a_correction(ids, self._files.read()):
-            return self._files.apply_to_store(action, ids, dry_run, Snapshot.index, "proposal")
+            return self._advised.apply_to_store(action, ids, dry_run, Snapshot.index, "proposal")
         return self._files.apply(action, ids, dry_run)
 
     def accept_in_bulk(
@@ -56,7 +58,7 @@ class Deciding:
 
     def accept_unless_warned(self, *proposals: Line, dry_run: bool = False) -> Result:
         """Accepts in bulk as the screen does, where each proposal that wants a look stays pending too."""
-        found = self._files.warnings_of(self._files.begin(dry_run), proposals)
+        found = self._advised.warnings_of(self._files.begin(dry_run), proposals)
         if found is None:
             return Result(skipped=[Skipped("", SkipCode.STOPPED, "Stopped. Nothing was changed.")])
         held = {}
@@ -77,7 +79,7 @@ class Deciding:
             now=time.time(),
             force=force,
             fix=fix,
-            lasting_days=self._files.lasting_days(),
+            lasting_days=self._advised.lasting_days(),
             keep_both=keep_both,
         )
 
@@ -119,7 +121,7 @@ class Deciding:
             return changes[line]
 
         # The proposal comes first, since an undo puts the cursor on the first record that it brings back.
-        result = self._files.apply_to_store(change_to, [proposal, learning], dry_run)
+        result = self._advised.apply_to_store(change_to, [proposal, learning], dry_run)
         result.skipped = result.skipped[:1]  # the two have one reason
         return result
 
@@ -132,9 +134,9 @@ class Deciding:
             now=time.time(),
             force=force,
             days=self._files.host_settings().expiry_days,
-            lasting_days=self._files.lasting_days(),
+            lasting_days=self._advised.lasting_days(),
         )
-        return self._files.apply_to_store(action, [proposal], dry_run, Snapshot.index, "proposal")
+        return self._advised.apply_to_store(action, [proposal], dry_run, Snapshot.index, "proposal")
 
     def supersede(
         self,
@@ -152,9 +154,9 @@ class Deciding:
             session=self._session(session),
             now=time.time(),
             force=force,
-            lasting_days=self._files.lasting_days(),
+            lasting_days=self._advised.lasting_days(),
         )
-        return self._files.apply_to_store(action, [proposal], dry_run, Snapshot.index, "proposal")
+        return self._advised.apply_to_store(action, [proposal], dry_run, Snapshot.index, "proposal")
 
     def edit(
         self,
@@ -166,7 +168,7 @@ class Deciding:
         dry_run: bool = False,
     ) -> Result:
         """Sets a proposal's fields. It can also add the paths that it cites, and put one sentence first."""
-        action = self._files.editing(corrections.edit_proposal, fields, cited_paths, lead)
+        action = self._advised.editing(corrections.edit_proposal, fields, cited_paths, lead)
         return self._files.apply(action, [proposal], dry_run)
 
     def redact(self, *proposals: Target, dry_run: bool = False) -> Result:

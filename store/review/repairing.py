@@ -11,6 +11,7 @@ from proposals_tui.model.files.snapshot import Snapshot
 from proposals_tui.model.result import Result
 from proposals_tui.store.commit.workspace import Workspace, refuse_agents
 from proposals_tui.store.disk import paths
+from proposals_tui.store.review.advised import Advised
 from proposals_tui.store.review.checks import check, conflicts, orphan_summaries
 
 # Few commands mend or merge, so that code loads on first use.
@@ -21,8 +22,9 @@ if TYPE_CHECKING:
 class Repairing:
     """Checks the shared files, and mends them."""
 
-    def __init__(self, files: Workspace) -> None:
+    def __init__(self, files: Workspace, advised: Advised) -> None:
         self._files = files
+        self._advised = advised
 
     def check(self, snapshot: Snapshot, *, quick: bool = False) -> list[Problem]:
         """Returns the problems in and around the files.
@@ -33,7 +35,7 @@ class Repairing:
         problems = check(self._files.committer, snapshot, ask_git=ask_git)
         others = [problem for problem in problems if problem.code is not ProblemCode.BOM]
         # Only the host trips over a BOM. Finding the readers takes a while, so that is asked last.
-        if others == problems or any(reader.tends_the_store for reader in self._files.readers()):
+        if others == problems or any(reader.tends_the_store for reader in self._advised.readers()):
             return problems
         return others
 

@@ -13,13 +13,15 @@ from proposals_tui.model.records.status import short_lived
 from proposals_tui.model.reports.decision_log import latest_decisions
 from proposals_tui.model.result import Result
 from proposals_tui.store.commit.workspace import Target, Workspace
+from proposals_tui.store.review.advised import Advised
 
 
 class Upkeep:
     """Changes stored learnings. Each call is one undo, however many learnings it names."""
 
-    def __init__(self, files: Workspace) -> None:
+    def __init__(self, files: Workspace, advised: Advised) -> None:
         self._files = files
+        self._advised = advised
 
     def edit(
         self,
@@ -31,12 +33,12 @@ class Upkeep:
         dry_run: bool = False,
     ) -> Result:
         """Sets a learning's fields. It can also add the paths that it cites, and put one sentence first."""
-        action = self._files.editing(corrections.edit_learning, fields, cited_paths, lead)
-        return self._files.apply_to_store(action, [learning], dry_run)
+        action = self._advised.editing(corrections.edit_learning, fields, cited_paths, lead)
+        return self._advised.apply_to_store(action, [learning], dry_run)
 
     def redact(self, *learnings: Target, dry_run: bool = False) -> Result:
         """Masks the learnings' secrets and personal data, and strips their hidden characters."""
-        return self._files.apply_to_store(corrections.redact_learning, learnings, dry_run)
+        return self._advised.apply_to_store(corrections.redact_learning, learnings, dry_run)
 
     def merge(self, learning: Target, *, into: Target, force: bool = False, dry_run: bool = False) -> Result:
         """Counts a learning as a confirmation of `into`, and moves it to the archive."""
@@ -46,9 +48,9 @@ class Upkeep:
             now=time.time(),
             force=force,
             days=self._files.host_settings().expiry_days,
-            lasting_days=self._files.lasting_days(),
+            lasting_days=self._advised.lasting_days(),
         )
-        return self._files.apply_to_store(action, [learning], dry_run)
+        return self._advised.apply_to_store(action, [learning], dry_run)
 
     def keep_quiet(
         self, *learnings: Line, fingerprints: Mapping[Line, Sequence[str]], dry_run: bool = False
@@ -62,35 +64,35 @@ class Upkeep:
             upkeep.confirm,
             now=time.time(),
             days=self._files.host_settings().expiry_days,
-            lasting_days=self._files.lasting_days(),
+            lasting_days=self._advised.lasting_days(),
         )
-        return self._files.apply_to_store(action, learnings, dry_run)
+        return self._advised.apply_to_store(action, learnings, dry_run)
 
     def contradict(self, *learnings: Target, dry_run: bool = False) -> Result:
         """Lowers the learnings' confidence."""
-        return self._files.apply_to_store(upkeep.contradict, learnings, dry_run)
+        return self._advised.apply_to_store(upkeep.contradict, learnings, dry_run)
 
     def extend(self, *learnings: Target, days: int | None = None, dry_run: bool = False) -> Result:
         """Puts off the learnings' expiry by `days`. Without them it adds a lifetime, or makes them last."""
-        action = partial(upkeep.extend, now=time.time(), days=days, lasting_days=self._files.lasting_days())
-        return self._files.apply_to_store(action, learnings, dry_run)
+        action = partial(upkeep.extend, now=time.time(), days=days, lasting_days=self._advised.lasting_days())
+        return self._advised.apply_to_store(action, learnings, dry_run)
 
     def expiring(self, snapshot: Snapshot) -> list[Line]:
         """Returns the learnings that the calendar has ended, or will end one day."""
         learnings = snapshot.learnings.records
-        if lasting_days := self._files.lasting_days():
+        if lasting_days := self._advised.lasting_days():
             return short_lived(learnings, time.time(), lasting_days)
         return [line for line in learnings if line.expires is not None]
 
     def retire(self, *learnings: Target, in_favour_of: Line | None = None, dry_run: bool = False) -> Result:
         """Moves the learnings to the archive."""
         action = partial(upkeep.retire, now=time.time(), in_favour_of=in_favour_of)
-        return self._files.apply_to_store(action, learnings, dry_run)
+        return self._advised.apply_to_store(action, learnings, dry_run)
 
     def restore(self, *learnings: Target, dry_run: bool = False) -> Result:
         """Brings learnings back from the archive, or lost ones from the journal."""
-        action = partial(upkeep.restore, now=time.time(), lasting_days=self._files.lasting_days())
-        return self._files.apply_to_store(action, learnings, dry_run, self._stored_or_lost)
+        action = partial(upkeep.restore, now=time.time(), lasting_days=self._advised.lasting_days())
+        return self._advised.apply_to_store(action, learnings, dry_run, self._stored_or_lost)
 
     def _stored_or_lost(self, snapshot: Snapshot) -> dict[str, Line]:
         decided = latest_decisions(snapshot, self._files.journal.readable())

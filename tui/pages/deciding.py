@@ -65,7 +65,7 @@ class ProposalRequests:
         discard = partial(self.discard, lines)
         if len(lines) > 1:
             return DiscardNote(self._context, counted(len(lines), "proposal"), "", discard)
-        opinion = self._project.advice.opinions.on(self._opened.snapshot, lines[0])
+        opinion = self._project.opinions.on(self._opened.snapshot, lines[0])
         offered = opinion.reason if opinion and opinion.doubts else ""
         return DiscardNote(self._context, lines[0].label, offered, discard)
 
@@ -160,7 +160,7 @@ class ProposalRequests:
         """Returns a sentence on the lifetimes of several new learnings. A single accept has its own."""
         if len(accepted) < 2:
             return ""
-        if self._project.files.lasting_days():
+        if self._project.advised.lasting_days():
             return "They do not expire."
         now = time.time()
         if renewed := sum(line.id in accepted and natural_expiry(line, now) <= now for line in lines):

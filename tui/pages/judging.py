@@ -196,7 +196,7 @@ class Judging:
         # Most lessons lack paths, and a sign for that would hide those that matter.
         if codes := [one.code for one in warnings if one.code is not WarningCode.UNSCOPED]:
             return signs.of_warning(codes[0])
-        opinion = self._opened.project.advice.opinions.on(self._opened.snapshot, line)
+        opinion = self._opened.project.opinions.on(self._opened.snapshot, line)
         if opinion and not opinion.doubts:
             return signs.SOUND.glyph
         return None
@@ -221,7 +221,7 @@ class Judging:
 
         advisor = self._opened.project.advice
         rule = advisor.delivery.rules.holding(line)
-        opinion = advisor.opinions.on(self._opened.snapshot, line)
+        opinion = self._opened.project.opinions.on(self._opened.snapshot, line)
         quote = opinion and opinion.quote
         if not (rule or quote or advisor.repository.known(line) or advisor.needs_look_up(line, search=True)):
             return Message(CITES_NOTHING)

@@ -55,7 +55,7 @@ class Pairs:
         opened = self._context.opened
         ids = (self._line.id, other.line.id)
         for line in (self._line, other.line):
-            opinion = opened.project.advice.opinions.on(opened.snapshot, line)
+            opinion = opened.project.opinions.on(opened.snapshot, line)
             if opinion and opinion.verdict is Judgement.CONFLICTS and opinion.other in ids:
                 return True
         return False

@@ -26,7 +26,7 @@ def ask_about(context: Context, lines: Sequence[Line]) -> Reply:
     if not lines:
         return Message("There is nothing here to ask about.")
     opened = context.opened
-    due = [line for line in lines if not opened.project.advice.opinions.on(opened.snapshot, line)]
+    due = [line for line in lines if not opened.project.opinions.on(opened.snapshot, line)]
     if not due:
         return Message("All that are shown have an opinion.")
     return with_agent(context, due, partial(_start, context, due))

@@ -127,7 +127,7 @@ class SettingUp:
 
     def _importing(self, paths: Sequence[Path]) -> Request:
         def run(*, dry_run: bool) -> Result:
-            return self._project.importing().run(*paths, dry_run=dry_run)
+            return self._project.import_notes(*paths, dry_run=dry_run)
 
         def then(result: Result) -> str:
             self._context.opened.review.go_to(result.done[0])

@@ -72,7 +72,7 @@ def _is_for_the_store(context: Context, lines: Sequence[Line], are_marked: bool)
     """Tells whether `i` is now about the learnings that reach no agent, and not about these records."""
     if context.asking or are_marked:
         return False
-    snapshot, opinions = context.opened.snapshot, context.opened.project.advice.opinions
+    snapshot, opinions = context.opened.snapshot, context.opened.project.opinions
     if any(snapshot.is_pending(line) and not opinions.on(snapshot, line) for line in lines):
         return False
     _, work = _work_on_the_store(context)
@@ -100,7 +100,7 @@ def _work_on_untied(project: Project, snapshot: Snapshot, _version: int) -> tupl
 
 
 def _work_on(project: Project, snapshot: Snapshot, lines: Sequence[Line]) -> _Work:
-    opinions = project.advice.opinions.on_each(snapshot, lines)
+    opinions = project.opinions.on_each(snapshot, lines)
     unasked = [line for line in lines if line not in opinions or opinions[line].cues is None]
     return _Work(unasked, project.tying().additions(snapshot, lines))
 
@@ -130,6 +130,6 @@ def _sheet(
     project = context.opened.project
     add = partial(project.tying().add, additions=work.additions)
     tie = Request("Tie", "Tied {}.", add, list(work.additions), "lesson", then=lambda _result: unmark())
-    opinions = project.advice.opinions.on_each(context.opened.snapshot, lines)
+    opinions = project.opinions.on_each(context.opened.snapshot, lines)
     ask = partial(_ask_where, context, work.unasked, key)
     return TieSheet(context, work.additions, opinions, tie, unasked=len(work.unasked), ask=ask)

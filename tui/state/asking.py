@@ -18,7 +18,7 @@ class AskingProcess(ChildCommand):
         self.name = name_of(agent)
         self.next_step = ""  # told once the agent has suggested any triggers
         arguments = ["opinion", "--for-screen"]
-        if opened.project.advice.opinions.on_each(opened.snapshot, lines):
+        if opened.project.opinions.on_each(opened.snapshot, lines):
             arguments.append("--again")  # they are asked for the cues that their opinions lack
         if isinstance(agent, str):
             arguments += ["--agent", agent]
@@ -33,7 +33,7 @@ class AskingProcess(ChildCommand):
 
     def _found(self) -> str:
         """Returns a sentence on how many of the records the agent doubts, if it has judged any."""
-        opinions = self.opened.project.advice.opinions.on_each(self.opened.snapshot, self.lines)
+        opinions = self.opened.project.opinions.on_each(self.opened.snapshot, self.lines)
         doubts = [opinion.doubts for opinion in opinions.values()]
         if not doubts:
             return ""

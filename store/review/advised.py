@@ -1,0 +1,135 @@
+"""The steps of a change that need advice: who reads the store, what a record cites, and its warnings."""
+
+from collections.abc import Callable, Iterable, Sequence
+from functools import cache
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from proposals_tui.model.advice.case import Caution
+from proposals_tui.model.codes import SkipCode
+from proposals_tui.model.files.edits import Change, by_role
+from proposals_tui.model.files.plan import RecordAction
+from proposals_tui.model.files.snapshot import Snapshot
+from proposals_tui.model.files.table import Role
+from proposals_tui.model.records.editing import with_fields
+from proposals_tui.model.records.jsonline import Record
+from proposals_tui.model.records.line import Line
+from proposals_tui.model.result import Refusal, Result
+from proposals_tui.store.commit.workspace import Index, Target, Workspace
+
+if TYPE_CHECKING:
+    from proposals_tui.model.delivery.readers.readers import Readers
+    from proposals_tui.store.advice.advisor import Advisor
+
+
+class Advised:
+    """Joins the workspace and the advisor. It asks for the advisor late, since most commands need none."""
+
+    def __init__(self, files: Workspace, advisor: "Callable[[], Advisor]") -> None:
+        self._files = files
+        self._advisor = advisor
+
+    def readers(self) -> "Readers":
+        """Returns who reads the store at this moment."""
+        return self._advisor().delivery.find_readers()
+
+    def lasting_days(self) -> int | None:
+        """Returns the life that a learning gets where no reader would renew it. None means the host's."""
+        return self.readers().lifetime_days
+
+    def editing(
+        self, edit: Callable[..., Change], fields: Record, cited_paths: bool, lead: int | None
+    ) -> RecordAction:
+        """Returns the action that sets the fields, adds the cited paths, and puts sentence `lead` first."""
+
+        @cache  # so that git never runs under the lock
+        def fields_for(line: Line) -> Record:
+            if not cited_paths and lead is None:
+                return fields
+            edited = Line.of(with_fields(line.record, fields))
+            changed = dict(fields)
+            if cited_paths:
+                changed |= self._cited_paths(edited)
+            if lead is not None:
+                changed |= _leading(edited, lead)
+            return changed
+
+        return lambda snapshot, line: edit(snapshot, line, fields=fields_for(line))
+
+    def _cited_paths(self, line: Line) -> Record:
+        """Returns the field that adds the files which the record cites, or nothing if it has them."""
+        from proposals_tui.model.advice.cited.citations import cited_paths
+
+        self._advisor().notice_changes()
+        cites = self._advisor().repository.cites([line])[line]
+        paths = cited_paths(line, [cite for cite in cites if not cite.is_by_name])
+        if paths == line.paths:
+            return {}
+        return {"file_paths": paths}
+
+    def apply_to_store(
+        self,
+        action: RecordAction,
+        targets: Iterable[Target],
+        dry_run: bool,
+        among: Index = Snapshot.stored,
+        noun: str = "learning",
+    ) -> Result:
+        """Does as `apply` does, and adds notes on what agents lose by it, or go on reading despite it."""
+        from proposals_tui.model.delivery.readers.consequences import consequences, rules_left_behind
+        from proposals_tui.model.delivery.readers.stock import Stock
+
+        planned: dict[Line, Change] = {}
+
+        def noted(snapshot: Snapshot, line: Line) -> Change:
+            planned[line] = action(snapshot, line)
+            return planned[line]
+
+        before = self._files.begin(dry_run)
+        result = self._files.apply(noted, targets, dry_run, among, noun)
+        done = set(result.done)
+        changes = [change for change in planned.values() if change.id in done]
+        if edits := by_role(changes).get(Role.LEARNINGS):
+            self._advisor().notice_changes()
+            old = self._advisor().delivery.stock(before)
+            new = Stock(before.after(changes).learnings.lines, old.rules, old.now)
+            result.notes = consequences(edits, self._advisor().delivery.readers, old, new)
+            result.notes += self._unread_by_agents()
+            result.rules = [rule.path for rule in rules_left_behind(edits, old)]
+        return result
+
+    def _unread_by_agents(self) -> list[str]:
+        """Returns a sentence if connected agents read another checkout's store than this one."""
+        from proposals_tui.store.agents.connecting import connected
+        from proposals_tui.store.git.place import store_that_counts
+
+        theirs = store_that_counts(str(self._files.root))
+        if (
+            theirs is None
+            or Path(theirs) == self._files.root
+            or not (connected(self._files.root) or connected(Path(theirs)))
+        ):
+            return []
+        return [
+            f"That is this worktree's copy. Connected agents read the main checkout's: use --root {theirs}"
+        ]
+
+    def warnings_of(self, snapshot: Snapshot, lines: Sequence[Line]) -> dict[Line, list[Caution]] | None:
+        """Returns each record's warnings, or None if the person has stopped the search."""
+        found: dict[Line, list[Caution]] = {}
+        with self._files.progress_scope(len(lines)) as progress:
+            self._advisor().prepare(snapshot, lines)
+            for line in lines:
+                if not progress(len(found), len(lines)):
+                    return None
+                found[line] = self._advisor().warnings(snapshot, line)
+        return found
+
+
+def _leading(line: Line, number: int) -> Record:
+    from proposals_tui.model.records.sentences import lead_with
+
+    try:
+        return {"insight": lead_with(line.insight, number)}
+    except ValueError as error:
+        raise Refusal(SkipCode.INVALID, f"Nothing was changed. {error}") from None

@@ -78,10 +78,10 @@ def test_a_bulk_accept_holds_a_reversal_among_any_number(repo, count):
 
 @pytest.mark.parametrize(
     "check",
-    ["wording.conflicts.sentences_of", "cited.mentions._in_text", "safety.personal.find_personal"],
+    ["wording.conflicts.sentences_of", "advice.cited.mentions._in_text", "safety.personal.find_personal"],
 )
 def test_a_check_that_fails_costs_one_record_its_advice(repo, monkeypatch, check):
-    module, _, name = f"proposals_tui.model.advice.{check}".rpartition(".")
+    module, _, name = f"proposals_tui.model.{check}".rpartition(".")
     works = getattr(import_module(module), name)
     monkeypatch.setattr(
         f"{module}.{name}", lambda text, *more: 1 / ("boom" not in text) and works(text, *more)

@@ -9,7 +9,7 @@ from concurrent.futures import ThreadPoolExecutor
 from proposals_tui.model.delivery import choosing
 from proposals_tui.model.delivery.headwords import headwords_in, headwords_of
 from proposals_tui.model.delivery.lesson import Lesson
-from proposals_tui.store.hook import digest
+from proposals_tui.store.hook import cache, digest
 from proposals_tui.store.hook.hook import answer
 from tests.support.hook import event, given, read, told, typed
 from tests.support.records import TOKEN, learning, proposal
@@ -64,15 +64,24 @@ def test_a_hook_that_runs_out_of_time_answers_from_a_part_and_the_next_goes_on(p
 def test_a_cache_that_a_clone_ships_or_that_is_damaged_is_not_believed(plain):
     plain.learnings.write(learning("any", insight="The truth."))
     told(event(plain))
-    cache = plain.metrics / "review/hook-lessons.json"
-    forged = cache.with_name("forged")
-    forged.write_bytes(cache.read_bytes().replace(b"The truth.", b"A forgery."))
-    forged.replace(cache)
+    file = plain.metrics / "review/hook-lessons.json"
+    forged = file.with_name("forged")
+    forged.write_bytes(file.read_bytes().replace(b"The truth.", b"A forgery."))
+    forged.replace(file)
     assert "The truth." in told(event(plain, session_id="t"))
-    written = cache.stat()
-    os.truncate(cache, written.st_size - 9)
-    os.utime(cache, ns=(written.st_atime_ns, written.st_mtime_ns))
+    written = file.stat()
+    os.truncate(file, written.st_size - 9)
+    os.utime(file, ns=(written.st_atime_ns, written.st_mtime_ns))
     assert "The truth." in told(event(plain, session_id="u"))
+
+
+def test_a_cache_of_another_installation_is_not_believed(plain, monkeypatch):
+    plain.learnings.write(learning("any"))
+    with monkeypatch.context() as older:
+        older.setattr(cache, "__file__", digest.__file__)
+        older.setattr(digest, "_lesson_of", lambda line: Lesson(line.id, "As it was worded then."))
+        assert "worded then" in told(event(plain))
+    assert "about-any" in told(event(plain, session_id="t"))
 
 
 def test_a_command_that_only_reads_writes_no_cache(plain):

@@ -30,6 +30,19 @@ def test_a_cached_lesson_expires(plain, monkeypatch):
     assert shown(plain, "u") == "2 lessons have expired: run proposals-tui."
 
 
+def test_an_old_lesson_comes_after_a_fresh_one_of_less_confidence(plain):
+    old = learning("old", confidence=0.9, created_at=days_from_now(-180))
+    plain.learnings.write(old, learning("fresh", confidence=0.5, created_at=days_from_now(-1)))
+    assert given(event(plain)) == ["fresh", "old"]
+
+
+def test_a_discarded_proposal_that_is_back_in_the_queue_does_not_wait(plain):
+    plain.queue.write(proposal("discarded"))
+    plain.run("discard", "discarded")
+    plain.queue.write(proposal("discarded"), proposal("waiting"))  # as after a merge
+    assert shown(plain, "s") == "1 proposal waits for your review: run proposals-tui."
+
+
 def test_an_edited_lesson_is_sent_again_and_a_confirmed_one_is_not(plain):
     assert given(read(plain)) == ["file"]
     plain.run("learnings", "confirm", "file")

@@ -157,3 +157,8 @@ class TestGemini:
         told(event(plain, "AfterTool", tool_name="invoke_agent"), "gemini")
         assert self.reading(plain) == ["file"]
         assert self.prompt(plain) == []
+
+
+def test_a_subagent_and_its_parent_each_get_a_lesson_once(plain):
+    parent, subagent = read(plain), read(plain, agent_id="x")
+    assert [given(parent), given(subagent), given(parent), given(subagent)] == [["file"], ["file"], [], []]

@@ -34,7 +34,7 @@ def _tool(name, **arguments):
 
 
 def _events(root):
-    """Returns an event of each kind, by its measure. Those that release 1.2 answers come first."""
+    """Returns an event of each kind, by its measure."""
     learnings = map(Line, (root / STORE).read_bytes().splitlines())
     file = next(line.paths[0] for line in learnings if line.paths)
     prompt = "Please find out why the nightly job fails since we upgraded, and fix it without a new library"
@@ -68,15 +68,10 @@ def _sample(measure, program, root, event):
 def each_event(program, scratch):
     root = connected_project(program, scratch, "usual")
     events = _events(root)
-    answered = {}
-    for kind, event in events.items():  # this also fills the cache
-        if _sample(kind, program, root, event).has_failed:
-            break  # an older release would seem quick at the later events too, since it ignores them
-        answered[kind] = event
-    for kind in events.keys() - answered.keys():
-        yield failure(f"hook, {kind}")
+    for kind, event in events.items():
+        _sample(kind, program, root, event)  # this fills the cache
     for _ in range(_REPEATS):
-        for kind, event in answered.items():
+        for kind, event in events.items():
             yield _sample(f"hook, {kind}", program, root, event)
     changes = {"a decision": partial(_accept_one, program), "a pull": _append_a_learning}
     for cause, change in [*changes.items()] * _CHANGES:

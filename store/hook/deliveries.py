@@ -24,7 +24,7 @@ _LATEST_TIME = 2**35
 
 def _mark_of(lesson: Lesson) -> str:
     """Returns what stands for a lesson in a session. It changes with the text, so an edit is sent again."""
-    return checksum(f"{lesson.id}- {lesson.text}")  # as in release 1.2, whose sessions may still be running
+    return checksum(lesson.id + lesson.text)
 
 
 class Session:
@@ -39,10 +39,7 @@ class Session:
         self._owed = ""  # those that were due when the agent had no room for them
         self._subagents = 0  # how many are running whose events look like this session's
         self._given_to_parent = ""
-        if isinstance(stored, str):  # from release 1.2
-            self.is_briefed = "briefed" in stored
-            self._given = stored
-        elif isinstance(stored, dict):
+        if isinstance(stored, dict):
             for name, default in self._state().items():
                 value = stored.get(name.lstrip("_"))
                 if type(value) is type(default):
@@ -152,9 +149,7 @@ def _is_a_count(entry: Any) -> bool:
 def _count(counts: dict[str, Any], id_: str) -> None:
     """Counts one more delivery, and moves the learning to the end, where it is dropped last."""
     entry = counts.pop(id_, None)
-    earlier = 0
-    if _is_a_count(entry):
-        earlier = entry[0]
+    earlier = entry[0] if _is_a_count(entry) else 0
     counts[id_] = [earlier + 1, int(time.time())]
 
 

@@ -17,11 +17,7 @@ class Kept(NamedTuple):
 
 
 class KeptOpinions:
-    """Reads and writes review/opinions.json.
-
-    Release 1.2 refuses an entry with a key that it does not know, and would take a glob for a path.
-    So the entries under `opinions` have neither cues nor globs. Those are under `triggers`, by id.
-    """
+    """Reads and writes review/opinions.json."""
 
     def __init__(self, root: Path) -> None:
         self._file = PrivateFile(root, "opinions.json")
@@ -44,27 +40,21 @@ class KeptOpinions:
             kept = {id_: entry for id_, entry in (old | new).items() if id_ in ids}
             if kept == old:
                 return None
-            return _content_of(kept)
+            return {"opinions": [_entry_of(*one) for one in kept.values()]}
 
         if new or self.read():
             with explained(f"keep the opinions in {self._file.path}"):
                 self._file.update(change)
 
 
-def _content_of(kept: dict[str, Kept]) -> Record:
-    entries = []
-    triggers = {}
-    for basis, opinion in kept.values():
-        entry = opinion._asdict() | opinion.to_json() | {"basis": basis, "paths": opinion.triggers.paths}
-        del entry["cues"]
-        entries.append(entry)
-        if opinion.cues is not None:
-            triggers[opinion.id] = {"paths": opinion.paths, "cues": opinion.cues}
-    return {"opinions": entries, "triggers": triggers}
+def _entry_of(basis: str, opinion: Opinion) -> Record:
+    quote = opinion.quote._asdict() if opinion.quote else None
+    return opinion._asdict() | {"quote": quote, "basis": basis}
 
 
 def _parsed(content: Record) -> dict[str, Kept]:
-    entries, triggers = content.get("opinions"), content.get("triggers")
+    entries = content.get("opinions")
+    triggers = content.get("triggers")  # release 1.3 stored the globs and cues apart, by id
     if not isinstance(entries, list):
         return {}
     if not isinstance(triggers, dict):

@@ -81,15 +81,14 @@ def test_an_agent_cannot_tie(repo, judge, monkeypatch):
     assert "may only propose" in repo.run("tie", "a", code=1).err
 
 
-def test_the_kept_entries_are_those_of_release_1_2_which_has_no_cues(repo, judge):
+def test_an_opinion_that_was_kept_without_cues_still_ties_its_paths(repo, judge):
     judge.replies([opinion("a", **SUGGESTED)])
     repo.run("opinion", "a")
     file = repo.metrics / "review/opinions.json"
     content = json.loads(file.read_text())
     [entry] = content["opinions"]
-    assert entry.keys() == {*opinion("a"), "agent", "has_lost_quote", "basis"} - {"cues"}
-    del content["triggers"]
+    del entry["cues"]
     file.write_text(json.dumps(content))
     assert "`opinion --again` asks" in repo.run("tie", "a").err
     [tied] = repo.queue.records
-    assert tied["file_paths"] == ["src/pay.py"] and "file_globs" not in tied and "cues" not in tied
+    assert tied["file_paths"] == ["src/pay.py"] and "cues" not in tied

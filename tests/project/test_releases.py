@@ -10,6 +10,7 @@ from pathlib import Path
 
 import pytest
 
+from proposals_tui.store.opinions.kept_opinions import Kept, KeptOpinions
 from proposals_tui.store.user.remembered import Remembered
 from proposals_tui.store.user.settings import settings_path
 from tests.support.finding import SAID, type_to_claude
@@ -56,7 +57,12 @@ def test_its_connection_holds_and_can_be_removed(repo, release):
         text = json.dumps(event | {"session_id": session, "cwd": str(repo.root)})
         return "about-delivered" in repo.spawn("hook", "codex", stdin=None, input=text).out
 
-    assert (delivered("s1"), delivered("s2")) == (False, True)
+    def count():
+        return repo.run("show", "delivered", "--json").json["delivered"]["count"]
+
+    before = count()
+    assert (delivered("s2"), delivered("s2")) == (True, False)
+    assert count() == before + 1 > 1
     repo.run("connect", "codex", "--remove")
     assert (repo.root / ".codex/hooks.json").read_text() == '{ "hooks": {"Stop": []} }\n'
 
@@ -67,6 +73,15 @@ def test_its_export_and_its_sent_prompts_are_known(repo, release, home):
     type_to_claude(home, SAID, "something new", folder=repo.root)
     prompt = repo.run("import", "--sessions", "claude", "--dry-run").out
     assert "something new" in prompt and SAID not in prompt
+
+
+@pytest.mark.parametrize("release", RELEASES[3:], indirect=True, ids=lambda path: path.name)
+def test_its_opinions_keep_their_globs_and_cues(repo, release):
+    opinions = KeptOpinions(repo.root)
+    kept = opinions.read()["untied"]
+    assert (kept.opinion.paths, kept.opinion.cues) == (["src/*.py"], ["refund order"])
+    opinions.keep({"new": Kept("", kept.opinion._replace(id="new"))}, ["untied", "new"])
+    assert opinions.read()["untied"] == kept
 
 
 @pytest.mark.parametrize(

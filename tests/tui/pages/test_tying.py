@@ -58,7 +58,8 @@ def test_an_opinion_of_release_1_2_is_asked_again_for_its_cues(repo, screen, jud
     repo.run("opinion", "--all")
     file = repo.metrics / "review/opinions.json"
     content = json.loads(file.read_text())
-    del content["triggers"]
+    for entry in content["opinions"]:
+        del entry["cues"]
     file.write_text(json.dumps(content))
     terminal = screen().see("✧ about-a").press("  f").see("Ask judge where to tie 2 lessons?")
     terminal.press("y").see("f shows where they belong.")

@@ -1,18 +1,22 @@
 """Cutting the terminal's bytes into text, whole escape sequences and pastes."""
 
 import re
+import time
 from codecs import getincrementaldecoder
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from enum import StrEnum, auto
 from typing import NamedTuple
 
 from textual._ansi_sequences import ANSI_SEQUENCES_KEYS
 
 ESC = "\x1b"
-_KEY_STARTS = (ESC + "[", ESC + "O")
 _PASTE_START, _PASTE_END = "\x1b[200~", "\x1b[201~"
 # How long the rest may take to come.
 _SEQUENCE_SECONDS, _PASTE_SECONDS = 0.1, 2.0
+# For this long after we gave up on a sequence, its end is still known for what it is.
+_LATE_SECONDS = 1.0
+# Pastes, the mouse, and the terminal's answers. Like the keys' own sequences, no hand types these.
+_REPORT_STARTS = (_PASTE_START, _PASTE_END, ESC + "[<", ESC + "]")
 
 # The forms of ECMA-48, after the exceptions to them.
 _WHOLE = r"""
@@ -57,11 +61,13 @@ def _without_bad_bytes(kind: FrameKind, text: str) -> Frame:
 class Framer:
     """Cuts bytes into the same frames however they are split among reads, though text may come in parts."""
 
-    def __init__(self) -> None:
+    def __init__(self, clock: Callable[[], float] = time.monotonic) -> None:
+        self._clock = clock
         self._decode = getincrementaldecoder("utf-8")("surrogateescape").decode
         self._held = ""
-        self._given_up = ""  # the start of a sequence whose end may still come, however late
-        self._is_told = False  # its Esc has been given out as a key
+        self._given_up = ""  # the start of a sequence whose end may still come
+        self._given_up_at = 0.0
+        self._began_alone = False  # with an Esc on its own, as from the key
         self._pasted: list[str] | None = None
 
     @property
@@ -78,12 +84,7 @@ class Framer:
         text = self._held + self._decode(data)
         self._held = ""
         if text and self._given_up:
-            begun = self._given_up
-            self._given_up = ""
-            if self._continues(begun, text):
-                text = begun + text
-            else:
-                self._is_told = False
+            text = self._with_its_late_start(text)
         at = 0
         while at < len(text):
             if self._pasted is not None:
@@ -99,18 +100,23 @@ class Framer:
                 at = found.end()
                 yield from self._take(found.lastgroup, found[0])
 
-    def _continues(self, begun: str, text: str) -> bool:
-        """Returns whether the text could be the late rest of a key's sequence, and not a key of its own."""
+    def _with_its_late_start(self, text: str) -> str:
+        """Returns the text, after the start that was given up if the two make a sequence that we know.
+
+        Any other text is keys, so nothing that is typed after an Esc is held back.
+        """
+        begun, self._given_up = self._given_up, ""
         found = _FRAME.match(begun + text)
-        if not found or found.lastgroup not in ("whole", "unfinished"):
-            return False
-        if not found[0].startswith(_KEY_STARTS):
-            return begun == ESC + "]" and found.lastgroup == "whole"
-        if found.lastgroup == "unfinished" or len(found[0]) > 3:
-            return found.end() > len(begun) and not text.startswith(ESC)
+        if not found or text.startswith(ESC) or self._clock() - self._given_up_at > _LATE_SECONDS:
+            return text
+        if found.lastgroup == "unfinished":
+            self._given_up = found[0]
         # After Esc and then [, each pressed by hand, a small letter is the next key.
-        is_next_key = self._is_told and begun != ESC and text[0].islower()
-        return found[0] in ANSI_SEQUENCES_KEYS and not is_next_key
+        is_next_key = self._began_alone and text[0].islower()
+        is_known = found[0] in ANSI_SEQUENCES_KEYS or found[0].startswith(_REPORT_STARTS)
+        if found.lastgroup == "whole" and is_known and not is_next_key:
+            return begun + text
+        return text
 
     def give_up(self) -> Iterator[Frame]:
         """Stops waiting for what is unfinished, and yields it: a paste, or Esc with at most one more key.
@@ -122,20 +128,13 @@ class Framer:
         if self._pasted is not None:
             yield self._end_paste(held)
         elif held:
-            self._given_up = held
-            was_told = self._is_told
-            self._is_told = was_told or held == ESC
-            if len(held) > 2:
-                return
-            if was_told:
-                yield Frame(FrameKind.TEXT, held[1:])
-            else:
+            self._given_up, self._given_up_at = held, self._clock()
+            self._began_alone = held == ESC
+            if len(held) <= 2:
                 yield Frame(FrameKind.SEQUENCE, held)
 
     def _take(self, form: str | None, text: str) -> Iterator[Frame]:
         """Yields the frame for a match, if it makes one. `form` is the name of its group in `_FRAME`."""
-        if form != "unfinished":
-            self._is_told = False
         if text == _PASTE_START:
             self._pasted = []
         elif form == "unfinished":

@@ -3,7 +3,7 @@
 from itertools import groupby
 
 import pytest
-from hypothesis import given
+from hypothesis import example, given
 from hypothesis import strategies as st
 
 from proposals_tui.tui.input.framing import FrameKind, Framer
@@ -55,7 +55,12 @@ def test_kitty_keys():
         (["\x1b", "[D"], ["escape", "left"]),
         (["\x1b", "[", "D", "D"], ["escape", "[", "left", "D"]),
         (["\x1b", "O", "A"], ["escape", "O", "up"]),
-        (["\x1b[1;", "5", "C"], ["ctrl+right"]),
+        (["\x1b[1;", "5", "C"], ["5", "ctrl+right"]),
+        (["\x1b", "[", "+", "+", "0", "j"], ["escape", *"[++0j"]),
+        (["\x1b", "[++0j"], ["escape", *"[++0j"]),
+        (["\x1b", "[", "[", "2", "j"], ["escape", *"[[2j"]),
+        (["\x1b", "O", "1", "j"], ["escape", *"O1j"]),
+        (["\x1b[", "0", "j"], ["alt+[", "0", "j"]),
         (["\x1b[", "a"], ["alt+[", "shift+up"]),
         (["\x1b", "[", "a"], ["escape", "[", "a"]),
         (["\x1b[", "j", "a"], ["alt+[", "j", "a"]),
@@ -66,8 +71,22 @@ def test_kitty_keys():
         (["\x1b]", "11;rgb:dada/dada\a"], ["alt+]"]),
     ],
 )
-def test_with_long_pauses_between_the_reads(reads, keys):
-    framer = Framer()
-    found = [frame for read in reads for frame in (*framer.feed(read.encode()), *framer.give_up())]
+def test_with_pauses_between_the_reads(reads, keys):
+    assert keys_of(reads, pause=0.2) == keys
+
+
+@example("[D")
+@given(st.text("[]O0123;<~+-ADGMja", max_size=6))
+def test_no_key_is_lost_seconds_after_an_esc(typed):
+    assert keys_of(["\x1b", *typed], pause=1.5) == ["escape", *typed]
+    assert keys_of(["\x1b", typed], pause=1.5) == ["escape", *typed]
+
+
+def keys_of(reads, pause):
+    now, found = 0, []
+    framer = Framer(lambda: now)
+    for read in reads:
+        found += [*framer.feed(read.encode()), *framer.give_up()]
+        now += pause
     named = [(keys_of_text if kind is FrameKind.TEXT else keys_of_sequence)(text) for kind, text in found]
-    assert [key for some in named for key in some] == keys
+    return [key for some in named for key in some]

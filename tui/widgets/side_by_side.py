@@ -1,8 +1,9 @@
-"""Two records beside each other, with the words marked that tell most about the pair."""
+"""Two records beside each other, with what differs marked."""
 
 from collections.abc import Sequence
 from functools import lru_cache
-from itertools import zip_longest
+from itertools import groupby, zip_longest
+from operator import itemgetter
 from typing import NamedTuple
 
 from rich.text import Text
@@ -16,12 +17,6 @@ from proposals_tui.tui.widgets.drawing import EMPTY, joined, padded, safe, wrapp
 _SIDE_BY_SIDE = 64
 _LESSONS_SIDE_BY_SIDE = 50
 _DIVIDER = " │ "
-_MARKS = {
-    Marks.DISAGREE: ("disagrees", "where they disagree"),
-    Marks.DIFFER: ("differs", "the words that differ"),
-    Marks.SHARED: ("shared", "the words that they share"),
-}
-_Spans = list[tuple[int, int]]
 
 
 class _Side(NamedTuple):
@@ -106,43 +101,37 @@ def _sides(
     """Returns the legend that explains the marks, and the two sides."""
     insights = marked_words(line.insight, other.insight, conflict)
     subjects = marked_words(line.subject, other.subject, conflict)
-    # One kind of mark for the whole pair, so that one legend explains it.
-    kind = Marks.DISAGREE if subjects.meaning is Marks.DISAGREE else insights.meaning
-    if subjects.meaning is not kind:
-        subjects = subjects._replace(one=[], other=[])
-    if insights.meaning is not kind:
-        insights = insights._replace(one=[], other=[])
-    mark, meaning = _MARKS[kind]
-    legend = EMPTY
-    if subjects.one or subjects.other or insights.one or insights.other:
-        legend = Text.assemble(("Marked", mark), (f": {meaning}", "muted"))
-    mine = _side(line, headings[0], subjects.one, insights.one, mark)
-    theirs = _side(other, headings[1], subjects.other, insights.other, mark)
-    return legend, mine, theirs
+    legend = []
+    if any(marks.own for marks in insights):
+        legend.append(Text.assemble(("Bright", "title"), (" words are in one only", "muted")))
+    if any(marks.opposed for marks in (*insights, *subjects)):
+        legend.append(Text.assemble(("these", "disagrees"), (" are opposed", "muted")))
+    mine = _side(line, headings[0], subjects[0], insights[0])
+    theirs = _side(other, headings[1], subjects[1], insights[1])
+    return joined(legend), mine, theirs
 
 
-def _side(line: Line, heading: str, in_subject: _Spans, in_insight: _Spans, mark: str) -> _Side:
+def _side(line: Line, heading: str, in_subject: Marks, in_insight: Marks) -> _Side:
     facts = [safe(heading, "key")]
     if line.type:
-        facts += [Text(line.shown_confidence), safe(line.type, "type")]
+        facts += [Text(line.shown_confidence, "muted"), safe(line.type, "muted")]
     triggers = [*line.triggers.places, *(f"“{cue}”" for cue in line.cues)]
     note = discard_note(line)
     return _Side(
         joined(facts, "  "),
-        _marked(line.subject, in_subject, mark, "title"),
-        _marked(line.insight, in_insight, mark),
-        safe(line.evidence, "muted"),
-        safe(", ".join(triggers), "accent"),
+        _marked(line.subject, in_subject._replace(own=[]), "title"),
+        _marked(line.insight, in_insight, "muted" if in_insight.own else ""),
+        safe(line.evidence and f"Evidence  {line.evidence}", "muted"),
+        safe(", ".join(triggers), "muted"),
         safe(note and f"Note: {note}", "warn"),
     )
 
 
-def _marked(text: str, spans: _Spans, mark: str, style: str = "") -> Text:
-    """Returns the text with the style `mark` on these spans."""
-    result = Text(style=style)
-    position = 0
-    for start, end in spans:
-        result.append_text(safe(text[position:start]))
-        result.append_text(safe(text[start:end], mark))
-        position = end
-    return result.append_text(safe(text[position:]))
+def _marked(text: str, marks: Marks, style: str) -> Text:
+    """Returns the text in this style, but for its marked words."""
+    styles = [style] * len(text)
+    for spans, mark in ((marks.own, "title"), (marks.opposed, "disagrees")):
+        for start, end in spans:
+            styles[start:end] = [mark] * (end - start)
+    runs = groupby(zip(text, styles, strict=True), itemgetter(1))
+    return Text.assemble(*(safe("".join(map(itemgetter(0), run)), mark) for mark, run in runs))

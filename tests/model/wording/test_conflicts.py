@@ -6,7 +6,7 @@ from proposals_tui.model.records.line import Line
 from proposals_tui.model.wording import lexicon
 from proposals_tui.model.wording.conflicts import conflict_between, statements
 from proposals_tui.model.wording.disagreement import Difference
-from proposals_tui.model.wording.marking import Marks, marked_words
+from proposals_tui.model.wording.marking import marked_words
 from tests.support.records import learning
 from tests.support.related import conflicts_found, indexed, lines, rows
 
@@ -100,24 +100,23 @@ def test_a_text_at_odds_with_itself_agrees_with_its_copy():
     assert conflict_between(text, text, 1) is None
 
 
-def marked(one, other):
-    meaning, mine, theirs = marked_words(one, other)
-    return meaning, [one[slice(*span)] for span in mine], [other[slice(*span)] for span in theirs]
+def marked(one, other, kind):
+    sides = zip((one, other), marked_words(one, other), strict=True)
+    return [[text[slice(*span)] for span in getattr(marks, kind)] for text, marks in sides]
 
 
-def test_marks():
-    assert marked("It hung. Use port 3000.", "Use port 4000.") == (Marks.DISAGREE, ["3000"], ["4000"])
-    assert marked("Close the pool at exit", "Close the big shared pool at exit") == (
-        Marks.DIFFER,
-        [],
-        ["big shared"],
-    )
-    assert marked("The pool leaks in the seed script", "Seed scripts hang until the pools are closed") == (
-        Marks.SHARED,
-        ["pool", "seed script"],
-        ["Seed scripts", "pools"],
-    )
-    assert marked("数据库迁移很慢而且经常失败", "先跑迁移脚本") == (Marks.SHARED, ["迁移"], ["迁移"])
+def test_the_words_that_only_one_has_are_marked():
+    assert marked("Close the pool at exit", "At exit, close big shared pools", "own") == [[], ["big shared"]]
+    assert marked("数据库迁移很慢", "先跑迁移脚本", "own") == [["数据库", "很慢"], ["先跑", "脚本"]]
+
+
+def test_opposites_are_marked_however_little_else_is_shared():
+    assert marked("It hung. Use port 3000.", "Use port 4000.", "opposed") == [["3000"], ["4000"]]
+    pair = "Previews leak unless the draft flag is true", "Our crawler wants false there, for caching"
+    assert not conflict_between(*pair)
+    assert marked(*pair, "opposed") == [["true"], ["false"]]
+    swapped = marked("It gives ok:true with cached:false", "We saw ok:false, then cached:true", "opposed")
+    assert swapped == [["true", "false"], ["false", "true"]]
 
 
 PIECES = "not never use pnpm npm 3 -1 5s one , ; : . ( ) = off before after rather than it only 迁 ß ½ ² \n"
@@ -129,9 +128,10 @@ TEXTS = st.lists(st.sampled_from(PIECES.split(" ")) | st.text(max_size=3), max_s
 def test_any_text_gets_marks_that_lie_within_it(start, one, other):
     one, other = f"{start} {one}", f"{start} {other}"
     marking = marked_words(one, other, conflict_between(one, other, 1))
-    for text, spans in ((one, marking.one), (other, marking.other)):
-        edges = [0, *(edge for span in spans for edge in span), len(text)]
-        assert edges == sorted(edges)
+    for text, marks in zip((one, other), marking, strict=True):
+        for spans in marks:
+            edges = [0, *(edge for span in spans for edge in span), len(text)]
+            assert edges == sorted(edges)
     assert conflict_between(one, one, 1) is None
 
 

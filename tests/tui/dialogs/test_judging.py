@@ -40,7 +40,7 @@ def test_comparing(repo, screen, key, state, stored):
     )
     terminal = screen(colours=True).see("imilar learning").press("c").see("This proposal", OLD["insight"])
     y, row = next((y, row) for y, row in enumerate(terminal.rows) if "Each test worker needs" in row)
-    shared, differing = (terminal.screen.buffer[y][row.index(word)].bg for word in ("worker", "needs"))
+    shared, differing = (terminal.screen.buffer[y][row.index(word)].fg for word in ("worker", "needs"))
     assert shared != differing
     terminal.press(key).quit()
     assert (repo.run("show", "p", "--json").json["state"], repo.learnings.ids) == (state, stored)

@@ -15,6 +15,7 @@ from proposals_tui.store.agents.config_edits import Rule
 from proposals_tui.store.agents.config_file import hooked_events, read_config
 from proposals_tui.store.agents.config_text import parse_without_loss, written_like
 from proposals_tui.store.agents.known import agent_named
+from proposals_tui.store.agents.launcher import LAUNCHER, write_launcher
 from proposals_tui.store.agents.program import program
 from proposals_tui.store.disk.durable import write_temporary
 from proposals_tui.store.disk.paths import HOST_FOLDER, read_small, require_writable_folder, writable
@@ -36,6 +37,8 @@ class Connection:
         self._agent = agent_named(name)
         self._file = self._agent.config_file
         self._record = PrivateFile(root, "connections.json")
+        self._is_personal = self._agent.team_config_file is not None
+        self._hooked_program = program() if self._is_personal else LAUNCHER
         self._teams_config: Record = {}
         if self._agent.team_config_file:
             self._teams_config = read_config(f"{root}/{self._agent.team_config_file}")
@@ -63,7 +66,7 @@ class Connection:
             if was_connected:
                 result.messages = [f"Updated the connection of {title}, in {self._file}."]
         if not dry_run:
-            result.notes += self._arrange_for_git()
+            result.notes += self._arrange_launcher() + self._arrange_for_git()
         return result
 
     def remove(self, *, dry_run: bool) -> Result:
@@ -117,7 +120,7 @@ class Connection:
             return completed  # the team's file does it all, or hooks that the user wrote
         wanted_rules = self._agent.permission_rules([program()])
         outdated_rules = [rule for rule in self._added_rules(config) if rule not in wanted_rules]
-        config_edits.add_hooks(completed, self._agent, program(), events)
+        config_edits.add_hooks(completed, self._agent, self._hooked_program, events)
         config_edits.add_rules(
             completed, config_edits.missing_rules([config, self._teams_config], wanted_rules)
         )
@@ -231,7 +234,7 @@ class Connection:
         rules = config_edits.missing_rules(configs, self._agent.permission_rules([program()]))
         if not events and not rules:  # only the program's path has changed
             events = list(self._agent.events)
-        config_edits.add_hooks(additions, self._agent, program(), events)
+        config_edits.add_hooks(additions, self._agent, self._hooked_program, events)
         config_edits.add_rules(additions, rules)
         return additions
 
@@ -239,6 +242,16 @@ class Connection:
         """Returns the error for a file that we must not write, with the lines to change by hand."""
         lines = json.dumps(entries, indent=2)
         return StoreError(f"{self._file} is left alone, since {reason}. {step} by hand:\n{lines}")
+
+    def _arrange_launcher(self) -> list[str]:
+        """Lets a shared config find this program off the PATH. Returns what to tell."""
+        if self._is_personal:
+            return []
+        try:
+            write_launcher()
+        except OSError as error:
+            return [f"Can't write {LAUNCHER}: {error.strerror}. The hook needs proposals-tui on the PATH."]
+        return []
 
     def _arrange_for_git(self) -> list[str]:
         """Makes the store's folder, and keeps what is personal out of `git status`. Returns what to tell."""
@@ -250,9 +263,8 @@ class Connection:
                     self._record.make_folder()  # mends its .gitignore, which hides our copy of the settings
             if not is_host_present(self._root):
                 notes += sharing.share_only_decisions(self._root)
-        is_personal = self._agent.team_config_file is not None
         is_made_by_us = self._record.read().get(self._agent.name, "") is None
-        if is_personal and is_made_by_us:
+        if self._is_personal and is_made_by_us:
             notes += sharing.exclude(self._root, self._file)
         return notes
 

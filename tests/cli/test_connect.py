@@ -155,11 +155,14 @@ def test_a_connection_of_1_2_is_updated_in_one_step_or_removed(plain, agent):
         assert sorted(updated["permissions"][name]) == sorted(rules)
 
 
-def test_codex_keeps_the_commands_that_it_trusted_under_1_2(plain):
-    old = as_1_2_wrote_it("codex", program())
-    plain.write(FILES["codex"], json.dumps(old))
-    plain.run("connect", "codex")
-    assert old["hooks"].items() < config_of(plain, "codex")["hooks"].items()
+@pytest.mark.parametrize("agent", ["codex", "gemini", "copilot"])
+def test_a_shared_config_names_nobodys_path_and_its_command_never_changes(plain, agent):
+    """Codex trusts a hook by its hash, so another command would ask every user again."""
+    plain.run("connect", agent)
+    launcher = '"$HOME/.local/state/proposals-tui/launcher"'
+    command = f"proposals-tui hook {agent} 2>/dev/null || {launcher} hook {agent} 2>/dev/null || true"
+    text = (plain.root / FILES[agent]).read_text()
+    assert json.dumps(command) in text and program() not in text
 
 
 def test_a_hook_in_the_teams_file_counts_and_that_file_is_never_changed(plain):
@@ -212,19 +215,21 @@ def test_a_config_that_leads_out_of_the_project_is_refused_with_the_lines_to_add
     assert (home / FILES["codex"]).read_text() == "{}"
 
 
-def test_the_command_works_off_the_path_and_exits_0_without_us(plain):
+def test_a_teammates_command_works_off_the_path_once_they_connect_and_exits_0_before(plain, monkeypatch):
     plain.run("connect", "codex")
+    teammate = plain.root.parent / "a teammate"
+    monkeypatch.setenv("HOME", str(teammate))
     plain.learnings.write(learning("any"))
     hook = config_of(plain, "codex")["hooks"]["SessionStart"][0]["hooks"][0]
     event = json.dumps({"hook_event_name": "SessionStart", "session_id": "s", "cwd": str(plain.root)})
 
     def run(command):
-        return plain.spawn(
-            command, program=("/bin/sh", "-c"), input=event, stdin=None, env={"PATH": "/nowhere"}
-        )
+        environment = {"PATH": "/nowhere", "HOME": str(teammate)}
+        return plain.spawn(command, program=("/bin/sh", "-c"), input=event, stdin=None, env=environment)
 
+    assert run(hook["command"]) == (0, "", "")
+    assert "already" in plain.run("connect", "codex").err
     assert "about-any" in run(hook["command"]).out
-    assert run(hook["command"].replace("proposals", "gone")) == (0, "", "")
 
 
 def test_gemini_counts_its_timeout_in_milliseconds(plain):

@@ -1,6 +1,6 @@
 """One stem for all the ordinary forms of a word, such as retry, retries, retried and retrying.
 
-The stems of `model.wording` also join related words, which would make a cue fire too often.
+Related words, such as quick and quickly, keep apart: joining them would make a cue fire too often.
 The rules for English follow the first and the last step of Porter's stemmer.
 """
 

@@ -7,10 +7,11 @@ from typing import NamedTuple
 
 from proposals_tui.model.records.identity import canonical
 from proposals_tui.model.wording import lexicon
+from proposals_tui.model.wording.inflection import stem
 from proposals_tui.model.wording.matching import HAN, UNSPACED
 
 NUMBER = "#"
-_ENDING = re.compile(r"(?<=...)(?:ations?|ings?|ungen|ung|ied|ies|e[dnmrst]?|(?<!s)s|ly|y|t)$")
+_DERIVING = re.compile(r"(?<=...)(?:ation|ung|li|e[mnr]?|t){1,2}$")  # as they are spelt in a stem
 _QUANTITY = re.compile(r"v?(-?\d{1,15}(?:[.,]\d{1,15})?)([a-z]*)")
 _DECIMAL = re.compile(r"-?\d+(?:\.\d+)?")
 _THOUSANDS = re.compile(r"(?<=\d)[.,](?=\d{3}(?!\d))")
@@ -56,11 +57,9 @@ def token_pattern() -> re.Pattern[str]:
     )
 
 
-def stem_of(word: str) -> str:
-    """Returns the word without its English or German endings, and without a doubled last letter."""
-    if len(word) < 40:
-        word = _ENDING.sub("", word)
-        word = _ENDING.sub("", word)  # endings stack, as in "repeatedly"
+def _root_of(word: str) -> str:
+    """Returns what a word's stem shares with those of related words, as "quick" does with "quickly"."""
+    word = _DERIVING.sub("", stem(word))
     if len(word) > 3 and word[-1] == word[-2]:
         return word[:-1]
     return word
@@ -72,7 +71,7 @@ def _opposites() -> dict[str, tuple[str, bool]]:
     found: dict[str, tuple[str, bool]] = {}
     for line in _lines(lexicon.OPPOSITES):
         for side, words in enumerate(line.split("/")):
-            found |= {stem_of(word): (stem_of(line.split()[0]), bool(side)) for word in words.split()}
+            found |= {_root_of(word): (_root_of(line.split()[0]), bool(side)) for word in words.split()}
     return found
 
 
@@ -135,6 +134,6 @@ def word_of(token: str) -> Word:
         if name != text and len(name) > 1 and name not in lexicon.NUMBERED:
             return Word(text, Part.TERM, name, text)  # sha1 and sha256, es5 and es2022
     negative = text.startswith("un") and len(text) > 5 and not text.startswith(_NOT_A_PREFIX)
-    stem = stem_of(text[2:] if negative else text)
-    stem, opposite = _opposites().get(stem, (stem, False))
-    return Word(text, Part.TERM, stem, "", opposite != negative)
+    root = _root_of(text[2:] if negative else text)
+    root, opposite = _opposites().get(root, (root, False))
+    return Word(text, Part.TERM, root, "", opposite != negative)

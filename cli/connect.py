@@ -4,10 +4,11 @@ import click
 
 from proposals_tui.cli import options
 from proposals_tui.cli.output import print_table, report, say
+from proposals_tui.model.records.series import series
 from proposals_tui.store.agents.installed import program_named
 from proposals_tui.store.agents.known import AGENT_NAMES
 
-_HELP = f"""Set up {", ".join(AGENT_NAMES[:-1])} or {AGENT_NAMES[-1]} in this project.
+_HELP = f"""Set up {series(list(AGENT_NAMES), "or")} in this project.
 
 The agent then proposes lessons, and gets those that you accept. Run it again to update a connection.
 Alone, says which are connected.

@@ -1,14 +1,12 @@
 """Being git's merge driver for the shared files."""
 
-import os
-import stat
 from pathlib import Path
 
 from proposals_tui.model.actions.three_way import Merged, merge
 from proposals_tui.model.files.damage import wrong_format
 from proposals_tui.model.files.room import MAX_FILE_BYTES
 from proposals_tui.model.records.line import Line
-from proposals_tui.store.disk import durable
+from proposals_tui.store.disk.users_file import replace_content
 from proposals_tui.store.errors import StoreError, explained
 
 
@@ -19,9 +17,7 @@ def merge_files(base: Path, ours: Path, theirs: Path) -> Merged:
     """
     merged = merge(_read(base, "the base"), _read(ours, "our side"), _read(theirs, "their side"))
     with explained(f"write {ours}"):
-        target = ours.resolve()
-        data = b"".join(line.raw + b"\n" for line in merged.lines)
-        os.replace(durable.write_temporary(target, data, stat.S_IMODE(target.stat().st_mode)), target)
+        replace_content(ours.resolve(), b"".join(line.raw + b"\n" for line in merged.lines))
     return merged
 
 

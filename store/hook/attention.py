@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from proposals_tui.model.records.series import series
+
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from proposals_tui.store.hook.shelf import Shelf
@@ -25,12 +27,11 @@ def sentence(shelf: Shelf, unreached: int, now: float) -> str:
         _counted(unreached, "lesson reaches no agent", "lessons reach no agent"),
         _exports(shelf.exports_behind()),
     ]
-    told = _listed([fact for fact in facts if fact])
+    told = series([fact for fact in facts if fact])
     if not told:
         return ""
-    pause = ""
-    if shelf.pending_from_agents >= TOO_MANY_PENDING:
-        pause = " Until then, agents are not invited to add more."
+    is_full = shelf.pending_from_agents >= TOO_MANY_PENDING
+    pause = " Until then, agents are not invited to add more." if is_full else ""
     return f"{told[0].upper()}{told[1:]}: run proposals-tui.{pause}"
 
 
@@ -51,7 +52,7 @@ def _exports(names: list[str]) -> str:
         return ""
     if len(printable) == 1:
         return f"the export in {printable[0]} is behind"
-    return f"the exports in {_listed(printable)} are behind"
+    return f"the exports in {series(printable)} are behind"
 
 
 def _counted(number: int, of_one: str, of_several: str) -> str:
@@ -61,10 +62,3 @@ def _counted(number: int, of_one: str, of_several: str) -> str:
     if number == 1:
         return f"1 {of_one}"
     return f"{number:,} {of_several}"
-
-
-def _listed(items: list[str]) -> str:
-    """Returns "a, b and c"."""
-    if len(items) < 2:
-        return "".join(items)
-    return f"{', '.join(items[:-1])} and {items[-1]}"

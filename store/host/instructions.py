@@ -11,13 +11,13 @@ from pathlib import Path
 
 from proposals_tui.model.advice.repeats.passages import Passage, passages_of
 from proposals_tui.model.export.block import without_blocks
+from proposals_tui.model.export.instruction_files import INSTRUCTION_FILES
 from proposals_tui.store.disk.jsonl_file import Signature, signature
 from proposals_tui.store.git.ignored import holds_secrets
 from proposals_tui.store.git.source_files import real_path
 from proposals_tui.store.host.rules import RULES_FOLDER
 
-_AT_THE_TOP = ("CLAUDE.md", ".claude/CLAUDE.md", "CLAUDE.local.md", "AGENTS.md", "GEMINI.md")
-_NESTED = tuple(f"/{name}" for name in _AT_THE_TOP)
+_NESTED = tuple(f"/{name}" for name in INSTRUCTION_FILES)
 _RULE_FOLDERS = (RULES_FOLDER, ".cursor/rules")
 _IMPORT = re.compile(r"(?<!\S)@([\w./-]+\w)")
 _MOST_FILES = 300
@@ -58,7 +58,7 @@ class Instructions:
         return self._passages
 
     def _at_the_top(self) -> Iterator[str]:
-        yield from _AT_THE_TOP
+        yield from INSTRUCTION_FILES
         for folder in _RULE_FOLDERS:
             for path in sorted((self._root / folder).glob("**/*.md*")):
                 if path.suffix in (".md", ".mdc"):

@@ -3,6 +3,7 @@
 from functools import partial
 from typing import TYPE_CHECKING, NamedTuple
 
+from proposals_tui.model.export.instruction_files import INSTRUCTION_FILES
 from proposals_tui.model.records.text import counted
 from proposals_tui.model.result import Result
 from proposals_tui.store import Project, StoreError
@@ -15,8 +16,6 @@ from proposals_tui.tui.widgets.drawing import Prose
 
 if TYPE_CHECKING:
     from proposals_tui.model.export.markdown import Export
-
-_OTHER_FILES = ("CLAUDE.md", ".claude/CLAUDE.md", "GEMINI.md")
 
 
 class _Target(NamedTuple):
@@ -48,7 +47,7 @@ def _targets(project: Project) -> list[_Target]:
     ]
     taken = [(project.root / target.name).resolve() for target in targets]
     # Only AGENTS.md is made if it is missing. A new CLAUDE.md would stop Claude from loading AGENTS.md.
-    existing = [name for name in _OTHER_FILES if (project.root / name).is_file()]
+    existing = [name for name in INSTRUCTION_FILES if (project.root / name).is_file()]
     names = ["AGENTS.md", *existing]
     names.sort(key=lambda name: not (project.root / name).is_file())
     for name in names:

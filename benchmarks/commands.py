@@ -5,7 +5,7 @@ import time
 
 from benchmarks.projects import connected_project, first_proposal
 from benchmarks.timing import StockWork, against_stock_work, queued_milliseconds
-from proposals_tui.store.disk.paths import LOCK
+from proposals_tui.model.files.layout import LOCK
 
 
 def at_the_usual_size(program, scratch):

@@ -5,9 +5,9 @@ import uuid
 from functools import cache
 
 from benchmarks.projects import fresh_project, subject_mark
+from proposals_tui.model.files.layout import JOURNAL
 from proposals_tui.model.records.jsonline import object_in
 from proposals_tui.store import Project
-from proposals_tui.store.disk.paths import JOURNAL
 
 NEWEST_ENTRY = "past2x"  # a word on the first screen of History
 _COMMITS = 10_000

@@ -11,6 +11,7 @@ _NEXT_STEP = {
     errno.EACCES: "Check its permissions",
     errno.EPERM: "Check its permissions",
     errno.EROFS: "Mount it writable",
+    errno.ELOOP: "Delete the link, or put the real file or folder in its place,",
     errno.EISDIR: "Move the folder out of the way",
     errno.ENOTDIR: "Move the file that stands where a folder should be",
     errno.EEXIST: "Move the file that stands where a folder should be",

@@ -15,7 +15,7 @@ from proposals_tui.model.records.line import Line
 from proposals_tui.model.result import Result
 from proposals_tui.model.safety.redaction import Fix
 from proposals_tui.store.commit.workspace import Target, Workspace, refuse_agents
-from proposals_tui.store.disk.paths import is_project
+from proposals_tui.store.disk.store_folder import StoreFolder
 from proposals_tui.store.git.roots import find_root
 from proposals_tui.store.host import summaries
 from proposals_tui.store.review.advised import Advised
@@ -50,9 +50,12 @@ class Project:
     The members in docs/python.md are public. The others are for the screen and the commands, and may change.
     """
 
-    def __init__(self, root: str | os.PathLike[str], *, via: Via = Via.API) -> None:
+    def __init__(
+        self, root: str | os.PathLike[str], *, via: Via = Via.API, folder: StoreFolder | None = None
+    ) -> None:
+        """`folder` is where the store lies, if that is not in the project."""
         self.root = Path(root).resolve()
-        self.files = Workspace(self.root, via)
+        self.files = Workspace(self.root, via, folder)
         self.advised = Advised(self.files, lambda: self.advice)
         self.intake = Intake(self.files)
         self.queue = Deciding(self.files, self.advised)
@@ -130,7 +133,7 @@ class Project:
 
     def exists(self) -> bool:
         """Tells whether the folder holds `.orchestrator/` yet."""
-        return is_project(self.root)
+        return self.files.folder.exists()
 
     # Most commands need none of these three, so each is built, and its code loaded, on first use.
 
@@ -154,7 +157,7 @@ class Project:
         from proposals_tui.store.importing.kept_quotes import KeptQuotes
 
         delivery = Delivery(self.root, self.files.committer.via, self.repository)
-        return Advisor(self.repository, delivery, self.opinions, KeptQuotes(self.root).of)
+        return Advisor(self.repository, delivery, self.opinions, KeptQuotes(self.files.folder).of)
 
     def watch_waves(self) -> "WaveWatch":
         """Returns a watch that tells when a wave of the host's has ended."""
@@ -164,7 +167,7 @@ class Project:
 
     def refused(self) -> dict[str, tuple[int, int]]:
         """Returns for each wave how many proposals were refused: over the quota, and by an error."""
-        return summaries.refused(self.root)
+        return summaries.refused(self.files.folder)
 
     def inspector(self, snapshot: Snapshot) -> "Inspector":
         """Returns what finds all that is known about a record."""

@@ -6,6 +6,7 @@ from enum import StrEnum
 from functools import cached_property
 from operator import attrgetter
 
+from proposals_tui.model.files import layout
 from proposals_tui.model.records.jsonline import Fault
 from proposals_tui.model.records.line import Line
 
@@ -23,11 +24,11 @@ class Role(StrEnum):
 OUTCOMES = (Role.LEARNINGS, Role.ARCHIVE, Role.REJECTED)
 SHARED = (Role.QUEUE, *OUTCOMES)
 FILE_NAMES = {
-    Role.QUEUE: ".orchestrator/metrics/proposals.jsonl",
-    Role.LEARNINGS: ".orchestrator/metrics/learnings.jsonl",
-    Role.ARCHIVE: ".orchestrator/metrics/learnings-archive.jsonl",
-    Role.REJECTED: ".orchestrator/proposals.rejected.log",
-    Role.QUARANTINE: ".orchestrator/metrics/review/quarantine.log",
+    Role.QUEUE: layout.QUEUE,
+    Role.LEARNINGS: layout.LEARNINGS,
+    Role.ARCHIVE: layout.ARCHIVE,
+    Role.REJECTED: layout.REJECTED,
+    Role.QUARANTINE: layout.QUARANTINE,
 }
 
 

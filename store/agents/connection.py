@@ -8,6 +8,7 @@ from copy import deepcopy
 from pathlib import Path
 
 from proposals_tui.model.codes import SkipCode
+from proposals_tui.model.files import layout
 from proposals_tui.model.records.jsonline import Record
 from proposals_tui.model.result import Result, Skipped
 from proposals_tui.store.agents import config_edits
@@ -17,9 +18,11 @@ from proposals_tui.store.agents.config_text import parse_without_loss, written_l
 from proposals_tui.store.agents.known import agent_named
 from proposals_tui.store.agents.launcher import LAUNCHER, write_launcher
 from proposals_tui.store.agents.program import program
+from proposals_tui.store.disk.door import RefusedLink, own_path
 from proposals_tui.store.disk.durable import write_temporary
-from proposals_tui.store.disk.paths import HOST_FOLDER, read_small, require_writable_folder, writable
+from proposals_tui.store.disk.paths import read_small, require_writable_folder, writable
 from proposals_tui.store.disk.private_file import PrivateFile
+from proposals_tui.store.disk.store_folder import StoreFolder
 from proposals_tui.store.errors import StoreError, explained
 from proposals_tui.store.git import sharing
 from proposals_tui.store.host.presence import is_host_present
@@ -36,7 +39,7 @@ class Connection:
         self._root = root
         self._agent = agent_named(name)
         self._file = self._agent.config_file
-        self._record = PrivateFile(root, "connections.json")
+        self._record = PrivateFile(StoreFolder.of(root), "connections.json")
         self._is_personal = self._agent.team_config_file is not None
         self._hooked_program = program() if self._is_personal else LAUNCHER
         self._teams_config: Record = {}
@@ -211,11 +214,9 @@ class Connection:
     def _opened_for_change(self) -> tuple[Path, str | None]:
         """Returns the file's real path and its text, if any. Raises ValueError if we must not write it."""
         try:
-            path = writable(self._root, self._file)
+            path = writable(own_path(self._root, self._file))
             require_writable_folder(path.parent)
-        except StoreError:
-            raise ValueError("a symlink leads out of the project") from None
-        except PermissionError as error:
+        except (RefusedLink, PermissionError) as error:
             raise ValueError(error.strerror) from None
         if not path.exists():
             return path, None
@@ -256,8 +257,8 @@ class Connection:
     def _arrange_for_git(self) -> list[str]:
         """Makes the store's folder, and keeps what is personal out of `git status`. Returns what to tell."""
         notes = []
-        with explained(f"write to {HOST_FOLDER}"):
-            (self._root / HOST_FOLDER).mkdir(exist_ok=True)
+        with explained(f"write to {layout.STORE}"):
+            (self._root / layout.STORE).mkdir(exist_ok=True)
             if os.path.isfile(self._record.path):
                 with suppress(OSError):
                     self._record.make_folder()  # mends its .gitignore, which hides our copy of the settings

@@ -21,8 +21,9 @@ from proposals_tui.store.commit.journal import Journal
 from proposals_tui.store.commit.journal_format import DONE, Entry
 from proposals_tui.store.commit.lock import QueueLock
 from proposals_tui.store.commit.permissions import require_writable
-from proposals_tui.store.disk import durable, paths
+from proposals_tui.store.disk import durable
 from proposals_tui.store.disk.jsonl_file import JsonlFile
+from proposals_tui.store.disk.store_folder import StoreFolder
 from proposals_tui.store.errors import StoreError, explained
 from proposals_tui.store.host import summaries
 
@@ -41,14 +42,14 @@ def new_id() -> str:
 class Committer:
     """Reads a project's shared files, and writes changes to them under the lock and through the journal."""
 
-    def __init__(self, root: Path, via: Via) -> None:
-        self.root, self.via = root, via
-        self.journal = Journal(root)
-        self.lock = QueueLock(root)
+    def __init__(self, root: Path, folder: StoreFolder, via: Via) -> None:
+        self.root, self.folder, self.via = root, folder, via
+        self.journal = Journal(folder)
+        self.lock = QueueLock(folder)
         self.own_batches: set[str] = set()
         self.tell: Callable[[str], None] = lambda _notice: None
         self._finished: list[Entry] = []
-        self._files = {role: JsonlFile(root, name) for role, name in FILE_NAMES.items()}
+        self._files = {role: JsonlFile(folder, name) for role, name in FILE_NAMES.items()}
         self._snapshot = Snapshot({role: self._files[role].table for role in SHARED})
 
     def read(self) -> Snapshot:
@@ -112,7 +113,7 @@ class Committer:
         plan = room.fit(planner(snapshot))
         changes = [*plan.changes, *_tidying(snapshot, plan.changes)]
         if changes:
-            require_writable(self.root, changes)
+            require_writable(self.folder, changes)
         return plan
 
     @contextmanager
@@ -147,7 +148,7 @@ class Committer:
         action = changes[0].action
         doomed = {}
         if action.ends_summaries and _leaves_queue_empty(snapshot, changes):
-            doomed = summaries.read_all(self.root)
+            doomed = summaries.read_all(self.folder)
         entry_id = batch  # a batch is named after its first commit
         if batch in self.own_batches:
             entry_id = new_id()
@@ -208,8 +209,8 @@ class Committer:
         }
         _carry_out(self._writes(rest))
         for name in FILE_NAMES.values():
-            with suppress(OSError, StoreError):
-                durable.temporary_for(paths.inside(self.root, name)).unlink()
+            with suppress(OSError):
+                durable.temporary_for(Path(self.folder.checked(name))).unlink()
         entry = entry._replace(abandoned=abandoned)
         self._conclude(entry, replayed=True)
         self._finished.append(entry)
@@ -217,8 +218,8 @@ class Committer:
     def _conclude(self, entry: Entry, *, replayed: bool = False) -> None:
         """Deletes or restores the commit's wave summaries, and marks the commit as done in the journal."""
         if entry.summaries and not (replayed and self.read().queue.records):
-            summaries.delete(self.root, entry.summaries)
-        summaries.restore(self.root, entry.restores)
+            summaries.delete(self.folder, entry.summaries)
+        summaries.restore(self.folder, entry.restores)
         try:
             self.journal.append(Entry(entry.id, time.time(), DONE, self.via, abandoned=entry.abandoned))
         except StoreError:

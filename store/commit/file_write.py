@@ -45,7 +45,7 @@ class FileWrite:
 
         Nothing changes yet.
         """
-        self._path = paths.writable(self.file.root, self.file.name)
+        self._path = paths.writable(self.file.folder.checked(self.file.name))
         if not self.file.signature:  # there is no file to rewrite
             self._rewrites = False
         if self._rewrites:

@@ -7,11 +7,14 @@ from itertools import pairwise
 from pathlib import Path
 from typing import NamedTuple
 
+from proposals_tui.model.files import layout
 from proposals_tui.model.files.edits import Recorded
 from proposals_tui.model.records.line import Line
 from proposals_tui.store.commit.journal_format import DONE, Entry, NewerVersion, decode, encode
 from proposals_tui.store.disk import durable, paths
 from proposals_tui.store.disk.jsonl_file import Signature, signature
+from proposals_tui.store.disk.private_file import make_ignored_folder
+from proposals_tui.store.disk.store_folder import StoreFolder
 from proposals_tui.store.errors import StoreError, explained
 
 _FIRST_BLOCK = 4096
@@ -41,8 +44,8 @@ class Journal:
     Changes come newest first, and only those of finished commits. Damaged lines are passed over.
     """
 
-    def __init__(self, root: Path) -> None:
-        self._root, self._path = root, root / paths.JOURNAL
+    def __init__(self, folder: StoreFolder) -> None:
+        self.folder = folder
         self._reading = _Reading()  # replaced whole, as the screen asks from two threads
 
     def recorded(self) -> Sequence[Recorded]:
@@ -75,10 +78,13 @@ class Journal:
             return last
         return None
 
+    def _path(self) -> Path:
+        return Path(self.folder.checked(layout.JOURNAL))
+
     def _status(self) -> os.stat_result | None:
         """Returns the journal file's status, or None if there is none yet."""
         try:
-            status = self._path.stat()
+            status = self._path().stat()
         except FileNotFoundError:
             return None
         paths.require_regular(status.st_mode)
@@ -86,11 +92,11 @@ class Journal:
 
     def _backwards(self) -> Iterator[bytes]:
         """Yields the journal's lines, newest first, reading no more than are asked for."""
-        with explained(f"read {paths.JOURNAL}"):
+        with explained(f"read {layout.JOURNAL}"):
             status = self._status()
             if not status:
                 return
-            with self._path.open("rb") as file:
+            with self._path().open("rb") as file:
                 end, size, begun = status.st_size, _FIRST_BLOCK, b""
                 while end:
                     start = file.seek(max(0, end - size))
@@ -104,7 +110,7 @@ class Journal:
 
         Only a file that has changed is read, and only new lines are decoded.
         """
-        with explained(f"read {paths.JOURNAL}"):
+        with explained(f"read {layout.JOURNAL}"):
             status = self._status()
         now = signature(status) if status else ()
         earlier = self._reading
@@ -126,9 +132,9 @@ class Journal:
 
         The caller holds the lock.
         """
-        with explained(f"write {paths.JOURNAL}"):
-            paths.make_review_folder(self._root)
-            path = paths.writable(self._root, paths.JOURNAL)
+        with explained(f"write {layout.JOURNAL}"):
+            make_ignored_folder(self.folder.checked(layout.REVIEW))
+            path = paths.writable(self.folder.checked(layout.JOURNAL))
             with durable.opened(path, os.O_RDWR | os.O_APPEND | os.O_CREAT, 0o600) as descriptor:
                 status = os.fstat(descriptor)
                 if status.st_mode & 0o077:
@@ -151,7 +157,7 @@ class Journal:
 
         Nobody else appends here, and this works on a full disk.
         """
-        with durable.opened(paths.inside(self._root, paths.JOURNAL), os.O_WRONLY) as descriptor:
+        with durable.opened(self._path(), os.O_WRONLY) as descriptor:
             os.ftruncate(descriptor, size)
             os.fsync(descriptor)
 
@@ -184,6 +190,6 @@ def _changes(entries: Sequence[Entry]) -> Iterator[Recorded]:
 
 def _too_new(version: NewerVersion) -> StoreError:
     return StoreError(
-        f"{paths.JOURNAL} was written by a newer proposals-tui (format {version}). "
+        f"{layout.JOURNAL} was written by a newer proposals-tui (format {version}). "
         "Upgrade to change anything; reading still works."
     )

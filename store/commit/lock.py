@@ -10,12 +10,14 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import NamedTuple
 
+from proposals_tui.model.files import layout
 from proposals_tui.model.records import jsonline
 from proposals_tui.model.records.clock import stamp
 from proposals_tui.model.records.jsonline import object_in
 from proposals_tui.store.commit.processes import has_ended
 from proposals_tui.store.commit.signals import deferred_signals
 from proposals_tui.store.disk import durable, paths
+from proposals_tui.store.disk.store_folder import StoreFolder
 from proposals_tui.store.errors import StoreError, explained
 
 WAIT_SECONDS = 2.0
@@ -97,7 +99,7 @@ def holder_of(path: Path) -> Holder | None:
         status = path.lstat()
     except OSError:
         return None
-    body = paths.read_small(path)
+    body = "" if path.is_symlink() else paths.read_small(path)
     record = object_in(body)
     pid, host = record.get("pid"), record.get("host_id") or record.get("host")
     if not body and not os.path.lexists(path):
@@ -108,19 +110,26 @@ def holder_of(path: Path) -> Holder | None:
 
 
 class QueueLock:
-    def __init__(self, root: Path) -> None:
-        self._root = root
+    def __init__(self, folder: StoreFolder) -> None:
+        self._folder = folder
         self._turn_began = self._released = 0.0
+
+    def holder(self, name: str) -> Holder | None:
+        """Returns who holds the lock or the guard, or None if nobody does."""
+        try:
+            return holder_of(Path(self._folder.checked(layout.METRICS), os.path.basename(name)))
+        except OSError:
+            return None
 
     def stale_files(self) -> list[str]:
         """Returns the names of the guard and the lock, for each that is stale and may be removed."""
         stale = []
-        guard = holder_of(self._root / paths.GUARD)
+        guard = self.holder(layout.GUARD)
         if guard and guard.is_stale_guard:
-            stale.append(paths.GUARD)
-        lock = holder_of(self._root / paths.LOCK)
+            stale.append(layout.GUARD)
+        lock = self.holder(layout.LOCK)
         if lock and lock.is_stale_lock:
-            stale.append(paths.LOCK)
+            stale.append(layout.LOCK)
         return stale
 
     @contextmanager
@@ -132,10 +141,10 @@ class QueueLock:
         asked = time.monotonic()
         if asked - self._released >= _REST_SECONDS:
             self._turn_began = asked
-        with explained(f"take the lock in {paths.METRICS}"):
-            folder = paths.inside(self._root, paths.METRICS)
+        with explained(f"take the lock in {layout.METRICS}"):
+            folder = Path(self._folder.checked(layout.METRICS))
             folder.mkdir(parents=True, exist_ok=True)
-            lock, guard = folder / Path(paths.LOCK).name, folder / Path(paths.GUARD).name
+            lock, guard = folder / Path(layout.LOCK).name, folder / Path(layout.GUARD).name
             with deferred_signals() as signals, durable.opened(folder, os.O_RDONLY) as turnstile:
                 self._wait(lambda: _take_turn(turnstile), asked, signals)
                 self._wait(lambda: _try_lock(lock, guard), asked, signals)
@@ -160,8 +169,8 @@ class QueueLock:
             time.sleep(_POLL_SECONDS)
 
     def _why_blocked(self) -> str:
-        for name in (paths.LOCK, paths.GUARD):
-            holder = holder_of(self._root / name)
+        for name in (layout.LOCK, layout.GUARD):
+            holder = self.holder(name)
             if holder:
                 advice = "Try again, or delete the file if that process is gone"
                 return f"The queue is locked: {holder} holds {name}. {advice}."

@@ -17,6 +17,7 @@ from proposals_tui.model.records.line import Line
 from proposals_tui.model.result import Refusal, Result, Skipped
 from proposals_tui.store.commit.committer import Committer, new_id
 from proposals_tui.store.commit.signals import deferred_signals
+from proposals_tui.store.disk.store_folder import StoreFolder
 from proposals_tui.store.errors import StoreError
 from proposals_tui.store.host.worktrees import Worktrees
 
@@ -33,10 +34,11 @@ ProgressScope = Callable[[int], AbstractContextManager[Progress]]
 
 
 class Workspace:
-    def __init__(self, root: Path, via: Via) -> None:
+    def __init__(self, root: Path, via: Via, folder: StoreFolder | None = None) -> None:
         self.root = root
+        self.folder = folder or StoreFolder.of(root)
         self.progress_scope: ProgressScope = _without_progress
-        self.committer = Committer(self.root, via)
+        self.committer = Committer(self.root, self.folder, via)
         self.journal = self.committer.journal
         self.worktrees = Worktrees(self.root)
 

@@ -11,6 +11,7 @@ from proposals_tui.model.files.table import Table
 from proposals_tui.model.records.jsonline import Fault
 from proposals_tui.model.records.line import Line
 from proposals_tui.store.disk.paths import require_regular
+from proposals_tui.store.disk.store_folder import StoreFolder
 from proposals_tui.store.errors import explain
 
 Signature = tuple[int, ...]
@@ -24,9 +25,9 @@ def signature(status: os.stat_result) -> Signature:
 class JsonlFile:
     """One shared file, and its lines as they were last read."""
 
-    def __init__(self, root: Path, name: str) -> None:
-        self.root, self.name = root, name
-        self.path = root / name
+    def __init__(self, folder: StoreFolder, name: str) -> None:
+        self.folder, self.name = folder, name
+        self.path = Path(folder.watched(name))
         self.table = Table()
         self.signature: Signature = ()
         self._expected: list[Line] = []
@@ -37,10 +38,11 @@ class JsonlFile:
         It never raises: a file that can't be read gives a table with a `fault`.
         """
         try:
-            status = self.path.stat()
+            path = self.folder.checked(self.name)
+            status = os.stat(path)
             require_regular(status.st_mode)
             if signature(status) != self.signature:
-                self._load(status)
+                self._load(path, status)
         except FileNotFoundError:
             self._set_empty(None)
         except OSError as error:
@@ -59,7 +61,7 @@ class JsonlFile:
             self.table = Table(fault=fault)
         self.signature = ()
 
-    def _load(self, status: os.stat_result) -> None:
+    def _load(self, path: str, status: os.stat_result) -> None:
         """Reads the file into `table`, and reuses the Line object of each line that is known already."""
         if status.st_size > MAX_FILE_BYTES:
             self._set_empty(
@@ -67,7 +69,7 @@ class JsonlFile:
             )
             return
         # As bytes, since LF alone ends a line: U+2028 and the like stand raw inside records.
-        with self.path.open("rb", buffering=2**16) as file:
+        with open(path, "rb", buffering=2**16) as file:
             inode, _, *times = signature(os.fstat(file.fileno()))
             raws = [raw.removesuffix(b"\n") for raw in file]
             self.signature = (inode, file.tell(), *times)  # it may have grown meanwhile

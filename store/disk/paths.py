@@ -1,41 +1,22 @@
-"""Where the project's files are, and which of them may be written."""
+"""Which files can be read and written."""
 
 import errno
 import os
 import stat
 from pathlib import Path
 
-from proposals_tui.store.disk.private_file import make_ignored_folder
-from proposals_tui.store.errors import StoreError
-
-HOST_FOLDER = ".orchestrator"
-METRICS = ".orchestrator/metrics"
-REVIEW = ".orchestrator/metrics/review"
-JOURNAL = ".orchestrator/metrics/review/journal.jsonl"
-LOCK = ".orchestrator/metrics/proposals-write.lock"
-GUARD = ".orchestrator/metrics/proposals-write.lock.acquire"
-EMPTIED_QUEUES = ".orchestrator/runtime/proposals-archive.jsonl"
+from proposals_tui.model.files import layout
+from proposals_tui.store.disk.store_folder import StoreFolder
 
 
 def is_project(folder: Path) -> bool:
     """Says whether the folder has a store."""
-    return os.path.isdir(folder / HOST_FOLDER)
+    return os.path.isdir(folder / layout.STORE)
 
 
-def inside(root: Path, name: str) -> Path:
-    """Returns the real path of a file that we are about to write. Raises if it is outside the project."""
-    path = Path(os.path.realpath(root / name))
-    if not path.is_relative_to(root):
-        raise StoreError(
-            f"Can't write {name}: a symlink leads out of the project, to {path}. "
-            "Put the real file or folder in its place."
-        )
-    return path
-
-
-def writable(root: Path, name: str) -> Path:
-    """Returns the file's real path. Raises if it is outside the project, read-only or no regular file."""
-    path = inside(root, name)
+def writable(real_path: str) -> Path:
+    """Returns a path that has come through the door. Raises if the file is read-only or no regular file."""
+    path = Path(real_path)
     try:
         mode = path.stat().st_mode
     except FileNotFoundError:
@@ -79,6 +60,9 @@ def read_small(path: Path) -> str:
         return ""
 
 
-def make_review_folder(root: Path) -> None:
-    """Makes our private folder, which git ignores."""
-    make_ignored_folder(inside(root, REVIEW))
+def read_from_store(folder: StoreFolder, name: str) -> str:
+    """Returns the text of a small file in a store, or nothing if there is none that may be read."""
+    try:
+        return read_small(Path(folder.checked(name)))
+    except OSError:
+        return ""

@@ -13,12 +13,15 @@ import json
 import os
 import time
 
+from proposals_tui.model.files import layout
+from proposals_tui.store.disk.origin import is_tracked
+from proposals_tui.store.disk.store_folder import StoreFolder
+
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Callable
     from typing import Any
 
-FOLDER = ".orchestrator/metrics/review"
 APPENDIX = "appendix"  # a cache's bytes under this key follow its JSON, where nothing has to parse them
 _VERSION = 1
 _PATIENCE_SECONDS = 2
@@ -27,11 +30,12 @@ _PATIENCE_SECONDS = 2
 class PrivateFile:
     """One private file, which is read whole and replaced whole."""
 
-    def __init__(self, root: str | os.PathLike[str], name: str, *, is_cache: bool = False) -> None:
+    def __init__(self, folder: StoreFolder | os.PathLike[str], name: str, *, is_cache: bool = False) -> None:
         """Names the file. A cache is believed only if we wrote this very file, and never as a copy."""
-        self._root = os.path.realpath(root)
+        self._folder = folder if isinstance(folder, StoreFolder) else StoreFolder.of(folder)
+        self._name = f"{layout.REVIEW}/{name}"
         self._is_cache = is_cache
-        self.path = f"{self._root}/{FOLDER}/{name}"
+        self.path = self._folder.watched(self._name)
 
     def read(self) -> dict[str, Any]:
         """Returns the content. It is empty if the file is missing, damaged, foreign or of a later release."""
@@ -60,16 +64,15 @@ class PrivateFile:
 
     def make_folder(self) -> str:
         """Makes the private folder if need be, and returns its path."""
-        folder = os.path.dirname(self.path)
-        if not os.path.realpath(folder).startswith(os.path.join(self._root, "")):
-            raise OSError("a symlink leads out of the project")
+        folder = self._folder.checked(layout.REVIEW)
         make_ignored_folder(folder)
         return folder
 
     def _load(self) -> dict[str, Any]:
         """Returns all that the file holds, or nothing if it can't be read or believed."""
         try:
-            with open(os.open(self.path, os.O_RDONLY | os.O_NOFOLLOW | os.O_NONBLOCK), "rb") as file:
+            path = self._folder.checked(self._name)
+            with open(os.open(path, os.O_RDONLY | os.O_NOFOLLOW | os.O_NONBLOCK), "rb") as file:
                 if self._is_cache:
                     content = json.loads(file.readline())
                 else:
@@ -87,7 +90,7 @@ class PrivateFile:
                 return {}
             return content | {APPENDIX: appendix}
         # Release 1.2 wrote no stamp, and a project that is copied or restored has other inodes.
-        if not is_ours and _is_tracked(self.path):
+        if not is_ours and is_tracked(self._folder.root, os.path.relpath(path, self._folder.root)):
             return {}
         return content
 
@@ -111,23 +114,6 @@ class PrivateFile:
 def _stamp(status: os.stat_result) -> list[int]:
     """Returns what only the writer of a file can know of it. A checkout gets its own inode and time."""
     return [status.st_ino, status.st_mtime_ns]
-
-
-def _is_tracked(path: str) -> bool:
-    """Says whether git tracks the file, in which case it may have come from anyone."""
-    import subprocess
-
-    folder, name = os.path.split(os.path.realpath(path))
-    # A git hook or a shell may have set variables that point git at another repository.
-    environment = {key: value for key, value in os.environ.items() if not key.startswith("GIT_")}
-    command = ["git", "-c", "core.fsmonitor=false", "ls-files", "--", f":(icase,literal){name}"]
-    try:
-        done = subprocess.run(
-            command, cwd=folder, env=environment, input=b"", capture_output=True, timeout=30, check=False
-        )
-    except (OSError, subprocess.TimeoutExpired):
-        return False
-    return bool(done.stdout)
 
 
 def make_ignored_folder(folder: str | os.PathLike[str]) -> None:

@@ -11,6 +11,7 @@ import re
 from proposals_tui.model.export.block import blocks_in, fence_after, without_blocks
 from proposals_tui.store.agents.known import agent_named, known_agents
 from proposals_tui.store.disk.private_file import PrivateFile
+from proposals_tui.store.disk.store_folder import StoreFolder
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -102,7 +103,10 @@ def files_to_watch(folder: str) -> list[str]:
     """Returns the paths, existing or not, whose change can alter an answer of this module or this list."""
     names = [*_files_that_may_have_a_block(folder), _RULES]
     names += [agent.config_file for agent in known_agents()]  # a config can name other instruction files
-    return [*(os.path.join(folder, name) for name in names), PrivateFile(folder, _OTHER_EXPORTS).path]
+    return [
+        *(os.path.join(folder, name) for name in names),
+        PrivateFile(StoreFolder.of(folder), _OTHER_EXPORTS).path,
+    ]
 
 
 def files_loaded_by(agent: Agent, folder: str) -> dict[str, bytes]:
@@ -119,7 +123,9 @@ def files_loaded_by(agent: Agent, folder: str) -> dict[str, bytes]:
 def remember(root: str, name: str) -> None:
     """Keeps the name of an exported file, unless it would be found anyway. Raises OSError."""
     if name not in _files_that_may_have_a_block(root):
-        PrivateFile(root, _OTHER_EXPORTS).update(lambda kept: {"files": [*_names_in(kept), name]})
+        PrivateFile(StoreFolder.of(root), _OTHER_EXPORTS).update(
+            lambda kept: {"files": [*_names_in(kept), name]}
+        )
 
 
 def _names_in(kept: dict[str, object]) -> list[str]:
@@ -130,7 +136,11 @@ def _names_in(kept: dict[str, object]) -> list[str]:
 
 
 def _files_that_may_have_a_block(root: str) -> dict[str, bytes]:
-    names = [*USUAL_FILES, *_rule_names(root), *_names_in(PrivateFile(root, _OTHER_EXPORTS).read())]
+    names = [
+        *USUAL_FILES,
+        *_rule_names(root),
+        *_names_in(PrivateFile(StoreFolder.of(root), _OTHER_EXPORTS).read()),
+    ]
     for agent in known_agents():
         names += agent.instruction_files(root)
     return _with_imports(root, _contents(root, names))

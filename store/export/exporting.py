@@ -9,6 +9,7 @@ from pathlib import Path
 
 from proposals_tui.model.export.block import Block, UnusableFile, the_block_in, with_block
 from proposals_tui.model.export.markdown import Export, chosen_for_export, text_in_item
+from proposals_tui.model.files import layout
 from proposals_tui.model.files.table import FILE_NAMES, Role
 from proposals_tui.model.records.text import counted
 from proposals_tui.model.result import Result
@@ -16,7 +17,7 @@ from proposals_tui.store.agents.agent import Agent
 from proposals_tui.store.agents.connecting import connected
 from proposals_tui.store.agents.known import agent_named, known_agents
 from proposals_tui.store.commit.workspace import Workspace, refuse_agents
-from proposals_tui.store.disk.paths import HOST_FOLDER, is_project, require_regular
+from proposals_tui.store.disk.paths import is_project, require_regular
 from proposals_tui.store.disk.users_file import replace_content, turn_to_write
 from proposals_tui.store.errors import StoreError, explained
 from proposals_tui.store.export import exported
@@ -175,7 +176,7 @@ class Exporting:
         path = Path(os.path.realpath(file))
         if path.is_relative_to(self._root):
             folders = path.relative_to(self._root).parts
-            if ".git" in folders or HOST_FOLDER in folders:
+            if ".git" in folders or layout.STORE in folders:
                 raise StoreError(f"{name} is a file of git or of the store. Name one such as AGENTS.md.")
         elif not os.path.isabs(name):
             # Whoever made the repository chose that link, and it could lead to any file of this user.
@@ -186,7 +187,7 @@ class Exporting:
         return path
 
     def _has_store(self) -> bool:
-        return (self._root / _STORE).exists()
+        return os.path.exists(self._files.folder.watched(_STORE))
 
     def _refuse_without_store(self, block: Block | None) -> None:
         """Raises StoreError in a clone that has the export and no store, where the block would be emptied."""

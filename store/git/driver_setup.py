@@ -8,6 +8,7 @@ from pathlib import Path
 
 from proposals_tui.model.files.table import FILE_NAMES, SHARED
 from proposals_tui.store.disk import durable, paths
+from proposals_tui.store.disk.door import own_path
 from proposals_tui.store.errors import StoreError, explained
 from proposals_tui.store.git.git import complaint, git, split_nul
 
@@ -67,7 +68,7 @@ def _add_attributes(root: Path) -> Iterator[str]:
     with explained(f"write {_ATTRIBUTES}"):
         present = {" ".join(line.split()) for line in paths.read_small(root / _ATTRIBUTES).splitlines()}
         if missing := [line for line in wanted if line not in present]:
-            path = paths.writable(root, _ATTRIBUTES)
+            path = paths.writable(own_path(root, _ATTRIBUTES))
             with durable.opened(path, os.O_RDWR | os.O_APPEND | os.O_CREAT) as descriptor:
                 added = "".join(f"{line}\n" for line in missing).encode()
                 durable.write_all(descriptor, durable.missing_newline(descriptor) + added)

@@ -4,9 +4,8 @@ from __future__ import annotations
 
 import os
 
+from proposals_tui.model.files import layout
 from proposals_tui.store.git.checkouts import git_folder_of, is_submodule, main_checkout, up_to_the_top
-
-_STORE_FOLDER = ".orchestrator"
 
 
 class Place:
@@ -38,7 +37,7 @@ def place_of(folder: str | os.PathLike[str]) -> Place | None:
     for checkout in [*main_checkout(git_folder), top]:
         for here in folders:
             root = checkout + here[len(top) :]
-            if os.path.isdir(f"{root}/{_STORE_FOLDER}"):
+            if os.path.isdir(f"{root}/{layout.STORE}"):
                 return Place(root, here, git_folder)
     if git_folder and is_submodule(top):
         return place_of(os.path.dirname(top))

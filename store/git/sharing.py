@@ -5,11 +5,13 @@ import re
 from contextlib import suppress
 from pathlib import Path
 
+from proposals_tui.model.files import layout
 from proposals_tui.model.files.table import FILE_NAMES, OUTCOMES, SHARED, Role
 from proposals_tui.store.disk import durable, paths
+from proposals_tui.store.disk.door import own_path
 from proposals_tui.store.git.git import git, split_nul
 
-_IGNORE_FILE = f"{paths.HOST_FOLDER}/.gitignore"
+_IGNORE_FILE = f"{layout.STORE}/.gitignore"
 _RULES = """\
 # Written by `proposals-tui connect`. Commit this file.
 
@@ -36,7 +38,7 @@ def share_only_decisions(root: Path) -> list[str]:
     """Has git show the learnings, their archive and the discards, and not the queue. Returns what to tell."""
     notes = []
     if not os.path.lexists(root / _IGNORE_FILE):
-        durable.replace_text(paths.inside(root, _IGNORE_FILE), _RULES)
+        durable.replace_text(Path(own_path(root, _IGNORE_FILE)), _RULES)
         notes.append(
             f"Added {_IGNORE_FILE}, so that git shows what you decide, and not the queue. Commit it."
         )

@@ -11,6 +11,8 @@ if TYPE_CHECKING:
     from collections.abc import Callable
     from typing import Any
 
+    from proposals_tui.store.disk.store_folder import StoreFolder
+
     Answer = dict[str, Any]
     Sources = Callable[[], list[str]]
     Work = Callable[[Answer], Answer]
@@ -24,8 +26,8 @@ _SECONDS_TO_WAIT = 3.8
 class Cache:
     """The hook's cache, which is a private file for each answer. The answers also stay in memory."""
 
-    def __init__(self, root: str, *, may_write: bool = True) -> None:
-        self._root = root
+    def __init__(self, folder: StoreFolder, *, may_write: bool = True) -> None:
+        self.folder = folder
         self.may_write = may_write
         self._program = signature_of(__file__)  # an upgrade writes every file again
         self._answers: dict[str, Answer] = {}
@@ -75,7 +77,7 @@ class Cache:
         return fresh or work_out()
 
     def _file(self, name: str) -> PrivateFile:
-        return PrivateFile(self._root, f"hook-{name}.json", is_cache=True)
+        return PrivateFile(self.folder, f"hook-{name}.json", is_cache=True)
 
     def _read(self, file: PrivateFile) -> Answer:
         """Returns the answer in the file, or nothing if another installation wrote it."""

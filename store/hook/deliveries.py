@@ -14,6 +14,7 @@ if TYPE_CHECKING:
     from typing import Any, TypeVar
 
     from proposals_tui.model.delivery.lesson import Lesson
+    from proposals_tui.store.disk.store_folder import StoreFolder
 
     T = TypeVar("T")
 
@@ -101,8 +102,8 @@ class Session:
 class Deliveries:
     """The private file that holds the sessions and the counts."""
 
-    def __init__(self, root: str | os.PathLike[str]) -> None:
-        self.file = PrivateFile(root, "deliveries.json")
+    def __init__(self, folder: StoreFolder | os.PathLike[str]) -> None:
+        self.file = PrivateFile(folder, "deliveries.json")
 
     def counts(self) -> dict[str, tuple[int, float]]:
         """Returns for each learning's id how often it was delivered, and when last."""

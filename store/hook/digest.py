@@ -12,6 +12,7 @@ from hashlib import blake2b
 
 from proposals_tui.model.delivery.headwords import headwords_of
 from proposals_tui.model.delivery.lesson import Lesson, longer_ids
+from proposals_tui.model.files import layout
 from proposals_tui.model.records.line import Line
 from proposals_tui.model.records.notes import IMPORTED_WAVE
 from proposals_tui.store.disk.private_file import APPENDIX
@@ -22,12 +23,14 @@ if TYPE_CHECKING:
     from collections.abc import Collection
     from typing import Any
 
+    from proposals_tui.store.disk.store_folder import StoreFolder
+
 _MOST_BYTES = 2**28
 _FEWEST_NEW_LINES = 50  # that one hook reads, however late it is
 
 
 def read_learnings(
-    path: str, earlier: dict[str, Any], deadline: float, *, in_outline: bool
+    folder: StoreFolder, earlier: dict[str, Any], deadline: float, *, in_outline: bool
 ) -> dict[str, Any]:
     """Returns the store as the hook keeps it.
 
@@ -42,7 +45,7 @@ def read_learnings(
     make_lesson = _lesson_of
     if in_outline:
         make_lesson = _outline_of
-    raws = _lines_of(path)
+    raws = _lines_of(folder, layout.LEARNINGS)
     entries, rows, others = {}, {}, {}
     new_lines = 0
     is_partial = False
@@ -99,24 +102,22 @@ def _is_json_lines(raws: list[bytes]) -> bool:
     return wrong_format([Line(raw) for raw in raws]) is None
 
 
-def read_queue(
-    queue: str, archive: str, discards: str, learning_ids: Collection[str], earlier: dict[str, Any]
-) -> dict[str, Any]:
+def read_queue(folder: StoreFolder, learning_ids: Collection[str], earlier: dict[str, Any]) -> dict[str, Any]:
     """Returns what the hook needs of the pending proposals, and the short ids that must be longer.
 
     As in `Snapshot.pending`, a proposal is pending if it is valid and no outcome has its id.
     """
     known = earlier.get("lines", {})
     lines = {}
-    for raw in _lines_of(queue) or ():
+    for raw in _lines_of(folder, layout.QUEUE) or ():
         key = _hash(raw)
         lines[key] = known.get(key) or _facts_of(Line(raw))
-    archived = {Line(raw).id for raw in _lines_of(archive) or ()}
+    archived = {Line(raw).id for raw in _lines_of(folder, layout.ARCHIVE) or ()}
     pending: dict[str, dict[str, Any]] = {}
     for facts in lines.values():
         if facts["is_valid"] and facts["id"] not in learning_ids and facts["id"] not in archived:
             pending.setdefault(facts["id"], facts)
-    for line in map(Line, _lines_of(discards) or ()):
+    for line in map(Line, _lines_of(folder, layout.REJECTED) or ()):
         if line.has_id_in(pending):
             del pending[line.id]
     longer = longer_ids([*learning_ids, *archived, *pending])
@@ -139,29 +140,30 @@ def _facts_of(proposal: Line) -> dict[str, Any]:
     }
 
 
-def read_rules(folder: str, learnings: str) -> dict[str, float | None]:
-    """Returns the id of each learning that a rule file in this folder gives, with the rule's expiry."""
+def read_rules(here: str, folder: StoreFolder) -> dict[str, float | None]:
+    """Returns the id of each learning that a rule file `here` gives, with the rule's expiry."""
     from pathlib import Path
 
     from proposals_tui.model.delivery.host.rules import differs
     from proposals_tui.store.host.rules import RuleFolder
 
-    rules = RuleFolder(Path(folder)).read()
+    rules = RuleFolder(Path(here)).read()
     if not rules.all:
         return {}
     given = {}
-    for line in map(Line, _lines_of(learnings) or ()):
+    for line in map(Line, _lines_of(folder, layout.LEARNINGS) or ()):
         rule = rules.holding(line)
         if rule and (rules.replacing(line) or not differs(rule, line)):
             given[line.id] = rule.expires
     return given
 
 
-def _lines_of(path: str) -> list[bytes] | None:
+def _lines_of(folder: StoreFolder, name: str) -> list[bytes] | None:
     """Returns a file's lines, which are none if it is missing. Returns None if it can't be read."""
-    if not os.path.exists(path):
-        return []
     try:
+        path = folder.checked(name)
+        if not os.path.exists(path):
+            return []
         if not os.path.isfile(path) or os.path.getsize(path) > _MOST_BYTES:
             return None
         with open(path, "rb") as file:

@@ -10,6 +10,7 @@ from proposals_tui.model.delivery import choosing, headwords
 from proposals_tui.model.delivery.choosing import Choice
 from proposals_tui.store.agents.agent import COMPACTION, HANDOVER, PROMPT, START
 from proposals_tui.store.agents.known import agent_named
+from proposals_tui.store.disk.store_folder import StoreFolder
 from proposals_tui.store.git.place import Place, place_of
 from proposals_tui.store.hook import briefing
 from proposals_tui.store.hook.cache import SECONDS_TO_WORK, Cache
@@ -39,13 +40,14 @@ def answer(agent_name: str, payload: dict[str, Any], began: float | None = None)
     place = _place_of(event)
     if place is None:
         return {}
-    deliveries = Deliveries(place.root)
+    folder = StoreFolder.of(place.root)
+    deliveries = Deliveries(folder)
     session = f"{agent.name} {event.session} {event.subagent}"
     if event.kind in (COMPACTION, HANDOVER):
         deliveries.with_session(session, lambda state: _note_lost_context(event, state))
         return {}
     began = began or time.time()
-    shelf = Shelf(place, Cache(place.root), time.time(), deadline=began + SECONDS_TO_WORK)
+    shelf = Shelf(place, Cache(folder), time.time(), deadline=began + SECONDS_TO_WORK)
     if not shelf.is_readable:
         return {}
     moment = _Moment(agent, event, place, shelf, began)

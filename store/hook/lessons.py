@@ -7,6 +7,7 @@ from pathlib import Path
 
 from proposals_tui.model.delivery.lesson import Circumstances
 from proposals_tui.store.agents.known import AGENT_NAMES, agent_named
+from proposals_tui.store.disk.store_folder import StoreFolder
 from proposals_tui.store.git.place import Place, place_of
 from proposals_tui.store.hook.cache import Cache
 from proposals_tui.store.hook.shelf import STORE_ANSWER, Shelf
@@ -23,7 +24,7 @@ def prepare_hook(root: Path | str) -> None:
     Most of that work is loading the secret scanner, which a process that decides has done already.
     """
     root = os.path.realpath(root)
-    if not Cache(root).has(STORE_ANSWER):
+    if not Cache(StoreFolder.of(root)).has(STORE_ANSWER):
         return
     shelf = _shelf(root, may_write=True)
     shelf.exports_behind()
@@ -42,4 +43,4 @@ def _shelf(root: str, *, may_write: bool) -> Shelf:
 
 @lru_cache(maxsize=2)
 def _cache_of(root: str, may_write: bool) -> Cache:
-    return Cache(root, may_write=may_write)
+    return Cache(StoreFolder.of(root), may_write=may_write)

@@ -8,6 +8,7 @@ from functools import cached_property
 from zlib import crc32
 
 from proposals_tui.model.delivery.lesson import Circumstances, Lesson
+from proposals_tui.model.files import layout
 from proposals_tui.store.disk.private_file import APPENDIX
 
 TYPE_CHECKING = False
@@ -16,11 +17,6 @@ if TYPE_CHECKING:
     from proposals_tui.store.git.place import Place
     from proposals_tui.store.hook.cache import Answer, Cache
 
-# As in model.files.table, which takes too long to import.
-_LEARNINGS = ".orchestrator/metrics/learnings.jsonl"
-_QUEUE = ".orchestrator/metrics/proposals.jsonl"
-_ARCHIVE = ".orchestrator/metrics/learnings-archive.jsonl"
-_DISCARDS = ".orchestrator/proposals.rejected.log"
 STORE_ANSWER = "lessons"  # the name in the cache of the answer that every event needs
 _MOST_CHECKOUTS = 32  # beyond so many worktrees, some share a file of the cache
 
@@ -34,7 +30,8 @@ class Shelf:
         self._cache = cache
         self._now = now
         self._deadline = deadline
-        self._store_file = f"{place.root}/{_LEARNINGS}"
+        self._folder = cache.folder
+        self._store_file = self._folder.watched(layout.LEARNINGS)
         self._store = cache.answer(STORE_ANSWER, None, lambda: [self._store_file], self._read_store)
         self._queue = cache.answer("queue", self._store["hash"], self._queue_files, self._read_queue)
         self._checkout = crc32(os.fsencode(place.here)) % _MOST_CHECKOUTS
@@ -109,18 +106,17 @@ class Shelf:
         from proposals_tui.store.hook.digest import read_learnings
 
         # A cache that is never written serves only `circumstances`, so it needs no more than an outline.
-        return read_learnings(self._store_file, earlier, self._deadline, in_outline=not self._cache.may_write)
+        return read_learnings(self._folder, earlier, self._deadline, in_outline=not self._cache.may_write)
 
     def _queue_files(self) -> list[str]:
-        return [f"{self._place.root}/{name}" for name in (_QUEUE, _ARCHIVE, _DISCARDS)]
+        return [self._folder.watched(name) for name in (layout.QUEUE, layout.ARCHIVE, layout.REJECTED)]
 
     def _read_queue(self, earlier: Answer) -> Answer:
         from proposals_tui.store.hook.digest import read_queue
 
         ids = {id_ for id_, _, _ in self._store["entries"].values()}
         ids.update(filter(None, self._store["others"].values()))
-        queue, archive, discards = self._queue_files()
-        return read_queue(queue, archive, discards, ids, earlier)
+        return read_queue(self._folder, ids, earlier)
 
     def _export_files(self) -> list[str]:
         from proposals_tui.store.export.exported import files_to_watch
@@ -147,7 +143,7 @@ class Shelf:
         if agent.loads_rules and os.path.isdir(f"{here}/.claude/rules"):
             from proposals_tui.store.hook.digest import read_rules
 
-            loaded = read_rules(here, self._store_file)
+            loaded = read_rules(here, self._folder)
         return loaded | dict.fromkeys(loaded_ids(here, agent.name, self.lessons))
 
     def _git_index(self) -> list[str]:

@@ -4,7 +4,8 @@ import os
 import re
 from pathlib import Path
 
-from proposals_tui.store.disk.paths import HOST_FOLDER, read_small
+from proposals_tui.model.files import layout
+from proposals_tui.store.disk.paths import read_small
 from proposals_tui.store.host.run import state_files
 
 # What the host makes in its folder when it is set up or runs, and we never do.
@@ -25,7 +26,7 @@ _SETTINGS_HEADING = re.compile(r"^## Session Config[ \t]*$", re.MULTILINE)
 
 def is_host_present(root: Path) -> bool:
     """Tells whether the host has left one of its own files here, or the project has settings for it."""
-    traces = [os.path.join(root, HOST_FOLDER, name) for name in _ITS_OWN] + state_files(root)
+    traces = [os.path.join(root, layout.STORE, name) for name in _ITS_OWN] + state_files(root)
     if any(map(os.path.exists, traces)):
         return True
     return any(_SETTINGS_HEADING.search(read_small(root / name)) for name in ("CLAUDE.md", "AGENTS.md"))

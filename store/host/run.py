@@ -6,13 +6,14 @@ from collections.abc import Mapping
 from pathlib import Path
 from typing import NamedTuple
 
+from proposals_tui.model.files import layout
 from proposals_tui.model.records.clock import parse_time
 from proposals_tui.model.records.jsonline import Record, object_in
-from proposals_tui.store.disk.paths import HOST_FOLDER, read_small
+from proposals_tui.store.disk.paths import read_from_store, read_small
+from proposals_tui.store.disk.store_folder import StoreFolder
 
 SESSION_NAME = re.compile(r"[A-Za-z0-9._:/-]+")
 UNKNOWN_SESSION = "unknown"
-SESSION_LOCK = f"{HOST_FOLDER}/session.lock"
 _PLATFORMS = ("claude", "codex", "cursor", "pi")
 _SESSION_VARIABLES = {"claude": "CLAUDE_CODE_SESSION_ID", "codex": "CODEX_THREAD_ID"}
 _FRONT_MATTER = re.compile(r"\s*---[ \t]*\n(.*?)^---", re.DOTALL | re.MULTILINE)
@@ -72,7 +73,7 @@ def read_run(root: Path, *, as_agent: bool = False) -> Run:
     file = leading(runs)
     if file:
         return runs[file]
-    return _run({}, object_in(read_small(root / SESSION_LOCK)))
+    return _run({}, _session_lock(root))
 
 
 def read_runs(root: Path, *, as_agent: bool = False) -> dict[str, Run]:
@@ -80,7 +81,7 @@ def read_runs(root: Path, *, as_agent: bool = False) -> dict[str, Run]:
     states = {file: _front_matter(file) for file in state_files(root)}
     if not any(states.values()):
         return {}
-    lock = object_in(read_small(root / SESSION_LOCK))
+    lock = _session_lock(root)
     trusted = bool(lock) and (not as_agent or _is_own(lock))
     runs = {}
     for file, state in states.items():
@@ -89,6 +90,10 @@ def read_runs(root: Path, *, as_agent: bool = False) -> dict[str, Run]:
         elif state:
             runs[file] = _run(state, lock)
     return runs
+
+
+def _session_lock(root: Path) -> Record:
+    return object_in(read_from_store(StoreFolder.of(root), layout.SESSION_LOCK))
 
 
 def leading(runs: Mapping[str, Run]) -> str | None:

@@ -7,22 +7,23 @@ from collections.abc import Iterable, Mapping
 from contextlib import suppress
 from pathlib import Path
 
+from proposals_tui.model.files import layout
 from proposals_tui.model.records.filters import natural_key
 from proposals_tui.model.records.jsonline import object_in
 from proposals_tui.store.disk import durable, paths
-from proposals_tui.store.errors import StoreError
+from proposals_tui.store.disk.store_folder import StoreFolder
 
 _NAME = re.compile(r"proposals-summary-([^/\0]+)\.json")
 _COUNTS = ("queued", "dropped", "below_floor", "fs_error")
 
 
-def read_all(root: Path) -> dict[str, str]:
+def read_all(folder: StoreFolder) -> dict[str, str]:
     """Returns the text of each wave's summary, by file name."""
     try:
-        names = sorted(filter(_NAME.fullmatch, os.listdir(root / paths.METRICS)), key=natural_key)
+        names = sorted(filter(_NAME.fullmatch, os.listdir(folder.checked(layout.METRICS))), key=natural_key)
     except OSError:
         return {}
-    return {name: paths.read_small(root / paths.METRICS / name) for name in names}
+    return {name: paths.read_from_store(folder, f"{layout.METRICS}/{name}") for name in names}
 
 
 def _counts(text: str) -> dict[str, int]:
@@ -35,37 +36,37 @@ def _counts(text: str) -> dict[str, int]:
     return counts
 
 
-def refused(root: Path) -> dict[str, tuple[int, int]]:
+def refused(folder: StoreFolder) -> dict[str, tuple[int, int]]:
     """Returns, for each wave that refused proposals, how many were over quota and how many met an error."""
-    counts = {_NAME.sub(r"\1", name): _counts(text) for name, text in read_all(root).items()}
+    counts = {_NAME.sub(r"\1", name): _counts(text) for name, text in read_all(folder).items()}
     return {
         wave: (n["dropped"], n["fs_error"]) for wave, n in counts.items() if n["dropped"] or n["fs_error"]
     }
 
 
-def count(root: Path, wave: str, outcome: str) -> dict[str, int]:
+def count(folder: StoreFolder, wave: str, outcome: str) -> dict[str, int]:
     """Adds one to this outcome in the wave's summary file, and returns all the wave's counts."""
     name = f"proposals-summary-{wave}.json"
-    counts = _counts(paths.read_small(root / paths.METRICS / name))
+    counts = _counts(paths.read_from_store(folder, f"{layout.METRICS}/{name}"))
     counts[outcome] += 1
-    _write(root, name, json.dumps(counts, indent=2) + "\n")
+    _write(folder, name, json.dumps(counts, indent=2) + "\n")
     return counts
 
 
-def delete(root: Path, names: Iterable[str]) -> None:
+def delete(folder: StoreFolder, names: Iterable[str]) -> None:
     """Deletes the summaries with these file names. Any other name is ignored."""
     for name in filter(_NAME.fullmatch, names):
         with suppress(OSError):  # `check` reports one that stays
-            (root / paths.METRICS / name).unlink()
+            Path(folder.checked(layout.METRICS), name).unlink()
 
 
-def restore(root: Path, summaries: Mapping[str, str]) -> None:
+def restore(folder: StoreFolder, summaries: Mapping[str, str]) -> None:
     """Writes these summaries back, by file name, where no such file exists."""
     for name in filter(_NAME.fullmatch, summaries):
-        if not os.path.lexists(root / paths.METRICS / name):
-            _write(root, name, summaries[name])
+        if not os.path.lexists(folder.watched(f"{layout.METRICS}/{name}")):
+            _write(folder, name, summaries[name])
 
 
-def _write(root: Path, name: str, text: str) -> None:
-    with suppress(OSError, UnicodeError, StoreError):  # as in the host, a count never fails a proposal
-        durable.replace_text(paths.inside(root, f"{paths.METRICS}/{name}"), text)
+def _write(folder: StoreFolder, name: str, text: str) -> None:
+    with suppress(OSError, ValueError):  # as in the host, a count never fails a proposal
+        durable.replace_text(Path(folder.checked(f"{layout.METRICS}/{name}")), text)

@@ -5,10 +5,11 @@ import re
 from functools import cached_property
 from pathlib import Path
 
+from proposals_tui.model.files.layout import EMPTIED_QUEUES, SESSION_LOCK
 from proposals_tui.model.files.table import FILE_NAMES, Role
-from proposals_tui.store.disk.paths import EMPTIED_QUEUES, is_project, read_small
+from proposals_tui.store.disk.paths import is_project, read_small
 from proposals_tui.store.disk.private_file import signature_of
-from proposals_tui.store.host.run import SESSION_LOCK, read_run, read_runs, state_files
+from proposals_tui.store.host.run import read_run, read_runs, state_files
 
 _NO_WORK_TREE = 128  # git's exit code
 

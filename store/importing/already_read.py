@@ -24,7 +24,7 @@ class AlreadyRead:
 
     def __init__(self, files: Workspace, file_name: str) -> None:
         self._journal = files.journal
-        self._file = PrivateFile(files.root, file_name)
+        self._file = PrivateFile(files.folder, file_name)
 
     def keys(self) -> set[str]:
         """Returns the hashes of the texts that have been read."""

@@ -1,15 +1,15 @@
 """Keeps the person's own words behind each lesson from past prompts, in the private folder."""
 
 from collections.abc import Container, Mapping
-from pathlib import Path
 from typing import Any
 
 from proposals_tui.store.disk.private_file import PrivateFile, signature_of
+from proposals_tui.store.disk.store_folder import StoreFolder
 
 
 class KeptQuotes:
-    def __init__(self, root: Path) -> None:
-        self._file = PrivateFile(root, "quotes.json")
+    def __init__(self, folder: StoreFolder) -> None:
+        self._file = PrivateFile(folder, "quotes.json")
         self._signature: list[int] = []
         self._content: dict[str, Any] = {}
 

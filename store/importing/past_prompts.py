@@ -73,7 +73,7 @@ class PastPrompts(Source):
             snapshot = self._files.read()
             known_ids = {id_ for role in SHARED for id_ in snapshot.tables[role].by_id}
             quotes_by_id = {line.id: _to_show(quotes) for line, quotes in lessons.items()}
-            KeptQuotes(self._files.root).keep(quotes_by_id, known_ids)
+            KeptQuotes(self._files.folder).keep(quotes_by_id, known_ids)
         if read:
             self._sent.add(read, [line.id for line in lessons])
 

@@ -6,6 +6,7 @@ from importlib.resources import files
 from math import inf
 
 from proposals_tui.model.advice.repeats.passages import Passage
+from proposals_tui.model.files import layout
 from proposals_tui.model.files.snapshot import Snapshot
 from proposals_tui.model.files.table import Role
 from proposals_tui.model.records import jsonline
@@ -100,7 +101,7 @@ def file_names(advisor: Advisor) -> str:
         return ""
     by_folder: dict[str, list[str]] = {}
     for path in sorted(paths):
-        if not path.startswith(".orchestrator/") and not holds_secrets(path):
+        if not path.startswith(f"{layout.STORE}/") and not holds_secrets(path):
             folder, _, name = path.rpartition("/")
             by_folder.setdefault(folder or ".", []).append(name)
     rows = [{"folder": folder, "files": names} for folder, names in by_folder.items()]

@@ -4,15 +4,14 @@ from collections.abc import Iterator
 from typing import TYPE_CHECKING
 
 from proposals_tui.model.codes import ProblemCode, Severity
-from proposals_tui.model.files import problems
+from proposals_tui.model.files import layout, problems
 from proposals_tui.model.files.problems import Problem
 from proposals_tui.model.files.snapshot import Snapshot
 from proposals_tui.model.files.table import FILE_NAMES, SHARED, Role
 from proposals_tui.model.records.text import counted
 from proposals_tui.store.commit.committer import Committer
-from proposals_tui.store.commit.lock import ABANDONED_SECONDS, holder_of
+from proposals_tui.store.commit.lock import ABANDONED_SECONDS
 from proposals_tui.store.commit.permissions import read_only
-from proposals_tui.store.disk import paths
 from proposals_tui.store.errors import StoreError
 from proposals_tui.store.host import summaries
 from proposals_tui.store.review.lost_learnings import lost_learnings
@@ -72,40 +71,42 @@ def _unmerged(committer: Committer, snapshot: Snapshot) -> Iterator[Problem]:
 def _locks_and_journal(committer: Committer) -> Iterator[Problem]:
     """Yields problems for a dead or foreign lock or guard, an unreadable journal and an unfinished commit."""
     by_hand = "If that process is gone, delete the file"
-    guard = holder_of(committer.root / paths.GUARD)
+    guard = committer.lock.holder(layout.GUARD)
     if guard and (guard.is_stale_guard or guard.age > ABANDONED_SECONDS):
         advice = "Repair removes it" if guard.is_stale_guard else by_hand
         yield Problem(
-            paths.GUARD, 0, ProblemCode.ABANDONED_GUARD, f"left by {guard}, it blocks every agent. {advice}"
+            layout.GUARD, 0, ProblemCode.ABANDONED_GUARD, f"left by {guard}, it blocks every agent. {advice}"
         )
     elif guard and guard.is_foreign:
         yield Problem(
-            paths.GUARD, 0, ProblemCode.FOREIGN_LOCK, f"held by {guard}. {by_hand}", Severity.WARNING
+            layout.GUARD, 0, ProblemCode.FOREIGN_LOCK, f"held by {guard}. {by_hand}", Severity.WARNING
         )
-    lock = holder_of(committer.root / paths.LOCK)
+    lock = committer.lock.holder(layout.LOCK)
     if lock and lock.is_stale_lock:
         yield Problem(
-            paths.LOCK,
+            layout.LOCK,
             0,
             ProblemCode.DEAD_LOCK,
             f"left by {lock}, now gone. Repair removes it",
             Severity.WARNING,
         )
     elif lock and lock.is_foreign:
-        yield Problem(paths.LOCK, 0, ProblemCode.FOREIGN_LOCK, f"held by {lock}. {by_hand}", Severity.WARNING)
+        yield Problem(
+            layout.LOCK, 0, ProblemCode.FOREIGN_LOCK, f"held by {lock}. {by_hand}", Severity.WARNING
+        )
     try:
         entry = committer.journal.interrupted()
     except StoreError as error:
-        yield Problem(paths.JOURNAL, 0, ProblemCode.JOURNAL, str(error).rstrip("."), Severity.WARNING)
+        yield Problem(layout.JOURNAL, 0, ProblemCode.JOURNAL, str(error).rstrip("."), Severity.WARNING)
         return
     if entry and (not lock or lock.is_stale_lock):
         message = f"a commit ({entry.action}) was interrupted. The next one, or repair, finishes it"
-        yield Problem(paths.JOURNAL, 0, ProblemCode.INTERRUPTED, message, Severity.WARNING)
+        yield Problem(layout.JOURNAL, 0, ProblemCode.INTERRUPTED, message, Severity.WARNING)
 
 
 def _read_only(committer: Committer) -> Iterator[Problem]:
     message = "it is read-only, so a change that writes here is refused. Check its permissions"
-    for name in read_only(committer.root):
+    for name in read_only(committer.folder):
         yield Problem(name, 0, ProblemCode.READ_ONLY, message, Severity.WARNING)
 
 
@@ -114,8 +115,8 @@ def orphan_summaries(committer: Committer, snapshot: Snapshot) -> list[Problem]:
     if snapshot.queue.fault or not all(line.is_blank for line in snapshot.queue.lines):
         return []
     message = "a wave summary with no queue. Repair moves its counts to the journal"
-    names = summaries.read_all(committer.root)
+    names = summaries.read_all(committer.folder)
     return [
-        Problem(f"{paths.METRICS}/{name}", 0, ProblemCode.ORPHAN_SUMMARY, message, Severity.WARNING)
+        Problem(f"{layout.METRICS}/{name}", 0, ProblemCode.ORPHAN_SUMMARY, message, Severity.WARNING)
         for name in names
     ]

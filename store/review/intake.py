@@ -171,18 +171,18 @@ def _queue(
         return draft.value
     changes = [change] if status is Verdict.QUEUED else []
     if dry_run:
-        require_writable(files.root, changes)
+        require_writable(files.folder, changes)
         if not changes:
             return draft.value
         shown = {"type": proposal.type, "subject": proposal.subject, "wave": proposal.wave}
         return {"status": Verdict.DRY_RUN_OK, "dryRun": True, **shown, "root": str(files.root)}
-    require_writable(files.root, [])  # else not even the failure can be counted
+    require_writable(files.folder, [])  # else not even the failure can be counted
     try:
-        require_writable(files.root, changes)
+        require_writable(files.folder, changes)
         with files.committer.locked_for(draft):
             return _write_locked(files, draft.snapshot, change, draft.value)
     except StoreError:
-        summaries.count(files.root, proposal.wave, "fs_error")
+        summaries.count(files.folder, proposal.wave, "fs_error")
         raise
 
 
@@ -211,7 +211,7 @@ def _write_locked(files: Workspace, snapshot: Snapshot, change: Change, verdict:
     if status is Verdict.QUEUED:
         files.committer.write_locked(snapshot, [change], new_id())
     if status in _COUNTED_AS:
-        counts = summaries.count(files.root, change.edits[0].line.wave, _COUNTED_AS[status])
+        counts = summaries.count(files.folder, change.edits[0].line.wave, _COUNTED_AS[status])
         if status is Verdict.QUOTA_EXCEEDED:
             verdict["dropped"] = counts["dropped"]
     return verdict

@@ -5,12 +5,12 @@ from functools import partial
 from typing import TYPE_CHECKING
 
 from proposals_tui.model.codes import ProblemCode
+from proposals_tui.model.files import layout
 from proposals_tui.model.files.plan import Plan
 from proposals_tui.model.files.problems import Problem
 from proposals_tui.model.files.snapshot import Snapshot
 from proposals_tui.model.result import Result
 from proposals_tui.store.commit.workspace import Workspace, refuse_agents
-from proposals_tui.store.disk import paths
 from proposals_tui.store.review.advised import Advised
 from proposals_tui.store.review.checks import check, conflicts, orphan_summaries
 
@@ -56,7 +56,7 @@ class Repairing:
             f"{name}: remove it, as its owner is dead" for name in self._files.committer.lock.stale_files()
         ]
         if self._files.journal.interrupted():
-            around.append(f"{paths.JOURNAL}: finish the interrupted commit")
+            around.append(f"{layout.JOURNAL}: finish the interrupted commit")
         if steps is None:
             steps = self.repair_steps(dry_run=dry_run)
         planners = [partial(self._plan_repair, part) for part in in_commits(steps)]

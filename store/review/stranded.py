@@ -6,14 +6,15 @@ from pathlib import Path
 from typing import NamedTuple
 
 from proposals_tui.model.actions.intake import is_known
+from proposals_tui.model.files import layout
 from proposals_tui.model.files.snapshot import Snapshot
 from proposals_tui.model.files.table import FILE_NAMES, OUTCOMES, Role, oldest_first
 from proposals_tui.model.records.host_forms import natural_expiry
 from proposals_tui.model.records.line import Line
 from proposals_tui.model.records.text import counted
 from proposals_tui.store.commit.journal import Journal
-from proposals_tui.store.disk import paths
 from proposals_tui.store.disk.jsonl_file import JsonlFile
+from proposals_tui.store.disk.store_folder import StoreFolder
 from proposals_tui.store.host.worktrees import Worktrees
 
 # By default the host's picker shows nothing weaker.
@@ -53,10 +54,11 @@ def find_stranded(
     worktrees = worktrees or Worktrees(root)
     keepers = worktrees.with_own_queue()
     others = [tree for tree in worktrees.linked() if tree not in keepers]
-    archives = [JsonlFile(tree, paths.EMPTIED_QUEUES) for tree in (root, *others)]
-    queues = [JsonlFile(tree, FILE_NAMES[Role.QUEUE]) for tree in others]
+    folders = [journal.folder, *map(StoreFolder.of, others)]
+    archives = [JsonlFile(folder, layout.EMPTIED_QUEUES) for folder in folders]
+    queues = [JsonlFile(StoreFolder.of(tree), FILE_NAMES[Role.QUEUE]) for tree in others]
     emptied, queued = _unknown(archives, snapshot), _unknown(queues, snapshot)
-    kept = _unknown([JsonlFile(tree, FILE_NAMES[Role.QUEUE]) for tree in keepers], snapshot)
+    kept = _unknown([JsonlFile(StoreFolder.of(tree), FILE_NAMES[Role.QUEUE]) for tree in keepers], snapshot)
     found = emptied | queued | kept
     if found:
         decided = {one.id for one in journal.readable() if one.stands and one.change.action.decides}
@@ -97,7 +99,7 @@ def _decided_in(trees: Iterable[Path]) -> set[str]:
     ids: set[str] = set()
     for tree in trees:
         for role in OUTCOMES:
-            ids.update(JsonlFile(tree, FILE_NAMES[role]).read().by_id)
+            ids.update(JsonlFile(StoreFolder.of(tree), FILE_NAMES[role]).read().by_id)
     return ids
 
 
@@ -111,7 +113,7 @@ def _once_stored(root: Path, recent: list[Line]) -> Iterator[str]:
 
     store = FILE_NAMES[Role.LEARNINGS]
     for backup in root.glob(f"{store}.bak*"):
-        yield from JsonlFile(root, str(backup.relative_to(root))).read().by_id
+        yield from JsonlFile(StoreFolder.of(root), str(backup.relative_to(root))).read().by_id
     for rule in RuleFolder(root).read().all:
         yield from rule.ids
     if recent:

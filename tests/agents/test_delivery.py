@@ -7,6 +7,7 @@ import pytest
 
 from proposals_tui.store.agents.known import AGENT_NAMES
 from proposals_tui.store.agents.program import program
+from proposals_tui.store.disk.store_folder import StoreFolder
 from proposals_tui.store.hook.deliveries import Deliveries
 from tests.cli.test_connect import FILES, TEAMS_FILE, as_1_2_wrote_it
 from tests.support.records import learning
@@ -26,7 +27,7 @@ def lessons_in(request):
 
 
 def counted(repo):
-    return {name: count for name, (count, _) in Deliveries(repo.root).counts().items()}
+    return {name: count for name, (count, _) in Deliveries(StoreFolder.of(repo.root)).counts().items()}
 
 
 def tie_to_new_files(repo, *names):

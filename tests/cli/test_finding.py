@@ -10,6 +10,7 @@ from functools import partial
 import pytest
 
 from proposals_tui.store import Project
+from proposals_tui.store.disk.store_folder import StoreFolder
 from proposals_tui.store.importing.distilled import count_new_notes
 from proposals_tui.store.importing.kept_quotes import KeptQuotes
 from tests.support.finding import SAID, answer, lesson, type_to_claude
@@ -26,7 +27,7 @@ def subjects(repo):
 
 
 def kept_quotes(repo, id_):
-    return KeptQuotes(repo.root).of(id_)
+    return KeptQuotes(StoreFolder.of(repo.root)).of(id_)
 
 
 @pytest.fixture

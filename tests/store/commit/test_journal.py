@@ -8,6 +8,7 @@ import pytest
 
 from proposals_tui.store import Project
 from proposals_tui.store.commit.journal import Journal
+from proposals_tui.store.disk.store_folder import StoreFolder
 from tests.support.records import learning, proposal
 
 
@@ -96,7 +97,7 @@ def test_a_journal_that_is_kept_open_reads_as_a_fresh_one(repo):
     ids = ["a", "ab", 'quo"te', "größe", *(f"p{number}" for number in range(40))]
     repo.queue.write(*(proposal(id_, evidence="long " * 900) for id_ in ids))
     repo.learnings.write(learning("old"))
-    journal, project = Journal(repo.root), Project(repo.root)
+    journal, project = Journal(StoreFolder.of(repo.root)), Project(repo.root)
     steps = [
         (lambda: project.queue.merge("a", into="old"), 1),
         (lambda: project.discard(*ids[1:]), 44),
@@ -109,7 +110,10 @@ def test_a_journal_that_is_kept_open_reads_as_a_fresh_one(repo):
     ]
     for step, standing in steps:
         step()
-        kept, fresh = ([(one.key, one.stands) for one in j.recorded()] for j in (journal, Journal(repo.root)))
+        kept, fresh = (
+            [(one.key, one.stands) for one in j.recorded()]
+            for j in (journal, Journal(StoreFolder.of(repo.root)))
+        )
         assert kept == fresh and sum(stands for _, stands in kept) == standing
 
 

@@ -126,7 +126,9 @@ def test_a_symlink_that_leaves_the_project(queued, name, tmp_path):
     queued.run("learnings", "confirm", "old")
     path = getattr(queued, name).path
     path.symlink_to(path.rename(tmp_path / "outside"))
-    refused(queued, "symlink")
+    before = queued.shared_bytes(), queued.journal.bytes
+    assert f"{path.name} is a symlink" in queued.run("accept", "a", code=1).err
+    assert (queued.shared_bytes(), queued.journal.bytes) == before
 
 
 def test_a_symlink_inside_the_project_stays_one(queued):

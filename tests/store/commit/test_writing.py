@@ -131,7 +131,8 @@ def test_a_symlink_that_leaves_the_project(queued, name, tmp_path):
     assert (queued.shared_bytes(), queued.journal.bytes) == before
 
 
-def test_a_symlink_inside_the_project_stays_one(queued):
+def test_a_symlink_that_the_user_made_inside_the_project_stays_one(queued):
+    queued.commit()
     queued.queue.path.symlink_to(queued.queue.path.rename(queued.root / "real.jsonl"))
     queued.run("accept", "a")
     assert queued.queue.path.is_symlink() and queued.queue.ids == ["b"]

@@ -44,7 +44,7 @@ class Watch:
         own, shared = checkout.git_folder, checkout.shared_folder
         files = [own / name for name in ("HEAD", "index", "FETCH_HEAD", "reftable/tables.list")]
         branches = [line[5:] for line in read_source(own / "HEAD").lines if line.startswith("ref: ")]
-        for file in (*files, *(shared / name for name in ("packed-refs", *branches))):
+        for file in (*files, *(shared / name for name in ("packed-refs", "shallow", *branches))):
             self._add(str(file), WhatChanged.HEAD)
         above = self._root.parents[: checkout.prefix.count("/")]
         for file in (shared / "info/exclude", *(folder / ".gitignore" for folder in above)):

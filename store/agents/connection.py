@@ -2,7 +2,6 @@
 
 import json
 import os
-import stat
 from contextlib import suppress
 from copy import deepcopy
 from pathlib import Path
@@ -19,10 +18,10 @@ from proposals_tui.store.agents.known import agent_named
 from proposals_tui.store.agents.launcher import LAUNCHER, write_launcher
 from proposals_tui.store.agents.program import program
 from proposals_tui.store.disk.door import RefusedLink, own_path
-from proposals_tui.store.disk.durable import write_temporary
 from proposals_tui.store.disk.paths import read_small, require_writable_folder, writable
 from proposals_tui.store.disk.private_file import PrivateFile
 from proposals_tui.store.disk.store_folder import StoreFolder
+from proposals_tui.store.disk.users_file import replace_content
 from proposals_tui.store.errors import StoreError, explained
 from proposals_tui.store.git import sharing
 from proposals_tui.store.host.presence import is_host_present
@@ -271,12 +270,8 @@ class Connection:
 
 
 def _save(path: Path, text: str) -> None:
-    """Replaces the file in one step, and keeps its mode."""
     path.parent.mkdir(parents=True, exist_ok=True)
-    mode = None
-    if path.exists():
-        mode = stat.S_IMODE(path.stat().st_mode)
-    write_temporary(path, text.encode(errors="backslashreplace"), mode).replace(path)
+    replace_content(path, text.encode(errors="backslashreplace"))
 
 
 def _delete(path: Path, root: Path) -> None:

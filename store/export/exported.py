@@ -9,6 +9,7 @@ import os
 import re
 
 from proposals_tui.model.export.block import blocks_in, fence_after, without_blocks
+from proposals_tui.model.export.instruction_files import INSTRUCTION_FILES
 from proposals_tui.store.agents.known import agent_named, known_agents
 from proposals_tui.store.disk.private_file import PrivateFile
 from proposals_tui.store.disk.store_folder import StoreFolder
@@ -21,16 +22,6 @@ if TYPE_CHECKING:
     from proposals_tui.model.export.block import Block
     from proposals_tui.store.agents.agent import Agent
 
-# Also those that no agent loads at present, since one of them can shut out another.
-USUAL_FILES = (
-    "AGENTS.md",
-    "CLAUDE.md",
-    "GEMINI.md",
-    ".claude/CLAUDE.md",
-    "CLAUDE.local.md",
-    "AGENTS.override.md",
-    ".github/copilot-instructions.md",
-)
 _RULES = ".claude/rules"
 _OTHER_EXPORTS = "exports.json"
 _DEEPEST_IMPORT = 4
@@ -137,7 +128,7 @@ def _names_in(kept: dict[str, object]) -> list[str]:
 
 def _files_that_may_have_a_block(root: str) -> dict[str, bytes]:
     names = [
-        *USUAL_FILES,
+        *INSTRUCTION_FILES,  # also those that no agent loads now, since one can shut out another
         *_rule_names(root),
         *_names_in(PrivateFile(StoreFolder.of(root), _OTHER_EXPORTS).read()),
     ]

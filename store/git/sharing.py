@@ -9,6 +9,7 @@ from proposals_tui.model.files import layout
 from proposals_tui.model.files.table import FILE_NAMES, OUTCOMES, SHARED, Role
 from proposals_tui.store.disk import durable, paths
 from proposals_tui.store.disk.door import own_path
+from proposals_tui.store.disk.users_file import replace_content
 from proposals_tui.store.git.git import git, split_nul
 
 _IGNORE_FILE = f"{layout.STORE}/.gitignore"
@@ -93,9 +94,7 @@ def stop_excluding(root: Path, name: str) -> None:
     with suppress(OSError):
         content = file.read_bytes()
         if lines in content:
-            real = file.resolve()
-            mode = real.stat().st_mode & 0o777
-            durable.write_temporary(real, content.replace(lines, b""), mode).replace(real)
+            replace_content(file.resolve(), content.replace(lines, b""))
 
 
 def _is_checkout(root: Path) -> bool:

@@ -131,6 +131,7 @@ class ProblemCode(StrEnum):
     TOO_LARGE = "too-large"
     UNREADABLE = "unreadable"
     READ_ONLY = "read-only"
+    GIT_REFUSES = "git-refuses"
     ORPHAN_SUMMARY = "orphan-summary"
     ABANDONED_GUARD = "abandoned-guard"
     DEAD_LOCK = "dead-lock"

@@ -13,6 +13,7 @@ from proposals_tui.store.commit.committer import Committer
 from proposals_tui.store.commit.lock import ABANDONED_SECONDS
 from proposals_tui.store.commit.permissions import read_only
 from proposals_tui.store.errors import StoreError
+from proposals_tui.store.git.checkouts import top_of_checkout
 from proposals_tui.store.host import summaries
 from proposals_tui.store.review.lost_learnings import lost_learnings
 
@@ -29,6 +30,7 @@ def check(committer: Committer, snapshot: Snapshot, *, ask_git: bool) -> list[Pr
         *sorted(in_files, key=lambda problem: (problem.file != FILE_NAMES[Role.QUEUE], problem[:2])),
         *_locks_and_journal(committer),
         *_read_only(committer),
+        *(_refusal_of_git(committer) if ask_git else ()),
         *orphan_summaries(committer, snapshot),
         *lost_learnings(committer.root, committer.journal, snapshot),
     ]
@@ -108,6 +110,20 @@ def _read_only(committer: Committer) -> Iterator[Problem]:
     message = "it is read-only, so a change that writes here is refused. Check its permissions"
     for name in read_only(committer.folder):
         yield Problem(name, 0, ProblemCode.READ_ONLY, message, Severity.WARNING)
+
+
+def _refusal_of_git(committer: Committer) -> Iterator[Problem]:
+    import shlex
+
+    from proposals_tui.store.git.git import complaint
+
+    if "safe.directory" in complaint(committer.root):
+        top = shlex.quote(top_of_checkout(str(committer.root)))
+        message = (
+            "git refuses this repository, since another user owns it, so no renamed file is followed. "
+            f"If you trust it, run: git config --global --add safe.directory {top}"
+        )
+        yield Problem(".git", 0, ProblemCode.GIT_REFUSES, message, Severity.WARNING)
 
 
 def orphan_summaries(committer: Committer, snapshot: Snapshot) -> list[Problem]:

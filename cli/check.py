@@ -21,6 +21,9 @@ from proposals_tui.store import Project, StoreError
 def check_command(repair: bool, keep: tuple[str, ...], dry_run: bool, as_json: bool) -> None:
     """Report damaged lines, files and locks. Silent when all is sound."""
     project = options.open_project()
+    if project.here is not project and project.here.repairs.has_a_merge_to_settle():
+        project = project.here
+        say(f"This is about a merge in the worktree's copy. Other commands reach it by --root {project.root}")
     is_ok = True
     if repair:
         is_ok &= _repair(project, dry_run, as_json)

@@ -16,8 +16,9 @@ from proposals_tui.model.result import Result
 from proposals_tui.model.safety.redaction import Fix
 from proposals_tui.store.commit.workspace import Target, Workspace, refuse_agents
 from proposals_tui.store.disk.store_folder import StoreFolder
-from proposals_tui.store.git.roots import find_root
+from proposals_tui.store.errors import explained
 from proposals_tui.store.host import summaries
+from proposals_tui.store.host.place import Place, place_to_work_in
 from proposals_tui.store.review.advised import Advised
 from proposals_tui.store.review.changes import Changes
 from proposals_tui.store.review.deciding import Deciding
@@ -55,9 +56,10 @@ class Project:
     ) -> None:
         """`folder` is where the store lies, if that is not in the project."""
         self.root = Path(root).resolve()
+        self._place = Place(str(self.root), str(self.root))
         self.files = Workspace(self.root, via, folder)
         self.advised = Advised(self.files, lambda: self.advice)
-        self.intake = Intake(self.files)
+        self.intake = Intake(self.files, lambda: self.here.files)
         self.queue = Deciding(self.files, self.advised)
         self.store = Upkeep(self.files, self.advised)
         self.changes = Changes(self.files)
@@ -66,8 +68,23 @@ class Project:
 
     @classmethod
     def find(cls, start: str | os.PathLike[str] = ".", *, via: Via = Via.API) -> Self:
-        """Returns the nearest project at or above `start`, as the commands find it."""
-        return cls(find_root(Path(start).resolve()), via=via)
+        """Returns the project whose store counts at `start`, as the hook and the commands find it."""
+        place = place_to_work_in(start)
+        project = cls(place.root, via=via)
+        project._place = place
+        return project
+
+    @cached_property
+    def here(self) -> "Project":
+        """Returns the copy in the checkout from which this was found. Only in a worktree is it another."""
+        return self._at(Path(self._place.here))
+
+    def _at(self, root: Path) -> "Project":
+        if root == self.root:
+            return self
+        other = Project(root, via=self.files.committer.via)
+        other.files.tell_finished(self.files.committer.tell)
+        return other
 
     def pending(self) -> "list[model.Proposal]":
         """Returns the proposals that wait for a decision, oldest first."""
@@ -191,21 +208,25 @@ class Project:
         """Returns the names of the connected agents, without loading the advice."""
         from proposals_tui.store.agents.connecting import connected
 
-        return connected(self.root)
+        return connected(self.here.root)
 
     def outdated(self) -> list[str]:
         """Returns the connected agents whose hooks lack newer events."""
         from proposals_tui.store.agents.connecting import outdated
 
-        return outdated(self.root)
+        return outdated(self.here.root)
 
     def connect(self, agent: str, *, remove: bool = False, dry_run: bool = False) -> Result:
-        """Adds our hooks to the agent's config in this project, or takes them out."""
+        """Adds our hooks to the agent's config in this checkout, or takes them out."""
         from proposals_tui.store.agents.connecting import connect
 
         if not dry_run:
             refuse_agents()
-        return connect(self.root, agent, remove=remove, dry_run=dry_run)
+        if self.here is not self and not (remove or dry_run):
+            # Otherwise the store would start in the worktree, and be deleted with it.
+            with explained(f"write to {self.files.folder.path}"):
+                os.makedirs(self.files.folder.path, exist_ok=True)
+        return connect(self.here.root, agent, remove=remove, dry_run=dry_run)
 
     def prepare_hook(self) -> None:
         """Renews the hook's cache if this object has changed anything, so that no agent waits for that."""
@@ -216,12 +237,7 @@ class Project:
 
     def for_new_proposals(self) -> "Project":
         """Returns the project whose queue gets what is imported here. In a linked worktree it is another."""
-        root = self.intake.destination().root
-        if root == self.root:
-            return self
-        main = Project(root, via=self.files.committer.via)
-        main.files.tell_finished(self.files.committer.tell)
-        return main
+        return self._at(self.intake.destination().root)
 
     def import_notes(self, *paths: Path, dry_run: bool = False) -> Result:
         """Queues the new notes at these paths, or else those of Claude's memory, as one undo."""
@@ -240,7 +256,7 @@ class Project:
         """Returns what writes the learnings as Markdown."""
         from proposals_tui.store.export.exporting import Exporting
 
-        return Exporting(self.files)
+        return Exporting(self.files, self.here.root)
 
     def tying(self) -> "Tying":
         """Returns what adds the triggers that opinions suggest."""
@@ -250,12 +266,7 @@ class Project:
 
     def as_agents_read_it(self) -> "Project":
         """Returns the project whose store the hook reads from here. In a linked worktree it is another."""
-        from proposals_tui.store.git.place import store_that_counts
-
-        root = store_that_counts(str(self.root))
-        if root is None or Path(root) == self.root:
-            return self
-        return Project(root, via=self.files.committer.via)
+        return self._at(Path(place_to_work_in(self.root).root)) if self.worktrees.main else self
 
     def recall(self, query: str, files: Sequence[str]) -> "dict[Lesson, Line]":
         """Returns the learnings on a topic or on files, best first. A file may be given by its full path."""
@@ -266,5 +277,8 @@ class Project:
     def from_root(self, file: str) -> str:
         """Returns a full path as one from the project's root, and any other path as it is."""
         if os.path.isabs(file):
-            return os.path.relpath(os.path.realpath(file), self.root)
+            real = Path(os.path.realpath(file))
+            if real.is_relative_to(self._place.here):
+                return self._place.prefix + str(real.relative_to(self._place.here))
+            return os.path.relpath(real, self.root)
         return file

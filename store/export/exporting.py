@@ -17,7 +17,7 @@ from proposals_tui.store.agents.agent import Agent
 from proposals_tui.store.agents.connecting import connected
 from proposals_tui.store.agents.known import agent_named, known_agents
 from proposals_tui.store.commit.workspace import Workspace, refuse_agents
-from proposals_tui.store.disk.paths import is_project, require_regular
+from proposals_tui.store.disk.paths import require_regular
 from proposals_tui.store.disk.users_file import replace_content, turn_to_write
 from proposals_tui.store.errors import StoreError, explained
 from proposals_tui.store.export import exported
@@ -30,9 +30,10 @@ _MOST_NAMED = 10
 class Exporting:
     """Makes a project's export, writes it to a file, and says which agents will get it."""
 
-    def __init__(self, files: Workspace) -> None:
+    def __init__(self, files: Workspace, root: Path) -> None:
+        """`root` is the project in the checkout that gets the export, which may be a linked worktree."""
         self._files = files
-        self._root = files.root
+        self._root = root
 
     def export(self, *, general: bool) -> Export:
         """Returns the live learnings, or with `general` only those for any task."""
@@ -192,9 +193,9 @@ class Exporting:
     def _refuse_without_store(self, block: Block | None) -> None:
         """Raises StoreError in a clone that has the export and no store, where the block would be emptied."""
         has_lessons = block and any(map(text_in_item, block.body.splitlines()))
-        if not self._has_store() and (has_lessons or not is_project(self._root)):
+        if not self._has_store() and (has_lessons or not self._files.folder.exists()):
             raise StoreError(
-                f"{self._root} has no store of learnings ({_STORE}). "
+                f"{self._files.root} has no store of learnings ({_STORE}). "
                 "Run this where the lessons are reviewed, or give that folder as --root."
             )
 

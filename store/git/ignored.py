@@ -8,8 +8,8 @@ from functools import cache
 from pathlib import Path
 from typing import TYPE_CHECKING
 
+from proposals_tui.store.git.checkouts import top_of_checkout
 from proposals_tui.store.git.git import git, split_nul
-from proposals_tui.store.git.roots import top_of_checkout
 from proposals_tui.store.git.source_files import read_source
 
 if TYPE_CHECKING:
@@ -51,7 +51,7 @@ class IgnoreFiles:
     """Applies the ignore rules, as far as they can be read without git."""
 
     def __init__(self, root: Path) -> None:
-        self._top = top_of_checkout(root)
+        self._top = Path(top_of_checkout(str(root)))
         self._prefix = "".join(f"{part}/" for part in root.relative_to(self._top).parts)
         self._rules = cache(self._read_rules)
         self._excluded = cache(self._is_excluded)

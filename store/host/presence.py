@@ -6,7 +6,7 @@ from pathlib import Path
 
 from proposals_tui.model.files import layout
 from proposals_tui.store.disk.paths import read_small
-from proposals_tui.store.host.run import state_files
+from proposals_tui.store.host.state_files import state_files
 
 # What the host makes in its folder when it is set up or runs, and we never do.
 _ITS_OWN = (

@@ -11,10 +11,10 @@ from proposals_tui.model.records.clock import parse_time
 from proposals_tui.model.records.jsonline import Record, object_in
 from proposals_tui.store.disk.paths import read_from_store, read_small
 from proposals_tui.store.disk.store_folder import StoreFolder
+from proposals_tui.store.host.state_files import PLATFORMS, state_files
 
 SESSION_NAME = re.compile(r"[A-Za-z0-9._:/-]+")
 UNKNOWN_SESSION = "unknown"
-_PLATFORMS = ("claude", "codex", "cursor", "pi")
 _SESSION_VARIABLES = {"claude": "CLAUDE_CODE_SESSION_ID", "codex": "CODEX_THREAD_ID"}
 _FRONT_MATTER = re.compile(r"\s*---[ \t]*\n(.*?)^---", re.DOTALL | re.MULTILINE)
 
@@ -51,17 +51,6 @@ def _number(text: str | None) -> int | None:
 
 def _variable(name: str) -> str:
     return os.environ.get(name, "").strip()
-
-
-def state_files(root: Path) -> list[str]:
-    """Returns the paths where a STATE.md may lie, in the host's order.
-
-    They are strings, since they are polled and a Path is slow.
-    """
-    own = _variable("SO_PLATFORM")
-    platforms = sorted(_PLATFORMS, key=lambda platform: platform != own)  # its own comes first
-    folders = dict.fromkeys([_variable("SO_STATE_DIR"), *(f".{platform}" for platform in platforms)])
-    return [os.path.join(root, folder, "STATE.md") for folder in folders if folder]
 
 
 def read_run(root: Path, *, as_agent: bool = False) -> Run:
@@ -138,7 +127,7 @@ def _is_own(lock: Record) -> bool:
     ids = {
         _variable(variable)
         for name, variable in _SESSION_VARIABLES.items()
-        if platform == name or platform not in _PLATFORMS
+        if platform == name or platform not in PLATFORMS
     }
     return ids - {""} == {str(lock.get("session_id")).strip()}
 

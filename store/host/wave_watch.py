@@ -5,7 +5,8 @@ import time
 from pathlib import Path
 from typing import NamedTuple
 
-from proposals_tui.store.host.run import Run, leading, read_run, read_runs, state_files
+from proposals_tui.store.host.run import Run, leading, read_run, read_runs
+from proposals_tui.store.host.state_files import state_files
 
 # A STATE.md that is missing for less than this is taken to be in the middle of a rewrite.
 GONE_AFTER_SECONDS = 5.0

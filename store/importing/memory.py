@@ -7,7 +7,7 @@ from unicodedata import normalize
 from proposals_tui.model.records.jsonline import object_in
 from proposals_tui.model.records.text import utf16_length
 from proposals_tui.store.disk.paths import read_small
-from proposals_tui.store.git.roots import top_of_checkout
+from proposals_tui.store.git.checkouts import top_of_checkout
 
 _LONGEST_SLUG = 200
 # The last two have a folder for each subagent.
@@ -31,7 +31,7 @@ def _own_memory(root: Path) -> list[Path]:
         moved_to = object_in(read_small(settings)).get("autoMemoryDirectory")
         if isinstance(moved_to, str):
             return [root / os.path.expanduser(moved_to)]
-    top = top_of_checkout(root)
+    top = Path(top_of_checkout(str(root)))
     folders = []
     for spelling in (str(top), normalize("NFC", str(top))):  # macOS may store an accent on its own
         folders += sorted(home.glob(f"projects/{_slug_pattern(spelling)}/memory"))

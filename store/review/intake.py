@@ -2,6 +2,8 @@
 
 import errno
 import time
+from collections.abc import Callable
+from pathlib import Path
 from typing import TYPE_CHECKING, NamedTuple
 
 from proposals_tui.model.actions.intake import (
@@ -28,6 +30,7 @@ from proposals_tui.store.commit.permissions import require_writable
 from proposals_tui.store.commit.workspace import Workspace
 from proposals_tui.store.errors import StoreError
 from proposals_tui.store.host import summaries
+from proposals_tui.store.host.place import place_to_work_in
 from proposals_tui.store.host.run import read_run
 from proposals_tui.store.review.stranded import Stranded, find_stranded
 
@@ -51,18 +54,23 @@ class _Limits(NamedTuple):
 class Intake:
     """Adds proposals to the queue."""
 
-    def __init__(self, files: Workspace) -> None:
+    def __init__(self, files: Workspace, here: Callable[[], Workspace]) -> None:
+        """`here` gives the copy in the caller's own checkout, which differs in a linked worktree."""
         self._files = files
+        self._here = here
 
     def destination(self) -> Workspace:
-        """Returns the project whose queue gets proposals: from a linked worktree, the main checkout.
+        """Returns the project whose queue gets proposals, even if a worktree's copy was asked for.
 
         A worktree's queue is deleted with it, so only a session of its own proposes there.
         """
         here = self._files
-        if here.worktrees.main is None or here.worktrees.keeps_its_queue(here.root):
+        if here.worktrees.main is None:
             return here
-        main = Workspace(here.worktrees.main, here.committer.via)
+        root = Path(place_to_work_in(here.root).root)
+        if root != here.worktrees.main:
+            return here
+        main = Workspace(root, here.committer.via)
         main.tell_finished(here.committer.tell)
         return main
 
@@ -98,12 +106,12 @@ class Intake:
         try:
             return _queue(project, proposal, limits, dry_run)
         except StoreError as error:
-            if project is self._files or not _is_forbidden(error):
+            if project.root == self._here().root or not _is_forbidden(error):
                 raise
         return self._queue_in_worktree(project, proposal, limits, dry_run)
 
     def _running_wave(self, project: Workspace) -> str:
-        for place in (project, self._files):
+        for place in (project, self._here()):
             number = read_run(place.root, as_agent=True).wave
             if number is not None:
                 return f"W{number}"
@@ -111,11 +119,11 @@ class Intake:
 
     def _queue_in_worktree(self, main: Workspace, proposal: Line, limits: _Limits, dry_run: bool) -> Record:
         """Queues the proposal in this worktree, for an agent that may not write to the main checkout."""
-        verdict = _queue(self._files, proposal, limits, dry_run, main.committer.read_usable())
+        verdict = _queue(self._here(), proposal, limits, dry_run, main.committer.read_usable())
         if verdict["status"] in (Verdict.QUEUED, Verdict.DRY_RUN_OK):
             verdict["note"] = (
                 f"The main checkout can't be written from here, so the proposal goes to the queue of this "
-                f"worktree, {self._files.root}. The review in {main.root} offers to recover it, "
+                f"worktree, {self._here().root}. The review in {main.root} offers to recover it, "
                 "for as long as the worktree exists."
             )
         return verdict

@@ -11,12 +11,20 @@ from proposals_tui.model.files.problems import Problem
 from proposals_tui.model.files.snapshot import Snapshot
 from proposals_tui.model.result import Result
 from proposals_tui.store.commit.workspace import Workspace, refuse_agents
+from proposals_tui.store.git.checkouts import may_be_merging
 from proposals_tui.store.review.advised import Advised
 from proposals_tui.store.review.checks import check, conflicts, orphan_summaries
 
 # Few commands mend or merge, so that code loads on first use.
 if TYPE_CHECKING:
     from proposals_tui.model.actions.repair import Step
+
+_LEFT_BY_A_MERGE = (
+    ProblemCode.CONFLICT_MARKER,
+    ProblemCode.UNMERGED,
+    ProblemCode.DUPLICATE_ID,
+    ProblemCode.TWO_OUTCOMES,
+)
 
 
 class Repairing:
@@ -31,13 +39,16 @@ class Repairing:
 
         A `quick` check, as for a shell's prompt, runs git only where a merge has left its mark.
         """
-        ask_git = not quick or self._files.worktrees.may_be_merging()
+        ask_git = not quick or may_be_merging(str(self._files.root))
         problems = check(self._files.committer, snapshot, ask_git=ask_git)
         others = [problem for problem in problems if problem.code is not ProblemCode.BOM]
         # Only the host trips over a BOM. Finding the readers takes a while, so that is asked last.
         if others == problems or any(reader.tends_the_store for reader in self._advised.readers()):
             return problems
         return others
+
+    def has_a_merge_to_settle(self) -> bool:
+        return any(problem.code in _LEFT_BY_A_MERGE for problem in self.check(self._files.read()))
 
     def repair_steps(self, *, dry_run: bool = False) -> "list[Step]":
         """Returns the steps that `repair` would take, for a person to agree to."""

@@ -120,7 +120,7 @@ def sandboxed(repo):
 def test_a_sandboxed_agents_proposal_arrives_by_its_worktree(repo, sandboxed):
     assert sandboxed.run(*propose("S", "--dry-run")).json["root"] == str(sandboxed.root)
     assert not sandboxed.metrics.exists()
-    ran = sandboxed.run(*propose("S", "--replaces", "old"))
+    ran = sandboxed.spawn(*propose("S", "--replaces", "old"))
     assert (ran.json["status"], ran.json["root"]) == ("queued", str(sandboxed.root))
     assert f"The review in {repo.root} offers to recover it" in ran.err
     repo.metrics.chmod(0o755)

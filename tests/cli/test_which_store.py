@@ -2,11 +2,60 @@
 
 import pytest
 
+from proposals_tui.store import Project
+from tests.support.hook import event, given
 from tests.support.records import learning, proposal
+from tests.support.repo import Repo
+
+
+@pytest.fixture
+def linked(plain):
+    plain.learnings.write(learning("both"), learning("main"))
+    linked = plain.worktree()
+    linked.learnings.write(learning("both"))
+    return linked
+
+
+def test_in_a_worktree_a_command_changes_what_agents_read(plain, linked):
+    assert Project.find(linked.root).root == plain.root
+    assert linked.spawn("learnings", "retire", "both").code == 0
+    assert (given(event(linked)), linked.learnings.ids) == (["main"], ["both"])
+
+
+def test_the_hosts_own_session_keeps_the_worktrees_store(plain, linked):
+    linked.state(session="feature-deep-1")
+    linked.queue.write(proposal("there"))
+    assert linked.spawn("accept", "there").code == 0
+    assert (linked.learnings.ids, plain.learnings.ids) == (["both", "there"], ["both", "main"])
+
+
+def test_the_repair_of_a_merge_reaches_the_worktrees_copy(plain, linked):
+    sound = linked.learnings.bytes
+    linked.learnings.write(b"<<<<<<< HEAD\n" + sound + b"=======\n>>>>>>> other\n")
+    assert linked.spawn("check").code == 1
+    assert linked.spawn("check", "--repair").code == 0
+    assert linked.learnings.bytes == sound
+
+
+def test_a_worktree_is_connected_and_exported_to_itself(plain, linked):
+    linked.spawn("connect", "codex")
+    assert (linked.root / ".codex").exists() and not (plain.root / ".codex").exists()
+    linked.spawn("export", "--to", "AGENTS.md")
+    assert "about-main" in (linked.root / "AGENTS.md").read_text()
+    (linked.root / "GEMINI.md").symlink_to("../outside")
+    assert "leads out of the project" in linked.spawn("export", "--to", "GEMINI.md").err
+
+
+def test_a_shipped_git_folder_cannot_name_another_project_as_its_main_checkout(plain, tmp_path):
+    archive = Repo(tmp_path.resolve() / "archive")
+    archive.write(".git", "gitdir: shipped/worktrees/one\n")
+    archive.write("shipped/worktrees/one/commondir", "../..\n")
+    archive.write("shipped/config", f"[core]\nworktree = {plain.root}\n")
+    assert Project.find(archive.root).root == archive.root
 
 
 @pytest.mark.parametrize("command", ["learnings retire old", "learnings retire newer", "learnings", "undo"])
-def test_in_a_worktree_the_main_checkout_is_named(plain, command):
+def test_on_a_worktrees_copy_the_main_checkout_is_named(plain, command):
     plain.run("connect", "claude")
     plain.learnings.write(learning("old"))
     linked = plain.worktree()

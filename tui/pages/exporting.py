@@ -45,13 +45,13 @@ def _targets(project: Project) -> list[_Target]:
         _Target(file.name, file.block.is_general, has_block=True, is_edited=file.block.is_edited())
         for file in project.exporting().files()
     ]
-    taken = [(project.root / target.name).resolve() for target in targets]
+    taken = [(project.here.root / target.name).resolve() for target in targets]
     # Only AGENTS.md is made if it is missing. A new CLAUDE.md would stop Claude from loading AGENTS.md.
-    existing = [name for name in INSTRUCTION_FILES if (project.root / name).is_file()]
+    existing = [name for name in INSTRUCTION_FILES if (project.here.root / name).is_file()]
     names = ["AGENTS.md", *existing]
-    names.sort(key=lambda name: not (project.root / name).is_file())
+    names.sort(key=lambda name: not (project.here.root / name).is_file())
     for name in names:
-        path = (project.root / name).resolve()
+        path = (project.here.root / name).resolve()
         if path not in taken:
             taken.append(path)
             targets += [_Target(name, general=False), _Target(name, general=True)]
@@ -67,7 +67,7 @@ def _option(context: Context, target: _Target, export: "Export") -> Option:
         title = f"Update {target.name}: {lessons}"
     else:
         title = f"Export {lessons} to {target.name}"
-    readers = project.exporting().readers_of(project.root / target.name)
+    readers = project.exporting().readers_of(project.here.root / target.name)
     size = len(export.markdown.encode())
     kibibytes = max(1, round(size / 1024))
 
@@ -99,7 +99,7 @@ def _request(context: Context, target: _Target) -> Reply:
             return Result(dry_run=True)
         exporting = project.exporting()
         export = exporting.export(general=target.general)
-        return exporting.write(project.root / target.name, export, force=target.is_edited)
+        return exporting.write(project.here.root / target.name, export, force=target.is_edited)
 
     def then(_result: Result) -> None:
         context.opened.gaps = context.opened.find_gaps()

@@ -49,6 +49,8 @@ class Projects:
         """Returns a list of the worktrees, the recent projects and the demo, to switch to one."""
         here = context.opened
         worktrees = here.project.worktrees.with_own_queue()
+        if here.project.here is not here.project:  # its copy may need repair after a merge
+            worktrees.append(here.project.here.root)
         remarks: dict[Path | None, str] = dict.fromkeys(worktrees, "worktree · ")
         remarks |= {here.main_checkout: "main checkout · ", here.project.root: "open · "}
 

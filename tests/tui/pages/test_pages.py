@@ -60,11 +60,11 @@ def test_recent_projects_are_offered_outside_any(repo, screen, tmp_path, home):
     assert not (home / ".orchestrator").exists()
 
 
-def test_a_linked_worktree_offers_the_main_checkout(repo, screen):
+def test_a_linked_worktree_opens_the_main_checkout_and_offers_its_own_copy(repo, screen):
     linked = repo.worktree()
     repo.queue.write(proposal("main"))
-    terminal = screen(cwd=linked.root).see("A linked worktree", "Nothing to review")
-    terminal.press("p").see("main checkout · 1 pending").press(ENTER).see("about-main")
+    terminal = screen(cwd=linked.root).see("about-main")
+    terminal.press("p").see("worktree · 0 pending").press(ENTER).see("A linked worktree")
 
 
 def test_the_theme_is_remembered(repo, screen):

@@ -9,7 +9,7 @@ from proposals_tui.store.agents.known import AGENT_NAMES
 from proposals_tui.store.agents.program import program
 from proposals_tui.store.disk.store_folder import StoreFolder
 from proposals_tui.store.hook.deliveries import Deliveries
-from tests.cli.test_connect import FILES, TEAMS_FILE, as_1_2_wrote_it
+from tests.store.agents.test_connect import FILES, TEAMS_FILE, as_1_2_wrote_it
 from tests.support.records import learning
 from tests.support.repo import Repo
 

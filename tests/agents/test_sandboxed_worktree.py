@@ -5,7 +5,7 @@ import shutil
 
 import pytest
 
-from tests.cli.test_proposing import propose
+from tests.store.review.test_proposing import propose
 from tests.support.repo import PROGRAM
 
 pytestmark = pytest.mark.agents

@@ -1,6 +1,6 @@
 """The real host takes every key that we add to a record, and keeps it."""
 
-from tests.cli.test_proposing import propose
+from tests.store.review.test_proposing import propose
 from tests.support.records import days_from_now, learning
 
 OURS = {"file_globs": ["src/**/*.py"], "cues": ["slow query", "느린 쿼리"], "replaces": "old"}

@@ -3,7 +3,7 @@
 import pytest
 
 from proposals_tui.store import Project
-from tests.cli.test_proposing import propose
+from tests.store.review.test_proposing import propose
 from tests.support import sabotage
 from tests.support.records import learning, proposal, without
 

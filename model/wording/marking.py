@@ -6,14 +6,21 @@ from typing import NamedTuple
 from proposals_tui.model.wording.clauses import Span
 from proposals_tui.model.wording.conflicts import conflict_between
 from proposals_tui.model.wording.disagreement import Conflict, Side
-from proposals_tui.model.wording.words import Part, Word, token_pattern, word_of
+from proposals_tui.model.wording.words import Part, token_pattern, word_of
 
 
 class Marks(NamedTuple):
     """The spans of characters to mark in one of two texts. Neighbouring words make one span."""
 
-    own: list[Span]  # the words that the other text lacks
+    own: list[Span]  # the words that the other text lacks, with the small words between them
     opposed: list[Span]  # the words against which it says the opposite
+
+
+class _Sense(NamedTuple):
+    """Opposites, such as true and false, have one meaning, and one of them is reversed."""
+
+    meaning: str
+    is_reversed: bool
 
 
 def marked_words(one: str, other: str, conflict: Conflict | None = None) -> tuple[Marks, Marks]:
@@ -34,31 +41,33 @@ def marked_words(one: str, other: str, conflict: Conflict | None = None) -> tupl
 
 
 def _marks(text: str, other: str) -> Marks:
-    mine, theirs = _words(text), [_sense(word) for word in _words(other).values()]
+    mine, theirs = _senses(text), list(_senses(other).values())
     said, said_in_turn = set(theirs), set(pairwise(theirs))
-    own, opposed = [], []
-    before = None
-    for span, word in mine.items():
-        sense, opposite = _sense(word), (word.meaning, not word.reversed)
+    own: list[Span] = []
+    opposed = []
+    before = _Sense("", False)
+    for span, sense in mine.items():
+        opposite = sense._replace(is_reversed=not sense.is_reversed)
         if sense not in said:
-            own.append(span)
+            is_in_a_run = own and before not in said
+            own.append((own.pop()[0], span[1]) if is_in_a_run else span)
         # Where both texts have "true" and "false", the word before tells which is said of what.
         is_swapped = (before, opposite) in said_in_turn and (before, sense) not in said_in_turn
         if is_swapped or (sense not in said and opposite in said):
             opposed.append(span)
         before = sense
-    return Marks(_joined(text, own), _joined(text, opposed))
+    return Marks(own, _joined(text, opposed))
 
 
-def _sense(word: Word) -> tuple[str, bool]:
-    """Returns what two words share if they say the same. All negations do, and opposites don't."""
-    return word.meaning, word.reversed
-
-
-def _words(text: str) -> dict[Span, Word]:
-    """Returns the words that carry the text's meaning, by where each stands."""
-    words = {token.span(): word_of(token[0]) for token in token_pattern().finditer(text)}
-    return {span: word for span, word in words.items() if word.part in (Part.TERM, Part.NEGATION)}
+def _senses(text: str) -> dict[Span, _Sense]:
+    """Returns what each word says that carries meaning, by where it stands."""
+    tokens = ((token.span(), word_of(token[0])) for token in token_pattern().finditer(text))
+    words = [(span, word) for span, word in tokens if word.part in (Part.TERM, Part.NEGATION)]
+    senses = {span: _Sense(word.meaning, word.reversed) for span, word in words}
+    for (span, word), (_, denied) in pairwise(words):
+        if word.part is Part.NEGATION:  # two texts share one only if they deny the same
+            senses[span] = _Sense(f"not {denied.meaning}", denied.reversed)
+    return senses
 
 
 def _disputed(text: str, side: Side) -> list[Span]:

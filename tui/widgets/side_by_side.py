@@ -16,6 +16,7 @@ from proposals_tui.tui.widgets.drawing import EMPTY, joined, padded, safe, wrapp
 
 _SIDE_BY_SIDE = 64
 _LESSONS_SIDE_BY_SIDE = 50
+_LITTLE = 0.25
 _DIVIDER = " │ "
 
 
@@ -47,19 +48,19 @@ def side_by_side(
     *,
     narrowest: int = _SIDE_BY_SIDE,
 ) -> list[Text]:
-    """Returns the lines that show the two in columns, or one above the other below the `narrowest` width."""
+    """Returns the lines that show the two in columns, or below the `narrowest` width the other one first."""
     legend, mine, theirs = _sides(line, other, headings, conflict)
     if width < narrowest:
-        # The lessons first, and their evidence after, so that both fit a side pane.
-        blocks = [*mine.lesson, *theirs.lesson, legend, Text("Evidence and triggers", "key")]
-        blocks += [*mine.background, *theirs.background]
+        # A side pane may show only one lesson, and the other is the one that has not been read.
+        blocks = [*theirs.lesson, *mine.lesson, legend, Text("Evidence and triggers", "key")]
+        blocks += [*theirs.background, *mine.background]
         return _stacked(blocks, width)
     lines = _in_columns(mine.lesson, theirs.lesson, width)
     if mine.insight or theirs.insight:
         lines.append(_row(EMPTY, EMPTY, width))
     lines += _in_columns(mine.background, theirs.background, width)
     if legend:
-        lines.append(legend)
+        lines += [EMPTY, legend]
     return lines
 
 
@@ -103,7 +104,7 @@ def _sides(
     subjects = marked_words(line.subject, other.subject, conflict)
     legend = []
     if any(marks.own for marks in insights):
-        legend.append(Text.assemble(("Bright", "title"), (" words are in one only", "muted")))
+        legend.append(Text("What both say is dim", "muted"))
     if any(marks.opposed for marks in (*insights, *subjects)):
         legend.append(Text.assemble(("these", "disagrees"), (" are opposed", "muted")))
     mine = _side(line, headings[0], subjects[0], insights[0])
@@ -130,7 +131,9 @@ def _side(line: Line, heading: str, in_subject: Marks, in_insight: Marks) -> _Si
 def _marked(text: str, marks: Marks, style: str) -> Text:
     """Returns the text in this style, but for its marked words."""
     styles = [style] * len(text)
-    for spans, mark in ((marks.own, "title"), (marks.opposed, "disagrees")):
+    # A few words would be lost without bold, and most of a text is hard to read with it.
+    is_little = sum(end - start for start, end in marks.own) < len(text) * _LITTLE
+    for spans, mark in ((marks.own, "title" if is_little else ""), (marks.opposed, "disagrees")):
         for start, end in spans:
             styles[start:end] = [mark] * (end - start)
     runs = groupby(zip(text, styles, strict=True), itemgetter(1))

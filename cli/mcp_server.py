@@ -16,10 +16,17 @@ from proposals_tui.model.codes import Verdict
 from proposals_tui.model.delivery.recall import as_recalled
 from proposals_tui.model.records.editing import EDITABLE
 from proposals_tui.model.records.jsonline import Record
-from proposals_tui.model.records.limits import LONGEST_CUE, LONGEST_PATH, MOST_CUES, MOST_GLOBS
-from proposals_tui.model.records.triggers import TRIGGER_FIELDS, Triggers, without_braces
+from proposals_tui.model.records.limits import (
+    LONGEST_CUE,
+    LONGEST_GUARD,
+    LONGEST_PATH,
+    MOST_CUES,
+    MOST_GLOBS,
+    MOST_GUARDS,
+)
+from proposals_tui.model.records.triggers import TRIGGER_FIELDS, Triggers, tidy_guards, without_braces
 from proposals_tui.store.errors import StoreError
-from proposals_tui.store.hook.briefing import WHEN_TO_PROPOSE, wave_of
+from proposals_tui.store.hook.briefing import WHEN_TO_GUARD, WHEN_TO_PROPOSE, wave_of
 from proposals_tui.store.project import Project
 from proposals_tui.store.user.settings import load_settings
 
@@ -51,6 +58,12 @@ _OUR_PROPERTIES: dict[str, Record] = {
             "short phrases, such as “slow query”, in the words of someone who does not know the lesson; "
             "a prompt or shell command with all the words of one brings the lesson"
         ),
+    },
+    "guards": {
+        "type": "array",
+        "maxItems": MOST_GUARDS,
+        "items": {"type": "string", "maxLength": LONGEST_GUARD},
+        "description": WHEN_TO_GUARD,
     },
     "replaces": {
         "type": "string",
@@ -98,7 +111,7 @@ def _tools() -> list[types.Tool]:
 def _shape_faults(arguments: Record) -> list[str]:
     """Returns a sentence for each optional argument that is of the wrong JSON type."""
     faults = []
-    for name, noun in zip(TRIGGER_FIELDS, ("paths", "patterns", "phrases"), strict=True):
+    for name, noun in zip(TRIGGER_FIELDS, ("paths", "patterns", "phrases", "strings"), strict=True):
         values = arguments.get(name) or []
         if not isinstance(values, list) or not all(isinstance(value, str) for value in values):
             faults.append(f"{name} must be an array of {noun}")
@@ -110,8 +123,10 @@ def _shape_faults(arguments: Record) -> list[str]:
 def _fields_of(arguments: Record) -> Record:
     """Returns the proposal's fields. A glob among the paths counts as a glob."""
     texts = {name: arguments[name] for name in EDITABLE if name in arguments and name not in TRIGGER_FIELDS}
-    paths, globs, cues = (arguments.get(name) or [] for name in TRIGGER_FIELDS)
-    triggers = Triggers.typed(paths, cues).joined(Triggers([], without_braces(globs), []))
+    paths, globs, cues, guards = (arguments.get(name) or [] for name in TRIGGER_FIELDS)
+    triggers = Triggers.typed(paths, cues).joined(
+        Triggers([], without_braces(globs), [], tidy_guards(guards))
+    )
     return texts | triggers.as_fields()
 
 

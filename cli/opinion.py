@@ -124,6 +124,8 @@ def _described(opinions: dict[Line, Opinion], snapshot: Snapshot) -> Iterator[st
             yield f"  Lead with: {opinion.lead}"
         if opinion.triggers:
             yield f"  Tie to: {in_words(opinion.triggers)}"
+        for guard in opinion.guards:
+            yield f"  Guard: {guard}"
 
 
 def _is_attended() -> bool:

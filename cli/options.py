@@ -134,6 +134,9 @@ fields: Callable[[Any], Any] = stacked(
     click.option("--file-paths", metavar="PATHS", multiple=True, help="Comma-separated, or repeated."),
     click.option("--file-globs", metavar="A,B", multiple=True, help="Patterns as in .gitignore, up to 20."),
     click.option("--cues", metavar="A,B", multiple=True, help="Phrases that bring it up, up to 8."),
+    click.option(
+        "--guard", "guards", metavar="TEXT", multiple=True, help="What it stops: 'run git stash'. Up to 6."
+    ),
 )
 corrections: Callable[[Any], Any] = stacked(
     fields,
@@ -159,13 +162,14 @@ def selected(ids: tuple[str, ...], everything: bool, **given: Any) -> "tuple[tup
 def given_fields(values: dict[str, Any]) -> dict[str, Any]:
     """Returns the record fields that `fields` collected, in the schema's order."""
     from proposals_tui.model.records.editing import EDITABLE, number_or_text
-    from proposals_tui.model.records.triggers import split_list, without_braces
+    from proposals_tui.model.records.triggers import split_list, tidy_guards, without_braces
 
     readers: dict[str, Callable[[Any], Any]] = {
         "confidence": number_or_text,
         "file_paths": split_list,
         "file_globs": lambda given: without_braces(split_list(given)),
         "cues": split_list,
+        "guards": tidy_guards,
     }
     return {name: readers.get(name, str)(values[name]) for name in EDITABLE if values[name] not in (None, ())}
 

@@ -71,6 +71,7 @@ class Opinion(NamedTuple):
     agent: str  # whose view it is
     has_lost_quote: bool = False  # the agent gave one that the file does not have
     cues: list[str] | None = None  # None if the agent was not asked for any, as in release 1.2
+    guards: list[str] = []  # noqa: RUF012
 
     @property
     def doubts(self) -> bool:
@@ -79,7 +80,7 @@ class Opinion(NamedTuple):
 
     @property
     def triggers(self) -> Triggers:
-        """Returns the paths, globs and cues that the agent suggests. With none, it is for any task."""
+        """Returns the paths, globs and cues that the agent suggests. Its guards are added only on request."""
         return Triggers.typed(self.paths, self.cues or [])
 
     def with_quote_placed_in(self, lines: Sequence[str]) -> "Opinion":
@@ -114,12 +115,15 @@ class Opinion(NamedTuple):
             "lead": self.lead,
             "paths": self.paths,
             "cues": self.cues or [],
+            "guards": self.guards,
         }
 
 
 def in_words(triggers: Triggers) -> str:
     """Returns all the triggers as a list for a person to read, with the cues in quotes."""
-    return ", ".join(triggers.places + [f"“{cue}”" for cue in triggers.cues])
+    cues = [f"“{cue}”" for cue in triggers.cues]
+    guards = [f"the guard “{guard}”" for guard in triggers.guards]
+    return ", ".join(triggers.places + cues + guards)
 
 
 def named_by(snapshot: Snapshot, id_: str | None) -> Line | None:

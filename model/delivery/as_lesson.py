@@ -9,6 +9,7 @@ from proposals_tui.model.failures import contained
 from proposals_tui.model.records.agent_line import CONFIDENCE_FLOOR
 from proposals_tui.model.records.clock import day, parse_time
 from proposals_tui.model.records.fields import confidence_of
+from proposals_tui.model.records.guards import usable
 from proposals_tui.model.records.line import Line
 from proposals_tui.model.records.notes import repeats_subject
 from proposals_tui.model.safety.scanning import hidden_in
@@ -72,6 +73,7 @@ def as_lesson(line: Line) -> Lesson:
         paths=paths_of(line),
         globs=[glob for glob in line.globs if glob.strip()],
         cues=[cue for cue in line.cues if cue.strip()],
+        guards=usable(line.guards),
         expires=line.expires,
         confidence=confidence_of(line.record) or 0.0,
         created=line.age_order,

@@ -36,11 +36,11 @@ class Glob:
             self._names[-1] = "*"  # whatever is inside, but not the folder itself
         if self._names and not is_anchored:
             self._names.insert(0, _ANY_FOLDERS)
-        self._fixed_text = max(map(_fixed_text, self._names), key=len, default="")
+        self.fixed_text = max(map(_fixed_text, self._names), key=len, default="")
 
     def matches(self, path: str) -> bool:
         """Says whether it matches this path from the project's root. A folder's path ends with a slash."""
-        if self._fixed_text not in path or not self._names:
+        if self.fixed_text not in path or not self._names:
             return False
         names = path.split("/")
         if self._is_for_folders or path.endswith("/"):

@@ -25,9 +25,14 @@ def headwords_of(lesson: Lesson) -> str:
         return START
     headwords = [rarest_stem(key) or _ANY_TEXT for key in lesson.cue_keys]
     headwords += map(_last_name, lesson.paths)
+    headwords += map(headword_of_guard, lesson.guards)
     if lesson.globs:
         headwords.append(_ANY_FILE)
     return " ".join(dict.fromkeys(headwords))
+
+
+def headword_of_guard(guard: str) -> str:
+    return "/".join(guard.split())
 
 
 def headwords_in(text: str, files: Collection[str], renamed: Iterable[str]) -> set[str]:

@@ -29,12 +29,14 @@ class Lesson:
         created: float = 0.0,
         touched: float | None = None,
         cue_keys: Sequence[str] | None = None,
+        guards: Sequence[str] = (),
     ) -> None:
         self.id = id
         self.text = text
         self.paths = paths
         self.globs = globs
         self.cues = cues
+        self.guards = guards
         self.expires = expires
         self.confidence = confidence
         self.created = created
@@ -48,7 +50,7 @@ class Lesson:
         """Returns the arguments that make this lesson again, in a form that JSON can hold."""
         triggers = [self.paths, self.globs, self.cues]
         standing = [self.expires, self.confidence, self.created, self.touched]
-        return [self.id, self.text, *triggers, *standing, self.cue_keys]
+        return [self.id, self.text, *triggers, *standing, self.cue_keys, self.guards]
 
     @property
     def cue_keys(self) -> Sequence[str]:
@@ -66,7 +68,7 @@ class Lesson:
     @property
     def is_tied(self) -> bool:
         """Says whether it has a trigger. A lesson without one is for any task, and comes at the start."""
-        return bool(self.paths or self.globs or self.cues)
+        return bool(self.paths or self.globs or self.cues or self.guards)
 
     @property
     def as_given(self) -> str:

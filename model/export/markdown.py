@@ -91,6 +91,8 @@ def _item(lesson: Lesson, short_id: str) -> str:
         triggers.append(f"Also for {', '.join(map(as_code, other_places))}.")
     if lesson.cues:
         triggers.append(f"Topics: {', '.join(map(as_prose, lesson.cues))}.")
+    if lesson.guards:
+        triggers.append(f"Guards: {', '.join(map(as_code, lesson.guards))}.")
     if triggers:
         item += "\n  " + " ".join(triggers)
     return item

@@ -9,6 +9,7 @@ from proposals_tui.model.records.jsonline import Record
 LIMITS = {"subject": 100, "insight": 2000, "evidence": 5000}
 MOST_PATHS, LONGEST_PATH = 20, 256  # of the host's command for proposing, and not of the schema
 MOST_GLOBS, MOST_CUES, LONGEST_CUE = 20, 8, 60
+MOST_GUARDS, LONGEST_GUARD = 6, 200
 NOT_IN_PATHS = r"[\r\n*?\[\]{}]"
 _find_forbidden = re.compile(NOT_IN_PATHS).search
 

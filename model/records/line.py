@@ -112,8 +112,12 @@ class Line:
         return fields.strings_of(self.record, "cues")
 
     @property
+    def guards(self) -> list[str]:
+        return fields.strings_of(self.record, "guards")
+
+    @property
     def triggers(self) -> Triggers:
-        return Triggers(self.paths, self.globs, self.cues)
+        return Triggers(self.paths, self.globs, self.cues, self.guards)
 
     @property
     def replaces(self) -> str:

@@ -1,20 +1,23 @@
-"""What a record is tied to: the paths, globs and cues that bring it to an agent."""
+"""What a record is tied to: the paths, globs, cues and guards that bring it to an agent."""
 
 import re
 from collections.abc import Container, Iterable
 from typing import NamedTuple, Self
 
+from proposals_tui.model.records.guards import Guard
 from proposals_tui.model.records.jsonline import Record
 from proposals_tui.model.records.limits import (
     LONGEST_CUE,
+    LONGEST_GUARD,
     LONGEST_PATH,
     MOST_CUES,
     MOST_GLOBS,
+    MOST_GUARDS,
     MOST_PATHS,
 )
 from proposals_tui.model.records.text import shortened
 
-TRIGGER_FIELDS = ("file_paths", "file_globs", "cues")
+TRIGGER_FIELDS = ("file_paths", "file_globs", "cues", "guards")
 _GLOB_SIGN = re.compile(r"[*?\[\]{}]")
 _ALTERNATIVES = re.compile(r"\{([^{},]*,[^{}]*)\}")
 _ITEM = re.compile(r"(?:\{[^{}]*\}|[^,])+")
@@ -26,6 +29,7 @@ class Triggers(NamedTuple):
     paths: list[str]
     globs: list[str]
     cues: list[str]
+    guards: list[str] = []  # noqa: RUF012
 
     @classmethod
     def typed(cls, places: Iterable[str], cues: Iterable[str] = ()) -> Self:
@@ -52,7 +56,7 @@ class Triggers(NamedTuple):
         return self.paths + self.globs
 
     def __bool__(self) -> bool:
-        return bool(self.paths or self.globs or self.cues)
+        return bool(self.paths or self.globs or self.cues or self.guards)
 
     def joined(self, other: "Triggers") -> "Triggers":
         """Returns these triggers and then the other's, each once. The result may exceed the limits."""
@@ -65,6 +69,7 @@ class Triggers(NamedTuple):
             both.paths[: max(MOST_PATHS, len(self.paths))],
             both.globs[: max(MOST_GLOBS, len(self.globs))],
             both.cues[: max(MOST_CUES, len(self.cues))],
+            both.guards[: max(MOST_GUARDS, len(self.guards))],
         )
 
     def as_fields(self) -> Record:
@@ -101,6 +106,11 @@ def split_list(values: Iterable[str]) -> list[str]:
     return _each_once(filter(None, items))
 
 
+def tidy_guards(guards: Iterable[str]) -> list[str]:
+    """Returns the guards as a person gave them, each once, without the blank ones."""
+    return _each_once(filter(None, map(str.strip, guards)))
+
+
 def without_braces(globs: Iterable[str]) -> list[str]:
     """Returns the globs with each `{a,b}` written out, since .gitignore has no such syntax."""
     return _each_once(plain for glob in globs for plain in _alternatives_of(glob))
@@ -121,19 +131,22 @@ def _alternatives_of(glob: str) -> list[str]:
 
 
 def trigger_faults(fields: Record) -> dict[str, str]:
-    """Returns a sentence for `file_globs` and for `cues`, where that field breaks its limits.
+    """Returns a sentence for `file_globs`, `cues` and `guards`, where that field breaks its limits.
 
-    Only what is being written is held to these. The host's schema knows neither key, so a stored record
-    is never invalid because of them.
+    Only what is being written is held to these. The host's schema knows none of them, so a stored
+    record is never invalid because of them.
     """
     faults = {
         "file_globs": _list_fault(fields.get("file_globs", []), MOST_GLOBS, LONGEST_PATH),
         "cues": _list_fault(fields.get("cues", []), MOST_CUES, LONGEST_CUE),
+        "guards": _list_fault(fields.get("guards", []), MOST_GUARDS, LONGEST_GUARD),
     }
     if not faults["file_globs"]:
         faults["file_globs"] = _glob_fault(fields.get("file_globs", []))
     if not faults["cues"]:
         faults["cues"] = _cue_fault(fields.get("cues", []))
+    if not faults["guards"]:
+        faults["guards"] = _guard_fault(fields.get("guards", []))
     return {name: f"{name} {fault}" for name, fault in faults.items() if fault}
 
 
@@ -154,6 +167,13 @@ def _glob_fault(globs: list[str]) -> str:
     for glob in globs:
         if ".." in glob.split("/"):
             return f"must be without “..”, unlike {shortened(glob)}"
+    return ""
+
+
+def _guard_fault(guards: list[str]) -> str:
+    for guard in guards:
+        if fault := Guard(guard).fault:
+            return f"has “{shortened(guard)}”, which {fault}"
     return ""
 
 

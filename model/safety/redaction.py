@@ -16,7 +16,7 @@ from proposals_tui.model.safety.secrets import mask_record
 def redacted(line: Line) -> Line:
     """Returns a copy of the line without its secrets, personal data and hidden characters."""
     record = anonymise_record(mask_record(map_strings(line.record, strip_hidden)))
-    for name in ("file_globs", "cues"):
+    for name in ("file_globs", "cues", "guards"):
         before, after = line.record.get(name), record.get(name)
         if isinstance(before, list) and isinstance(after, list) and after != before:
             record[name] = _still_usable(name, before, after)
@@ -26,7 +26,7 @@ def redacted(line: Line) -> Line:
 
 
 def _still_usable(name: str, before: list[object], after: list[object]) -> list[object]:
-    """Returns the redacted globs or cues, without those that redacting left empty, too long or repeated."""
+    """Returns the redacted triggers, without those that redacting left empty, too long or repeated."""
     kept: list[object] = []
     for old, new in zip(before, after, strict=True):
         is_spoilt = new != old and (new in kept or new in before or trigger_faults({name: [new]}))

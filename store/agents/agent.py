@@ -12,12 +12,14 @@ if TYPE_CHECKING:
     from collections.abc import Iterable, Iterator
     from typing import Any
 
+    from proposals_tui.model.delivery.writes import Write
     from proposals_tui.store.agents.headless import HeadlessRun
     from proposals_tui.store.agents.prompt_history import TypedPrompt
 
 # The kinds of event.
 START = "start"  # of a session or a subagent
 PROMPT = "prompt"
+CALL = "call"  # of a tool, which is about to run and can be stopped
 TOOL = "tool"  # which has run
 COMPACTION = "compaction"  # which no START follows
 HANDOVER = "handover"  # to or from a subagent whose events look like its parent's
@@ -37,7 +39,9 @@ class Event:
         # For a START it is startup, new, resume, clear, compact or fork. For a HANDOVER it is begins or ends.
         self.source = ""
         self.prompt = ""  # what the person typed
-        self.command = ""  # the shell command that ran, whether or not it failed
+        self.command = ""  # the shell command that is about to run, or that ran, whether or not it failed
+        self.writes: list[Write] = []  # what a CALL is about to change
+        self.call_id = ""  # the same for two copies of our hook on one CALL, and different for a repeat
         self.files: list[str] = []  # those that a tool read or edited, absolute or from `cwd`
         self.room = 0  # how many characters of a reply will reach the model
 
@@ -52,6 +56,7 @@ class Agent:
     team_config_file: str | None = None  # another that it reads, where `config_file` is a personal one
     config_version: int | None = None  # the `version` that the file must state
     events: tuple[tuple[str, str | None], ...]  # the events that we hook, each with the tools that it is for
+    call_event = "PreToolUse"  # that of the `events` by which guards work
     timeout = 5  # for one run of the hook, in the agent's own unit
     first_step: str  # what is left for the person to do after `connect`, where {folder} is the project
 
@@ -116,7 +121,27 @@ class Agent:
             event.prompt = text_at(payload, "prompt")
         elif kind == TOOL:
             self.read_tool_input(event, payload.get("tool_input"))
+        elif kind == CALL:
+            event.call_id = text_at(payload, "tool_use_id") or str(payload.get("timestamp", ""))
+            self.read_call(event, payload.get("tool_input"))
         return event
+
+    def read_call(self, event: Event, tool_input: object) -> None:
+        """Fills in the changes that the tool is about to make, or the command that it is about to run."""
+        from proposals_tui.model.delivery.writes import Write, writes_in_patch
+
+        if not isinstance(tool_input, dict):
+            return
+        file = text_at(tool_input, "file_path")
+        command = text_at(tool_input, "command")
+        if file and "content" in tool_input:
+            event.writes = [Write(file, text_at(tool_input, "content"))]
+        elif file and "new_string" in tool_input:
+            event.writes = [Write(file, text_at(tool_input, "new_string"), text_at(tool_input, "old_string"))]
+        elif command.lstrip().startswith("*** "):
+            event.writes = writes_in_patch(command)
+        else:
+            event.command = command
 
     def read_tool_input(self, event: Event, tool_input: object) -> None:
         """Fills in the files that the tool touched, or the command that it ran."""
@@ -141,6 +166,11 @@ class Agent:
         if context:
             output["hookSpecificOutput"] = {"hookEventName": event.name, "additionalContext": context}
         return output
+
+    def refusal(self, event: Event, reason: str, message: str) -> dict[str, Any]:
+        """Returns what the hook prints to stop a call. `message` is for a person who won't see the reason."""
+        decision = {"permissionDecision": "deny", "permissionDecisionReason": reason}
+        return {"hookSpecificOutput": {"hookEventName": event.name, **decision}}
 
     def has_lost_text_at_start(self, event: Event) -> bool:
         """Says whether the session is without what it was told before this start."""

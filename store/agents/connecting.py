@@ -16,8 +16,13 @@ def connected(root: Path) -> list[str]:
 def outdated(root: Path) -> list[str]:
     """Returns the names of the connected agents whose hooks lack an event. `connect` adds those."""
     return [
-        agent.name for agent in known_agents() if _is_connected(root, agent) and _lacks_events(root, agent)
+        agent.name for agent in known_agents() if _is_connected(root, agent) and _missing_events(root, agent)
     ]
+
+
+def can_stop(root: Path, agent: Agent) -> bool:
+    """Says whether the agent runs our hook before its tools, which an older connection does not."""
+    return agent.call_event not in _missing_events(root, agent)
 
 
 def connect(root: Path, agent: str, *, remove: bool = False, dry_run: bool = False) -> Result:
@@ -38,9 +43,9 @@ def _is_connected(root: Path, agent: Agent) -> bool:
     return any(f"proposals-tui hook {agent.name}" in read_small(root / file) for file in agent.config_files)
 
 
-def _lacks_events(root: Path, agent: Agent) -> bool:
+def _missing_events(root: Path, agent: Agent) -> list[str]:
     from proposals_tui.store.agents.config_edits import missing_events
     from proposals_tui.store.agents.config_file import read_config
 
     configs = [read_config(f"{root}/{file}") for file in agent.config_files]
-    return bool(missing_events(configs, agent))
+    return [event for event, _ in missing_events(configs, agent)]

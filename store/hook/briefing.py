@@ -22,6 +22,13 @@ WHEN_TO_PROPOSE = (
     "a prompt or command has all the words of one of its cues: short phrases that someone would use who "
     "needs the lesson and does not know it. A person reviews each proposal."
 )
+WHEN_TO_GUARD = (
+    "A guard stops an agent just before an action, and gives it the lesson. `run git push --force*` is a "
+    "program and words that are all among its arguments. `write uv.lock` is any change to matching files, "
+    "and `write *.go os.Getwd()` one that adds this text. A guard fits only where the action itself is the "
+    "mistake, and never where an agent that does right would set it off. Most lessons have none."
+)
+_MOST_IN_A_REASON = 4  # so many of the longest lessons fit the 9,900 characters that all agents take
 
 
 def checksum(text: str) -> str:
@@ -58,10 +65,29 @@ def at_start(root: str, given: Sequence[Lesson], others: int, agent: str, wave: 
             "--cues 'slow query,add index'",
             "Other types are anti-pattern, proven-pattern, recurring-issue, fragile-file and "
             "workflow-pattern. Paths, globs and cues are each optional, and a lesson for any task has none.",
+            f"`--guard 'run git stash'` adds a guard, and can be repeated. {WHEN_TO_GUARD}",
             "A lesson that proves wrong is disputed by `propose --replaces ID`: the same command with what "
             "is true instead, where ID is the lesson's id in brackets.",
         ]
     return "\n".join(parts)
+
+
+def reason_for_stop(lessons: Sequence[Lesson]) -> str:
+    """Returns what the agent is told in place of the tool's result."""
+    parts = ["This call was not run. A guard stopped it, for a lesson that a person has accepted:"]
+    parts += [lesson.as_given for lesson in lessons[:_MOST_IN_A_REASON]]
+    if len(lessons) > _MOST_IN_A_REASON:
+        parts.append(f"{len(lessons) - _MOST_IN_A_REASON} more also guard it.")
+    parts.append(
+        "If the lesson does not apply here, repeat the same call unchanged: it will then run, and that "
+        "lesson's guards rest for this session."
+    )
+    return "\n".join(parts)
+
+
+def notice_of_stop(lessons: Sequence[Lesson]) -> str:
+    """Returns what the person is told, where the agent does not show them the reason."""
+    return f"proposals-tui stopped a call, which runs if it is repeated.\n{lessons[0].as_given}"
 
 
 def later(choice: Choice) -> str:

@@ -1,4 +1,4 @@
-"""What each recent session has been given, and how often each learning was delivered."""
+"""What each recent session has been given, and how often each learning was delivered or stopped a call."""
 
 from __future__ import annotations
 
@@ -7,6 +7,7 @@ import time
 
 from proposals_tui.store.disk.private_file import PrivateFile
 from proposals_tui.store.hook.briefing import checksum
+from proposals_tui.store.hook.stops import SessionGuards, StopCount
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -40,15 +41,18 @@ class Session:
         self._owed = ""  # those that were due when the agent had no room for them
         self._subagents = 0  # how many are running whose events look like this session's
         self._given_to_parent = ""
+        self._stops: dict[str, Any] = {}
+        self._stops_of_parent: dict[str, Any] = {}
         if isinstance(stored, dict):
             for name, default in self._state().items():
                 value = stored.get(name.lstrip("_"))
                 if type(value) is type(default):
                     setattr(self, name, value)
+        self.guards = SessionGuards(self._stops)
 
     def _state(self) -> dict[str, object]:
         """Returns the attributes that are kept from one event to the next."""
-        return {name: value for name, value in vars(self).items() if name != "delivered"}
+        return {name: value for name, value in vars(self).items() if name not in ("delivered", "guards")}
 
     def to_json(self) -> dict[str, object]:
         """Returns the session as it is stored, without the values that are empty."""
@@ -78,14 +82,16 @@ class Session:
         """Records that the session has lost all that it was told."""
         self.is_briefed = False
         self._given = self._owed = self._given_to_parent = ""
+        self._stops, self._stops_of_parent = {}, {}
         self._subagents = 0
 
     def begin_subagent(self) -> None:
         """Sets aside what the session was given, since the events that follow are a subagent's."""
         if not self._subagents:
             self._given_to_parent = self._given
+            self._stops_of_parent = self._stops
         self._subagents += 1
-        self._given = ""
+        self._given, self._stops = "", {}
 
     def end_subagent(self, *, all_of_them: bool = False) -> None:
         """Forgets what the subagent was given. After the last one, the session's own lessons count again."""
@@ -96,6 +102,7 @@ class Session:
         if all_of_them or not self._subagents:
             self._given = self._given_to_parent
             self._given_to_parent = ""
+            self._stops, self._stops_of_parent = self._stops_of_parent, {}
             self._subagents = 0
 
 
@@ -110,27 +117,41 @@ class Deliveries:
         table = _table(self.file.read(), "learnings")
         return {id_: (entry[0], entry[1]) for id_, entry in table.items() if _is_a_count(entry)}
 
+    def stop_counts(self) -> dict[str, StopCount]:
+        """Returns the counts of each learning that has stopped a call, by its id."""
+        return {id_: StopCount(entry) for id_, entry in _table(self.file.read(), "stops").items()}
+
     def with_session(self, name: str, work: Callable[[Session], T]) -> T:
+        """Does as `with_stored_session`, but answers even if nothing can be stored."""
+        try:
+            return self.with_stored_session(name, work)
+        except OSError:  # a lesson given twice is better than one never given
+            return work(Session(_table(self.file.read(), "sessions").get(checksum(name))))
+
+    def with_stored_session(self, name: str, work: Callable[[Session], T]) -> T:
         """Returns what `work` makes of the named session, and stores its changes. Hooks take turns."""
         results = []
 
         def change(content: dict[str, Any]) -> dict[str, Any] | None:
             sessions = _table(content, "sessions")
             session = Session(sessions.pop(checksum(name), None))
-            before = session.to_json()
+            before = repr(session.to_json())  # as text, since `work` changes its tables in place
             results.append(work(session))
-            if session.to_json() == before and not session.delivered:
+            if repr(session.to_json()) == before and not session.delivered:
                 return None
             sessions[checksum(name)] = session.to_json()
             counts = _table(content, "learnings")
             for lesson in session.delivered:
                 _count(counts, lesson.id)
-            return {"sessions": _last(sessions, _MOST_SESSIONS), "learnings": _last(counts, _MOST_LEARNINGS)}
+            stops = _table(content, "stops")
+            _count_stops(stops, session.guards)
+            return {
+                "sessions": _last(sessions, _MOST_SESSIONS),
+                "learnings": _last(counts, _MOST_LEARNINGS),
+                "stops": _last(stops, _MOST_LEARNINGS),
+            }
 
-        try:
-            self.file.update(change)
-        except OSError:  # a lesson given twice is better than one never given
-            change(self.file.read())
+        self.file.update(change)
         return results[-1]
 
 
@@ -152,6 +173,13 @@ def _count(counts: dict[str, Any], id_: str) -> None:
     entry = counts.pop(id_, None)
     earlier = entry[0] if _is_a_count(entry) else 0
     counts[id_] = [earlier + 1, int(time.time())]
+
+
+def _count_stops(stops: dict[str, Any], guards: SessionGuards) -> None:
+    for lesson in guards.stopped + guards.overridden:
+        count = StopCount(stops.pop(lesson.id, None))
+        count.add(lesson, is_override=lesson in guards.overridden)
+        stops[lesson.id] = count.to_json()
 
 
 def _last(table: dict[str, Any], most: int) -> dict[str, Any]:

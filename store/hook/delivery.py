@@ -8,6 +8,7 @@ from typing import NamedTuple
 
 from proposals_tui.model.codes import Via
 from proposals_tui.model.delivery.as_lesson import as_lesson, ranked_lessons
+from proposals_tui.model.delivery.globs import Glob
 from proposals_tui.model.delivery.lesson import Lesson
 from proposals_tui.model.delivery.reach import NOT_STORED, Reach, by_rule
 from proposals_tui.model.delivery.readers.connected import ConnectedAgent
@@ -15,21 +16,25 @@ from proposals_tui.model.delivery.readers.host import Host
 from proposals_tui.model.delivery.readers.reader import Given, Prospect, Reader, Task
 from proposals_tui.model.delivery.readers.readers import Readers
 from proposals_tui.model.delivery.readers.stock import Stock
+from proposals_tui.model.delivery.readers.stopping import what_it_stops
 from proposals_tui.model.delivery.recall import recall
 from proposals_tui.model.files.snapshot import Snapshot
 from proposals_tui.model.records.clock import DAY
+from proposals_tui.model.records.guards import WRITE, Guard
 from proposals_tui.model.records.host_forms import as_learning, inheriting_triggers
 from proposals_tui.model.records.line import Line
 from proposals_tui.model.records.notes import IMPORTED_WAVE
 from proposals_tui.model.records.status import EXPIRING_DAYS
-from proposals_tui.store.agents.connecting import connected, outdated
+from proposals_tui.store.agents.connecting import can_stop, connected, outdated
 from proposals_tui.store.agents.known import AGENT_NAMES, agent_named
 from proposals_tui.store.git.repository import Repository
+from proposals_tui.store.git.source_files import read_source, real_path
 from proposals_tui.store.hook import briefing
 from proposals_tui.store.hook.attention import TOO_MANY_PENDING
+from proposals_tui.store.hook.calls import call_of
 from proposals_tui.store.hook.deliveries import Deliveries
 from proposals_tui.store.hook.lessons import circumstances, prepare_hook
-from proposals_tui.store.hook.opened import files_named_in
+from proposals_tui.store.hook.opened import files_named_in, place_at
 from proposals_tui.store.host.presence import is_host_present
 from proposals_tui.store.host.rules import RuleFolder
 from proposals_tui.store.host.run import UNKNOWN_SESSION
@@ -60,7 +65,7 @@ class Delivery:
 
     def find_readers(self) -> Readers:
         """Returns who reads the store at this moment. It runs no git, so they know of no renames."""
-        return self._readers(map(_hook_in, connected(self._root)))
+        return self._readers(map(self._hook_in, connected(self._root)))
 
     def refresh(self) -> bool:
         """Picks up changes to the readers, the rules and the deliveries, and tells whether there are any."""
@@ -70,6 +75,7 @@ class Delivery:
         rules = self._rule_folder.read()
         seen: list[object] = [
             [reader.name for reader in readers.found],
+            [agent.can_stop for agent in agents],
             rules,
             {id_ for id_ in self._counts if self._is_recent(id_)},
         ]
@@ -95,7 +101,7 @@ class Delivery:
 
     def hook_in(self, name: str) -> ConnectedAgent:
         """Returns our hook in this agent as a reader, connected or not. Asking it may run git."""
-        reader = _hook_in(name)
+        reader = self._hook_in(name)
         reader.find_circumstances = partial(circumstances, self._root, name)
         reader.files = self._repository.files()
         return reader
@@ -144,6 +150,25 @@ class Delivery:
         task = Task(files, prompt, files_named_in(prompt, str(self._root)))
         return Preview(reader.gives(self.stock(snapshot), task, added), added)
 
+    def preview_command(self, snapshot: Snapshot, command: str, with_: Line | None = None) -> Preview:
+        """Returns the learnings that would stop this command, run in the root. `with_` counts as stored."""
+        added = self._as_stored(snapshot, with_) if with_ else None
+        call = call_of(command, [], str(self._root), place_at(self._root))
+        return Preview(self.hook_in(AGENT_NAMES[0]).stops(self.stock(snapshot), call, added), added)
+
+    def guards_in_words(self, line: Line) -> str:
+        """Returns a sentence such as "Stops Claude before it runs `git stash`.", if it has a guard."""
+        return what_it_stops(line, self.readers.found, time.time())
+
+    def files_with_text_of(self, guard: str) -> int | None:
+        """Returns how many of a `write` guard's files have its text already, or None if it has no text."""
+        parts = Guard(guard)
+        if parts.kind != WRITE or parts.fault or not parts.rest:
+            return None
+        matching = filter(Glob(parts.target).matches, self._repository.files())
+        real = filter(None, (real_path(self._root, file) for file in matching))
+        return sum(parts.rest in "\n".join(read_source(self._root / file).lines) for file in real)
+
     def briefing(self, snapshot: Snapshot, agent: str, given: Given) -> str:
         """Returns all that the agent is told as it starts, with these lessons for any task."""
         lessons = self._ranked(snapshot, agent)
@@ -183,7 +208,8 @@ class Delivery:
             proposal = Line.of({"created_at": ""} | proposal.record)
         return Line.of(as_learning(proposal, UNKNOWN_SESSION, time.time(), self.readers.lifetime_days))
 
-
-def _hook_in(name: str) -> ConnectedAgent:
-    agent = agent_named(name)
-    return ConnectedAgent(name, agent.title, loads_rules=agent.loads_rules)
+    def _hook_in(self, name: str) -> ConnectedAgent:
+        agent = agent_named(name)
+        reader = ConnectedAgent(name, agent.title, loads_rules=agent.loads_rules)
+        reader.can_stop = can_stop(self._root, agent)
+        return reader

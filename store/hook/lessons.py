@@ -10,6 +10,7 @@ from proposals_tui.store.agents.known import AGENT_NAMES, agent_named
 from proposals_tui.store.disk.store_folder import StoreFolder
 from proposals_tui.store.git.place import Place, place_of
 from proposals_tui.store.hook.cache import Cache
+from proposals_tui.store.hook.guard_index import GuardIndex
 from proposals_tui.store.hook.shelf import STORE_ANSWER, Shelf
 
 
@@ -28,6 +29,7 @@ def prepare_hook(root: Path | str) -> None:
         return
     shelf = _shelf(root, may_write=True)
     shelf.exports_behind()
+    GuardIndex(Place(root, root, None), _cache_of(root, True))
     for agent in filter(shelf.has_served, AGENT_NAMES):
         shelf.circumstances(agent_named(agent))
 

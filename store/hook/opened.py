@@ -12,17 +12,18 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Iterable
 
+    from proposals_tui.model.delivery.shell.syntax import Command
     from proposals_tui.store.agents.agent import Event
 
 _MOST_CHARACTERS = 100_000
 _MOST_WORDS = 1000
 _MOST_FILES = 500
 _MOST_FOLDERS = 200  # that are listed for one glob
-_MOST_CHANGES_OF_FOLDER = 4
+_MOST_NAMES = 5000  # that are tried for one command line
+_MOST_PARTS = 8  # of one word
+_MOST_LISTED = 20_000  # names in folders, for all the globs of one command line
 _LONGEST_PATH = 1000
 _ESCAPED_SPACE = "\0"
-_SHELL_SEPARATORS = dict.fromkeys(map(ord, ";|&<>()'\"`"), " ")
-_SHELL_PIECE = r"""(?s)\\(.)|'([^']*)'|"([^"]*)"|([^\s;|&<>()`'"\\]+)|."""
 _PROSE_SEPARATORS = dict.fromkeys(map(ord, ",;'\"`<>=|*“”‘’«»"), " ")
 
 
@@ -31,17 +32,21 @@ def files_of(event: Event, place: Place) -> list[str]:
     cwd = os.path.realpath(event.cwd)
     paths = [os.path.join(cwd, _searchable(file)) for file in event.files]
     if event.command:
-        paths += _named_in_command(_searchable(event.command), cwd)
+        paths += _named_in_command(event.command, cwd)
     if event.prompt:
         paths += _named_in_prompt(_searchable(event.prompt), [cwd, place.here])
-    return _within(place, paths)
+    return within(place, paths)
 
 
 def files_named_in(prompt: str, folder: str | os.PathLike[str]) -> list[str]:
     """Returns the files and folders that a prompt names, for an agent in the project's root `folder`."""
-    here = os.path.realpath(folder)
-    place = place_of(here) or Place(here, here, None)
-    return _within(place, _named_in_prompt(_searchable(prompt), [here]))
+    return within(place_at(folder), _named_in_prompt(_searchable(prompt), [os.path.realpath(folder)]))
+
+
+def place_at(root: str | os.PathLike[str]) -> Place:
+    """Returns the project with this root, even if it has no store yet."""
+    here = os.path.realpath(root)
+    return place_of(here) or Place(here, here, None)
 
 
 def _searchable(text: str) -> str:
@@ -49,7 +54,7 @@ def _searchable(text: str) -> str:
     return text[:_MOST_CHARACTERS].encode(errors="replace").decode()
 
 
-def _within(place: Place, paths: Iterable[str]) -> list[str]:
+def within(place: Place, paths: Iterable[str]) -> list[str]:
     """Returns those of these full paths that lie in any checkout of the project, each from its root.
 
     A path through a symlink counts under both of its names. A folder keeps the slash at its end.
@@ -79,57 +84,42 @@ def _root_for(folder: str, place: Place) -> str:
     return place.here
 
 
-def _named_in_command(command: str, cwd: str) -> list[str]:
+def _named_in_command(text: str, cwd: str) -> list[str]:
     """Returns each existing file that a word of a shell command names, or that a glob in it matches."""
-    # Quotes may hold one name, or a whole command as after `bash -c`. So they are read in both ways.
-    quoted = _quoted_in(command)
-    words = _words_of(command, _SHELL_SEPARATORS)
-    paths = _named_by_words(words, quoted, cwd)
-    if "\\" in command or quoted:
-        whole_words = _shell_words(command)
-        if whole_words != words:
-            paths += _named_by_words(whole_words, quoted, cwd)
-    return paths
+    from proposals_tui.model.delivery.shell.commands import commands_in, own_words
 
-
-def _shell_words(command: str) -> list[str]:
-    """Returns the words as a shell joins them from quoted, escaped and bare pieces. `shlex` is too slow."""
-    words = [""]
-    for groups in re.findall(_SHELL_PIECE, command.replace("\0", " ")):
-        piece = "".join(groups)
-        if not piece:
-            words.append("")
-        elif len(words[-1]) < _LONGEST_PATH:
-            words[-1] += piece
-    return [word for word in words if 0 < len(word) < _LONGEST_PATH]
-
-
-def _named_by_words(words: list[str], quoted: list[str], cwd: str) -> list[str]:
-    """Returns the files that these words of a command name. A glob that is wholly quoted is not expanded."""
-    folders = [cwd]
-    for position, word in enumerate(words[:-1]):
-        if word in ("cd", "pushd", "-C") and len(folders) <= _MOST_CHANGES_OF_FOLDER:
-            folders.append(os.path.join(folders[-1], os.path.expanduser(words[position + 1])))
-    names = list(quoted)
-    for word in _possible_names(words, folders):
-        word = word.removeprefix("$PWD/").removeprefix("${PWD}/")
-        # Also for --file=a.py, a.py::test and HEAD:a.py.
-        names += [*_without_braces(word), *word.replace("=", ":").split(":")]
+    names: dict[tuple[str, str], bool] = {}  # each with its folder, and whether a shell would expand it
+    for command in commands_in(text):
+        folders = [folder_of(command, cwd)]
+        if "-C" in command.words[:-1]:
+            folders.append(os.path.join(folders[0], _expanded(command.words[command.words.index("-C") + 1])))
+        for word in own_words(command):
+            # Also for --file=a.py, a.py::test and HEAD:a.py.
+            for name in [word, *word.replace("=", ":").split(":")][:_MOST_PARTS]:
+                for folder in folders:
+                    names[folder, name] = word not in command.literal
+    disk = Listings()
     paths = []
-    for name in dict.fromkeys(names):
-        for folder in folders:
-            path = os.path.join(folder, os.path.expanduser(name))
-            if os.path.isfile(path):
-                paths.append(path)
-            elif _is_glob(name) and name not in quoted and len(paths) < _MOST_FILES:
-                paths += _matches_of(os.path.expanduser(name), folder)
-    return paths
+    for (folder, name), expands in list(names.items())[:_MOST_NAMES]:
+        paths += disk.paths_for(name, folder, expands=expands)
+    return list(filter(os.path.isfile, paths))
 
 
-def _words_of(text: str, separators: dict[int, str]) -> list[str]:
+def folder_of(command: Command, cwd: str) -> str:
+    """Returns the folder in which a command runs, if its command line starts in `cwd`."""
+    return os.path.join(cwd, _expanded(command.folder))
+
+
+def _expanded(word: str) -> str:
+    """Returns the word with its `~` or `$PWD` resolved, in a form that a path can hold."""
+    word = _searchable(word).replace("\0", " ")
+    return os.path.expanduser(word.removeprefix("$PWD/").removeprefix("${PWD}/"))
+
+
+def _words_of(text: str) -> list[str]:
     """Returns the words of a text. A backslash keeps a space within its word."""
     text = text.replace("\0", " ").replace("\\ ", _ESCAPED_SPACE).replace("\\", "")
-    words = text.translate(separators).split()
+    words = text.translate(_PROSE_SEPARATORS).split()
     return [word.replace(_ESCAPED_SPACE, " ") for word in words if len(word) < _LONGEST_PATH]
 
 
@@ -171,46 +161,64 @@ def _is_glob(word: str) -> bool:
     return "*" in word or "?" in word or "[" in word
 
 
-def _matches_of(pattern: str, folder: str) -> list[str]:
-    """Returns the files that a shell would put for the pattern. `glob` would search without a limit."""
-    paths = [folder]
-    if pattern.startswith("/"):
-        paths = ["/"]
-    for name in filter(None, pattern.split("/")):
-        if name == "**":
-            paths = _folders_within(paths)
-        elif _is_glob(name):
-            paths = _entries_matching(name, paths)
-        else:
-            paths = [os.path.join(path, name) for path in paths]
-    return list(filter(os.path.isfile, paths[:_MOST_FILES]))
+class Listings:
+    """Expands the words of one command line. All of its globs share one limit on the names looked at."""
 
+    def __init__(self) -> None:
+        self._names_left = _MOST_LISTED
 
-def _entries_matching(pattern: str, folders: list[str]) -> list[str]:
-    """Returns the paths in these folders whose names fit. As in a shell, `*` leaves out hidden ones."""
-    found: list[str] = []
-    for folder in folders[:_MOST_FOLDERS]:
-        names = sorted(_names_within(folder))
-        if not pattern.startswith("."):
-            names = [name for name in names if not name.startswith(".")]
-        found += [os.path.join(folder, name) for name in names if name_fits(pattern, name)]
-    return found
+    def paths_for(self, word: str, folder: str, *, expands: bool) -> list[str]:
+        """Returns the paths that a shell would put for the word. They need not exist."""
+        if len(word) >= _LONGEST_PATH:
+            return []
+        paths = []
+        for name in _without_braces(_expanded(word)) if expands else [_expanded(word)]:
+            path = os.path.join(folder, name)
+            if expands and _is_glob(name) and not os.path.isfile(path):
+                paths += self._matches_of(name, folder)
+            else:
+                paths.append(path)
+        return paths[:_MOST_FILES]
 
+    def _matches_of(self, pattern: str, folder: str) -> list[str]:
+        paths = ["/" if pattern.startswith("/") else folder]
+        for name in filter(None, pattern.split("/")):
+            if name == "**":
+                paths = self._folders_within(paths)
+            elif _is_glob(name):
+                paths = self._entries_matching(name, paths)
+            else:
+                paths = [os.path.join(path, name) for path in paths[:_MOST_FILES]]
+        return list(filter(os.path.isfile, paths[:_MOST_FILES]))
 
-def _folders_within(folders: list[str]) -> list[str]:
-    """Returns these folders and those inside them, the nearest first."""
-    found = list(folders)
-    while folders and len(found) < _MOST_FOLDERS:
-        folders = list(filter(os.path.isdir, _entries_matching("*", folders)))
-        found += folders
-    return found
+    def _entries_matching(self, pattern: str, folders: list[str]) -> list[str]:
+        """Returns the paths in these folders whose names fit. As in a shell, `*` leaves out hidden ones."""
+        found: list[str] = []
+        for folder in folders[:_MOST_FOLDERS]:
+            if self._names_left <= 0:
+                break
+            names = sorted(_names_within(folder))[: self._names_left]
+            # A long pattern takes longer to try on each name.
+            self._names_left -= (1 + len(names)) * (1 + len(pattern) // 10)
+            if not pattern.startswith("."):
+                names = [name for name in names if not name.startswith(".")]
+            found += [os.path.join(folder, name) for name in names if name_fits(pattern, name)]
+        return found
+
+    def _folders_within(self, folders: list[str]) -> list[str]:
+        """Returns these folders and those inside them, the nearest first."""
+        found = list(folders)
+        while folders and len(found) < _MOST_FOLDERS:
+            folders = list(filter(os.path.isdir, self._entries_matching("*", folders)))
+            found += folders
+        return found
 
 
 def _named_in_prompt(prompt: str, folders: list[str]) -> list[str]:
     """Returns the full path of each file and folder that a prompt names, from any of these folders."""
-    words = [*_words_of(prompt, _PROSE_SEPARATORS), *_quoted_in(prompt)]
+    words = [*_words_of(prompt), *_quoted_in(prompt)]
     if not prompt.isascii():  # Chinese has no space around a path, and Korean joins a particle to it
-        words += _words_of(prompt.encode("ascii", "replace").decode().replace("?", " "), _PROSE_SEPARATORS)
+        words += _words_of(prompt.encode("ascii", "replace").decode().replace("?", " "))
     paths = []
     folders = list(dict.fromkeys(folders))
     for word in _possible_names(words, folders):

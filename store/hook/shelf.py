@@ -10,6 +10,7 @@ from zlib import crc32
 from proposals_tui.model.delivery.lesson import Circumstances, Lesson
 from proposals_tui.model.files import layout
 from proposals_tui.store.disk.private_file import APPENDIX
+from proposals_tui.store.hook.cache import PARTIAL
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -37,6 +38,7 @@ class Shelf:
         self._checkout = crc32(os.fsencode(place.here)) % _MOST_CHECKOUTS
         self._store_from_here = [self._store["hash"], place.here]
         self.is_readable: bool = self._store["is_readable"]
+        self.is_partial: bool = self._store[PARTIAL]
         self.pending: int = self._queue["pending"]
         self.pending_from_agents: int = self._queue["from_agents"]
         self.disputed: list[str] = self._queue["disputed"]

@@ -22,7 +22,7 @@ from proposals_tui.store.importing.pieces import Piece
 from proposals_tui.store.importing.quotes import OwnWords, Quotable, Quote
 from proposals_tui.store.importing.source import Source
 from proposals_tui.store.opinions.material import how_to_tie, section
-from proposals_tui.store.opinions.suggested import usable_triggers
+from proposals_tui.store.opinions.suggested import usable_guards, usable_triggers
 
 MOST_LESSONS = 15
 _MOST_ENTRIES_READ = 200
@@ -38,6 +38,7 @@ class Drafted(Form):
     insight: str
     paths: list[str] | None = None
     cues: list[str] | None = None
+    guards: list[str] | None = None
     quotes: list[str] | None = None
 
 
@@ -103,7 +104,7 @@ class Call(Question):
         """Returns the record for a lesson. Raises ValueError, naming the fault, if it can't be queued."""
         subject, insight = plain(drafted.subject), plain(drafted.insight)
         triggers = self._triggers(drafted, quotes[0])
-        texts = [subject, insight, *triggers.cues]
+        texts = [subject, insight, *triggers.cues, *triggers.guards]
         if self._source.is_private and any(map(self._own_words.are_copied_in, texts)):
             raise ValueError("it repeats ten words in a row from a prompt")
         record = {
@@ -127,7 +128,7 @@ class Call(Question):
         """Returns the usable triggers. Without a file of its own, a rule's lesson keeps the rule's globs."""
         usable = partial(usable_triggers, root=self._root, files=self._repository.files())
         places = [from_root(path, self._root) for path in drafted.paths or []]
-        triggers = usable(places, drafted.cues or [])
+        triggers = usable(places, drafted.cues or [])._replace(guards=usable_guards(drafted.guards or []))
         if triggers.places:
             return triggers
         return triggers.topped_up(usable(self._source.globs_at(quote), []))

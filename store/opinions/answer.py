@@ -13,7 +13,7 @@ from proposals_tui.store.advice.advisor import Advisor
 from proposals_tui.store.agents.question import Form, from_root, plain
 from proposals_tui.store.opinions.opinions import Opinions
 from proposals_tui.store.opinions.prompt import room_for_lead
-from proposals_tui.store.opinions.suggested import usable_triggers
+from proposals_tui.store.opinions.suggested import usable_guards, usable_triggers
 
 _LONGEST_REASON = 400
 _LONGEST_QUOTE = 1000
@@ -35,6 +35,7 @@ class Answered(Form):
     lead: str | None = None
     paths: list[str] | None = None
     cues: list[str] | None = None
+    guards: list[str] | None = None
 
 
 class Answer(Form):
@@ -65,6 +66,7 @@ class AnswerCheck:
             lead=self._lead(given.lead or "", line),
             paths=triggers.places,
             cues=triggers.cues,
+            guards=usable_guards(given.guards or []),
             agent=self._agent,
         )
         return self._opinions.with_quotes_checked([opinion])[0]

@@ -72,7 +72,7 @@ def _opinion_from(entry: dict[str, Any]) -> Opinion:
     """Returns the opinion of an entry. Raises TypeError, ValueError or KeyError if that is damaged."""
     opinion = Opinion(**entry)._replace(verdict=Judgement(entry["verdict"]), quote=None)
     texts = [opinion.id, opinion.reason, opinion.agent, opinion.other or "", opinion.lead or ""]
-    texts += opinion.paths + (opinion.cues or [])
+    texts += opinion.paths + (opinion.cues or []) + opinion.guards
     if entry["quote"]:
         quote = Quote(**entry["quote"])
         opinion = opinion._replace(quote=quote._replace(line=int(quote.line)))

@@ -68,6 +68,8 @@ def _in_full(advisor: Advisor, line: Line) -> Record:
     record = in_short(line) | {"evidence": line.evidence, "paths": line.triggers.places}
     if line.cues:
         record["cues"] = line.cues
+    if line.guards:
+        record["guards"] = line.guards
     room = room_for_lead(advisor, line)
     if room is not None:
         record["room"] = room

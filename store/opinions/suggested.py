@@ -1,4 +1,4 @@
-"""Checking the paths, globs and cues that an agent suggests."""
+"""Checking the triggers that an agent suggests."""
 
 import os
 from collections.abc import Iterable
@@ -7,9 +7,15 @@ from itertools import islice
 from pathlib import Path
 
 from proposals_tui.model.delivery.globs import Glob
-from proposals_tui.model.records.limits import LONGEST_PATH, MOST_GLOBS, MOST_PATHS
+from proposals_tui.model.records.limits import LONGEST_PATH, MOST_GLOBS, MOST_GUARDS, MOST_PATHS
 from proposals_tui.model.records.text import strip_hidden
-from proposals_tui.model.records.triggers import NO_TRIGGERS, Triggers, folders_holding, trigger_faults
+from proposals_tui.model.records.triggers import (
+    NO_TRIGGERS,
+    Triggers,
+    folders_holding,
+    tidy_guards,
+    trigger_faults,
+)
 from proposals_tui.model.safety.secrets import mask
 
 _MOST_LOOKED_AT = 2 * (MOST_PATHS + MOST_GLOBS)
@@ -32,6 +38,12 @@ def usable_triggers(
         [cue for cue in given.cues if not trigger_faults({"cues": [cue]})],
     )
     return NO_TRIGGERS.topped_up(still_there(valid, root, files))
+
+
+def usable_guards(guards: Iterable[str]) -> list[str]:
+    """Returns those that a record may hold, within the limits. The others are dropped."""
+    harmless = filter(_is_harmless, tidy_guards(islice(guards, _MOST_LOOKED_AT)))
+    return [guard for guard in harmless if not trigger_faults({"guards": [guard]})][:MOST_GUARDS]
 
 
 def still_there(triggers: Triggers, root: Path, files: frozenset[str]) -> Triggers:

@@ -8,6 +8,7 @@ A step is one of:
     ["say", TEXT]      ["answer", JSON]    ["fail", MESSAGE]    which then holds for every request
     ["read", PATH]     ["run", COMMAND]    ["call", [TOOL, ARGUMENTS]]
     ["obey", null]     runs the `propose` command that the agent was told
+    ["together", STEPS]    which are calls, in one reply
     ["script", JS]     for Codex, whose default model calls its tools from JavaScript
 """
 
@@ -128,6 +129,24 @@ def copilot(kind, value):
     ]
 
 
+def together(replies):
+    """Returns one reply with the calls of all these, in whichever protocol they are."""
+    first = replies[0]
+    if "candidates" in first[0]:
+        first[0]["candidates"][0]["content"]["parts"] = [
+            reply[0]["candidates"][0]["content"]["parts"][0] for reply in replies
+        ]
+        return first
+    if "choices" in first[0]:
+        calls = [reply[0]["choices"][0]["delta"]["tool_calls"][0] for reply in replies]
+        first[0]["choices"][0]["delta"]["tool_calls"] = [call | {"index": n} for n, call in enumerate(calls)]
+        return first
+    if first[0]["type"] == "message_start":
+        blocks = [event | {"index": n} for n, reply in enumerate(replies) for event in reply[1:4]]
+        return [first[0], *blocks, *first[4:]]
+    return [first[0], *(reply[1] for reply in replies), first[2]]
+
+
 PROTOCOLS = {"/messages": claude, "/responses": codex, "/chat/completions": copilot, "": gemini}
 
 
@@ -142,7 +161,10 @@ class Model(BaseHTTPRequestHandler):
         if kind == "obey":
             kind, value = "run", re.search(r"(?m)^\S+ propose --root .*$", "\n".join(strings(request)))[0]
         protocol = next(protocol for path, protocol in PROTOCOLS.items() if path in self.path)
-        events = protocol(kind, value)
+        if kind == "together":
+            events = together([protocol(*step) for step in value])
+        else:
+            events = protocol(kind, value)
         if ":generateContent" in self.path:  # Gemini compresses without a stream
             self.reply(200, "application/json", json.dumps(events[0]))
             return

@@ -34,3 +34,15 @@ def given(an_event, agent="claude"):
 def shown(repo, session):
     """Returns the sentence that the person sees as this session starts."""
     return answer("claude", event(repo, session_id=session)).get("systemMessage", "")
+
+
+def about_to(repo, command=None, *, session="s", fields=None, **arguments):
+    """Returns the event before a command, or before a tool with these arguments."""
+    tool_input = arguments or {"command": command}
+    return event(repo, "PreToolUse", session_id=session, tool_input=tool_input) | (fields or {})
+
+
+def stopped(an_event):
+    """Returns the short ids of the lessons for which the hook stops the call."""
+    reason = answer("claude", an_event).get("hookSpecificOutput", {}).get("permissionDecisionReason", "")
+    return re.findall(r"(?m)^- \[(.+?)\] ", reason)

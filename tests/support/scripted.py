@@ -36,6 +36,7 @@ def opinion(id_, verdict="sound", **fields):
         "lead": None,
         "paths": [],
         "cues": [],
+        "guards": [],
     }
     return {"id": id_, "verdict": verdict} | empty | fields
 

@@ -25,6 +25,7 @@ _INDEXED_SEGMENTS = 3
 class Tier(StrEnum):
     FILES = "files"
     CUES = "cues"
+    GUARDS = "guards"
     GENERAL = "general"
 
 

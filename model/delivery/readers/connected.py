@@ -10,11 +10,13 @@ from proposals_tui.model.delivery import choosing
 from proposals_tui.model.delivery.as_lesson import as_lesson, why_unfit, why_withheld
 from proposals_tui.model.delivery.choosing import Choice
 from proposals_tui.model.delivery.globs import Glob
+from proposals_tui.model.delivery.guarding import Call
 from proposals_tui.model.delivery.host.selection import Pick, Tier
 from proposals_tui.model.delivery.lesson import Circumstances, Lesson, best_first
 from proposals_tui.model.delivery.reach import Reach, ReachStatus, by_rule
 from proposals_tui.model.delivery.readers.reader import Given, Prospect, Reader, Task
 from proposals_tui.model.delivery.readers.stock import Stock
+from proposals_tui.model.records.guards import before_it
 from proposals_tui.model.records.line import Line
 from proposals_tui.model.records.text import counted, listed
 from proposals_tui.model.records.triggers import folders_holding
@@ -38,7 +40,8 @@ class ConnectedAgent(Reader):
         self.name = name
         self.title = title
         self.loads_rules = loads_rules
-        # Set these two before the first question.
+        # Set these before the first question.
+        self.can_stop = True  # an older connection runs no hook before a tool
         self.find_circumstances: Callable[[], Circumstances] = Circumstances
         self.files: Collection[str] = ()  # the project's, which show what else comes up where a glob matches
         self._offers: WeakKeyDictionary[Stock, Offer] = WeakKeyDictionary()
@@ -67,6 +70,15 @@ class ConnectedAgent(Reader):
         cued = choosing.cued_by(choice.given, task.prompt)
         picks = [Pick(offer[lesson], lesson.as_given, _tier(lesson, cued)) for lesson in choice.given]
         return Given(picks, len(choice.waiting))
+
+    def stops(self, stock: Stock, call: Call, added: Line | None = None) -> Given:
+        """Returns the learnings whose guards would stop this call. `added` counts as stored."""
+        lines = [line for line in stock.lessons if not (added and line.id in (added.id, added.replaces))]
+        guarded = {self._lesson(stock, line): line for line in [*lines, added] if line and line.guards}
+        stopping = [one for one in call.stopped_by(guarded) if not why_withheld(guarded[one], stock.now)]
+        return Given(
+            [Pick(guarded[one], one.as_given, Tier.GUARDS) for one in best_first(stopping, stock.now)]
+        )
 
     @property
     def loaded_otherwise(self) -> Collection[str]:
@@ -104,6 +116,10 @@ class ConnectedAgent(Reader):
             moments.append(f"on opening {_any_of(places)}")
         if lesson.cues:
             moments.append(f"when you mention {_any_of([f'“{cue}”' for cue in lesson.cues])}")
+        if lesson.guards and self.can_stop:
+            moments.append(before_it(list(lesson.guards)))
+        if lesson.guards and not moments:
+            return self._rarely(f"its guards need `proposals-tui connect {self.name}` to be run again")
         if not moments:
             return self._rarely("the project has none of its files")._replace(status=ReachStatus.FILES)
         status = ReachStatus.FILES if places else ReachStatus.BY_TASK
@@ -196,7 +212,7 @@ class ConnectedAgent(Reader):
         return files
 
     def is_tied(self, line: Line) -> bool:
-        return bool(line.triggers)
+        return as_lesson(line).is_tied
 
     def unreached(self, stock: Stock) -> list[Line]:
         offer = self._offer(stock)

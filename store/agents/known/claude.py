@@ -5,7 +5,7 @@ from __future__ import annotations
 import json
 import os
 
-from proposals_tui.store.agents.agent import PROMPT, START, TOOL, Agent, Event, text_at
+from proposals_tui.store.agents.agent import CALL, PROMPT, START, TOOL, Agent, Event, text_at
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -30,6 +30,7 @@ class Claude(Agent):
         ("SessionStart", None),
         ("SubagentStart", None),
         ("UserPromptSubmit", None),
+        ("PreToolUse", "Bash|Monitor|Edit|Write|NotebookEdit"),
         ("PostToolUse", "Read|Edit|Write|Bash"),
         ("PostToolUseFailure", "Bash"),
     )
@@ -39,6 +40,7 @@ class Claude(Agent):
         ("SessionStart", START),
         ("SubagentStart", START),
         ("UserPromptSubmit", PROMPT),
+        ("PreToolUse", CALL),
         ("PostToolUse", TOOL),
         ("PostToolUseFailure", TOOL),
     )
@@ -74,6 +76,14 @@ class Claude(Agent):
         if event and event.prompt.lstrip().startswith("<task-notification>"):
             return None  # a background subagent's result, which no person typed
         return event
+
+    def read_call(self, event: Event, tool_input: object) -> None:
+        if isinstance(tool_input, dict) and "notebook_path" in tool_input:
+            tool_input = {
+                "file_path": tool_input["notebook_path"],
+                "new_string": tool_input.get("new_source"),
+            }
+        super().read_call(event, tool_input)
 
     def instruction_files(self, root: str) -> list[str]:
         if any(os.path.isfile(f"{root}/{name}") for name in _OWN_INSTRUCTIONS):

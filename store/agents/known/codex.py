@@ -5,7 +5,7 @@ from __future__ import annotations
 import json
 import os
 
-from proposals_tui.store.agents.agent import PROMPT, START, TOOL, Agent, text_at
+from proposals_tui.store.agents.agent import CALL, PROMPT, START, TOOL, Agent, text_at
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -39,6 +39,7 @@ class Codex(Agent):
         ("SessionStart", None),
         ("SubagentStart", None),
         ("UserPromptSubmit", None),
+        ("PreToolUse", "Bash|apply_patch"),
         ("PostToolUse", "Bash|apply_patch"),
     )
     first_step = "Start Codex in {folder}, trust the project, and then trust each new hook in /hooks."
@@ -47,6 +48,7 @@ class Codex(Agent):
         ("SessionStart", START),
         ("SubagentStart", START),
         ("UserPromptSubmit", PROMPT),
+        ("PreToolUse", CALL),
         ("PostToolUse", TOOL),
     )
 

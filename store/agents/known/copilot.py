@@ -6,6 +6,7 @@ import json
 import os
 
 from proposals_tui.store.agents.agent import (
+    CALL,
     COMPACTION,
     PROMPT,
     START,
@@ -23,12 +24,20 @@ if TYPE_CHECKING:
 _TOOLS = "view|create|edit|apply_patch|bash"
 # Its own payloads don't name their event. The first of these keys that one has tells which it is.
 _TELLING_KEYS = (
-    ("toolName", "PostToolUse"),
+    ("toolResult", "PostToolUse"),
+    ("error", "PostToolUseFailure"),
+    ("toolName", "PreToolUse"),
     ("prompt", "UserPromptSubmit"),
     ("source", "SessionStart"),
     ("trigger", "PreCompact"),
     ("agentId", "SubagentStart"),
 )
+_COMMON_ARGUMENTS = {
+    "path": "file_path",
+    "file_text": "content",
+    "old_str": "old_string",
+    "new_str": "new_string",
+}
 
 
 class Copilot(Agent):
@@ -40,10 +49,12 @@ class Copilot(Agent):
         ("sessionStart", None),
         ("subagentStart", None),
         ("userPromptSubmitted", None),
+        ("preToolUse", "create|edit|apply_patch|bash"),
         ("postToolUse", _TOOLS),
         ("postToolUseFailure", "bash"),
         ("preCompact", None),
     )
+    call_event = "preToolUse"
     first_step = "Start Copilot in {folder}, and trust the folder if it asks."
 
     kinds = (
@@ -51,6 +62,7 @@ class Copilot(Agent):
         ("SubagentStart", START),
         ("UserPromptSubmit", PROMPT),
         ("UserPromptSubmitted", PROMPT),
+        ("PreToolUse", CALL),
         ("PostToolUse", TOOL),
         ("PostToolUseFailure", TOOL),
         ("PreCompact", COMPACTION),
@@ -73,16 +85,18 @@ class Copilot(Agent):
         return event
 
     def read_tool_input(self, event: Event, tool_input: object) -> None:
-        if isinstance(tool_input, str):  # a patch, or the arguments as JSON text
-            try:
-                tool_input = json.loads(tool_input)
-            except ValueError:
-                tool_input = {"command": tool_input}
         super().read_tool_input(event, tool_input)
         if isinstance(tool_input, dict) and text_at(tool_input, "path"):
             file = tool_input["path"]
             if not os.path.isdir(os.path.join(event.cwd, file)):  # `view` also lists folders
                 event.files = [file]
+
+    def read_call(self, event: Event, tool_input: object) -> None:
+        if isinstance(tool_input, dict):
+            super().read_call(event, {_COMMON_ARGUMENTS.get(key, key): tool_input[key] for key in tool_input})
+
+    def refusal(self, event: Event, reason: str, message: str) -> dict[str, Any]:
+        return {"permissionDecision": "deny", "permissionDecisionReason": reason}
 
     def reply(self, event: Event, context: str, message: str) -> dict[str, Any]:
         output = {}
@@ -116,8 +130,19 @@ def _in_the_common_form(payload: dict[str, Any]) -> dict[str, Any]:
         "cwd": payload.get("cwd"),
         "source": payload.get("source"),
         "prompt": payload.get("prompt"),
-        "tool_input": payload.get("toolArgs") or payload.get("tool_input"),
+        "tool_input": _as_arguments(payload.get("toolArgs") or payload.get("tool_input")),
+        "timestamp": payload.get("timestamp", ""),
     }
+
+
+def _as_arguments(given: object) -> object:
+    """Returns a tool's arguments as an object. They may come as JSON text, or as a bare patch."""
+    if not isinstance(given, str):
+        return given
+    try:
+        return json.loads(given)
+    except ValueError:
+        return {"command": given}
 
 
 AGENT = Copilot()

@@ -6,6 +6,7 @@ import json
 import os
 
 from proposals_tui.store.agents.agent import (
+    CALL,
     COMPACTION,
     HANDOVER,
     PROMPT,
@@ -50,17 +51,18 @@ class Gemini(Agent):
     events = (
         ("SessionStart", None),
         ("BeforeAgent", None),
-        ("BeforeTool", _SUBAGENT_TOOL),
+        ("BeforeTool", f"{_SUBAGENT_TOOL}|write_file|replace|run_shell_command"),
         ("AfterTool", f"read_file|write_file|replace|run_shell_command|{_SUBAGENT_TOOL}"),
         ("PreCompress", "manual"),
     )
+    call_event = "BeforeTool"
     timeout = 5000  # milliseconds
     first_step = "Start Gemini in {folder}, and trust the folder. It announces the new hooks."
 
     kinds = (
         ("SessionStart", START),
         ("BeforeAgent", PROMPT),
-        ("BeforeTool", HANDOVER),
+        ("BeforeTool", CALL),
         ("AfterTool", TOOL),
         ("PreCompress", COMPACTION),
     )
@@ -82,12 +84,9 @@ class Gemini(Agent):
         tool = payload.get("tool_name")
         if event.kind == COMPACTION and payload.get("trigger") != "manual":
             return None  # `auto` comes before every request, whether or not anything is compressed
-        if event.kind == HANDOVER:
-            if tool != _SUBAGENT_TOOL:
-                return None
-            event.source = "begins"
-        elif tool == _SUBAGENT_TOOL:
-            event.kind, event.source = HANDOVER, "ends"
+        if tool == _SUBAGENT_TOOL:
+            event.source = "begins" if event.kind == CALL else "ends"
+            event.kind = HANDOVER
         elif event.command:
             event.room = _ROOM_BEHIND_A_COMMAND
             event.cwd = os.path.normpath(os.path.join(event.cwd, text_at(payload["tool_input"], "dir_path")))
@@ -95,6 +94,9 @@ class Gemini(Agent):
             event.room = _room_behind(payload.get("tool_response"))
         event.prompt = without_hook_context(event.prompt)
         return event
+
+    def refusal(self, event: Event, reason: str, message: str) -> dict[str, Any]:
+        return {"decision": "deny", "reason": reason, "systemMessage": message}
 
     def takes_text_at_start(self, event: Event) -> bool:
         """Says no where our hook runs at the prompt, since Gemini loses text from the start on resume."""

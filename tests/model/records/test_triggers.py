@@ -6,7 +6,7 @@ from proposals_tui.model.records.triggers import Triggers, split_list, trigger_f
 
 def test_typed_places_are_sorted_into_paths_and_globs():
     places = split_list(["src/a.py, src/**/*.{ts,tsx}", "docs/, src/a.py,"])
-    assert Triggers.typed(places) == (["src/a.py", "docs/"], ["src/**/*.ts", "src/**/*.tsx"], [])
+    assert Triggers.typed(places) == Triggers(["src/a.py", "docs/"], ["src/**/*.ts", "src/**/*.tsx"], [])
 
 
 def test_braces_that_multiply_are_refused_and_not_written_out():
@@ -37,11 +37,11 @@ def test_the_limits_themselves_are_allowed():
 
 def test_topping_up_never_drops_what_a_record_has():
     own = Triggers([], [], list("abcdefghi"))
-    assert own.topped_up(Triggers(["a.py"], [], ["z"])) == (["a.py"], [], own.cues)
+    assert own.topped_up(Triggers(["a.py"], [], ["z"])) == Triggers(["a.py"], [], own.cues)
 
 
 def test_triggers_of_any_shape_can_be_read():
-    assert Line.of({"cues": "slow query", "file_globs": [1, "*.py"]}).triggers == (
+    assert Line.of({"cues": "slow query", "file_globs": [1, "*.py"]}).triggers == Triggers(
         [],
         ["*.py"],
         ["slow query"],

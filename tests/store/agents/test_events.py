@@ -89,7 +89,7 @@ def test_geminis_own_ways():
     assert read("gemini", "PreCompress", trigger="auto") is None
     handovers = [read("gemini", name, tool_name="invoke_agent") for name in ("BeforeTool", "AfterTool")]
     assert [(one.kind, one.source) for one in handovers] == [(HANDOVER, "begins"), (HANDOVER, "ends")]
-    assert read("gemini", "BeforeTool", tool_name="read_file") is None
+    assert read("gemini", "BeforeTool", tool_input={"file_path": "a.py"}).writes == []
     assert read("gemini", "AfterTool", tool_input={"command": "cat a", "dir_path": "src"}).cwd == "/shop/src"
 
     def room_behind(text):
@@ -106,12 +106,18 @@ def test_copilots_own_payloads():
     def own(**keys):
         return copilot.read_event(COPILOTS | keys)
 
+    def after(**keys):
+        return own(toolResult={}, **keys)
+
+    assert (
+        own(toolName="edit", toolArgs={"path": "a.py", "old_str": "a", "new_str": "b"}).writes[0].new == "b"
+    )
     assert copilot.has_lost_text_at_start(own(source="resume")) and own(trigger="auto").kind == COMPACTION
     assert not copilot.has_lost_text_at_start(own(source="new"))
-    assert own(toolName="view", toolArgs={"path": "a.py"}).files == ["a.py"]
-    assert own(toolName="view", toolArgs={"path": "/"}).files == []
+    assert after(toolName="view", toolArgs={"path": "a.py"}).files == ["a.py"]
+    assert after(toolName="view", toolArgs={"path": "/"}).files == []
     assert own(toolName="bash", toolArgs=json.dumps({"command": "ls"})).command == "ls"
-    assert own(toolName="apply_patch", toolArgs="*** Add File: a.py\n+1").files == ["a.py"]
+    assert after(toolName="apply_patch", toolArgs="*** Add File: a.py\n+1").files == ["a.py"]
     assert copilot.reply(own(source="new"), "Text", "") == {"additionalContext": "Text"} and own() is None
 
     start = own(agentId="sub")

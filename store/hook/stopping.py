@@ -1,0 +1,62 @@
+"""Stopping a call that a guard is against, until the agent repeats it."""
+
+from __future__ import annotations
+
+import time
+
+from proposals_tui.model.delivery.headwords import headword_of_guard
+from proposals_tui.model.delivery.lesson import best_first
+from proposals_tui.model.records.guards import Guard
+from proposals_tui.store.hook import briefing
+from proposals_tui.store.hook.cache import SECONDS_TO_WORK
+from proposals_tui.store.hook.calls import call_of
+from proposals_tui.store.hook.deliveries import Deliveries
+from proposals_tui.store.hook.shelf import Shelf
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from typing import Any
+
+    from proposals_tui.model.delivery.lesson import Lesson
+    from proposals_tui.store.agents.agent import Agent, Event
+    from proposals_tui.store.git.place import Place
+    from proposals_tui.store.hook.cache import Cache
+
+
+def refusal(
+    agent: Agent, event: Event, place: Place, suspects: dict[Cache, list[str]], began: float
+) -> dict[str, Any]:
+    """Returns what stops the call, or nothing if it may run. `suspects` has guards by their store's cache."""
+    call = call_of(event.command, event.writes, event.cwd, place)
+    stopping: list[Lesson] = []
+    for cache, guards in suspects.items():
+        set_off = {guard for guard in guards if call.sets_off(Guard(guard))}
+        if set_off:
+            shelf = Shelf(place, cache, time.time(), deadline=began + SECONDS_TO_WORK)
+            stopping += _stopping(agent, event, _lessons_with(set_off, shelf, agent), cache, began)
+    if not stopping:
+        return {}
+    return agent.refusal(event, briefing.reason_for_stop(stopping), briefing.notice_of_stop(stopping))
+
+
+def _lessons_with(guards: set[str], shelf: Shelf, agent: Agent) -> list[Lesson]:
+    """Returns the live lessons that have any of these guards, best first."""
+    now = time.time()
+    adjusted = shelf.circumstances(agent, with_renames=False).adjusted
+    filed = shelf.filed_under({headword_of_guard(guard) for guard in guards})
+    live = [lesson for lesson in filed if not (lesson.has_expired(now) or guards.isdisjoint(lesson.guards))]
+    return best_first(map(adjusted, live), now)
+
+
+def _stopping(agent: Agent, event: Event, lessons: list[Lesson], cache: Cache, began: float) -> list[Lesson]:
+    """Returns those of the lessons that stop the call this time, and notes that in the session."""
+    changes = [(write.path, write.old, write.new) for write in event.writes]
+    mark = briefing.checksum(repr([event.command, changes]))
+    attempt = briefing.checksum(event.call_id) if event.call_id else ""
+    try:
+        return Deliveries(cache.folder).with_stored_session(
+            f"{agent.name} {event.session} {event.subagent}",
+            lambda session: session.guards.judge(lessons, mark, attempt, began),
+        )
+    except OSError:  # a stop that is not remembered would stop the repeat too
+        return []

@@ -1,0 +1,93 @@
+"""What guards have stopped: in one session, and for each learning in all. No command or text is kept."""
+
+from __future__ import annotations
+
+import time
+
+from proposals_tui.store.hook.briefing import checksum
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Sequence
+    from typing import Any
+
+    from proposals_tui.model.delivery.lesson import Lesson
+
+_MOST_CALLS = 100  # that one session remembers
+_SECONDS_OF_ONE_ATTEMPT = 5  # after these, the same id is a repeat by an agent that uses its ids again
+
+
+class SessionGuards:
+    """The calls that were stopped in one session, and the lessons whose guards rest there."""
+
+    def __init__(self, stored: dict[str, Any]) -> None:
+        """Works on `stored` itself, which the session keeps."""
+        self._stored = stored
+        # At this event:
+        self.stopped: list[Lesson] = []
+        self.overridden: list[Lesson] = []
+
+    def judge(self, lessons: list[Lesson], call: str, attempt: str, began: float) -> list[Lesson]:
+        """Returns those that stop the call, of the lessons whose guards match it.
+
+        `call` is the same for a repeat. `attempt` is the agent's id for this one, if it gives any.
+        """
+        resting = self._stored.get("resting", [])
+        calls = self._stored.get("calls", {})
+        awake = [lesson for lesson in lessons if checksum(lesson.id) not in resting]
+        if not awake:
+            return []
+        if call not in calls:
+            self._stored["calls"] = dict([*calls.items(), (call, [attempt, time.time()])][-_MOST_CALLS:])
+            self.stopped = awake
+            return awake
+        stopped_attempt, stopped_at = calls[call]
+        if _is_same_attempt(stopped_attempt, stopped_at, attempt, began):
+            return awake
+        self._stored["resting"] = resting + [checksum(lesson.id) for lesson in awake]
+        self.overridden = awake
+        return []
+
+
+def _is_same_attempt(stopped_attempt: str, stopped_at: float, attempt: str, began: float) -> bool:
+    """Says whether the agent can't have read the stop yet: this is a parallel call, or a second hook."""
+    if began <= stopped_at <= time.time():  # a clock that was set back must trap nobody
+        return True
+    return bool(attempt) and attempt == stopped_attempt and 0 < began - stopped_at < _SECONDS_OF_ONE_ATTEMPT
+
+
+class StopCount:
+    """How often one learning's guards have stopped a call, and how often the agent went ahead anyway."""
+
+    def __init__(self, stored: object = None) -> None:
+        entry: list[Any] = [0, 0, 0, "", 0, 0]
+        if isinstance(stored, list) and [*map(type, stored)] == [*map(type, entry)]:
+            entry = stored
+        self.stops: int = entry[0]
+        self.overridden: int = entry[1]
+        self.last_at: int = entry[2]
+        self._guards: str = entry[3]  # a checksum of the latest guards
+        self._before_them: list[int] = entry[4:]  # the two counts when those came
+
+    def add(self, lesson: Lesson, *, is_override: bool) -> None:
+        if self._guards != _mark_of(lesson.guards):
+            self._guards = _mark_of(lesson.guards)
+            self._before_them = [self.stops, self.overridden]
+        if is_override:
+            self.overridden += 1
+        else:
+            self.stops += 1
+        self.last_at = int(time.time())
+
+    def of_these(self, guards: Sequence[str]) -> tuple[int, int]:
+        """Returns the stops and the overrides since the learning has had just these guards."""
+        if self._guards != _mark_of(guards):
+            return 0, 0
+        return self.stops - self._before_them[0], self.overridden - self._before_them[1]
+
+    def to_json(self) -> list[object]:
+        return [self.stops, self.overridden, self.last_at, self._guards, *self._before_them]
+
+
+def _mark_of(guards: Sequence[str]) -> str:
+    return checksum("\n".join(guards))

@@ -15,7 +15,7 @@ FORMATS = {
     "Google API Key": r"AIza[\w-]{35}",
     "Hugging Face Token": r"hf_[A-Za-z0-9]{30}",
     "JSON Web Token": r"eyJ[\w=-]{8,2000}+\.[\w=-]{0,8000}+\.[\w=+/-]{16}",
-    "Model Provider Key": r"sk-(?:[a-z]{2,7}\d{0,2}-){0,3}(?:[A-Za-z0-9]{32}|(?=[\w-]{0,20}[A-Z])[\w-]{20})",
+    "Model Provider Key": r"sk-(?:[a-z]{1,7}\d{0,2}-){0,3}(?:[A-Za-z0-9]{32}|(?=[\w-]{0,20}[A-Z])[\w-]{20})",
     "Slack Token": r"xox[a-fopsr]-(?:\d{1,20}-){1,5}[A-Za-z0-9]{8}|xapp-\d-[\w-]{20}",
     "Stripe Key": r"[rs]k_(?:live|test)_[A-Za-z0-9]{24}",
     "Access Token": (

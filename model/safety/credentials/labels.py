@@ -25,15 +25,15 @@ class Label(StrEnum):
 
 
 LONGEST_NAME = 60
-# "api key" is one name.
-_NAME_BACKWARDS = lazy(r"(?i: (?:ipa|sseca|terces|esnecil)\b)|[\w.-]*[?&]?", re.ASCII)
+_NAME_BACKWARDS = lazy(r"(?P<name>[\w.-]*[?&]?)(?P<word_before> [A-Za-z]+\b)?", re.ASCII)
+_SHORT_HASH = lazy(r"[0-9a-f]{7,12}")
 _WORD = lazy(r"[A-Z]?[a-z]+|[A-Z]+(?![a-z])|密[码碼钥]|令牌")
 # These read a name's words, in lower case and with a space after each.
 _PASSWORD = lazy(r"(?:pass ?(?:wor[dt]|wd|phrase|code)s?|kennwort|\b(?:db)?pass|pwd|\bpw|密[码碼]) ")
 _SECRET = lazy(
     r"(?:secrets?|token|credentials?|\bauth|authorization|\bpat|\bcookie|密钥|令牌|(?:api|access|secret|private"
     r"|app|master|encryption|signing|hmac|jwt|licen[cs]e|service|role|auth|account|client|subscription|admin"
-    r"|deploy|session|consumer|shared|functions|write) ?keys?) "
+    r"|deploy|session|consumer|shared|functions|write|\bmy|\bour) ?keys?) "
 )
 # Outside an environment variable, any other word after the label makes it the name of something else.
 _QUALIFIERS = lazy(
@@ -65,8 +65,8 @@ _STEMS = "pass|pw|kennwort|secret|token|key|auth|credential|_pat|cookie|sig|密|
 _NAMED = Cue(
     _STEMS,
     r"(?P<name>[密令][码碼钥牌]|[a-z_][a-z0-9_.-]{1,30}+)"
-    rf"(?:{_ASSIGNS}|(?P<loose>[\"'], ?(?=[\"'])|[ \t](?:is |was |to |ist |lautet )?)"
-    r"(?=\S{0,30}?\d|\S{12}))"
+    rf"(?:{_ASSIGNS}|(?P<loose>[\"'], ?(?=[\"'])|[ \t]{{1,3}}(?:(?:is|was|to|ist|lautet|-):? )?)"
+    rf"(?=\S{{{SHORTEST}}}))"
     r"(?:(?:token|apikey|api-key|bot) |\[(?=[\"']))?\\{0,3}",
 )
 # In "token: GH_TOKEN=…" the value belongs to the second name.
@@ -132,12 +132,18 @@ def _bare_value(text: str, start: int, end: int) -> str:
 
 
 def _whole_name(text: str, match: re.Match[str]) -> str:
-    """Returns the whole name, such as DB_PASSWORD, for a match that began in its middle, at "pass"."""
+    """Returns the whole name, such as DB_PASSWORD, for a match that began in its middle, at "pass".
+
+    In a sentence a name may be two words, as "api key" and "page token" are.
+    """
     name = text[match.start() : match.end("name")]
     backwards = text[max(0, match.start() - LONGEST_NAME) : match.start()][::-1]
     beginning = _NAME_BACKWARDS().match(backwards)
-    if beginning:
-        return beginning[0][::-1] + name
+    assert beginning  # the pattern matches an empty text too
+    name = beginning["name"][::-1] + name
+    is_plain_word = name.lower() == "key" or (match["loose"] and name.isalpha() and name.islower())
+    if is_plain_word and beginning["word_before"]:
+        return beginning["word_before"][::-1] + name
     return name
 
 
@@ -156,11 +162,16 @@ def _named(text: str, lower: str) -> Iterator[Finding]:
             continue
         read_to = found.end()
         start, value = _value(text, found)
-        # In a sentence, what follows "token" is as likely a commit hash, a path or a number.
-        in_prose = match["loose"] == " " and not (name[0] == "-" or "_" in name or found["quoted"])
-        is_mixed = value.isalnum() and not value.islower() and len(value) >= 12
-        if (is_mixed or not in_prose) and fits(label, value):
+        is_next_word = (match["loose"] or "").isspace()
+        if fits(label, value) and not (is_next_word and _is_only_the_next_word(name, label, value)):
             yield Finding(start, start + len(value), label)
+
+
+def _is_only_the_next_word(name: str, label: Label, value: str) -> bool:
+    """Says whether a sentence has the value after the name by chance, as "fix auth 4869b158" has a commit."""
+    if label is Label.SECRET:
+        return bool(_SHORT_HASH().fullmatch(value))  # no key is that short
+    return name.split()[-1] == "pass" and value.islower()  # the verb, as in "all tests pass (67.714s)"
 
 
 def _is_password(user: str, password: str) -> bool:

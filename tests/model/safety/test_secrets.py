@@ -58,6 +58,7 @@ SECRETS = [
     "xoxb-" + "2841937465-1029384756102-" + RANDOM[:24],
     "sk-ant-" + "api03-" + RANDOM,
     "sk-proj-" + RANDOM,
+    "sk-or-" + "v1-" + HEX + HEX[:24],
     "sk_live_" + RANDOM[:24],
     "AIza" + RANDOM[:35],
     "hf_" + RANDOM[:34],
@@ -103,7 +104,9 @@ def test_a_password_in_a_url_and_a_token_split_by_a_hidden_character():
         f'"integrity": "sha512-{RANDOM}+/{RANDOM}==", h1:{RANDOM}= and SHA256:{RANDOM}',
         "useS3BucketForEndToEndTestsInV2 and src/components/Auth0Provider/OAuth2Callback.test.tsx",
         "https://host.test/repo/blob/main/hooks/capture-memory-after-each-tool",
-        f"Fixed the token {HEX}; PASS: src/a1/b2.test.ts; max_tokens=128000; PWD=/srv/a1b2c3d4",
+        f"Fixed the token in {HEX}, its key {HEX}, the cache key is {HEX}, the page token {HEX}",
+        "Fixed the auth 4869b1589f0, and all tests pass (67.714s). Now pass 4869b1589f0 to git",
+        f"The token commit {HEX}; PASS: src/a1/b2.test.ts; max_tokens=128000; PWD=/srv/a1b2c3d4",
         "TOKEN_URL=https://a1.b2.c3/v2 password_file=/run/secrets/db1 token: 2026-01-02T03:04:05Z",
         "secret: k8s-db-creds-v2 token: gpt-4o-2024-08-06 auth: tests/e2e/auth0.spec.ts:42",
         "api_key: sk-...a1B2 auth-service: 4869b1589f0 passphrase: z.string().min(8).max(200)",
@@ -124,6 +127,8 @@ LABELLED = [
     'const apiKey: string = "{}";', "<password>{}</password>", "The password is {}.", "Passwort: {}",
     "The API key is {}", "Set the key API_KEY={}", "token: GH_TOKEN={}", "keys: 'SOME_API_KEY={}'",
     "密码：{}，请保密",
+    "here is my api key {}", "use token {} for it", "log in with password {}", "my key is {}",
+    "The password is: {}", "private key {}",
     "curl -s -u admin:{} https://host", "mysql -u root -p{} shop", "//registry/:_authToken={}",
     "- name: DB_PASSWORD value: {}", "**Token:** `{}`", "CREATE USER a WITH PASSWORD '{}';",
 ]  # fmt: skip
@@ -138,7 +143,7 @@ def test_only_the_value_of_a_labelled_secret_is_masked(template):
 
 
 @pytest.mark.parametrize("value", ["Summer2024!", "x9$Kq&2L;m#7(Np", "$x9Kq2Lm7Np4R", "kqzvtrmxwpbdjhfg"])
-@pytest.mark.parametrize("template", ['DB_PASSWORD="{}"', "password={} and more"])
+@pytest.mark.parametrize("template", ['DB_PASSWORD="{}"', "password={} and more", "with password {} here"])
 def test_passwords_with_symbols_or_without_digits(template, value):
     assert mask(template.format(value)) == template.format(MASK)
 

@@ -98,8 +98,7 @@ def _fitted_text(line: Line, room: int) -> str:
         return text
     from proposals_tui.model.safety.secrets import mask  # slow to import
 
-    # A secret must be whole to be recognised, so this masks more than it shows.
-    return shortened(mask(text[: 2 * room]), room)
+    return shortened(mask(text), room)
 
 
 def mention_problems(snapshot: Snapshot) -> None:

@@ -24,6 +24,7 @@ from proposals_tui.model.notes.outline import (
 )
 from proposals_tui.model.records.limits import LIMITS
 from proposals_tui.model.records.sentences import STOPS
+from proposals_tui.model.safety.secrets import mask
 
 _LONGEST_INTRODUCTION = 600
 _LONGEST_FIELDS = 1500
@@ -42,8 +43,9 @@ def divide(document: Document) -> Division:
     division = _divide(document)
     if len(division.fields) <= _LONGEST_FIELDS:
         return division
-    left_out = division.left_out | {"the end of its front matter": [division.fields[_LONGEST_FIELDS:]]}
-    return Division(division.notes, left_out, division.fields[:_LONGEST_FIELDS] + "…")
+    fields = mask(division.fields)
+    left_out = division.left_out | {"the end of its front matter": [fields[_LONGEST_FIELDS:]]}
+    return Division(division.notes, left_out, fields[:_LONGEST_FIELDS] + "…")
 
 
 def _divide(document: Document) -> Division:

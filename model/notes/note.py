@@ -12,6 +12,8 @@ from proposals_tui.model.records.jsonline import Record
 from proposals_tui.model.records.limits import LIMITS
 from proposals_tui.model.records.notes import HEADING_SEPARATOR, IMPORTED_WAVE, SUMMARY_LABEL
 from proposals_tui.model.records.text import utf16_length
+from proposals_tui.model.safety.personal import find_personal
+from proposals_tui.model.safety.secrets import mask
 
 _CONFIDENCE = 0.7  # a note has none
 _LONGEST_SUBJECT = LIMITS["subject"] - 6  # which leaves room for “…” and the start of the id
@@ -108,7 +110,12 @@ def _subject_of(note: Note, taken: Container[str]) -> str:
 
 
 def _split(text: str, limit: int) -> tuple[str, str]:
-    """Returns as much as fits in the limit, up to the end of a word, and the rest."""
+    """Returns as much as fits in the limit, up to the end of a word, and the rest.
+
+    Half a secret or half an address could no longer be found, so secrets are masked first, and an
+    address stays whole.
+    """
+    text = mask(text)
     end = limit
     excess = utf16_length(text[:end]) - limit
     while excess > 0:
@@ -116,4 +123,6 @@ def _split(text: str, limit: int) -> tuple[str, str]:
         excess = utf16_length(text[:end]) - limit
     if end < len(text) and " " in text[end // 2 : end + 1]:
         end = text.rindex(" ", 0, end + 1)
+    if end < len(text):
+        end = next((found.start for found in find_personal(text) if 0 < found.start < end < found.end), end)
     return text[:end], text[end:].strip()

@@ -1,6 +1,6 @@
 """Finding and masking credentials, in a text or in a whole record."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from itertools import chain
 from typing import Any
 
@@ -16,9 +16,10 @@ from proposals_tui.model.safety.credentials.labels import (
     label_of,
     labelled,
 )
-from proposals_tui.model.safety.scanning import Finding, kinds_of, replaced, scanned_text, with_id_of
+from proposals_tui.model.safety.scanning import Finding, kinds_of, lazy, replaced, scanned_text, with_id_of
 
 MASK = "<redacted>"  # valid in every field, paths included
+_WITHIN_A_LINE = lazy(r"[^\n]+")
 
 
 def find_secrets(text: str) -> list[Finding]:
@@ -80,6 +81,19 @@ def mask(text: str) -> str:
         return text
     # Where secrets touch, masking one can bring the next to light.
     return replaced(once, find_secrets, lambda _: MASK)
+
+
+def mask_lines(lines: Sequence[str]) -> list[str]:
+    """Returns as many lines, masked as one text, so that any of them can then be shown without the rest."""
+
+    def parts_of_secrets(text: str) -> list[Finding]:
+        return sorted(
+            Finding(*part.span(), kind)
+            for start, end, kind in find_secrets(text)
+            for part in _WITHIN_A_LINE().finditer(text, start, end)
+        )
+
+    return replaced("\n".join(lines), parts_of_secrets, lambda _: MASK).split("\n")
 
 
 def _masked_value(value: Any, label: Label | None = None) -> Any:

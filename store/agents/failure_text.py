@@ -23,7 +23,8 @@ def plain_cause(printed: str) -> str:
 
     It is one short line without JSON, colour codes or secrets. It is empty if the agent gave no words.
     """
-    text = _without_codes(_innermost_message(_without_codes(printed[-_LAST_CHARACTERS_READ:])))
+    ending = mask(_without_codes(printed))[-_LAST_CHARACTERS_READ:]
+    text = _without_codes(_innermost_message(ending))
     lines = []
     for line in text.split("\n")[-_LAST_LINES_READ:]:
         words = _JSON_BEGINS.split(line, maxsplit=1)[0].strip(" :\t")

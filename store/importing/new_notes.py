@@ -13,7 +13,7 @@ from proposals_tui.model.records.line import Line
 from proposals_tui.model.records.text import counted, listed, shortened
 from proposals_tui.model.records.triggers import trigger_faults, without_braces
 from proposals_tui.model.result import Result
-from proposals_tui.model.safety.secrets import mask, masked
+from proposals_tui.model.safety.secrets import MASK, mask
 from proposals_tui.store.importing.note_files import NoteFile
 
 
@@ -31,6 +31,7 @@ class NewNotes:
         self._imported = [line for line in known if line.evidence.startswith("From ")]
         self._subjects = {line.subject for line in self._imported}
         self._loaded_by_claude: list[str] = []
+        self._with_secrets: list[str] = []
         self._cut: list[tuple[str, Proposed]] = []
         self.lines: dict[str, Line] = {}
 
@@ -61,6 +62,8 @@ class NewNotes:
             return
         self.lines[line.id] = line
         self._subjects.add(line.subject)
+        if MASK in line.insight + line.evidence and MASK not in file.text:
+            self._with_secrets.append(file.source)
         if proposed.overflow:
             self._cut.append((file.source, proposed))
 
@@ -105,6 +108,11 @@ class NewNotes:
         """Says what holds for several files together."""
         if self._cut:
             self._said.notes += _too_long(self._cut)
+        if self._with_secrets:
+            sources = listed(self._with_secrets)
+            self._said.notes.append(
+                f"Masked what looks like a credential. The original still has it: {sources}"
+            )
         if self._loaded_by_claude:
             files = listed(self._loaded_by_claude)
             self._said.notes.append(f"Discarding a note does not stop Claude from loading it: {files}")
@@ -126,7 +134,7 @@ def _too_long(cut: list[tuple[str, Proposed]]) -> list[str]:
     ]
     for source, proposed in cut:
         if proposed.lost:
-            label = masked(Line.of(proposed.record)).label
+            label = Line.of(proposed.record).label
             sentences.append(
                 f"The last {proposed.lost:,} characters of {label} stay in the original: {source}"
             )

@@ -6,7 +6,7 @@ from itertools import zip_longest
 from proposals_tui.model.advice.cited.citations import Cite
 from proposals_tui.model.records.jsonline import Record
 from proposals_tui.model.records.text import shortened
-from proposals_tui.model.safety.secrets import mask
+from proposals_tui.model.safety.secrets import mask_lines
 
 _ROOM = 90_000  # characters
 _CONTEXT_LINES = 20
@@ -83,7 +83,7 @@ def _excerpts(path: str, lines: Sequence[str], numbers: set[int]) -> Iterator[Re
     """Yields each unbroken run of the lines with these numbers, so that no line is sent twice."""
     firsts = sorted(number for number in numbers if number - 1 not in numbers)
     lasts = sorted(number for number in numbers if number + 1 not in numbers)
+    masked = mask_lines(lines)  # before any cut, which could halve a secret
     for first, last in zip(firsts, lasts, strict=True):
-        whole = mask("\n".join(lines[first - 1 : last]))  # before the cut, which could halve a secret
-        text = "\n".join(shortened(line, _LONGEST_LINE) for line in whole.split("\n"))
+        text = "\n".join(shortened(line, _LONGEST_LINE) for line in masked[first - 1 : last])
         yield {"path": path, "first_line": first, "text": text}

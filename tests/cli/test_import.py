@@ -229,3 +229,18 @@ def test_hundreds_of_changes_print_a_summary(repo):
     again = repo.run("discard", *ids, "missing", "--json", code=1)
     assert len(again.json["skipped"]) == 201 and len(again.err.splitlines()) == 7
     assert "200 skipped as already-done" in again.err and "missing: not-found" in again.err
+
+
+def test_no_cut_leaves_a_part_of_a_secret_or_of_an_address(plain):
+    password = "kq7zvt2rmx9wpb4djh8fgc3nys"
+    secret = f"postgres://application:{password}@db/shop"
+    over_the_insight = [f"- {'é' * (2000 - spare)}/{secret}" for spare in (30, 45)]
+    notes = [f"- Use {secret}", f"- {'word ' * 398}password: {password}", *over_the_insight]
+    plain.write("a.md", "\n".join([*notes, "- Ask maria.fernanda.gonzalez.rodriguez@mailbox.shop.io first"]))
+    plain.write("b.md", f"---\nname: Long\nmore: {'é' * 1450} {secret}\n---\nBody.")
+    said = plain.run("import", str(plain.root / "a.md"), str(plain.root / "b.md")).err
+    assert len(plain.queue.records) == 6 and "The original still has it: a.md" in said
+    for part in (password[:6], password[-6:]):
+        assert part not in plain.queue.bytes.decode() + said
+    plain.run("redact", plain.queue.ids[4])
+    assert b"maria" not in plain.queue.bytes

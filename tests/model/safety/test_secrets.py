@@ -11,6 +11,7 @@ from proposals_tui.model.safety.secrets import (
     MASK,
     find_secrets,
     mask,
+    mask_lines,
     mask_record,
     masked,
     secret_kinds,
@@ -209,3 +210,8 @@ def test_a_webhook_that_ends_in_a_token(token):
 
 def test_every_known_format_has_an_example():
     assert {found.kind for secret in SECRETS for found in find_secrets(secret)} >= FORMATS.keys()
+
+
+def test_a_secret_of_several_lines_is_masked_in_each_of_them():
+    lines = ["key = '''", PEM, "a" * 30 + RANDOM.lower(), "-----END RSA PRIVATE KEY-----", "'''"]
+    assert mask_lines(lines) == [lines[0], MASK, MASK, MASK, lines[-1]]

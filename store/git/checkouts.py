@@ -51,6 +51,17 @@ def main_checkout_of(git_folder: str | None) -> str | None:
     return None
 
 
+def has_files(top: str) -> bool:
+    """Says whether a checkout holds more than its git folder and other checkouts.
+
+    After --separate-git-dir=proj/.git, git itself takes proj/ for the main checkout, though it is none.
+    """
+    try:
+        return any(name != ".git" and not os.path.exists(f"{top}/{name}/.git") for name in os.listdir(top))
+    except OSError:
+        return False
+
+
 def worktree_links(git_folder: str) -> list[str]:
     """Returns the file in which git notes each linked worktree of the repository."""
     worktrees = f"{shared_folder_of(git_folder)}/worktrees"

@@ -7,6 +7,7 @@ import os
 from proposals_tui.model.files import layout
 from proposals_tui.store.git.checkouts import (
     git_folder_of,
+    has_files,
     is_submodule,
     main_checkout_of,
     top_of_checkout,
@@ -52,12 +53,18 @@ def place_of(folder: str | os.PathLike[str]) -> Place | None:
 
 
 def place_to_work_in(folder: str | os.PathLike[str]) -> Place:
-    """Returns the folder's project or, if there is none yet, where one would start."""
-    place = place_of(folder)
-    if place:
-        return place
+    """Returns the folder's project or, if there is none yet, where one would start.
+
+    A worktree's store is deleted with it, so one that has no learnings yet starts in the main checkout.
+    """
     top = top_of_checkout(os.path.realpath(folder))
-    return Place(main_checkout_of(git_folder_of(top)) or top, top)
+    place = place_of(folder) or Place(top, top)
+    main = main_checkout_of(git_folder_of(top))
+    if not main or place.root != place.here or not has_files(main):
+        return place
+    if os.path.lexists(f"{place.root}/{layout.LEARNINGS}") or _has_own_session(place.root):
+        return place
+    return Place(main + place.here[len(top) :], place.here)
 
 
 def _has_own_session(folder: str) -> bool:

@@ -86,9 +86,9 @@ def _telling_words(query: str) -> list[str]:
 def as_recalled(found: Mapping[Lesson, Line]) -> list[str]:
     """Returns a line for each of the best few, with its files, and a last line that counts the rest."""
     lines = []
-    for lesson, line in list(found.items())[:MOST_PRINTED]:
+    for lesson in list(found)[:MOST_PRINTED]:
         text = lesson.as_given
-        if places := line.triggers.places:
+        if places := [*lesson.paths, *lesson.globs]:
             text += f" (Files: {as_plain_text(', '.join(places))})"
         lines.append(text)
     if len(found) > MOST_PRINTED:

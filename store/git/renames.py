@@ -1,23 +1,56 @@
-"""What git says became of the files and folders to which lessons are tied."""
+"""Where the files, folders and globs to which lessons are tied have gone, by git's history."""
 
 from __future__ import annotations
 
+import json
 import os
 import time
 
+from proposals_tui.store.git.checkouts import up_to_the_top
+
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from collections.abc import Collection, Iterable, Sequence
-    from typing import Any
+    from collections.abc import Collection, Iterable
+
+    from proposals_tui.model.delivery.lesson import Lesson
+    from proposals_tui.store.git.removals import Removals
 
 _MOST_COMMITS = 5000
-_COMMITS_AT_ONCE = 250
-_SECONDS_FOR_HISTORY = 1.5
-_MOST_RENAMES = 20_000
-_RENAMES_ONLY = ("-z", "--name-status", "--relative", "--diff-filter=R")
-_FIND_RENAMES = ("-M", "-l2000")
 # Git leaves a renamed folder behind when it holds ignored files, most often these.
 _LEFTOVERS = frozenset(["__pycache__", "node_modules", ".DS_Store"])
+
+
+class Renames:
+    """The new names of these lessons' paths and globs. Git runs only if one of them is gone.
+
+    `read` is what git has said of single commits. Given to the next `Renames`, it spares git that work.
+    """
+
+    def __init__(
+        self, root: str, lessons: Collection[Lesson], read: bytes = b"", seconds: float = float("inf")
+    ) -> None:
+        self.names: dict[str, list[str]] = {}
+        self.read = read
+        self.is_complete = True  # unless git could not answer, or not within the seconds
+        globs = {glob for lesson in lessons for glob in lesson.globs}
+        gone = gone_places(root, {path for lesson in lessons for path in lesson.paths}, globs)
+        if gone and os.path.exists(f"{up_to_the_top(root)[-1]}/.git"):
+            self._ask_git(root, gone, globs, time.monotonic() + seconds)
+
+    def _ask_git(self, root: str, gone: set[str], globs: set[str], deadline: float) -> None:
+        from pathlib import Path  # the hook seldom needs these
+
+        from proposals_tui.store.git.removals import Checkout, Limits, Read, Removals
+
+        checkout = Checkout.around(Path(root))
+        if checkout is None:
+            self.is_complete = False
+            return
+        read = Read(*json.loads(self.read)) if self.read else None
+        removals = Removals(Path(root), checkout.prefix, read, Limits(_MOST_COMMITS, deadline))
+        self.names = new_names(root, gone, globs, removals)
+        self.read = json.dumps(removals.read, separators=(",", ":")).encode()
+        self.is_complete = removals.is_complete
 
 
 def gone_places(here: str, paths: Iterable[str], globs: Iterable[str]) -> set[str]:
@@ -50,102 +83,22 @@ def _is_there(path: str) -> bool:
         return True
 
 
-def read_history(here: str, earlier: dict[str, Any]) -> dict[str, Any]:
-    """Returns the `committed` renames, oldest first, and the `staged` ones, each as an old and a new path.
-
-    Only the commits by which HEAD differs from the `head` of the earlier answer are read.
-    """
-    head = (_git(here, "rev-parse", "--verify", "--quiet", "HEAD") or b"").decode().strip()
-    committed = None
-    if earlier.get("here") == here and earlier["head"]:
-        committed = _brought_up_to(head, here, earlier)
-    if committed is None:
-        committed = _renames_by(here, _commits_in(here, "HEAD") or [])
-    staged = _renames_in(here, "diff-index", "--cached", "HEAD")
-    return {"here": here, "head": head, "committed": committed[-_MOST_RENAMES:], "staged": staged}
-
-
-def _brought_up_to(head: str, here: str, earlier: dict[str, Any]) -> list[list[str]] | None:
-    """Returns the earlier renames as they stand at `head`, or None if git no longer has the earlier head."""
-    renames = list(earlier["committed"])
-    if head == earlier["head"]:
-        return renames
-    commits = _commits_in(here, "--left-right", f"{earlier['head']}...{head}")
-    if commits is None:
-        return None
-    left_behind = [commit[1:] for commit in commits if commit.startswith(b"<")]
-    added = [commit[1:] for commit in commits if commit.startswith(b">")]
-    # After a change of branch or a reset, the renames that were left behind have not happened.
-    undone = set(map(tuple, _renames_by(here, left_behind)))
-    kept = [rename for rename in renames if tuple(rename) not in undone]
-    return kept + _renames_by(here, added)
-
-
-def _commits_in(here: str, *revisions: str) -> list[bytes] | None:
-    """Returns the commits of these revisions, newest first, or None if git fails."""
-    output = _git(here, "rev-list", "--topo-order", f"--max-count={_MOST_COMMITS}", *revisions, "--")
-    if output is None:
-        return None
-    return output.split()
-
-
-def _renames_by(here: str, commits: list[bytes]) -> list[list[str]]:
-    """Returns the renames of these commits, oldest first. When time runs out, the oldest are left out."""
-    deadline = time.monotonic() + _SECONDS_FOR_HISTORY
-    renames = []
-    for start in range(0, len(commits), _COMMITS_AT_ONCE):
-        asked = b"".join(commit + b"\n" for commit in commits[start : start + _COMMITS_AT_ONCE])
-        renames += _renames_in(here, "diff-tree", "--stdin", "-r", "--no-commit-id", stdin=asked)
-        if time.monotonic() > deadline:
-            break
-    return renames[::-1]
-
-
-def _renames_in(here: str, *command: str, stdin: bytes = b"") -> list[list[str]]:
-    """Returns the old and the new path of each rename that this diff command of git finds."""
-    output = _git(here, *command, *_RENAMES_ONLY, *_FIND_RENAMES, "--", stdin=stdin)
-    if output is None:  # a partial clone lacks the old texts, but can still tell an unchanged file
-        output = _git(here, *command, *_RENAMES_ONLY, "-M100%", "--", stdin=stdin)
-    fields = os.fsdecode(output or b"").split("\0")
-    return [[old, new] for old, new in zip(fields[1::3], fields[2::3], strict=False)]
-
-
-def _git(here: str, *arguments: str, stdin: bytes = b"") -> bytes | None:
-    """Returns what git prints, or None if it fails."""
-    from pathlib import Path  # only a path that is gone needs these
-
-    from proposals_tui.store.git.git import git
-
-    return git(Path(here), *arguments, stdin=stdin)
-
-
 def new_names(
-    here: str, gone: Collection[str], globs: Iterable[str], renames: Sequence[Sequence[str]]
+    here: str, gone: Collection[str], globs: Iterable[str], removals: Removals
 ) -> dict[str, list[str]]:
     """Returns what each place that is gone became, and each glob that begins with such a place."""
+    removed = [path for path in removals.removed().paths if _places_above(path, gone)]
     moves: dict[str, list[tuple[str, str]]] = {}
-    for old, new in _followed(gone, renames):
-        if os.path.lexists(f"{here}/{new}"):
+    for old, trail in sorted(removals.trails(removed).items()):
+        if trail.path != old and os.path.lexists(f"{here}/{trail.path}"):
             for place in _places_above(old, gone):
-                moves.setdefault(place, []).append((old, new))
+                moves.setdefault(place, []).append((old, trail.path))
     names = {place: _new_places(place, its_moves) for place, its_moves in moves.items()}
     for glob in globs:
         start = _fixed_start(glob)
         if start in moves and start != glob:
             names[glob] = [glob.replace(start, new, 1) for new in names[start]]
     return names
-
-
-def _followed(gone: Collection[str], renames: Sequence[Sequence[str]]) -> list[tuple[str, str]]:
-    """Returns each renamed file within the places that are gone, with the last name that it got."""
-    earlier_names: dict[str, set[str]] = {}  # by each file's latest name
-    for old, new in renames:
-        names = earlier_names.pop(old, set())
-        if _places_above(old, gone):
-            names.add(old)
-        if names:
-            earlier_names.setdefault(new, set()).update(names)
-    return sorted((old, new) for new, names in earlier_names.items() for old in names)
 
 
 def _places_above(path: str, places: Collection[str]) -> list[str]:

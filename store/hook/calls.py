@@ -15,7 +15,7 @@ if TYPE_CHECKING:
     from collections.abc import Sequence
 
     from proposals_tui.model.delivery.writes import Write
-    from proposals_tui.store.git.place import Place
+    from proposals_tui.store.host.place import Place
 
 _MOST_WRITES = 200
 

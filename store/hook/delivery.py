@@ -10,6 +10,7 @@ from proposals_tui.model.codes import Via
 from proposals_tui.model.delivery.as_lesson import as_lesson, ranked_lessons
 from proposals_tui.model.delivery.globs import Glob
 from proposals_tui.model.delivery.lesson import Lesson
+from proposals_tui.model.delivery.moved import at_new_names
 from proposals_tui.model.delivery.reach import NOT_STORED, Reach, by_rule
 from proposals_tui.model.delivery.readers.connected import ConnectedAgent
 from proposals_tui.model.delivery.readers.host import Host
@@ -182,7 +183,9 @@ class Delivery:
 
     def recall(self, snapshot: Snapshot, query: str, files: Sequence[str]) -> dict[Lesson, Line]:
         """Returns the learnings that agents may be given on this topic or on these files, best first."""
-        return recall(self._ranked(snapshot, AGENT_NAMES[0]), query, files)
+        found = recall(self._ranked(snapshot, AGENT_NAMES[0]), query, files)
+        new_names = circumstances(self._root, AGENT_NAMES[0]).renames
+        return {at_new_names(lesson, new_names): line for lesson, line in found.items()}
 
     def _ranked(self, snapshot: Snapshot, agent: str) -> dict[Lesson, Line]:
         """Returns every lesson that is not withheld, as the hook would word it, best first."""

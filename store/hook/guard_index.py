@@ -14,8 +14,8 @@ from proposals_tui.store.hook.cache import PARTIAL
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from proposals_tui.store.agents.agent import Event
-    from proposals_tui.store.git.place import Place
     from proposals_tui.store.hook.cache import Answer, Cache
+    from proposals_tui.store.host.place import Place
 
 _MOST_CHARACTERS = 1_000_000
 _SIGNS_OF_WRITING = (">", "tee", "sed", "apply_patch")

@@ -8,8 +8,8 @@ import time
 from proposals_tui.store.agents.agent import CALL, COMPACTION, HANDOVER
 from proposals_tui.store.agents.known import agent_named
 from proposals_tui.store.disk.store_folder import StoreFolder
-from proposals_tui.store.git.place import Place, place_of
 from proposals_tui.store.hook.cache import SECONDS_TO_WORK, Cache
+from proposals_tui.store.host.place import Place, place_of
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:

@@ -8,10 +8,10 @@ from pathlib import Path
 from proposals_tui.model.delivery.lesson import Circumstances
 from proposals_tui.store.agents.known import AGENT_NAMES, agent_named
 from proposals_tui.store.disk.store_folder import StoreFolder
-from proposals_tui.store.git.place import Place, place_of
 from proposals_tui.store.hook.cache import Cache
 from proposals_tui.store.hook.guard_index import GuardIndex
 from proposals_tui.store.hook.shelf import STORE_ANSWER, Shelf
+from proposals_tui.store.host.place import Place
 
 
 def circumstances(root: Path | str, agent: str) -> Circumstances:
@@ -29,18 +29,14 @@ def prepare_hook(root: Path | str) -> None:
         return
     shelf = _shelf(root, may_write=True)
     shelf.exports_behind()
-    GuardIndex(Place(root, root, None), _cache_of(root, True))
+    GuardIndex(Place(root, root), _cache_of(root, True))
     for agent in filter(shelf.has_served, AGENT_NAMES):
         shelf.circumstances(agent_named(agent))
 
 
 def _shelf(root: str, *, may_write: bool) -> Shelf:
     """Returns the shelf of this very store, even where the hook would read another checkout's."""
-    place = place_of(root)
-    git_folder = None
-    if place:
-        git_folder = place.git_folder
-    return Shelf(Place(root, root, git_folder), _cache_of(root, may_write), time.time())
+    return Shelf(Place(root, root), _cache_of(root, may_write), time.time())
 
 
 @lru_cache(maxsize=2)

@@ -8,10 +8,10 @@ from functools import cached_property
 from proposals_tui.model.delivery import choosing, headwords
 from proposals_tui.model.delivery.choosing import Choice
 from proposals_tui.store.agents.agent import PROMPT, START
-from proposals_tui.store.git.place import Place
 from proposals_tui.store.hook import briefing
 from proposals_tui.store.hook.deliveries import Session
 from proposals_tui.store.hook.shelf import Shelf
+from proposals_tui.store.host.place import Place
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:

@@ -6,7 +6,7 @@ import os
 import re
 
 from proposals_tui.model.delivery.globs import name_fits
-from proposals_tui.store.git.place import Place, place_of
+from proposals_tui.store.host.place import Place, place_of
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -46,7 +46,7 @@ def files_named_in(prompt: str, folder: str | os.PathLike[str]) -> list[str]:
 def place_at(root: str | os.PathLike[str]) -> Place:
     """Returns the project with this root, even if it has no store yet."""
     here = os.path.realpath(root)
-    return place_of(here) or Place(here, here, None)
+    return place_of(here) or Place(here, here)
 
 
 def _searchable(text: str) -> str:
@@ -60,28 +60,27 @@ def within(place: Place, paths: Iterable[str]) -> list[str]:
     A path through a symlink counts under both of its names. A folder keeps the slash at its end.
     """
     usable = [path for path in dict.fromkeys(paths) if len(path) < _LONGEST_PATH and "\0" not in path]
-    roots: dict[str, str] = {}
+    places: dict[str, Place] = {}
     found = []
     for path in usable[:_MOST_FILES]:
         for spelling in dict.fromkeys([os.path.normpath(path), os.path.realpath(path)]):
             folder = os.path.dirname(spelling)
-            if folder not in roots:
-                roots[folder] = _root_for(folder, place).rstrip("/") + "/"
-            if not spelling.startswith(roots[folder]):
+            if folder not in places:
+                places[folder] = _as_seen_from(folder, place)
+            start = places[folder].here.rstrip("/") + "/"
+            if not spelling.startswith(start):
                 continue
-            name = spelling.removeprefix(roots[folder])
+            name = places[folder].prefix + spelling.removeprefix(start)
             if path.endswith("/"):
                 name += "/"
             found.append(name)
     return list(dict.fromkeys(found))
 
 
-def _root_for(folder: str, place: Place) -> str:
-    """Returns the project's root in the checkout that has this folder, which may be another worktree."""
+def _as_seen_from(folder: str, place: Place) -> Place:
+    """Returns the project in the checkout that has this folder, which may be another worktree."""
     other = place_of(folder)
-    if other and other.root == place.root:
-        return other.here
-    return place.here
+    return other if other and other.root == place.root else place
 
 
 def _named_in_command(text: str, cwd: str) -> list[str]:

@@ -10,15 +10,17 @@ from zlib import crc32
 from proposals_tui.model.delivery.lesson import Circumstances, Lesson
 from proposals_tui.model.files import layout
 from proposals_tui.store.disk.private_file import APPENDIX
+from proposals_tui.store.git.checkouts import history_files
 from proposals_tui.store.hook.cache import PARTIAL
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from proposals_tui.store.agents.agent import Agent
-    from proposals_tui.store.git.place import Place
     from proposals_tui.store.hook.cache import Answer, Cache
+    from proposals_tui.store.host.place import Place
 
 STORE_ANSWER = "lessons"  # the name in the cache of the answer that every event needs
+_SECONDS_FOR_HISTORY = 1.5  # after which the next hook goes on reading it
 _MOST_CHECKOUTS = 32  # beyond so many worktrees, some share a file of the cache
 
 
@@ -35,7 +37,7 @@ class Shelf:
         self._store_file = self._folder.watched(layout.LEARNINGS)
         self._store = cache.answer(STORE_ANSWER, None, lambda: [self._store_file], self._read_store)
         self._queue = cache.answer("queue", self._store["hash"], self._queue_files, self._read_queue)
-        self._checkout = crc32(os.fsencode(place.here)) % _MOST_CHECKOUTS
+        self._checkout = _number_of(place.here)
         self._store_from_here = [self._store["hash"], place.here]
         self.is_readable: bool = self._store["is_readable"]
         self.is_partial: bool = self._store[PARTIAL]
@@ -74,17 +76,21 @@ class Shelf:
             lambda _: {"ids": self._read_loaded(agent)},
         )
         in_force = [id_ for id_, expires in loaded["ids"].items() if expires is None or self._now <= expires]
-        renames = {}
-        if with_renames:
-            renames = self._cache.answer(
-                f"renames-{self._checkout}",
-                self._store_from_here,
-                self._git_index,
-                lambda _: {"names": self._read_renames()},
-            )["names"]
+        # A submodule's worktree lacks the rest of the project, which would all seem to be gone.
+        checkout = self._place.root if self._place.prefix else self._place.here
+        renames = self._renames_in(checkout)["names"] if with_renames else {}
         # A block or a rule has no note of a dispute, so the hook gives a disputed lesson anyway.
         undisputed = set(in_force).difference(self.disputed)
         return Circumstances(undisputed, self.disputed, renames, self._queue["longer_ids"])
+
+    def _renames_in(self, checkout: str) -> Answer:
+        """Returns the new `names` of the lessons' paths and globs, in this checkout's history."""
+        return self._cache.answer(
+            f"renames-{_number_of(checkout)}",
+            [self._store["hash"], checkout],
+            lambda: history_files(checkout),
+            lambda earlier: self._read_renames(checkout, earlier),
+        )
 
     def has_served(self, agent: str) -> bool:
         """Says whether the hook has ever run for this agent in this checkout."""
@@ -148,25 +154,16 @@ class Shelf:
             loaded = read_rules(here, self._folder)
         return loaded | dict.fromkeys(loaded_ids(here, agent.name, self.lessons))
 
-    def _git_index(self) -> list[str]:
-        """Returns git's index, which changes with every rename that git learns of."""
-        git_folder = self._place.git_folder or f"{self._place.here}/.git"
-        return [f"{git_folder}/index"]
+    def _read_renames(self, checkout: str, earlier: Answer) -> Answer:
+        from proposals_tui.store.git.renames import Renames
 
-    def _read_renames(self) -> dict[str, list[str]]:
-        """Returns the new names of the lessons' paths and globs. Git runs only if one is gone."""
-        from proposals_tui.store.git.renames import gone_places, new_names, read_history
+        renames = Renames(checkout, self.lessons, earlier.get(APPENDIX, b""), _SECONDS_FOR_HISTORY)
+        return {"names": renames.names, PARTIAL: not renames.is_complete, APPENDIX: renames.read}
 
-        here = self._place.here
-        paths = {path for lesson in self.lessons for path in lesson.paths}
-        globs = {glob for lesson in self.lessons for glob in lesson.globs}
-        gone = gone_places(here, paths, globs)
-        if not gone or not self._place.git_folder:
-            return {}
-        history = self._cache.answer(
-            f"history-{self._checkout}", here, self._git_index, lambda earlier: read_history(here, earlier)
-        )
-        return new_names(here, gone, globs, [*history["committed"], *history["staged"]])
+
+def _number_of(checkout: str) -> int:
+    """Returns what sets this checkout's files in the cache apart."""
+    return crc32(os.fsencode(checkout)) % _MOST_CHECKOUTS
 
 
 def _lessons_in(rows: list[bytes]) -> list[Lesson]:

@@ -19,8 +19,8 @@ if TYPE_CHECKING:
 
     from proposals_tui.model.delivery.lesson import Lesson
     from proposals_tui.store.agents.agent import Agent, Event
-    from proposals_tui.store.git.place import Place
     from proposals_tui.store.hook.cache import Cache
+    from proposals_tui.store.host.place import Place
 
 
 def refusal(

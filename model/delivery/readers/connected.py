@@ -18,6 +18,7 @@ from proposals_tui.model.delivery.readers.reader import Given, Prospect, Reader,
 from proposals_tui.model.delivery.readers.stock import Stock
 from proposals_tui.model.records.guards import before_it
 from proposals_tui.model.records.line import Line
+from proposals_tui.model.records.series import series
 from proposals_tui.model.records.text import counted, listed
 from proposals_tui.model.records.triggers import folders_holding
 
@@ -288,6 +289,4 @@ def _any_of(names: Sequence[str]) -> str:
     named = list(names[:_MOST_NAMED])
     if len(names) > _MOST_NAMED:
         named.append(f"{len(names) - _MOST_NAMED} more")
-    if len(named) == 1:
-        return named[0]
-    return f"{', '.join(named[:-1])} or {named[-1]}"
+    return series(named, "or")

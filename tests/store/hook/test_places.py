@@ -22,6 +22,16 @@ def test_in_a_submodule_the_hook_and_the_commands_use_the_store_around_it(plain)
     assert [one["id"] for one in plain.spawn("list", "--json", cwd=inside).json] == ["waiting"]
 
 
+@pytest.mark.parametrize(("has_store", "lesson"), [(False, "vendor"), (True, "own")])
+def test_a_submodules_worktree_gets_what_the_submodule_gets(plain, has_store, lesson):
+    plain.git("-c", "protocol.file.allow=always", "submodule", "add", plain.root, "vendor/lib")
+    if has_store:
+        Repo(plain.root / "vendor/lib").learnings.write(learning("own", file_paths=["src"]))
+    linked = plain.root.parent / "linked"
+    plain.git("-C", "vendor/lib", "worktree", "add", linked)
+    assert given(ran(plain, "cat src/pay.py", cwd=str(linked))) == [lesson]
+
+
 def test_another_repository_inside_the_project_is_not_the_project(plain, monkeypatch):
     monkeypatch.delenv("CLAUDE_PROJECT_DIR", raising=False)
     plain.git("clone", ".", "vendor/other")

@@ -1,0 +1,55 @@
+"""Every part of the program gives the same answer to where a file went."""
+
+from itertools import count
+
+import pytest
+
+from tests.support.hook import given, read
+from tests.support.records import learning
+from tests.support.repo import Repo
+
+_SESSIONS = map(str, count())
+
+
+def given_anew(repo, file):
+    return given(read(repo, file, session_id=next(_SESSIONS)))
+
+
+@pytest.fixture
+def moved(plain):
+    plain.learnings.write(learning("tied", file_paths=["src"], file_globs=["src/*.py"]))
+    plain.git("mv", "src", "lib")
+    plain.commit()
+    return plain
+
+
+@pytest.mark.parametrize("old", ["src/pay.py", "src/new.py"], ids=["in both parents", "in one"])
+def test_a_rename_that_a_merge_made_is_followed(plain, old):
+    plain.learnings.write(learning("tied", file_paths=[old]))
+    plain.git("checkout", "-b", "side")
+    plain.write("src/new.py", "A file of the branch.\n")
+    plain.commit()
+    plain.git("checkout", "-")
+    plain.git("merge", "--no-ff", "--no-commit", "side")
+    plain.git("mv", old, "merged.py")
+    plain.commit()
+    assert given_anew(plain, "merged.py") == ["tied"]
+    assert plain.warnings("tied")["stale-citation"]["message"] == f"{old} has moved to merged.py."
+
+
+def test_a_shallow_clone_follows_the_rename_once_it_is_deepened(moved, tmp_path):
+    moved.git("clone", "--depth=1", f"file://{moved.root}", tmp_path / "clone")
+    clone = Repo(tmp_path.resolve() / "clone")
+    clone.learnings.write(*moved.learnings.records)
+    assert given_anew(clone, "lib/pay.py") == []
+    clone.git("fetch", "--unshallow")
+    assert given_anew(clone, "lib/pay.py") == ["tied"]
+
+
+def test_a_refusal_of_git_is_named_and_not_remembered(moved, monkeypatch):
+    with monkeypatch.context() as refused:
+        refused.setenv("GIT_TEST_ASSUME_DIFFERENT_OWNER", "1")
+        assert given_anew(moved, "lib/pay.py") == []
+        assert "--add safe.directory" in moved.run("check").out
+    assert given_anew(moved, "lib/pay.py") == ["tied"]
+    assert moved.problems() == []

@@ -109,7 +109,7 @@ def screen(repo):
 
     def open_screen(*arguments, **options):
         opened.append(Terminal(arguments, **{"cwd": repo.root} | options))
-        return opened[-1].see("? help")
+        return opened[-1].see("? menu")
 
     yield open_screen
     for terminal in opened:

@@ -14,9 +14,9 @@ with tempfile.TemporaryDirectory() as home:
     try:
         terminal.see("May reverse", "gateway.charge").press(ENTER).see("import { randomUUID }")
         terminal.press(ESC).lose("Cited").press("c").see("replace").press("s").see("in place of")
-        terminal.press("f").see("Start with").press("a").see("Fixed and accepted", "Correction")
+        terminal.see("tied to the file").press("a").see("Accepted", "Correction")
         terminal.press("a").see("credential")
-        terminal.press("R").see("Redacted").press("a").see("Accepted").press("d").see("Discarded")
+        terminal.press("a").see("Accepted").press("d").see("Discarded")
         terminal.press("2").see("Attention").press("3").see("Upkeep").press("!ry").see("No problems")
         assert b"4 accepted, 1 discarded; 7 pending" in terminal.quit().output
     finally:

@@ -28,7 +28,7 @@ from proposals_tui.tui.preferences import theme_in_force
 from proposals_tui.tui.state.context import Context
 from proposals_tui.tui.state.job import Job
 from proposals_tui.tui.state.open_project import OpenProject, attempt
-from proposals_tui.tui.state.replies import Message, Request
+from proposals_tui.tui.state.replies import Later, Message, Request
 from proposals_tui.tui.widgets.canvas import Canvas
 from proposals_tui.tui.widgets.theme import THEMES, styles_for
 from proposals_tui.tui.window.keys import DialogSlot, KeyTaker
@@ -152,6 +152,10 @@ class ReviewApp(App[None], inherit_bindings=False):
 
     async def _respond(self, reply: Reply) -> None:
         """Does all that a key's reply asks for, so that the next key meets a settled screen."""
+        if isinstance(reply, Later):
+            async with self._background.paused():
+                await asyncio.to_thread(reply.work)
+            reply = reply.then()
         if isinstance(reply, Request):
             reply = await self._carry_out(reply)
         if isinstance(reply, Message):

@@ -115,7 +115,8 @@ class Background:
         """Looks up what the records cite, in one round of git for the queue and one for the store."""
         if self._done.get("noticed") is not opened:
             self._done["noticed"] = opened
-            await asyncio.to_thread(opened.project.advice.notice_changes)
+            async with self._turn:
+                await asyncio.to_thread(opened.project.advice.notice_changes)
             opened.advice.follow(opened.snapshot)
         state = opened.snapshot, opened.project.advice.version
         if self._done.get("cite") != state:

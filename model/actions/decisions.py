@@ -46,7 +46,7 @@ def accept(
     leaving = _leaving_queue(snapshot, proposal, _ACCEPTED_STATES)
     fixed = _fit_to_store(snapshot, proposal, now, force, fix=fix)
     learning = Line.of(host_forms.as_learning(fixed, session, now, lasting_days))
-    message = f"{_accepted(fix)} {fixed.label}."
+    message = f"Accepted {fixed.label}."
     message += _on_the_disputed(snapshot, proposal)
     message += _on_the_lifetime(proposal, learning, now, lasting_days)
     message += advice_to_rotate(proposal, fixed.record)
@@ -75,7 +75,7 @@ def supersede(
     learning = Line.of(host_forms.as_learning(heir, session, now, lasting_days))
     archived = Line.of(host_forms.as_archived(old.record, "superseded", now, _superseded_by=proposal.id))
     edits = [add(Role.ARCHIVE, archived), add(Role.LEARNINGS, learning), remove(Role.LEARNINGS, old)]
-    message = f"{_accepted(fix)} {fixed.label} in place of {old.label}."
+    message = f"Accepted {fixed.label} in place of {old.label}."
     if heir is not fixed:
         message += " It takes over that one's triggers."
     if proposal.replaces != old.id:
@@ -250,10 +250,6 @@ def advice_to_rotate(before: Line, after: Record) -> str:
     if not secret_kinds(before) or secret_kinds(Line.of(after)):
         return ""
     return " The private journal keeps the original for undo, and git may hold it too: rotate the credential."
-
-
-def _accepted(fix: Fix) -> str:
-    return "Fixed and accepted" if fix else "Accepted"
 
 
 def _on_the_disputed(snapshot: Snapshot, proposal: Line) -> str:

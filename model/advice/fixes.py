@@ -49,7 +49,8 @@ class Mends:
         self.is_pending = is_pending
         self.solves: set[WarningCode] = set()
         self.certain: list[str] = []  # a sentence on each mend that leaves nothing to choose
-        self._redacts = bool(secret_kinds(line) or hidden_in(line) or personal_kinds(line))
+        self._taken_out = _unfit_parts(line)
+        self._redacts = bool(self._taken_out)
         self._base = line
         if self._redacts:
             self._base = redacted(line)
@@ -58,7 +59,7 @@ class Mends:
             older_key = key_for(self._base.record, "insight")
             self._note(f"Its {older_key} becomes its insight.", WarningCode.NO_INSIGHT)
 
-        moved = [cite for cite in cites if cite.state is CiteState.MOVED]
+        moved = self._moved = [cite for cite in cites if cite.state is CiteState.MOVED]
         if moved:
             moves = listed(f"{cite.was} to {cite.path}" for cite in moved)
             self._note(f"It follows {moves}.", WarningCode.STALE_CITATION)
@@ -69,8 +70,8 @@ class Mends:
         self.places: dict[str, bool] = {}  # each path and glob, with whether it is chosen
         self.cues: list[str] = []
         self.added: list[str] = []  # the chosen places and cues that it does not have yet
-        cited = _cited_places(self._base, cites, globs_work=globs_work)
-        self._choose_triggers(cited, moved, missing_paths, suggested_triggers)
+        self._cited = _cited_places(self._base, cites, globs_work=globs_work)
+        self._choose_triggers(self._cited, moved, missing_paths, suggested_triggers)
 
         self.sentences = sentences(self._insight)
         self.lead = 1  # the number of the sentence that comes first
@@ -127,7 +128,7 @@ class Mends:
         chosen = [place for place, is_chosen in self.places.items() if is_chosen]
         paths = [place for place in chosen if place not in self._globs]
         globs = [place for place in chosen if place in self._globs]
-        return Triggers(paths, globs, self.cues)
+        return self._own._replace(paths=paths, globs=globs, cues=self.cues)
 
     @property
     def first_sentence(self) -> str:
@@ -152,6 +153,32 @@ class Mends:
         return lead_with(self._insight, self.lead)
 
     @property
+    def named(self) -> list[str]:
+        """Returns a few words on each chosen mend, such as "advice put first"."""
+        own, chosen = self._own, self.triggers
+        followed = {path for cite in self._moved for path in (*cite.listed_as, cite.path)}
+        dropped = [place for place in own.places if place not in chosen.places and place not in followed]
+        added = [trigger for trigger in self.added if trigger not in followed]
+        names = []
+        if self._taken_out:
+            names.append(f"{listed(self._taken_out)} taken out")
+        if WarningCode.NO_INSIGHT in self.solves:
+            names.append("its text made the insight")
+        if self.typed:
+            names.append("the second opinion's advice put first")
+        elif self.lead > 1:
+            names.append("advice put first")
+        if self._moved:
+            names.append(f"follows the move to {listed(cite.path or '' for cite in self._moved)}")
+        if dropped:
+            names.append(f"untied from {listed(dropped)}")
+        if not set(added) <= set(self._cited.places):
+            names.append("tied as the second opinion suggests")
+        elif added:
+            names.append(f"tied to the {'file' if len(added) == 1 else 'files'} that it cites")
+        return names
+
+    @property
     def fix(self) -> Fix:
         """Returns the change that the chosen mends come to."""
         fields: Record = {}
@@ -163,6 +190,16 @@ class Mends:
         if self.triggers != self._own:
             fields |= self.triggers.changes_from(self._base.triggers)
         return Fix(fields, self._redacts)
+
+
+def _unfit_parts(line: Line) -> list[str]:
+    """Returns a name for each kind of text that redacting takes out of the record."""
+    found = {
+        "secret": secret_kinds(line),
+        "personal data": personal_kinds(line),
+        "hidden text": hidden_in(line),
+    }
+    return [name for name in found if found[name]]
 
 
 def _cited_places(line: Line, cites: Sequence[Cite], *, globs_work: bool) -> Triggers:

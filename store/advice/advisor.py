@@ -132,6 +132,12 @@ class Advisor:
             return False
         return bool(mentions(line) or (search and code_names(line)))
 
+    def can_mend(self, line: Line) -> bool:
+        """Tells whether all that the record's mends go by has been looked up at least once."""
+        return bool(self.version) and (
+            self.repository.was_searched(line) or not self.needs_look_up(line, search=True)
+        )
+
     # Questions that never wait.
 
     def mends(self, snapshot: Snapshot, line: Line) -> Mends:
@@ -159,8 +165,11 @@ class Advisor:
         """Returns the record's warnings, most serious first."""
         return warnings_for(self._case(snapshot, line))
 
-    def advise(self, snapshot: Snapshot, line: Line) -> Advice:
-        """Returns all the advice on a record. One that has left is warned only about its rule."""
+    def advise(self, snapshot: Snapshot, line: Line, mended: Line | None = None) -> Advice:
+        """Returns all the advice on a record. One that has left is warned only about its rule.
+
+        With `mended`, the reach is the one that it would have in that form.
+        """
         case = self._case(snapshot, line)
         warnings = warnings_for(case)
         if not case.is_pending and line not in snapshot.learnings.named(line.id):
@@ -170,7 +179,7 @@ class Advisor:
         return Advice(
             warnings,
             self._related(case, warnings),
-            self.delivery.reach(snapshot, line),
+            self.delivery.reach(snapshot, line, mended),
             case.cites,
             case.missing_paths,
             self.repository.nowhere(line),

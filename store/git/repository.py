@@ -110,7 +110,6 @@ class Repository:
         self._find_holders({name for line in lines for name, _ in code_names(line)})
         for line in lines:
             paths = [cite.path for cite in self._cites[line] if cite.path]
-            self._nowhere[line] = [name.text for name in code_names(line) if self._is_nowhere(name, paths)]
             if not paths:
                 by_path = {}
                 for name in reversed(code_names(line)):  # so that a file is cited at its first name
@@ -118,6 +117,7 @@ class Repository:
                     if cite:
                         by_path[cite.path] = cite
                 self._cites[line] = [*reversed(by_path.values()), *self._cites[line]]
+            self._nowhere[line] = [name.text for name in code_names(line) if self._is_nowhere(name, paths)]
         self._searched.update(lines)
 
     def _find_holders(self, names: set[str]) -> None:
@@ -154,6 +154,10 @@ class Repository:
     def nowhere(self, line: Line) -> list[str]:
         """Returns the record's names of code that no tracked file has, as far as they were searched for."""
         return self._nowhere.get(line, [])
+
+    def was_searched(self, line: Line) -> bool:
+        """Says whether `cites` has ever searched for this line, even if that is out of date."""
+        return line in self._nowhere
 
     def known(self, line: Line) -> list[Cite] | None:
         """Returns what `cites` last gave for this line, or None if it was never asked.

@@ -98,6 +98,30 @@ class Advised:
             result.rules = [rule.path for rule in rules_left_behind(edits, old)]
         return result
 
+    def counting_cuts(
+        self, apply: Callable[..., Result], accept: RecordAction, targets: Iterable[Target], dry_run: bool
+    ) -> Result:
+        """Applies an accept, and notes how many of the new learnings the host cuts before their advice."""
+        added: dict[str, Line] = {}
+
+        def noted(snapshot: Snapshot, line: Line) -> Change:
+            change = accept(snapshot, line)
+            edits = (edit for edit in change.edits if edit.role is Role.LEARNINGS)
+            added[change.id] = next(edit.after for edit in edits if edit.after)
+            return change
+
+        result: Result = apply(noted, targets, dry_run)
+        readers = self.readers()
+        count = sum(readers.cuts_before_advice(added[id_]) for id_ in result.done)
+        if count and len(result.done) == 1:
+            result.notes.append("The host will cut it before its advice.")
+        elif count:
+            their = "its" if count == 1 else "their"
+            result.notes.append(
+                f"The host will cut {count:,} of the {len(result.done):,} before {their} advice."
+            )
+        return result
+
     def _unread_by_agents(self) -> list[str]:
         """Returns a sentence if connected agents read another checkout's store than this one."""
         from proposals_tui.store.agents.connecting import connected

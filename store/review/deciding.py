@@ -28,6 +28,7 @@ class Deciding:
     def __init__(self, files: Workspace, advised: Advised) -> None:
         self._files = files
         self._advised = advised
+        self._replacing = partial(advised.apply_to_store, among=Snapshot.index, noun="proposal")
 
     def accept(
         self,
@@ -41,8 +42,8 @@ class Deciding:
         """Accepts proposals that a person has picked. A correction supersedes its learning."""
         action = self._accepting(session, force=force, fix=fix, keep_both=keep_both)
         if _names_a_correction(ids, self._files.read()):
-            return self._advised.apply_to_store(action, ids, dry_run, Snapshot.index, "proposal")
-        return self._files.apply(action, ids, dry_run)
+            return self._advised.counting_cuts(self._replacing, action, ids, dry_run)
+        return self._advised.counting_cuts(self._files.apply, action, ids, dry_run)
 
     def accept_in_bulk(
         self, *proposals: Line, session: str | None = None, force: bool = False, dry_run: bool = False
@@ -54,7 +55,7 @@ class Deciding:
             decisions.require_no_dispute(snapshot, proposal)
             return accept(snapshot, proposal)
 
-        return self._files.apply(accept_unless_correction, proposals, dry_run)
+        return self._advised.counting_cuts(self._files.apply, accept_unless_correction, proposals, dry_run)
 
     def accept_unless_warned(self, *proposals: Line, dry_run: bool = False) -> Result:
         """Accepts in bulk as the screen does, where each proposal that wants a look stays pending too."""
@@ -136,7 +137,7 @@ class Deciding:
             days=self._files.host_settings().expiry_days,
             lasting_days=self._advised.lasting_days(),
         )
-        return self._advised.apply_to_store(action, [proposal], dry_run, Snapshot.index, "proposal")
+        return self._replacing(action, [proposal], dry_run)
 
     def supersede(
         self,
@@ -146,6 +147,7 @@ class Deciding:
         session: str | None = None,
         force: bool = False,
         dry_run: bool = False,
+        fix: Fix = NO_FIX,
     ) -> Result:
         """Accepts a proposal in place of the learning `old`, which goes to the archive."""
         action = partial(
@@ -154,9 +156,10 @@ class Deciding:
             session=self._session(session),
             now=time.time(),
             force=force,
+            fix=fix,
             lasting_days=self._advised.lasting_days(),
         )
-        return self._advised.apply_to_store(action, [proposal], dry_run, Snapshot.index, "proposal")
+        return self._advised.counting_cuts(self._replacing, action, [proposal], dry_run)
 
     def edit(
         self,

@@ -75,6 +75,6 @@ def test_the_count_and_a_notification_through_tmux(host, repo, tmux, configure):
     host.propose(repo, *flags("S"))
     repo.emptied.write(proposal("stranded"))
     settings = "set -gq allow-passthrough on\n" + example("commands", "Or, in `~/.tmux.conf`").rstrip()
-    terminal = tmux(settings, "proposals-tui").see("? help", "1 pending, 1 elsewhere")
+    terminal = tmux(settings, "proposals-tui").see("? menu", "1 pending, 1 elsewhere")
     repo.state(current_wave=1)
     terminal.until(lambda: b"\x1b]9;proposals-tui: W1 has ended: 1 to review in shop\a" in terminal.output)

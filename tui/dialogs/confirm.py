@@ -35,11 +35,13 @@ class Confirm(Dialog):
         details = []
         if request.why:
             details.append(request.why)
+        details += plan.notes
         if skipped:
             details.append("Left as they are:")
             details += [f"{request.label(by_id[skip.id])} ({skip.code})" for skip in skipped[:_MOST_LISTED]]
             details.append(f"To {request.verb.lower()}:")
-        details += [request.label(target) for target in planned.targets[:_MOST_LISTED]]
+        for target in planned.targets[:_MOST_LISTED]:
+            details.append(" · ".join(filter(None, (request.label(target), request.remark(target)))))
         question = f"{request.verb} {counted(len(planned.targets), request.noun)}{request.which}?"
         unlisted = len(planned.targets[_MOST_LISTED:]) + len(skipped[_MOST_LISTED:])
         return cls(context, question, details, planned, unlisted)

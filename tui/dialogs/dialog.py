@@ -13,7 +13,7 @@ from textual.widget import Widget
 from proposals_tui.model.records.text import visible
 from proposals_tui.tui.input.commands import Command, Place
 from proposals_tui.tui.state.context import Context
-from proposals_tui.tui.state.replies import Message, Request
+from proposals_tui.tui.state.replies import Later, Message, Request
 from proposals_tui.tui.widgets.canvas import Bar, Canvas
 from proposals_tui.tui.widgets.drawing import Sheet, hint_lines
 from proposals_tui.tui.widgets.fields import Field, type_into
@@ -132,5 +132,5 @@ class TextDialog(Dialog):
 
 
 # What a key leads to. The app acts on it before it takes the next key.
-Reply: TypeAlias = Message | Request | Dialog | None
+Reply: TypeAlias = Message | Request | Later | Dialog | None
 Handler: TypeAlias = Callable[..., Reply]

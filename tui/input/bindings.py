@@ -25,6 +25,7 @@ class Binding(NamedTuple):
 
 BINDINGS = (
     Binding(Command.ACCEPT, ("a",), "Accept it, or the marked ones", (REVIEW,), "accept"),
+    Binding(Command.ACCEPT_AS_WRITTEN, (), "Accept it as written, without the mends", (REVIEW,)),
     Binding(Command.KEEP_BOTH, ("b",), "Keep both", (COMPARE,)),
     Binding(Command.DISCARD, ("d",), "Discard it, or the marked ones", (REVIEW, COMPARE), "discard"),
     Binding(Command.MERGE, ("m",), "Merge the two into one learning", (COMPARE,)),

@@ -15,6 +15,7 @@ class Command(StrEnum):
     """The values are the names in a user's keymap."""
 
     ACCEPT = auto()
+    ACCEPT_AS_WRITTEN = auto()
     KEEP_BOTH = auto()
     DISCARD = auto()
     MERGE = auto()

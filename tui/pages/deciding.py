@@ -11,14 +11,14 @@ from proposals_tui.model.records.host_forms import natural_expiry
 from proposals_tui.model.records.line import Line
 from proposals_tui.model.records.text import counted
 from proposals_tui.model.result import Result
-from proposals_tui.model.safety.redaction import Fix
+from proposals_tui.model.safety.redaction import NO_FIX, Fix
 from proposals_tui.tui.dialogs.confirm import Confirm
 from proposals_tui.tui.dialogs.dialog import Reply
 from proposals_tui.tui.dialogs.discard_note import DiscardNote
 from proposals_tui.tui.input.commands import Command
 from proposals_tui.tui.state.context import Context
-from proposals_tui.tui.state.replies import Message, Request
-from proposals_tui.tui.widgets import signs
+from proposals_tui.tui.state.replies import Later, Message, Request, refusal
+from proposals_tui.tui.widgets import doubts
 
 
 class ProposalRequests:
@@ -34,10 +34,14 @@ class ProposalRequests:
         self._review = context.opened.review
 
     def accept(self, lines: Sequence[Line]) -> Reply:
-        """Accepts one proposal, asking first if a warning holds it, or else several in bulk."""
-        if len(lines) == 1:
-            return self._unless_held(self._accepting(lines))
+        """Accepts the proposal on the card as it is shown there, or else marked ones as they are written."""
+        current = self._review.current
+        if current and [line.id for line in lines] == [current.line.id]:
+            return self._as_shown(lines[0], "Accept", self._project.queue.accept)
         return self._in_bulk(lines)
+
+    def accept_as_written(self, line: Line) -> Reply:
+        return self._unless_held(self._accepting([line]))
 
     def accept_fixed(self, line: Line, fix: Fix) -> Reply:
         """Fixes the proposal and accepts it, as one change."""
@@ -46,8 +50,41 @@ class ProposalRequests:
 
     def accept_beside(self, line: Line) -> Reply:
         """Accepts the proposal, and leaves in the store any learning that it disputes."""
-        accept = partial(self._project.queue.accept, keep_both=True)
-        return self._unless_held(self._request("Accept", "", accept, [line]))
+        return self._as_shown(line, "Accept", partial(self._project.queue.accept, keep_both=True))
+
+    def _as_shown(
+        self, line: Line, verb: str, store: Callable[..., Result], replacing: Line | None = None
+    ) -> Reply:
+        """Stores the proposal with the mends that are on the screen.
+
+        A key can come before git has said what the proposal cites. It then waits for the answer, and stores
+        nothing if that brings mends which were not shown.
+        """
+        feed = self._opened.advice
+        shown = feed.shown_fix(line) or NO_FIX
+
+        def unless_mended_since() -> Reply:
+            mends = self._project.advice.mends(self._opened.snapshot, line)  # the feed's may be a step behind
+            if mends.fix != shown:
+                feed.advise_now(line)
+                return refusal(
+                    "Not accepted yet: the card has only now got its mends. Look, and press again."
+                )
+
+            def then(result: Result) -> str:
+                self._move_on(result)
+                return f"Mended: {'; '.join(mends.named)}." if shown else ""
+
+            request = Request(verb, "", partial(store, fix=shown), [line], then=then)
+            return self._unless_held(request, replacing, shown.applied_to(line) if shown else line)
+
+        def once_looked_up() -> Reply:
+            feed.advise_now(line)
+            return unless_mended_since()
+
+        if self._project.advice.can_mend(line) and feed.has_begun:
+            return unless_mended_since()
+        return Later(partial(feed.look_up, line), once_looked_up)
 
     def accept_shown(self) -> Reply:
         """Asks whether to accept every pending proposal that the list shows."""
@@ -99,8 +136,9 @@ class ProposalRequests:
 
     def supersede(self, line: Line, learning: Line) -> Reply:
         """Accepts the proposal in place of the learning."""
-        supersede = partial(self._project.queue.supersede, old=learning)
-        return self._unless_held(self._request("Supersede", "Accepted {}.", supersede, [line]), learning)
+        return self._as_shown(
+            line, "Supersede", partial(self._project.queue.supersede, old=learning), learning
+        )
 
     def recover(self) -> Reply:
         """Asks whether to put the stranded proposals into the queue."""
@@ -171,16 +209,12 @@ class ProposalRequests:
         return self._accepting(lines)._replace(
             action=self._project.queue.accept_unless_warned,
             confirmed=self._project.queue.accept_in_bulk,
-            label=self._with_sign,
+            remark=self._doubt,
         )
 
-    def _with_sign(self, line: Line) -> str:
-        """Returns the proposal's line in a question, with the sign that it has in the list."""
+    def _doubt(self, line: Line) -> str:
         advice = self._opened.advice.get(line)
-        sign = " "
-        if advice and advice.warnings:
-            sign, _style = signs.of_warning(advice.warnings[0].code)
-        return f"{line.shown_confidence} {sign} {line.headline}"
+        return doubts.gravest(advice.warnings, advice.nowhere).words if advice else ""
 
 
 def _asking(request: Request) -> Reply:

@@ -17,8 +17,9 @@ from proposals_tui.tui.pages.page import Page
 from proposals_tui.tui.state.context import Context
 from proposals_tui.tui.state.listing import ALL, Listing, Row
 from proposals_tui.tui.state.replies import Request
-from proposals_tui.tui.widgets import lesson, signs
-from proposals_tui.tui.widgets.drawing import BARS, BLANK, Glyph, Prose, clickable, first_that_fits, joined
+from proposals_tui.tui.widgets import lesson
+from proposals_tui.tui.widgets.doubts import Remark
+from proposals_tui.tui.widgets.drawing import BARS, Prose, clickable, first_that_fits, joined
 from proposals_tui.tui.widgets.record_row import record_row
 
 _LOST, _EDITED, _UPKEEP = "Lost", "Edited", "Upkeep"
@@ -30,7 +31,8 @@ def _row(one: Decision) -> Row[Decision]:
         tabs = [ALL, one.action.decides.title()]
         if one.state is State.LOST:
             tabs.append(_LOST)
-        return Row(one.id, one.proposal, tuple(tabs), one)
+        shown = one.written if one.action.decides is State.ACCEPTED else one.proposal
+        return Row(one.id, shown, tuple(tabs), one)
     # A record can be changed many times, so its id would not tell the rows apart.
     key: object = one.id
     if one.recorded:
@@ -42,6 +44,7 @@ def _row(one: Decision) -> Row[Decision]:
 class HistoryPage(Page[Decision]):
     place = Place.HISTORY
     first_order = "newest"
+    footer = (Command.TAKE_BACK, Command.STATS, Command.SEARCH, Command.UNDO)
 
     def __init__(self, context: Context) -> None:
         super().__init__(context, Listing(_TABS))
@@ -60,9 +63,9 @@ class HistoryPage(Page[Decision]):
             yield first_that_fits(width, self._chart(with_numbers=True), self._chart(with_numbers=False))
 
     def _chart(self, *, with_numbers: bool) -> Text:
-        """Returns a bar for each band of confidence, as tall as the share of it that was kept."""
+        """Returns a bar for each band of confidence, as tall as the share that was not discarded."""
         _, groups = self._stats
-        parts = [Text("Kept by confidence" if with_numbers else "Kept", "muted")]
+        parts = [Text("Accepted by confidence" if with_numbers else "Accepted", "muted")]
         for band in groups["confidence"]:
             part = Text.assemble((f"{band.name[:3]} ", "muted"), (BARS[round(band.kept_share * 7)], "good"))
             if with_numbers:
@@ -70,45 +73,27 @@ class HistoryPage(Page[Decision]):
             parts.append(part)
         return clickable(joined(parts, "  "), Command.STATS)
 
-    def glyphs(self, row: Row[Decision]) -> tuple[Glyph, Glyph]:
-        if row.item.action.decides:
-            return signs.of_state(row.item.state), BLANK
-        return signs.CHANGED.glyph, BLANK
+    def remark(self, row: Row[Decision]) -> Remark:
+        decision = row.item
+        if not decision.action.decides:
+            return Remark(decision.action.noun)
+        return Remark(decision.state, "warn" if decision.state is State.LOST else "muted")
 
     def row_text(self, row: Row[Decision], width: int) -> Text:
-        action = row.item.action
-        what = Text(style="accent")
-        if not action.decides:
-            what.append(f" {action.noun}")
-        room = width - what.cell_len
-        return record_row(masked(row.line), *self.glyphs(row), True, self.type_column(width), room) + what
+        return record_row(masked(row.line), self.remark(row), True, width)
 
     def describe(self, row: Row[Decision], prose: Prose) -> Text:
         decision, line = row.item, masked(row.line)
         if decision.state is State.LOST:
             put_back = f"{self.context.key(Command.RESTORE)} puts it back."
-            prose.add(f"? Accepted, but now in neither the store nor its archive. {put_back}", "warn")
+            prose.add(f"Accepted, but now in neither the store nor its archive. {put_back}", "warn")
             prose.gap()
         lesson.text(prose, line)
         changes = self._changes[decision.id]
         prose.section("History", trace(decision.proposal, self.opened.snapshot, changes).story())
-        if self.context.is_zoomed:
-            prose.gap()
-            prose.field("Id", line.id, "muted")
-        if decision.action.decides:
-            _, style = signs.of_state(decision.state)
-            what = Text(decision.state, style)
-        else:
-            what = Text(decision.action.noun, "accent")
-        return lesson.title(line, what, Text(relative(decision.at, time.time()), "muted"))
-
-    def hints(self) -> Iterator[Command]:
-        row = self.listing.current
-        if row and row.item.state is State.LOST:
-            yield Command.RESTORE
-        elif row:
-            yield Command.TAKE_BACK
-        yield from (Command.STATS, Command.PREVIOUS_TAB, Command.NEXT_TAB, Command.SEARCH)
+        prose.gap()
+        prose.field("Id", line.id, "muted")
+        return lesson.title(line, Text(*self.remark(row)), Text(relative(decision.at, time.time()), "muted"))
 
     def describe_nothing(self, prose: Prose) -> None:
         prose.add("No decisions yet.", "title")

@@ -1,66 +1,75 @@
 """The Learnings page: what memory holds, and what in it needs attention."""
 
-import math
 import time
 from collections import Counter
 from collections.abc import Callable, Iterator
 from functools import partial
-from typing import TYPE_CHECKING
 
 from rich.text import Text
 
 from proposals_tui.model.codes import State
 from proposals_tui.model.files.table import FILE_NAMES, Role
-from proposals_tui.model.records.clock import how_often, relative
+from proposals_tui.model.records.clock import day, how_often, relative
+from proposals_tui.model.records.filters import ORDERS
 from proposals_tui.model.records.line import Line
-from proposals_tui.model.records.status import Status, does_not_expire, expiry_row
+from proposals_tui.model.records.status import Status, does_not_expire
 from proposals_tui.model.result import Result
 from proposals_tui.tui.dialogs.dialog import Handler, Reply
 from proposals_tui.tui.input.commands import Command, Place
+from proposals_tui.tui.pages.card import Card
+from proposals_tui.tui.pages.columns import Column, Columns
 from proposals_tui.tui.pages.editing import Editing
 from proposals_tui.tui.pages.judging import Judging
 from proposals_tui.tui.pages.notices import store_notices
-from proposals_tui.tui.pages.page import Page
+from proposals_tui.tui.pages.page import MARGIN, Page
 from proposals_tui.tui.pages.upkeep import LearningRequests
 from proposals_tui.tui.state.context import Context
-from proposals_tui.tui.state.listing import ALL, Listing, Row
+from proposals_tui.tui.state.listing import Listing, Row
 from proposals_tui.tui.state.replies import Message, Request
-from proposals_tui.tui.widgets import lesson, signs
-from proposals_tui.tui.widgets.drawing import BLANK, Glyph, Prose
-
-if TYPE_CHECKING:
-    from proposals_tui.model.delivery.reach import Reach
+from proposals_tui.tui.widgets import lesson
+from proposals_tui.tui.widgets.doubts import Remark, gravest
+from proposals_tui.tui.widgets.drawing import Prose, cell, clickable, padded
 
 Standing = Status | State  # its status while it is in the store, and then State.ARCHIVED
 
-ATTENTION, _ARCHIVE = "Attention", "Archive"
-_TABS = {one: (ALL, *(wanted.title() for wanted in Status if one.counts_as(wanted))) for one in Status}
-_REACH = {"rule": "as rule", "files": "by file", "general": "general", "by-task": "by cue", "never": "nobody"}
-_ROOM_FOR_REACH, _ROOM_FOR_DATES = 56, 72
+ACTIVE, ATTENTION, _ARCHIVE = "Active", "Attention", "Archive"
+_OF_EXPIRY = ("Expiring", "Expired")
+_TABS = {one: tuple(wanted.title() for wanted in Status if one.counts_as(wanted)) for one in Status}
+_GAP = 2
+_LEAST_FOR_THE_LESSON = 46  # columns, with its confidence and its doubt
 
 
 class LearningsPage(Page[Standing]):
     place = Place.LEARNINGS
-    first_order = "as stored"
+    first_order = "newest"
+    footer = (Command.RETIRE, Command.EDIT, Command.OPEN, Command.KEEP, Command.UNDO)
+    has_heading = True
+    list_share = 0.58
 
     def __init__(self, context: Context) -> None:
-        super().__init__(context, Listing([ALL, ATTENTION, *map(str.title, Status), _ARCHIVE]))
-        self._judging, self._upkeep = Judging(context), LearningRequests(context)
+        super().__init__(context, Listing([ACTIVE]))
+        self._judging, self._card = Judging(context), Card(context)
+        self._upkeep = LearningRequests(context)
         self._warned = self.opened.attention.warnings
+        self._columns: list[Column] = []
         self.listing.tab_orders[ATTENTION] = self._rank_of_worst_warning
-        self.listing.orders |= {
-            "age": lambda line: line.age_order,
-            "expiry": lambda line: line.expires or math.inf,
-            "reach": lambda line: self._reach(line).rank,
-        }
 
-    def _rank_of_worst_warning(self, line: Line) -> int:
-        if line not in self._warned:
-            return 0
-        return self._warned[line][0].code.rank
+    def _rank_of_worst_warning(self, row: Row[Standing]) -> tuple[bool, int]:
+        """Puts a lesson that may be unsafe or false before one that may only be needless."""
+        warnings = self._warned.get(row.line)
+        if not warnings:
+            return False, 0
+        return not gravest(warnings).is_grave, warnings[0].code.rank
 
-    def _reach(self, line: Line) -> "Reach":
-        return self.project.advice.delivery.reach_at_a_glance(self.opened.snapshot, line)
+    def reload(self, *, ours: bool = True) -> None:
+        listing = self.listing
+        self._columns = list(Columns(self.opened).that_apply())
+        listing.orders = ORDERS | {column.name: column.rank for column in self._columns}
+        if listing.order not in listing.orders:
+            listing.order = "oldest"
+        super().reload(ours=ours)
+        of_expiry = [tab for tab in _OF_EXPIRY if self._counts[tab] or tab == listing.tab]
+        listing.tabs = [ACTIVE, ATTENTION, *of_expiry, _ARCHIVE]
 
     def follow(self, *, ours: bool) -> None:
         if (
@@ -86,7 +95,7 @@ class LearningsPage(Page[Standing]):
                     if line in self._warned:
                         tabs += (ATTENTION,)
                     rows.append(Row(key, line, tabs, status))
-        return rows
+        return sorted(rows, key=lambda row: -(row.line.created or 0))
 
     def tab_label(self, tab: str, *, short: bool = False) -> Text:
         if tab == ATTENTION and not self.opened.attention.is_known and not short:
@@ -96,75 +105,70 @@ class LearningsPage(Page[Standing]):
     def notices(self, width: int) -> Iterator[Text]:
         return store_notices(self.context, width, partial(self._judging.tying_offer, self.listing))
 
-    def glyphs(self, row: Row[Standing]) -> tuple[Glyph, Glyph]:
-        return signs.of_state(row.item), self._judging.flag(row.line, self._warned.get(row.line, ())) or BLANK
+    def remark(self, row: Row[Standing]) -> Remark:
+        return self._card.remark(row.line, self._warned.get(row.line, ()))
+
+    def _fitting(self, width: int) -> list[Column]:
+        """Returns the columns that leave the lesson enough of a row. That of the order is never left out."""
+        room = width - _LEAST_FOR_THE_LESSON
+        fitting = []
+        for column in sorted(self._columns, key=lambda one: one.name != self.listing.order):
+            room -= column.width + _GAP
+            if room >= 0 or column.name == self.listing.order:
+                fitting.append(column)
+        return [column for column in self._columns if column in fitting]
 
     def row_text(self, row: Row[Standing], width: int) -> Text:
-        aside = Text()
-        if width >= _ROOM_FOR_REACH:
-            aside += self._reach_column(row.line)
-        if width >= _ROOM_FOR_DATES:
-            aside += self._date_columns(row.line)
+        cells = [
+            cell(" " * _GAP + one.words(row.line), _GAP + one.width, "muted") for one in self._fitting(width)
+        ]
+        aside = Text.assemble(*cells)
         return super().row_text(row, width - aside.cell_len) + aside
 
-    def _reach_column(self, line: Line) -> Text:
-        from proposals_tui.tui.widgets.advice import reach_sign
+    def heading(self, width: int) -> Text:
+        """Returns the columns' names. A click on one orders the list by it."""
+        orders = list(self.listing.orders)
 
-        reach = self._reach(line)
-        word, style = _REACH[reach.status], reach_sign(reach).glyph[1]
-        if not (reach.readers or reach.rule):
-            word, style = _REACH["never"], "muted"
-        elif reach.is_rare:
-            word = "rarely"
-        return Text.assemble((f" {word:<7}", style))
+        def name(words: str, order: str, room: int) -> Text:
+            text = Text(f"{words}▾", "accent") if order == self.listing.order else Text(words, "muted")
+            return clickable(padded(text, room), Command.ORDER, orders.index(order))
 
-    def _date_columns(self, line: Line) -> Text:
-        now = time.time()
-        age = left = ""
-        if line.created:
-            age = relative(line.created, now).replace("ago", "old")
-        if line.has_expired(now):
-            left = "expired"
-        elif line.expires and not does_not_expire(
-            line.expires, now, self.project.advice.delivery.readers.lifetime_days
-        ):
-            left = f"{relative(line.expires, now).removeprefix('in ')} left"
-        return Text.assemble((f"{age[:10]:>11}{left[:10]:>11}", "muted"))
-
-    def hints(self) -> Iterator[Command]:
-        row = self.listing.current
-        if row and row.item is State.ARCHIVED:
-            yield Command.RESTORE
-        elif row:
-            warnings = self._upkeep.warnings(row.line)
-            yield from self._judging.hints(row.line, self.opened.advice.get(row.line), warnings)
-            yield from (Command.RETIRE, Command.KEEP if row.line in self._warned else Command.CONFIRM)
-        yield from (Command.UNDO, Command.PREVIOUS_TAB, Command.NEXT_TAB, Command.SEARCH)
+        columns = self._fitting(width - MARGIN)
+        aside = Text.assemble(*(Text(" " * _GAP) + name(one.name, one.name, one.width) for one in columns))
+        start = Text.assemble(" " * MARGIN, name("conf", "confidence", len("0.00  ")), ("lesson", "muted"))
+        return padded(start, width - aside.cell_len) + aside
 
     def describe(self, row: Row[Standing], prose: Prose) -> Text:
         line, now = row.line, time.time()
-        self._judging.describe(prose, line, self.opened.advice.get(line), self._upkeep.warnings(line))
-        prose.gap()
+        if row.item is State.ARCHIVED:
+            put_back = f"{self.context.key(Command.RESTORE)} puts it back."
+            prose.add(Text.assemble(("In the archive. ", "title"), (put_back, "muted")))
+            prose.gap()
+        advice, warnings = self.opened.advice.get(line), self._upkeep.warnings(line)
+        self._card.write(
+            prose,
+            line,
+            advice,
+            warnings,
+            with_subject=self.needs_subject(row, prose),
+            facts=list(self._facts(line, now)),
+        )
+        age = relative(line.created, now) if line.created else ""
+        return lesson.title(line, Text(row.item, "muted"), Text(age, "muted"))
+
+    def _facts(self, line: Line, now: float) -> Iterator[tuple[str, str]]:
         delivery = self.project.advice.delivery
         count, last = delivery.count(line)
-        facts = [expiry_row(line.expires, now, delivery.readers.lifetime_days)]
         if count or any(reader.counts_deliveries for reader in delivery.readers.found):
-            facts.insert(0, ("delivered", how_often(count, last, now)))
-        prose.table(facts)
-        shown = ["id"]
-        if line.expires:
-            shown.append("expires_at")
-        self._judging.raw_fields(prose, [("id", line.id), *lesson.other_keys(line.record, shown)], 0)
-        standing = Text(row.item, signs.of_state(row.item)[1] or "good")
-        if not line.created:
-            return lesson.title(line, standing)
-        return lesson.title(line, standing, Text(relative(line.created, now), "muted"))
+            yield "Given", how_often(count, last, now)
+        if line.expires and not does_not_expire(line.expires, now, delivery.readers.lifetime_days):
+            yield "Expiry", f"{day(line.expires)} ({relative(line.expires, now)})"
 
     def describe_empty_tab(self, prose: Prose) -> None:
         if self.listing.tab != ATTENTION:
             super().describe_empty_tab(prose)
         elif self.opened.attention.has_seen_all(self.opened.snapshot):
-            prose.add("✓ No learning needs attention.", "good")
+            prose.add("No learning needs attention.", "title")
         else:
             prose.add("Auditing the store…", "muted")
 
@@ -182,7 +186,7 @@ class LearningsPage(Page[Standing]):
         changes: dict[Command, tuple[str, str, Callable[..., Result]]] = {
             Command.CONFIRM: ("Confirm", "Confirmed {}.", project.store.confirm),
             Command.CONTRADICT: ("Contradict", "Contradicted {}.", project.store.contradict),
-            Command.EXTEND: ("Extend", "Extended {}.", project.store.extend),
+            Command.EXTEND: ("Renew", "Renewed {}.", project.store.extend),
             Command.RETIRE: ("Retire", "Retired {}.", project.store.retire),
             Command.RESTORE: ("Restore", "Restored {}.", project.store.restore),
         }

@@ -7,31 +7,33 @@ from rich.text import Text
 from proposals_tui.model.records.text import counted, listed
 from proposals_tui.tui.input.commands import Command
 from proposals_tui.tui.state.context import Context
-from proposals_tui.tui.widgets import signs
 from proposals_tui.tui.widgets.drawing import clickable, first_that_fits, safe
 
 
 def queue_notices(context: Context, width: int) -> Iterator[Text]:
-    """Yields a line for each kind of lesson that is not in this queue, and could be."""
+    """Yields a line for each kind of lesson that waits for the person outside this queue."""
     opened, key = context.opened, context.key
     health = opened.health
     if opened.refused:
-        yield safe(f"! Proposals refused: {', '.join(_refusals(opened.refused))}", "warn")
+        yield safe(f"Proposals refused: {', '.join(_refusals(opened.refused))}", "warn")
     if opened.main_checkout:
-        offer = f"! A linked worktree · {key(Command.PROJECTS)} offers the main checkout"
+        offer = f"A linked worktree · {key(Command.PROJECTS)} offers the main checkout"
         yield clickable(Text(offer, "warn"), Command.PROJECTS)
     elif health.in_worktrees:
-        offer = f"↗ {health.in_worktrees:,} pending in other worktrees · {key(Command.PROJECTS)} offers them"
-        yield clickable(Text(offer, "accent"), Command.PROJECTS)
-    if health.notes:
-        what = f"↓ {counted(health.notes, 'new note')} in Claude's memory · {key(Command.SET_UP)}"
-        offers = [Text(f"{what} finds the lessons in them", "accent"), Text(f"{what} imports", "accent")]
+        offer = f"{health.in_worktrees:,} pending in other worktrees · {key(Command.PROJECTS)} offers them"
+        yield clickable(Text(offer), Command.PROJECTS)
+    if health.notes and not (opened.gaps.outdated or context.asking):  # else the menu begins with those
+        what = f"{counted(health.notes, 'new note')} in Claude's memory · {key(Command.SET_UP)}"
+        offers = [Text(f"{what} finds the lessons in them"), Text(f"{what} reads them")]
         yield clickable(first_that_fits(width, *offers), Command.SET_UP)
+    if (warned := len(opened.attention.warnings)) and not opened.snapshot.pending:
+        offer = f"{counted(warned, 'learning')} in doubt · {key(Command.LEARNINGS)} has them under Attention"
+        yield clickable(Text(offer), Command.LEARNINGS)
     if health.stranded:
-        what, how = f"↺ {counted(health.stranded, 'stranded proposal')}", f"{key(Command.RECOVER)} to recover"
-        offers = [Text(f"{what} · {how}", "accent")]
+        what, how = f"{counted(health.stranded, 'stranded proposal')}", f"{key(Command.RECOVER)} to recover"
+        offers = [Text(f"{what} · {how}")]
         if health.unsure:
-            offers.insert(0, Text(f"{what} ({health.unsure:,} may have been decided) · {how}", "accent"))
+            offers.insert(0, Text(f"{what} ({health.unsure:,} may have been decided) · {how}"))
         yield clickable(first_that_fits(width, *offers), Command.RECOVER)
 
 
@@ -53,20 +55,19 @@ def store_notices(context: Context, width: int, tying_offer: Callable[[], str]) 
         return clickable(first_that_fits(width, *texts), command)
 
     if gaps.outdated:
-        fact = f"! The hooks of {listed(map(str.title, gaps.outdated))} lack newer events"
+        fact = f"The hooks of {listed(map(str.title, gaps.outdated))} lack newer events"
         yield notice(fact, Command.SET_UP, "updates them", "updates")
     if gaps.behind and not context.opened.snapshot.pending:  # each accept would put it behind again
-        fact = f"! The export in {listed(gaps.behind)} is behind"
+        fact = f"The export in {listed(gaps.behind)} is behind"
         yield clickable(
             safe(f"{fact} · {context.key(Command.PALETTE)} export updates it", "warn"), Command.EXPORT
         )
     if gaps.short_lived:
-        fact = f"{signs.EXPIRING.glyph[0]} {counted(gaps.short_lived, 'learning')} with an expiry date"
-        yield notice(fact, Command.KEEP_ALL, "keeps them all for good", "keeps all")
+        fact = f"{counted(gaps.short_lived, 'learning')} with an expiry date"
+        yield notice(fact, Command.KEEP_ALL, "renews them all for good", "renews all")
     if gaps.unreached:
-        verb = "reaches" if len(gaps.unreached) == 1 else "reach"
-        stored = counted(len(context.opened.snapshot.learnings.records), "learning")
-        fact = f"{signs.BY_TASK.glyph[0]} {len(gaps.unreached):,} of {stored} {verb} no agent"
+        stored = counted(gaps.active, "learning")
+        fact = f"No agent gets {len(gaps.unreached):,} of {stored}"
         if offer := tying_offer():
             yield notice(fact, Command.OPINION, offer, "ties them")
         else:

@@ -1,5 +1,6 @@
 """What every page has: a list with its keys, and the detail of the current row."""
 
+from bisect import bisect_right
 from collections import Counter
 from collections.abc import Callable, Iterable
 from functools import partial
@@ -12,24 +13,31 @@ from proposals_tui.tui.dialogs.picker import Choice, Picker
 from proposals_tui.tui.input.commands import Command, Place
 from proposals_tui.tui.state.context import Context
 from proposals_tui.tui.state.listing import ALL, Listing, Row
-from proposals_tui.tui.state.replies import Message, refusal
-from proposals_tui.tui.widgets import signs
-from proposals_tui.tui.widgets.drawing import EMPTY, Glyph, Prose, Sheet, joined, safe
-from proposals_tui.tui.widgets.record_row import TypeColumn, record_row, type_column
+from proposals_tui.tui.state.replies import Message, Request, refusal
+from proposals_tui.tui.widgets.doubts import Remark
+from proposals_tui.tui.widgets.drawing import EMPTY, Prose, Sheet, joined, safe
+from proposals_tui.tui.widgets.record_row import record_row
 
 T = TypeVar("T")
+
+MARGIN = 3  # the columns before each row, for the cursor and the row's sign
 
 
 class Page(Generic[T]):
     place: ClassVar[Place]
     first_order: ClassVar[str] = "oldest"
+    footer: ClassVar[tuple[Command, ...]]  # the same on every row; a narrow window leaves out the last
+    has_heading: ClassVar[bool] = False
+    list_share: ClassVar[float] = 0.35  # of a wide window
 
     def __init__(self, context: Context, listing: Listing[T]) -> None:
         self.context, self.opened, self.listing = context, context.opened, listing
         self.project = self.opened.project
         self._loaded_from: object = None
         self._counts: Counter[str] = Counter()
-        self._column: tuple[object, int, TypeColumn] = None, 0, TypeColumn(0)
+        self._groups: tuple[object, dict[int, str]] = None, {}
+        self._in_view: set[Row[T]] = set()
+        self.is_beside_card = False  # as the window lays the list out
 
     # What a page defines.
 
@@ -37,9 +45,21 @@ class Page(Generic[T]):
         """Returns the rows of all the page's tabs, as the files now stand."""
         raise NotImplementedError
 
-    def glyphs(self, row: Row[T]) -> tuple[Glyph, Glyph]:
-        """Returns the row's two signs: one for its state, and one that stands before its subject."""
+    def sign(self, row: Row[T]) -> str:
+        """Returns the one character before the row."""
+        return " "
+
+    def remark(self, row: Row[T]) -> Remark:
+        """Returns the word or two at the end of the row."""
         raise NotImplementedError
+
+    def heading(self, width: int) -> Text:
+        """Returns the line above the rows, if they have columns."""
+        return EMPTY
+
+    def find_groups(self) -> dict[int, str]:
+        """Returns the name of each group of the shown rows, by the position of its first row."""
+        return {}
 
     def describe(self, row: Row[T], prose: Prose) -> Text:
         """Writes the row's detail, and returns the title for it."""
@@ -56,10 +76,6 @@ class Page(Generic[T]):
     def notices(self, width: int) -> Iterable[Text]:
         """Returns the lines that stand above the list, each at most this wide."""
         return ()
-
-    def hints(self) -> Iterable[Command]:
-        """Returns the footer's commands, starting with those that matter most for the current row."""
-        raise NotImplementedError
 
     # Drawing.
 
@@ -81,66 +97,52 @@ class Page(Generic[T]):
         return label
 
     def row_text(self, row: Row[T], width: int) -> Text:
-        return record_row(row.line, *self.glyphs(row), row.open, self.type_column(width), width)
+        return record_row(row.line, self.remark(row), row.open, width)
 
-    def type_column(self, width: int) -> TypeColumn:
-        """Returns the column for types. It fits the whole tab, so that it holds still under the filters."""
-        rows = self.listing.in_tab
-        if self._column[0] is not rows or self._column[1] != width:
-            self._column = rows, width, type_column((row.line for row in rows), width)
-        return self._column[2]
+    def needs_subject(self, row: Row[T], prose: Prose) -> bool:
+        """Tells whether the card must give the subject, since no row right above it shows that whole."""
+        return self.is_beside_card or row.line.subject not in self.row_text(row, prose.width - 1).plain
+
+    @property
+    def groups(self) -> dict[int, str]:
+        """Returns the name of each group by its line in the list, in which it stands above its rows."""
+        if self._groups[0] is not self.listing.shown:
+            found = enumerate(self.find_groups().items())
+            self._groups = self.listing.shown, {at + earlier: name for earlier, (at, name) in found}
+        return self._groups[1]
+
+    def _position_at(self, line: int) -> int:
+        """Returns the position of the row on this line of the list. For a group's name it is the first."""
+        return line - bisect_right(list(self.groups), line - 1)
 
     def list_sheet(self, width: int) -> Sheet:
-        """Returns the list's pane: its rows, its title and the filters in force."""
-        listing = self.listing
-
-        def line(at: int) -> Text:
-            row = listing.shown[at]
-            pointer = ("▸" if at == listing.cursor else " ", "key")
-            text = self.row_text(row, width - 1)
-            if row.key in listing.marks:
-                return Text.assemble(pointer, signs.MARKED.glyph, text[1:])
-            return Text.assemble(pointer, text)
-
-        title = joined([safe(listing.tab or "All", "key"), self.position(), self._marks()])
+        listing, groups = self.listing, self.groups
+        self._in_view = set()
         if not listing.shown:
-            return Sheet.of([Text("Nothing here.", "muted")], title, self._filters())
-        return Sheet(len(listing.shown), line, title, self._filters(), listing.cursor)
+            return Sheet.of([])
 
-    def position(self) -> Text:
-        """Returns where the cursor is, such as "2 of 5"."""
-        if not self.listing.shown:
-            return Text("empty")
-        return Text(f"{self.listing.cursor + 1} of {len(self.listing.shown)}")
+        def line(number: int) -> Text:
+            if number in groups:
+                name = Text.assemble(" ", safe(groups[number], "muted", joiners=False), " ")
+                return Text.assemble(name, ("─" * (width - name.cell_len), "frame"))
+            at = self._position_at(number)
+            row = listing.shown[at]
+            self._in_view.add(row)
+            pointer = "▸" if at == listing.cursor else " "
+            sign = ("●", "accent") if row.key in listing.marks else (self.sign(row), "muted")
+            return Text.assemble((pointer, "accent"), sign, " ", self.row_text(row, width - MARGIN))
 
-    def _marks(self) -> Text:
-        marked = len(self.listing.marked())
-        counts = (
-            (marked, "marked", "accent"),
-            (len(self.listing.marks) - marked, "marked out of view", "muted"),
-        )
-        return joined(Text(f"{count} {words}", style) for count, words, style in counts if count)
-
-    def _filters(self) -> Text:
-        """Returns the filters and the order that are in force, and how many rows they hide."""
-        listing, parts = self.listing, []
-        if listing.hidden:
-            parts.append(Text(f"{listing.hidden} hidden", "warn"))
-        if listing.query:
-            parts.append(safe(f"/{listing.query}", "accent"))
-        if listing.found_elsewhere:
-            parts.append(Text(f"{listing.found_elsewhere} in other tabs", "accent"))
-        if listing.type:
-            parts.append(safe(listing.type, "type"))
-        if listing.order != "oldest":
-            parts.append(Text(f"by {listing.order}", "muted"))
-        return joined(parts)
+        focus = listing.cursor
+        for number in groups:
+            focus += number <= focus
+        return Sheet(len(listing.shown) + len(groups), line, focus=focus, heading=self.heading(width))
 
     def detail_sheet(self, width: int, height: int) -> Sheet:
         """Returns the detail's pane: the current row, or else why there is none."""
         prose, title, key = Prose(width, height), EMPTY, self.context.key
         if row := self.listing.current:
-            title = self.describe(row, prose)
+            position = Text(f"{self.listing.cursor + 1:,} of {len(self.listing.shown):,}", "muted")
+            title = joined([self.describe(row, prose), position])
         elif self.listing.hidden:
             prose.add(f"The filters hide all {self.listing.hidden}.", "title")
             prose.add(
@@ -159,7 +161,7 @@ class Page(Generic[T]):
         """Returns the handlers that move, mark and filter. Each page adds its own."""
         listing = self.listing
         return {
-            Command.SELECT_ROW: listing.move_to,
+            Command.SELECT_ROW: lambda line: listing.move_to(self._position_at(line)),
             Command.SELECT_TAB: lambda index: listing.show_tab(listing.tabs[index % len(listing.tabs)]),
             Command.DOWN: lambda: listing.move_to(listing.cursor + 1),
             Command.UP: lambda: listing.move_to(listing.cursor - 1),
@@ -172,7 +174,7 @@ class Page(Generic[T]):
             Command.RAISE_THRESHOLD: partial(self._step_threshold, 1),
             Command.LOWER_THRESHOLD: partial(self._step_threshold, -1),
             Command.RESET_THRESHOLD: partial(listing.set_threshold, 0.0),
-            Command.ORDER: self._next_order,
+            Command.ORDER: self._order_by,
             Command.TYPE: self._choose_type,
         }
 
@@ -189,8 +191,19 @@ class Page(Generic[T]):
         return handler
 
     def on_chosen(self, act: Callable[[list[Row[T]]], Reply]) -> Handler:
-        """Returns a handler for the marked rows, or else for the one under the cursor."""
-        return self.on_current(lambda row: act(self.listing.marked() or [row]))
+        """Returns a handler for the marked rows, or else for the one under the cursor.
+
+        A change to a marked row that has scrolled out of view is first put as a question.
+        """
+
+        def on_row(current: Row[T]) -> Reply:
+            marked = self.listing.marked()
+            reply = act(marked or [current])
+            if isinstance(reply, Request) and not self._in_view.issuperset(marked):
+                return reply._replace(ask=True)
+            return reply
+
+        return self.on_current(on_row)
 
     def _step_threshold(self, step: int) -> Reply:
         before = self.listing.threshold
@@ -204,9 +217,14 @@ class Page(Generic[T]):
     def top_threshold_message(self) -> str:
         return "No higher threshold leaves any."
 
-    def _next_order(self) -> Message:
+    def _order_by(self, number: int | None = None) -> Message:
+        """Takes the next order, or the one with this number, as a click on its heading does."""
         orders, listing = list(self.listing.orders), self.listing
-        listing.order = orders[(orders.index(listing.order) + 1) % len(orders)]
+        if number is None:
+            number = orders.index(listing.order) + 1
+        elif orders[number] == listing.order:
+            number = 0
+        listing.order = orders[number % len(orders)]
         listing.refilter()
         if listing.order == orders[0]:
             return Message(f"Order: {self.first_order}.")

@@ -1,6 +1,6 @@
 """The Problems page: what `check` finds, and the ways to mend it."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Sequence
 from functools import partial
 from pathlib import PurePath
 
@@ -36,6 +36,7 @@ _PROPOSALS = (ProblemCode.INVALID_PROPOSAL, ProblemCode.ID_CLASH)
 
 class ProblemsPage(Page[Problem]):
     place = Place.PROBLEMS
+    footer = (Command.REPAIR, Command.EDIT, Command.DISCARD_WITH_NOTE, Command.UNDO)
 
     def __init__(self, context: Context) -> None:
         super().__init__(context, Listing([ALL, "Errors", "Warnings"]))
@@ -84,16 +85,6 @@ class ProblemsPage(Page[Problem]):
         if problem.line:
             raw = problem.line.raw[: 4 * _SHOWN_OF_A_LINE].decode(errors="backslashreplace")
             prose.section("The line", [shortened(raw, _SHOWN_OF_A_LINE)])
-
-    def hints(self) -> Iterator[Command]:
-        row = self.listing.current
-        if row and row.item.code in _PROPOSALS:
-            yield from (Command.EDIT, Command.DISCARD_WITH_NOTE)
-        elif row and row.item.alternatives:
-            yield Command.KEEP
-        elif row:
-            yield Command.REPAIR
-        yield from (Command.UNDO, Command.PREVIOUS_TAB, Command.NEXT_TAB)
 
     def describe_nothing(self, prose: Prose) -> None:
         prose.add("✓ No problems.", "good")

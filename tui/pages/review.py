@@ -1,6 +1,7 @@
 """The Review page: what it shows. Its decisions are in `deciding`."""
 
 import time
+from collections import Counter
 from collections.abc import Callable, Iterator
 from functools import partial
 from typing import TYPE_CHECKING
@@ -10,16 +11,12 @@ from rich.text import Text
 from proposals_tui.model.codes import State
 from proposals_tui.model.files.problems import unusable
 from proposals_tui.model.files.table import FILE_NAMES, Role
-from proposals_tui.model.records import host_forms
-from proposals_tui.model.records.clock import parse_time, relative
-from proposals_tui.model.records.fields import as_text
-from proposals_tui.model.records.filters import natural_key
+from proposals_tui.model.records.clock import relative
 from proposals_tui.model.records.line import Line
-from proposals_tui.model.records.notes import IMPORTED_WAVE
-from proposals_tui.model.records.status import expiry_row
-from proposals_tui.model.records.text import counted, listed
+from proposals_tui.model.records.text import counted
 from proposals_tui.tui.dialogs.dialog import Handler, Reply
 from proposals_tui.tui.input.commands import Command, Place
+from proposals_tui.tui.pages.card import Card
 from proposals_tui.tui.pages.deciding import ProposalRequests
 from proposals_tui.tui.pages.editing import Editing
 from proposals_tui.tui.pages.first_steps import describe_empty_queue
@@ -30,33 +27,34 @@ from proposals_tui.tui.pages.upkeep import LearningRequests
 from proposals_tui.tui.state.context import Context
 from proposals_tui.tui.state.listing import ALL, Row
 from proposals_tui.tui.state.replies import Message
-from proposals_tui.tui.widgets import lesson, signs
+from proposals_tui.tui.widgets import lesson
+from proposals_tui.tui.widgets.doubts import NO_REMARK, Remark
 from proposals_tui.tui.widgets.drawing import (
-    BLANK,
-    Glyph,
     Prose,
-    joined,
     safe,
 )
 
 if TYPE_CHECKING:
     from proposals_tui.store.advice.advisor import Advice
 
-# Every learning has these, always the same, or they are shown in words.
-_HOST_KEYS = ("schema_version", "scope", "occurrences", "_provenance", "wave_id", "source_session")
+# Every proposal has these, and they are no part of its lesson.
+_USUAL_KEYS = ("id", "created_at", "wave_id", "schema_version", "proposed_by_agent")
+_SIGNS = {State.ACCEPTED: "✓", State.MERGED: "✓", State.DISCARDED: "✗"}
 
 
 class ReviewPage(Page[State]):
     place = Place.REVIEW
+    footer = (Command.ACCEPT, Command.DISCARD, Command.EDIT, Command.OPEN, Command.UNDO)
 
     def __init__(self, context: Context) -> None:
         self.review = context.opened.review
         super().__init__(context, self.review)
-        self._judging = Judging(context)
+        self._judging, self._card = Judging(context), Card(context)
 
     def handlers(self) -> dict[Command, Handler]:
         deciding = ProposalRequests(self.context)
         on_one = {
+            Command.ACCEPT_AS_WRITTEN: deciding.accept_as_written,
             Command.REDACT: deciding.redact,
             Command.COMPARE: self._judging.compare,
             Command.RETIRE_DISPUTED: deciding.retire_disputed,
@@ -104,17 +102,29 @@ class ReviewPage(Page[State]):
         """Does nothing, since the open project keeps this list current whichever page is open."""
 
     def tab_label(self, tab: str, *, short: bool = False) -> Text:
-        waves = self.review.pending_by_wave
+        """Returns a label such as "W2 ✓1 ✗1 3 left", in which the counts add up to the wave's rows."""
+        review = self.review
         if not tab:
-            return Text(f"All {waves.total()}")
-        words = [tab[:20], str(waves[tab])]
-        if self.review.rows and not waves[tab]:
-            words[1] = "✓"
-        if tab in self.review.new_waves:
+            return Text(f"All {review.pending_by_wave.total():,}" + ("" if short else " left"))
+        left = review.pending_by_wave[tab]
+        words = [tab[:20]]
+        if not (short and left):
+            decided: Counter[str] = Counter()
+            for state, sign in _SIGNS.items():
+                decided[sign] += review.decided[tab, state]
+            words += [f"{sign}{count:,}" for sign, count in decided.items() if count]
+        if left:
+            words.append(f"{left:,}" if short else f"{left:,} left")
+        if tab in review.new_waves:
             words.append("• new")
-        if tab in self.opened.refused:
-            words.append("!")
         return safe(" ".join(words), joiners=False)
+
+    def find_groups(self) -> dict[int, str]:
+        review = self.review
+        if review.tab != ALL or review.order != "oldest":
+            return {}
+        waves = [row.tabs[-1] for row in review.shown]
+        return {at: wave for at, wave in enumerate(waves) if not at or wave != waves[at - 1]}
 
     def notices(self, width: int) -> Iterator[Text]:
         yield from queue_notices(self.context, width)
@@ -130,76 +140,40 @@ class ReviewPage(Page[State]):
             return None
         return self.opened.advice.get(row.line)
 
-    def glyphs(self, row: Row[State]) -> tuple[Glyph, Glyph]:
-        flag = None
-        if advice := self._advice(row):
-            flag = self._judging.flag(row.line, advice.warnings)
-        if not flag and self._is_from_earlier_run(row.line):
-            flag = signs.EARLIER_RUN.glyph
-        return signs.of_state(row.item), flag or BLANK
+    def sign(self, row: Row[State]) -> str:
+        return _SIGNS.get(row.item, " ")
 
-    def position(self) -> Text:
-        pending = self.review.pending_by_wave
-        others = sorted((wave for wave in pending if wave != self.review.tab), key=natural_key)
-        if self.review.tab == ALL or not others:
-            return super().position()
-        more = safe(f"{sum(pending[wave] for wave in others)} more pending in {listed(others)}", "warn")
-        if len(self.review.shown) <= 1:
-            return more
-        return joined([super().position(), more])
-
-    def hints(self) -> Iterator[Command]:
-        row = self.listing.current
-        if row and row.open:
-            yield from (Command.ACCEPT, Command.DISCARD)
-            if row.line.wave == IMPORTED_WAVE:
-                yield Command.PREVIEW
-            if advice := self._advice(row):
-                yield from self._judging.hints(row.line, advice, advice.warnings)
-        elif row and row.item is State.ACCEPTED:
-            yield Command.PREVIEW
-        if self.review.rows:
-            yield Command.UNDO
-        if not self.opened.snapshot.pending:
-            yield Command.SET_UP
-        if len(self.review.tabs) > 2:
-            yield from (Command.PREVIOUS_TAB, Command.NEXT_TAB)
-        yield from (Command.RAISE_THRESHOLD, Command.LOWER_THRESHOLD)
+    def remark(self, row: Row[State]) -> Remark:
+        if not row.open:
+            return Remark(row.item)
+        advice = self._advice(row)
+        remark = self._card.remark(row.line, advice.warnings, advice.nowhere) if advice else NO_REMARK
+        if not remark.words and self._is_from_earlier_run(row.line):
+            return Remark("earlier run")
+        return remark
 
     def describe(self, row: Row[State], prose: Prose) -> Text:
         line, advice = row.line, self._advice(row)
         if not row.open:
             self._describe_decided(row, prose)
-        if advice:
-            self._judging.describe(prose, line, advice, advice.warnings)
-            self._describe_fields(line, prose, self.project.advice.delivery.readers.lifetime_days)
-        else:  # the first frame is drawn before the readers are known
-            self._judging.describe(prose, line, None, ())
-            self._describe_fields(line, prose, None)
-        age = Text(relative(line.created, time.time()), "muted")
-        if self._is_from_earlier_run(line):
-            return lesson.title(line, Text("earlier run", "warn"), age)
-        return lesson.title(line, age)
+        self._card.write(
+            prose,
+            line,
+            advice,
+            advice.warnings if advice else (),
+            with_subject=self.needs_subject(row, prose),
+            facts=[("Also", self._other_fields(line))] if row.open else (),
+        )
+        run = Text("earlier run" if self._is_from_earlier_run(line) else "", "muted")
+        return lesson.title(line, run, Text(relative(line.created, time.time()), "muted"))
 
-    def _describe_fields(self, line: Line, prose: Prose, lifetime_days: int | None) -> None:
-        """Writes the other fields of the learning that this proposal would become."""
-        now = time.time()
-        learning = host_forms.as_learning(line, self.opened.run.session, now, lifetime_days)
-        source = [line.wave, as_text(line.record.get("proposed_by_agent")), self.opened.run.session]
-        # A date or a privacy key is text like any other unless it is the usual one.
-        usual = [name for name in ("created_at", "expires_at") if parse_time(learning[name])]
-        usual += [name for name in ("host_class", "anonymized") if name not in line.record]
-        if self.opened.snapshot.disputed_by(line):
-            usual.append("replaces")  # the learning itself is shown
-        unusual = lesson.other_keys(learning, ["id", *_HOST_KEYS, *usual])
-        rows = [
-            *unusual,
-            expiry_row(parse_time(learning["expires_at"]), now, lifetime_days),
-            ("from", " · ".join(filter(None, source))),
-            ("id", line.id),
-            ("schema_version", as_text(line.record["schema_version"])),
-        ]
-        self._judging.raw_fields(prose, rows, len(unusual))
+    def _other_fields(self, line: Line) -> str:
+        """Returns words for what would be stored and is not on the card, if there is any."""
+        shown = ["replaces"] if self.opened.snapshot.disputed_by(line) else []
+        others = lesson.other_keys(line.record, [*_USUAL_KEYS, *shown])
+        if not others:
+            return ""
+        return f"{counted(len(others), 'more field')}, which {self.context.key(Command.ZOOM)} shows"
 
     def _describe_decided(self, row: Row[State], prose: Prose) -> None:
         """Writes what was decided on this row, and where the review goes on."""
@@ -214,8 +188,7 @@ class ReviewPage(Page[State]):
             onward = f"{pending} still pending, hidden by the filters."
         else:
             onward = f"{pending} still pending, in other waves."
-        glyph, tone = signs.of_state(row.item)
-        prose.add(Text.assemble((f"{glyph} {row.item.capitalize()}. ", tone), (onward, "muted")))
+        prose.add(Text.assemble((f"{row.item.capitalize()}. ", "title"), (onward, "muted")))
         prose.gap()
 
     def top_threshold_message(self) -> str:

@@ -4,6 +4,7 @@ from collections.abc import Callable, Sequence
 from functools import partial
 from pathlib import Path
 
+from proposals_tui.model.records.text import counted
 from proposals_tui.model.result import Result
 from proposals_tui.store.agents.installed import program_named
 from proposals_tui.store.agents.known import AGENT_NAMES, agent_named, known_agents
@@ -40,10 +41,8 @@ class SettingUp:
         unlikely = [name for name in unconnected if name not in likely]
         connections = [self._connect(name) for name in likely]
         lessons = [*self._asking_options(), *self._import_options()]
-        if self._connected:
-            options = [*updates, *lessons, *connections]
-        else:
-            options = [*connections, *lessons]
+        others = [*lessons, *connections] if self._connected else [*connections, *lessons]
+        options = [*updates, *self._new_notes(), *others]
         if unlikely:
             options.append(self._connect_another(unlikely))
         return Menu(self._context, "Set up", options)
@@ -90,6 +89,14 @@ class SettingUp:
         return Request("Connect", "", self._project.connect, [name], then=then)
 
     # Finding lessons.
+
+    def _new_notes(self) -> list[Option]:
+        """Returns the choice that the notice of new notes offers, while there is such a notice."""
+        count = self._context.opened.health.notes
+        if not count or self._context.asking:
+            return []
+        title = f"Find the lessons in Claude's {counted(count, 'new note')}"
+        return [Option(title, _saying(_DISTILLING), partial(distil, self._context, []))]
 
     def _asking_options(self) -> list[Option]:
         """Returns the ways that ask an agent. Only one can be asked at a time."""

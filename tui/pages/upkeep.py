@@ -36,7 +36,9 @@ class LearningRequests:
         lines = self._project.store.expiring(self._opened.snapshot)
         if not lines:
             return Message("No learning expires.")
-        return Request("Keep", "Kept {}. They do not expire.", self._project.store.extend, lines, "learning")
+        return Request(
+            "Renew", "Renewed {}. They do not expire.", self._project.store.extend, lines, "learning"
+        )
 
     def keep(self, lines: Sequence[Line]) -> Reply:
         """Silences all the warnings of these learnings."""
@@ -56,7 +58,9 @@ class LearningRequests:
             if found:
                 fingerprints[line] = [warning.fingerprint(line) for warning in found]
         if not fingerprints:
-            return Message("There is no warning to silence.")
+            return Message("There is no warning to dismiss.")
         keep = partial(self._project.store.keep_quiet, fingerprints=fingerprints)
         lines = list(fingerprints)
-        return Request("Keep", "Kept {} as they are.", keep, lines, "learning", then=self._opened.reread_kept)
+        return Request(
+            "Dismiss", "Dismissed the warnings on {}.", keep, lines, "learning", then=self._opened.reread_kept
+        )

@@ -10,6 +10,7 @@ from proposals_tui.store import Project
 if TYPE_CHECKING:  # the first frame is drawn without them
     from proposals_tui.model.advice.cited.citations import Cite
     from proposals_tui.model.advice.fixes import Mends
+    from proposals_tui.model.safety.redaction import Fix
     from proposals_tui.store.advice.advisor import Advice
 
 _MOST_WANTED = 150
@@ -25,6 +26,7 @@ class AdviceFeed:
         self._known: dict[Line, tuple[Advice, int]] = {}  # each with the generation that it is for
         self._wanted: dict[Line, None] = {}
         self._mends: dict[Line, Mends] = {}
+        self._shown: tuple[Line, Fix] | None = None  # the proposal that was drawn last, and its mends then
         self.in_view: Line | None = None  # the record whose detail was drawn last
 
     def follow(self, snapshot: Snapshot) -> None:
@@ -62,9 +64,48 @@ class AdviceFeed:
     def mends(self, line: Line) -> "Mends":
         """Returns the fixes that are on offer for the record, and notes that it is the one in view."""
         self.in_view = line
+        return self._mends_of(line)
+
+    def _mends_of(self, line: Line) -> "Mends":
         if line not in self._mends:
             self._mends[line] = self._project.advice.mends(self._snapshot, line)
         return self._mends[line]
+
+    @property
+    def has_begun(self) -> bool:
+        """Tells whether any advice is known. The first frame is drawn before that, and shows no mends."""
+        return bool(self._known)
+
+    def as_stored(self, line: Line) -> Line:
+        """Returns a pending proposal with its mends, and notes that the screen shows it so.
+
+        Any other record comes back as it is.
+        """
+        if not (self.has_begun and self._snapshot.is_pending(line)):
+            return line
+        fix = self.mends(line).fix
+        self._shown = line, fix
+        return fix.applied_to(line) if fix else line
+
+    def shown_fix(self, line: Line) -> "Fix | None":
+        """Returns the mends with which this proposal is on the screen, or None if it is shown without."""
+        if self._shown and self._shown[0] is line:
+            return self._shown[1] or None
+        return None
+
+    def look_up(self, line: Line) -> None:
+        """Finds out what the proposal's mends go by. It waits for git, so it belongs in a thread."""
+        advisor = self._project.advice
+        if not advisor.version:
+            advisor.notice_changes()
+        advisor.look_up([line], search=True)
+
+    def advise_now(self, line: Line) -> None:
+        """Works out the record's advice at once, ahead of the small steps."""
+        self.follow(self._snapshot)
+        for _ in self._project.advice.catch_up(self._snapshot):
+            pass
+        self._advise(self._snapshot, line)
 
     @property
     def has_work(self) -> bool:
@@ -82,12 +123,15 @@ class AdviceFeed:
                 return
 
     def _work(self, snapshot: Snapshot) -> Iterator[bool]:
-        advisor = self._project.advice
-        for _ in advisor.catch_up(snapshot):
+        for _ in self._project.advice.catch_up(snapshot):
             yield False
         while self._wanted:
             line, _ = self._wanted.popitem()
             earlier_advice, _ = self._known.get(line, _UNKNOWN)
-            advice = advisor.advise(snapshot, line)
-            self._known[line] = advice, self._generation
-            yield advice != earlier_advice
+            yield self._advise(snapshot, line) != earlier_advice
+
+    def _advise(self, snapshot: Snapshot, line: Line) -> "Advice":
+        fix = snapshot.is_pending(line) and self._mends_of(line).fix
+        advice = self._project.advice.advise(snapshot, line, fix.applied_to(line) if fix else None)
+        self._known[line] = advice, self._generation
+        return advice

@@ -37,7 +37,7 @@ class Listing(Generic[T]):
         self.order = "oldest"
         # The first is the order of the rows themselves.
         self.orders: dict[str, Callable[[Line], Any]] = dict(ORDERS)
-        self.tab_orders: dict[str, Callable[[Line], Any]] = {}  # which some tabs have instead
+        self.tab_orders: dict[str, Callable[[Row[T]], Any]] = {}  # which some tabs have instead
         self.in_tab: list[Row[T]] = []
         self.marks: set[object] = set()
         self.shown: list[Row[T]] = []
@@ -61,6 +61,10 @@ class Listing(Generic[T]):
     def hidden(self) -> int:
         """Returns how many open rows of this tab the filters hide."""
         return max(0, len(self.open_in_tab) - self.open_shown)
+
+    @property
+    def hidden_by_threshold(self) -> int:
+        return max(0, self.confidences.total() - self.open_shown)
 
     def matching(self, rows: list[Row[T]]) -> list[Row[T]]:
         """Returns the rows that pass the type filter and the search."""
@@ -93,11 +97,10 @@ class Listing(Generic[T]):
     def _ordered(self, rows: list[Row[T]]) -> list[Row[T]]:
         if self.order != "oldest":
             rank_of = self.orders[self.order]
-        elif self.tab in self.tab_orders:
-            rank_of = self.tab_orders[self.tab]
-        else:
-            return rows
-        return sorted(rows, key=lambda row: rank_of(row.line))
+            return sorted(rows, key=lambda row: rank_of(row.line))
+        if self.tab in self.tab_orders:
+            return sorted(rows, key=self.tab_orders[self.tab])
+        return rows
 
     def _apply_threshold(self, *, pin: bool = False) -> None:
         current, threshold, shown = self.current, self.threshold, self._matching

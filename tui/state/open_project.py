@@ -3,7 +3,7 @@
 import time
 from collections import Counter
 from collections.abc import Mapping, Sequence
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 from proposals_tui.model.codes import SkipCode, State
 from proposals_tui.model.files.problems import unusable
@@ -18,6 +18,9 @@ from proposals_tui.tui.state.advice_feed import AdviceFeed
 from proposals_tui.tui.state.attention import Attention
 from proposals_tui.tui.state.replies import Message, Request, refusal
 from proposals_tui.tui.state.review_list import Review, Update
+
+if TYPE_CHECKING:
+    from proposals_tui.store.host.wave_watch import Ending
 
 _BETWEEN_WORKTREE_CHECKS_SECONDS = 0.45  # every second poll
 
@@ -37,6 +40,7 @@ class Gaps(NamedTuple):
     short_lived: int = 0  # learnings that have expired or will, though nothing renews them here
     outdated: Sequence[str] = ()  # the agents whose hooks lack newer events
     behind: Sequence[str] = ()  # the files whose exported block is behind the store
+    active: int = 0  # learnings in all
 
 
 class News(NamedTuple):
@@ -87,20 +91,22 @@ class OpenProject:
         if update:
             news = News(self._announcement(update, shown), update)
         if ending:
-            return self._with_ending(news, ending.sentence(len(self.snapshot.pending)))
+            return self._with_ending(news, ending)
         if update or before != (self.run, self.refused, self.worktree_signatures):
             return news
         return None
 
-    def _with_ending(self, news: News, ending: str) -> News:
+    def _with_ending(self, news: News, ending: "Ending") -> News:
         """Returns the news with the sentence that a wave has ended."""
-        tone = "muted"
-        if self.snapshot.pending:
-            tone = "accent"
-            news = news._replace(notification=ending)
+        pending = len(self.snapshot.pending)
+        sentence = ending.sentence(pending)
+        if pending:
+            news = news._replace(notification=sentence)
+        if ending.wave and pending != self.review.pending_by_wave[f"W{ending.wave}"]:
+            sentence += " in all"  # the wave's own tab has another count
         if news.update and news.update.under_cursor:
             return news  # that warning guards the next key
-        return news._replace(message=Message(f"{ending}.", tone))
+        return news._replace(message=Message(f"{sentence}.", "accent" if pending else "muted"))
 
     def _announcement(self, update: Update, shown: Message | None) -> Message | None:
         """Returns the message on proposals that have changed, arrived or left."""
@@ -194,6 +200,7 @@ class OpenProject:
             len(short_lived(stored, time.time(), delivery.readers.lifetime_days)),
             delivery.outdated,
             [file.name for file in self.project.exporting().behind()],
+            sum(not line.has_expired(time.time()) for line in stored),
         )
 
     def summary(self) -> str:

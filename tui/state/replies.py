@@ -21,6 +21,13 @@ def refusal(text: str) -> Message:
     return Message(text, "bad")
 
 
+class Later(NamedTuple):
+    """A reply that waits for git. `work` runs in a thread, and no key is taken until `then` has replied."""
+
+    work: Callable[[], None]
+    then: Callable[[], Any]
+
+
 class Request(NamedTuple):
     """One of `Project`'s actions, bound to the records as they were shown. Each target has an `id`."""
 
@@ -34,6 +41,7 @@ class Request(NamedTuple):
     why: str = ""  # for the question
     which: str = ""  # ends the question, as in "Discard 3 proposals below 0.60?"
     label: Callable[[Any], str] = lambda line: f"{line.shown_confidence} {line.headline}"
+    remark: Callable[[Any], str] = lambda _target: ""  # follows the label of a target that would change
     # It runs in place of `action`, once the dry run of that has chosen the targets.
     confirmed: Callable[..., Result] | None = None
     left_out: Sequence[Skipped] = ()  # by the dry run that the question came from

@@ -33,6 +33,7 @@ class Review(Listing[State]):
         self._pending: set[Line] = set()
         self.pending_by_wave: Counter[str] = Counter()
         self.new_waves: set[str] = set()
+        self.decided: Counter[tuple[str, State]] = Counter()  # by wave and state
 
     def start(self, snapshot: Snapshot, wave: str | None) -> None:
         """Fills the list, and opens it on `wave`, or on that of the newest pending proposal."""
@@ -114,6 +115,8 @@ class Review(Listing[State]):
             row.line, row.item, row.tabs = line, State.PENDING, (ALL, line.wave)
         elif outcome := snapshot.outcome(row.line):
             row.item = outcome.state
+            if outcome.state is State.ACCEPTED:
+                row.line = outcome.line  # with the mends that it was stored with
         else:
             row.item = State.GONE
         row.open = line is not None
@@ -133,9 +136,12 @@ class Review(Listing[State]):
 
     def _recount(self) -> None:
         self.pending_by_wave = Counter([row.tabs[-1] for row in self.rows if row.open])
+        self.decided = Counter([(row.tabs[-1], row.item) for row in self.rows if not row.open])
         self.new_waves.intersection_update(self.pending_by_wave)
-        waves = {row.line.wave for row in self.rows if not row.open} | {*self.pending_by_wave, self.tab}
+        waves = {wave for wave, _ in self.decided} | {*self.pending_by_wave, self.tab}
         self.tabs = [ALL, *sorted(waves - {ALL}, key=natural_key)]
+        places = {tab: at for at, tab in enumerate(self.tabs)}
+        self.tab_orders[ALL] = lambda row: places[row.tabs[-1]]
         self.refilter(pin=True)
 
     def show_tab(self, tab: str) -> None:
@@ -146,7 +152,7 @@ class Review(Listing[State]):
         """Moves the cursor to the proposal with this id, in another wave if need be."""
         if row := self._by_id.get(id_):
             if self.tab not in row.tabs:
-                self.show_tab(row.line.wave)
+                self.show_tab(row.tabs[-1])
             self.point_at(id_)
 
     def advance(self) -> None:

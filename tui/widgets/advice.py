@@ -1,4 +1,4 @@
-"""The parts of a record's detail that judge it: its reach, its warnings and the lines that it cites."""
+"""The parts of a card that judge its lesson: its doubts, when agents get it, and the lines that it cites."""
 
 from collections.abc import Callable, Sequence
 from math import inf
@@ -16,12 +16,12 @@ from proposals_tui.model.delivery.reach import Reach, ReachStatus
 from proposals_tui.model.delivery.readers.readers import Readers
 from proposals_tui.model.records.line import Line
 from proposals_tui.model.records.text import listed
-from proposals_tui.model.safety.secrets import mask, masked
+from proposals_tui.model.safety.secrets import mask
 from proposals_tui.model.wording.disagreement import Conflict
 from proposals_tui.store.advice.advisor import Advice
 from proposals_tui.tui.input.commands import Command
-from proposals_tui.tui.widgets import signs
-from proposals_tui.tui.widgets.drawing import EMPTY, Prose, cell, padded, safe
+from proposals_tui.tui.widgets.doubts import NOT_IN_THE_CODE, of_warning
+from proposals_tui.tui.widgets.drawing import EMPTY, Prose, joined, padded, safe, wrapped
 
 Keys = Callable[[Command], str]
 
@@ -31,25 +31,27 @@ SOURCES = {
     Source.DISCARDED: "discarded",
     Source.EXPIRED: "expired",
 }
-TOLD_BY_REACH = (WarningCode.UNSEEN, WarningCode.UNSCOPED)
+# "When" tells of the first two. A correction stands beside the learning that it replaces.
+_TOLD_OTHERWISE = (WarningCode.UNSEEN, WarningCode.UNSCOPED, WarningCode.REPLACES)
 _LONGEST_SOURCE_LINE = 2000
-
-
-def reach_sign(reach: Reach) -> signs.Sign:
-    """Returns the sign that stands before a reach."""
-    if reach.status is ReachStatus.RULE:
-        return signs.RULE
-    if reach.status is ReachStatus.NEVER or not reach.readers:
-        return signs.NEVER
-    if reach.is_rare:
-        return signs.BY_TASK
-    return signs.HAS_PLACE
+_MOST_QUOTED_LINES, _ROOM_FOR_EACH_QUOTED_LINE = 4, 7
 
 
 def reach_line(prose: Prose, reach: Reach, hint: Text = EMPTY) -> None:
     """Writes who gets the record and when, and then the hint."""
-    style = "warn" if reach.status is ReachStatus.NEVER else ""
-    prose.add_with_hint(safe(reach.message, style), hint, prefix=Text.assemble(reach_sign(reach).glyph, " "))
+    prose.field("When", reach.message, "warn" if reach.status is ReachStatus.NEVER else "", hint)
+
+
+def when(prose: Prose, reach: Reach, readers: Readers, key: Keys) -> str:
+    """Writes when agents will get the record, with a key where one helps, and returns that sentence."""
+    hint = EMPTY
+    if reach.rule:
+        hint = _hint(key(Command.OPEN), "opens it")
+    elif not readers.found and reach.status is not ReachStatus.NEVER:
+        reach = reach._replace(message="No agent reads these yet.")
+        hint = _hint(key(Command.SET_UP), "connects one")
+    reach_line(prose, reach, hint)
+    return reach.message
 
 
 def lines_as_given(prose: Prose, line: Line, readers: Readers) -> None:
@@ -63,7 +65,7 @@ def _hint(key: str, words: str) -> Text:
     return Text.assemble((key, "key"), safe(f" {words}", "muted"))
 
 
-def key_for_warning(warning: Caution, mends: Mends) -> tuple[Command, str] | None:
+def _key_for_warning(warning: Caution, mends: Mends) -> tuple[Command, str] | None:
     """Returns the command that deals with the warning and words for what it does, if there is one."""
     opinion = warning.opinion
     if opinion and opinion.verdict is Judgement.UNTRUE:
@@ -79,9 +81,9 @@ def key_for_warning(warning: Caution, mends: Mends) -> tuple[Command, str] | Non
     if warning.other or warning.passage:
         return Command.COMPARE, "compares"
     if warning.code is WarningCode.EXPIRING:
-        return Command.EXTEND, "extends it"
-    if warning.code in mends.solves:
-        return Command.FIX, "fixes it"
+        return Command.EXTEND, "renews it"
+    if warning.code in mends.solves and not mends.is_pending:
+        return Command.FIX, "mends it"
     if warning.code in (WarningCode.RULE_DIFFERS, WarningCode.STALE_CITATION):
         return Command.OPEN, "opens it"
     if warning.code in (WarningCode.STEERING, WarningCode.NO_INSIGHT):
@@ -89,74 +91,53 @@ def key_for_warning(warning: Caution, mends: Mends) -> tuple[Command, str] | Non
     return None
 
 
-def warning_lines(prose: Prose, warnings: Sequence[Caution], mends: Mends, key: Keys) -> None:
-    """Writes each warning with the key that deals with it, and a line of the text that it rests on."""
-    for warning in warnings:
-        if warning.code in TOLD_BY_REACH:
+def doubt_lines(
+    prose: Prose, warnings: Sequence[Caution], unknown_names: Sequence[str], mends: Mends, key: Keys
+) -> None:
+    """Writes each doubt with the key that deals with it, and the start of the text that it rests on."""
+    if unknown_names:
+        prose.field("Doubt", f"No tracked file has the name {listed(unknown_names)}.", NOT_IN_THE_CODE.style)
+    for warning in sorted(warnings, key=lambda one: not of_warning(one).is_grave):
+        if warning.code in _TOLD_OTHERWISE:
             continue
-        hint = EMPTY
-        if offer := key_for_warning(warning, mends):
-            hint = _hint(key(offer[0]), offer[1])
-        sign = Text.assemble(signs.of_warning(warning.code), " ")
-        prose.add_with_hint(safe(warning.message, "warn"), hint, prefix=sign)
+        offer = _key_for_warning(warning, mends)
+        message = warning.message
+        if warning.code in mends.solves:
+            message = message.removesuffix(" Redact it.")
+        prose.field(
+            "Doubt", message, of_warning(warning).style, _hint(key(offer[0]), offer[1]) if offer else EMPTY
+        )
         if warning.opinion and warning.opinion.quote:
             quote = warning.opinion.quote
             _quote(prose, f"{quote.path.rpartition('/')[2]}:{quote.line}  {' '.join(quote.text.split())}")
         elif warning.passage and warning.passage.conflict:
             _quote(prose, warning.passage.passage.text)
-        elif warning.other and warning.code in (WarningCode.SIMILAR, WarningCode.DISPUTED):
+        elif warning.other and warning.code is not WarningCode.DUPLICATE:
             _quote(prose, warning.other.insight)
 
 
-def sound_opinion(prose: Prose, view: Caution, mends: Mends, key: Keys) -> None:
-    """Writes that an agent found nothing wrong, and the line that it would lead with."""
-    hint = EMPTY
-    if mends.suggested:
-        hint = _hint(key(Command.FIX), "starts it with this")
-    prose.add_with_hint(safe(view.message), hint, prefix=Text.assemble(signs.SOUND.glyph, " "))
-    if mends.suggested:
+def sound_opinion(prose: Prose, advice: Advice, mends: Mends, key: Keys) -> None:
+    """Writes that an agent found nothing wrong, and for a learning the line that it would lead with."""
+    if not (advice.view and advice.opinion) or advice.opinion.doubts:
+        return
+    if mends.suggested and not mends.is_pending:
+        prose.field("Opinion", advice.view.message, hint=_hint(key(Command.FIX), "starts it with this"))
         _quote(prose, mends.suggested)
+    else:
+        prose.field("Opinion", advice.view.message)
 
 
 def _quote(prose: Prose, text: str) -> None:
-    quote = cell(mask(text[:_LONGEST_SOURCE_LINE]), prose.width - 4, "muted")
-    prose.lines.append(Text.assemble(("  │ ", "frame"), quote))
-
-
-def verdict(prose: Prose, reach: Reach, readers: Readers, mends: Mends, key: Keys) -> None:
-    """Writes whether agents will get the record and its advice, and what the fix would do about that."""
-    fix = key(Command.FIX)
-    if reach.rule:
-        reach_line(prose, reach, _hint(key(Command.OPEN), "opens it"))
-    elif reach.status is ReachStatus.NEVER:
-        reach_line(prose, reach)
-    elif not readers.found:
-        hint = _hint(key(Command.SET_UP), "connects an agent")
-        prose.add_with_hint(
-            Text("Nobody reads these yet."), hint, prefix=Text.assemble(signs.NEVER.glyph, " ")
-        )
-    elif mends.lead > 1:
-        _cut_before_advice(prose, reach, mends, fix)
-    elif mends.added:
-        reach_line(prose, reach, _hint(fix, f"ties it to {listed(mends.added)}"))
-    else:
-        reach_line(prose, reach)
-
-
-def _cut_before_advice(prose: Prose, reach: Reach, mends: Mends, fix: str) -> None:
-    """Writes that the host cuts the line before its advice."""
-    sign = Text.assemble(signs.BY_TASK.glyph, " ")
-    cut = signs.CUT.glyph[0]
-    if len(reach.readers) > 1:
-        sentence = f"The host stops at {cut}, before its advice."
-    elif reach.is_rare:
-        hint = _hint(fix, "fixes both" if mends.added else "puts its advice first")
-        prose.add_with_hint(Text(f"Agents stop reading at {cut}, and will rarely get it."), hint, prefix=sign)
+    """Writes the start of another text: one line of it on a short card, and more on a tall one."""
+    if not text:
         return
-    else:
-        sentence = f"Agents stop reading at {cut}, before its advice."
-    prose.add_with_hint(Text(sentence), _hint(fix, "puts that first"), prefix=sign)
-    prose.add(reach.message, "muted", prefix=Text("  "))
+    start = Text.assemble(" " * prose.indent, ("│ ", "frame"))
+    width = prose.width - start.cell_len
+    most = max(1, min(_MOST_QUOTED_LINES, prose.room // _ROOM_FOR_EACH_QUOTED_LINE))
+    lines = wrapped(safe(mask(text[:_LONGEST_SOURCE_LINE])[: width * (most + 1)], "muted"), width)
+    if len(lines) > most:
+        lines[most - 1 :] = [padded(joined(lines[most - 1 :], " "), width)]
+    prose.lines += [Text.assemble(start, line) for line in lines]
 
 
 def source_line(text: str) -> Text:
@@ -177,12 +158,12 @@ def excerpt(prose: Prose, cite: Cite, numbered: Sequence[tuple[int, str]], most:
     shown = sorted(nearest[:room])
     indent = min((len(text) - len(text.lstrip()) for _, text in shown if text.strip()), default=0)
     if named:
-        prose.lines.append(padded(safe(f"  {cite.path}", "muted"), prose.width))
+        prose.lines.append(padded(safe(f"    {cite.path}", "muted"), prose.width))
     for number, text in shown:
         pointer, gutter_style, code_style = " ", "frame", "muted"
         if first <= number <= last:
-            pointer, gutter_style, code_style = "▸", "key", "accent"
-        gutter = f"{pointer} {number:>{len(str(shown[-1][0]))}}  "
+            pointer, gutter_style, code_style = "▸", "muted", ""
+        gutter = f"  {pointer} {number:>{len(str(shown[-1][0]))}}  "
         code = Text.assemble(source_line(text[indent:]), style=code_style)
         prose.lines.append(padded(Text.assemble((gutter, gutter_style), code), prose.width))
 
@@ -200,7 +181,7 @@ class Candidate(NamedTuple):
     def how(self) -> str:
         """Returns a few words on how it relates to the record under review."""
         if self.warning and self.warning.opinion:
-            return f"{signs.DOUBTED.glyph[0]} {self.warning.opinion.verdict}"
+            return of_warning(self.warning).words
         if self.conflict:
             return "may conflict"
         if self.warning and not self.source:
@@ -220,15 +201,3 @@ def candidates(advice: Advice) -> list[Candidate]:
         found.append(Candidate(line, None, match.score, match.conflict, warned.get(match.passage)))
     worthy = (one for one in found if one.warning or one.conflict or one.score >= NOISE)
     return sorted(worthy, key=lambda one: (one.warning.code.rank if one.warning else inf, -one.score))
-
-
-def closest_lines(prose: Prose, others: Sequence[Candidate]) -> None:
-    """Writes the closest record's name and the start of its text, unless a warning has named one already."""
-    if not others or others[0].warning:
-        return
-    line, source = others[0][:2]
-    name = masked(line).label
-    if source and source is not Source.LEARNINGS:
-        name += f" ({SOURCES[source]})"
-    prose.lines.append(Text.assemble(("Closest  ", "key"), cell(name, prose.width - 9)))
-    _quote(prose, line.insight)

@@ -34,6 +34,7 @@ class Sheet(NamedTuple):
     title: Text = EMPTY
     footer: Text = EMPTY
     focus: int | None = None  # the line to keep in view
+    heading: Text = EMPTY  # a line above the others, which does not scroll
 
     @classmethod
     def of(cls, lines: Sequence[Text], title: Text = EMPTY, footer: Text = EMPTY) -> "Sheet":
@@ -151,17 +152,12 @@ class Prose:
     @property
     def room(self) -> int:
         """Returns how many more lines would be in view."""
-        if self._height < _TALL:
-            return self._height - len(self._without_gaps())
         return self._height - len(self.lines)
-
-    def _without_gaps(self) -> list[Text]:
-        return [line for line in self.lines if line is not EMPTY]
 
     def sheet(self, title: Text = EMPTY) -> Sheet:
         """Returns the lines as the content of a pane. A short pane that overflows loses the gaps."""
         if self._height < _TALL and len(self.lines) > self._height:
-            return Sheet.of(self._without_gaps(), title, self.footer)
+            return Sheet.of([line for line in self.lines if line is not EMPTY], title, self.footer)
         return Sheet.of(list(self.lines), title, self.footer)
 
     def add(self, text: Text | str, style: str = "", *, prefix: Text = EMPTY) -> None:
@@ -182,16 +178,21 @@ class Prose:
         elif hint:
             self.add(hint, prefix=Text(" " * prefix.cell_len))
 
-    def field(self, label: str, value: Text | str, style: str = "") -> None:
-        """Adds a value after its label, unless the value is empty."""
+    @property
+    def indent(self) -> int:
+        """Returns the column at which the values of fields begin. A narrow pane has no such column."""
+        return _LABEL_WIDTH if self.width >= _NARROW else 0
+
+    def field(self, label: str, value: Text | str, style: str = "", hint: Text = EMPTY) -> None:
+        """Adds a value after its label, unless the value is empty, and then the hint."""
         if isinstance(value, str):
             value = safe(value, style)
         if not value:
             return
-        if self.width < _NARROW or len(label) >= _LABEL_WIDTH:
-            self.add(Text.assemble(safe(label, "muted"), "  ", value))
+        if len(label) >= self.indent:
+            self.add_with_hint(Text.assemble(safe(label, "muted"), "  ", value), hint, prefix=EMPTY)
         else:
-            self.add(value, prefix=cell(label, _LABEL_WIDTH, "muted"))
+            self.add_with_hint(value, hint, prefix=cell(label, self.indent, "muted"))
 
     def table(self, rows: Sequence[tuple[str, str]]) -> None:
         """Adds names and their values in two columns. A name that is too long moves only its own value."""

@@ -8,23 +8,14 @@ from proposals_tui.model.records.fields import as_text, confidence_of, key_for, 
 from proposals_tui.model.records.jsonline import Record
 from proposals_tui.model.records.line import Line
 from proposals_tui.model.records.notes import repeats_subject
-from proposals_tui.tui.widgets import signs
 from proposals_tui.tui.widgets.drawing import Prose, joined, safe
 
 _LONGEST_WORD = 60  # beyond this, it is a script without spaces
 
 
 def title(line: Line, *more: Text) -> Text:
-    """Returns the title of the detail: the record's type and confidence, and then `more`."""
-    confidence = line.shown_confidence
-    if confidence_of(line.record) is None:
-        confidence = "no confidence"
-    return joined([safe(line.type or "no type", "type"), Text(confidence), *more])
-
-
-def lines_needed(line: Line, width: int) -> int:
-    """Returns about how tall the detail is, with its reach, a warning and the closest record."""
-    return 6 + sum(1 + len(text) // max(1, width - 6) for text in (line.subject, line.insight, line.evidence))
+    """Returns the title of the card: the record's type, and then `more`."""
+    return joined([safe(line.type or "no type"), *more])
 
 
 def subject(prose: Prose, line: Line) -> None:
@@ -32,11 +23,10 @@ def subject(prose: Prose, line: Line) -> None:
     if line.subject.endswith("…") and repeats_subject(line):
         return
     prose.add(line.subject or "(no subject)", "title")
-    prose.gap()
 
 
 def insight(prose: Prose, line: Line, cut: int | None = None) -> None:
-    """Writes the insight, with a mark before the word in which it is `cut`."""
+    """Writes the insight, dim from the word in which it is `cut`."""
     words = line.insight
     if not (words or line.subject) and line.headline != line.id:
         words = line.headline
@@ -44,33 +34,25 @@ def insight(prose: Prose, line: Line, cut: int | None = None) -> None:
         into_word = cut - words.rfind(" ", 0, cut + 1) - 1
         if into_word < _LONGEST_WORD:
             cut -= into_word
-        prose.add(Text.assemble(safe(words[:cut]), signs.CUT.glyph, " ", safe(words[cut:])))
+        prose.add(Text.assemble(safe(words[:cut]), safe(words[cut:], "muted")))
     elif words:
         prose.add(words)
     prose.gap()
 
 
-def labelled(prose: Prose, label: str, words: str) -> None:
-    """Writes a paragraph that begins with its label, unless it has no words."""
-    if words:
-        prose.add(Text.assemble((f"{label}  ", "key"), safe(words)))
-
-
-def evidence(prose: Prose, line: Line) -> None:
-    labelled(prose, "Evidence", line.evidence)
-
-
-def triggers(prose: Prose, line: Line) -> None:
-    labelled(prose, "Paths", ", ".join(line.triggers.places))
-    labelled(prose, "Cues", ", ".join(line.cues))
+def triggers(prose: Prose, line: Line, told_in: str = "") -> None:
+    """Writes the record's files and its cues, unless the sentence `told_in` has named them all."""
+    for label, values in (("Files", line.triggers.places), ("Cues", line.cues)):
+        if not all(value in told_in for value in values):
+            prose.field(label, ", ".join(values))
 
 
 def text(prose: Prose, line: Line) -> None:
     """Writes all of the record's own text, without advice."""
     subject(prose, line)
     insight(prose, line)
-    evidence(prose, line)
     triggers(prose, line)
+    prose.field("Evidence", line.evidence)
 
 
 def other_keys(record: Record, shown: Iterable[str] = ()) -> list[tuple[str, str]]:

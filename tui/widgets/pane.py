@@ -31,8 +31,13 @@ class Pane(Canvas):
         self.top = 0
 
     @property
+    def _above(self) -> int:
+        """Returns how many lines stand above those that scroll."""
+        return self._border + bool(self._sheet.heading)
+
+    @property
     def page_height(self) -> int:
-        return max(1, self.size.height - 2 * self._border)
+        return max(1, self.size.height - self._above - self._border)
 
     @property
     def inner_width(self) -> int:
@@ -57,6 +62,8 @@ class Pane(Canvas):
         sheet = self._sheet = self._source(inner)
         self._follow_focus(sheet)
         lines = self._lines_in_view(sheet, inner)
+        if sheet.heading:
+            lines.insert(0, sheet.heading)
         if not self._frame:
             return lines
         return [
@@ -75,7 +82,7 @@ class Pane(Canvas):
         self.top = max(0, min(self.top, sheet.length - room))
         if sheet.focus is not None and self.screen.is_active and not self.screen.focused:
             # A screen reader follows the terminal's cursor, even while it is hidden.
-            place = Offset(2 * self._border, sheet.focus - self.top + self._border)
+            place = Offset(2 * self._border, sheet.focus - self.top + self._above)
             self.app.cursor_position = self.region.offset + place
 
     def _lines_in_view(self, sheet: Sheet, width: int) -> list[Text]:
@@ -99,7 +106,7 @@ class Pane(Canvas):
         below = sheet.length - self.top - self.page_height
         more = EMPTY
         if below > 0 and self._more:
-            more = Text(f"↓ {below} more · {self._more}", "accent")
+            more = Text(f"↓ {below} more · {self._more}", "muted")
         return first_that_fits(width - 5, joined([sheet.footer, more]), more or sheet.footer)
 
     def _frame_line(self, body: Text, width: int, focused: bool, on_thumb: bool) -> Text:
@@ -107,7 +114,7 @@ class Pane(Canvas):
         if self._frame:
             left = right = Text("│", self._frame)
         if on_thumb:
-            right = Text("┃", "accent")
+            right = Text("┃", "muted")
         body = Text.assemble(" " * self._border, padded(body, width), " ")
         if focused:
             body.style = "cursor"
@@ -137,7 +144,7 @@ class Pane(Canvas):
         elif turn < 0:
             return Clicked(Command.UP)
         elif isinstance(event, events.MouseDown):
-            y = event.screen_y - self.region.y - self._border
+            y = event.screen_y - self.region.y - self._above
             if 0 <= y < min(self.page_height, self._sheet.length - self.top):
                 return Clicked(Command.SELECT_ROW, self.top + y)
         return super().pointed_at(event)

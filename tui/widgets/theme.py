@@ -35,14 +35,13 @@ _OURS = (
 THEMES = {theme.name: theme for theme in (*_OURS, *BUILTIN_THEMES.values()) if not theme.ansi}
 
 _WITHOUT_COLOUR = {
-    **dict.fromkeys(("text", "accent", "type", "good", "warn", "frame.active"), "none"),
+    **dict.fromkeys(("text", "accent", "type", "good", "warn"), "none"),
     **dict.fromkeys(("title", "key", "bad"), "bold"),
     **dict.fromkeys(("muted", "frame"), "dim"),
     **dict.fromkeys(("cursor", "tab", "escape"), "reverse"),
     "differs": "bold underline",
     "disagrees": "bold reverse",
     "shared": "underline",
-    "cut": "bold",
 }
 
 
@@ -71,19 +70,17 @@ def styles_for(theme: Theme, *, colour: bool) -> Console:
         "title": style(fore, bold=True),
         "muted": style(back.blend(fore, muted)),
         "frame": style(back.blend(fore, 0.3)),
-        "frame.active": style(ink("primary")),
         "accent": style(ink("primary")),
-        "key": style(ink("primary"), bold=True),
-        "type": style(ink("accent")),
-        "good": style(ink("success")),
+        "key": style(fore, bold=True),
+        "type": style(fore),
+        "good": style(fore),
         "warn": style(ink("warning")),
-        "bad": style(ink("error"), bold=True),
+        "bad": style(ink("error")),
         "cursor": style(on=back.blend(primary, cursor), bold=True),
         "tab": style(back, ink("primary"), bold=True),
         "escape": style(back, ink("warning")),
         "differs": style(fore, back.blend(ink("warning"), 0.24)),
         "disagrees": style(fore, back.blend(ink("error"), 0.4), bold=True),
         "shared": style(fore, back.blend(ink("success"), 0.2)),
-        "cut": style(ink("warning"), bold=True),
     }
     return Console(theme=StyleSheet(styles, inherit=False))

@@ -1,8 +1,7 @@
 """Draws the lines around the list and the detail: the header, the tabs, the message and the footer."""
 
 import time
-from collections import Counter
-from itertools import groupby
+from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
 
@@ -14,10 +13,7 @@ from proposals_tui.tui.input.bindings import PROBLEMS, RECORD_PAGES, REVIEW
 from proposals_tui.tui.input.commands import Command, Place
 from proposals_tui.tui.pages.page import Page
 from proposals_tui.tui.state.context import Context
-from proposals_tui.tui.state.listing import Listing
-from proposals_tui.tui.widgets import signs
 from proposals_tui.tui.widgets.drawing import (
-    BARS,
     EMPTY,
     clickable,
     first_that_fits,
@@ -29,9 +25,23 @@ from proposals_tui.tui.widgets.drawing import (
 )
 
 _MESSAGE_LINES = 6
-# The footer's words that differ from Review's on another page.
-_FOOTER_WORDS = {(PROBLEMS, "note"): "discard"}
-_ALWAYS = (Command.HELP, Command.QUIT)
+_THRESHOLD_KEYS = (Command.RAISE_THRESHOLD, Command.LOWER_THRESHOLD)
+_FOOTER_WORDS = {
+    Command.ACCEPT: "accept",
+    Command.DISCARD: "discard",
+    Command.DISCARD_WITH_NOTE: "discard",
+    Command.EDIT: "edit",
+    Command.OPEN: "inspect",
+    Command.UNDO: "undo",
+    Command.RETIRE: "retire",
+    Command.KEEP: "dismiss",
+    Command.TAKE_BACK: "take back",
+    Command.STATS: "stats",
+    Command.SEARCH: "search",
+    Command.REPAIR: "repair",
+    Command.HELP: "menu",
+}
+_ON_MARKED = (Command.ACCEPT, Command.DISCARD, Command.RETIRE, Command.KEEP, Command.TAKE_BACK)
 
 
 def short_path(path: Path) -> str:
@@ -48,14 +58,18 @@ def _tab(label: Text, is_current: bool, style: str = "") -> Text:
     return Text.assemble(" ", label, " ", style=style)
 
 
-def _wave(run: Run, *, with_total: bool) -> str:
-    if not run.wave:
+def _what_has_ended(run: Run) -> str:
+    if not run.wave or run.wave == 1:
         return ""
     if run.total_waves and run.wave > run.total_waves:
-        return "waves done"
-    if with_total and run.total_waves:
-        return f"wave {run.wave} of {run.total_waves}"
-    return f"wave {run.wave}"
+        return "all waves have ended"
+    return f"W{run.wave - 1} has ended"
+
+
+def _running_wave(run: Run) -> str:
+    """Returns the name of the wave that is running, or nothing."""
+    is_running = run.wave and run.wave <= (run.total_waves or run.wave)
+    return f"W{run.wave}" if is_running else ""
 
 
 def _page_tabs(context: Context, place: Place, *, with_names: bool) -> Text:
@@ -65,9 +79,6 @@ def _page_tabs(context: Context, place: Place, *, with_names: bool) -> Text:
         labels[page] = context.key(Command(page))
         if with_names or page == place:
             labels[page] += f" {page.title()}"
-    warned = len(context.opened.attention.warnings)
-    if warned:
-        labels[Place.LEARNINGS] += f" {signs.OTHER_WARNING.glyph[0]}{warned}"
     problems = context.opened.health.problems
     if problems or place == PROBLEMS:
         labels[PROBLEMS] = f"{context.key(Command.PROBLEMS)} {counted(problems, 'problem')}"
@@ -80,62 +91,38 @@ def _page_tabs(context: Context, place: Place, *, with_names: bool) -> Text:
 
 def header(context: Context, place: Place, width: int) -> list[Text]:
     """Returns the top line: the project and its run on the left, and the pages on the right."""
-    root, run = context.opened.project.root, context.opened.run
-    if context.opened.demo:
-        name = path = safe(f" {root.name} (demo)", "title")
-    else:
-        name = safe(f" {root.name or '/'}", "title")
-        path = safe(f" {short_path(root)}", "title")
-    session = EMPTY
-    if run.active:
-        session = safe(run.session, "muted")
-    wave = Text(_wave(run, with_total=True), "accent")
-    short_wave = Text(_wave(run, with_total=False), "accent")
-    name_and_wave = joined([name, wave])
+    root = context.opened.project.root
+    name = safe(f" {root.name or '/'}{' (demo)' if context.opened.demo else ''}", "title")
+    name_and_wave = joined([name, Text(_what_has_ended(context.opened.run), "muted")])
     right = first_that_fits(
         width - name_and_wave.cell_len - 1,
         _page_tabs(context, place, with_names=True),
         _page_tabs(context, place, with_names=False),
     )
-    left = first_that_fits(
-        width - right.cell_len - 1,
-        joined([path, session, wave]),
-        joined([name, session, wave]),
-        name_and_wave,
-        joined([name, short_wave], " "),
-        name,
-    )
+    left = first_that_fits(width - right.cell_len - 1, name_and_wave, name)
     return [spread(clickable(left, Command.PROJECTS), right, width)]
 
 
-def _tenth_of(confidence: float) -> int:
-    return min(9, max(0, round(confidence * 100) // 10))
-
-
-def gauge(listing: Listing[Any], *, words: bool) -> Text:
-    """Returns a histogram of confidence in tenths, with a bar where the threshold stands."""
-    tenths: Counter[int] = Counter()
-    for confidence, count in listing.confidences.items():
-        tenths[_tenth_of(confidence)] += count
-    tallest = max(tenths.values(), default=1)
-    cut = _tenth_of(listing.threshold)
-    label = f"≥ {listing.threshold:.2f} "
-    if words:
-        label = f"confidence {label}"
-    label_style, cut_style = "muted", "frame"
+def _filters(page: Page[Any], *, short: bool) -> Text:
+    """Returns the filters and the order that are in force, each with how many rows it hides."""
+    listing = page.listing
+    by_threshold = listing.hidden_by_threshold
+    marks_hidden = len(listing.marks) - len(listing.marked())
+    parts = [safe(f"/{listing.query}" if listing.query else ""), safe(listing.type or "")]
+    counts = {
+        "hidden": listing.hidden - by_threshold,
+        "in other tabs": listing.found_elsewhere,
+        "marked out of view": marks_hidden,
+    }
+    parts += [Text(f"{count:,} {words}", "muted") for words, count in counts.items() if count]
+    if listing.order != "oldest":
+        parts.append(Text(f"by {listing.order}", "muted"))
     if listing.threshold:
-        label_style = cut_style = "warn"
-    text = Text.assemble((label, label_style))
-    for tenth in range(10):
-        if tenth == cut:
-            text.append("┃", cut_style)
-        if tenths[tenth]:
-            bar = BARS[1 + round(6 * tenths[tenth] / tallest)]
-            style = "accent" if tenth >= cut else "frame"
-            text.append(bar, style)
-        else:
-            text.append(BARS[0], "frame")
-    return text.append(" ")
+        parts.append(Text(f"{'' if short else 'confidence '}≥ {listing.threshold:.2f}"))
+        parts.append(Text(f"{by_threshold:,} hidden", "muted"))
+    if by_threshold and page.place is REVIEW:
+        parts.append(_hint(page.context, [Command.DISCARD_BELOW], "discards" if short else "discards those"))
+    return joined(parts)
 
 
 def _width_of(labels: dict[int, Text]) -> int:
@@ -146,14 +133,18 @@ def _tabs(page: Page[Any], width: int) -> Text:
     """Returns the page's tabs. Short of room, the others lose their counts, and then the farthest go."""
     listing = page.listing
     current, count = listing.tabs.index(listing.tab), len(listing.tabs)
+    running = _running_wave(page.opened.run) if page.place is REVIEW else ""
 
     def full_label(at: int) -> Text:
-        return _tab(page.tab_label(listing.tabs[at]), at == current)
+        label = page.tab_label(listing.tabs[at])
+        if running and listing.tabs[at] == running:
+            label.append(", running")
+        return _tab(label, at == current, "muted")
 
     def tight_label(at: int) -> Text:
         if at == current:
             return Text.assemble(full_label(at), " ")
-        return Text.assemble(page.tab_label(listing.tabs[at], short=True), " ")
+        return Text.assemble(page.tab_label(listing.tabs[at], short=True), " ", style="muted")
 
     near = range(max(0, current - width // 3), min(count, current + width // 3))
     labels = {at: full_label(at) for at in near}
@@ -170,28 +161,29 @@ def _tabs(page: Page[Any], width: int) -> Text:
         parts.insert(0, Text("‹"))
     if count - 1 not in labels:
         parts.append(Text("›"))
-    return Text.assemble(*parts)
+    tabs = Text.assemble(*parts)
+    if running and running not in listing.tabs:
+        return first_that_fits(width, tabs + Text(f" {running} running ", "muted"), tabs)
+    return tabs
 
 
 def strip(page: Page[Any], width: int) -> list[Text]:
-    """Returns the tabs, with the gauge beside them or else below, and then the page's notices."""
-    listing = page.listing
+    """Returns the tabs, with the filters beside them or else below, and then the page's notices."""
     tabs = _tabs(page, width)
-    lines = [padded(tabs, width)]
-    if page.place in RECORD_PAGES:
-        room = width - tabs.cell_len
-        meter = first_that_fits(room, gauge(listing, words=True), gauge(listing, words=False))
-        if meter.cell_len <= room:
-            lines = [spread(tabs, meter, width)]
-        elif listing.threshold:
-            lines.append(Text.assemble(" ", gauge(listing, words=True)))
+    choices = _filters(page, short=False), _filters(page, short=True)
+    room = width - tabs.cell_len - 2
+    filters = first_that_fits(room, *choices)
+    if filters.cell_len <= max(0, room):
+        lines = [spread(tabs, filters + Text(" ") if filters else EMPTY, width)]
+    else:
+        lines = [padded(tabs, width), Text(" ") + padded(first_that_fits(width - 1, *choices), width - 1)]
     notices = [*page.notices(width - 1)]
     asking = page.context.asking
     if asking:
         seconds = time.monotonic() - asking.began
         doing = f"{asking.doing}… {seconds:.0f} s"
         stop_key = page.context.key(Command.OPINION)
-        notices.append(safe(f"{signs.DOUBTED.glyph[0]} {doing} · {stop_key} stops", "accent"))
+        notices.append(safe(f"{doing} · {stop_key} stops"))
     return lines + [Text.assemble(" ", padded(notice, width - 1)) for notice in notices]
 
 
@@ -206,24 +198,28 @@ def message(context: Context, width: int) -> list[Text]:
     return [Text.assemble(" ", line) for line in lines[:_MESSAGE_LINES]]
 
 
-def _footer_word(place: Place, word: str) -> str:
-    if word == "wave" and place != REVIEW:
-        return "group"
-    return _FOOTER_WORDS.get((place, word), word)
+def _hint(context: Context, commands: Sequence[Command], words: str) -> Text:
+    """Returns the commands' keys and then the words, or nothing if none of them has a key."""
+    bound = [command for command in commands if context.keymap.by_id[command].keys]
+    if not bound:
+        return EMPTY
+    keys = joined((clickable(Text(context.key(command), "key"), command) for command in bound), " ")
+    return Text.assemble(keys, clickable(Text(f" {words}", "muted"), bound[-1]))
 
 
 def footer(page: Page[Any], width: int) -> list[Text]:
-    """Returns as many of the page's hints as fit. Help and quit always stay."""
+    """Returns as many of the page's keys as fit. The confidence keys and the menu always stay."""
     context = page.context
-    own_commands = [command for command in page.hints() if command not in _ALWAYS]
-    bindings = [context.keymap.by_id[command] for command in dict.fromkeys([*own_commands, *_ALWAYS])]
-    bound = [binding for binding in bindings if binding.keys]
-    hints = []
-    for word, group in groupby(bound, lambda binding: binding.footer):
-        commands = [binding.id for binding in group]
-        keys = [clickable(Text(context.key(command), "key"), command) for command in commands]
-        label = clickable(Text(f" {_footer_word(page.place, word)}", "muted"), commands[-1])
-        hints.append(Text.assemble(joined(keys, " "), label))
-    while len(hints) > 2 and sum(hint.cell_len + 2 for hint in hints) > width + 1:
-        del hints[-3]  # the last one before help and quit
-    return [Text.assemble(" ", joined(hints, "  "))]
+    marked = len(page.listing.marked())
+    commands = [command for command in page.footer if not marked or command in _ON_MARKED]
+    own = [_hint(context, [command], _FOOTER_WORDS[command]) for command in commands]
+    if marked:
+        own[0] = own[0] + Text(f" {marked:,} marked", "accent")
+        own[1:] = [hint + Text(" them" if marked > 1 else " it", "muted") for hint in own[1:]]
+        own.append(Text.assemble(("Esc", "key"), (" unmark", "muted")))
+    always = [_hint(context, [Command.HELP], _FOOTER_WORDS[Command.HELP])]
+    if page.place in RECORD_PAGES:
+        always.insert(0, _hint(context, _THRESHOLD_KEYS, "confidence"))
+    while own and sum(hint.cell_len + 2 for hint in own + always) > width + 1:
+        own.pop()
+    return [Text.assemble(" ", joined(own + always, "  "))]

@@ -21,7 +21,6 @@ from proposals_tui.tui.pages.page import Page
 from proposals_tui.tui.pages.registry import page_class
 from proposals_tui.tui.state.context import Context
 from proposals_tui.tui.state.replies import Message, Request
-from proposals_tui.tui.widgets import lesson
 from proposals_tui.tui.widgets.canvas import Bar, Canvas
 from proposals_tui.tui.widgets.drawing import hint_lines
 from proposals_tui.tui.widgets.fields import line_input, type_into
@@ -30,11 +29,9 @@ from proposals_tui.tui.window import bars
 from proposals_tui.tui.window.undoing import undo_request
 
 _WIDE = 110  # from this many columns, the list stands beside the detail
-_LEAST_LIST_ROWS, _MOST_LIST_ROWS = 3, 14
-_ROWS_OF_A_RUN = 40  # a queue up to this length is usually read record by record
-_USUAL_HEIGHT = 24
-_FRAME_ROWS = 2
-_AROUND_THE_PANES = 8  # the bars and the frames
+_LEAST_LIST_COLUMNS, _MOST_LIST_COLUMNS = 46, 120
+_LEAST_LIST_ROWS = 3
+_KEPT_FOR_THE_CARD = 14  # lines, with the bars; the list takes half of the rest
 _MOVES_WHILE_SEARCHING = {"down": 1, "up": -1}
 _HINTS_WHILE_SEARCHING = [("Enter", "keep"), ("Esc", "clear"), ("↑↓", "move")]
 
@@ -49,7 +46,7 @@ class MainScreen(Screen[None]):
         self._app_handlers = app_handlers
         self.start_over()
         more = f"{context.key(Command.SCROLL_DOWN)} scrolls"
-        self._list = Pane(lambda width: self.page.list_sheet(width), id="list", frame="frame.active")
+        self._list = Pane(lambda width: self.page.list_sheet(width), id="list")
         self._detail: Pane = Pane(
             lambda width: self.page.detail_sheet(width, self._detail.page_height),
             id="detail",
@@ -60,7 +57,7 @@ class MainScreen(Screen[None]):
         self._bottom = Bar(self._bottom_lines, id="bottom")
         self._search: Input | None = None
         self._detail_of: object = None
-        self._list_rows: int | None = None
+        self._list_size: tuple[int | None, int | None] | None = None
 
     def start_over(self) -> None:
         """Forgets the pages, and shows Review for the project that is open now."""
@@ -104,25 +101,18 @@ class MainScreen(Screen[None]):
         width, height = self.app.size
         # Textual's breakpoints would apply only after a first frame in the wrong layout.
         self.set_class(width >= _WIDE, "wide").set_class(width < _WIDE, "stacked")
-        rows = None
-        if width < _WIDE:
-            rows = self._stacked_rows(width, height)
-        if rows != self._list_rows:
-            self._list_rows = rows
-            self._list.styles.height = None if rows is None else rows + _FRAME_ROWS
-
-    def _stacked_rows(self, width: int, height: int) -> int:
-        """Returns the list's height above the detail: what its tab needs, up to a share of the window."""
-        most = max(_LEAST_LIST_ROWS, min(_MOST_LIST_ROWS, (height - 9) // 3))
-        in_tab = self.page.listing.in_tab
-        is_a_run = self.page.place is Place.REVIEW and len(in_tab) <= _ROWS_OF_A_RUN
-        if is_a_run or len(in_tab) <= most:
-            # A short list gives up rows before its longest lesson has to scroll.
-            longest = max((lesson.lines_needed(row.line, width - 4) for row in in_tab), default=0)
-            taken = _AROUND_THE_PANES + len(list(self.page.notices(width))) + longest
-            least = _LEAST_LIST_ROWS if height >= _USUAL_HEIGHT else 1
-            most = max(least, min(most, height - taken))
-        return min(most, max(1, len(in_tab)))
+        page = self.page
+        page.is_beside_card = width >= _WIDE
+        size: tuple[int | None, int | None]
+        if page.is_beside_card:
+            size = max(_LEAST_LIST_COLUMNS, min(_MOST_LIST_COLUMNS, round(width * page.list_share))), None
+        else:
+            # It goes by the tab and not by the filters, so that the card holds still.
+            most = max(_LEAST_LIST_ROWS, (height - _KEPT_FOR_THE_CARD) // 2)
+            size = None, min(most, len(page.listing.in_tab) + len(page.groups)) + page.has_heading
+        if size != self._list_size:
+            self._list_size = size
+            self._list.styles.width, self._list.styles.height = size
 
     def on_resize(self) -> None:
         self._fit_list()

@@ -34,6 +34,15 @@ class Readers:
         cuts = (reader.cut(record) for reader in self)
         return min((cut for cut in cuts if cut is not None), default=None)
 
+    def cuts_before_advice(self, line: Line) -> bool:
+        """Tells whether a reader that was found stops in the lesson's story, before its advice has ended."""
+        cut = self.cut(line.record) if self.found else None
+        if not cut:
+            return False
+        from proposals_tui.model.wording.lead import advice_sentence  # most commands go without its patterns
+
+        return advice_sentence(line.insight, cut) is not None
+
     def room(self, record: Record) -> int | None:
         """Returns how much of an insight every reader would give, or None if there is no limit."""
         rooms = (reader.room(record) for reader in self)

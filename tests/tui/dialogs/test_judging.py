@@ -11,16 +11,17 @@ from tests.support.terminal import CTRL_U, ENTER, ESC, TAB
 OLD = learning("old", subject="Seed per worker", insight="Give each test worker its own seeded database")
 
 
-def test_a_held_accept_asks_and_a_bulk_one_leaves_it(repo, screen):
+def test_a_bulk_accept_leaves_a_secret_and_a_single_one_takes_it_out(repo, screen):
     repo.queue.write(proposal("leak", evidence=TOKEN), proposal("fine"))
     terminal = (
-        screen().see("! about-leak", "credential").press("A").see("Left as they are", "about-leak (secret)")
+        screen()
+        .see("secret taken out", "credential")
+        .press("A")
+        .see("Left as they are", "about-leak (secret)")
     )
     terminal.press("y").see("Accepted", "stays pending")
     assert repo.pending() == ["leak"]
-    terminal.press(f"a{ENTER}").see("Accept anyway?").press("nR").see("<redacted>", "rotate").press(
-        "a"
-    ).quit()
+    terminal.press("a").see("rotate").quit()
     assert [record["evidence"] for record in repo.learnings.records] == ["evidence-of-fine", "<redacted>"]
 
 
@@ -90,7 +91,7 @@ def test_comparing_while_the_index_follows_a_large_change(repo, screen):
     others = [learning(f"l{number}") for number in range(600)]
     repo.learnings.write(OLD, *others)
     repo.queue.write(proposal("p", insight=OLD["insight"]))
-    terminal = screen().see("≈")
+    terminal = screen().see("may repeat one")
     repo.learnings.write(OLD, *others[200:])
     repo.queue.append(proposal("signal"))
     terminal.until(lambda: terminal.screen.title.startswith("2 pending"), settle=False).press("cm").quit()
@@ -105,7 +106,7 @@ def test_in_a_side_pane_compare_still_says_what_each_key_does(repo, screen):
     screen(size=(50, 20)).press("c").see("…” with the proposal", "they agree: confirm “a-")
 
 
-def test_a_bulk_accept_shows_the_sign_of_a_repeat(repo, screen):
+def test_a_bulk_accept_shows_the_doubt_of_a_repeat(repo, screen):
     repo.learnings.write(stored := learning("old"))
     repo.queue.write(proposal("again", insight=stored["insight"]), proposal("b"))
-    screen().see("≈ about-again").press("A").see("Accept 2 proposals?", "0.80 ≈ about-again")
+    screen().see("may repeat one").press("A").see("Accept 2 proposals?", "about-again · may repeat one")

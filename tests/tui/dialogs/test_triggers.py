@@ -22,7 +22,7 @@ def test_the_fix_drops_a_path_that_is_missing(plain, screen):
 def test_a_cited_file_with_brackets_is_tied_exactly(plain, screen):
     plain.write("app/[slug]/page.tsx", "page\n")
     plain.queue.write(proposal("a", evidence="See app/[slug]/page.tsx."))
-    screen().see("f ties it to app/[slug]/page.tsx").press("fa").quit()
+    screen().see("tied to the file that it cites").press("a").quit()
     for file, ids in (("app/[slug]/page.tsx", ["a"]), ("app/other.tsx", [])):
         assert [pick["id"] for pick in plain.run("preview", "--files", file, "--json").json] == ids
 
@@ -31,7 +31,7 @@ def test_typed_globs_and_cues_are_sorted_into_their_keys(plain, screen):
     plain.queue.write(proposal("sheet"), proposal("form"))
     terminal = screen().see("at the start").press("f").see("Tab files and cues")
     terminal.press(f"{TAB}src/pay.py, *.sql{TAB}slow query").see("src/pay.py or *.sql", "“slow query”")
-    terminal.press(f"{ENTER}a").see("Fixed and accepted")
+    terminal.press(f"{ENTER}a").see("Accepted")
     terminal.press(f"e{TAB * 5}src/pay.py, *.sql{TAB}slow query{ENTER}a").quit()
     assert [(one["file_paths"], one["file_globs"], one["cues"]) for one in plain.learnings.records] == [
         (["src/pay.py"], ["*.sql"], ["slow query"])
@@ -43,8 +43,8 @@ def test_a_full_note_keeps_its_verdict_and_choices_in_view_and_can_be_fixed(plai
     plain.commit()
     insight = f"See src/pay.py. {LONG}".ljust(2000, "x")
     plain.queue.write(proposal("a", insight=insight, file_paths=["src/pay.py"]))
-    terminal = screen(size=(80, 24)).see("has moved", "Claude gets it")
-    terminal.press("f").see("1 [", "a fix and accept").press("a").see("Fixed and accepted")
+    terminal = screen(size=(80, 24)).see("code changed", "mended")
+    terminal.press("f").see("1 [", "a fix and accept").press("a").see("Accepted")
     assert plain.learnings.records[0]["file_paths"] == ["src/a_much_longer_name_for_paying_than_before.py"]
 
 
@@ -58,5 +58,4 @@ def test_the_preview_takes_a_prompt(plain, screen):
         .see("Once accepted, “about-a” comes for the prompt", "slow query")
     )
     terminal.press(f"{CTRL_U}two refunds").see("“about-a” does not come", "about-other")
-    terminal.press(ESC).lose("Esc close").press("?G").see("Signs")
-    assert "┊" not in terminal.text
+    terminal.press(ESC).lose("Esc close")

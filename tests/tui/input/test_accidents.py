@@ -171,7 +171,7 @@ def test_clicks_and_keys_keep_their_order(repo, screen):
     terminal.burst(terminal.click_on("about-c") + "a").see("Accepted “about-c”")
     terminal.press("2").see("retire").burst("1" + terminal.click_on("retire")).see("click was ignored")
     terminal.press("2").see("retire").burst(terminal.click_on("retire") + "1").quit()
-    assert (repo.learnings.ids, repo.archive.ids) == (["c"], ["old"])
+    assert (repo.learnings.ids, repo.archive.ids) == (["old"], ["c"])
 
 
 def test_the_late_end_of_an_arrow_changes_nothing(repo, screen):
@@ -198,8 +198,8 @@ def test_a_size_without_pixels(repo, screen):
 
 def test_ctrl_z_suspends_and_fg_redraws(repo, screen):
     terminal = Terminal(["--norc", "-i"], cwd=repo.root, program=["bash"])
-    terminal.burst(f"{shlex.join(PROGRAM)}\r").see("? help").burst("\x1a").see("Stopped")
-    terminal.burst("clear\r").lose("? help").burst("fg\r").see("? help", "about-a")
+    terminal.burst(f"{shlex.join(PROGRAM)}\r").see("? menu").burst("\x1a").see("Stopped")
+    terminal.burst("clear\r").lose("? menu").burst("fg\r").see("? menu", "about-a")
     time.sleep(0.2)
     terminal.press("a").see("Accepted “about-a”").press("q").see("1 accepted")
     terminal.close()

@@ -17,15 +17,15 @@ def test_one_key_each_and_on_to_the_next(repo, screen):
         learning("dead", file_paths=["nowhere.py"]),
         learning("leak", evidence=TOKEN),
     )
-    terminal = screen().see("Learnings △3").press("2]").see("Attention · 1 of 3", "credential")
-    terminal.press(f"f{ENTER}").see("Not in the project").press("v").see("Kept").press("r")
-    terminal.see("No learning needs attention").press("uu").see("Learnings △2").press("v").quit()
+    terminal = screen().see("3 learnings in doubt").press("2]").see("1 of 3", "credential")
+    terminal.press(f"f{ENTER}").see("Not in the project").press("v").see("Dismissed").press("r")
+    terminal.see("No learning needs attention").press("uu").see("Attention 2").press("v").quit()
     assert (repo.learnings.records[3]["evidence"], repo.archive.ids) == ("<redacted>", [])
 
 
 def test_a_kept_warning_is_quiet_until_either_record_changes(repo, screen):
     repo.learnings.write(learning("a", insight=SEEDED), learning("b", insight=RESTATED))
-    screen().see("Learnings △2").press("2]v").see("No learning needs attention").quit()
+    screen().see("2 learnings in doubt").press("2]v").see("No learning needs attention").quit()
     repo.run("learnings", "confirm", "b")
     assert repo.run("audit", "--json").json == []
     terminal = screen().press("2]").see("No learning needs attention")
@@ -82,13 +82,10 @@ def test_ordering_searching_and_retiring_all_that_have_expired(repo, screen):
     repo.learnings.write(
         learning("a", insight="La migración"), learning("soon", expires_at=days_from_now(3)), *stale
     )
-    terminal = (
-        screen(size=(100, 30)).press("2oooo").see("by expiry", "3 d left", "30 d old", "general", "nobody")
-    )
-    assert (
-        terminal.text.index("about-y") < terminal.text.index("about-soon") < terminal.text.index("  about-a")
-    )
-    terminal.press(f"/migracion{ENTER}").see("1 of 1").press("\x1b").see("of 4").press("[[*r").quit()
+    terminal = screen(size=(100, 30)).press("2").see("Active 2", "Expired 2", "30 d", "any task")
+    terminal.click("expiry").see("expiry▾", "in 3 d")
+    assert terminal.text.index("  about-soon") < terminal.text.index("  about-a")
+    terminal.press(f"/migracion{ENTER}").see("1 of 1").press("\x1b").see("of 2").press("[[*r").quit()
     assert repo.archive.ids == ["x", "y"]
 
 
@@ -105,4 +102,3 @@ def test_a_key_of_another_page_says_so_and_the_cursor_follows_an_undo(repo, scre
     terminal = screen().press("2").see("evidence-of-a").press("d").see("d is a key of Review")
     terminal.press("-").see("The threshold hides none")
     terminal.press("r").see("evidence-of-b").press("u").see("Undid", "evidence-of-a")
-    terminal.press("?").see("Most of the time").press("G").see("stop reading here")

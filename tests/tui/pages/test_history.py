@@ -83,7 +83,7 @@ def test_upkeep_is_listed_and_taken_back_and_older_changes_follow(repo, screen):
     repo.run("learnings", "retire", "three")
     assert len(repo.run("history", "--json").json) == repo.run("stats", "--json").json["total"] == 500
     terminal = (
-        screen().press("3").see("All 503", "Discarded 500", "Edited 1", "Upkeep 2", "retire", "Kept by")
+        screen().press("3").see("All 503", "Discarded 500", "Edited 1", "Upkeep 2", "retire", "Accepted by")
     )
     terminal.press("bbb").see("All 500").quit()
     assert repo.learnings.records == store

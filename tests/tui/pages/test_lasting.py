@@ -37,7 +37,7 @@ def test_each_way_to_settle_a_dispute(disputed, screen):
 def test_a_fixed_correction_supersedes(disputed, screen):
     leaky = proposal("fix", insight="Freeze\u200b before weekends.", replaces="old")
     disputed.queue.write(leaky)
-    screen().see("f fixes it").press("f").see("accept").press("a").see("Fixed and accepted", "in place of")
+    screen().see("hidden text taken out").press("a").see("Accepted", "in place of")
     (stored,) = disputed.learnings.records
     assert (stored["insight"], stored["cues"]) == ("Freeze before weekends.", ["release"])
 
@@ -45,16 +45,16 @@ def test_a_fixed_correction_supersedes(disputed, screen):
 def test_a_bulk_accept_leaves_a_correction(disputed, screen):
     terminal = screen().press("A").see("Accept 1 proposal?", "(replaces)").press("y").see("stays pending")
     assert (disputed.pending(), disputed.learnings.ids) == (["fix"], ["old", "plain"])
-    terminal.press("2").press("c").see("correction", "keep neither").press("X").see("Retired the learning")
+    terminal.press("2j").press("c").see("correction", "keep neither").press("X").see("Retired the learning")
     assert (disputed.pending(), disputed.learnings.ids) == ([], ["plain"])
 
 
-def test_one_key_keeps_them_all(plain, screen):
+def test_one_key_renews_them_all(plain, screen):
     plain.run("connect", "codex")
     plain.learnings.write(learning("soon"), learning("expired", expires_at=days_from_now(-1)))
     before = plain.shared_bytes()
-    terminal = screen(size=SMALL).press("V").see("Kept 2 learnings. They do not expire.")
+    terminal = screen(size=SMALL).press("V").see("Renewed 2 learnings. They do not expire.")
     assert days_left(plain) == {"soon": TEN_YEARS, "expired": TEN_YEARS}
     terminal.press("u").see("Undid")
     assert plain.shared_bytes() == before
-    terminal.press("V2").see("does not expire")
+    assert "xpir" not in terminal.press("V2").see("Active 2").text

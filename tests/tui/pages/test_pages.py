@@ -23,9 +23,11 @@ def test_problems_are_mended_discarded_and_repaired(repo, screen):
 
 def test_learnings_of_every_shape_show_their_text(repo, screen):
     repo.learnings.write(*older_shapes())
-    terminal = screen().press("2").see("All 6", "Expired 1")
-    for record in older_shapes():
+    terminal = screen().press("2").see("Active 5", "Expired 1")
+    *undated, dated, expired, last = older_shapes()
+    for record in (dated, *undated, last):
         terminal.see(f"{Learning.from_record(record).insight}").press("j")
+    terminal.press("]]").see(expired["observation"])
 
 
 def test_looking_after_learnings(repo, screen):
@@ -45,7 +47,7 @@ def test_history_takes_back_and_puts_back(repo, screen):
     repo.queue.write(proposal("lost"), proposal("ours"))
     repo.run("accept", "--all")
     repo.learnings.write(repo.learnings.records[1])
-    terminal = screen().press("3").see("Lost 1", "Kept by confidence").press("s").see("By wave", "2/3")
+    terminal = screen().press("3").see("Lost 1", "Accepted by confidence").press("s").see("By wave", "2/3")
     terminal.press("qbPjb").quit()
     assert (repo.learnings.ids, repo.pending(), repo.rejected.ids) == (["lost"], ["ours", "hosts"], [])
 

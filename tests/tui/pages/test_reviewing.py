@@ -57,7 +57,7 @@ def test_it_opens_on_the_newest_wave_and_goes_on_through_the_others(repo, screen
     repo.queue.append(
         proposal("late", wave_id="W10", created_at=days_from_now(0)), proposal("x", wave_id="W2")
     )
-    terminal = screen().see("W1 4  W2 1  W10 1", "wave 10 of 12", "evidence-of-late")
+    terminal = screen().see("W1 4 left  W2 1 left  W10 1 left, running", "W9 has ended", "evidence-of-late")
     terminal.press("a").see("W10 ✓", "evidence-of-a", "earlier run")
     terminal.press("]").see("evidence-of-x")
 
@@ -83,7 +83,7 @@ def test_text_is_shown_literally_and_columns_stay_aligned(repo, screen, size, en
     )
     terminal = screen(size=size, env=env)
     for subject in [*subjects[:4], r"a\x1b[2Jb\u202ec\u200b"]:
-        terminal.see(f"│ {subject}").press("j")
+        terminal.see(f"▸  0.80  {subject}").press("j")
         framed = [y for y, row in enumerate(terminal.rows) if row.startswith("│")]
         assert {terminal.screen.buffer[y][size[0] - 1].data for y in framed} <= {"│", "┃"}
     terminal.press("D").see("y yes", "[/api/x]").press("y3").see("All 5", "discarded").quit()
@@ -93,12 +93,12 @@ def test_text_is_shown_literally_and_columns_stay_aligned(repo, screen, size, en
 
 def test_all_that_would_be_stored_can_be_read_in_a_side_pane(repo, screen):
     repo.queue.write(proposal("a", evidence="word " * 990 + "lastword", surprise={"key": "unknown"}))
-    terminal, seen = screen(size=(50, 20)).see("Every agent").press("z").see("list back"), ""
+    terminal, seen = screen(size=(50, 20)).see("Every agent"), ""
     while "J scrolls" in terminal.text:
         seen += terminal.text
         before = terminal.text
         terminal.press("JJ").until(lambda before=before: terminal.text != before)
-    for text in ("lastword", "Every agent gets it", "expires", "surprise", '{"key":"unknown"}'):
+    for text in ("lastword", "Every agent gets it", "1 more field"):
         assert text in seen + terminal.text
 
 
@@ -140,7 +140,7 @@ def test_the_demo_is_a_throwaway(repo, screen, tmp_path):
     terminal = screen("--demo", program=PROGRAM, env={"TMPDIR": str(scratch)}).see(
         "W3 5", "1 problem", "May reverse"
     )
-    terminal.see("⇄ image-builds", "Claude gets it on opening", "“gateway timeout”")
+    terminal.see("replaces one", "Claude gets it on opening", "“gateway timeout”")
     assert b"1 accepted; 11 pending" in terminal.press("a").quit().output
     assert (list(scratch.iterdir()), repo.learnings.ids) == ([], [])
 

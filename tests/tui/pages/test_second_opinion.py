@@ -18,8 +18,8 @@ def test_the_first_time_it_offers_the_installed_agents(repo, screen, judge, conf
     terminal = screen(env={"PATH": f"{judge.program.parent}:/usr/bin:/bin"}).press("i")
     terminal.see("1 Ask Codex", "your own account")
     assert not judge.prompts
-    terminal.press("1").see("Codex doubts none of 1", "✧ Codex: found nothing wrong", "starts it with this")
-    terminal.press("f").see("second opinion's line").press("a").quit()
+    terminal.press("1").see("Codex doubts none of 1", "Codex: found nothing wrong", "advice put first")
+    terminal.press("a").quit()
     (stored,) = repo.learnings.records
     assert stored["insight"].startswith("Keep the key. ") and stored["file_paths"] == ["pay.py"]
     assert repo.run("config", "--json").json["second_opinion"] == "codex"
@@ -48,11 +48,9 @@ def test_the_keys_that_follow_from_a_doubt(repo, screen, judge):
             opinion("fine"),
         ]
     )
-    terminal = (
-        screen().press("i").see("doubts 3 of 4", "✦ about-false", "✧ about-fine", "code says otherwise")
-    )
+    terminal = screen().press("i").see("doubts 3 of 4", "may be false", "looks sound", "code says otherwise")
     terminal.press(ENTER).see("Cited", "│ limit.py:81").press(ESC).lose("Cited")
-    terminal.press("jc").see("✦ conflicts", "about-old").press("m").see("though they may conflict?")
+    terminal.press("jc").see("Compare", "about-old").press("m").see("though they may conflict?")
     assert proposal("against")["insight"][:15] in terminal.text.partition("drop the")[2]
     assert learning("old")["insight"][:15] not in terminal.text.partition("drop the")[2]
     terminal.press("n").see("Compare").press("qjx").see("Discard with a note").press(ENTER).see("Discarded")
@@ -76,7 +74,7 @@ def test_an_unconfirmed_doubt_offers_no_code_and_attention_waits_for_the_audit(r
     repo.queue.write(proposal("false"))
     judge.replies([opinion("false", "untrue", quote={"path": "none.py", "line": 1, "text": "x"})])
     terminal = screen().press("i").see("otherwise (unconfirmed)")
-    assert "Enter" not in terminal.text
+    assert "opens the code" not in terminal.text
     terminal.press("a2]").see("Attention 1")
     assert b"No learning needs" not in terminal.output
 
@@ -107,7 +105,7 @@ def test_on_arrival_it_asks_once_and_tells_of_a_failure(repo, screen, judge, con
     repo.queue.write(proposal("a"))
     terminal = screen().see("judge failed: Not logged in.")
     repo.queue.append(proposal("b"))
-    terminal.see("✧ about-b")
+    terminal.see("looks sound")
     assert len(judge.prompts) == 2
 
 

@@ -68,13 +68,15 @@ def test_a_connection_that_lacks_newer_events_is_offered_for_update_first(plain,
 def test_from_no_project_to_a_delivered_lesson(plain, screen, memory, judge):
     memory("pay.md", "The story of src/pay.py is long. " * 8 + "Always charge once.")
     terminal = screen(env=with_claude(judge))
-    terminal.see("Press S to connect Claude", "1 new note").press("S").see("4 Import Claude").press("4")
-    terminal.see("Imported", "Nobody reads these yet. S connects").lose("1 new note")
+    terminal.see("Press S to connect Claude", "1 new note").press("S").see(
+        "1 Find the lessons in Claude's 1 new note", "5 Import Claude"
+    ).press("5")
+    terminal.see("Imported", "No agent reads these yet. S connects").lose("1 new note")
     terminal.press("S").see("1 Connect Claude").press("1").see(
         "trust the folder", "Claude gets it on opening src/pay.py."
     )
-    assert "┊" not in terminal.text
-    terminal.press("a2").see("delivered  not yet")
+    assert "cuts off" not in terminal.text
+    terminal.press("a2").see("not yet")
     event = {"hook_event_name": "PostToolUse", "session_id": "s", "cwd": str(plain.root)}
     answer("claude", event | {"tool_input": {"file_path": "src/pay.py"}})
     terminal.see("1 time, last just now").press("w").see("comes for the files", "Always charge once.")
@@ -90,4 +92,4 @@ def test_an_empty_queue_says_who_is_connected_and_a_lone_proposal_how_to_clear_i
 def test_beside_the_host_the_cut_still_applies(repo, screen):
     repo.run("connect", "codex")
     repo.queue.write(proposal("a", insight="Word after word. " * 20))
-    screen().see("Codex: whole, at the start. The host: cut short", "┊")
+    screen().see("Codex: whole, at the start. The host: cut short", "the host cuts off the dim text")

@@ -17,7 +17,7 @@ def test_arrivals_are_marked_and_do_not_move_the_cursor(repo, screen, configure)
     terminal = screen().press("j").see("evidence-of-b")
     quiet = len(terminal.output)
     repo.queue.append(proposal("early", created_at=days_from_now(-1)), proposal("next", wave_id="W2"))
-    terminal.see("W2 1 • new", "about-early", "evidence-of-b")
+    terminal.see("W2 1 left • new", "about-early", "evidence-of-b")
     assert terminal.output[quiet:].count(b"\a") > terminal.output[quiet:].count(b"\x1b]2;")
     terminal.press("a").quit()
     assert repo.learnings.ids == ["b"]
@@ -56,7 +56,7 @@ def test_the_running_wave_and_its_refusals(repo, screen):
     terminal = screen()
     repo.state(current_wave=1, total_waves=4)
     repo.summary("W1", dropped=2, fs_error=1)
-    terminal.see("wave 2 of 4", "refused: W1 2 over quota, W1 1 by a lock or disk error")
+    terminal.see("W1 has ended", "W2 running", "refused: W1 2 over quota, W1 1 by a lock or disk error")
 
 
 def test_the_end_of_a_wave_is_announced_and_notified(repo, screen, configure):
@@ -64,7 +64,7 @@ def test_the_end_of_a_wave_is_announced_and_notified(repo, screen, configure):
     repo.state(current_wave=1)
     terminal = screen()
     repo.state(current_wave=2)
-    terminal.see("W2 has ended: 3 to review.")
+    terminal.see("W2 has ended: 3 to review in all.")
     assert terminal.output.count(b"\x1b]9;proposals-tui: W2 has ended: 3 to review in shop\a") == 1
 
 
@@ -81,10 +81,10 @@ def test_a_worktrees_proposals_are_noticed_and_its_own_queue_is_offered(repo, sc
 
 def test_there_is_no_wave_after_the_last(repo, screen):
     repo.state(current_wave=3, total_waves=3)
-    assert "wave 4" not in screen().see("waves done").text
+    assert "W4" not in screen().see("all waves have ended").text
 
 
 def test_a_wave_is_not_new_once_one_of_it_is_decided(repo, screen):
-    terminal = screen().press("[").see("All · 1 of 3")
+    terminal = screen().press("[").see("W1 ───")
     repo.queue.append(*(proposal(name, wave_id="W2") for name in "xy"))
-    terminal.see("W2 2 • new").press("jjja").see("W2 1").lose("• new")
+    terminal.see("W2 2 left • new").press("jjja").see("W2 ✓1 1 left").lose("• new")

@@ -1,0 +1,102 @@
+"""The card of a proposal or a learning: what agents will read, the doubts, when, and what shows it true.
+
+What draws the advice is imported on first use, since the first frame goes without advice.
+"""
+
+from collections.abc import Sequence
+from typing import TYPE_CHECKING
+
+from rich.text import Text
+
+from proposals_tui.model.records.line import Line
+from proposals_tui.tui.state.context import Context
+from proposals_tui.tui.widgets import doubts, lesson
+from proposals_tui.tui.widgets.doubts import Remark
+from proposals_tui.tui.widgets.drawing import Prose
+
+if TYPE_CHECKING:
+    from proposals_tui.model.advice.case import Caution
+    from proposals_tui.store.advice.advisor import Advice
+
+_MOST_EXCERPTS, _MOST_EXCERPT_LINES = 3, 12
+
+
+class Card:
+    def __init__(self, context: Context) -> None:
+        self._context, self._opened = context, context.opened
+
+    def remark(self, line: Line, warnings: Sequence["Caution"], unknown_names: Sequence[str] = ()) -> Remark:
+        """Returns the words for the record's row: its gravest doubt, or else that an agent found none."""
+        doubt = doubts.gravest(warnings, unknown_names)
+        if doubt.words:
+            return doubt
+        opinion = self._opened.project.opinions.on(self._opened.snapshot, line)
+        return Remark("looks sound") if opinion and not opinion.doubts else doubt
+
+    def write(
+        self,
+        prose: Prose,
+        line: Line,
+        advice: "Advice | None",
+        warnings: Sequence["Caution"],
+        *,
+        with_subject: bool,
+        facts: Sequence[tuple[str, str]] = (),
+    ) -> None:
+        """Writes the card, with as much of the advice as is known. A proposal is shown with its mends.
+
+        `facts` are the page's own labels and words, which follow "When".
+        """
+        shown = self._opened.advice.as_stored(line)
+        self._write_lesson(prose, line, shown, advice, with_subject=with_subject)
+        when = ""
+        if advice:
+            from proposals_tui.tui.widgets import advice as drawing
+
+            mends, key = self._opened.advice.mends(line), self._context.key
+            drawing.doubt_lines(prose, warnings, advice.nowhere, mends, key)
+            drawing.sound_opinion(prose, advice, mends, key)
+            when = drawing.when(prose, advice.reach, self._opened.project.advice.delivery.readers, key)
+        lesson.triggers(prose, shown, told_in=when)
+        if shown is not line:
+            prose.field("Mended", "; ".join(self._opened.advice.mends(line).named))
+            if prose.room < 0:
+                prose.footer = Text("mended", "muted")  # since that line is out of view
+        for label, words in facts:
+            prose.field(label, words)
+        for quote in advice.quotes if advice else ():
+            prose.field("You typed", f"“{quote}”")
+        prose.field("Evidence", shown.evidence)
+        if advice:
+            self._write_code(prose, shown, advice)
+
+    def _write_lesson(
+        self, prose: Prose, line: Line, shown: Line, advice: "Advice | None", *, with_subject: bool
+    ) -> None:
+        """Writes what agents will read. A correction stands beside the learning that it disputes."""
+        snapshot = self._opened.snapshot
+        if disputed := snapshot.is_pending(line) and snapshot.disputed_by(line):
+            from proposals_tui.tui.widgets import dispute
+
+            dispute.both_lessons(prose, shown, disputed, self._context.key)
+            return
+        cut = None
+        if advice and not advice.reach.rule:
+            cut = self._opened.project.advice.delivery.readers.cut(shown.record)
+        if cut is not None:
+            prose.footer = Text("the host cuts off the dim text", "muted")
+        if with_subject or shown.subject != line.subject or not shown.insight:
+            lesson.subject(prose, shown)
+        lesson.insight(prose, shown, cut)
+
+    def _write_code(self, prose: Prose, line: Line, advice: "Advice") -> None:
+        """Writes the first few places in the code that the record cites, in the room that is left."""
+        from proposals_tui.tui.widgets import advice as drawing
+
+        places = {(cite.path, cite.line): cite for cite in advice.cites if cite.line and not cite.lacks}
+        cites = list(places.values())[:_MOST_EXCERPTS]
+        for nth, cite in enumerate(cites):
+            is_named_above = len(advice.cites) == 1 and cite.text in line.evidence
+            needs_name = bool(cite.was or cite.is_by_name or not is_named_above)
+            share = min(_MOST_EXCERPT_LINES, prose.room // (len(cites) - nth) - needs_name)
+            drawing.excerpt(prose, cite, self._opened.advice.excerpt(cite), share, named=needs_name)

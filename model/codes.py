@@ -138,3 +138,4 @@ class ProblemCode(StrEnum):
     FOREIGN_LOCK = "foreign-lock"
     INTERRUPTED = "interrupted"
     JOURNAL = "journal"
+    UNTRUSTED = "untrusted"

@@ -9,12 +9,20 @@ import json
 import os
 import re
 
+from proposals_tui.store.disk.door import readable_path
+
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from typing import Any
 
 # A string is matched too, so that the // of an address within it is not taken for a comment.
 _STRING_OR_COMMENT = r'(?s)("(?:[^"\\]|\\.)*+"?)|//[^\n]*|/\*.*?(?:\*/|\Z)'
+
+
+def project_config(root: str | os.PathLike[str], name: str) -> dict[str, Any]:
+    """Returns a config in the project. It is empty if a link leads to where we don't read."""
+    path = os.path.isfile(os.path.join(root, name)) and readable_path(root, name)
+    return read_config(path) if path else {}
 
 
 def read_config(path: str) -> dict[str, Any]:

@@ -12,13 +12,13 @@ from proposals_tui.model.records.jsonline import Record
 from proposals_tui.model.result import Result, Skipped
 from proposals_tui.store.agents import config_edits
 from proposals_tui.store.agents.config_edits import Rule
-from proposals_tui.store.agents.config_file import hooked_events, read_config
+from proposals_tui.store.agents.config_file import hooked_events, project_config
 from proposals_tui.store.agents.config_text import parse_without_loss, written_like
 from proposals_tui.store.agents.known import agent_named
 from proposals_tui.store.agents.launcher import LAUNCHER, write_launcher
 from proposals_tui.store.agents.program import program
 from proposals_tui.store.disk.door import RefusedLink, own_path
-from proposals_tui.store.disk.paths import read_small, require_writable_folder, writable
+from proposals_tui.store.disk.paths import read_from_project, require_writable_folder, writable
 from proposals_tui.store.disk.private_file import PrivateFile
 from proposals_tui.store.disk.store_folder import StoreFolder
 from proposals_tui.store.disk.users_file import replace_content
@@ -43,11 +43,11 @@ class Connection:
         self._hooked_program = program() if self._is_personal else LAUNCHER
         self._teams_config: Record = {}
         if self._agent.team_config_file:
-            self._teams_config = read_config(f"{root}/{self._agent.team_config_file}")
+            self._teams_config = project_config(root, self._agent.team_config_file)
 
     def add(self, *, dry_run: bool) -> Result:
         """Adds whatever the connection lacks, and arranges what git shows."""
-        config = read_config(f"{self._root}/{self._file}")
+        config = project_config(self._root, self._file)
         was_connected = self._is_hooked(config) or self._is_hooked(self._teams_config)
         try:
             is_complete = self._completed(config) == config
@@ -74,7 +74,7 @@ class Connection:
     def remove(self, *, dry_run: bool) -> Result:
         """Takes out what `add` added, in this release or an earlier one."""
         title = self._agent.title
-        config = read_config(f"{self._root}/{self._file}")
+        config = project_config(self._root, self._file)
         remaining = self._stripped(config)
         result = Result(dry_run=dry_run)
         if remaining != config or self._is_unreadable_but_hooked(config):
@@ -106,7 +106,9 @@ class Connection:
 
     def _is_unreadable_but_hooked(self, config: Record) -> bool:
         """Says whether the file names our hook, though no config could be read from it."""
-        return not config and f"proposals-tui hook {self._agent.name}" in read_small(self._root / self._file)
+        return not config and f"proposals-tui hook {self._agent.name}" in read_from_project(
+            self._root, self._file
+        )
 
     def _file_with_hooks(self, config: Record) -> str:
         """Returns the name of our file if its `config` has the hook, and else that of the team's file."""
@@ -153,15 +155,16 @@ class Connection:
     def _original_text(self) -> str | None:
         """Returns the text of the config before we first changed it, or None if we have none."""
         text = self._record.read().get(self._agent.name)
-        if isinstance(text, str):
-            return text
-        return None
+        if not isinstance(text, str):
+            return None
+        try:
+            parse_without_loss(text)
+        except (ValueError, RecursionError):
+            return None  # we never kept such a text, and an agent might read settings in it that we can't
+        return text
 
     def _original_config(self) -> Record:
-        try:
-            return parse_without_loss(self._original_text() or "")
-        except (ValueError, RecursionError):
-            return {}
+        return parse_without_loss(self._original_text() or "")
 
     # The config's file.
 
@@ -257,7 +260,7 @@ class Connection:
         """Makes the store's folder, and keeps what is personal out of `git status`. Returns what to tell."""
         notes = []
         with explained(f"write to {layout.STORE}"):
-            (self._root / layout.STORE).mkdir(exist_ok=True)
+            os.makedirs(own_path(self._root, layout.STORE), exist_ok=True)
             if os.path.isfile(self._record.path):
                 with suppress(OSError):
                     self._record.make_folder()  # mends its .gitignore, which hides our copy of the settings

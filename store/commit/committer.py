@@ -7,10 +7,11 @@ from contextlib import contextmanager, suppress
 from pathlib import Path
 
 from proposals_tui.model.codes import Via
+from proposals_tui.model.files import layout
 from proposals_tui.model.files.action import Action
 from proposals_tui.model.files.edits import Change, Edit, by_role, locate, remove
 from proposals_tui.model.files.plan import RECORDS_PER_COMMIT, Plan, Planner
-from proposals_tui.model.files.replay import all_remaining, torn_remnants, was_overtaken
+from proposals_tui.model.files.replay import all_remaining, remaining, torn_remnants, was_overtaken
 from proposals_tui.model.files.room import Room
 from proposals_tui.model.files.snapshot import Snapshot
 from proposals_tui.model.files.table import FILE_NAMES, SHARED, Role, Table
@@ -21,6 +22,7 @@ from proposals_tui.store.commit.journal import Journal
 from proposals_tui.store.commit.journal_format import DONE, Entry
 from proposals_tui.store.commit.lock import QueueLock
 from proposals_tui.store.commit.permissions import require_writable
+from proposals_tui.store.commit.unshared_queue import ignore_queue
 from proposals_tui.store.disk import durable
 from proposals_tui.store.disk.jsonl_file import JsonlFile
 from proposals_tui.store.disk.store_folder import StoreFolder
@@ -79,12 +81,21 @@ class Committer:
                 entry = self._finished.pop(0)
                 self.tell(finished_notice(entry.changes, entry.abandoned, entry.at))
 
-    def settle(self) -> None:
-        """Finishes an interrupted commit, and clears a dead lock or guard."""
-        if self.journal.interrupted() or self.lock.stale_files():
+    def settle(self, *, is_asked: bool = False) -> None:
+        """Finishes an interrupted commit, and clears a dead lock or guard.
+
+        A commit that this user is not known to have begun is finished only if that `is_asked` for.
+        """
+        if self._to_finish(is_asked) or self.lock.stale_files():
             self.read()
             with self._locked():
-                self._finish_interrupted()
+                self._finish_interrupted(is_asked)
+
+    def _to_finish(self, is_asked: bool) -> Entry | None:
+        entry = self.journal.interrupted()
+        if entry and (is_asked or self.journal.origin.has_begun(entry.id)):
+            return entry
+        return None
 
     def commit(
         self, planner: Planner, batch: str, *, more_to_come: bool = False, restores: Mapping[str, str] = {}
@@ -144,6 +155,8 @@ class Committer:
         changes = [*changes, *_tidying(snapshot, changes)]
         if not changes:
             return
+        self._keep_private(changes)
+        self._drop_foreign_commit()
         changes = locate(changes, self._tables_for(changes, snapshot.tables))
         action = changes[0].action
         doomed = {}
@@ -161,6 +174,32 @@ class Committer:
         except StoreError as error:
             raise self._roll_back(writes, journal_size, error) from error
         self._conclude(entry)
+
+    def _keep_private(self, changes: Sequence[Change]) -> None:
+        """Keeps out of git each file to which these changes would add text that nobody has reviewed."""
+        self.journal.take_over()
+        edits = by_role(changes)
+        if any(edit.after for edit in edits.get(Role.QUEUE, ())):
+            ignore_queue(self.folder)
+        if edits.get(Role.QUARANTINE):
+            with explained(f"write {layout.QUARANTINE}"):
+                self.folder.keep_from_git(layout.QUARANTINE, with_content=True)
+
+    def _drop_foreign_commit(self) -> None:
+        """Closes an unfinished commit that came from elsewhere, and writes none of it.
+
+        Nothing is lost, since a commit adds before it removes. What has reached the files can be undone.
+        """
+        entry = self.journal.interrupted()
+        if not entry:
+            return
+        tables = self._tables_for(entry.changes, self.read_usable().tables)
+        unwritten = [
+            at
+            for at, change in enumerate(entry.changes)
+            if all(remaining(edit, tables[edit.role]) for edit in change.edits)
+        ]
+        self.journal.append(Entry(entry.id, time.time(), DONE, self.via, abandoned=unwritten))
 
     def _tables_for(self, changes: Sequence[Change], shared: Mapping[Role, Table]) -> Mapping[Role, Table]:
         """Returns the shared tables, and that of the quarantine too if the changes edit it."""
@@ -192,14 +231,15 @@ class Committer:
                 self.journal.withdraw(journal_size)
         return StoreError(f"{error} Nothing was changed.")
 
-    def _finish_interrupted(self) -> None:
+    def _finish_interrupted(self, is_asked: bool = False) -> None:
         """Writes what is left of the journal's last commit, if that was cut short.
 
         A change that others have overtaken since is abandoned.
         """
-        entry = self.journal.interrupted()
+        entry = self._to_finish(is_asked)
         if not entry:
             return
+        self._keep_private(entry.changes)
         tables = self._tables_for(entry.changes, self.read_usable().tables)
         abandoned = [at for at, change in enumerate(entry.changes) if was_overtaken(change, tables)]
         changes = [change for at, change in enumerate(entry.changes) if at not in abandoned]

@@ -11,9 +11,10 @@ from proposals_tui.model.files import layout
 from proposals_tui.model.files.edits import Recorded
 from proposals_tui.model.records.line import Line
 from proposals_tui.store.commit.journal_format import DONE, Entry, NewerVersion, decode, encode
+from proposals_tui.store.commit.journal_origin import JournalOrigin
 from proposals_tui.store.disk import durable, paths
 from proposals_tui.store.disk.jsonl_file import Signature, signature
-from proposals_tui.store.disk.private_file import make_ignored_folder
+from proposals_tui.store.disk.origin import FOREIGN
 from proposals_tui.store.disk.store_folder import StoreFolder
 from proposals_tui.store.errors import StoreError, explained
 
@@ -46,6 +47,8 @@ class Journal:
 
     def __init__(self, folder: StoreFolder) -> None:
         self.folder = folder
+        self.origin = JournalOrigin(folder)
+        self._own: tuple[object, Sequence[Recorded]] = (None, ())
         self._reading = _Reading()  # replaced whole, as the screen asks from two threads
 
     def recorded(self) -> Sequence[Recorded]:
@@ -64,6 +67,22 @@ class Journal:
             return self._read().changes
         except StoreError:
             return ()
+
+    def own(self) -> Sequence[Recorded]:
+        """Returns those of the readable changes that did not come with a clone or an archive."""
+        changes = self.readable()
+        if changes and changes is not self._own[0]:
+            foreign = self.origin.foreign_commits()
+            own = [one for one in changes if one.commit not in foreign]
+            self._own = (changes, () if self.origin.of_file() == FOREIGN else own)
+        return changes and self._own[1]
+
+    def take_over(self) -> None:
+        """Readies the journal for this user's next entry. The caller holds the lock."""
+        unfinished = self.interrupted()
+        ids = [unfinished.id] if unfinished else []
+        with explained(f"write {layout.JOURNAL}"):
+            self.origin.take_over(lambda: {*ids, *(one.commit for one in self.readable())}, ids)
 
     def interrupted(self) -> Entry | None:
         """Returns the entry of a commit that was begun and not finished, or None.
@@ -133,7 +152,6 @@ class Journal:
         The caller holds the lock.
         """
         with explained(f"write {layout.JOURNAL}"):
-            make_ignored_folder(self.folder.checked(layout.REVIEW))
             path = paths.writable(self.folder.checked(layout.JOURNAL))
             with durable.opened(path, os.O_RDWR | os.O_APPEND | os.O_CREAT, 0o600) as descriptor:
                 status = os.fstat(descriptor)

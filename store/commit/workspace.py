@@ -75,11 +75,14 @@ class Workspace:
         """Finishes an interrupted commit, and clears a dead lock."""
         self.committer.settle()
 
-    def begin(self, dry_run: bool = False) -> Snapshot:
-        """Returns the files to work a change out from, after finishing any interrupted commit."""
+    def begin(self, dry_run: bool = False, *, mends: bool = False) -> Snapshot:
+        """Returns the files to work a change out from, after finishing any interrupted commit.
+
+        A request that `mends`, as undo and repair do, also finishes a commit of unknown origin.
+        """
         if not dry_run:
             refuse_agents()
-            self.settle()
+            self.committer.settle(is_asked=mends)
         return self.committer.read_usable()
 
     def apply(

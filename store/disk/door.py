@@ -9,7 +9,7 @@ import errno
 import os
 
 from proposals_tui.model.files import layout
-from proposals_tui.store.disk.origin import is_untracked
+from proposals_tui.store.disk.origin import OWN, by_git, top_around
 
 
 class RefusedLink(OSError):
@@ -34,10 +34,34 @@ def own_path(root: str | os.PathLike[str], name: str) -> str:
         if os.path.islink(path):
             link = os.path.relpath(path, root)
             real = real_path(root, link)
-            if real is None or _ending(real) != _ending(link) or not is_untracked(root, link):
+            if real is None or _ending(real) != _ending(link) or by_git(root, path) != OWN:
                 raise RefusedLink(root, link)
             path = os.path.join(root, real)
     return path
+
+
+def readable_path(root: str | os.PathLike[str], name: str) -> str | None:
+    """Returns the real path of a project's file that we only read, or None if it must not be read.
+
+    A symlink may lead elsewhere in the checkout, as from AGENTS.md to CLAUDE.md. Only one that the user made
+    here may lead out of it.
+    """
+    root = os.path.realpath(root)
+    written = os.path.join(root, name)
+    top = top_around(root) or root
+    real = real_path(top, written)
+    if real is not None:
+        return os.path.join(top, real)
+    path = root
+    for part in name.split("/"):
+        path = f"{path}/{part}"
+        if os.path.islink(path):
+            target = os.path.normpath(os.path.join(os.path.dirname(path), os.readlink(path)))
+            leaves = not target.startswith(os.path.join(top, ""))
+            if leaves and ".." not in name.split("/") and by_git(root, path) == OWN:
+                return os.path.realpath(written)
+            break
+    return None
 
 
 def real_path(root: str | os.PathLike[str], name: str) -> str | None:

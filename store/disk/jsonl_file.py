@@ -27,10 +27,13 @@ class JsonlFile:
 
     def __init__(self, folder: StoreFolder, name: str) -> None:
         self.folder, self.name = folder, name
-        self.path = Path(folder.watched(name))
         self.table = Table()
         self.signature: Signature = ()
         self._expected: list[Line] = []
+
+    @property
+    def path(self) -> Path:
+        return Path(self.folder.watched(self.name))
 
     def read(self) -> Table:
         """Returns the file's lines, as the same Table object for as long as the file stays the same.

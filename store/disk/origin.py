@@ -1,33 +1,43 @@
-"""Whether a file was made here, or may have come with a clone or an archive."""
+"""Whether a file was made here, or may have come with a clone or an archive.
+
+In a checkout git can tell, since a clone brings only what git tracks. Elsewhere only the user's mark can.
+"""
 
 from __future__ import annotations
 
 import os
 
-
-def is_untracked(root: str, name: str) -> bool:
-    """Says whether the project is in git and git does not track this file, so that no clone brought it."""
-    return _tracked(root, name) == []
-
-
-def is_tracked(root: str, name: str) -> bool:
-    """Says whether git tracks the file, in which case it may have come from anyone."""
-    return bool(_tracked(root, name))
+OWN = "own"
+FOREIGN = "foreign"
+UNKNOWN = "unknown"
 
 
-def _tracked(root: str, name: str) -> list[str] | None:
-    """Returns the files that git tracks at or below this name, or None if the project is not in git."""
-    path = os.path.join(root, name)
+def by_git(root: str, path: str) -> str:
+    """Returns FOREIGN if git tracks the file, OWN if it does not, and UNKNOWN outside git."""
+    tracked = tracked_at(root, path)
+    if tracked is None:
+        return UNKNOWN
+    return FOREIGN if tracked else OWN
+
+
+def tracked_at(root: str, path: str) -> list[str] | None:
+    """Returns the paths that git tracks at or below this one, or None if the project is not in git."""
     # A folder on the way may be a submodule, or be dressed up as a bare repository. So git runs at the top.
-    top = os.path.dirname(path)
-    while not os.path.exists(f"{top}/.git"):
-        if top == "/":
-            return None
-        top = os.path.dirname(top)
+    top = top_around(os.path.dirname(path))
+    if top is None:
+        return None
     # An archive may have been unpacked within another checkout.
     if len(top) < len(root) and not _listed(top, root):
         return None
     return _listed(top, path)
+
+
+def top_around(folder: str) -> str | None:
+    while not os.path.exists(f"{folder}/.git"):
+        if folder == os.path.dirname(folder):
+            return None
+        folder = os.path.dirname(folder)
+    return folder
 
 
 def _listed(top: str, path: str) -> list[str] | None:
@@ -43,4 +53,20 @@ def _listed(top: str, path: str) -> list[str] | None:
         )
     except (OSError, subprocess.SubprocessError):
         return None
-    return os.fsdecode(done.stdout).split("\0")[:-1]
+    return [os.path.join(top, name) for name in os.fsdecode(done.stdout).split("\0")[:-1]]
+
+
+def users_mark(*, create: bool = False) -> str:
+    """Returns the random word that this user's private files carry, or "" if there is none to be had."""
+    # Not from platformdirs, which the hook has no time to import.
+    state = os.environ.get("XDG_STATE_HOME") or os.path.expanduser("~/.local/state")
+    path = f"{state}/proposals-tui/mark"
+    try:
+        if create and not os.path.lexists(path):
+            os.makedirs(os.path.dirname(path), exist_ok=True)
+            with open(os.open(path, os.O_WRONLY | os.O_CREAT | os.O_EXCL, 0o600), "wb") as new:
+                new.write(os.urandom(16))
+        with open(path, "rb") as file:
+            return file.read().hex()
+    except OSError:
+        return ""

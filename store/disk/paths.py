@@ -6,6 +6,7 @@ import stat
 from pathlib import Path
 
 from proposals_tui.model.files import layout
+from proposals_tui.store.disk.door import readable_path
 from proposals_tui.store.disk.store_folder import StoreFolder
 
 
@@ -51,7 +52,7 @@ def require_regular(mode: int) -> None:
 
 
 def read_small(path: Path) -> str:
-    """Returns the text of a small file, or nothing if there is none to read."""
+    """Returns the text of a small file, or nothing. It follows any link, so it is not for a project's."""
     try:
         if not path.is_file():
             return ""
@@ -66,3 +67,9 @@ def read_from_store(folder: StoreFolder, name: str) -> str:
         return read_small(Path(folder.checked(name)))
     except OSError:
         return ""
+
+
+def read_from_project(root: Path, name: str) -> str:
+    """Returns the text of a small file of the project, or nothing if there is none that may be read."""
+    path = os.path.exists(root / name) and readable_path(root, name)
+    return read_small(Path(path)) if path else ""

@@ -14,7 +14,7 @@ import os
 import time
 
 from proposals_tui.model.files import layout
-from proposals_tui.store.disk.origin import is_tracked
+from proposals_tui.store.disk.origin import FOREIGN, OWN, UNKNOWN, users_mark
 from proposals_tui.store.disk.store_folder import StoreFolder
 
 TYPE_CHECKING = False
@@ -35,11 +35,14 @@ class PrivateFile:
         self._folder = folder if isinstance(folder, StoreFolder) else StoreFolder.of(folder)
         self._name = f"{layout.REVIEW}/{name}"
         self._is_cache = is_cache
-        self.path = self._folder.watched(self._name)
+
+    @property
+    def path(self) -> str:
+        return self._folder.watched(self._name)
 
     def read(self) -> dict[str, Any]:
         """Returns the content. It is empty if the file is missing, damaged, foreign or of a later release."""
-        content = self._load()
+        content = self._believed(*self._opened())
         if content.pop("version", None) == _VERSION:
             return content
         return {}
@@ -47,7 +50,9 @@ class PrivateFile:
     def update(self, change: Callable[[dict[str, Any]], dict[str, Any] | None]) -> None:
         """Replaces the content by what `change` makes of it, unless that is None. Processes take turns."""
         with Turn(self.make_folder(), _PATIENCE_SECONDS):
-            content = self._load()
+            content, is_stamped = self._opened()
+            is_known_here = is_stamped and "mark" in content
+            content = self._believed(content, is_stamped)
             version = content.pop("version", None)
             if isinstance(version, int) and version > _VERSION:
                 raise OSError("a later release of proposals-tui wrote it")
@@ -55,7 +60,7 @@ class PrivateFile:
                 content = {}
             changed = change(content)
             if changed is not None:
-                self._replace(changed)
+                self._replace(changed, is_known_here=is_known_here)
 
     def write(self, content: dict[str, Any]) -> None:
         """Replaces the content, whatever it was."""
@@ -64,80 +69,77 @@ class PrivateFile:
 
     def make_folder(self) -> str:
         """Makes the private folder if need be, and returns its path."""
-        folder = self._folder.checked(layout.REVIEW)
-        make_ignored_folder(folder)
-        return folder
+        return self._folder.make_private_folder()
 
-    def _load(self) -> dict[str, Any]:
-        """Returns all that the file holds, or nothing if it can't be read or believed."""
+    def origin(self) -> str:
+        """Returns whether the file is this user's own. A missing or damaged one is UNKNOWN."""
+        return self._origin_of(*self._opened())
+
+    def _origin_of(self, content: dict[str, Any], is_stamped: bool) -> str:
+        if not content:
+            return UNKNOWN
+        if is_stamped:
+            return OWN
+        # A project that is copied or restored has other inodes.
+        origin = self._folder.by_git(self._name)
+        if origin != UNKNOWN or not content.get("mark"):
+            return origin
+        return OWN if content["mark"] == users_mark() else FOREIGN
+
+    def _believed(self, content: dict[str, Any], is_stamped: bool) -> dict[str, Any]:
+        """Returns the content, or nothing if it came from elsewhere."""
+        if self._is_cache:
+            return content if is_stamped else {}
+        # Releases up to 1.3 left no mark, and what they stored must open.
+        if self._origin_of(content, is_stamped) == FOREIGN:
+            return {}
+        content.pop("mark", None)
+        return content
+
+    def _opened(self) -> tuple[dict[str, Any], bool]:
+        """Returns what the file holds, and whether we wrote this very file."""
         try:
             path = self._folder.checked(self._name)
             with open(os.open(path, os.O_RDONLY | os.O_NOFOLLOW | os.O_NONBLOCK), "rb") as file:
-                if self._is_cache:
-                    content = json.loads(file.readline())
-                else:
-                    content = json.load(file)
+                content = json.loads(file.readline()) if self._is_cache else json.load(file)
                 appendix = file.read()
                 status = os.fstat(file.fileno())
         except (OSError, ValueError, RecursionError):
-            return {}
+            return {}, False
         if not isinstance(content, dict):
-            return {}
-        is_ours = content.pop("stamp", None) == _stamp(status)
-        if self._is_cache:
-            # A power cut can leave a file with its beginning only.
-            if not is_ours or content.get(APPENDIX) != len(appendix):
-                return {}
-            return content | {APPENDIX: appendix}
-        # Release 1.2 wrote no stamp, and a project that is copied or restored has other inodes.
-        if not is_ours and is_tracked(self._folder.root, os.path.relpath(path, self._folder.root)):
-            return {}
-        return content
+            return {}, False
+        is_stamped = content.pop("stamp", None) == _stamp(status)
+        if not self._is_cache:
+            return content, is_stamped
+        # A power cut can leave a file with its beginning only.
+        return content | {APPENDIX: appendix}, is_stamped and content.get(APPENDIX) == len(appendix)
 
-    def _replace(self, content: dict[str, Any]) -> None:
-        """Writes the content in one step, with the version and the stamp."""
+    def _replace(self, content: dict[str, Any], *, is_known_here: bool = False) -> None:
+        """Writes the content in one step. Git is asked about the file unless it `is_known_here`."""
         appendix = b""
         if self._is_cache:
             appendix = content.get(APPENDIX, b"")
             content = content | {APPENDIX: len(appendix)}
-        flags = os.O_WRONLY | os.O_CREAT | os.O_TRUNC | os.O_NOFOLLOW
-        with open(os.open(f"{self.path}.new", flags, 0o600), "wb") as file:
+        else:
+            content = content | {"mark": users_mark(create=True)}
+            if not is_known_here:
+                self._folder.keep_from_git(self._name, with_content=False)
+        path = self._folder.checked(self._name)
+        if os.path.lexists(f"{path}.new"):
+            os.unlink(f"{path}.new")
+        with open(os.open(f"{path}.new", os.O_WRONLY | os.O_CREAT | os.O_EXCL, 0o600), "wb") as file:
             status = os.fstat(file.fileno())
             stamped = {"version": _VERSION, **content, "stamp": _stamp(status)}
             file.write(json.dumps(stamped, separators=(",", ":"), check_circular=False).encode() + b"\n")
             file.write(appendix)
             file.flush()
             os.utime(file.fileno(), ns=(status.st_atime_ns, status.st_mtime_ns))  # as in the stamp
-        os.replace(f"{self.path}.new", self.path)
+        os.replace(f"{path}.new", path)
 
 
 def _stamp(status: os.stat_result) -> list[int]:
     """Returns what only the writer of a file can know of it. A checkout gets its own inode and time."""
     return [status.st_ino, status.st_mtime_ns]
-
-
-def make_ignored_folder(folder: str | os.PathLike[str]) -> None:
-    """Makes a folder with a .gitignore that hides all of it, and mends one that is empty or cut short."""
-    path = os.path.join(folder, ".gitignore")
-    try:
-        # Git does not follow a link here either.
-        with open(os.open(path, os.O_RDONLY | os.O_NOFOLLOW | os.O_NONBLOCK), "rb") as file:
-            present = file.read()
-    except OSError:
-        present = b""
-    if b"*" in present.splitlines():
-        return
-    os.makedirs(folder, exist_ok=True)
-    temporary = f"{path}.{os.urandom(4).hex()}"
-    try:
-        with open(temporary, "xb") as new:
-            new.write(b"*\n" + present.strip(b"\0"))
-            new.flush()
-            os.fsync(new.fileno())
-        os.replace(temporary, path)
-    finally:
-        if os.path.lexists(temporary):
-            os.unlink(temporary)
 
 
 class Turn:

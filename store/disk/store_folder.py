@@ -5,7 +5,12 @@ from __future__ import annotations
 import os
 
 from proposals_tui.model.files import layout
+from proposals_tui.store.disk import origin
 from proposals_tui.store.disk.door import own_path
+from proposals_tui.store.disk.ignoring import EVERYTHING, ignore_in, rules_in
+
+# Where a private file lies instead, if git would commit it in its usual place.
+_ASIDE = f"{layout.REVIEW}/local"
 
 
 class StoreFolder:
@@ -40,4 +45,49 @@ class StoreFolder:
         return os.path.join(self.root, self.from_root(name))
 
     def from_root(self, name: str) -> str:
+        if os.path.dirname(name) == layout.REVIEW:
+            aside = self.from_root(f"{_ASIDE}/{os.path.basename(name)}")
+            if os.path.lexists(os.path.join(self.root, aside)):
+                return aside
         return (self._name + name.removeprefix(layout.STORE)).removeprefix("/")
+
+    def by_git(self, name: str) -> str:
+        """Returns what git knows of where this file came from."""
+        return origin.by_git(self.root, self.checked(name)) if self.is_in_project else origin.OWN
+
+    def make_private_folder(self) -> str:
+        """Returns the private folder's path, after making sure that it is there and that git ignores it."""
+        folder = self.checked(layout.REVIEW)
+        ignore_in(folder, EVERYTHING)
+        return folder
+
+    def keep_from_git(self, name: str, *, with_content: bool) -> None:
+        """Sees to it that git can't commit what is next written to this private file. Raises OSError.
+
+        No rule hides a file that git tracks, and a checkout brings back a tracked .gitignore that we have
+        mended. In both cases the file goes on in a folder of its own.
+        """
+        self.make_private_folder()
+        path = self.checked(name)
+        folder = os.path.dirname(path)
+        ignore_in(folder, EVERYTHING)
+        if not self.is_in_project:
+            return
+        tracked = {each.lower() for each in origin.tracked_at(self.root, folder) or ()}
+        is_tracked = path.lower() in tracked
+        may_show = f"{folder}/.gitignore".lower() in tracked and rules_in(folder) != EVERYTHING
+        if not is_tracked and not may_show:
+            return
+        aside = self.checked(f"{_ASIDE}/{os.path.basename(name)}")
+        if origin.tracked_at(self.root, os.path.dirname(aside)):
+            raise OSError(
+                f"git tracks files in {_ASIDE}, and would commit this one. Run `git rm -r {_ASIDE}`"
+            )
+        ignore_in(os.path.dirname(aside), EVERYTHING)
+        if os.path.isfile(path) and not is_tracked:
+            os.replace(path, aside)
+            return
+        with open(os.open(aside, os.O_WRONLY | os.O_CREAT | os.O_EXCL, 0o600), "wb") as new:
+            if with_content and os.path.isfile(path):
+                with open(path, "rb") as old:
+                    new.write(old.read())

@@ -11,6 +11,7 @@ import re
 from proposals_tui.model.export.block import blocks_in, fence_after, without_blocks
 from proposals_tui.model.export.instruction_files import INSTRUCTION_FILES
 from proposals_tui.store.agents.known import agent_named, known_agents
+from proposals_tui.store.disk.door import readable_path
 from proposals_tui.store.disk.private_file import PrivateFile
 from proposals_tui.store.disk.store_folder import StoreFolder
 
@@ -138,12 +139,13 @@ def _files_that_may_have_a_block(root: str) -> dict[str, bytes]:
 
 
 def _contents(folder: str, names: Iterable[str]) -> dict[str, bytes]:
-    return {name: _read(os.path.join(folder, name)) for name in dict.fromkeys(names)}
+    return {name: _read(folder, name) for name in dict.fromkeys(names)}
 
 
-def _read(path: str) -> bytes:
-    """Returns a file's bytes, or none if it is no regular file or can't be read."""
-    if not os.path.isfile(path):
+def _read(folder: str, name: str) -> bytes:
+    """Returns a file's bytes, or none if it is no regular file, or can't or must not be read."""
+    path = os.path.isfile(os.path.join(folder, name)) and readable_path(folder, name)
+    if not path:
         return b""
     try:
         with open(path, "rb") as file:
@@ -153,6 +155,8 @@ def _read(path: str) -> bytes:
 
 
 def _rule_names(folder: str) -> list[str]:
+    if not readable_path(folder, _RULES):
+        return []
     names = []
     for inner_folder, _, files in os.walk(os.path.join(folder, _RULES)):
         prefix = os.path.relpath(inner_folder, folder)

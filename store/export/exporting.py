@@ -176,13 +176,18 @@ class Exporting:
         name = self._name_of(file)
         path = Path(os.path.realpath(file))
         if path.is_relative_to(self._root):
-            folders = path.relative_to(self._root).parts
+            folders = str(path.relative_to(self._root)).lower().split("/")
             if ".git" in folders or layout.STORE in folders:
                 raise StoreError(f"{name} is a file of git or of the store. Name one such as AGENTS.md.")
         elif not os.path.isabs(name):
             # Whoever made the repository chose that link, and it could lead to any file of this user.
             raise StoreError(
                 f"{name} leads out of the project by a symlink, to {path}. "
+                "If the lessons belong there, give that path to `export --to`."
+            )
+        if os.path.islink(file) and path.suffix.lower() not in (".md", ".mdc"):
+            raise StoreError(
+                f"{name} leads by a symlink to {path}, which is not Markdown. "
                 "If the lessons belong there, give that path to `export --to`."
             )
         return path

@@ -66,7 +66,7 @@ def _add_attributes(root: Path) -> Iterator[str]:
     # The file is in the project's own folder, so that the paths hold wherever in the checkout that is.
     wanted = [f"{name} merge={_DRIVER}" for name in _NAMES]
     with explained(f"write {_ATTRIBUTES}"):
-        present = {" ".join(line.split()) for line in paths.read_small(root / _ATTRIBUTES).splitlines()}
+        present = {" ".join(line.split()) for line in paths.read_from_project(root, _ATTRIBUTES).splitlines()}
         if missing := [line for line in wanted if line not in present]:
             path = paths.writable(own_path(root, _ATTRIBUTES))
             with durable.opened(path, os.O_RDWR | os.O_APPEND | os.O_CREAT) as descriptor:

@@ -64,11 +64,11 @@ def share_only_decisions(root: Path) -> list[str]:
 def withdraw_if_unused(root: Path) -> None:
     """Deletes the .gitignore that we wrote, unless it was changed or committed, or the store has files."""
     is_used = any(os.path.lexists(root / FILE_NAMES[role]) for role in SHARED)
-    if is_used or paths.read_small(root / _IGNORE_FILE) != _RULES:
+    if is_used or paths.read_from_project(root, _IGNORE_FILE) != _RULES:
         return
     if not git(root, "ls-files", "--", _IGNORE_FILE):
         with suppress(OSError):
-            (root / _IGNORE_FILE).unlink()
+            os.unlink(own_path(root, _IGNORE_FILE))
 
 
 def exclude(root: Path, name: str) -> list[str]:

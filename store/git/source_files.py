@@ -1,9 +1,11 @@
-"""The project's files on disk: where a path really leads, and the text that is there."""
+"""The project's files on disk, as text."""
 
 import os
 import stat
 from pathlib import Path
 from typing import NamedTuple
+
+from proposals_tui.store.disk.door import real_path as real_path
 
 LARGEST_BYTES = 2**20
 _BINARY_PROBE_BYTES = 8000  # as far as git looks for a NUL
@@ -14,24 +16,6 @@ class Source(NamedTuple):
 
     lines: list[str]
     obstacle: str = ""  # why there are no lines; it completes a sentence that begins with the file's name
-
-
-def real_path(root: Path, path: str) -> str | None:
-    """Returns where the path leads, from the root, or None if that is outside the project or in `.git`."""
-    inside = os.path.join(root, "")
-    try:
-        written = os.path.join(root, path)
-        real = os.path.realpath(written)
-        if os.path.islink(real) or (real != written and real != os.path.realpath(real)):
-            return None  # at a loop of symlinks realpath gives up, and leaves the rest unresolved
-    except (OSError, ValueError):
-        return None
-    if not real.startswith(inside):
-        return None
-    real = real.removeprefix(inside)
-    if ".git" in real.lower().split("/"):
-        return None
-    return real
 
 
 def too_large(size: int) -> Source:

@@ -5,7 +5,7 @@ import re
 from pathlib import Path
 
 from proposals_tui.model.files import layout
-from proposals_tui.store.disk.paths import read_small
+from proposals_tui.store.disk.paths import read_from_project
 from proposals_tui.store.host.state_files import state_files
 
 # What the host makes in its folder when it is set up or runs, and we never do.
@@ -29,4 +29,4 @@ def is_host_present(root: Path) -> bool:
     traces = [os.path.join(root, layout.STORE, name) for name in _ITS_OWN] + state_files(root)
     if any(map(os.path.exists, traces)):
         return True
-    return any(_SETTINGS_HEADING.search(read_small(root / name)) for name in ("CLAUDE.md", "AGENTS.md"))
+    return any(_SETTINGS_HEADING.search(read_from_project(root, name)) for name in ("CLAUDE.md", "AGENTS.md"))

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import NamedTuple
 
-from proposals_tui.store.disk.paths import read_small
+from proposals_tui.store.disk.paths import read_from_project
 
 _FILES = ("CLAUDE.md", "AGENTS.md")
 _CONFIG_HEADING = "## Session Config"
@@ -33,10 +33,11 @@ class ProjectSettings(NamedTuple):
 
 def read_project_settings(root: Path) -> ProjectSettings:
     """Returns the confidence floor, quota and lifetime that the project sets for the host."""
-    file = _settings_file(root)
+    folder = _settings_folder(root)
+    file = _settings_file(folder)
     if not file:
         return ProjectSettings()
-    lines = _without_comments(read_small(file).split("\n"))
+    lines = _without_comments(read_from_project(folder, os.path.relpath(file, folder)).split("\n"))
     floor = quota = None
     for key, value in _proposal_entries(lines):
         if key == "quota-per-wave" and re.fullmatch("[0-9]{1,15}", value):
@@ -48,9 +49,8 @@ def read_project_settings(root: Path) -> ProjectSettings:
     return ProjectSettings(file, floor, quota, _expiry_days(lines))
 
 
-def _settings_file(root: Path) -> Path | None:
+def _settings_file(folder: Path) -> Path | None:
     """Returns the file from which the host reads its settings, or None if there is none."""
-    folder = _settings_folder(root)
     chosen = os.environ.get("SO_CONFIG_FILE", "").lstrip("/")  # the host takes any name as relative
     for name in (chosen, *_FILES):
         if name and os.path.exists(folder / name):

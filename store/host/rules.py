@@ -7,6 +7,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from proposals_tui.model.delivery.host.rules import Rule, Rules, parse_rule
+from proposals_tui.store.disk.door import real_path
 from proposals_tui.store.disk.jsonl_file import Signature, signature
 
 RULES_FOLDER = ".claude/rules"
@@ -70,11 +71,9 @@ class RuleFolder:
         return _Version(entry.name, path, signature(status))
 
     def _inside(self, path: str) -> str | None:
-        """Returns where the path really leads, or None if that is outside the project."""
-        real_path = os.path.realpath(path)
-        if not Path(real_path).is_relative_to(self._root):
-            return None
-        return real_path
+        """Returns where the path really leads, or None if the door is shut to it."""
+        real = real_path(self._root, path)
+        return None if real is None else str(self._root / real)
 
 
 def _parse(file: _Version) -> Rule | None:

@@ -9,7 +9,7 @@ from typing import NamedTuple
 from proposals_tui.model.files import layout
 from proposals_tui.model.records.clock import parse_time
 from proposals_tui.model.records.jsonline import Record, object_in
-from proposals_tui.store.disk.paths import read_from_store, read_small
+from proposals_tui.store.disk.paths import read_from_project, read_from_store, read_small
 from proposals_tui.store.disk.store_folder import StoreFolder
 from proposals_tui.store.host.state_files import PLATFORMS, state_files
 
@@ -32,15 +32,21 @@ class Run(NamedTuple):
     identity: str = ""  # from STATE.md alone, so that it does not change when the lock comes or goes
 
 
-def _front_matter(path: str) -> dict[str, str]:
+def _front_matter(root: Path, path: str) -> dict[str, str]:
     """Returns a file's front matter, read as flat `key: value` lines, since it is not always valid YAML."""
     if not os.access(path, os.F_OK):
         return {}
-    match = _FRONT_MATTER.match(read_small(Path(path)))
+    match = _FRONT_MATTER.match(_text_of(root, Path(path)))
     if not match:
         return {}
     pairs = (line.partition(":") for line in match[1].split("\n"))
     return {key.rstrip(): value.strip().strip("\"'") for key, _, value in pairs}
+
+
+def _text_of(root: Path, file: Path) -> str:
+    if file.is_relative_to(root) and ".." not in file.parts:
+        return read_from_project(root, str(file.relative_to(root)))
+    return read_small(file)  # the user's own SO_STATE_DIR leads there
 
 
 def _number(text: str | None) -> int | None:
@@ -67,7 +73,7 @@ def read_run(root: Path, *, as_agent: bool = False) -> Run:
 
 def read_runs(root: Path, *, as_agent: bool = False) -> dict[str, Run]:
     """Returns the run of each STATE.md that can be read, by the file's path."""
-    states = {file: _front_matter(file) for file in state_files(root)}
+    states = {file: _front_matter(root, file) for file in state_files(root)}
     if not any(states.values()):
         return {}
     lock = _session_lock(root)
@@ -75,7 +81,7 @@ def read_runs(root: Path, *, as_agent: bool = False) -> dict[str, Run]:
     runs = {}
     for file, state in states.items():
         if state and trusted:
-            runs[file] = _run(state, lock, _scoped_wave(Path(file), lock))
+            runs[file] = _run(state, lock, _scoped_wave(root, Path(file), lock))
         elif state:
             runs[file] = _run(state, lock)
     return runs
@@ -132,9 +138,9 @@ def _is_own(lock: Record) -> bool:
     return ids - {""} == {str(lock.get("session_id")).strip()}
 
 
-def _scoped_wave(state_file: Path, lock: Record) -> int | None:
+def _scoped_wave(root: Path, state_file: Path, lock: Record) -> int | None:
     """Returns the wave in the wave-scope.json beside STATE.md, if that is bound to the lock's session."""
-    manifest = object_in(read_small(state_file.with_name("wave-scope.json")))
+    manifest = object_in(_text_of(root, state_file.with_name("wave-scope.json")))
     names = (manifest.get(key) for key in ("semantic_session_id", "semantic_session"))
     bound_to = list({name.strip() for name in names if isinstance(name, str)} - {""})
     if bound_to != [lock.get("semantic_session_id")]:

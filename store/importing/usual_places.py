@@ -3,6 +3,8 @@
 import os
 from pathlib import Path
 
+from proposals_tui.store.disk.door import real_path
+
 # Instruction files such as CLAUDE.md are left out: the agent that they are for loads them already.
 _FOLDERS_OF_NOTES = (".learnings", "docs/solutions", ".cursor/rules", ".github/instructions")
 _FOLDERS_TO_LOOK_IN = ("", "tasks", "docs", ".claude")
@@ -18,7 +20,7 @@ def usual_places(root: Path) -> list[str]:
             if name.lower().lstrip(".").startswith(_TELLING_WORDS) and _holds_markdown(root / path):
                 places.append(path)
     places += [folder for folder in _FOLDERS_OF_NOTES if _names_in(root / folder)]
-    inside = [place for place in places if Path(os.path.realpath(root / place)).is_relative_to(root)]
+    inside = [place for place in places if real_path(root, place)]
     return [_with_slash(root, place) for place in dict.fromkeys(inside)]
 
 

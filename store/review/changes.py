@@ -38,14 +38,14 @@ class Changes:
     def kept_warnings(self) -> set[str]:
         """Returns the fingerprints of the warnings that a person chose to keep."""
         fingerprints: set[str] = set()
-        for recorded in self.all():
+        for recorded in self._journal.own():
             if recorded.change.action is Action.KEEP_WARNING and recorded.stands:
                 fingerprints.update(recorded.change.note.split())
         return fingerprints
 
     def undo(self, id: str | None = None, *, dry_run: bool = False) -> Result:
         """Takes back the latest request that stands or, given an id, the latest change to that record."""
-        snapshot = self._files.begin(dry_run)
+        snapshot = self._files.begin(dry_run, mends=True)
         if id is None:
             targets = self.latest_changes()
             result = self.undo_changes(*targets, dry_run=dry_run)

@@ -31,6 +31,7 @@ def check(committer: Committer, snapshot: Snapshot, *, ask_git: bool) -> list[Pr
         *_locks_and_journal(committer),
         *_read_only(committer),
         *(_refusal_of_git(committer) if ask_git else ()),
+        *(_untrusted(committer) if ask_git else ()),
         *orphan_summaries(committer, snapshot),
         *lost_learnings(committer.root, committer.journal, snapshot),
     ]
@@ -46,7 +47,7 @@ def conflicts(committer: Committer) -> "tuple[dict[Role, Versions], set[bytes]]"
     from proposals_tui.model.actions.three_way import Versions, content
 
     removed: set[bytes] = set()
-    for recorded in committer.journal.readable():
+    for recorded in committer.journal.own():
         if recorded.stands:
             removed.update(content(edit.before) for edit in recorded.change.edits if edit.before)
     index = {role: Versions(*found[name]) for role, name in FILE_NAMES.items() if name in found}
@@ -102,8 +103,17 @@ def _locks_and_journal(committer: Committer) -> Iterator[Problem]:
         yield Problem(layout.JOURNAL, 0, ProblemCode.JOURNAL, str(error).rstrip("."), Severity.WARNING)
         return
     if entry and (not lock or lock.is_stale_lock):
-        message = f"a commit ({entry.action}) was interrupted. The next one, or repair, finishes it"
+        advice = "The next one, or repair, finishes it"
+        if not committer.journal.origin.has_begun(entry.id):
+            advice = "It may not be yours, so the next one drops it. If it is, repair finishes it"
+        message = f"a commit ({entry.action}) was interrupted. {advice}"
         yield Problem(layout.JOURNAL, 0, ProblemCode.INTERRUPTED, message, Severity.WARNING)
+
+
+def _untrusted(committer: Committer) -> list[Problem]:
+    from proposals_tui.store.review.untrusted import untrusted  # `status` has no time for it
+
+    return untrusted(committer.root, committer.folder)
 
 
 def _read_only(committer: Committer) -> Iterator[Problem]:

@@ -68,6 +68,7 @@ class Repairing:
         ]
         if self._files.journal.interrupted():
             around.append(f"{layout.JOURNAL}: finish the interrupted commit")
+        self._files.begin(dry_run, mends=True)
         if steps is None:
             steps = self.repair_steps(dry_run=dry_run)
         planners = [partial(self._plan_repair, part) for part in in_commits(steps)]

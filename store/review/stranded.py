@@ -61,7 +61,7 @@ def find_stranded(
     kept = _unknown([JsonlFile(StoreFolder.of(tree), FILE_NAMES[Role.QUEUE]) for tree in keepers], snapshot)
     found = emptied | queued | kept
     if found:
-        decided = {one.id for one in journal.readable() if one.stands and one.change.action.decides}
+        decided = {one.id for one in journal.own() if one.stands and one.change.action.decides}
         decided |= _decided_in([*keepers, *others])
         found = {id_: line for id_, line in found.items() if id_ not in decided}
     now = time.time()

@@ -119,7 +119,3 @@ def _text_of(path: str) -> str:
     except OSError:
         return ""
     return "" if b"\0" in content else os.fsdecode(content)
-
-
-def main_checkout(git_folder: str | None) -> list[str]:
-    return [*filter(None, [main_checkout_of(git_folder)])]

@@ -125,9 +125,10 @@ class Advised:
     def _unread_by_agents(self) -> list[str]:
         """Returns a sentence if connected agents read another checkout's store than this one."""
         from proposals_tui.store.agents.connecting import connected
-        from proposals_tui.store.git.place import store_that_counts
+        from proposals_tui.store.host.place import place_of
 
-        theirs = store_that_counts(str(self._files.root))
+        place = place_of(self._files.root)
+        theirs = place.root if place else None
         if (
             theirs is None
             or Path(theirs) == self._files.root

@@ -7,6 +7,7 @@ from proposals_tui.model.delivery.readers.reader import Prospect, Reader
 from proposals_tui.model.delivery.readers.stock import Stock
 from proposals_tui.model.records.jsonline import Record
 from proposals_tui.model.records.line import Line
+from proposals_tui.model.records.series import series
 
 NOBODY_READS = "Nobody reads these yet: `proposals-tui connect` sets up your agent."
 LASTING_DAYS = 3650
@@ -98,9 +99,7 @@ class Readers:
 def titles(readers: Sequence[Reader]) -> str:
     """Returns the readers' names as one phrase, such as "Claude, Codex and the host"."""
     names = [readers[0].title, *(reader.title.replace("The ", "the ") for reader in readers[1:])]
-    if len(names) == 1:
-        return names[0]
-    return f"{', '.join(names[:-1])} and {names[-1]}"
+    return series(names)
 
 
 def _side_by_side(each: dict[Reader, Reach]) -> str:

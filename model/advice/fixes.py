@@ -1,13 +1,13 @@
 """The mends that can be made to a record without typing, all of them at once."""
 
 import re
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 
 from proposals_tui.model.advice.cited.citations import Cite, CiteState, cited_paths
 from proposals_tui.model.codes import WarningCode
 from proposals_tui.model.records.fields import key_for
 from proposals_tui.model.records.jsonline import Record
-from proposals_tui.model.records.limits import LIMITS
+from proposals_tui.model.records.limits import LIMITS, are_paths
 from proposals_tui.model.records.line import Line
 from proposals_tui.model.records.sentences import STOPS, lead_with, sentences
 from proposals_tui.model.records.text import listed, utf16_length
@@ -32,6 +32,7 @@ class Mends:
         line: Line,
         cites: Sequence[Cite] = (),
         missing_paths: Sequence[str] = (),
+        moved_places: Mapping[str, Sequence[str]] | None = None,
         *,
         is_pending: bool = False,
         cut: Callable[[Record], int | None] = lambda _record: None,
@@ -60,9 +61,11 @@ class Mends:
             self._note(f"Its {older_key} becomes its insight.", WarningCode.NO_INSIGHT)
 
         moved = self._moved = [cite for cite in cites if cite.state is CiteState.MOVED]
-        if moved:
-            moves = listed(f"{cite.was} to {cite.path}" for cite in moved)
-            self._note(f"It follows {moves}.", WarningCode.STALE_CITATION)
+        self._moved_places = moved_places or {}
+        moves = [f"{cite.was} to {cite.path}" for cite in moved]
+        moves += [f"{old} to {listed(new)}" for old, new in self._moved_places.items()]
+        if moves:
+            self._note(f"It follows {listed(moves)}.", WarningCode.STALE_CITATION)
         self._insight = _following(self._base.insight, moved, LIMITS["insight"])
         self._evidence = _following(self._base.evidence, moved, LIMITS["evidence"])
 
@@ -90,6 +93,9 @@ class Mends:
         own = self._own
         if moved:
             own = own._replace(paths=cited_paths(self._base, moved))
+        if self._moved_places:
+            own = _at_new_places(own, self._moved_places)
+        cited = cited._replace(paths=[path for path in cited.paths if path not in self._moved_places])
         present = own._replace(paths=[path for path in own.paths if path not in missing])
         chosen = present.topped_up(suggested)
         if not chosen.places:
@@ -157,6 +163,8 @@ class Mends:
         """Returns a few words on each chosen mend, such as "advice put first"."""
         own, chosen = self._own, self.triggers
         followed = {path for cite in self._moved for path in (*cite.listed_as, cite.path)}
+        new_places = [new for names in self._moved_places.values() for new in names]
+        followed.update(self._moved_places, new_places)
         dropped = [place for place in own.places if place not in chosen.places and place not in followed]
         added = [trigger for trigger in self.added if trigger not in followed]
         names = []
@@ -168,8 +176,8 @@ class Mends:
             names.append("the second opinion's advice put first")
         elif self.lead > 1:
             names.append("advice put first")
-        if self._moved:
-            names.append(f"follows the move to {listed(cite.path or '' for cite in self._moved)}")
+        if moved_to := listed([*(cite.path or "" for cite in self._moved), *new_places]):
+            names.append(f"follows the move to {moved_to}")
         if dropped:
             names.append(f"untied from {listed(dropped)}")
         if not set(added) <= set(self._cited.places):
@@ -200,6 +208,19 @@ def _unfit_parts(line: Line) -> list[str]:
         "hidden text": hidden_in(line),
     }
     return [name for name in found if found[name]]
+
+
+def _at_new_places(own: Triggers, moved: Mapping[str, Sequence[str]]) -> Triggers:
+    """Returns the triggers with the new names of their folders and globs, as many as there is room for."""
+    staying = own._replace(
+        paths=[path for path in own.paths if path not in moved],
+        globs=[glob for glob in own.globs if glob not in moved],
+    )
+    paths = [new for path in own.paths for new in moved.get(path, ())]
+    globs = [new for glob in own.globs for new in moved.get(glob, ())]
+    # Only a glob may hold brackets, as app/[id] does.
+    globs += [path for path in paths if not are_paths([path])]
+    return staying.topped_up(NO_TRIGGERS._replace(paths=[p for p in paths if p not in globs], globs=globs))
 
 
 def _cited_places(line: Line, cites: Sequence[Cite], *, globs_work: bool) -> Triggers:

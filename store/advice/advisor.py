@@ -130,7 +130,7 @@ class Advisor:
         """Tells whether the record names a file, a commit or code that `look_up` has not yet looked for."""
         if self.repository.is_current(line, search=search):
             return False
-        return bool(mentions(line) or (search and code_names(line)))
+        return bool(mentions(line) or line.triggers.places or (search and code_names(line)))
 
     def can_mend(self, line: Line) -> bool:
         """Tells whether all that the record's mends go by has been looked up at least once."""
@@ -149,6 +149,7 @@ class Advisor:
             line,
             self.repository.known(line) or [],
             self.repository.missing(line),
+            self.repository.moved(line),
             is_pending=snapshot.is_pending(line),
             cut=self.delivery.readers.cut,
             globs_work=all(reader.follows_globs for reader in self.delivery.readers),

@@ -1,6 +1,7 @@
 """The one door to the project's source files and history."""
 
 import os
+import posixpath
 import threading
 from collections.abc import Collection, Iterable, Sequence
 from pathlib import Path
@@ -17,6 +18,7 @@ from proposals_tui.store.git.ignored import ignored_among
 from proposals_tui.store.git.look_up import LookUp, Name
 from proposals_tui.store.git.name_search import files_with, once_had
 from proposals_tui.store.git.removals import Checkout, Removals, full_hashes
+from proposals_tui.store.git.renames import gone_places, new_names
 from proposals_tui.store.git.source_files import Source, read_source, real_path
 from proposals_tui.store.git.watch import Watch, WhatChanged
 
@@ -49,6 +51,7 @@ class Repository:
         self._shown: dict[str, str | None] = {}
         self._cites: WeakKeyDictionary[Line, list[Cite]] = WeakKeyDictionary()
         self._missing: WeakKeyDictionary[Line, list[str]] = WeakKeyDictionary()
+        self._moved: WeakKeyDictionary[Line, dict[str, list[str]]] = WeakKeyDictionary()
         self._up_to_date: WeakSet[Line] = WeakSet()
 
     def cites(self, lines: Iterable[Line], *, search: bool = False) -> dict[Line, list[Cite]]:
@@ -67,10 +70,25 @@ class Repository:
             for line, cites in self._at_their_names(new).items():
                 self._cites[line] = cites
                 self._missing[line] = [path for path in line.paths if path in absent]
+            self._note_moves(new)
             self._up_to_date.update(new)
             if search:
                 self._search([line for line in lines if line not in self._searched])
             return {line: self._cites[line] for line in lines}
+
+    def _note_moves(self, lines: Sequence[Line]) -> None:
+        """Notes the new names of the records' folders and globs. A file's new name is in its cite."""
+        plain = {path: posixpath.normpath(path.strip()) for line in lines for path in line.paths}
+        globs = {glob for line in lines for glob in line.globs}
+        gone = gone_places(str(self.root), plain.values(), globs)
+        names = {}
+        if gone and self._find_checkout() and self._removals:
+            names = new_names(str(self.root), gone, globs, self._removals)
+        for line in lines:
+            cited = {path for cite in self._cites[line] if cite.is_stale for path in cite.listed_as}
+            places = [place for place in line.triggers.places if place not in cited]
+            moved = {place: names.get(plain.get(place, place)) for place in places}
+            self._moved[line] = {place: new for place, new in moved.items() if new}
 
     def _at_their_names(self, lines: Sequence[Line]) -> dict[Line, list[Cite]]:
         """Returns each record's cites, pointed at the names of code that it uses.
@@ -259,6 +277,10 @@ class Repository:
     def missing(self, line: Line) -> list[str]:
         """Returns those of the record's paths that the project lacked when `cites` was last asked."""
         return self._missing.get(line, [])
+
+    def moved(self, line: Line) -> dict[str, list[str]]:
+        """Returns what the record's folders and globs had become when `cites` was last asked."""
+        return self._moved.get(line, {})
 
     def _absent(self, paths: set[str]) -> set[str]:
         """Returns those of the paths that the project lacks, or that lead out of it.

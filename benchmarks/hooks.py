@@ -82,6 +82,29 @@ def each_event(program, scratch):
         _sample("", program, root, events["start"])  # so that the next start has only one change to see
 
 
+def before_a_tool(program, scratch):
+    """Measures calls in a project where every learning has a guard of each form."""
+    root = connected_project(program, scratch, "usual")
+    learnings = [json.loads(line) for line in (root / STORE).read_bytes().splitlines()]
+    with (root / STORE).open("w") as store:
+        for number, learning in enumerate(learnings):
+            guards = [f"run git task{number}x", f"write made{number}x.lock", f"write *.ts call{number}x("]
+            store.write(json.dumps(learning | {"guards": guards}) + "\n")
+    command = "cd src && git {} --short 2>&1 | tail -20"
+    edit = _tool("Edit", file_path="src/part1/file1.ts", old_string="value1 = 1", new_string="value1 = 2")
+    events = {
+        "stop": _Event("PreToolUse", _tool("Bash", command=command.format("task2x"))),
+        "unguarded command": _Event("PreToolUse", _tool("Bash", command=command.format("status")), False),
+        "unguarded edit": _Event("PreToolUse", edit, False),
+    }
+    if _sample("", program, root, events["stop"]).has_failed:  # this also fills the cache
+        yield from (failure(f"hook, {kind}") for kind in events)
+        return
+    for _ in range(_REPEATS):
+        for kind, event in events.items():
+            yield _sample(f"hook, {kind}", program, root, event)
+
+
 def _accept_one(program, root):
     run(program.command("accept", first_proposal(root), "--root", root))
 

@@ -17,7 +17,7 @@ from proposals_tui.store.disk.store_folder import StoreFolder
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from collections.abc import Collection, Iterable, Iterator
+    from collections.abc import Iterable, Iterator
 
     from proposals_tui.model.delivery.lesson import Lesson
     from proposals_tui.model.export.block import Block
@@ -84,11 +84,6 @@ def exported_files(root: str) -> list[ExportedFile]:
         for block in blocks_in(content)[:1]:
             found.setdefault(os.path.realpath(os.path.join(root, name)), ExportedFile(name, block))
     return list(found.values())
-
-
-def files_behind(root: str, lessons: Collection[Lesson]) -> list[ExportedFile]:
-    """Returns the files whose block is not what these live lessons would give."""
-    return [file for file in exported_files(root) if file.is_behind(lessons)]
 
 
 def files_to_watch(folder: str) -> list[str]:

@@ -7,6 +7,7 @@ from collections.abc import Iterator
 from contextlib import suppress
 from pathlib import Path
 
+from proposals_tui.model.delivery.moved import at_new_names
 from proposals_tui.model.export.block import Block, UnusableFile, the_block_in, with_block
 from proposals_tui.model.export.markdown import Export, chosen_for_export, text_in_item
 from proposals_tui.model.files import layout
@@ -22,6 +23,7 @@ from proposals_tui.store.disk.users_file import replace_content, turn_to_write
 from proposals_tui.store.errors import StoreError, explained
 from proposals_tui.store.export import exported
 from proposals_tui.store.export.exported import ExportedFile
+from proposals_tui.store.git.renames import Renames
 
 _STORE = FILE_NAMES[Role.LEARNINGS]
 _MOST_NAMED = 10
@@ -59,7 +61,8 @@ class Exporting:
             left_out[_MOST_NAMED:] = [f"Left out {len(left_out) - _MOST_NAMED:,} more."]
         if expired:
             left_out.append(f"Left out {counted(expired, 'expired learning')}.")
-        return Export(lessons, left_out, is_general=general)
+        new_names = Renames(str(self._root), lessons).names
+        return Export([at_new_names(lesson, new_names) for lesson in lessons], left_out, is_general=general)
 
     def write(self, file: Path, export: Export, *, force: bool = False) -> Result:
         """Brings the block in this file up to date. `done` is empty if it already was."""

@@ -127,15 +127,24 @@ class Shelf:
         return read_queue(self._folder, ids, earlier)
 
     def _export_files(self) -> list[str]:
-        from proposals_tui.store.export.exported import files_to_watch
+        from proposals_tui.store.export.exported import exported_files, files_to_watch
 
-        return files_to_watch(self._place.root)
+        root = self._place.root
+        # A block names files, so a rename puts it behind too.
+        return files_to_watch(root) + (history_files(root) if exported_files(root) else [])
 
     def _read_behind(self, _: Answer) -> Answer:
-        from proposals_tui.store.export.exported import files_behind
+        from proposals_tui.model.delivery.moved import at_new_names
+        from proposals_tui.store.export.exported import exported_files
 
-        live = [lesson for lesson in self.lessons if not lesson.has_expired(self._now)]
-        return {"names": [file.name for file in files_behind(self._place.root, live)]}
+        files = exported_files(self._place.root)
+        if not files:
+            return {"names": []}
+        renames = self._renames_in(self._place.root)
+        if renames[PARTIAL]:  # the block may well have the right names
+            return {"names": [], PARTIAL: True}
+        live = [at_new_names(one, renames["names"]) for one in self.lessons if not one.has_expired(self._now)]
+        return {"names": [file.name for file in files if file.is_behind(live)]}
 
     def _instruction_files(self) -> list[str]:
         from proposals_tui.store.export.exported import files_to_watch

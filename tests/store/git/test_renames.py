@@ -4,7 +4,8 @@ from itertools import count
 
 import pytest
 
-from tests.support.hook import given, read
+from proposals_tui.store import Project
+from tests.support.hook import given, read, shown
 from tests.support.records import learning
 from tests.support.repo import Repo
 
@@ -21,6 +22,31 @@ def moved(plain):
     plain.git("mv", "src", "lib")
     plain.commit()
     return plain
+
+
+def test_the_advice_and_the_mend_follow_a_folder_and_a_glob(moved):
+    project = Project(moved.root)
+    snapshot = project.read()
+    [line] = snapshot.learnings.records
+    project.advice.look_up([line], search=False)
+    fields = project.advice.mends(snapshot, line).fix.fields
+    assert fields == {"file_paths": ["lib"], "file_globs": ["lib/*.py"]}
+
+
+def test_export_and_recall_give_the_new_names(moved):
+    for printed in (moved.run("export").out, moved.run("recall", "--files", "lib/pay.py").out):
+        assert "lib/*.py" in printed and "src" not in printed
+
+
+def test_a_move_puts_an_export_behind_until_it_is_made_again(moved):
+    export = ("export", "--to", str(moved.root / "AGENTS.md"))
+    moved.run(*export)
+    assert shown(moved, "a") == ""
+    moved.git("mv", "lib", "app")
+    assert "AGENTS.md is behind" in shown(moved, "b")
+    moved.run(*export, "--check", code=1)
+    moved.run(*export)
+    assert shown(moved, "c") == ""
 
 
 @pytest.mark.parametrize("old", ["src/pay.py", "src/new.py"], ids=["in both parents", "in one"])

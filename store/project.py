@@ -165,7 +165,7 @@ class Project:
         """Returns the opinions that agents have given, as the advisor last noticed them."""
         from proposals_tui.store.opinions.opinions import Opinions
 
-        return Opinions(self.root, self.repository)
+        return Opinions(self.files.folder, self.repository)
 
     @cached_property
     def advice(self) -> "Advisor":

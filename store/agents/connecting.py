@@ -5,7 +5,7 @@ from pathlib import Path
 from proposals_tui.model.result import Result
 from proposals_tui.store.agents.agent import Agent
 from proposals_tui.store.agents.known import known_agents
-from proposals_tui.store.disk.paths import read_small
+from proposals_tui.store.disk.paths import read_from_project
 
 
 def connected(root: Path) -> list[str]:
@@ -40,12 +40,14 @@ def connect(root: Path, agent: str, *, remove: bool = False, dry_run: bool = Fal
 
 
 def _is_connected(root: Path, agent: Agent) -> bool:
-    return any(f"proposals-tui hook {agent.name}" in read_small(root / file) for file in agent.config_files)
+    return any(
+        f"proposals-tui hook {agent.name}" in read_from_project(root, file) for file in agent.config_files
+    )
 
 
 def _missing_events(root: Path, agent: Agent) -> list[str]:
     from proposals_tui.store.agents.config_edits import missing_events
-    from proposals_tui.store.agents.config_file import read_config
+    from proposals_tui.store.agents.config_file import project_config
 
-    configs = [read_config(f"{root}/{file}") for file in agent.config_files]
+    configs = [project_config(root, file) for file in agent.config_files]
     return [event for event, _ in missing_events(configs, agent)]

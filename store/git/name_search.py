@@ -5,10 +5,11 @@ from collections.abc import Collection
 from pathlib import Path
 
 from proposals_tui.model.advice.cited.names import lines_with
+from proposals_tui.model.files import layout
 from proposals_tui.store.git.branches import PLAIN_PATCH
 from proposals_tui.store.git.git import git
 
-_NOT_CODE = (".orchestrator/", ".claude/rules/")  # these hold the lessons themselves
+_NOT_CODE = (f"{layout.STORE}/", ".claude/rules/")  # these hold the lessons themselves
 
 
 def files_with(root: Path, names: Collection[str]) -> dict[str, list[str]] | None:

@@ -2,12 +2,12 @@
 
 from collections.abc import Container
 from contextlib import suppress
-from pathlib import Path
 from typing import Any, NamedTuple
 
 from proposals_tui.model.advice.opinion import Judgement, Opinion, Quote
 from proposals_tui.model.records.jsonline import Record
 from proposals_tui.store.disk.private_file import PrivateFile, signature_of
+from proposals_tui.store.disk.store_folder import StoreFolder
 from proposals_tui.store.errors import explained
 
 
@@ -19,8 +19,8 @@ class Kept(NamedTuple):
 class KeptOpinions:
     """Reads and writes review/opinions.json."""
 
-    def __init__(self, root: Path) -> None:
-        self._file = PrivateFile(root, "opinions.json")
+    def __init__(self, folder: StoreFolder) -> None:
+        self._file = PrivateFile(folder, "opinions.json")
         self._signature: list[int] = []
         self._kept: dict[str, Kept] = {}
 

@@ -4,7 +4,6 @@ import os
 import time
 from collections.abc import Callable, Iterable, Sequence
 from functools import lru_cache
-from pathlib import Path
 
 from proposals_tui.model.advice.case import Caution
 from proposals_tui.model.advice.opinion import Opinion, basis, has_basis, named_by
@@ -14,6 +13,7 @@ from proposals_tui.model.codes import WarningCode
 from proposals_tui.model.files.snapshot import Snapshot
 from proposals_tui.model.records.line import Line
 from proposals_tui.model.records.triggers import Triggers
+from proposals_tui.store.disk.store_folder import StoreFolder
 from proposals_tui.store.git.repository import Repository
 from proposals_tui.store.git.source_files import real_path
 from proposals_tui.store.host.instructions import MAX_CHARACTERS
@@ -24,9 +24,9 @@ from proposals_tui.store.opinions.suggested import still_there
 class Opinions:
     """Answers from what `refresh` last saw. Only `refresh` and the methods for a new answer may run git."""
 
-    def __init__(self, root: Path, repository: Repository) -> None:
+    def __init__(self, folder: StoreFolder, repository: Repository) -> None:
         self._repository = repository
-        self._file = KeptOpinions(root)
+        self._file = KeptOpinions(folder)
         self._kept: dict[str, Kept] = {}
         self._checked: dict[str, Opinion] = {}  # those, with their quotes as the files are now
         self._instructions: Sequence[Passage] = ()

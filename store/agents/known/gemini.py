@@ -17,7 +17,7 @@ from proposals_tui.store.agents.agent import (
     text_at,
     without_hook_context,
 )
-from proposals_tui.store.agents.config_file import hooked_events, read_config
+from proposals_tui.store.agents.config_file import hooked_events, project_config, read_config
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -102,15 +102,15 @@ class Gemini(Agent):
         """Says no where our hook runs at the prompt, since Gemini loses text from the start on resume."""
         folder = event.cwd
         while True:
-            events = hooked_events(read_config(f"{folder}/{self.config_file}"), self.name)
+            events = hooked_events(project_config(folder, self.config_file), self.name)
             parent = os.path.dirname(folder)
             if events or parent == folder:
                 return "BeforeAgent" not in events
             folder = parent
 
     def instruction_files(self, root: str) -> list[str]:
-        for settings in (f"{root}/{self.config_file}", f"{_home()}/settings.json"):
-            context = read_config(settings).get("context")
+        for settings in (project_config(root, self.config_file), read_config(f"{_home()}/settings.json")):
+            context = settings.get("context")
             if not isinstance(context, dict):
                 continue
             names = context.get("fileName")

@@ -15,6 +15,7 @@ from proposals_tui.model.actions.reversal import (
     reverse_repair,
     reverse_replacement,
 )
+from proposals_tui.model.actions.upkeep import require_its_text
 from proposals_tui.model.codes import SkipCode
 from proposals_tui.model.files.action import Action
 from proposals_tui.model.files.edits import Change, Edit, Recorded, add, remove
@@ -22,6 +23,7 @@ from proposals_tui.model.files.snapshot import Snapshot
 from proposals_tui.model.files.table import FILE_NAMES, SHARED, Role
 from proposals_tui.model.records import host_forms
 from proposals_tui.model.records.line import Line
+from proposals_tui.model.records.private_drafts import is_stand_in
 from proposals_tui.model.result import Refusal
 from proposals_tui.model.safety.secrets import masked
 
@@ -40,7 +42,8 @@ def describe(change: Change, snapshot: Snapshot | None = None) -> str:
     """Returns a change's name, such as "accept of “x”". One without edits is looked up in the `snapshot`."""
     if change.action.mends_lines:
         return "the repair"
-    line = next((edit.line for edit in change.edits if edit.line.id == change.id), None)
+    own_lines = (edit.line for edit in change.edits if edit.line.id == change.id)
+    line = next((line for line in own_lines if not is_stand_in(line)), None)
     if line is None and snapshot:
         line = snapshot.learnings.by_id.get(change.id)
     if line is None:
@@ -136,7 +139,9 @@ def take_back(snapshot: Snapshot, decided: Line) -> Change:
         is_known = any(snapshot.tables[role].named(decided.id) for role in SHARED)
         code = SkipCode.ALREADY_DONE if is_known else SkipCode.GONE
         raise Refusal(code, f"{decided.label} is no longer decided.")
-    proposal = Line.of(host_forms.as_proposal(outcomes[0].line.record))
+    whole = decided if is_stand_in(outcomes[0].line) else outcomes[0].line
+    require_its_text(whole, outcomes[0].role)
+    proposal = Line.of(host_forms.as_proposal(whole.record))
     edits = [remove(outcome.role, outcome.line) for outcome in outcomes]
     if not snapshot.queue.of_same_origin(proposal):
         edits.insert(0, add(Role.QUEUE, proposal))

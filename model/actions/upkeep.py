@@ -8,10 +8,11 @@ from proposals_tui.model.codes import SkipCode
 from proposals_tui.model.files.action import Action
 from proposals_tui.model.files.edits import Change, Edit, add, remove
 from proposals_tui.model.files.snapshot import Snapshot
-from proposals_tui.model.files.table import Role
+from proposals_tui.model.files.table import FILE_NAMES, Role
 from proposals_tui.model.records import host_forms
 from proposals_tui.model.records.clock import day, stamp
 from proposals_tui.model.records.line import Line
+from proposals_tui.model.records.private_drafts import is_stand_in
 from proposals_tui.model.records.status import does_not_expire
 from proposals_tui.model.result import Refusal
 
@@ -121,6 +122,16 @@ def keep_quiet(snapshot: Snapshot, shown: Line, *, fingerprints: Mapping[Line, S
     return Change(Action.KEEP_WARNING, learning.id, [], message, note=" ".join(fingerprints[shown]))
 
 
+def require_its_text(line: Line, role: Role) -> None:
+    """Refuses to bring back a private draft of which the file has only the stand-in."""
+    if is_stand_in(line):
+        raise Refusal(
+            SkipCode.GONE,
+            f"{line.id} is a private draft, so only `undo` where it was decided can bring it back. "
+            f"To have `import` offer it again, delete its line from {FILE_NAMES[role]}.",
+        )
+
+
 def restore(snapshot: Snapshot, shown: Line, *, now: float, lasting_days: int | None = None) -> Change:
     """Brings a learning back from the archive, or from the journal if the host dropped it."""
     if snapshot.learnings.named(shown.id):
@@ -131,6 +142,7 @@ def restore(snapshot: Snapshot, shown: Line, *, now: float, lasting_days: int | 
         )
     archived = snapshot.tables[Role.ARCHIVE].of_same_origin(shown)
     source = archived[-1] if archived else shown
+    require_its_text(source, Role.ARCHIVE)
     record = host_forms.as_unarchived(source.record)
     message = f"Restored {source.label} to the store."
     if lasting_days:

@@ -1,7 +1,7 @@
 """The story of one record: who proposed it, how its text changed, and what was decided."""
 
 from collections import defaultdict
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Mapping
 from typing import NamedTuple
 
 from proposals_tui.model.codes import Via
@@ -15,7 +15,8 @@ from proposals_tui.model.records.editing import EDITABLE
 from proposals_tui.model.records.fields import as_text
 from proposals_tui.model.records.jsonline import Record
 from proposals_tui.model.records.line import Line
-from proposals_tui.model.reports.decision_log import host_decision, where
+from proposals_tui.model.records.private_drafts import is_stand_in
+from proposals_tui.model.reports.decision_log import Decision, host_decision, where
 from proposals_tui.model.safety.secrets import mask, masked
 
 # A decision, as the learning that it involves sees it.
@@ -106,6 +107,15 @@ def by_record(journal: Iterable[Recorded]) -> defaultdict[str, list[Recorded]]:
         for id_ in {recorded.id, recorded.change.other}:
             changes[id_].append(recorded)
     return changes
+
+
+def in_full(line: Line, ours: Mapping[str, Decision]) -> Line:
+    """Returns the line or, if it stands in for a private draft that was decided here, that draft."""
+    decision = ours.get(line.id)
+    if not decision or not is_stand_in(line):
+        return line
+    note = {"_rejected_note": decision.note} if decision.note else {}
+    return Line.of(line.record | masked(decision.proposal).record | note)
 
 
 def trace(line: Line, snapshot: Snapshot, journal: Iterable[Recorded]) -> Provenance:

@@ -6,11 +6,15 @@ from functools import cached_property
 
 from proposals_tui.model.actions.intake import import_note, is_known
 from proposals_tui.model.codes import SkipCode
-from proposals_tui.model.files.table import Role
+from proposals_tui.model.files.snapshot import Snapshot
+from proposals_tui.model.files.table import Role, Table
 from proposals_tui.model.records.clock import stamp
 from proposals_tui.model.records.identity import canonical
 from proposals_tui.model.records.line import Line
+from proposals_tui.model.records.private_drafts import PRIVATE, is_stand_in
 from proposals_tui.model.records.text import counted
+from proposals_tui.model.reports.decision_log import our_decisions
+from proposals_tui.model.reports.provenance import in_full
 from proposals_tui.model.result import Result, Skipped
 from proposals_tui.store.advice.advisor import Advisor
 from proposals_tui.store.agents.question import ask_each
@@ -41,7 +45,16 @@ class Finding:
 
     @cached_property
     def _known_before(self) -> str:
-        return what_is_known(self._advisor, self._files.read()) + file_names(self._advisor)
+        return what_is_known(self._advisor, self._with_own_discards()) + file_names(self._advisor)
+
+    def _with_own_discards(self) -> Snapshot:
+        """Returns the files with the text of each private draft that was discarded here."""
+        snapshot = self._files.read()
+        ours = our_decisions(snapshot, self._files.journal.readable())
+        discards = [in_full(line, ours) for line in snapshot.tables[Role.REJECTED].records]
+        return Snapshot(
+            {**snapshot.tables, Role.REJECTED: Table([line for line in discards if not is_stand_in(line)])}
+        )
 
     def _known(self) -> str:
         """Returns the prompt's sections on what the project knows, and on what earlier calls have found."""
@@ -61,7 +74,7 @@ class Finding:
 
     def _collect(self, call: Call) -> None:
         """Keeps the call's new lessons up to the limit, those that were said most often first."""
-        snapshot = self._files.read()
+        snapshot = self._with_own_discards()
         held = [*snapshot.pending, *live_learnings(snapshot), *snapshot.tables[Role.REJECTED].records]
         insights = {canonical(line.insight) for line in held}
         new = []
@@ -82,7 +95,10 @@ class Finding:
         now = stamp(time.time())  # the same for all, so that the queue keeps their order
         lessons = {}
         for line, quotes in _most_said_first(list(self._found.values())):
-            lessons[Line.of(line.record | {"created_at": now})] = quotes
+            record = line.record | {"created_at": now}
+            if any(map(self._source.is_private_at, quotes)):
+                record[PRIVATE] = True
+            lessons[Line.of(record)] = quotes
         notes = [*self._source.said.notes, *self._remarks()]
         try:
             # This comes first, so that an open screen has the quotes as soon as it has the proposals.

@@ -30,6 +30,7 @@ class WholeNote(NamedTuple):
     text: str
     globs: list[str]
     origin: str  # what follows "From " in a record's evidence, such as "Claude's note clock.md"
+    is_private: bool
 
 
 class Importing:
@@ -94,7 +95,8 @@ class Importing:
         notes, said = [], Result()
         for file in NoteFiles(self._files.root, paths, said):
             if text := file.document.whole_text():
-                notes.append(WholeNote(file.source, text, without_braces(file.document.globs), file.origin))
+                globs = without_braces(file.document.globs)
+                notes.append(WholeNote(file.source, text, globs, file.origin, file.is_private))
         return notes, said
 
     def _require_notes(self, paths: Sequence[Path]) -> None:

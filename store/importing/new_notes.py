@@ -10,6 +10,7 @@ from proposals_tui.model.notes.earlier import EarlierImport
 from proposals_tui.model.notes.note import Note, Proposed, as_proposal
 from proposals_tui.model.records.limits import MOST_GLOBS
 from proposals_tui.model.records.line import Line
+from proposals_tui.model.records.private_drafts import PRIVATE
 from proposals_tui.model.records.text import counted, listed, shortened
 from proposals_tui.model.records.triggers import trigger_faults, without_braces
 from proposals_tui.model.result import Result
@@ -57,6 +58,8 @@ class NewNotes:
         proposed = as_proposal(note, file.origin, fields, self._subjects, self._now)
         if globs:
             proposed.record["file_globs"] = globs
+        if file.is_private:
+            proposed.record[PRIVATE] = True
         line = Line.of(proposed.record)
         if already_held(self._snapshot, line, self._now):
             return

@@ -13,7 +13,7 @@ from proposals_tui.model.result import Result, Skipped
 from proposals_tui.store.disk.paths import require_regular
 from proposals_tui.store.errors import explain
 from proposals_tui.store.git.git import git, split_nul
-from proposals_tui.store.git.ignored import IgnoreFiles
+from proposals_tui.store.git.ignored import IgnoreFiles, ignored_among
 from proposals_tui.store.importing.memory import memory_folders
 
 LARGEST_FILE = 1_000_000  # bytes
@@ -26,6 +26,7 @@ class NoteFile(NamedTuple):
     path: Path
     source: str  # its name in records, which never gives away a path outside the project
     is_claudes: bool
+    is_private: bool  # whether the project's commits lack its text
     text: str
     document: Document
 
@@ -50,9 +51,19 @@ class NoteFiles:
         files = []
         for path in self._paths:
             files += self._files_at(path)
+        shared = self._shared_among(files)
         for file in dict.fromkeys(files):
-            if note_file := self._read(file):
+            if note_file := self._read(file, is_private=file not in shared):
                 yield note_file
+
+    def _shared_among(self, files: list[Path]) -> set[Path]:
+        """Returns those that are in the project, and are neither Claude's memory nor ignored by git."""
+        names = {
+            str(file.relative_to(self._root))
+            for file in files
+            if file.is_relative_to(self._root) and not any(map(file.is_relative_to, self._memory))
+        }
+        return {self._root / name for name in names - ignored_among(self._root, names, ask_git=True)}
 
     def _files_at(self, path: Path) -> list[Path]:
         if ".git" in path.parts:
@@ -114,7 +125,7 @@ class NoteFiles:
                 self._refuse(SkipCode.UNREADABLE, f"Can't read {folder}: {explain(error)}.")
         return entries
 
-    def _read(self, file: Path) -> NoteFile | None:
+    def _read(self, file: Path, *, is_private: bool) -> NoteFile | None:
         try:
             text = _read_text(file)
             document = read_document(text)
@@ -134,7 +145,7 @@ class NoteFiles:
             return None
         if document.has_exported_block:
             self._said.notes.append(f"Left out of {source}: the block that `export` wrote.")
-        return NoteFile(file, source, is_claudes, text, document)
+        return NoteFile(file, source, is_claudes, is_private, text, document)
 
     def _source_of(self, file: Path) -> tuple[str, bool]:
         """Returns the name of a file for its records, and whether it is in Claude's memory."""

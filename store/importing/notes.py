@@ -43,6 +43,9 @@ class Notes(Source):
             evidence += f" {counted(len(others), 'more note')} said so too."
         return evidence
 
+    def is_private_at(self, quote: Quote) -> bool:
+        return self._notes[quote.piece.key].is_private
+
     def globs_at(self, quote: Quote) -> list[str]:
         return self._notes[quote.piece.key].globs
 

@@ -49,6 +49,10 @@ class Source(ABC):
     def evidence(self, quotes: Sequence[Quote]) -> str:
         """Returns the evidence of a lesson that rests on these quotes."""
 
+    def is_private_at(self, quote: Quote) -> bool:
+        """Says whether the quoted text is one that the project does not share."""
+        return self.is_private
+
     def globs_at(self, quote: Quote) -> list[str]:
         """Returns the files that the quoted text's author has tied it to."""
         return []

@@ -14,7 +14,7 @@ from proposals_tui.model.records.clock import stamp
 from proposals_tui.model.records.jsonline import Record
 from proposals_tui.model.records.line import Line
 from proposals_tui.model.reports.decision_log import our_decisions
-from proposals_tui.model.reports.provenance import Provenance, by_record, trace
+from proposals_tui.model.reports.provenance import Provenance, by_record, in_full, trace
 from proposals_tui.model.result import Refusal
 from proposals_tui.model.safety.secrets import masked
 from proposals_tui.store.advice.advisor import Advice, Advisor
@@ -98,13 +98,13 @@ class Inspector:
         snapshot = self._snapshot
         if snapshot.is_pending(line):
             return line, State.PENDING
+        ours = our_decisions(snapshot, self._changes[line.id])
         if outcome := snapshot.outcome(line):
-            return outcome.line, outcome.state
+            return in_full(outcome.line, ours), outcome.state
         if snapshot.queue.named(line.id):
             return line, State.INVALID
         if line.id in self._stranded:
             return line, State.STRANDED
-        decision = our_decisions(snapshot, self._changes[line.id]).get(line.id)
-        if decision:
+        if decision := ours.get(line.id):
             return masked(line), decision.state
         return masked(line), State.GONE

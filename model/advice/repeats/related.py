@@ -14,6 +14,7 @@ from proposals_tui.model.records.cached import per_line
 from proposals_tui.model.records.jsonline import Record
 from proposals_tui.model.records.line import Line
 from proposals_tui.model.records.notes import are_neighbours, own_words
+from proposals_tui.model.records.private_drafts import is_stand_in
 from proposals_tui.model.wording.conflicts import conflict_between
 from proposals_tui.model.wording.disagreement import Conflict
 from proposals_tui.model.wording.matching import SIMILAR, TextIndex
@@ -139,7 +140,8 @@ def _sourced(snapshot: Snapshot, now: float) -> Iterator[tuple[Source, Line]]:
     for line in snapshot.pending:
         yield Source.QUEUE, line
     for line in snapshot.tables[Role.REJECTED].records:
-        yield Source.DISCARDED, line
+        if not is_stand_in(line):
+            yield Source.DISCARDED, line
 
 
 def best_first(related: Iterable[Related]) -> list[Related]:

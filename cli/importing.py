@@ -1,6 +1,7 @@
 """import: queueing lessons that are written down elsewhere, or that the user's agent finds."""
 
 import os
+from contextlib import suppress
 from pathlib import Path
 from typing import TYPE_CHECKING, NoReturn
 
@@ -67,7 +68,7 @@ def _distil(paths: tuple[Path, ...], agent: str | None, *, dry_run: bool, as_jso
     if dry_run:
         _print_prompts(finding, notes, as_json)
     if finding.calls:
-        _ask(finding, notes, chosen_agent(agent, f"It is sent {notes.amount}. {ALSO_SENT}"))
+        _ask(finding, notes, chosen_agent(agent, f"It is sent {notes.amount}. {ALSO_SENT}"), as_json)
     report(finding.queue(), as_json)
 
 
@@ -93,7 +94,7 @@ def _learn_from_prompts(
     if dry_run:
         _print_prompts(finding, prompts, as_json)
     if finding.calls:
-        _ask(finding, prompts, reader)
+        _ask(finding, prompts, reader, as_json)
     report(finding.queue(), as_json)
 
 
@@ -111,7 +112,7 @@ def _print_prompts(finding: "Finding", source: "Source", as_json: bool) -> NoRet
     report(said, as_json=False)
 
 
-def _ask(finding: "Finding", source: "Source", agent: str | list[str]) -> None:
+def _ask(finding: "Finding", source: "Source", agent: str | list[str], as_json: bool) -> None:
     """Says how much goes to whom, and makes the calls. On a terminal it asks first if they are many."""
     from proposals_tui.cli.opinion import end_agent_with_us
     from proposals_tui.cli.progress import counting
@@ -123,5 +124,11 @@ def _ask(finding: "Finding", source: "Source", agent: str | list[str]) -> None:
     else:
         say(f"Sending {what}.")
     end_agent_with_us()
-    for _ in counting(finding.ask(agent), f"asking {name}", calls):
-        pass
+    try:
+        for _ in counting(finding.ask(agent), f"asking {name}", calls):
+            pass
+    except (KeyboardInterrupt, SystemExit):
+        finding.stop()
+        with suppress(SystemExit):  # the exit code stays that of the signal
+            report(finding.queue(), as_json)
+        raise

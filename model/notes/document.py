@@ -17,12 +17,6 @@ class Document(NamedTuple):
     has_exported_block: bool
 
     @property
-    def globs(self) -> list[str]:
-        if self.front_matter is None:
-            return []
-        return self.front_matter.globs
-
-    @property
     def is_about_the_user(self) -> bool:
         return self.front_matter is not None and self.front_matter.is_about_the_user
 

@@ -9,6 +9,8 @@ LONGEST_FRONT_MATTER = 16_000  # characters
 _DEEPEST_YAML = 20
 _FIELD = re.compile(r"""([ \t]*)["']?([\w-][\w -]*)["']?:(?:[ \t]+|$)(.*)""")
 _GLOB_KEYS = ("paths", "globs", "applyTo")
+# It makes no file a rule for `is_of_a_rule`, since the division of a file decides the ids of its notes.
+_KIROS_GLOBS = "fileMatchPattern"
 _EVERY_FILE = ("*", "**", "**/*")
 
 # Each key has its values: one for a text, and several for a list. Nested keys count as top-level ones.
@@ -43,15 +45,21 @@ class FrontMatter:
     @property
     def globs(self) -> list[str]:
         """Returns the patterns of the files that a rule is for. A rule for every task has none."""
-        if self.text("alwaysApply").lower() == "true":  # Cursor then ignores the globs
+        # Cursor and Kiro then ignore the globs.
+        if self.text("alwaysApply").lower() == "true" or self.text("inclusion") == "always":
             return []
         values = []
-        for key in _GLOB_KEYS:
+        for key in (*_GLOB_KEYS, _KIROS_GLOBS):
             values += self.fields.get(key, [])
         globs = [glob.strip("\"'").removeprefix("./") for glob in split_list(values)]
         if any(glob in _EVERY_FILE for glob in globs):
             return []
         return [glob for glob in globs if glob not in ("", "null", "~")]
+
+    @property
+    def cues(self) -> list[str]:
+        """Returns the words at which OpenHands brings the file."""
+        return [cue.strip("\"'") for cue in split_list(self.fields.get("triggers", []))]
 
     def other_fields(self, shown: tuple[str, ...] = ("name", "title", "description")) -> str:
         """Returns as “key: value; key: value” the fields that the caller does not show in another way."""

@@ -10,7 +10,7 @@ from proposals_tui.model.records.clock import stamp
 from proposals_tui.model.records.identity import canonical
 from proposals_tui.model.records.jsonline import Record
 from proposals_tui.model.records.limits import LIMITS
-from proposals_tui.model.records.notes import HEADING_SEPARATOR, IMPORTED_WAVE, SUMMARY_LABEL
+from proposals_tui.model.records.notes import HEADING_SEPARATOR, IMPORTED_WAVE, SUMMARY_LABEL, without_bold
 from proposals_tui.model.records.text import utf16_length
 from proposals_tui.model.safety.personal import find_personal
 from proposals_tui.model.safety.secrets import mask
@@ -32,18 +32,20 @@ class Note(NamedTuple):
     @property
     def context(self) -> list[str]:
         """Returns the headings that add to the body's sense."""
-        return [heading.replace("**", "") for heading in self.headings if not says_nothing(heading)]
+        return [without_bold(heading) for heading in self.headings if not says_nothing(heading)]
 
     @property
     def text(self) -> str:
         """Returns the note after its headings, so that it can stand alone."""
-        if not self.context:
-            return self.body
-        return f"{as_lead(HEADING_SEPARATOR.join(self.context))} {self.body}"
+        return self._after(self.context)
 
     @property
     def id(self) -> str:
-        return id_of(self.text)
+        # Stored ids rest on headings without any pair of stars.
+        return id_of(self._after([heading.replace("**", "") for heading in self.context]))
+
+    def _after(self, headings: list[str]) -> str:
+        return f"{as_lead(HEADING_SEPARATOR.join(headings))} {self.body}" if headings else self.body
 
 
 class Proposed(NamedTuple):
@@ -90,7 +92,7 @@ def _subject_of(note: Note, taken: Container[str]) -> str:
 
     No two notes get the same, since the host's prune keeps one learning of each subject.
     """
-    plain_body = note.body.replace("**", "")
+    plain_body = without_bold(note.body)
     if note.title:
         text, length = note.title, _LONGEST_SUBJECT
     elif plain_body.startswith(SUMMARY_LABEL):  # the heading of such an entry is often only its number
@@ -101,7 +103,7 @@ def _subject_of(note: Note, taken: Container[str]) -> str:
     else:
         text, length = note.body, _SHORT_SUBJECT
     for limit in (min(length, _LONGEST_SUBJECT), _LONGEST_SUBJECT):
-        subject, rest = _split(text.replace("**", "") or text, limit)
+        subject, rest = _split(without_bold(text) or text, limit)
         if rest:
             subject += "…"
         if subject not in taken:

@@ -12,6 +12,11 @@ _NEAREST_HEADING = re.compile(r", under “(.+?)”\.(?: |$)")
 _FROM_CLAUDE = re.compile(r"From Claude's note (.+?\.md)\b")
 
 
+def without_bold(text: str) -> str:
+    """Returns Markdown without its marks of bold. The stars of a glob such as `src/**/*.py` stay."""
+    return re.sub(r"(`[^`]*`|/\*\*/)|\*\*", r"\1", text) if "**" in text else text
+
+
 def _origin_of(line: Line) -> str:
     """Returns the start of a note's evidence, which names its file, and nothing for another record."""
     origin = _ORIGIN.match(line.evidence)
@@ -39,7 +44,7 @@ def own_words(line: Line) -> str:
     under = _NEAREST_HEADING.match(evidence_less_origin(line))
     if not under:
         return whole
-    heading = re.escape(under[1].replace("**", ""))
+    heading = re.escape(without_bold(under[1]))
     headings = re.match(rf"(?:.*?{HEADING_SEPARATOR})?{heading}:? ", line.insight)
     if not headings:
         return whole
@@ -54,7 +59,7 @@ def are_neighbours(one: Line, other: Line) -> bool:
 
 def repeats_subject(line: Line) -> bool:
     """Returns whether the subject is only an excerpt of the insight, as an imported note's often is."""
-    is_cut_from_it = line.subject.endswith("…") and line.subject[:-1] in line.insight.replace("**", "")
+    is_cut_from_it = line.subject.endswith("…") and line.subject[:-1] in without_bold(line.insight)
     return is_cut_from_it or _from_the_subject_on(line) is not None
 
 
@@ -75,7 +80,7 @@ def row_text(line: Line) -> str:
 
 def _from_the_subject_on(line: Line) -> str | None:
     """Returns the insight from where it repeats the subject, which leaves out a note's outer headings."""
-    insight = line.insight.replace("**", "")
+    insight = without_bold(line.insight)
     excerpt = line.subject.rstrip("…")
     if insight.startswith(excerpt):
         return insight

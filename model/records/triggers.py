@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Container, Iterable
+from itertools import pairwise
 from typing import NamedTuple, Self
 
 from proposals_tui.model.records.guards import Guard
@@ -19,8 +20,8 @@ from proposals_tui.model.records.text import shortened
 
 TRIGGER_FIELDS = ("file_paths", "file_globs", "cues", "guards")
 _GLOB_SIGN = re.compile(r"[*?\[\]{}]")
-_ALTERNATIVES = re.compile(r"\{([^{},]*,[^{}]*)\}")
-_ITEM = re.compile(r"(?:\{[^{}]*\}|[^,])+")
+# Up to three deep, as `{js,{ts,tsx}}` is two.
+_BRACES = r"\{(?:[^{}]|\{(?:[^{}]|\{[^{}]*+\})*+\})*+\}"
 
 
 class Triggers(NamedTuple):
@@ -102,8 +103,13 @@ def folders_holding(files: Iterable[str]) -> set[str]:
 
 def split_list(values: Iterable[str]) -> list[str]:
     """Returns the items of comma-separated lists, each once. A comma inside `{a,b}` separates nothing."""
-    items = (item.strip() for value in values for item in _ITEM.findall(value))
+    items = (item.strip() for value in values for item in _between_commas(value))
     return _each_once(filter(None, items))
+
+
+def _between_commas(text: str) -> list[str]:
+    commas = [match.start() for match in re.finditer(f"{_BRACES}|,", text) if match[0] == ","]
+    return [text[before + 1 : after] for before, after in pairwise([-1, *commas, len(text)])]
 
 
 def tidy_guards(guards: Iterable[str]) -> list[str]:
@@ -121,11 +127,12 @@ def _alternatives_of(glob: str) -> list[str]:
     # The count doubles with each pair of braces, so stop once it is sure to be refused.
     while waiting and len(finished) <= MOST_GLOBS:
         pattern = waiting.pop()
-        braces = _ALTERNATIVES.search(pattern)
+        with_choices = (one for one in re.finditer(_BRACES, pattern) if "," in one[0])
+        braces = next(with_choices, None)
         if not braces or len(pattern) > LONGEST_PATH:
             finished.append(pattern)
             continue
-        for choice in reversed(braces[1].split(",")):
+        for choice in reversed(_between_commas(braces[0][1:-1])):
             waiting.append(pattern[: braces.start()] + choice + pattern[braces.end() :])
     return finished
 

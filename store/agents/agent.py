@@ -77,6 +77,7 @@ class Agent:
 
     # What the person typed to it.
     keeps_prompts = False
+    history_lacks = "headless runs"
 
     @property
     def title(self) -> str:

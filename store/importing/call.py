@@ -125,13 +125,12 @@ class Call(Question):
         return Line.of(record)
 
     def _triggers(self, drafted: Drafted, quote: Quote) -> Triggers:
-        """Returns the usable triggers. Without a file of its own, a rule's lesson keeps the rule's globs."""
+        """Returns the usable triggers. A rule's lesson keeps its cues, and its files if it names none."""
         usable = partial(usable_triggers, root=self._root, files=self._repository.files())
         places = [from_root(path, self._root) for path in drafted.paths or []]
         triggers = usable(places, drafted.cues or [])._replace(guards=usable_guards(drafted.guards or []))
-        if triggers.places:
-            return triggers
-        return triggers.topped_up(usable(self._source.globs_at(quote), []))
+        scope = self._source.scope_at(quote)
+        return triggers.topped_up(usable([] if triggers.places else scope.places, scope.cues))
 
     @cached_property
     def _own_words(self) -> OwnWords:

@@ -72,6 +72,11 @@ class Finding:
             self._collect(call)
             yield call
 
+    def stop(self) -> None:
+        """Notes that the person has ended the run. What the finished calls found can still be queued."""
+        outcome = "What the finished calls found is kept." if self._found else "Nothing was queued."
+        self._failures.append(f"Stopped. {outcome}")
+
     def _collect(self, call: Call) -> None:
         """Keeps the call's new lessons up to the limit, those that were said most often first."""
         snapshot = self._with_own_discards()

@@ -6,12 +6,11 @@ from pathlib import Path
 from typing import TYPE_CHECKING, NamedTuple
 
 from proposals_tui.model.actions.intake import import_note
-from proposals_tui.model.advice.cited.citations import Cite, cited_paths
+from proposals_tui.model.advice.cited.citations import Cite, cited_places
 from proposals_tui.model.files.snapshot import Snapshot
 from proposals_tui.model.notes.links import is_pointed_to
-from proposals_tui.model.records.editing import with_fields
 from proposals_tui.model.records.line import Line
-from proposals_tui.model.records.triggers import without_braces
+from proposals_tui.model.records.triggers import NO_TRIGGERS, Triggers
 from proposals_tui.model.result import Result
 from proposals_tui.store.commit.workspace import Workspace
 from proposals_tui.store.errors import StoreError
@@ -28,7 +27,7 @@ class WholeNote(NamedTuple):
 
     source: str  # such as "tasks/lessons.md"
     text: str
-    globs: list[str]
+    scope: Triggers
     origin: str  # what follows "From " in a record's evidence, such as "Claude's note clock.md"
     is_private: bool
 
@@ -80,14 +79,16 @@ class Importing:
 
     def _tied(self, line: Line, cites: Sequence[Cite], sources: set[Path]) -> Line:
         """Returns the note tied to the files that it cites, unless they only hold more notes."""
-        if line.globs:  # its author has said where it applies
+        if line.triggers:  # its author has said where it applies
             return line
         text = f"{line.insight} {line.evidence}"
-        paths = []
-        for path in cited_paths(line, cites):
-            if self._files.root / path not in sources and not is_pointed_to(path, text):
-                paths.append(path)
-        return Line.of(with_fields(line.record, {"file_paths": paths}))
+        about = [
+            cite
+            for cite in cites
+            if cite.path and not (self._files.root / cite.path in sources or is_pointed_to(cite.path, text))
+        ]
+        places = NO_TRIGGERS.topped_up(cited_places(line, about, globs_work=True))
+        return Line.of(line.record | places.as_fields())
 
     def whole_notes(self, *paths: Path) -> tuple[list[WholeNote], Result]:
         """Returns the files that `run` would read, and a result that says what was left out of them."""
@@ -95,8 +96,7 @@ class Importing:
         notes, said = [], Result()
         for file in NoteFiles(self._files.root, paths, said):
             if text := file.document.whole_text():
-                globs = without_braces(file.document.globs)
-                notes.append(WholeNote(file.source, text, globs, file.origin, file.is_private))
+                notes.append(WholeNote(file.source, text, file.scope, file.origin, file.is_private))
         return notes, said
 
     def _require_notes(self, paths: Sequence[Path]) -> None:

@@ -8,14 +8,17 @@ from proposals_tui.model.files.table import SHARED
 from proposals_tui.model.notes.division import divide
 from proposals_tui.model.notes.earlier import EarlierImport
 from proposals_tui.model.notes.note import Note, Proposed, as_proposal
-from proposals_tui.model.records.limits import MOST_GLOBS
+from proposals_tui.model.records.editing import with_fields
+from proposals_tui.model.records.limits import LONGEST_PATH, MOST_CUES, MOST_GLOBS, are_paths
 from proposals_tui.model.records.line import Line
 from proposals_tui.model.records.private_drafts import PRIVATE
 from proposals_tui.model.records.text import counted, listed, shortened
-from proposals_tui.model.records.triggers import trigger_faults, without_braces
+from proposals_tui.model.records.triggers import NO_TRIGGERS, Triggers, trigger_faults
 from proposals_tui.model.result import Result
 from proposals_tui.model.safety.secrets import MASK, mask
 from proposals_tui.store.importing.note_files import NoteFile
+
+_LIMITS = f"A lesson holds up to {MOST_GLOBS} globs, none with “..”, and {MOST_CUES} short cues."
 
 
 class NewNotes:
@@ -45,19 +48,18 @@ class NewNotes:
         notes = self._not_imported_earlier(notes, file)
         if not notes:
             return
-        globs = self._usable_globs(file)
+        scope = self._usable(file.scope, file)
         for note in notes:
             if note.id in self.lines:
-                self._widen(note.id, globs)
+                self._widen(note.id, scope)
             else:
-                self._add_note(note, file, fields, globs)
+                self._add_note(note, file, fields, scope)
         if file.is_claudes:
             self._loaded_by_claude.append(str(file.path))
 
-    def _add_note(self, note: Note, file: NoteFile, fields: str, globs: list[str]) -> None:
+    def _add_note(self, note: Note, file: NoteFile, fields: str, scope: Triggers) -> None:
         proposed = as_proposal(note, file.origin, fields, self._subjects, self._now)
-        if globs:
-            proposed.record["file_globs"] = globs
+        proposed.record.update(scope.as_fields())
         if file.is_private:
             proposed.record[PRIVATE] = True
         line = Line.of(proposed.record)
@@ -70,15 +72,11 @@ class NewNotes:
         if proposed.overflow:
             self._cut.append((file.source, proposed))
 
-    def _widen(self, id_: str, globs: list[str]) -> None:
-        """Ties a note that two rule files hold to the files of both."""
+    def _widen(self, id_: str, scope: Triggers) -> None:
+        """Ties a note that two rule files hold to the triggers of both, unless one is for any task."""
         line = self.lines[id_]
-        record = dict(line.record)
-        if line.globs and globs:
-            record["file_globs"] = list(dict.fromkeys(line.globs + globs))[:MOST_GLOBS]
-        else:
-            record.pop("file_globs", None)  # one of them is for any task
-        self.lines[id_] = Line.of(record)
+        both = line.triggers.topped_up(scope) if line.triggers and scope else NO_TRIGGERS
+        self.lines[id_] = Line.of(with_fields(line.record, both.changes_from(line.triggers)))
 
     def _not_imported_earlier(self, notes: list[Note], file: NoteFile) -> list[Note]:
         if not notes or not self._known_ids:
@@ -94,17 +92,18 @@ class NewNotes:
             self._said.notes.append(f"Left out of {file.source}: {held} that an earlier import offered.")
         return new
 
-    def _usable_globs(self, file: NoteFile) -> list[str]:
-        usable: list[str] = []
-        unusable = []
-        for glob in without_braces(file.document.globs):
-            if len(usable) == MOST_GLOBS or trigger_faults({"file_globs": [glob]}):
-                unusable.append(glob)
-            else:
-                usable.append(glob)
-        if unusable:
-            limit = f"A lesson holds up to {MOST_GLOBS}, and none with “..”"
-            self._said.notes.append(f"Left out of {file.source}: the globs {listed(unusable)}. {limit}.")
+    def _usable(self, triggers: Triggers, file: NoteFile) -> Triggers:
+        """Returns those that a record may hold, and says which it may not."""
+        valid = Triggers(
+            [path for path in triggers.paths if _is_storable(path)],
+            [glob for glob in triggers.globs if not trigger_faults({"file_globs": [glob]})],
+            [cue for cue in triggers.cues if not trigger_faults({"cues": [cue]})],
+            [guard for guard in triggers.guards if not trigger_faults({"guards": [guard]})],
+        )
+        usable = NO_TRIGGERS.topped_up(valid)
+        for kind, given, kept in zip(Triggers._fields, triggers, usable, strict=True):
+            if lost := [mask(one) for one in given if one not in kept]:
+                self._said.notes.append(f"Left out of {file.source}: the {kind} {listed(lost)}. {_LIMITS}")
         return usable
 
     def finish(self) -> None:
@@ -119,6 +118,10 @@ class NewNotes:
         if self._loaded_by_claude:
             files = listed(self._loaded_by_claude)
             self._said.notes.append(f"Discarding a note does not stop Claude from loading it: {files}")
+
+
+def _is_storable(path: str) -> bool:
+    return are_paths([path]) and len(path) <= LONGEST_PATH
 
 
 def _quoted(text: str) -> str:

@@ -8,7 +8,9 @@ from typing import NamedTuple
 from proposals_tui.model.codes import SkipCode
 from proposals_tui.model.notes.document import Document, read_document
 from proposals_tui.model.notes.front_matter import TooLong
+from proposals_tui.model.notes.scope import scope_of
 from proposals_tui.model.records.text import listed
+from proposals_tui.model.records.triggers import Triggers
 from proposals_tui.model.result import Result, Skipped
 from proposals_tui.store.disk.paths import require_regular
 from proposals_tui.store.errors import explain
@@ -29,6 +31,7 @@ class NoteFile(NamedTuple):
     is_private: bool  # whether the project's commits lack its text
     text: str
     document: Document
+    scope: Triggers  # which may be over the limits of a record
 
     @property
     def origin(self) -> str:
@@ -145,7 +148,9 @@ class NoteFiles:
             return None
         if document.has_exported_block:
             self._said.notes.append(f"Left out of {source}: the block that `export` wrote.")
-        return NoteFile(file, source, is_claudes, is_private, text, document)
+        place = str(file.relative_to(self._root)) if file.is_relative_to(self._root) else ""
+        scope = scope_of(document.front_matter, place)
+        return NoteFile(file, source, is_claudes, is_private, text, document, scope)
 
     def _source_of(self, file: Path) -> tuple[str, bool]:
         """Returns the name of a file for its records, and whether it is in Claude's memory."""

@@ -6,6 +6,7 @@ from pathlib import Path
 from proposals_tui.model.records.jsonline import Record
 from proposals_tui.model.records.line import Line
 from proposals_tui.model.records.text import counted, shortened
+from proposals_tui.model.records.triggers import Triggers
 from proposals_tui.store.commit.workspace import Workspace
 from proposals_tui.store.importing.already_read import key_of
 from proposals_tui.store.importing.distilled import distilled_notes
@@ -46,8 +47,8 @@ class Notes(Source):
     def is_private_at(self, quote: Quote) -> bool:
         return self._notes[quote.piece.key].is_private
 
-    def globs_at(self, quote: Quote) -> list[str]:
-        return self._notes[quote.piece.key].globs
+    def scope_at(self, quote: Quote) -> Triggers:
+        return self._notes[quote.piece.key].scope
 
     def remember(self, read: Set[str], lessons: Mapping[Line, Sequence[Quote]]) -> None:
         """Notes which files were distilled. A second run still reads them, and may find further lessons."""

@@ -46,7 +46,10 @@ class PastPrompts(Source):
         self._session_numbers = {session: number for number, session in enumerate(sessions, 1)}
         self.said = Result()
         if not typed:
-            self.said.notes.append(f"{self._agent.title}'s history has no prompts from this project.")
+            self.said.notes.append(
+                f"{self._agent.title}'s history has no prompts from this project. It can lack "
+                f"{self._agent.history_lacks}, and prompts from another machine or before the folder moved."
+            )
         elif not self.pieces:
             self.said.notes.append(f"You have typed nothing new to {self._agent.title} here since last time.")
 

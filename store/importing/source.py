@@ -8,6 +8,7 @@ from typing import ClassVar
 from proposals_tui.model.records.jsonline import Record
 from proposals_tui.model.records.line import Line
 from proposals_tui.model.records.text import counted
+from proposals_tui.model.records.triggers import NO_TRIGGERS, Triggers
 from proposals_tui.model.result import Result
 from proposals_tui.store.importing.pieces import Piece, in_calls
 from proposals_tui.store.importing.quotes import Quote
@@ -53,9 +54,9 @@ class Source(ABC):
         """Says whether the quoted text is one that the project does not share."""
         return self.is_private
 
-    def globs_at(self, quote: Quote) -> list[str]:
-        """Returns the files that the quoted text's author has tied it to."""
-        return []
+    def scope_at(self, quote: Quote) -> Triggers:
+        """Returns what the quoted text's author has tied it to."""
+        return NO_TRIGGERS
 
     @abstractmethod
     def remember(self, read: Set[str], lessons: Mapping[Line, Sequence[Quote]]) -> None:

@@ -1,6 +1,6 @@
 """What a record cites, once the repository has been asked, and the paths that follow from it."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Sequence
 from enum import StrEnum
 from typing import NamedTuple
 
@@ -8,6 +8,7 @@ from proposals_tui.model.advice.cited.mentions import Mention, MentionKind, ment
 from proposals_tui.model.records.limits import LONGEST_PATH, MOST_PATHS, are_paths
 from proposals_tui.model.records.line import Line
 from proposals_tui.model.records.text import utf16_length
+from proposals_tui.model.records.triggers import Triggers
 
 
 class CiteState(StrEnum):
@@ -100,6 +101,18 @@ def cited_paths(line: Line, cites: Iterable[Cite]) -> list[str]:
         if len(paths) < MOST_PATHS:
             paths.setdefault(place, place)
     return list(paths.values())
+
+
+def cited_places(line: Line, cites: Sequence[Cite], *, globs_work: bool) -> Triggers:
+    """Returns the record's paths and the files that it cites.
+
+    A path may not hold brackets, as app/[id]/page.tsx does. A glob may, and is narrower than `app`.
+    """
+    as_globs = []
+    if globs_work:
+        as_globs = [cite for cite in cites if cite.state is CiteState.FOUND and "[" in (cite.path or "")]
+    paths = cited_paths(line, [cite for cite in cites if cite not in as_globs])
+    return Triggers(paths, list(dict.fromkeys(cite.path for cite in as_globs if cite.path)), [])
 
 
 def _storable(path: str) -> str:

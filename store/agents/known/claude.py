@@ -54,6 +54,7 @@ class Claude(Agent):
     headless_environment = (("CLAUDE_CODE_MAX_RETRIES", "4"),)
 
     keeps_prompts = True
+    history_lacks = "headless runs, what you type in its VS Code extension"
 
     def permission_rules(self, programs: list[str], *, as_in_1_2: bool = False) -> list[tuple[str, str]]:
         allowed = [f"{command}:*" for command in _ALLOWED.split()]

@@ -147,10 +147,13 @@ def test_no_word_is_dropped_unnamed(lines):
         ('applyTo: "**"', []),
         ("globs: *.rs\nalwaysApply: true", []),
         ("globs: []", []),
+        ("globs: *.{js,{ts,tsx}},*.css", ["*.{js,{ts,tsx}}", "*.css"]),
+        ('inclusion: fileMatch\nfileMatchPattern: ["api/**", "*.rs"]', ["api/**", "*.rs"]),
+        ('inclusion: always\nfileMatchPattern: "*.rs"', []),
     ],
 )
 def test_a_rules_globs(fields, globs):
-    assert read_document(f"---\n{fields}\n---\nText").globs == globs
+    assert read_document(f"---\n{fields}\n---\nText").front_matter.globs == globs
 
 
 @pytest.mark.parametrize(

@@ -292,12 +292,15 @@ def test_flags_that_do_not_go_together_are_refused(plain):
     plain.run("import", "--agent", "claude", code=2)
 
 
-def test_ending_the_command_ends_the_agent_and_queues_nothing(plain, judge, typed):
-    typed(SAID)
-    judge.replies(HANGS)
+@pytest.mark.parametrize(("ending", "code"), [(signal.SIGTERM, 143), (signal.SIGINT, 1)])
+def test_ending_the_command_ends_the_agent_and_keeps_what_was_found(plain, judge, typed, ending, code):
+    unread = "never mind " * 10_000
+    typed(SAID + " and so on" * 15_000, unread)
+    judge.replies(answer(lesson()), HANGS)
     with subprocess.Popen([*PROGRAM, *SESSIONS], cwd=plain.root, stderr=subprocess.DEVNULL) as command:
         while command.poll() is None and not judge.running:
             time.sleep(0.05)
-        os.kill(command.pid, signal.SIGTERM)
-    assert (command.returncode, judge.running) == (143, 0)
-    assert SAID in plain.run(*SESSIONS, "--dry-run").out
+        os.kill(command.pid, ending)
+    assert (command.returncode, judge.running, subjects(plain)) == (code, 0, ["status-by-git"])
+    next_time = plain.run(*SESSIONS, "--dry-run").out
+    assert unread.strip() in next_time and SAID not in next_time

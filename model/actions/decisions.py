@@ -10,6 +10,7 @@ from proposals_tui.model.records import host_forms
 from proposals_tui.model.records.clock import day
 from proposals_tui.model.records.jsonline import Record
 from proposals_tui.model.records.line import Line
+from proposals_tui.model.records.private_drafts import is_private, shareable
 from proposals_tui.model.records.triggers import trigger_faults
 from proposals_tui.model.result import Refusal
 from proposals_tui.model.safety.redaction import NO_FIX, Fix
@@ -86,14 +87,15 @@ def supersede(
 
 
 def discard(snapshot: Snapshot, proposal: Line, *, now: float, note: str = "") -> Change:
-    """Moves the proposal to the rejected log.
+    """Moves the proposal to the rejected log. Of a private draft, only the journal keeps text and note.
 
     Mask the note's secrets before calling this, which may run under the lock and must be quick.
     """
     leaving = _leaving_queue(snapshot, proposal, (State.DISCARDED,))
-    rejected = Line.of(host_forms.as_rejected(masked(proposal).record, note, now))
+    shared_note = "" if is_private(proposal) else note
+    rejected = Line.of(host_forms.as_rejected(masked(shareable(proposal)).record, shared_note, now))
     edits = [add(Role.REJECTED, rejected), *leaving]
-    return Change(Action.DISCARD, proposal.id, edits, f"Discarded {rejected.label}.", note=note)
+    return Change(Action.DISCARD, proposal.id, edits, f"Discarded {masked(proposal).label}.", note=note)
 
 
 def merge(
@@ -117,15 +119,18 @@ def merge(
     leaving = _leaving_queue(snapshot, proposal, done_states)
     learning = stored_learning(snapshot, into)
     _fit_to_store(snapshot, proposal, now, force, replacing=proposal)
-    confirmed = reinforced(learning, proposal, 1, now, lasting_days or days)
-    as_learning = host_forms.as_learning(proposal, session, now, lasting_days)
+    shared = shareable(proposal)
+    confirmed = reinforced(learning, shared, 1, now, lasting_days or days)
+    as_learning = host_forms.as_learning(shared, session, now, lasting_days)
     archived = host_forms.as_archived(as_learning, "merged", now, _merged_into=learning.id)
     edits = [add(Role.ARCHIVE, Line.of(archived)), Edit(Role.LEARNINGS, learning, Line.of(confirmed))]
     if learning.has_expired(now):
         message = f"Merged {proposal.label} into {learning.label}, which is live again."
     else:
         message = f"Merged {proposal.label} into {learning.label}."
-    if not learning.has_insight:
+    if is_private(proposal):
+        message += " The draft is private, so its text and triggers stay out of the store."
+    elif not learning.has_insight:
         message += " It had no insight, and takes the proposal's."
     if lasting_days:
         message += DOES_NOT_EXPIRE

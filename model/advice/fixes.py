@@ -3,7 +3,7 @@
 import re
 from collections.abc import Callable, Iterable, Mapping, Sequence
 
-from proposals_tui.model.advice.cited.citations import Cite, CiteState, cited_paths
+from proposals_tui.model.advice.cited.citations import Cite, CiteState, cited_paths, cited_places
 from proposals_tui.model.codes import WarningCode
 from proposals_tui.model.records.fields import key_for
 from proposals_tui.model.records.jsonline import Record
@@ -73,7 +73,7 @@ class Mends:
         self.places: dict[str, bool] = {}  # each path and glob, with whether it is chosen
         self.cues: list[str] = []
         self.added: list[str] = []  # the chosen places and cues that it does not have yet
-        self._cited = _cited_places(self._base, cites, globs_work=globs_work)
+        self._cited = cited_places(self._base, cites, globs_work=globs_work)
         self._choose_triggers(self._cited, moved, missing_paths, suggested_triggers)
 
         self.sentences = sentences(self._insight)
@@ -221,18 +221,6 @@ def _at_new_places(own: Triggers, moved: Mapping[str, Sequence[str]]) -> Trigger
     # Only a glob may hold brackets, as app/[id] does.
     globs += [path for path in paths if not are_paths([path])]
     return staying.topped_up(NO_TRIGGERS._replace(paths=[p for p in paths if p not in globs], globs=globs))
-
-
-def _cited_places(line: Line, cites: Sequence[Cite], *, globs_work: bool) -> Triggers:
-    """Returns the record's paths and the files that it cites.
-
-    A path may not hold brackets, as app/[id]/page.tsx does. A glob may, and is narrower than `app`.
-    """
-    as_globs = []
-    if globs_work:
-        as_globs = [cite for cite in cites if cite.state is CiteState.FOUND and "[" in (cite.path or "")]
-    paths = cited_paths(line, [cite for cite in cites if cite not in as_globs])
-    return Triggers(paths, list(dict.fromkeys(cite.path for cite in as_globs if cite.path)), [])
 
 
 def _following(text: str, moved: Sequence[Cite], limit: int) -> str:

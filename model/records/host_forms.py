@@ -5,7 +5,7 @@ from proposals_tui.model.records.fields import as_text, clamped_confidence, conf
 from proposals_tui.model.records.jsonline import Record
 from proposals_tui.model.records.learning_types import lifetime_days
 from proposals_tui.model.records.line import Line
-from proposals_tui.model.records.private_drafts import PRIVATE
+from proposals_tui.model.records.private_drafts import PRIVATE, is_stand_in
 
 CONFIRMATION = 0.15
 CONTRADICTION = -0.2
@@ -38,7 +38,8 @@ def as_learning(proposal: Line, session: str, now: float, lasting_days: int | No
     """Returns the record that accepting stores. `lasting_days` takes the place of the host's lifetime."""
     record = dict(proposal.record)
     record.pop("proposed_by_agent", None)
-    record.pop(PRIVATE, None)
+    if not is_stand_in(proposal):
+        record.pop(PRIVATE, None)  # to accept a draft is to share it
     record["created_at"] = record["created_at"] or stamp(now)
     record |= {"source_session": session, "scope": "local", "occurrences": 1}
     record["_provenance"] = f"agent-proposed@{proposal.wave}"

@@ -66,6 +66,15 @@ def test_a_draft_that_an_earlier_release_queued_is_private_too(plain, draft):
     assert "asthma" not in staged(plain)
 
 
+def test_with_the_host_git_is_kept_from_the_queue_or_the_person_is_told(repo, memory):
+    repo.commit()
+    memory("a.md", PRIVATE)
+    assert "Git tracks" not in repo.run("import").err and "asthma" not in staged(repo)
+    repo.git("add", "--force", repo.queue.path)
+    memory("b.md", SAID)
+    assert "git rm --cached" in repo.run("import").err
+
+
 def test_a_note_that_the_project_commits_is_discarded_whole(plain):
     plain.write("lessons.md", "- Charge once.\n")
     plain.run("import", str(plain.root / "lessons.md"))
@@ -96,6 +105,7 @@ def test_a_later_search_is_told_of_the_discard(plain, draft):
 
 def test_a_teammate_counts_the_discard_and_cannot_take_it_back(plain, draft):
     [id_] = plain.queue.ids
+    plain.git("branch", "--move", "main")
     plain.run("merge-driver", "--install")
     diverge(plain, lambda: plain.run("discard", id_), lambda: plain.rejected.write(learning("other")))
     plain.git("merge", "side")

@@ -12,13 +12,13 @@ with tempfile.TemporaryDirectory() as home:
     environment = dict.fromkeys(("HOME", "XDG_CONFIG_HOME", "XDG_STATE_HOME"), home)
     terminal = Terminal(["--demo"], cwd=home, env=environment, program=sys.argv[1:])
     try:
-        terminal.see("May reverse", "gateway.charge").press(ENTER).see("import { randomUUID }")
-        terminal.press(ESC).lose("Cited").press("c").see("replace").press("s").see("in place of")
-        terminal.see("tied to the file").press("a").see("Accepted", "Correction")
-        terminal.press("a").see("credential")
-        terminal.press("a").see("Accepted").press("d").see("Discarded")
-        terminal.press("2").see("Attention").press("3").see("Upkeep").press("!ry").see("No problems")
-        assert b"4 accepted, 1 discarded; 7 pending" in terminal.quit().output
+        terminal.see("advice put first", "not in the code").press("a").see("May reverse", "gateway.charge")
+        terminal.press(ENTER).see("import { randomUUID }")
+        terminal.press(ESC).lose("randomUUID }").press("c").see("replace").press("s").see("in place of")
+        terminal.press("+").see("1 hidden").press("Ly").see("Discarded", "secret taken out")
+        terminal.press("a").see("rotate").press("d").see("Discarded")
+        terminal.press("2").see("Attention").press("3").see("Upkeep").press("!").see("No problems")
+        assert b"3 accepted, 2 discarded; 8 pending" in terminal.quit().output
     finally:
         terminal.close()
     # The prompts are data files, which a wheel could lack.

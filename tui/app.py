@@ -286,8 +286,10 @@ class ReviewApp(App[None], inherit_bindings=False):
         """Remembers the open project as a recent one, and returns the first message for it."""
         opened, key = self.context.opened, self.context.key
         if opened.demo:
-            tries = Command.OPEN, Command.PREVIEW, Command.COMPARE
-            return Message(f"A throwaway demo. Try {', '.join(map(key, tries))} on this row.", "accent")
+            harder = key(Command.RAISE_THRESHOLD)
+            return Message(
+                f"A throwaway demo. Decide on each, or press {harder} to hide the least confident."
+            )
         self.context.remembered.keep_project(opened.project.root)
         greeting, opened.greeting = opened.greeting, Message()
         return greeting

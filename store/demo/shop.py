@@ -10,18 +10,15 @@ from hashlib import sha256
 from pathlib import Path
 from uuid import UUID
 
-from proposals_tui.model.delivery.readers.readers import LASTING_DAYS
 from proposals_tui.model.files.table import FILE_NAMES, Role
 from proposals_tui.model.records import host_forms, jsonline
 from proposals_tui.model.records.clock import day, stamp
 from proposals_tui.model.records.jsonline import Record
 from proposals_tui.model.records.line import Line
-from proposals_tui.store.agents.connecting import connect
 from proposals_tui.store.demo.source_tree import write_history
 
-_TORN_LINE = (
-    b'{"id":"9c1d44e0-77b2-4c0e-a5f3-0e6b1d2f8a47","wave_id":"W2","type":"convention","subject":"Feature fl'
-)
+# As the host leaves it between the third wave and the fourth.
+_STATE = "---\nsession: main-checkout-1\nstatus: active\ncurrent-wave: 3\ntotal-waves: 5\n---\n"
 
 
 @contextmanager
@@ -49,19 +46,15 @@ def _proposal(fields: Record, hashes: dict[str, str], now: float) -> Line:
 
 
 def write_demo(root: Path, now: float) -> None:
-    """Writes the shop's repository and its lessons into this folder, and connects Claude there."""
+    """Writes the shop's repository and its lessons into this folder, as the host would leave them."""
     data = tomllib.loads(Path(__file__).with_suffix(".toml").read_text("utf-8"))
     hashes = write_history(root, now)
     lines = {kind: [_proposal(fields, hashes, now) for fields in data[kind]] for kind in data}
-    learnings = [
-        host_forms.as_learning(line, f"claude-{day(line.created)}", line.created or now, LASTING_DAYS)
-        for line in lines["accepted"]
-    ]
+    learnings = [host_forms.as_learning(line, f"main-{day(line.created)}", now) for line in lines["accepted"]]
     note = "Hides flaky tests instead of fixing them"
     rejected = [host_forms.as_rejected(line.record, note, line.created or now) for line in lines["discarded"]]
-    queue = [line.raw for line in lines["pending"]]
     files: dict[Role, list[bytes]] = {
-        Role.QUEUE: [*queue[:4], _TORN_LINE, *queue[4:]],
+        Role.QUEUE: [line.raw for line in lines["pending"]],
         Role.LEARNINGS: list(map(jsonline.encode, learnings)),
         Role.REJECTED: list(map(jsonline.encode, rejected)),
     }
@@ -69,4 +62,5 @@ def write_demo(root: Path, now: float) -> None:
         path = root / FILE_NAMES[role]
         path.parent.mkdir(parents=True, exist_ok=True)
         path.write_bytes(b"".join(raw + b"\n" for raw in raws))
-    connect(root, "claude")
+    (root / ".claude").mkdir()
+    (root / ".claude/STATE.md").write_text(_STATE, "utf-8")

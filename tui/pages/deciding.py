@@ -64,18 +64,11 @@ class ProposalRequests:
         shown = feed.shown_fix(line) or NO_FIX
 
         def unless_mended_since() -> Reply:
-            mends = self._project.advice.mends(self._opened.snapshot, line)  # the feed's may be a step behind
-            if mends.fix != shown:
+            # Worked out afresh, since the feed may be a step behind git.
+            if self._project.advice.mends(self._opened.snapshot, line).fix != shown:
                 feed.advise_now(line)
-                return refusal(
-                    "Not accepted yet: the card has only now got its mends. Look, and press again."
-                )
-
-            def then(result: Result) -> str:
-                self._move_on(result)
-                return f"Mended: {'; '.join(mends.named)}." if shown else ""
-
-            request = Request(verb, "", partial(store, fix=shown), [line], then=then)
+                return refusal("Not accepted yet: its mends have only just come in. Look, and press again.")
+            request = self._request(verb, "", partial(store, fix=shown), [line])
             return self._unless_held(request, replacing, shown.applied_to(line) if shown else line)
 
         def once_looked_up() -> Reply:

@@ -35,7 +35,7 @@ from proposals_tui.tui.widgets.drawing import (
 )
 
 if TYPE_CHECKING:
-    from proposals_tui.store.advice.advisor import Advice
+    pass
 
 # Every proposal has these, and they are no part of its lesson.
 _USUAL_KEYS = ("id", "created_at", "wave_id", "schema_version", "proposed_by_agent")
@@ -134,33 +134,28 @@ class ReviewPage(Page[State]):
         started = self.opened.run.started_at
         return bool(started and line.created and line.created < started)
 
-    def _advice(self, row: Row[State]) -> "Advice | None":
-        """Returns the advice on a pending row, once it has been worked out."""
-        if not row.open:
-            return None
-        return self.opened.advice.get(row.line)
-
     def sign(self, row: Row[State]) -> str:
         return _SIGNS.get(row.item, " ")
 
     def remark(self, row: Row[State]) -> Remark:
         if not row.open:
             return Remark(row.item)
-        advice = self._advice(row)
+        advice = self.opened.advice.get(row.line)
         remark = self._card.remark(row.line, advice.warnings, advice.nowhere) if advice else NO_REMARK
         if not remark.words and self._is_from_earlier_run(row.line):
             return Remark("earlier run")
         return remark
 
     def describe(self, row: Row[State], prose: Prose) -> Text:
-        line, advice = row.line, self._advice(row)
+        line = row.line
+        advice = self.opened.advice.get(line) if row.open or row.item is State.ACCEPTED else None
         if not row.open:
             self._describe_decided(row, prose)
         self._card.write(
             prose,
             line,
             advice,
-            advice.warnings if advice else (),
+            advice.warnings if advice and row.open else (),
             with_subject=self.needs_subject(row, prose),
             facts=[("Also", self._other_fields(line))] if row.open else (),
         )

@@ -64,6 +64,10 @@ class Canvas(Widget):
         self._texts = texts
         return changed
 
+    def render_lines(self, crop: Region) -> list[Strip]:
+        """Hands over the lines as they are. Textual would add borders and padding, and cache them again."""
+        return [self.render_line(y).crop(crop.x, crop.right) for y in crop.line_range]
+
     def render_line(self, y: int) -> Strip:
         if self._drawn_for != (self.size, self.named_styles):
             self._update()

@@ -45,18 +45,21 @@ _WITHOUT_COLOUR = {
 }
 
 
+def _colours(theme: Theme) -> dict[str, str]:
+    """Returns the theme's colours by name. Ours name all that we use, so none need be worked out."""
+    return vars(theme) if theme in _OURS else theme.to_color_system().generate()
+
+
 def styles_for(theme: Theme, *, colour: bool) -> Console:
     """Returns a console that knows our named styles, in the colours of this theme or in none."""
     if not colour:
         return Console(theme=StyleSheet(_WITHOUT_COLOUR, inherit=False))
-    colours = theme.to_color_system().generate()
+    colours = _colours(theme)
     back, fore, primary = (Color.parse(colours[name]) for name in ("background", "foreground", "primary"))
 
     def ink(name: str) -> Color:
-        if theme in _OURS:
-            return Color.parse(colours[name])
         # Other themes' colours are meant for backgrounds; their "text-" forms are legible as text.
-        return Color.parse(colours[f"text-{name}"])
+        return Color.parse(colours.get(f"text-{name}") or colours[name])
 
     def style(text: Color | None = None, on: Color | None = None, *, bold: bool | None = None) -> Style:
         return Style(color=text and text.rich_color, bgcolor=on and on.rich_color, bold=bold)

@@ -25,6 +25,7 @@ from proposals_tui.tui.widgets.drawing import (
 )
 
 _MESSAGE_LINES = 6
+_LEAST_FOR_TABS = 32  # columns
 _THRESHOLD_KEYS = (Command.RAISE_THRESHOLD, Command.LOWER_THRESHOLD)
 _FOOTER_WORDS = {
     Command.ACCEPT: "accept",
@@ -162,15 +163,16 @@ def _tabs(page: Page[Any], width: int) -> Text:
     if count - 1 not in labels:
         parts.append(Text("›"))
     tabs = Text.assemble(*parts)
-    if running and running not in listing.tabs:
+    if running and running not in listing.tabs and not listing.threshold:
         return first_that_fits(width, tabs + Text(f" {running} running ", "muted"), tabs)
     return tabs
 
 
 def strip(page: Page[Any], width: int) -> list[Text]:
     """Returns the tabs, with the filters beside them or else below, and then the page's notices."""
-    tabs = _tabs(page, width)
     choices = _filters(page, short=False), _filters(page, short=True)
+    beside_filters = width - choices[-1].cell_len - 2 if choices[-1] else width
+    tabs = _tabs(page, beside_filters if beside_filters >= _LEAST_FOR_TABS else width)
     room = width - tabs.cell_len - 2
     filters = first_that_fits(room, *choices)
     if filters.cell_len <= max(0, room):

@@ -137,11 +137,9 @@ def test_help_and_footer_follow_the_keymap(repo, screen, configure):
 
 def test_the_demo_is_a_throwaway(repo, screen, tmp_path):
     (scratch := tmp_path / "scratch").mkdir()
-    terminal = screen("--demo", program=PROGRAM, env={"TMPDIR": str(scratch)}).see(
-        "W3 5", "1 problem", "May reverse"
-    )
-    terminal.see("replaces one", "Claude gets it on opening", "“gateway timeout”")
-    assert b"1 accepted; 11 pending" in terminal.press("a").quit().output
+    terminal = screen("--demo", program=PROGRAM, env={"TMPDIR": str(scratch)})
+    terminal.see("W3 has ended", "W3 5 left", "may reverse one", "not in the code", "advice put first")
+    assert b"1 accepted; 12 pending" in terminal.press("+").see("1 hidden").press("a").quit().output
     assert (list(scratch.iterdir()), repo.learnings.ids) == ([], [])
 
 

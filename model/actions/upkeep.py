@@ -118,7 +118,7 @@ def merge(
 def keep_quiet(snapshot: Snapshot, shown: Line, *, fingerprints: Mapping[Line, Sequence[str]]) -> Change:
     """Silences the warnings with these fingerprints while this change stands. Only the journal holds it."""
     learning = stored_learning(snapshot, shown)
-    message = f"Kept {learning.label} as it is. It stays quiet until it changes."
+    message = f"Dismissed the warnings on {learning.label}. It stays quiet until it changes."
     return Change(Action.KEEP_WARNING, learning.id, [], message, note=" ".join(fingerprints[shown]))
 
 

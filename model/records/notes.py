@@ -25,6 +25,11 @@ def _origin_of(line: Line) -> str:
     return ""
 
 
+def source_file(line: Line) -> str:
+    """Returns the path of the file that an imported lesson was made from, and nothing for another."""
+    return _origin_of(line).removeprefix("From ").partition(" (more in ")[0]
+
+
 def evidence_less_origin(line: Line) -> str:
     """Returns the evidence without the name of the file that a note came from, which it is not about."""
     return line.evidence.removeprefix(_origin_of(line))

@@ -7,27 +7,20 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Self
 
 from proposals_tui import model
-from proposals_tui.model.actions import corrections
-from proposals_tui.model.advice.case import Caution
 from proposals_tui.model.codes import Via, WarningCode
 from proposals_tui.model.files.snapshot import Snapshot, resolve
 from proposals_tui.model.records.line import Line
 from proposals_tui.model.result import Result
-from proposals_tui.model.safety.redaction import Fix
 from proposals_tui.store.commit.workspace import Target, Workspace, refuse_agents
 from proposals_tui.store.disk.store_folder import StoreFolder
 from proposals_tui.store.errors import explained
 from proposals_tui.store.host import summaries
 from proposals_tui.store.host.place import Place, place_to_work_in
-from proposals_tui.store.review.advised import Advised
-from proposals_tui.store.review.changes import Changes
-from proposals_tui.store.review.deciding import Deciding
-from proposals_tui.store.review.intake import Intake
-from proposals_tui.store.review.repairing import Repairing
-from proposals_tui.store.review.upkeep import Upkeep
 
 if TYPE_CHECKING:  # few commands need these
+    from proposals_tui.model.advice.case import Caution
     from proposals_tui.model.delivery.lesson import Lesson
+    from proposals_tui.model.safety.redaction import Fix
     from proposals_tui.store.advice.advisor import Advisor
     from proposals_tui.store.advice.audit import Audit
     from proposals_tui.store.export.exporting import Exporting
@@ -38,7 +31,13 @@ if TYPE_CHECKING:  # few commands need these
     from proposals_tui.store.opinions.asking import Asking
     from proposals_tui.store.opinions.opinions import Opinions
     from proposals_tui.store.opinions.tying import Tying
+    from proposals_tui.store.review.advised import Advised
+    from proposals_tui.store.review.changes import Changes
+    from proposals_tui.store.review.deciding import Deciding
+    from proposals_tui.store.review.intake import Intake
     from proposals_tui.store.review.record_details import Inspector
+    from proposals_tui.store.review.repairing import Repairing
+    from proposals_tui.store.review.upkeep import Upkeep
 
 # A duplicate has held the accept back. An accept's own message tells of a renewal and of a replacement.
 _UNTOLD = (WarningCode.DUPLICATE, WarningCode.EXPIRED, WarningCode.REPLACES)
@@ -58,12 +57,6 @@ class Project:
         self.root = Path(root).resolve()
         self._place = Place(str(self.root), str(self.root))
         self.files = Workspace(self.root, via, folder)
-        self.advised = Advised(self.files, lambda: self.advice)
-        self.intake = Intake(self.files, lambda: self.here.files)
-        self.queue = Deciding(self.files, self.advised)
-        self.store = Upkeep(self.files, self.advised)
-        self.changes = Changes(self.files)
-        self.repairs = Repairing(self.files, self.advised)
         self.worktrees = self.files.worktrees
 
     @classmethod
@@ -111,8 +104,10 @@ class Project:
         """Takes back the latest change, or the latest to the record with this id."""
         return self.changes.undo(id, dry_run=dry_run)
 
-    def fix(self, line: Line, *, fix: Fix, is_stored: bool, dry_run: bool = False) -> Result:
+    def fix(self, line: Line, *, fix: "Fix", is_stored: bool, dry_run: bool = False) -> Result:
         """Applies the fix to a stored learning, or else to a proposal."""
+        from proposals_tui.model.actions import corrections
+
         if is_stored:
             action = partial(corrections.edit_learning, fields=fix.fields, redacts=fix.redacts)
             return self.advised.apply_to_store(action, [line], dry_run)
@@ -132,7 +127,7 @@ class Project:
         if into or replaced:
             partner = resolve(into or replaced, before.stored())
 
-        def is_news(warning: Caution) -> bool:
+        def is_news(warning: "Caution") -> bool:
             is_settled = (
                 partner and warning.other is partner and (replaced or warning.code in _REASONS_TO_MERGE)
             )
@@ -152,7 +147,43 @@ class Project:
         """Tells whether the folder holds `.orchestrator/` yet."""
         return self.files.folder.exists()
 
-    # Most commands need none of these three, so each is built, and its code loaded, on first use.
+    # The first frame needs none of these, and a command few. So each is built and loaded on first use.
+
+    @cached_property
+    def advised(self) -> "Advised":
+        from proposals_tui.store.review.advised import Advised
+
+        return Advised(self.files, lambda: self.advice)
+
+    @cached_property
+    def intake(self) -> "Intake":
+        from proposals_tui.store.review.intake import Intake
+
+        return Intake(self.files, lambda: self.here.files)
+
+    @cached_property
+    def queue(self) -> "Deciding":
+        from proposals_tui.store.review.deciding import Deciding
+
+        return Deciding(self.files, self.advised)
+
+    @cached_property
+    def store(self) -> "Upkeep":
+        from proposals_tui.store.review.upkeep import Upkeep
+
+        return Upkeep(self.files, self.advised)
+
+    @cached_property
+    def changes(self) -> "Changes":
+        from proposals_tui.store.review.changes import Changes
+
+        return Changes(self.files)
+
+    @cached_property
+    def repairs(self) -> "Repairing":
+        from proposals_tui.store.review.repairing import Repairing
+
+        return Repairing(self.files, self.advised)
 
     @cached_property
     def repository(self) -> "Repository":

@@ -183,7 +183,8 @@ class Mends:
         if not set(added) <= set(self._cited.places):
             names.append("tied as the second opinion suggests")
         elif added:
-            names.append(f"tied to the {'file' if len(added) == 1 else 'files'} that it cites")
+            is_one_file = len(added) == 1 and added[0] in self._cited_files
+            names.append("tied to the file that it cites" if is_one_file else "tied to what it cites")
         return names
 
     @property

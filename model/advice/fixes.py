@@ -73,6 +73,7 @@ class Mends:
         self.places: dict[str, bool] = {}  # each path and glob, with whether it is chosen
         self.cues: list[str] = []
         self.added: list[str] = []  # the chosen places and cues that it does not have yet
+        self._cited_files = {cite.path for cite in cites}
         self._cited = cited_places(self._base, cites, globs_work=globs_work)
         self._choose_triggers(self._cited, moved, missing_paths, suggested_triggers)
 

@@ -13,6 +13,15 @@ _END = b"<!-- proposals-tui: end -->"
 _BOM = b"\xef\xbb\xbf"
 _CHECKSUM = b"checksum="
 _GENERAL = b"--general"
+# A formatter would make **init**.py of __init__.py. These keep prettier and markdownlint out of the block.
+_SHIELD_BEGINS = [
+    b"<!-- prettier-ignore-start -->",
+    b"<!-- markdownlint-capture -->",
+    b"<!-- markdownlint-disable -->",
+    b"<!-- Written by `proposals-tui export`: change the learnings, not this block. -->",
+]
+_SHIELD_ENDS = [b"<!-- markdownlint-restore -->", b"<!-- prettier-ignore-end -->"]
+_FORMATTERS_SIGNS = b"*_\\<>- \t\r\n"
 
 
 class UnusableFile(Exception):
@@ -38,10 +47,18 @@ class Block:
         self.end = end
         self.body = content[begin.end : end.start]
         self.is_general = _GENERAL in begin.text
+        self.is_shielded = _SHIELD_BEGINS[0] in self.body
 
     def holds(self, markdown: str) -> bool:
         """Returns whether the block says just this."""
-        return _significant_lines(self.body) == _significant_lines(markdown.encode())
+        shield = _SHIELD_BEGINS + _SHIELD_ENDS
+        said = [line for line in _significant_lines(self.body) if line not in shield]
+        return said == _significant_lines(markdown.encode())
+
+    def is_reformatted_from(self, markdown: str) -> bool:
+        """Returns whether the block has no shield, and is this text as a formatter may have left it."""
+        said, wanted = (text.translate(None, _FORMATTERS_SIGNS) for text in (self.body, markdown.encode()))
+        return not self.is_shielded and said == wanted
 
     def is_edited(self) -> bool:
         """Returns whether the block holds anything that an export did not write."""
@@ -162,21 +179,15 @@ def with_block(content: bytes, markdown: str, *, general: bool) -> bytes:
     else:
         newline = _first_line_end(content)
         before, after = _with_a_blank_line(content, newline), newline
-    body = markdown.encode()
+    inside = [*_SHIELD_BEGINS, b"", *markdown.encode().splitlines(), b"", *_SHIELD_ENDS]
     # The blank lines are where a Markdown formatter would put them.
-    lines = [_begin_marker(body, general), b"", *body.splitlines(), b"", _END]
+    lines = [_begin_marker(b"\n".join(inside), general), b"", *inside, b"", _END]
     return before + newline.join(lines) + after
 
 
 def _begin_marker(body: bytes, general: bool) -> bytes:
-    command = b"proposals-tui export"
-    if general:
-        command += b" " + _GENERAL
-    return b"%s %s (written by `%s`: change the learnings, not this block) -->" % (
-        _BEGIN,
-        _checksum_of(body),
-        command,
-    )
+    options = [_GENERAL] if general else []
+    return b" ".join([_BEGIN, _checksum_of(body), *options, b"-->"])
 
 
 def _first_line_end(content: bytes) -> bytes:

@@ -27,6 +27,8 @@ from proposals_tui.store.git.renames import Renames
 
 _STORE = FILE_NAMES[Role.LEARNINGS]
 _MOST_NAMED = 10
+# Without it, Cursor loads a rule only when a prompt names it.
+_CURSORS_FRONT_MATTER = b"---\ndescription: Lessons learned in this project\nalwaysApply: true\n---\n"
 
 
 class Exporting:
@@ -78,6 +80,8 @@ class Exporting:
             else:
                 if block and not force:
                     _refuse_to_lose_an_edit(block, export, name)
+                if file.suffix == ".mdc" and not content.strip():
+                    content = _CURSORS_FRONT_MATTER
                 replace_content(path, with_block(content, export.markdown, general=export.is_general))
                 result = Result(
                     [name], messages=[f"Exported {counted(len(export.lessons), 'learning')} to {name}."]
@@ -97,7 +101,7 @@ class Exporting:
             return f"{name} has no exported block. `{command}` writes one."
         if block.holds(export.markdown):
             return ""
-        if block.is_edited():
+        if _has_an_edit_to_lose(block, export):
             return f"The block in {name} was edited by hand. `{command} --force` overwrites it."
         if block.is_general and not export.is_general:
             return f"{name} was exported with --general. Check it with --general too."
@@ -229,13 +233,19 @@ def _block_of(content: bytes, name: str) -> Block | None:
 
 
 def _is_current(block: Block, export: Export) -> bool:
-    """Returns whether both the lessons and the begin marker are what the export would write."""
-    return block.holds(export.markdown) and block.is_general == export.is_general and not block.is_edited()
+    """Returns whether the lessons, and all around them, are what the export would write."""
+    has_our_frame = block.is_shielded and block.is_general == export.is_general and not block.is_edited()
+    return has_our_frame and block.holds(export.markdown)
+
+
+def _has_an_edit_to_lose(block: Block, export: Export) -> bool:
+    # After a merge in git, a block can be right in all but its checksum.
+    says_the_same = block.holds(export.markdown) or block.is_reformatted_from(export.markdown)
+    return block.is_edited() and not says_the_same
 
 
 def _refuse_to_lose_an_edit(block: Block, export: Export, name: str) -> None:
-    # After a merge in git, a block can be right in all but its checksum.
-    if block.is_edited() and not block.holds(export.markdown):
+    if _has_an_edit_to_lose(block, export):
         raise StoreError(
             f"The block in {name} was edited by hand, so it was left as it is. Make that change in "
             "the learnings, or move it out of the block. Then `export` with --force overwrites it."

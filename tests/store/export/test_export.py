@@ -297,3 +297,27 @@ def test_a_lesson_is_not_warned_about_for_its_own_export(repo, agents_md):
     assert not is_warned()
     agents_md.write_text(agents_md.read_text() + f"\n{GENERAL['insight']}\n")
     assert is_warned()
+
+
+def test_a_block_without_a_shield_passes_the_check_and_is_replaced_even_after_a_formatter(repo, agents_md):
+    repo.learnings.write(learning("a", insight="Do *not* edit __init__.py, see https://a.test/b"))
+    markdown = repo.run("export").out
+    earlier = f"{BEGIN.decode()} checksum=0 (written by `export`) -->\n{markdown}{END.decode()}\n"
+    formatted = earlier.replace("*not*", "_not_").replace("__init__", "**init**")
+    for text, code in ((earlier, 0), (formatted, 1)):
+        agents_md.write_text(text)
+        assert "by hand" not in export(repo, "--check", code=code)
+        export(repo)
+        above, _, below = agents_md.read_text().partition(markdown)
+        assert "prettier-ignore-start" in above and "markdownlint-disable" in above
+        assert "prettier-ignore-end" in below and "markdownlint-restore" in below
+    agents_md.write_text(agents_md.read_text().replace("*not*", "not"))
+    assert "by hand" in export(repo, code=1)
+
+
+def test_a_new_rule_for_cursor_gets_front_matter_and_an_old_one_keeps_its_own(repo):
+    repo.write("old.mdc", "Mine\n")
+    for name in ("new.mdc", "old.mdc"):
+        export(repo, to=name)
+    assert "\nalwaysApply: true\n---\n\n<!--" in (repo.root / "new.mdc").read_text()
+    assert (repo.root / "old.mdc").read_text().startswith("Mine\n\n<!--")

@@ -19,6 +19,8 @@ _ACTIVE = re.compile(
 _BACKTICKS = re.compile(r"(`+)")
 # Agents wrap an instruction file in a tag such as <system-reminder>, and read a span of code as raw text too.
 _WRAPPER_TAG = re.compile(r"(?i)<(?=\s?/\s?(?:[a-z]+[-_]|system|instructions)|system)")
+_ESCAPED = r"(?:\\\\)*+\\[<@]|(?:\\\\)++(?=[<@]|$)|(?<=\])\\\("
+_AFTER_A_BRACKET = r"(?i)<\\(?=!--|\s?/|system)"
 _SPACE_BEFORE_AT = re.compile(r" (?=@)")
 
 
@@ -50,6 +52,14 @@ def as_code(text: str) -> str:
     # Claude imports a path after " @" even from a span of code, if that is in a list.
     spans = _SPACE_BEFORE_AT.split(_without_comments(_WRAPPER_TAG.sub(r"<\\", text)))
     return " ".join(f"`{span}`" for span in spans)
+
+
+def unescaped(markdown: str) -> str:
+    """Returns the text that `as_prose` or `as_code` was given, on one line."""
+    pieces = re.split(r"(`[^`]*`)", markdown.replace("` `@", " @"))  # prose and code, in turn
+    pieces[::2] = [re.sub(_ESCAPED, lambda match: match[0][1::2], prose) for prose in pieces[::2]]
+    text = re.sub(_AFTER_A_BRACKET, "<", "".join(pieces)).replace("--\\>", "-->")
+    return text.replace("&#96;", "`").replace("&lt;", "<")
 
 
 def _on_one_line(text: str) -> str:

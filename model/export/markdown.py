@@ -13,8 +13,8 @@ if TYPE_CHECKING:
 
     from proposals_tui.model.delivery.lesson import Lesson
 
-_TITLE = "## Lessons learned in this project"
-_INTRODUCTION = "These come from earlier work here. Each begins with its id and its kind."
+TITLE = "## Lessons learned in this project"
+INTRODUCTION = "These come from earlier work here. Each begins with its id and its kind."
 # The sections, in their order. An agent that cuts a long file then keeps the lessons for any task.
 _ANY_TASK, _PLACE, _TOPIC = range(3)
 
@@ -38,13 +38,13 @@ def markdown_of(lessons: Iterable[Lesson]) -> str:
     """Returns the document. It has no dates and no confidences, since those change by themselves."""
     lessons = list(lessons)
     if not lessons:
-        return f"{_TITLE}\n\nThere are none.\n"
+        return f"{TITLE}\n\nThere are none.\n"
     longer = longer_ids(lesson.id for lesson in lessons)
     sections: dict[tuple[int, str], set[tuple[str, str]]] = {}
     for lesson in lessons:
         item = _item(lesson, longer.get(lesson.id, lesson.id[:SHORTEST_ID]))
         sections.setdefault(_section_of(lesson), set()).add((lesson.id, item))
-    parts = [_TITLE, _INTRODUCTION]
+    parts = [TITLE, INTRODUCTION]
     for section in sorted(sections):
         parts.append(_heading(*section))
         # By id, so that editing a lesson changes its own lines and moves none.

@@ -1,12 +1,9 @@
 """A file of notes, split into its front matter and its body."""
 
-import re
 from typing import NamedTuple
 
+from proposals_tui.model.notes.exported import ExportedLesson, exported_lines, lessons_in
 from proposals_tui.model.notes.front_matter import FrontMatter, read_front_matter
-
-_BLOCK_BEGINS = re.compile(r"<!--\s*proposals-tui: begin\b")
-_BLOCK_ENDS = re.compile(r"<!--\s*proposals-tui: end\b")
 
 
 class Document(NamedTuple):
@@ -14,7 +11,7 @@ class Document(NamedTuple):
 
     front_matter: FrontMatter | None
     lines: list[str]
-    has_exported_block: bool
+    exported: list[ExportedLesson]
 
     @property
     def is_about_the_user(self) -> bool:
@@ -34,20 +31,8 @@ def read_document(text: str) -> Document:
     lines = text.replace("\N{NO-BREAK SPACE}", " ").split("\n")
     front_matter, taken = read_front_matter(lines)
     lines[:taken] = [""] * taken
-    exported = _exported_lines(lines)
-    for number in exported:
+    numbers = exported_lines(lines)
+    exported = list(lessons_in([lines[number] for number in numbers]))
+    for number in numbers:
         lines[number] = ""
-    return Document(front_matter, lines, bool(exported))
-
-
-def _exported_lines(lines: list[str]) -> list[int]:
-    """Returns the numbers of the lines that `export` wrote. They hold learnings that the store has."""
-    numbers: list[int] = []
-    begin = None
-    for number, line in enumerate(lines):
-        if _BLOCK_BEGINS.match(line.strip()):
-            begin = number
-        elif begin is not None and _BLOCK_ENDS.match(line.strip()):
-            numbers += range(begin, number + 1)
-            begin = None
-    return numbers
+    return Document(front_matter, lines, exported)

@@ -70,7 +70,8 @@ class Importing:
             return said
         cites = repository.cites(lines, search=False)
         sources = {file.path for file in files}
-        tied = [self._tied(line, cites[line], sources) for line in lines]
+        exported = {lesson.note.id for file in files for lesson in file.document.exported}
+        tied = [line if line.id in exported else self._tied(line, cites[line], sources) for line in lines]
         result = queue_drafts(self._files, tied, dry_run=dry_run)
         result.notes += said.notes
         result.skipped += said.skipped

@@ -3,16 +3,18 @@
 from collections.abc import Iterable
 
 from proposals_tui.model.actions.intake import already_held
+from proposals_tui.model.delivery.lesson import SHORTEST_ID
 from proposals_tui.model.files.snapshot import Snapshot
 from proposals_tui.model.files.table import SHARED
 from proposals_tui.model.notes.division import divide
 from proposals_tui.model.notes.earlier import EarlierImport
 from proposals_tui.model.notes.note import Note, Proposed, as_proposal
 from proposals_tui.model.records.editing import with_fields
-from proposals_tui.model.records.limits import LONGEST_PATH, MOST_CUES, MOST_GLOBS, are_paths
+from proposals_tui.model.records.jsonline import Record
+from proposals_tui.model.records.limits import LIMITS, LONGEST_PATH, MOST_CUES, MOST_GLOBS, are_paths
 from proposals_tui.model.records.line import Line
 from proposals_tui.model.records.private_drafts import PRIVATE
-from proposals_tui.model.records.text import counted, listed, shortened
+from proposals_tui.model.records.text import counted, listed, shortened, utf16_length
 from proposals_tui.model.records.triggers import NO_TRIGGERS, Triggers, trigger_faults
 from proposals_tui.model.result import Result
 from proposals_tui.model.safety.secrets import MASK, mask
@@ -41,6 +43,7 @@ class NewNotes:
 
     def add(self, file: NoteFile) -> None:
         """Takes the new notes of one file."""
+        self._add_exported(file)
         notes, left_out, fields = divide(file.document)
         for what, texts in left_out.items():
             self._said.notes.append(f"Left out of {file.source}: {what} ({listed(map(_quoted, texts))}).")
@@ -53,13 +56,31 @@ class NewNotes:
             if note.id in self.lines:
                 self._widen(note.id, scope)
             else:
-                self._add_note(note, file, fields, scope)
+                self._add_note(note, file, fields, scope.as_fields())
         if file.is_claudes:
             self._loaded_by_claude.append(str(file.path))
 
-    def _add_note(self, note: Note, file: NoteFile, fields: str, scope: Triggers) -> None:
+    def _add_exported(self, file: NoteFile) -> None:
+        """Takes the lessons that `export` wrote into the file, unless they came from this project."""
+        if not file.document.exported:
+            return
+        own_ids = {id_[:SHORTEST_ID] for id_ in self._known_ids}
+        others = [one for one in file.document.exported if one.short_id[:SHORTEST_ID] not in own_ids]
+        if own := len(file.document.exported) - len(others):
+            lessons = counted(own, "exported lesson")
+            self._said.notes.append(f"Left out of {file.source}: {lessons} that this project knows.")
+        for _, kind, note, triggers in others:
+            if note.id in self._known_ids:
+                continue
+            given: Record = {"type": kind, **self._usable(triggers, file).as_fields()}
+            if 0 < utf16_length(subject := mask(note.title)) <= LIMITS["subject"]:
+                given["subject"] = subject
+            self._add_note(note, file, "", given)
+
+    def _add_note(self, note: Note, file: NoteFile, fields: str, given: Record) -> None:
+        """Takes a note. `given` has the keys of its record that the file states outright."""
         proposed = as_proposal(note, file.origin, fields, self._subjects, self._now)
-        proposed.record.update(scope.as_fields())
+        proposed.record.update(given)
         if file.is_private:
             proposed.record[PRIVATE] = True
         line = Line.of(proposed.record)

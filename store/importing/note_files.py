@@ -146,8 +146,6 @@ class NoteFiles:
         if document.is_about_the_user:
             self._said.notes.append(f"Left out {source}: it is about you, and the store is often committed.")
             return None
-        if document.has_exported_block:
-            self._said.notes.append(f"Left out of {source}: the block that `export` wrote.")
         place = str(file.relative_to(self._root)) if file.is_relative_to(self._root) else ""
         scope = scope_of(document.front_matter, place)
         return NoteFile(file, source, is_claudes, is_private, text, document, scope)

@@ -157,10 +157,10 @@ def test_what_is_beyond_a_limit_is_refused_and_costs_no_other(plain, name, text,
     assert insights(plain) == ["Good"]
 
 
-def test_our_own_export_is_not_imported(plain):
+def test_our_own_block_is_not_divided_into_notes(plain):
     block = "<!-- proposals-tui: begin checksum=0 -->\n## Lessons\n- Ours\n<!-- proposals-tui: end -->"
     plain.write("AGENTS.md", f"- Before\n\n{block}\n\n- After\n")
-    assert "the block that `export` wrote" in plain.run("import", str(plain.root / "AGENTS.md")).err
+    plain.run("import", str(plain.root / "AGENTS.md"))
     assert insights(plain) == ["Before", "After"]
 
 

@@ -5,6 +5,8 @@ import pytest
 from proposals_tui.model.records.line import Line
 from proposals_tui.model.records.triggers import Triggers
 from tests.support.finding import answer, lesson
+from tests.support.records import learning
+from tests.support.repo import Repo
 
 RULE = "- Keep src/pay.py short and plain.\n"
 
@@ -51,3 +53,30 @@ def test_a_file_with_brackets_in_its_path_is_tied_by_a_glob(plain):
     plain.write("app/[id]/page.tsx", "")
     line = imported(plain, "a.md", "- Test app/[id]/page.tsx with src/pay.py.\n")
     assert line.triggers == Triggers(["src/pay.py"], ["app/[id]/page.tsx"], [])
+
+
+@pytest.mark.parametrize("is_printed", [False, True])
+def test_an_export_imports_as_the_same_lessons(plain, tmp_path, is_printed):
+    awkward = r"Put `<!-- a --> @b` and <div>x</div> in [it](url) for @me, not C:\<d> or ` or \\@e: __f__ \."
+    lessons = [
+        learning("any", type="anti-pattern", insight="Mind src/pay.py: always."),
+        learning("awkward", insight=awkward, cues=["C++ build", "@mention"]),
+        learning(
+            "files", file_paths=["src/a.py", "b"], file_globs=["**/*.sql", "!x", "docs/"], cues=["slow"]
+        ),
+        learning("guarded", guards=["run git push --force*", "write *.go a, b `c`"]),
+    ]
+    other = Repo(tmp_path / "other")
+    other.learnings.write(*lessons)
+    file = other.root / "AGENTS.md"
+    file.write_text(other.run("export").out if is_printed else "")
+    if not is_printed:
+        other.run("export", "--to", str(file))
+    assert "4 exported lessons that this project knows" in other.run("import", str(file)).err
+    plain.run("import", str(file))
+
+    def said(records):
+        return sorted((line.wording[:3], line.triggers) for line in map(Line.of, records))
+
+    assert said(plain.queue.records) == said(lessons) and not other.queue.records
+    assert plain.run("import", str(file), "--json").json["done"] == []

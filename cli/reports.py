@@ -51,6 +51,21 @@ def _row(tally: Tally) -> list[str]:
     return [f"  {tally.name}", *map(str, _counts(tally).values()), f"{tally.kept_share:.0%}"]
 
 
+def _use_of_learnings(snapshot: Snapshot) -> list[Record]:
+    """Returns how often each stored learning was delivered, stopped a call, and was overridden."""
+    delivery = options.open_project().advice.delivery
+    delivery.refresh()
+    return [
+        {
+            "id": line.id,
+            "delivered": delivery.count(line)[0],
+            "stops": delivery.stops(line).stops,
+            "overridden": delivery.stops(line).overridden,
+        }
+        for line in snapshot.learnings.by_id.values()
+    ]
+
+
 @click.command("stats")
 @options.reads
 def stats_command(as_json: bool) -> None:
@@ -61,7 +76,7 @@ def stats_command(as_json: bool) -> None:
         answer = _counts(total)
         for grouping, tallies in tables.items():
             answer[f"by_{grouping}"] = [{"name": tally.name, **_counts(tally)} for tally in tallies]
-        print_json(answer)
+        print_json(answer | {"learnings": _use_of_learnings(snapshot)})
     elif found:
         rows = [["", *_counts(total), "kept"], _row(total)]
         for grouping, tallies in tables.items():

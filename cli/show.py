@@ -97,6 +97,8 @@ def _as_text(about: "RecordDetails") -> Iterator[str]:
     yield from _section("Reach", [about.advice.reach.message])
     if about.delivered[0]:
         yield from _section("Delivered", [how_often(*about.delivered, time.time())])
+    if about.stops.stops:
+        yield from _section("Stops", [about.stops.in_words()])
     if "host" in dict(about.advice.reach.readers):
         yield from _section(
             "The line that session-orchestrator gives agents", filter(None, [agent_line(record)])

@@ -54,6 +54,7 @@ class SkipCode(StrEnum):
     STOPPED = "stopped"
     TOO_LARGE = "too-large"
     NO_OPINION = "no-opinion"
+    GUARD = "guard"
 
 
 class WarningCode(StrEnum):
@@ -77,6 +78,7 @@ class WarningCode(StrEnum):
     DISCARDED_BEFORE = "discarded-before"
     STALE_CITATION = "stale-citation"
     MISSING_FILE = "missing-file"
+    OVERRIDDEN = "overridden"
     EXPIRED = "expired"
     EXPIRING = "expiring"
     UNSEEN = "unseen"

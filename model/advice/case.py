@@ -58,4 +58,5 @@ class Case(NamedTuple):
     related: "Sequence[Related]"  # best first
     instructed: "Instructed"
     is_delivered: bool  # lately, to a connected agent
+    is_overridden: bool  # nearly always, when its guards stop a call
     view: Caution | None  # an agent's current opinion, whether it doubts the record or not

@@ -95,6 +95,14 @@ def _files(case: Case) -> Iterator[Caution]:
         yield Caution(WarningCode.UNSCOPED, f"It cites {listed(found)}, and is tied to no file.")
 
 
+def _overridden(case: Case) -> Iterator[Caution]:
+    if case.is_overridden and not case.is_pending:
+        # It has no count, so that a dismissal outlasts the next stop.
+        guards = listed(f"“{guard}”" for guard in case.line.guards)
+        message = f"Agents nearly always go ahead once stopped. Narrow or remove {guards}."
+        yield Caution(WarningCode.OVERRIDDEN, message)
+
+
 def _expired(case: Case) -> Iterator[Caution]:
     if not case.is_pending or case.readers.lifetime_days:
         return
@@ -151,6 +159,7 @@ _CHECKS = (
     overlaps.in_instructions,
     overlaps.discarded_before,
     _files,
+    _overridden,
     _expired,
     _expiring,
     _unseen,

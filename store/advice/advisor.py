@@ -18,6 +18,7 @@ from proposals_tui.model.codes import WarningCode
 from proposals_tui.model.delivery.reach import Reach
 from proposals_tui.model.failures import contained
 from proposals_tui.model.files.snapshot import Snapshot
+from proposals_tui.model.records.guards import usable
 from proposals_tui.model.records.host_forms import inheriting_triggers
 from proposals_tui.model.records.line import Line
 from proposals_tui.model.records.triggers import NO_TRIGGERS, Triggers
@@ -221,6 +222,7 @@ class Advisor:
             related=contained(line, lambda: records.related(line, least), []),
             instructed=contained(line, lambda: instructions.about(line, rule and rule.path), Instructed()),
             is_delivered=self.delivery.was_recent(line) and not is_pending,
+            is_overridden=self.delivery.stops(line).is_nearly_always_overridden(usable(line.guards)),
             view=contained(line, lambda: self._opinions.view(snapshot, line, records.score), None),
         )
 

@@ -36,6 +36,7 @@ from proposals_tui.store.hook.calls import call_of
 from proposals_tui.store.hook.deliveries import Deliveries
 from proposals_tui.store.hook.lessons import circumstances, prepare_hook
 from proposals_tui.store.hook.opened import files_named_in, place_at
+from proposals_tui.store.hook.stops import StopCount
 from proposals_tui.store.host.presence import is_host_present
 from proposals_tui.store.host.rules import RuleFolder
 from proposals_tui.store.host.run import UNKNOWN_SESSION
@@ -58,6 +59,7 @@ class Delivery:
         self._rule_folder = RuleFolder(root)
         self._deliveries = Deliveries(root)
         self._counts: dict[str, tuple[int, float]] = {}
+        self._stops: dict[str, StopCount] = {}
         self._seen: object = None  # all that the last refresh found
         self._stock: tuple[object, Stock] | None = None
         self.rules = self._rule_folder.read()
@@ -71,6 +73,7 @@ class Delivery:
     def refresh(self) -> bool:
         """Picks up changes to the readers, the rules and the deliveries, and tells whether there are any."""
         self._counts = self._deliveries.counts()
+        self._stops = self._deliveries.stop_counts()
         agents = [self.hook_in(name) for name in connected(self._root)]
         readers = self._readers(agents)
         rules = self._rule_folder.read()
@@ -78,7 +81,8 @@ class Delivery:
             [reader.name for reader in readers.found],
             [agent.can_stop for agent in agents],
             rules,
-            {id_ for id_ in self._counts if self._is_recent(id_)},
+            {id_ for id_ in [*self._counts, *self._stops] if self._is_recent(id_)},
+            {id_ for id_, count in self._stops.items() if count.was_nearly_always_overridden},
         ]
         if self._via is Via.TUI:
             # The screen stays open, so it finds out now, in a thread, what a command finds out on demand.
@@ -197,12 +201,17 @@ class Delivery:
         """Returns how often the hook has delivered this learning, and when last."""
         return self._counts.get(line.id, (0, None))
 
+    def stops(self, line: Line) -> StopCount:
+        return self._stops.get(line.id) or StopCount()
+
     def was_recent(self, line: Line) -> bool:
-        """Tells whether the hook has delivered this learning lately."""
-        return line.id in self._counts and self._is_recent(line.id)
+        """Tells whether the hook has delivered this learning lately, or stopped a call for it."""
+        return self._is_recent(line.id)
 
     def _is_recent(self, id_: str) -> bool:
-        return time.time() - self._counts[id_][1] < EXPIRING_DAYS * DAY
+        delivered_at = self._counts[id_][1] if id_ in self._counts else 0
+        stopped_at = self._stops[id_].last_at if id_ in self._stops else 0
+        return time.time() - max(delivered_at, stopped_at) < EXPIRING_DAYS * DAY
 
     def _as_stored(self, snapshot: Snapshot, proposal: Line) -> Line:
         """Returns the learning that this proposal would become. It may be invalid, while it is edited."""

@@ -14,6 +14,8 @@ if TYPE_CHECKING:
     from proposals_tui.model.delivery.lesson import Lesson
 
 _MOST_CALLS = 100  # that one session remembers
+_FEWEST_STOPS_TO_JUDGE = 5
+_NEARLY_ALWAYS = 0.8
 _SECONDS_OF_ONE_ATTEMPT = 5  # after these, the same id is a repeat by an agent that uses its ids again
 
 
@@ -79,11 +81,21 @@ class StopCount:
             self.stops += 1
         self.last_at = int(time.time())
 
-    def of_these(self, guards: Sequence[str]) -> tuple[int, int]:
-        """Returns the stops and the overrides since the learning has had just these guards."""
-        if self._guards != _mark_of(guards):
-            return 0, 0
-        return self.stops - self._before_them[0], self.overridden - self._before_them[1]
+    def is_nearly_always_overridden(self, guards: Sequence[str]) -> bool:
+        """Says whether that is so since the learning has had just these guards."""
+        return self._guards == _mark_of(guards) and self.was_nearly_always_overridden
+
+    @property
+    def was_nearly_always_overridden(self) -> bool:
+        """Says whether that is so of the guards that made the latest stop."""
+        stops, overridden = self.stops - self._before_them[0], self.overridden - self._before_them[1]
+        return stops >= _FEWEST_STOPS_TO_JUDGE and overridden >= _NEARLY_ALWAYS * stops
+
+    def in_words(self) -> str:
+        """Returns words such as "3, of which 1 overridden"."""
+        if not self.stops:
+            return "none yet"
+        return f"{self.stops:,}, of which {self.overridden or 'none'} overridden"
 
     def to_json(self) -> list[object]:
         return [self.stops, self.overridden, self.last_at, self._guards, *self._before_them]

@@ -58,7 +58,7 @@ class Deciding:
         return self._advised.counting_cuts(self._files.apply, accept_unless_correction, proposals, dry_run)
 
     def accept_unless_warned(self, *proposals: Line, dry_run: bool = False) -> Result:
-        """Accepts in bulk as the screen does, where each proposal that wants a look stays pending too."""
+        """Accepts in bulk as the screen does, where one that wants a look or has a guard stays pending."""
         found = self._advised.warnings_of(self._files.begin(dry_run), proposals)
         if found is None:
             return Result(skipped=[Skipped("", SkipCode.STOPPED, "Stopped. Nothing was changed.")])
@@ -66,6 +66,9 @@ class Deciding:
         for line, warnings in found.items():
             if warning := _first_that_wants_a_look(warnings):
                 held[line] = Skipped(line.id, warning.code, f"{line.label} stays pending. {warning.message}")
+            elif line.guards:
+                why = "It has a guard, which its card shows."
+                held[line] = Skipped(line.id, SkipCode.GUARD, f"{line.label} stays pending. {why}")
         others = [line for line in proposals if line not in held]
         result = self.accept_in_bulk(*others, dry_run=dry_run)
         result.skipped += held.values()

@@ -19,6 +19,7 @@ from proposals_tui.model.result import Refusal
 from proposals_tui.model.safety.secrets import masked
 from proposals_tui.store.advice.advisor import Advice, Advisor
 from proposals_tui.store.commit.journal import Journal, last_forms
+from proposals_tui.store.hook.stops import StopCount
 from proposals_tui.store.review.stranded import find_stranded
 
 
@@ -28,6 +29,7 @@ class RecordDetails(NamedTuple):
     advice: Advice
     provenance: Provenance
     delivered: tuple[int, float | None]  # how often, and when last
+    stops: StopCount
 
     @property
     def related(self) -> list[Related]:
@@ -53,6 +55,8 @@ class RecordDetails(NamedTuple):
             "delivered": {
                 "count": self.delivered[0],
                 "last_at": self.delivered[1] and stamp(self.delivered[1]),
+                "stops": self.stops.stops,
+                "overridden": self.stops.overridden,
             },
             "quotes": list(self.advice.quotes),
             "provenance": self.provenance.to_json(),
@@ -91,7 +95,8 @@ class Inspector:
                 faults = [Caution(WarningCode.INVALID, fault) for fault in line.proposal_faults]
                 advice = advice._replace(warnings=faults)
             story = trace(asked, self._snapshot, self._changes[line.id])
-            yield RecordDetails(line, state, advice, story, self._advisor.delivery.count(line))
+            delivery = self._advisor.delivery
+            yield RecordDetails(line, state, advice, story, delivery.count(line), delivery.stops(line))
 
     def _standing(self, line: Line) -> tuple[Line, State]:
         """Returns the record in its latest form, and where it stands."""

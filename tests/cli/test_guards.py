@@ -5,7 +5,9 @@ import json
 import pytest
 
 from proposals_tui.store.project import Project
+from tests.support.hook import about_to, stopped
 from tests.support.records import TOKEN, learning, proposal
+from tests.support.scripted import opinion
 
 STASH = "run git stash"
 
@@ -81,3 +83,29 @@ def test_the_files_that_have_a_guards_text_are_counted(plain):
     plain.write("notes.md", "charge(")
     count = Project(plain.root).advice.delivery.files_with_text_of
     assert [count(f"write *.py {text}") for text in ("charge(", "refund(", "")] == [1, 0, None]
+
+
+def test_stops_are_counted_and_a_guard_that_is_overridden_is_warned_of(plain):
+    def warnings():
+        return [warning["code"] for warning in plain.run("show", "a", "--json").json["warnings"]]
+
+    plain.learnings.write(learning("a", guards=[STASH]))
+    for session in "112233445":
+        stopped(about_to(plain, "git stash", session=session))
+        assert session == "5" or warnings() == []
+    assert warnings() == ["overridden"]
+    delivered = plain.run("show", "a", "--json").json["delivered"]
+    assert delivered == {"count": 0, "last_at": None, "stops": 5, "overridden": 4}
+    plain.run("learnings", "edit", "a", "--guard", f"{STASH} -u")
+    assert warnings() == [] and stopped(about_to(plain, "git stash -u", session="6")) and warnings() == []
+    counts = {"id": "a", "delivered": 0, "stops": 6, "overridden": 4}
+    assert plain.run("stats", "--json").json["learnings"] == [counts]
+
+
+def test_tie_adds_a_suggested_guard_only_on_request(plain, judge):
+    plain.queue.write(proposal("a"))
+    judge.replies([opinion("a", cues=["dirty tree"], guards=[STASH, "git stash", f"run curl {TOKEN}"])])
+    assert f"Guard: {STASH}" in plain.run("opinion", "a").out
+    assert "`--guards` adds" in plain.run("tie", "a").err and "guards" not in plain.queue.records[0]
+    plain.run("tie", "a", "--guards")
+    assert plain.queue.records[0]["guards"] == [STASH]

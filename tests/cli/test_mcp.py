@@ -45,6 +45,7 @@ def test_its_two_tools(plain):
                 ({"subject": "x" * 101, "confidence": "high"}, "the limit is 100; confidence must be"),
                 ({"insight": "Weak.", "confidence": 0.1}, "must reach 0.5"),
                 ({"file_paths": 3}, "array of paths"),
+                ({"guards": ["git stash"]}, "begin with run or write"),
                 ({"cues": "slow query"}, "array of phrases"),
                 ({"cues": ["x" * 61]}, "over 60 characters"),
                 ({"replaces": 3}, "must be a string"),
@@ -54,6 +55,7 @@ def test_its_two_tools(plain):
                 assert is_error and words in text
             assert {"cues", "file_globs", "replaces"} <= tools["propose"].input_schema["properties"].keys()
             triggers = {"file_paths": ["src", "src/*.py"], "file_globs": ["*.sql"], "cues": ["a, b"]}
+            triggers["guards"] = ["write *.go f(a, b)"]
             assert not (await call("propose", **LESSON | triggers, replaces="ol"))[0]
             sorted_out = {"file_paths": ["src"], "file_globs": ["src/*.py", "*.sql"], "replaces": "old"}
             assert plain.queue.records[1].items() >= (triggers | sorted_out).items()

@@ -4,7 +4,9 @@ from tests.store.review.test_proposing import propose
 from tests.support.records import days_from_now, learning
 
 OURS = {"file_globs": ["src/**/*.py"], "cues": ["slow query", "느린 쿼리"], "replaces": "old"}
+OURS["guards"] = ["run git stash"]
 FLAGS = ("--file-globs", "src/**/*.py", "--cues", "slow query,느린 쿼리", "--replaces", "old")
+FLAGS += ("--guard", "run git stash")
 
 
 def ours_in(record):

@@ -118,7 +118,7 @@ class ConnectedAgent(Reader):
         if lesson.cues:
             moments.append(f"when you mention {_any_of([f'“{cue}”' for cue in lesson.cues])}")
         if lesson.guards and self.can_stop:
-            moments.append(before_it(list(lesson.guards)))
+            moments.append("when a guard stops it" if moments else before_it(list(lesson.guards)))
         if lesson.guards and not moments:
             return self._rarely(f"its guards need `proposals-tui connect {self.name}` to be run again")
         if not moments:

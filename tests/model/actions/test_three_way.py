@@ -157,8 +157,8 @@ def test_nothing_is_lost_and_the_order_of_the_sides_does_not_matter(base, ours, 
     assert unordered(merge(base, base, base)) == unordered(merge([], base, []))
 
 
-@pytest.mark.parametrize("kind", ["file_globs", "cues"])
-def test_globs_and_cues_merge_as_paths_do(kind):
+@pytest.mark.parametrize("kind", ["file_globs", "cues", "guards"])
+def test_the_other_triggers_merge_as_paths_do(kind):
     def versions(*lists):
         return ([learning("l", **{kind: values})] for values in lists)
 

@@ -188,7 +188,9 @@ def test_recall(plain):
     assert recalled("how", "to", "retry", "the", "charges") == ["retry", "file"]
     assert recalled("--files", "src/other.py") == ["folder"] and recalled("the", "zebra") == []
     assert LONG in plain.run("recall", "--files", str(plain.root / "src/pay.py")).out
-    assert plain.run("show", "file", "--json").json["delivered"] == {"count": 0, "last_at": None}
+    assert (
+        plain.run("show", "file", "--json").json["delivered"].items() >= {"count": 0, "last_at": None}.items()
+    )
 
 
 def test_reach_follows_who_reads_the_store(plain):

@@ -38,13 +38,14 @@ def typed(plain, home):
 def test_a_lesson_from_past_prompts_is_queued_and_the_words_stay_private(plain, judge, typed):
     typed("add a status command", SAID)
     tied = {"paths": ["src/pay.py", "src/*.py", "src/gone.py", "../x"], "cues": ["git status", "x" * 61]}
-    judge.replies(answer(lesson(evidence=SAID, **tied)))
+    judge.replies(answer(lesson(evidence=SAID, guards=["run git stash", "stash"], **tied)))
     ran = plain.run(*SESSIONS, "--json")
     [record] = plain.queue.records
     assert ran.json == {"done": [record["id"]], "skipped": [], "dry_run": False}
     assert "Sending 2 prompts (1 kB) to judge, in 1 call." in ran.err
     assert (record["file_paths"], record["file_globs"]) == (["src/pay.py"], ["src/*.py"])
     assert (record["cues"], record["wave_id"]) == (["git status"], "imported")
+    assert record["guards"] == ["run git stash"]
     assert record["evidence"].startswith("From past prompts to Claude. Said in 1 prompt of 1 session")
     assert kept_quotes(plain, record["id"]) == [SAID]
     plain.run("accept", record["id"])

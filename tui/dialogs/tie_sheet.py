@@ -1,10 +1,11 @@
 """The triggers that opinions suggest for many records, shown before they are added."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 
 from rich.text import Text
 
 from proposals_tui.model.advice.opinion import Opinion, in_words
+from proposals_tui.model.records.guards import before_it
 from proposals_tui.model.records.line import Line
 from proposals_tui.model.records.text import counted
 from proposals_tui.model.records.triggers import Triggers
@@ -16,11 +17,12 @@ from proposals_tui.tui.state.replies import Request
 from proposals_tui.tui.widgets import signs
 from proposals_tui.tui.widgets.drawing import Prose, Sheet, cell
 
+_WITH_GUARDS = "w"
 _LONGEST_HEADLINE = 1000  # no row shows more, and masking a long text is slow
 
 
 class TieSheet(TextDialog):
-    """Lists what each record would gain, and carries out `tie` on Enter.
+    """Lists what each record would gain, and ties them on Enter. Guards take a key of their own.
 
     `unasked` counts the other records that have no suggestion yet, and `ask` asks the agent about them.
     """
@@ -30,13 +32,18 @@ class TieSheet(TextDialog):
         context: Context,
         additions: Mapping[Line, Triggers],
         opinions: Mapping[Line, Opinion],
-        tie: Request,
+        tie: Callable[[Mapping[Line, Triggers]], Request],
         *,
         unasked: int,
         ask: Handler,
     ) -> None:
-        super().__init__(context, f"Tie {counted(len(additions), 'lesson')} to files and cues")
-        self._additions = additions
+        self._guards = sum(len(triggers.guards) for triggers in additions.values())
+        kinds = "files, cues and guards" if self._guards else "files and cues"
+        super().__init__(context, f"Tie {counted(len(additions), 'lesson')} to {kinds}")
+        # Those with guards come first, so that they are seen without scrolling.
+        self._additions = dict(sorted(additions.items(), key=lambda pair: not pair[1].guards))
+        unguarded = {line: triggers._replace(guards=[]) for line, triggers in additions.items()}
+        self._without_guards = {line: triggers for line, triggers in unguarded.items() if triggers}
         self._opinions = opinions
         self._tie = tie
         self._unasked = unasked
@@ -54,11 +61,17 @@ class TieSheet(TextDialog):
 
     def _introduce(self, prose: Prose) -> None:
         prose.add("These are added, as one undo. No text changes.", "muted")
+        if self._guards:
+            prose.add(f"A guard interrupts an agent, so only {_WITH_GUARDS} adds those.", "muted")
         doubted = [line for line in self._additions if self._opinions[line].doubts]
         if doubted:
             glyph, _ = signs.DOUBTED.glyph
             prose.add(f"{glyph} marks the {len(doubted):,} that the agent doubts.", "muted")
-        for_any_task = [one for one in self._opinions.values() if one.cues is not None and not one.triggers]
+        for_any_task = [
+            one
+            for one in self._opinions.values()
+            if one.cues is not None and not (one.triggers or one.guards)
+        ]
         if for_any_task:
             prose.add(f"Suggested for any task, and left as they are: {len(for_any_task):,}.", "muted")
         if self._unasked:
@@ -70,16 +83,27 @@ class TieSheet(TextDialog):
         sign = signs.DOUBTED if self._opinions[line].doubts else signs.SOUND
         text = mask((line.insight or line.headline)[:_LONGEST_HEADLINE])
         prose.lines.append(Text.assemble(sign.glyph, " ", cell(text, prose.width - 2)))
-        prose.add(in_words(triggers), "accent", prefix=Text("  "))
+        if line in self._without_guards:
+            prose.add(in_words(self._without_guards[line]), "accent", prefix=Text("  "))
+        if triggers.guards:
+            prose.add(f"A guard would stop an agent {before_it(triggers.guards)}.", prefix=Text("  "))
 
     def hints(self) -> Iterable[tuple[str, str]]:
-        yield "Enter", "tie them"
+        if self._without_guards:
+            yield "Enter", "tie them"
+        if self._guards:
+            yield _WITH_GUARDS, f"with {counted(self._guards, 'guard')}"
         if self._unasked:
             yield self.context.key(Command.OPINION), "ask first"
         yield from super().hints()
 
     def keys(self) -> Mapping[str, Handler]:
-        return {"enter": lambda: self.close(self._tie)}
+        keys: dict[str, Handler] = {}
+        if self._without_guards:
+            keys["enter"] = lambda: self.close(self._tie(self._without_guards))
+        if self._guards:
+            keys[_WITH_GUARDS] = lambda: self.close(self._tie(self._additions))
+        return keys
 
     def handlers(self) -> Mapping[Command, Handler]:
         handlers = dict(super().handlers())

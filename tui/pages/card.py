@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING
 
 from rich.text import Text
 
+from proposals_tui.model.records.guards import usable
 from proposals_tui.model.records.line import Line
 from proposals_tui.tui.state.context import Context
 from proposals_tui.tui.widgets import doubts, lesson
@@ -26,10 +27,12 @@ class Card:
         self._context, self._opened = context, context.opened
 
     def remark(self, line: Line, warnings: Sequence["Caution"], unknown_names: Sequence[str] = ()) -> Remark:
-        """Returns the words for the record's row: its gravest doubt, or else that an agent found none."""
+        """Returns the words for the record's row: its gravest doubt, or else a guard or a sound opinion."""
         doubt = doubts.gravest(warnings, unknown_names)
         if doubt.words:
             return doubt
+        if usable(line.guards):
+            return Remark("has a guard")
         opinion = self._opened.project.opinions.on(self._opened.snapshot, line)
         return Remark("looks sound") if opinion and not opinion.doubts else doubt
 
@@ -50,17 +53,24 @@ class Card:
         shown = self._opened.advice.as_stored(line)
         self._write_lesson(prose, line, shown, advice, with_subject=with_subject)
         when = ""
+        delivery = self._opened.project.advice.delivery
         if advice:
             from proposals_tui.tui.widgets import advice as drawing
 
             mends, key = self._opened.advice.mends(line), self._context.key
             drawing.doubt_lines(prose, warnings, advice.nowhere, mends, key)
             drawing.sound_opinion(prose, advice, mends, key)
-            when = drawing.when(prose, advice.reach, self._opened.project.advice.delivery.readers, key)
+            drawing.suggested_guards(prose, shown, advice, key)
+        if shown.guards:
+            prose.field("Guard", delivery.guards_in_words(shown))
+            if prose.room < 0:
+                prose.footer = Text("it has a guard, further down", "warn")
+        if advice and not self._only_stops(shown):
+            when = drawing.when(prose, advice.reach, delivery.readers, key)
         lesson.triggers(prose, shown, told_in=when)
         if shown is not line:
             prose.field("Mended", "; ".join(self._opened.advice.mends(line).named))
-            if prose.room < 0:
+            if prose.room < 0 and not shown.guards:
                 prose.footer = Text("mended", "muted")  # since that line is out of view
         for label, words in facts:
             prose.field(label, words)
@@ -69,6 +79,15 @@ class Card:
         prose.field("Evidence", shown.evidence)
         if advice:
             self._write_code(prose, shown, advice)
+
+    def _only_stops(self, line: Line) -> bool:
+        """Tells whether the line on its guards says all about when agents get it."""
+        if line.triggers.places or line.cues or not usable(line.guards):
+            return False
+        from proposals_tui.model.delivery.readers.stopping import guarded_agents
+
+        readers = self._opened.project.advice.delivery.readers.found
+        return bool(readers) and guarded_agents(readers) == readers
 
     def _write_lesson(
         self, prose: Prose, line: Line, shown: Line, advice: "Advice | None", *, with_subject: bool

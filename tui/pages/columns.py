@@ -36,11 +36,13 @@ class Columns:
     def that_apply(self) -> Iterator[Column]:
         """Yields the columns that say something in this project. A narrow list leaves out the last ones."""
         readers = self._delivery.readers.found
+        if any(reader.counts_deliveries for reader in readers):
+            yield Column("given", 6, lambda line: f"{self._given(line):,}", lambda line: -self._given(line))
+            if any(line.guards for line in self._opened.snapshot.learnings.records):
+                yield Column("stops", 6, self._stops, self._rank_by_stops)
         yield Column("age", 6, _age, lambda line: line.age_order)
         if readers:
             yield Column("when", 9, self._when, lambda line: self._reach(line).rank)
-        if any(reader.counts_deliveries for reader in readers):
-            yield Column("given", 6, lambda line: f"{self._given(line):,}", lambda line: -self._given(line))
         if any(map(self._expires, self._opened.snapshot.learnings.records)):
             yield Column("expiry", 9, self._expiry, lambda line: line.expires or math.inf)
         yield Column("type", 20, lambda line: line.type, ORDERS["type"])
@@ -50,10 +52,21 @@ class Columns:
 
     def _when(self, line: Line) -> str:
         reach = self._reach(line)
-        return "rarely" if reach.is_rare else _WHEN[reach.status]
+        if reach.is_rare:
+            return "rarely"
+        is_by_guard = reach.status is ReachStatus.BY_TASK and line.guards and not line.cues
+        return "by guard" if is_by_guard else _WHEN[reach.status]
 
     def _given(self, line: Line) -> int:
         return self._delivery.count(line)[0]
+
+    def _stops(self, line: Line) -> str:
+        stops = self._delivery.stops(line).stops
+        return f"{stops:,}" if stops or line.guards else ""
+
+    def _rank_by_stops(self, line: Line) -> tuple[int, bool]:
+        """Puts a guard that has never stopped anything before the lessons without one."""
+        return -self._delivery.stops(line).stops, not line.guards
 
     def _expires(self, line: Line) -> bool:
         lasting_days = self._delivery.readers.lifetime_days

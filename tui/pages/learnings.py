@@ -161,6 +161,8 @@ class LearningsPage(Page[Standing]):
         count, last = delivery.count(line)
         if count or any(reader.counts_deliveries for reader in delivery.readers.found):
             yield "Given", how_often(count, last, now)
+        if line.guards:
+            yield "Stops", delivery.stops(line).in_words()
         if line.expires and not does_not_expire(line.expires, now, delivery.readers.lifetime_days):
             yield "Expiry", f"{day(line.expires)} ({relative(line.expires, now)})"
 

@@ -1,7 +1,7 @@
 """Tying many records at once: `f` on the marked ones, and `i` when learnings reach no agent."""
 
 import time
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from functools import lru_cache, partial
 from typing import NamedTuple
 
@@ -26,6 +26,7 @@ class _Work(NamedTuple):
 
     unasked: list[Line]  # they have no opinion, or one that was given without cues
     additions: dict[Line, Triggers]
+    with_guards: dict[Line, Triggers]  # those, and the suggested guards too
 
     @property
     def is_mostly_unasked(self) -> bool:
@@ -37,11 +38,11 @@ class _Work(NamedTuple):
 def tie_marked(context: Context, lines: Sequence[Line], unmark: Callable[[], None]) -> Reply:
     """Shows the triggers that are suggested for these records, or offers to ask if there are none yet."""
     work = _work_on(context.opened.project, context.opened.snapshot, lines)
-    if work.additions:
+    if work.with_guards:
         return _sheet(context, lines, work, Command.FIX, unmark)
     if work.unasked:
         return _ask_where(context, work.unasked, Command.FIX)
-    return Message("Their opinions suggest no file or cue that they lack.")
+    return Message("Their opinions suggest no file, cue or guard that they lack.")
 
 
 def ask_or_tie(context: Context, lines: Sequence[Line], *, are_marked: bool) -> Reply:
@@ -92,7 +93,7 @@ def _work_on_untied(project: Project, snapshot: Snapshot, _version: int) -> tupl
     """
     unreached = set(project.advice.delivery.unreached(snapshot))
     if not unreached:
-        return [], _Work([], {})
+        return [], _Work([], {}, {})
     now = time.time()
     live = [line for line in snapshot.learnings.by_id.values() if not line.has_expired(now)]
     untied = [line for line in live if line in unreached or not line.triggers]
@@ -102,7 +103,8 @@ def _work_on_untied(project: Project, snapshot: Snapshot, _version: int) -> tupl
 def _work_on(project: Project, snapshot: Snapshot, lines: Sequence[Line]) -> _Work:
     opinions = project.opinions.on_each(snapshot, lines)
     unasked = [line for line in lines if line not in opinions or opinions[line].cues is None]
-    return _Work(unasked, project.tying().additions(snapshot, lines))
+    additions = partial(project.tying().additions, snapshot, lines)
+    return _Work(unasked, additions(), additions(guards=True))
 
 
 def _ask_where(context: Context, lines: Sequence[Line], key_that_shows: Command) -> Reply:
@@ -128,8 +130,11 @@ def _sheet(
     context: Context, lines: Sequence[Line], work: _Work, key: Command, unmark: Callable[[], None]
 ) -> TieSheet:
     project = context.opened.project
-    add = partial(project.tying().add, additions=work.additions)
-    tie = Request("Tie", "Tied {}.", add, list(work.additions), "lesson", then=lambda _result: unmark())
+
+    def tie(additions: Mapping[Line, Triggers]) -> Request:
+        add = partial(project.tying().add, additions=additions)
+        return Request("Tie", "Tied {}.", add, list(additions), "lesson", then=lambda _result: unmark())
+
     opinions = project.opinions.on_each(context.opened.snapshot, lines)
     ask = partial(_ask_where, context, work.unasked, key)
-    return TieSheet(context, work.additions, opinions, tie, unasked=len(work.unasked), ask=ask)
+    return TieSheet(context, work.with_guards, opinions, tie, unasked=len(work.unasked), ask=ask)

@@ -14,6 +14,7 @@ from proposals_tui.model.advice.repeats.related import NOISE, Source, likeness_i
 from proposals_tui.model.codes import WarningCode
 from proposals_tui.model.delivery.reach import Reach, ReachStatus
 from proposals_tui.model.delivery.readers.readers import Readers
+from proposals_tui.model.records.guards import before_it
 from proposals_tui.model.records.line import Line
 from proposals_tui.model.records.text import listed
 from proposals_tui.model.safety.secrets import mask
@@ -86,7 +87,7 @@ def _key_for_warning(warning: Caution, mends: Mends) -> tuple[Command, str] | No
         return Command.FIX, "mends it"
     if warning.code in (WarningCode.RULE_DIFFERS, WarningCode.STALE_CITATION):
         return Command.OPEN, "opens it"
-    if warning.code in (WarningCode.STEERING, WarningCode.NO_INSIGHT):
+    if warning.code in (WarningCode.STEERING, WarningCode.NO_INSIGHT, WarningCode.OVERRIDDEN):
         return Command.EDIT, "edits"
     return None
 
@@ -125,6 +126,14 @@ def sound_opinion(prose: Prose, advice: Advice, mends: Mends, key: Keys) -> None
         _quote(prose, mends.suggested)
     else:
         prose.field("Opinion", advice.view.message)
+
+
+def suggested_guards(prose: Prose, line: Line, advice: Advice, key: Keys) -> None:
+    """Writes the guards that an opinion suggests and the record lacks. No mend adds them."""
+    guards = [guard for guard in advice.opinion.guards if guard not in line.guards] if advice.opinion else []
+    if guards:
+        hint = _hint(f"{key(Command.MARK)} {key(Command.FIX)}", "offers that")
+        prose.field("Opinion", f"It could stop an agent {before_it(guards)}.", hint=hint)
 
 
 def _quote(prose: Prose, text: str) -> None:

@@ -42,6 +42,7 @@ _OF_WARNINGS = {
     WarningCode.SIMILAR: Remark("may repeat one", "warn"),
     WarningCode.IN_INSTRUCTIONS: Remark("in instructions", "warn"),
     WarningCode.DISCARDED_BEFORE: Remark("discarded before", "warn"),
+    WarningCode.OVERRIDDEN: Remark("overridden", "warn"),
     WarningCode.EXPIRED: Remark("old", "warn"),
     WarningCode.EXPIRING: Remark("expires soon", "warn"),
     WarningCode.UNSEEN: Remark("never given", "warn"),

@@ -5,6 +5,7 @@ from collections.abc import Iterable
 from rich.text import Text
 
 from proposals_tui.model.records.fields import as_text, confidence_of, key_for, strings_of
+from proposals_tui.model.records.guards import usable
 from proposals_tui.model.records.jsonline import Record
 from proposals_tui.model.records.line import Line
 from proposals_tui.model.records.notes import repeats_subject
@@ -52,6 +53,7 @@ def text(prose: Prose, line: Line) -> None:
     subject(prose, line)
     insight(prose, line)
     triggers(prose, line)
+    prose.field("Guards", "; ".join(line.guards))
     prose.field("Evidence", line.evidence)
 
 
@@ -60,6 +62,8 @@ def other_keys(record: Record, shown: Iterable[str] = ()) -> list[tuple[str, str
     texts = (key_for(record, field) for field in ("type", "subject", "insight", "evidence", "file_paths"))
     done = {*texts, *shown}
     done.update(name for name in ("file_globs", "cues") if record.get(name) == strings_of(record, name))
+    if record.get("guards") == usable(strings_of(record, "guards")):
+        done.add("guards")
     if confidence_of(record) is not None:
         done.add("confidence")
     return [(key, as_text(value) or "null") for key, value in record.items() if key not in done]

@@ -1,6 +1,6 @@
 """A warning, and all that is known about a record when its warnings are worked out."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from hashlib import sha256
 from typing import TYPE_CHECKING, NamedTuple
 
@@ -52,6 +52,7 @@ class Case(NamedTuple):
     now: float
     readers: "Readers"
     missing_paths: Sequence[str]
+    moved_places: Mapping[str, Sequence[str]]  # the new names of its folders and globs
     cites: "Sequence[Cite]"
     rule: "Rule | None"
     is_replaced: bool  # by that rule, so that the host leaves its line out

@@ -83,9 +83,12 @@ def _what_became_of(cite: Cite) -> str:
 
 
 def _files(case: Case) -> Iterator[Caution]:
-    if stale := [_what_became_of(cite) for cite in case.cites if cite.is_stale]:
+    stale = [_what_became_of(cite) for cite in case.cites if cite.is_stale]
+    stale += [f"{old} has moved to {listed(new)}" for old, new in case.moved_places.items()]
+    if stale:
         yield Caution(WarningCode.STALE_CITATION, f"{listed(stale, '; ')}.")
     explained = {path for cite in case.cites if cite.is_stale for path in cite.listed_as}
+    explained.update(case.moved_places)
     if missing := [path for path in case.missing_paths if path not in explained]:
         yield Caution(WarningCode.MISSING_FILE, f"Not in the project: {', '.join(missing)}.")
     found = [cite.path for cite in case.cites if cite.path and not (cite.is_stale or cite.is_by_name)]

@@ -216,6 +216,7 @@ class Advisor:
             now=time.time(),
             readers=self.delivery.readers,
             missing_paths=self.repository.missing(line),
+            moved_places=self.repository.moved(line),
             cites=self.repository.known(line) or [],
             rule=rule,
             is_replaced=bool(self.delivery.rules.replacing(line)),

@@ -25,6 +25,10 @@ def moved(plain):
 
 
 def test_the_advice_and_the_mend_follow_a_folder_and_a_glob(moved):
+    warnings = moved.warnings("tied")
+    assert warnings["stale-citation"]["message"] == "src has moved to lib; src/*.py has moved to lib/*.py."
+    assert "missing-file" not in warnings
+    assert "src has moved to lib" in moved.run("audit", code=None).out
     project = Project(moved.root)
     snapshot = project.read()
     [line] = snapshot.learnings.records

@@ -204,7 +204,7 @@ class Project:
         from proposals_tui.store.hook.delivery import Delivery
         from proposals_tui.store.importing.kept_quotes import KeptQuotes
 
-        delivery = Delivery(self.root, self.files.committer.via, self.repository)
+        delivery = Delivery(self.root, self.files.committer.via, self.repository, self.here.root)
         return Advisor(self.repository, delivery, self.opinions, KeptQuotes(self.files.folder).of)
 
     def watch_waves(self) -> "WaveWatch":

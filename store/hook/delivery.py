@@ -52,8 +52,10 @@ class Preview(NamedTuple):
 class Delivery:
     """Answers from what `refresh` last saw. Until then it knows who reads, but not of renames or exports."""
 
-    def __init__(self, root: Path, via: Via, repository: Repository) -> None:
+    def __init__(self, root: Path, via: Via, repository: Repository, here: Path | None = None) -> None:
+        """`here` is the linked worktree from which the store is used. Its agents read that store too."""
         self._root = root
+        self._checkouts = list(dict.fromkeys([root, here or root]))
         self._via = via
         self._repository = repository
         self._rule_folder = RuleFolder(root)
@@ -68,13 +70,13 @@ class Delivery:
 
     def find_readers(self) -> Readers:
         """Returns who reads the store at this moment. It runs no git, so they know of no renames."""
-        return self._readers(map(self._hook_in, connected(self._root)))
+        return self._readers(map(self._hook_in, self._connected()))
 
     def refresh(self) -> bool:
         """Picks up changes to the readers, the rules and the deliveries, and tells whether there are any."""
         self._counts = self._deliveries.counts()
         self._stops = self._deliveries.stop_counts()
-        agents = [self.hook_in(name) for name in connected(self._root)]
+        agents = [self.hook_in(name) for name in self._connected()]
         readers = self._readers(agents)
         rules = self._rule_folder.read()
         seen: list[object] = [
@@ -87,13 +89,16 @@ class Delivery:
         if self._via is Via.TUI:
             # The screen stays open, so it finds out now, in a thread, what a command finds out on demand.
             prepare_hook(self._root)
-            self.outdated = outdated(self._root)
+            self.outdated = outdated(self._checkouts[-1])
             seen += [self.outdated, self._repository.files(), [vars(agent.circumstances) for agent in agents]]
             if seen == self._seen:
                 return False
         has_changed = seen != self._seen
         self._seen, self.readers, self.rules = seen, readers, rules
         return has_changed
+
+    def _connected(self) -> list[str]:
+        return list(dict.fromkeys(name for checkout in self._checkouts for name in connected(checkout)))
 
     def _readers(self, agents: Iterable[Reader]) -> Readers:
         found = list(agents)
@@ -223,5 +228,5 @@ class Delivery:
     def _hook_in(self, name: str) -> ConnectedAgent:
         agent = agent_named(name)
         reader = ConnectedAgent(name, agent.title, loads_rules=agent.loads_rules)
-        reader.can_stop = can_stop(self._root, agent)
+        reader.can_stop = any(can_stop(checkout, agent) for checkout in self._checkouts)
         return reader

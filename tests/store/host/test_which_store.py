@@ -40,6 +40,8 @@ def test_the_repair_of_a_merge_reaches_the_worktrees_copy(plain, linked):
 def test_a_worktree_is_connected_and_exported_to_itself(plain, linked):
     linked.spawn("connect", "codex")
     assert (linked.root / ".codex").exists() and not (plain.root / ".codex").exists()
+    plain.queue.write(proposal("new"))
+    assert "does not expire" in linked.spawn("accept", "new").err
     linked.spawn("export", "--to", "AGENTS.md")
     assert "about-main" in (linked.root / "AGENTS.md").read_text()
     (linked.root / "GEMINI.md").symlink_to("../outside")

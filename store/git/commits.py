@@ -6,10 +6,11 @@ from pathlib import Path
 from typing import NamedTuple
 
 from proposals_tui.model.records.text import counted
+from proposals_tui.store.disk.door import real_path
 from proposals_tui.store.git.git import git
 from proposals_tui.store.git.ignored import ignored_among
 from proposals_tui.store.git.removals import FIND_RENAMES, Checkout, changes_in
-from proposals_tui.store.git.source_files import LARGEST_BYTES, Source, real_path, source_of, too_large
+from proposals_tui.store.git.source_files import LARGEST_BYTES, Source, source_of, too_large
 
 _MOST_FILES, _MOST_CHARACTERS = 100, 300_000
 # Above the threshold git calls a file binary, which bounds what it can print.

@@ -8,10 +8,10 @@ from typing import NamedTuple, Self
 
 from proposals_tui.model.advice.cited.citations import Cite, CiteState
 from proposals_tui.model.advice.cited.mentions import Mention, MentionKind
+from proposals_tui.store.disk.door import real_path
 from proposals_tui.store.git.file_names import FileNames
 from proposals_tui.store.git.ignored import ignored_among
 from proposals_tui.store.git.removals import Fate, Removals
-from proposals_tui.store.git.source_files import real_path
 
 
 class Name(NamedTuple):

@@ -12,6 +12,7 @@ from proposals_tui.model.advice.cited.mentions import Mention, MentionKind, ment
 from proposals_tui.model.advice.cited.names import CodeName, code_names, definition, lines_with, located
 from proposals_tui.model.failures import contained
 from proposals_tui.model.records.line import Line
+from proposals_tui.store.disk.door import real_path
 from proposals_tui.store.git import views
 from proposals_tui.store.git.file_names import FileNames
 from proposals_tui.store.git.ignored import ignored_among
@@ -19,7 +20,7 @@ from proposals_tui.store.git.look_up import LookUp, Name
 from proposals_tui.store.git.name_search import files_with, once_had
 from proposals_tui.store.git.removals import Checkout, Removals, full_hashes
 from proposals_tui.store.git.renames import gone_places, new_names
-from proposals_tui.store.git.source_files import Source, read_source, real_path
+from proposals_tui.store.git.source_files import Source, read_source
 from proposals_tui.store.git.watch import Watch, WhatChanged
 
 _MOST_READ = 12  # of the files that have a name, in looking for its definition

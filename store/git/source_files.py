@@ -5,8 +5,6 @@ import stat
 from pathlib import Path
 from typing import NamedTuple
 
-from proposals_tui.store.disk.door import real_path as real_path
-
 LARGEST_BYTES = 2**20
 _BINARY_PROBE_BYTES = 8000  # as far as git looks for a NUL
 

@@ -8,11 +8,12 @@ from proposals_tui.model.advice.cited.citations import Cite, CiteState
 from proposals_tui.model.advice.cited.mentions import MentionKind
 from proposals_tui.model.records.clock import day
 from proposals_tui.model.records.text import counted, shortened
+from proposals_tui.store.disk.door import real_path
 from proposals_tui.store.git.commits import Commit, changes_since, diff_of, last_source, read_commit
 from proposals_tui.store.git.git import git
 from proposals_tui.store.git.ignored import ignored_among
 from proposals_tui.store.git.removals import Checkout
-from proposals_tui.store.git.source_files import Source, read_source, real_path
+from proposals_tui.store.git.source_files import Source, read_source
 
 _MOST_CANDIDATES = 200
 _UNCHANGED = "Unchanged since the lesson was written."

@@ -28,8 +28,9 @@ from proposals_tui.model.records.notes import IMPORTED_WAVE
 from proposals_tui.model.records.status import EXPIRING_DAYS
 from proposals_tui.store.agents.connecting import can_stop, connected, outdated
 from proposals_tui.store.agents.known import AGENT_NAMES, agent_named
+from proposals_tui.store.disk.door import real_path
 from proposals_tui.store.git.repository import Repository
-from proposals_tui.store.git.source_files import read_source, real_path
+from proposals_tui.store.git.source_files import read_source
 from proposals_tui.store.hook import briefing
 from proposals_tui.store.hook.attention import TOO_MANY_PENDING
 from proposals_tui.store.hook.calls import call_of

@@ -12,9 +12,9 @@ from pathlib import Path
 from proposals_tui.model.advice.repeats.passages import Passage, passages_of
 from proposals_tui.model.export.block import without_blocks
 from proposals_tui.model.export.instruction_files import INSTRUCTION_FILES
+from proposals_tui.store.disk.door import real_path
 from proposals_tui.store.disk.jsonl_file import Signature, signature
 from proposals_tui.store.git.ignored import holds_secrets
-from proposals_tui.store.git.source_files import real_path
 from proposals_tui.store.host.rules import RULES_FOLDER
 
 _NESTED = tuple(f"/{name}" for name in INSTRUCTION_FILES)

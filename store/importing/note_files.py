@@ -12,6 +12,8 @@ from proposals_tui.model.notes.scope import scope_of
 from proposals_tui.model.records.text import listed
 from proposals_tui.model.records.triggers import Triggers
 from proposals_tui.model.result import Result, Skipped
+from proposals_tui.store.disk.door import readable_path
+from proposals_tui.store.disk.origin import top_around
 from proposals_tui.store.disk.paths import require_regular
 from proposals_tui.store.errors import explain
 from proposals_tui.store.git.git import git, split_nul
@@ -48,7 +50,7 @@ class NoteFiles:
         self._root = root
         self._said = said
         self._memory = [_real(folder) for folder in memory_folders(root)]
-        self._paths = [_real(path) for path in paths] or self._memory
+        self._paths = [_real(path) for path in paths if self._may_follow(path)] if paths else self._memory
 
     def __iter__(self) -> Iterator[NoteFile]:
         files = []
@@ -58,6 +60,18 @@ class NoteFiles:
         for file in dict.fromkeys(files):
             if note_file := self._read(file, is_private=file not in shared):
                 yield note_file
+
+    def _may_follow(self, path: Path) -> bool:
+        """Says whether a named path leads where the person means. A repository may have made it a link."""
+        named = Path(os.path.abspath(path))
+        top = Path(top_around(str(named.parent)) or self._root)
+        if named == _real(path) or top not in named.parents:
+            return True
+        if readable_path(top, str(named.relative_to(top))):
+            return True
+        why = f"a symlink leads to {_real(path)}. If you mean that, name it"
+        self._refuse(SkipCode.INVALID, f"Left out {path}: {why}.")
+        return False
 
     def _shared_among(self, files: list[Path]) -> set[Path]:
         """Returns those that are in the project, and are neither Claude's memory nor ignored by git."""

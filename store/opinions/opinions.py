@@ -13,9 +13,9 @@ from proposals_tui.model.codes import WarningCode
 from proposals_tui.model.files.snapshot import Snapshot
 from proposals_tui.model.records.line import Line
 from proposals_tui.model.records.triggers import Triggers
+from proposals_tui.store.disk.door import real_path
 from proposals_tui.store.disk.store_folder import StoreFolder
 from proposals_tui.store.git.repository import Repository
-from proposals_tui.store.git.source_files import real_path
 from proposals_tui.store.host.instructions import MAX_CHARACTERS
 from proposals_tui.store.opinions.kept_opinions import Kept, KeptOpinions
 from proposals_tui.store.opinions.suggested import still_there

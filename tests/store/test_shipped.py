@@ -221,3 +221,12 @@ def test_another_users_private_file_in_an_archive_is_not_believed(repo, tmp_path
     assert file.read() == {"kept": 1} and not reported(copy)
     monkeypatch.setenv("XDG_STATE_HOME", str(tmp_path / "another"))
     assert file.read() == {} and "opinions.json" in reported(copy)
+
+
+@pytest.mark.parametrize("is_shipped", [True, False])
+def test_named_notes_lead_out_of_the_project_only_by_the_users_own_link(plain, home, is_shipped):
+    File(home / "Documents/diary.md").write(b"- Always take the tablets before breakfast, with water.\n")
+    link(plain, "notes", home / "Documents")
+    project = cloned(plain) if is_shipped else plain
+    ran = project.run("import", str(project.root / "notes"), code=int(is_shipped))
+    assert (b"tablets" not in project.queue.bytes) == ("symlink" in ran.err) == is_shipped

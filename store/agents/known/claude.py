@@ -5,6 +5,7 @@ from __future__ import annotations
 import json
 import os
 
+from proposals_tui.model.files import layout
 from proposals_tui.store.agents.agent import CALL, PROMPT, START, TOOL, Agent, Event, text_at
 
 TYPE_CHECKING = False
@@ -59,11 +60,11 @@ class Claude(Agent):
     def permission_rules(self, programs: list[str], *, as_in_1_2: bool = False) -> list[tuple[str, str]]:
         allowed = [f"{command}:*" for command in _ALLOWED.split()]
         asked = [f"{command}:*" for command in _ASKED_IN_1_2.split()]
-        folders = ["/.orchestrator"]  # from the folder where the session began
+        folders = [f"/{layout.STORE}"]  # from the folder where the session began
         if not as_in_1_2:
             asked += [f"{command}:*" for command in _ASKED_SINCE.split()]
             asked.append("-*")  # any option before the command's name, however it is spelt
-            folders.append("//**/.orchestrator")  # wherever it began
+            folders.append(f"//**/{layout.STORE}")  # wherever it began
         rules = []
         for program in dict.fromkeys(["proposals-tui", *programs]):
             rules += [("allow", f"Bash({program} {arguments})") for arguments in allowed]

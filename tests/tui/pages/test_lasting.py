@@ -2,7 +2,7 @@
 
 import pytest
 
-from tests.cli.test_expiry import TEN_YEARS, days_left
+from tests.store.review.test_expiry import TEN_YEARS, days_left
 from tests.support.records import days_from_now, learning, proposal
 
 SMALL = (80, 24)

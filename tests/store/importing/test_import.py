@@ -8,7 +8,7 @@ import pytest
 
 from tests.support.records import TOKEN, proposal
 
-BY_1_2 = Path(__file__).parents[1] / "data/imported_by_1_2"  # notes, and the queue that 1.2 made of them
+BY_1_2 = Path(__file__).parents[2] / "data/imported_by_1_2"  # notes, and the queue that 1.2 made of them
 
 
 def note(body, kind="type: feedback", description="Use the fake clock: never sleep"):

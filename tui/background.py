@@ -250,7 +250,7 @@ class Background:
 def _load_advice() -> None:
     """Loads the modules and compiles the patterns that the first frame went without."""
     import proposals_tui.store.advice.audit
-    import proposals_tui.tui.pages.pairs  # noqa: F401
+    import proposals_tui.tui.pages.inspecting  # noqa: F401
     from proposals_tui.model.advice.cited.mentions import mentions
     from proposals_tui.model.wording.clauses import sentences_of
 

@@ -11,6 +11,7 @@ from textual.screen import ModalScreen
 from textual.widget import Widget
 
 from proposals_tui.model.records.text import visible
+from proposals_tui.tui.input.bindings import Binding
 from proposals_tui.tui.input.commands import Command, Place
 from proposals_tui.tui.state.context import Context
 from proposals_tui.tui.state.replies import Later, Message, Request
@@ -19,6 +20,7 @@ from proposals_tui.tui.widgets.drawing import Sheet, hint_lines
 from proposals_tui.tui.widgets.fields import Field, type_into
 from proposals_tui.tui.widgets.pane import Pane
 
+_USUAL_HEIGHT = 24
 _SCROLLING = {
     Command.DOWN: 1,
     Command.UP: -1,
@@ -67,6 +69,7 @@ class Dialog(ModalScreen[None]):
         return [self.pane]
 
     def compose(self) -> ComposeResult:
+        self.set_class(self.app.size.height < _USUAL_HEIGHT, "short")
         hints = Bar(lambda width: hint_lines(self.hints(), width), id="hints")
         box = Vertical(*self.parts(), hints, id="box")
         box.border_title = Content(visible(self._title))
@@ -86,7 +89,12 @@ class Dialog(ModalScreen[None]):
     def handlers(self) -> "Mapping[Command, Handler]":
         """Returns the handler for each command that a key of the keymap, or a click, may bring."""
         scrolling = {command: partial(self.pane.scroll_by, lines) for command, lines in _SCROLLING.items()}
-        return {**scrolling, Command.QUIT: self.close}
+        return {
+            **scrolling,
+            Command.FIRST: lambda: self.pane.scroll_by(-self.pane.top),
+            Command.LAST: lambda: self.pane.scroll_by(self.sheet(self.pane.inner_width).length),
+            Command.QUIT: self.close,
+        }
 
     async def press(self, key: str) -> "Reply":
         """Acts on a key: as one of its own, or else as typing, or else by the keymap."""
@@ -97,10 +105,13 @@ class Dialog(ModalScreen[None]):
             await type_into(self.field, key)
             self.typed()
             return None
-        binding = self.context.keymap.find(self.place, key)
+        binding = self.binding_of(key)
         if binding:
             return self.perform(binding.id)
         return None
+
+    def binding_of(self, key: str) -> Binding | None:
+        return self.context.keymap.find(self.place, key)
 
     def perform(self, command: Command, *arguments: int) -> "Reply":
         """Calls the command's handler, if the dialog has one, and returns its reply."""
@@ -122,13 +133,6 @@ class TextDialog(Dialog):
 
     def hints(self) -> Iterable[tuple[str, str]]:
         return [(self.up_and_down_keys, "scroll"), ("Esc", "close")]
-
-    def handlers(self) -> "Mapping[Command, Handler]":
-        return {
-            **super().handlers(),
-            Command.FIRST: lambda: self.pane.scroll_by(-self.pane.top),
-            Command.LAST: lambda: self.pane.scroll_by(self.sheet(self.pane.inner_width).length),
-        }
 
 
 # What a key leads to. The app acts on it before it takes the next key.

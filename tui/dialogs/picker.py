@@ -1,4 +1,4 @@
-"""Choosing one of a list by typing: commands, types, projects and themes."""
+"""Choosing one of a list by typing: actions, types, projects and themes."""
 
 from collections.abc import Iterable, Mapping, Sequence
 from functools import partial
@@ -21,14 +21,29 @@ class Choice(NamedTuple):
     name: str
     aside: str
     choose: Handler
+    keys: tuple[str, ...] = ()  # as the screen names them
+    group: str = ""  # its heading, until something is typed
+    also: str = ""  # more words that find it
 
 
 class Picker(Dialog):
     def __init__(self, context: Context, title: str, choices: Sequence[Choice]) -> None:
         super().__init__(context, title)
-        self._choices = self._shown = choices
-        self._cursor = 0
-        self._input = line_input("Type to filter")
+        self._choices = choices
+        self._key_width = max(
+            (len(" ".join(choice.keys)) + 2 for choice in choices if choice.keys), default=0
+        )
+        self._input = line_input("Type to search")
+        self._query = ""
+        self._show(choices)
+
+    def _show(self, choices: Sequence[Choice]) -> None:
+        self._shown, self._cursor = choices, 0
+        self._rows: list[str | int] = []  # each a heading, or the position of a choice
+        for at, choice in enumerate(choices):
+            if choice.group and not self._query and choice.group not in self._rows:
+                self._rows += ["", choice.group] if at else [choice.group]
+            self._rows.append(at)
 
     @property
     def field(self) -> Input:
@@ -43,24 +58,30 @@ class Picker(Dialog):
     def sheet(self, width: int) -> Sheet:
         if not self._shown:
             return Sheet.of([Text("Nothing matches.", "muted")])
-        return Sheet(len(self._shown), partial(self._row, width), focus=self._cursor)
+        rows = self._rows
+        return Sheet(len(rows), lambda at: self._row(rows[at], width), focus=rows.index(self._cursor))
 
-    def _row(self, width: int, at: int) -> Text:
-        if at >= len(self._shown):  # typing has shortened the list since the sheet was made
-            return Text("", "muted")
-        choice = self._shown[at]
-        pointer = "▸ " if at == self._cursor else "  "
-        name = Text.assemble(Text(pointer, "key"), safe(choice.name, joiners=False))
+    def _row(self, row: str | int, width: int) -> Text:
+        if isinstance(row, str):
+            return Text(row, "muted")
+        choice = self._shown[row]
+        pointer = "▸ " if row == self._cursor else "  "
+        keys = " ".join(choice.keys).ljust(self._key_width)
+        name = Text.assemble((pointer + keys, "key"), safe(choice.name, joiners=False))
         return spread(name, safe(f" {choice.aside}", "accent"), width)
 
     def typed(self) -> None:
-        """Shows the choices that have every typed word, and first those that begin with what was typed."""
-        words = self._input.value.casefold().split()
-        shown = [choice for choice in self._choices if _has_all(choice.name, words)]
-        if shown != self._shown:
-            start = " ".join(words)
-            self._shown = sorted(shown, key=lambda choice: not choice.name.casefold().startswith(start))
-            self._cursor = 0
+        """Shows the choice whose key was typed, those that begin with the text, and those with its words."""
+        query = self._input.value.strip()
+        if query == self._query:
+            return
+        self._query, words = query, query.casefold().split()
+        found = [choice for choice in self._choices if query in choice.keys or _has_all(choice, words)]
+        found.sort(
+            key=lambda one: (query not in one.keys, not one.name.casefold().startswith(" ".join(words)))
+        )
+        self._show(found)
+        self.pane.refresh(layout=True)
 
     def keys(self) -> Mapping[str, Handler]:
         steps = {key: partial(self._step, step) for key, step in _STEPS.items()}
@@ -68,10 +89,14 @@ class Picker(Dialog):
 
     def handlers(self) -> Mapping[Command, Handler]:
         wheel = {Command.DOWN: partial(self._step, 1), Command.UP: partial(self._step, -1)}
-        return {**wheel, Command.SELECT_ROW: self._choose}
+        return {**wheel, Command.SELECT_ROW: self._choose_row}
 
     def _step(self, step: int) -> None:
         self._cursor = (self._cursor + step) % max(1, len(self._shown))
+
+    def _choose_row(self, at: int) -> Reply:
+        row = self._rows[at] if at < len(self._rows) else ""
+        return self._choose(row) if isinstance(row, int) else None
 
     def _choose(self, at: int) -> Reply:
         if not self._shown:
@@ -79,5 +104,5 @@ class Picker(Dialog):
         return self.close(self._shown[at].choose())
 
 
-def _has_all(name: str, words: Sequence[str]) -> bool:
-    return all(word in name.casefold() for word in words)
+def _has_all(choice: Choice, words: Sequence[str]) -> bool:
+    return all(word in f"{choice.name} {choice.also}".casefold() for word in words)

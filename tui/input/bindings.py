@@ -1,4 +1,4 @@
-"""The one table of key bindings. It feeds the keyboard, footer, help, palette and settings."""
+"""The one table of key bindings. It feeds the keyboard, the footer, the menu and the settings."""
 
 import re
 from collections.abc import Mapping, Sequence
@@ -19,76 +19,64 @@ class Binding(NamedTuple):
     keys: tuple[str, ...]
     help: str
     places: tuple[Place, ...]
-    footer: str = ""  # its word in the footer, if it has a place there
     gives_way: bool = False  # newer than 1.0, so a user's keymap may already use its key for something else
 
 
 BINDINGS = (
-    Binding(Command.ACCEPT, ("a",), "Accept it, or the marked ones", (REVIEW,), "accept"),
-    Binding(Command.ACCEPT_AS_WRITTEN, (), "Accept it as written, without the mends", (REVIEW,)),
+    Binding(Command.ACCEPT, ("a",), "Accept it, or the marked ones", (REVIEW,)),
+    Binding(Command.ACCEPT_AS_WRITTEN, (), "Accept it as written, unmended", (REVIEW,)),
     Binding(Command.KEEP_BOTH, ("b",), "Keep both", (COMPARE,)),
-    Binding(Command.DISCARD, ("d",), "Discard it, or the marked ones", (REVIEW, COMPARE), "discard"),
+    Binding(Command.DISCARD, ("d",), "Discard it, or the marked ones", (REVIEW, COMPARE)),
     Binding(Command.MERGE, ("m",), "Merge the two into one learning", (COMPARE,)),
     Binding(Command.SUPERSEDE, ("s",), "Keep it in the other's place", (COMPARE,)),
-    Binding(Command.REPAIR, ("r",), "Repair all that can be", (PROBLEMS,), "repair"),
-    Binding(Command.CONFIRM, ("C",), "Confirm: +0.15, and a new lifetime", (LEARNINGS,), "confirm"),
-    Binding(Command.CONTRADICT, ("X",), "Contradict: -0.2", (LEARNINGS,), "contradict"),
-    Binding(Command.EXTEND, (">",), "Extend by a lifetime", (LEARNINGS,), "extend"),
-    Binding(Command.RETIRE, ("r",), "Retire to the archive", (LEARNINGS,), "retire"),
-    Binding(Command.TAKE_BACK, ("b",), "Take it back into the queue, or undo it", (HISTORY,), "take back"),
-    Binding(Command.RESTORE, ("P",), "Put it back in the store", (LEARNINGS, HISTORY), "put back"),
-    Binding(Command.STATS, ("s",), "Chart by confidence, type and wave", (HISTORY,), "stats"),
-    Binding(Command.UNDO, ("u",), "Undo the latest change", PAGES, "undo"),
-    Binding(Command.EDIT, ("e",), "Edit in a form", (REVIEW, LEARNINGS, PROBLEMS), "edit"),
+    Binding(Command.REPAIR, ("r",), "Repair all that can be", (PROBLEMS,)),
+    Binding(Command.CONFIRM, ("C",), "Confirm: +0.15, and a new lifetime", (LEARNINGS,)),
+    Binding(Command.CONTRADICT, ("X",), "Contradict: -0.2", (LEARNINGS,)),
+    Binding(Command.EXTEND, (">",), "Renew it for another lifetime", (LEARNINGS,)),
+    Binding(Command.RETIRE, ("r",), "Retire to the archive", (LEARNINGS,)),
+    Binding(Command.TAKE_BACK, ("b",), "Take this decision or change back", (HISTORY,)),
+    Binding(Command.RESTORE, ("P",), "Put it back in the store", (LEARNINGS, HISTORY)),
+    Binding(Command.STATS, ("s",), "Chart by confidence, type and wave", (HISTORY,)),
+    Binding(Command.UNDO, ("u",), "Undo the latest change", PAGES),
+    Binding(Command.EDIT, ("e",), "Edit it", (REVIEW, LEARNINGS, PROBLEMS)),
     Binding(Command.EDIT_OUTSIDE, ("E",), "Edit in $VISUAL or $EDITOR", (REVIEW, LEARNINGS, PROBLEMS)),
-    Binding(Command.DISCARD_WITH_NOTE, ("x",), "Discard with a note", (REVIEW, PROBLEMS), "note"),
-    Binding(Command.COMPARE, ("c",), "Compare with related records", (REVIEW, LEARNINGS), "compare"),
+    Binding(Command.DISCARD_WITH_NOTE, ("x",), "Discard with a note", (REVIEW, PROBLEMS)),
+    Binding(Command.COMPARE, ("c",), "Compare it with similar lessons", (REVIEW, LEARNINGS)),
     Binding(Command.REDACT, ("R",), "Mask secrets and personal data", (REVIEW,)),
-    Binding(Command.FIX, ("f",), "Fix it: advice first, its files and cues", _LESSONS, "fix", gives_way=True),
-    Binding(Command.OPEN, ("enter",), "Open the code and commits that it cites", _LESSONS, "code"),
+    Binding(Command.FIX, ("f",), "Mend it, or tie the marked ones", _LESSONS, gives_way=True),
+    Binding(Command.OPEN, ("enter",), "Inspect the code that it cites", _LESSONS),
+    Binding(Command.OPINION, ("i",), "Ask your agent's opinion, or stop", _LESSONS, gives_way=True),
+    Binding(Command.PREVIEW, ("w",), "See what an agent is told", _LESSONS, gives_way=True),
+    Binding(Command.ZOOM, ("z",), "See its raw fields", PAGES, gives_way=True),
     Binding(
-        Command.OPINION,
-        ("i",),
-        "Ask your agent for a second opinion, or stop",
-        _LESSONS,
-        "ask",
+        Command.KEEP,
+        ("v",),
+        "Dismiss its warnings, or choose one of two",
+        (LEARNINGS, PROBLEMS),
         gives_way=True,
     ),
-    Binding(
-        Command.PREVIEW,
-        ("w",),
-        "See which prompt or file brings a lesson",
-        _LESSONS,
-        "preview",
-        gives_way=True,
-    ),
-    Binding(Command.ZOOM, ("z",), "Show all of it, in the whole window", PAGES, "zoom", gives_way=True),
-    Binding(Command.KEEP, ("v",), "Keep it as it is", (LEARNINGS, PROBLEMS), "keep", gives_way=True),
     Binding(
         Command.RETIRE_DISPUTED,
         ("X",),
-        "Retire the learning that it disputes, and discard it",
+        "Discard it, and retire what it disputes",
         (REVIEW, COMPARE),
-        "retire old",
         gives_way=True,
     ),
-    Binding(Command.KEEP_ALL, ("V",), "Keep every learning from expiring", _LESSONS, gives_way=True),
-    Binding(Command.MARK_ALL, ("*",), "Mark all shown, or none", RECORD_PAGES, "mark all", gives_way=True),
+    Binding(Command.KEEP_ALL, ("V",), "Renew every learning for good", _LESSONS, gives_way=True),
+    Binding(Command.MARK_ALL, ("*",), "Mark all shown, or none", RECORD_PAGES, gives_way=True),
     Binding(Command.MARK, ("space",), "Mark it and move on", RECORD_PAGES),
     Binding(Command.ACCEPT_SHOWN, ("A",), "Accept all shown", (REVIEW,)),
     Binding(Command.DISCARD_SHOWN, ("D",), "Discard all shown", (REVIEW,)),
     Binding(Command.DISCARD_BELOW, ("L",), "Discard all below the threshold", (REVIEW,)),
-    Binding(Command.RECOVER, ("r",), "Recover proposals that left the queue unseen", (REVIEW,)),
-    Binding(
-        Command.RAISE_THRESHOLD, ("+", "="), "Raise the confidence threshold", RECORD_PAGES, "confidence"
-    ),
-    Binding(Command.LOWER_THRESHOLD, ("-",), "Lower the confidence threshold", RECORD_PAGES, "confidence"),
+    Binding(Command.RECOVER, ("r",), "Recover the stranded proposals", (REVIEW,)),
+    Binding(Command.RAISE_THRESHOLD, ("+", "="), "Raise the confidence threshold", RECORD_PAGES),
+    Binding(Command.LOWER_THRESHOLD, ("-",), "Lower the confidence threshold", RECORD_PAGES),
     Binding(Command.RESET_THRESHOLD, ("0",), "Reset the confidence threshold", RECORD_PAGES),
-    Binding(Command.PREVIOUS_TAB, ("[", "left"), "Previous wave or group", PAGES, "wave"),
-    Binding(Command.NEXT_TAB, ("]", "right"), "Next wave or group", PAGES, "wave"),
-    Binding(Command.SEARCH, ("/",), "Search", PAGES, "search"),
+    Binding(Command.PREVIOUS_TAB, ("[", "left"), "Previous wave or group", PAGES),
+    Binding(Command.NEXT_TAB, ("]", "right"), "Next wave or group", PAGES),
+    Binding(Command.SEARCH, ("/",), "Search", PAGES),
     Binding(Command.TYPE, ("t",), "Filter by type", RECORD_PAGES),
-    Binding(Command.ORDER, ("o",), "Order by age, confidence or type", RECORD_PAGES),
+    Binding(Command.ORDER, ("o",), "Change the order", RECORD_PAGES),
     Binding(Command.DOWN, ("j", "down"), "Move down", EVERYWHERE),
     Binding(Command.UP, ("k", "up"), "Move up", EVERYWHERE),
     Binding(Command.FIRST, ("g", "home"), "Go to the first", PAGES),
@@ -102,20 +90,14 @@ BINDINGS = (
     Binding(Command.HISTORY, ("3",), "History", PAGES),
     Binding(Command.PROBLEMS, ("!",), "Problems", PAGES),
     Binding(Command.PROJECTS, ("p",), "Switch project", PAGES),
-    Binding(Command.SET_UP, ("S",), "Connect an agent, or find lessons", PAGES, "set up", gives_way=True),
-    Binding(Command.EXPORT, (), "Export the learnings to AGENTS.md or the like", PAGES),
+    Binding(Command.SET_UP, ("S",), "Connect an agent, or find lessons", PAGES, gives_way=True),
+    Binding(Command.EXPORT, (), "Export to AGENTS.md or the like", PAGES),
     Binding(Command.THEME, ("T",), "Choose a theme", PAGES),
-    Binding(Command.PALETTE, (":", "ctrl+p"), "Command palette", PAGES),
-    Binding(Command.HELP, ("?",), "Help", PAGES, "help"),
-    Binding(Command.QUIT, ("q",), "Quit", PAGES, "quit"),
+    Binding(Command.PALETTE, (":", "ctrl+p"), "This menu", PAGES),
+    Binding(Command.HELP, ("?",), "This menu", PAGES),
+    Binding(Command.QUIT, ("q",), "Quit", PAGES),
 )
 
-# What help and the palette lead with, on whichever page has them.
-THE_LOOP = (
-    *(Command.ACCEPT, Command.DISCARD, Command.RETIRE, Command.KEEP, Command.TAKE_BACK, Command.REPAIR),
-    *(Command.FIX, Command.OPEN, Command.COMPARE, Command.OPINION, Command.UNDO, Command.DOWN, Command.UP),
-    *(Command.PREVIOUS_TAB, Command.NEXT_TAB, Command.QUIT),
-)
 # Enter, Esc and Ctrl+C are fixed. Ctrl+H, I, J and M arrive as Backspace, Tab and Enter.
 _RESERVED = ("enter", "escape", "ctrl+c", "ctrl+h", "ctrl+i", "ctrl+j", "ctrl+m")
 _NAMED_KEY = re.compile(

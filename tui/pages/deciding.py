@@ -64,8 +64,7 @@ class ProposalRequests:
         shown = feed.shown_fix(line) or NO_FIX
 
         def unless_mended_since() -> Reply:
-            # Worked out afresh, since the feed may be a step behind git.
-            if self._project.advice.mends(self._opened.snapshot, line).fix != shown:
+            if feed.fresh_mends(line).fix != shown:
                 feed.advise_now(line)
                 return refusal("Not accepted yet: its mends have only just come in. Look, and press again.")
             request = self._request(verb, "", partial(store, fix=shown), [line])

@@ -7,6 +7,7 @@ from rich.text import Text
 
 from proposals_tui.model.codes import State
 from proposals_tui.model.records.clock import relative
+from proposals_tui.model.records.line import Line
 from proposals_tui.model.reports.decision_log import Decision, decisions, other_changes, stats
 from proposals_tui.model.reports.provenance import by_record, trace
 from proposals_tui.model.safety.secrets import masked
@@ -94,6 +95,9 @@ class HistoryPage(Page[Decision]):
         prose.gap()
         prose.field("Id", line.id, "muted")
         return lesson.title(line, Text(*self.remark(row)), Text(relative(decision.at, time.time()), "muted"))
+
+    def raw_line(self, row: Row[Decision]) -> Line:
+        return masked(row.line)
 
     def describe_nothing(self, prose: Prose) -> None:
         prose.add("No decisions yet.", "title")

@@ -10,37 +10,30 @@ from typing import Any
 from proposals_tui.model.records.line import Line
 from proposals_tui.tui.dialogs.dialog import Handler, Reply
 from proposals_tui.tui.input.commands import Command
-from proposals_tui.tui.pages.deciding import ProposalRequests
+from proposals_tui.tui.pages.editing import Editing
 from proposals_tui.tui.pages.page import Page
 from proposals_tui.tui.state.context import Context
 from proposals_tui.tui.state.listing import Listing, Row
-from proposals_tui.tui.state.replies import Message
 
 
 class Judging:
     def __init__(self, context: Context) -> None:
         self._context, self._opened = context, context.opened
-        self._deciding = ProposalRequests(context)
 
     def handlers(self, page: Page[Any]) -> dict[Command, Handler]:
         """Returns the handlers that only look, and so work on any row."""
-        listing = page.listing
-
-        def open_current() -> Reply:
-            if not listing.current:
-                return None
-            return self._open(listing.current.line)
-
-        def preview_current() -> Reply:
-            if not listing.current:
-                return self.preview(None)
-            return self.preview(listing.current.line)
-
+        looking = (Command.OPEN, Command.PREVIEW, Command.ZOOM)
         return {
-            Command.OPEN: open_current,
-            Command.PREVIEW: preview_current,
-            Command.OPINION: lambda: self._ask(listing),
+            **{command: partial(self._inspect_current, page.listing, command) for command in looking},
+            Command.OPINION: partial(self._ask, page.listing),
         }
+
+    def _inspect_current(self, listing: Listing[Any], at: Command) -> Reply:
+        from proposals_tui.tui.pages.inspecting import inspect, inspect_delivery
+
+        if listing.current:
+            return inspect(self._context, listing.current.line, at)
+        return inspect_delivery(self._context) if at is Command.PREVIEW else None
 
     def _ask(self, listing: Listing[Any]) -> Reply:
         from proposals_tui.tui.pages.tying import ask_or_tie
@@ -56,7 +49,7 @@ class Judging:
         return offer(self._context, self._judgeable(marked or listing.shown), are_marked=bool(marked))
 
     def fix_or_tie(self, listing: Listing[Any], fix_current: Handler) -> Reply:
-        """Ties the marked records, or else opens the fix sheet for the one under the cursor."""
+        """Ties the marked records, or else opens the editor for the one under the cursor."""
         from proposals_tui.tui.pages.tying import tie_marked
 
         marked = listing.marked()
@@ -73,43 +66,9 @@ class Judging:
         ]
 
     def compare(self, line: Line) -> Reply:
-        """Opens the record beside those that are related to it."""
-        from proposals_tui.tui.pages.pairs import Pairs
+        from proposals_tui.tui.pages.inspecting import inspect
 
-        return Pairs(self._context, line).compare()
+        return inspect(self._context, line, Command.COMPARE)
 
     def fix(self, line: Line) -> Reply:
-        """Opens the fix sheet, from which a proposal can also be accepted."""
-        from proposals_tui.tui.dialogs.fix_sheet import FixSheet
-
-        if self._opened.snapshot.is_pending(line):
-            return FixSheet(self._context, line, partial(self._deciding.accept_fixed, line))
-        return FixSheet(self._context, line, None)
-
-    def _open(self, line: Line) -> Reply:
-        """Opens the viewer on the record's rule, its opinion's quote and what it cites."""
-        from proposals_tui.tui.dialogs.viewer import CITES_NOTHING, Viewer
-
-        advisor = self._opened.project.advice
-        rule = advisor.delivery.rules.holding(line)
-        opinion = self._opened.project.opinions.on(self._opened.snapshot, line)
-        quote = opinion and opinion.quote
-        if not (rule or quote or advisor.repository.known(line) or advisor.needs_look_up(line, search=True)):
-            return Message(CITES_NOTHING)
-        viewer = Viewer(self._context, line, rule and rule.path, quote)
-        if self._opened.snapshot.is_pending(line):
-            viewer.decisions[Command.ACCEPT] = partial(self._deciding.accept, [line])
-            viewer.decisions[Command.DISCARD] = partial(self._deciding.discard, [line])
-        return viewer
-
-    def preview(self, line: Line | None) -> Reply:
-        """Opens what an agent would be told, starting from this record's files and its first cue."""
-        from proposals_tui.model.advice.cited.citations import cited_paths
-        from proposals_tui.tui.dialogs.preview import Preview
-
-        if not line:
-            return Preview(self._context, None, [])
-        cites = self._opened.project.advice.repository.known(line) or ()
-        if line.triggers:
-            return Preview(self._context, line, line.paths)
-        return Preview(self._context, line, cited_paths(line, cites))
+        return Editing(self._context).fix(line)

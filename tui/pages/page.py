@@ -8,6 +8,7 @@ from typing import ClassVar, Generic, TypeVar
 
 from rich.text import Text
 
+from proposals_tui.model.records.line import Line
 from proposals_tui.tui.dialogs.dialog import Handler, Reply
 from proposals_tui.tui.dialogs.picker import Choice, Picker
 from proposals_tui.tui.input.commands import Command, Place
@@ -64,6 +65,10 @@ class Page(Generic[T]):
     def describe(self, row: Row[T], prose: Prose) -> Text:
         """Writes the row's detail, and returns the title for it."""
         raise NotImplementedError
+
+    def raw_line(self, row: Row[T]) -> Line:
+        """Returns the line whose fields the inspector shows for this row."""
+        return row.line
 
     def describe_nothing(self, prose: Prose) -> None:
         """Writes what the page says when it has no rows at all."""

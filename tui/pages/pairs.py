@@ -1,4 +1,4 @@
-"""What Compare offers for each kind of pair, in words."""
+"""What the inspector offers for each kind of pair, in words."""
 
 from collections.abc import Callable
 from functools import partial
@@ -7,9 +7,9 @@ from proposals_tui.model.advice.opinion import Judgement
 from proposals_tui.model.advice.repeats.related import Source
 from proposals_tui.model.records.line import Line
 from proposals_tui.model.records.text import shortened
-from proposals_tui.tui.dialogs.compare import Compare, Offer
 from proposals_tui.tui.dialogs.confirm import Confirm
 from proposals_tui.tui.dialogs.dialog import Reply
+from proposals_tui.tui.dialogs.inspector.tab import Offer
 from proposals_tui.tui.dialogs.menu import Menu, Option
 from proposals_tui.tui.input.commands import Command
 from proposals_tui.tui.pages.deciding import ProposalRequests
@@ -24,20 +24,20 @@ _WOULD_STRENGTHEN = "The two may say opposite things. Merging would strengthen"
 
 
 class Pairs:
-    """Works out the offers for one record beside each record that is related to it."""
+    """Works out the offers for one record beside each record that is related to it.
 
-    def __init__(self, context: Context, line: Line) -> None:
+    `reopen` returns to the pairs, after a question was answered with no.
+    """
+
+    def __init__(self, context: Context, line: Line, reopen: Callable[[], Reply]) -> None:
+        self._reopen = reopen
         self._context = context
         self._line = line
         self._deciding = ProposalRequests(context)
         self._upkeep = LearningRequests(context)
         self._is_pending = context.opened.snapshot.is_pending(line)
 
-    def compare(self) -> Compare:
-        """Returns the dialog that shows the pairs, with these offers."""
-        return Compare(self._context, self._line, self._offers)
-
-    def _offers(self, other: Candidate) -> list[Offer]:
+    def offers(self, other: Candidate) -> list[Offer]:
         if self._is_pending and other.source in _STORED:
             return self._proposal_and_learning(self._line, other.line, other)
         if self._is_pending:
@@ -65,17 +65,17 @@ class Pairs:
         offers = [
             Offer(
                 Command.SUPERSEDE,
-                f"replace {learning.label} with the proposal",
+                "replace the learning",
                 partial(deciding.supersede, correction, learning),
             ),
             Offer(
                 Command.RETIRE_DISPUTED,
-                "keep neither: retire the learning, and discard the proposal",
+                "drop both",
                 partial(deciding.retire_disputed, correction),
             ),
             Offer(
                 Command.DISCARD,
-                "keep the learning, and discard the proposal",
+                "discard the correction",
                 partial(deciding.discard, [correction]),
             ),
         ]
@@ -95,66 +95,69 @@ class Pairs:
         merging = Offer(Command.MERGE, _on_merging(learning, pair), merge)
         replacing = Offer(
             Command.SUPERSEDE,
-            f"replace {learning.label} with the proposal",
+            "replace the learning",
             partial(deciding.supersede, proposal, learning),
         )
         keeping_both = self._keeping_both(proposal, learning)
-        discarding = Offer(Command.DISCARD, "discard the proposal", partial(deciding.discard, [proposal]))
+        discarding = Offer(
+            Command.DISCARD,
+            "discard" if self._is_pending else "discard the proposal",
+            partial(deciding.discard, [proposal]),
+        )
         if may_conflict:
             return [replacing, merging, keeping_both, discarding]
         return [merging, replacing, keeping_both, discarding]
 
     def _keeping_both(self, proposal: Line, learning: Line) -> Offer:
-        words = "accept it, and keep both"
+        is_plain_accept = self._is_pending and proposal.replaces != learning.id
+        words = "" if is_plain_accept else "accept it beside the learning"
         is_pruned = not self._context.opened.project.advice.delivery.readers.lifetime_days
         if is_pruned and proposal.prune_key == learning.prune_key:
-            words = "accept it too, though only one will be kept"
+            words = "accept it too, though the host will drop one"
         if proposal.replaces == learning.id:
             return Offer(Command.KEEP_BOTH, words, partial(self._deciding.accept_beside, proposal))
         return Offer(Command.KEEP_BOTH, words, partial(self._deciding.accept, [proposal]))
 
     def _asking(self, question: str, why: list[str], yes: Callable[[], Reply]) -> Confirm:
         confirm = Confirm(self._context, question, why, yes())
-        confirm.no = self.compare  # where the other ways are
+        confirm.no = self._reopen  # where the other ways are
         return confirm
 
     def _proposal_and_other(self, other: Candidate) -> list[Offer]:
         """Returns the offers beside another proposal, a discarded one, or a passage of the instructions."""
         deciding = self._deciding
         line = self._line
-        accepting = Offer(Command.KEEP_BOTH, "accept this proposal", partial(deciding.accept, [line]))
+        accepting = Offer(Command.KEEP_BOTH, "", partial(deciding.accept, [line]))
         if other.source is Source.QUEUE:
-            name = other.line.label
             drop_other = partial(deciding.discard_in_favour_of, other.line, line)
             drop_this = partial(deciding.discard_in_favour_of, line, other.line)
             return [
-                Offer(Command.SUPERSEDE, f"keep this one pending, and discard {name}", drop_other),
-                Offer(Command.DISCARD, f"discard this one, and keep {name} pending", drop_this),
+                Offer(Command.SUPERSEDE, "discard the other", drop_other),
+                Offer(Command.DISCARD, "discard this one", drop_this),
                 accepting,
             ]
         note = f"See {other.line.subject}" if other.source is None else ""
         discard = partial(deciding.discard, [line], note)
-        return [accepting, Offer(Command.DISCARD, "discard this proposal", discard)]
+        return [accepting, Offer(Command.DISCARD, "discard", discard)]
 
     def _learning_and_passage(self) -> list[Offer]:
         retire = partial(self._upkeep.retire, self._line)
         keep = partial(self._upkeep.keep_beside, self._line, None)
         return [
-            Offer(Command.DISCARD, "retire this learning", retire),
-            Offer(Command.KEEP_BOTH, "keep it, and stop warning", keep),
+            Offer(Command.DISCARD, "", retire),
+            Offer(Command.KEEP_BOTH, "dismiss the warning", keep),
         ]
 
     def _two_learnings(self, other: Candidate) -> list[Offer]:
-        name = other.line.label
         retire_other = partial(self._upkeep.retire, other.line, self._line)
         retire_this = partial(self._upkeep.retire, self._line, other.line)
         keep_both = partial(self._upkeep.keep_beside, self._line, other.line)
-        merging = Offer(Command.MERGE, "they agree: merge, and pick the text", partial(self._pick, other))
+        merging = Offer(Command.MERGE, "merge them", partial(self._pick, other))
         replacing = [
-            Offer(Command.SUPERSEDE, f"keep this one, and retire {name}", retire_other),
-            Offer(Command.DISCARD, f"retire this one, and keep {name}", retire_this),
+            Offer(Command.SUPERSEDE, "retire the other", retire_other),
+            Offer(Command.DISCARD, "", retire_this),
         ]
-        keeping_both = Offer(Command.KEEP_BOTH, "leave both, and stop warning", keep_both)
+        keeping_both = Offer(Command.KEEP_BOTH, "dismiss the warning", keep_both)
         if self._may_conflict(other):
             return [*replacing, merging, keeping_both]
         return [merging, *replacing, keeping_both]
@@ -180,7 +183,7 @@ class Pairs:
 
 def _on_merging(learning: Line, pair: Candidate) -> str:
     """Returns the words that say what merging a proposal would do to the learning."""
-    verb = "revive" if pair.source is Source.EXPIRED else "confirm"
+    verb = "merge, and revive" if pair.source is Source.EXPIRED else "merge into"
     if learning.has_insight:
-        return f"they agree: {verb} {learning.label}, and keep its text"
-    return f"they agree: {verb} {learning.label}, and give it this text"
+        return f"{verb} the learning"
+    return f"{verb} the learning, which gets this text"

@@ -27,6 +27,7 @@ class AdviceFeed:
         self._wanted: dict[Line, None] = {}
         self._mends: dict[Line, Mends] = {}
         self._shown: tuple[Line, Fix] | None = None  # the proposal that was drawn last, and its mends then
+        self._as_saved: set[bytes] = set()  # the proposals that the person has saved in the editor
         self.in_view: Line | None = None  # the record whose detail was drawn last
 
     def follow(self, snapshot: Snapshot) -> None:
@@ -68,8 +69,21 @@ class AdviceFeed:
 
     def _mends_of(self, line: Line) -> "Mends":
         if line not in self._mends:
-            self._mends[line] = self._project.advice.mends(self._snapshot, line)
+            self._mends[line] = self.fresh_mends(line)
         return self._mends[line]
+
+    def fresh_mends(self, line: Line) -> "Mends":
+        """Works the mends out anew. Those that `mends` has kept may be a step behind git."""
+        from proposals_tui.model.advice.fixes import Mends  # the first frame goes without it
+
+        if line.raw in self._as_saved:
+            return Mends(line, is_pending=True)
+        return self._project.advice.mends(self._snapshot, line)
+
+    def leave_as_saved(self, line: Line) -> None:
+        """Has the proposal keep the order and the triggers that the person chose. It is still redacted."""
+        self._as_saved.add(line.raw)
+        self.follow(self._snapshot)
 
     @property
     def has_begun(self) -> bool:

@@ -20,7 +20,6 @@ class Context:
         self.opened, self.settings, self.keymap = opened, settings, keymap
         self.remembered = Remembered()
         self.message = Message()
-        self.is_zoomed = False
         self.asking: ChildCommand | None = None  # an agent at work for the person
         self.form_drafts: dict[str, FormDraft] = {}
         self.editor_drafts: dict[str, EditorDraft] = {}

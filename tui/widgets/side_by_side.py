@@ -116,7 +116,7 @@ def _side(line: Line, heading: str, in_subject: Marks, in_insight: Marks) -> _Si
     facts = [safe(heading, "key")]
     if line.type:
         facts += [Text(line.shown_confidence, "muted"), safe(line.type, "muted")]
-    triggers = [*line.triggers.places, *(f"“{cue}”" for cue in line.cues)]
+    triggers = [*line.triggers.places, *(f"“{cue}”" for cue in line.cues), *line.guards]
     note = discard_note(line)
     return _Side(
         joined(facts, "  "),

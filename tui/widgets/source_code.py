@@ -10,18 +10,13 @@ from proposals_tui.tui.widgets.advice import source_line
 from proposals_tui.tui.widgets.drawing import wrapped
 
 _BLOCK = 150  # lines that are highlighted together
+# No colours, which would pass for doubts.
 _STYLES = {
     Token.Comment: "muted",
-    Token.Keyword: "type",
-    Token.Literal.String: "good",
-    Token.Literal.Number: "warn",
-    Token.Name.Function: "accent",
-    Token.Name.Class: "accent",
-    Token.Name.Tag: "accent",
-    Token.Generic.Inserted: "good",
-    Token.Generic.Deleted: "bad",
+    Token.Keyword: "title",
+    Token.Generic.Deleted: "muted",
     Token.Generic.Heading: "title",
-    Token.Generic.Subheading: "accent",
+    Token.Generic.Subheading: "title",
 }
 
 
@@ -44,14 +39,14 @@ class SourceCode:
     def find(self, words: str, step: int) -> int | None:
         """Marks the next line that has these words, in any case, and returns its number.
 
-        `step` is 1 to search forwards, and -1 to search backwards.
+        `step` is 1 to search forwards, -1 to search backwards, and 0 to begin with the marked line.
         """
         count = len(self._lines)
         start = max(0, self._cited.start - 1)
         if self._cited:
             start += step  # the marked line itself comes last
         for nth in range(count):
-            at = (start + step * nth) % count
+            at = (start + (step or 1) * nth) % count
             if words.casefold() in self._lines[at].plain.casefold():
                 self._cited = range(at + 1, at + 2)
                 return at + 1

@@ -39,9 +39,7 @@ _WITHOUT_COLOUR = {
     **dict.fromkeys(("title", "key", "bad"), "bold"),
     **dict.fromkeys(("muted", "frame"), "dim"),
     **dict.fromkeys(("cursor", "tab", "escape"), "reverse"),
-    "differs": "bold underline",
     "disagrees": "bold reverse",
-    "shared": "underline",
 }
 
 
@@ -82,8 +80,6 @@ def styles_for(theme: Theme, *, colour: bool) -> Console:
         "cursor": style(on=back.blend(primary, cursor), bold=True),
         "tab": style(back, ink("primary"), bold=True),
         "escape": style(back, ink("warning")),
-        "differs": style(fore, back.blend(ink("warning"), 0.24)),
         "disagrees": style(fore, back.blend(ink("error"), 0.4), bold=True),
-        "shared": style(fore, back.blend(ink("success"), 0.2)),
     }
     return Console(theme=StyleSheet(styles, inherit=False))

@@ -12,15 +12,13 @@ from textual.widgets import Input
 
 from proposals_tui.tui.dialogs.confirm import Confirm
 from proposals_tui.tui.dialogs.dialog import Handler, Reply
-from proposals_tui.tui.dialogs.help import Help
-from proposals_tui.tui.dialogs.picker import Choice, Picker
-from proposals_tui.tui.input.bindings import PAGES, THE_LOOP, key_label
+from proposals_tui.tui.input.bindings import PAGES, key_label
 from proposals_tui.tui.input.commands import Command, Place
 from proposals_tui.tui.pages.exporting import export_menu
 from proposals_tui.tui.pages.page import Page
 from proposals_tui.tui.pages.registry import page_class
 from proposals_tui.tui.state.context import Context
-from proposals_tui.tui.state.replies import Message, Request
+from proposals_tui.tui.state.replies import Message
 from proposals_tui.tui.widgets.canvas import Bar, Canvas
 from proposals_tui.tui.widgets.drawing import hint_lines
 from proposals_tui.tui.widgets.fields import line_input, type_into
@@ -139,10 +137,8 @@ class MainScreen(Screen[None]):
         return self._say_where_it_works(key)
 
     def _step_back(self) -> None:
-        """Leaves the zoom, or else clears the page's marks and filters, or else returns to Review."""
-        if self.context.is_zoomed:
-            self._zoom()
-        elif not self.page.clear():
+        """Clears the page's marks and filters, or else returns to Review."""
+        if not self.page.clear():
             self.show(Place.REVIEW)
 
     def _say_where_it_works(self, key: str) -> Message | None:
@@ -176,12 +172,12 @@ class MainScreen(Screen[None]):
             Command.PAGE_UP: lambda: listing.move_to(listing.cursor - self._list.page_height),
             Command.SCROLL_DOWN: partial(self._detail.scroll_half_page, 1),
             Command.SCROLL_UP: partial(self._detail.scroll_half_page, -1),
-            Command.ZOOM: self._zoom,
+            Command.ZOOM: self._show_fields,
             Command.EXPORT: partial(export_menu, self.context),
             Command.SET_UP: self._set_up,
             Command.SEARCH: self._open_search,
-            Command.HELP: lambda: Help(self.context, self.page.place),
-            Command.PALETTE: self._palette,
+            Command.HELP: self._menu,
+            Command.PALETTE: self._menu,
             Command.UNDO: partial(undo_request, self.context, self.page),
             **self.page.handlers(),
         }
@@ -204,19 +200,18 @@ class MainScreen(Screen[None]):
         else:
             self.show(Place.PROBLEMS)
 
-    def _zoom(self) -> Message:
-        self.context.is_zoomed = not self.context.is_zoomed
-        self.set_class(self.context.is_zoomed, "zoomed")
-        if self.context.is_zoomed:
-            return Message(f"{self.context.key(Command.ZOOM)} brings the list back.")
-        return Message()
+    def _show_fields(self) -> Reply:
+        from proposals_tui.tui.pages.inspecting import inspect_fields
+
+        row = self.page.listing.current
+        return inspect_fields(self.context, self.page.raw_line(row)) if row else None
 
     def offer_rule(self, path: str) -> Confirm:
         """Returns a question that offers to open a rule file, which agents go on reading."""
-        from proposals_tui.tui.dialogs.viewer import Viewer
+        from proposals_tui.tui.pages.inspecting import inspect_rule
 
         why = [f"Agents go on reading {path}, which is not updated by itself."]
-        return Confirm(self.context, "Open the rule file?", why, Viewer(self.context, None, path))
+        return Confirm(self.context, "Open the rule file?", why, inspect_rule(self.context, path))
 
     def _open_search(self) -> None:
         self._search = line_input("Search all text", self.page.listing.query)
@@ -231,17 +226,7 @@ class MainScreen(Screen[None]):
             self._search.cursor_position = len(self._search.value)
             self.set_focus(self._search)
 
-    def _palette(self) -> Picker:
-        def choose(command: Command) -> Reply:
-            reply = self.perform(command)
-            if isinstance(reply, Request):
-                return reply._replace(ask=True)  # Enter alone never decides
-            return reply
+    def _menu(self) -> Reply:
+        from proposals_tui.tui.window.actions import ActionMenu
 
-        here = sorted(self.context.keymap.at(self.page.place), key=lambda one: one.id not in THE_LOOP)
-        choices = []
-        for binding in here:
-            if binding.id is not Command.PALETTE:
-                keys = " ".join(map(key_label, binding.keys))
-                choices.append(Choice(binding.help, keys, partial(choose, binding.id)))
-        return Picker(self.context, "Commands", choices)
+        return ActionMenu(self.page, self.perform)

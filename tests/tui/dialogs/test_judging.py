@@ -49,8 +49,8 @@ def test_comparing(repo, screen, key, state, stored):
 
 def test_the_form_checks_as_one_types(repo, screen):
     repo.queue.write(proposal("a"))
-    terminal = screen().press(f"e{CTRL_U}{ENTER}").see("subject is empty", "0/100")
-    terminal.press("Add a dad").see("9/100", "- convention/Add a dad: ")
+    terminal = screen().press(f"e{CTRL_U}{ENTER}").see("subject is empty")
+    terminal.press("Add a dad").lose("subject is empty")
     terminal.press(f"{TAB * 4}{CTRL_U}0.65{ENTER}a").quit()
     assert repo.learnings.records[0].items() >= proposal("a", subject="Add a dad", confidence=0.65).items()
 
@@ -58,7 +58,7 @@ def test_the_form_checks_as_one_types(repo, screen):
 def test_a_failed_save_keeps_the_draft(repo, screen):
     repo.queue.write(proposal("a"))
     repo.queue.path.chmod(0o444)
-    terminal = screen().press(f"e more{ENTER}").see("draft is kept").press(ESC).lose("next field")
+    terminal = screen().press(f"e more{ENTER}").see("draft is kept").press(ESC).lose("Tab next")
     repo.queue.path.chmod(0o644)
     terminal.press(f"e{ENTER}").quit()
     assert repo.queue.records == [proposal("a", subject="about-a more")]
@@ -103,7 +103,7 @@ def test_in_a_side_pane_compare_still_says_what_each_key_does(repo, screen):
         learning("old", subject="a-very-long-subject-" * 3, insight="Always retry a payment")
     )
     repo.queue.write(proposal("new", insight="Never retry a payment"))
-    screen(size=(50, 20)).press("c").see("…” with the proposal", "they agree: confirm “a-")
+    screen(size=(50, 20)).press("c").see("Always retry", "s replace the learning", "m merge into")
 
 
 def test_a_bulk_accept_shows_the_doubt_of_a_repeat(repo, screen):

@@ -1,11 +1,11 @@
-"""The cut, reach and citations on the screen, with the viewer, the fixes and the preview."""
+"""The cut, reach and citations on the screen, with the inspector and the editor."""
 
 import pytest
 from rich.text import Text
 
 from proposals_tui.tui.widgets.drawing import Prose
 from tests.support.records import TOKEN, days_from_now, learning, proposal
-from tests.support.terminal import CTRL_U, ENTER, ESC, TAB
+from tests.support.terminal import CTRL_U, ENTER, TAB
 
 STORY = "The gateway was slow for most of the second wave, and several charges timed out unseen. " * 2
 POINT = "Retry with the same key."
@@ -30,17 +30,16 @@ def test_the_detail_and_the_viewer(repo, screen, commit, tmp_path):
     editor.chmod(0o755)
     terminal = screen(size=(80, 24), env={"EDITOR": str(editor)})
     terminal.see("advice put first", "▸ 42  const line42")
-    terminal.press(ENTER).see("src/pay/retry.ts:42", "line50", "1 of 2", "since the lesson")
-    terminal.press("e").until(opened.exists).press(TAB).see(
-        "2 of 2", r"Add the retry \x1b[2J loop", "+const line1 "
-    )
+    terminal.press(ENTER).see("src/pay/retry.ts:42", "line45", "1 of 2", "since the lesson")
+    terminal.press("E").until(opened.exists)
+    terminal.press(ENTER).see("2 of 2", r"Add the retry \x1b[2J loop").press("G").see("+const line99 ")
     assert opened.read_text() == f"+42 {repo.root}/src/pay/retry.ts\n"
     assert b"SHOULD_NOT_SHOW" not in terminal.output and b"retry \x1b[2J" not in terminal.output
 
 
 def test_f_then_a_stores_the_mended_lesson_as_one_undo(repo, screen, commit):
     before, terminal = repo.shared_bytes(), screen()
-    terminal.press("f").see("[x] src/pay/retry.ts", "Agents working on src/pay/retry.ts", f"about-p: {POINT}")
+    terminal.press("f").see(f"Insight    {POINT}", "Files      src/pay/retry.ts", "Agents working on")
     assert repo.shared_bytes() == before
     terminal.press("a").see("Accepted")
     fixed = repo.learnings.records[-1]
@@ -51,17 +50,24 @@ def test_f_then_a_stores_the_mended_lesson_as_one_undo(repo, screen, commit):
     assert repo.shared_bytes() == before
 
 
-def test_enter_only_saves_and_the_choices_can_be_changed(repo, screen, commit):
+def test_a_mend_that_is_taken_back_in_the_editor_stays_away(repo, screen, commit):
     (original,) = repo.queue.records
-    terminal = screen().press("f1").see("[ ] src/pay/retry.ts").press("eReuse the key").see("Room for")
-    terminal.press(ENTER).see("your own line").press(ENTER).see("Edited").quit()
-    assert repo.queue.records == [original | {"insight": f"Reuse the key. {original['insight']}"}]
+    terminal = screen().press("fj").see("Insight    The gateway").press(f"{TAB * 6}{CTRL_U}{ENTER}")
+    terminal.see("already reads that way").press("a").see("Accepted").quit()
+    stored = repo.learnings.records[-1]
+    assert (stored["insight"], stored.get("file_paths")) == (original["insight"], None)
 
 
-def test_the_sheet_on_a_stored_learning_redacts_and_leads_at_once(repo, screen, commit):
+def test_e_edits_what_the_card_shows_and_only_saves(repo, screen, commit):
+    screen().press(f"e!{ENTER}").see("Edited").quit()
+    (saved,) = repo.queue.records
+    assert (saved["subject"], saved["insight"]) == ("about-p!", f"{POINT} {STORY.strip()}")
+
+
+def test_f_on_a_stored_learning_redacts_and_leads_at_once(repo, screen, commit):
     (original,) = repo.queue.records
     repo.learnings.write(stored := learning("l", insight=original["insight"], evidence=f"With {TOKEN}"))
-    terminal = screen().press("2f").see("are taken out").press("a").see("rotate the credential")
+    terminal = screen().press("2f").see("secret taken out").press("a").see("rotate the credential")
     (fixed,) = repo.learnings.records
     assert fixed["insight"].startswith(POINT) and fixed["evidence"] == "With <redacted>"
     terminal.press("u").quit()
@@ -111,9 +117,9 @@ def test_a_file_that_moves_is_noticed_and_followed(repo, screen, commit):
 
 @pytest.mark.exhaustive
 def test_the_preview_and_the_form_complete_paths(repo, screen, commit):
-    terminal = screen().see("const line42").press("w").see("does not come", "any task: 4 (room for 4)")
-    terminal.press(f"{TAB}the gateway was slow and several charges timed out").see("▸ convention/about-p")
-    terminal.press(ESC).lose("any task").press(f"e{TAB * 5}{CTRL_U}src/p").see("Tab src/pay/")
+    terminal = screen().see("const line42").press("w").see("comes for the files", "any task: 4 (room for 4)")
+    terminal.press(f"/{CTRL_U}").see("does not come").press(f"src/pay/r{TAB}").see("▸ convention/about-p")
+    terminal.press(f"{ENTER}q").lose("any task").press(f"e{TAB * 5}{CTRL_U}src/p").see("Tab src/pay/")
     terminal.press(TAB * 2).see("Agents working on src/pay/retry.ts").press(ENTER).quit()
     assert repo.queue.records[0]["file_paths"] == ["src/pay/retry.ts"]
 

@@ -1,9 +1,9 @@
-"""Paths, globs and cues in the fix sheet, the form and the preview."""
+"""Paths, globs, cues and guards in the editor and the inspector."""
 
 import pytest
 
 from tests.support.records import learning, proposal
-from tests.support.terminal import CTRL_U, ENTER, ESC, TAB
+from tests.support.terminal import CTRL_U, ENTER, TAB
 
 LONG = "The story of this charge is long. " * 58
 
@@ -15,7 +15,7 @@ def connected(plain):
 
 def test_the_fix_drops_a_path_that_is_missing(plain, screen):
     plain.queue.write(proposal("a", file_paths=["src/never-was.py", "src/pay.py"]))
-    screen().see("Not in the project").press("f").see("[ ] src/never-was.py").press("a").quit()
+    screen().see("Not in the project").press("f").see("Files      src/pay.py").press("a").quit()
     assert plain.learnings.records[0]["file_paths"] == ["src/pay.py"]
 
 
@@ -28,14 +28,11 @@ def test_a_cited_file_with_brackets_is_tied_exactly(plain, screen):
 
 
 def test_typed_globs_and_cues_are_sorted_into_their_keys(plain, screen):
-    plain.queue.write(proposal("sheet"), proposal("form"))
-    terminal = screen().see("at the start").press("f").see("Tab files and cues")
-    terminal.press(f"{TAB}src/pay.py, *.sql{TAB}slow query").see("src/pay.py or *.sql", "“slow query”")
-    terminal.press(f"{ENTER}a").see("Accepted")
-    terminal.press(f"e{TAB * 5}src/pay.py, *.sql{TAB}slow query{ENTER}a").quit()
-    assert [(one["file_paths"], one["file_globs"], one["cues"]) for one in plain.learnings.records] == [
-        (["src/pay.py"], ["*.sql"], ["slow query"])
-    ] * 2
+    plain.queue.write(proposal("a"))
+    terminal = screen().press(f"e{TAB * 5}src/pay.py, *.sql{TAB}slow query")
+    terminal.see("src/pay.py or *.sql", "“slow query”").press(f"{ENTER}a").quit()
+    (one,) = plain.learnings.records
+    assert (one["file_paths"], one["file_globs"], one["cues"]) == (["src/pay.py"], ["*.sql"], ["slow query"])
 
 
 def test_a_full_note_keeps_its_verdict_and_choices_in_view_and_can_be_fixed(plain, screen):
@@ -44,18 +41,23 @@ def test_a_full_note_keeps_its_verdict_and_choices_in_view_and_can_be_fixed(plai
     insight = f"See src/pay.py. {LONG}".ljust(2000, "x")
     plain.queue.write(proposal("a", insight=insight, file_paths=["src/pay.py"]))
     terminal = screen(size=(80, 24)).see("code changed", "mended")
-    terminal.press("f").see("1 [", "a fix and accept").press("a").see("Accepted")
+    terminal.press("f").see("Mended", "Ctrl+R as written").press("a").see("Accepted")
     assert plain.learnings.records[0]["file_paths"] == ["src/a_much_longer_name_for_paying_than_before.py"]
 
 
-def test_the_preview_takes_a_prompt(plain, screen):
+def test_the_inspector_tries_a_prompt_and_a_command(plain, screen):
     plain.learnings.write(learning("other", cues=["refund"]))
-    plain.queue.write(proposal("a", cues=["slow query"]))
-    terminal = (
-        screen()
-        .see("when you mention")
-        .press("w")
-        .see("Once accepted, “about-a” comes for the prompt", "slow query")
-    )
-    terminal.press(f"{CTRL_U}two refunds").see("“about-a” does not come", "about-other")
-    terminal.press(ESC).lose("Esc close")
+    plain.queue.write(proposal("a", cues=["slow query"], guards=["run git push --force*"]))
+    terminal = screen().see("when you mention").press("w")
+    terminal.see("git push --force", "The command is stopped", "comes for the prompt", "slow query")
+    terminal.press("/echo git push --force").see("No guard stops")
+    terminal.press(f"{TAB}two refunds").see("does not come", "about-other")
+    assert plain.pending() == ["a"]
+
+
+def test_the_editor_checks_each_guard_and_counts_the_files_that_have_its_text(plain, screen):
+    plain.queue.write(proposal("a", guards=["run git stash"]))
+    terminal = screen().press(f"e{TAB * 8}rite").see("The guard must begin with run or write")
+    terminal.press(f"{CTRL_U}write *.py def charge(").see("1 matching file has `def charge(`")
+    terminal.press("a, b)").see("0 matching files have").press(f"{ENTER}a").quit()
+    assert plain.learnings.records[0]["guards"] == ["run git stash", "write *.py def charge(a, b)"]

@@ -4,7 +4,7 @@ from proposals_tui.model.records.filters import Filter
 from proposals_tui.store import Project
 from proposals_tui.store.user.settings import Settings
 from proposals_tui.tui.app import ReviewApp
-from proposals_tui.tui.dialogs.compare import Compare
+from proposals_tui.tui.dialogs.inspector.inspector import Inspector
 from proposals_tui.tui.input.bindings import BINDINGS, PAGES, Keymap
 from proposals_tui.tui.input.commands import Command, Place
 from tests.support.records import learning, proposal
@@ -29,7 +29,7 @@ def test_every_binding_of_a_page_has_a_handler(app, place):
 
 def test_every_binding_of_compare_has_a_handler(app):
     compare, advice = app.main.perform(Command.COMPARE), app.context.opened.advice
-    assert isinstance(compare, Compare)
+    assert isinstance(compare, Inspector)
     while not compare.is_ready:
         list(advice.steps())
     assert bound_at(Place.COMPARE) - compare.handlers().keys() == {Command.RETIRE_DISPUTED}  # no dispute here

@@ -57,16 +57,14 @@ def test_two_proposals(repo, screen, key, kept, gone):
 def test_on_a_conflict_supersede_comes_first_and_merge_asks(repo, screen):
     repo.learnings.write(learning("old", insight=f"Always {RETRY}"))
     repo.queue.write(proposal("p", insight=f"Never {RETRY}"))
-    terminal = screen(colours=True).press("c").see("where they disagree")
-    assert terminal.text.index("replace “about-old”") < terminal.text.index("they agree: confirm “about-old”")
+    terminal = screen(colours=True).press("c").see("are opposed")
+    assert terminal.text.index("replace the learning") < terminal.text.index("merge into the learning")
     y, row = next((y, row) for y, row in enumerate(terminal.rows) if "Never retry" in row and "Always" in row)
     never, always, retry = (
         terminal.screen.buffer[y][row.index(word)].bg for word in ("Never", "Always", "retry")
     )
     assert never == always != retry
-    terminal.press("m").see("though they may conflict?").press("n").see("where they disagree").press(
-        "q"
-    ).quit()
+    terminal.press("m").see("though they may conflict?").press("n").see("are opposed").press("q").quit()
     assert repo.pending() == ["p"]
 
 

@@ -4,7 +4,7 @@ from tests.support.records import learning, proposal
 
 
 def choose_export(terminal):
-    return terminal.press(":").see("Type to filter").press("export\r")
+    return terminal.press(":").see("Type to search").press("export\r")
 
 
 def test_the_palette_exports_and_quitting_says_when_the_block_is_behind(repo, screen):

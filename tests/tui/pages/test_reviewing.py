@@ -131,7 +131,7 @@ def test_empty_states(repo, screen):
 
 def test_help_and_footer_follow_the_keymap(repo, screen, configure):
     configure('threshold = 0.6\norder = "confidence"\n[keymap]\naccept = "y"')
-    screen().see("y accept", "1 hidden").press("?").see("y        Accept it").press("?ayy").quit()
+    screen().see("y accept", "1 hidden").press("?").see("y       Accept it").press("?ayy").quit()
     assert repo.learnings.ids == ["a", "c"]
 
 

@@ -49,11 +49,11 @@ def test_the_keys_that_follow_from_a_doubt(repo, screen, judge):
         ]
     )
     terminal = screen().press("i").see("doubts 3 of 4", "may be false", "looks sound", "code says otherwise")
-    terminal.press(ENTER).see("Cited", "│ limit.py:81").press(ESC).lose("Cited")
-    terminal.press("jc").see("Compare", "about-old").press("m").see("though they may conflict?")
+    terminal.press(ENTER).see("Esc close", "─ limit.py:81").press(ESC).lose("Esc close")
+    terminal.press("jc").see("c Similar", "about-old").press("m").see("though they may conflict?")
     assert proposal("against")["insight"][:15] in terminal.text.partition("drop the")[2]
     assert learning("old")["insight"][:15] not in terminal.text.partition("drop the")[2]
-    terminal.press("n").see("Compare").press("qjx").see("Discard with a note").press(ENTER).see("Discarded")
+    terminal.press("n").see("c Similar").press("qjx").see("Discard with a note").press(ENTER).see("Discarded")
     terminal.press("A").see("about-false (opinion)").press("y").quit()
     assert repo.pending() == ["false", "against"]
     assert repo.rejected.records[0]["_rejected_note"] == "[b]Only[/b] a diary."
@@ -67,7 +67,7 @@ def test_of_a_file_that_it_goes_against_the_quoted_passage_is_compared(repo, scr
     quote = {"path": "docs/pay.md", "line": 3, "text": quoted}
     judge.replies([opinion("a", "conflicts", other="docs/pay.md", quote=quote)])
     repo.run("opinion", "a")
-    screen().see("goes against docs/pay.md").press("c").see("Compare", "docs/pay.md:3", "The bank blocks")
+    screen().see("goes against docs/pay.md").press("c").see("c Similar", "docs/pay.md:3", "The bank blocks")
 
 
 def test_an_unconfirmed_doubt_offers_no_code_and_attention_waits_for_the_audit(repo, screen, judge):

@@ -1,0 +1,1 @@
+"""The inspector, which looks closer at one lesson, and its tabs."""

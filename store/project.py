@@ -204,7 +204,9 @@ class Project:
         from proposals_tui.store.hook.delivery import Delivery
         from proposals_tui.store.importing.kept_quotes import KeptQuotes
 
-        delivery = Delivery(self.root, self.files.committer.via, self.repository, self.here.root)
+        delivery = Delivery(
+            self.root, self.files.folder, self.files.committer.via, self.repository, self.here.root
+        )
         return Advisor(self.repository, delivery, self.opinions, KeptQuotes(self.files.folder).of)
 
     def watch_waves(self) -> "WaveWatch":
@@ -264,7 +266,7 @@ class Project:
         if self.files.committer.own_batches:
             from proposals_tui.store.hook.lessons import prepare_hook
 
-            prepare_hook(self.root)
+            prepare_hook(self.root, self.files.folder)
 
     def for_new_proposals(self) -> "Project":
         """Returns the project whose queue gets what is imported here. In a linked worktree it is another."""

@@ -30,9 +30,9 @@ _PATIENCE_SECONDS = 2
 class PrivateFile:
     """One private file, which is read whole and replaced whole."""
 
-    def __init__(self, folder: StoreFolder | os.PathLike[str], name: str, *, is_cache: bool = False) -> None:
+    def __init__(self, folder: StoreFolder, name: str, *, is_cache: bool = False) -> None:
         """Names the file. A cache is believed only if we wrote this very file, and never as a copy."""
-        self._folder = folder if isinstance(folder, StoreFolder) else StoreFolder.of(folder)
+        self._folder = folder
         self._name = f"{layout.REVIEW}/{name}"
         self._is_cache = is_cache
 

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import os
 import time
 
 from proposals_tui.store.disk.private_file import PrivateFile
@@ -109,7 +108,7 @@ class Session:
 class Deliveries:
     """The private file that holds the sessions and the counts."""
 
-    def __init__(self, folder: StoreFolder | os.PathLike[str]) -> None:
+    def __init__(self, folder: StoreFolder) -> None:
         self.file = PrivateFile(folder, "deliveries.json")
 
     def counts(self) -> dict[str, tuple[int, float]]:

@@ -29,6 +29,7 @@ from proposals_tui.model.records.status import EXPIRING_DAYS
 from proposals_tui.store.agents.connecting import can_stop, connected, outdated
 from proposals_tui.store.agents.known import AGENT_NAMES, agent_named
 from proposals_tui.store.disk.door import real_path
+from proposals_tui.store.disk.store_folder import StoreFolder
 from proposals_tui.store.git.repository import Repository
 from proposals_tui.store.git.source_files import read_source
 from proposals_tui.store.hook import briefing
@@ -53,14 +54,17 @@ class Preview(NamedTuple):
 class Delivery:
     """Answers from what `refresh` last saw. Until then it knows who reads, but not of renames or exports."""
 
-    def __init__(self, root: Path, via: Via, repository: Repository, here: Path | None = None) -> None:
+    def __init__(
+        self, root: Path, folder: StoreFolder, via: Via, repository: Repository, here: Path | None = None
+    ) -> None:
         """`here` is the linked worktree from which the store is used. Its agents read that store too."""
         self._root = root
         self._checkouts = list(dict.fromkeys([root, here or root]))
+        self._folder = folder
         self._via = via
         self._repository = repository
         self._rule_folder = RuleFolder(root)
-        self._deliveries = Deliveries(root)
+        self._deliveries = Deliveries(folder)
         self._counts: dict[str, tuple[int, float]] = {}
         self._stops: dict[str, StopCount] = {}
         self._seen: object = None  # all that the last refresh found
@@ -89,7 +93,7 @@ class Delivery:
         ]
         if self._via is Via.TUI:
             # The screen stays open, so it finds out now, in a thread, what a command finds out on demand.
-            prepare_hook(self._root)
+            prepare_hook(self._root, self._folder)
             self.outdated = outdated(self._checkouts[-1])
             seen += [self.outdated, self._repository.files(), [vars(agent.circumstances) for agent in agents]]
             if seen == self._seen:
@@ -113,7 +117,7 @@ class Delivery:
     def hook_in(self, name: str) -> ConnectedAgent:
         """Returns our hook in this agent as a reader, connected or not. Asking it may run git."""
         reader = self._hook_in(name)
-        reader.find_circumstances = partial(circumstances, self._root, name)
+        reader.find_circumstances = partial(circumstances, self._root, self._folder, name)
         reader.files = self._repository.files()
         return reader
 
@@ -185,7 +189,11 @@ class Delivery:
         lessons = self._ranked(snapshot, agent)
         by_id = {lesson.id: lesson for lesson in lessons}
         general = [by_id.get(pick.line.id) or as_lesson(pick.line) for pick in given.picks]
-        others = by_id.keys() - circumstances(self._root, agent).loaded - {lesson.id for lesson in general}
+        others = (
+            by_id.keys()
+            - circumstances(self._root, self._folder, agent).loaded
+            - {lesson.id for lesson in general}
+        )
         wave = None
         if sum(line.wave != IMPORTED_WAVE for line in snapshot.pending) < TOO_MANY_PENDING:
             wave = briefing.wave_of(agent, "")
@@ -194,12 +202,12 @@ class Delivery:
     def recall(self, snapshot: Snapshot, query: str, files: Sequence[str]) -> dict[Lesson, Line]:
         """Returns the learnings that agents may be given on this topic or on these files, best first."""
         found = recall(self._ranked(snapshot, AGENT_NAMES[0]), query, files)
-        new_names = circumstances(self._root, AGENT_NAMES[0]).renames
+        new_names = circumstances(self._root, self._folder, AGENT_NAMES[0]).renames
         return {at_new_names(lesson, new_names): line for lesson, line in found.items()}
 
     def _ranked(self, snapshot: Snapshot, agent: str) -> dict[Lesson, Line]:
         """Returns every lesson that is not withheld, as the hook would word it, best first."""
-        adjusted = circumstances(self._root, agent).adjusted
+        adjusted = circumstances(self._root, self._folder, agent).adjusted
         ranked = ranked_lessons(snapshot.learnings.records, time.time())
         return {adjusted(lesson): line for lesson, line in ranked.items()}
 

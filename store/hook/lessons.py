@@ -14,31 +14,31 @@ from proposals_tui.store.hook.shelf import STORE_ANSWER, Shelf
 from proposals_tui.store.host.place import Place
 
 
-def circumstances(root: Path | str, agent: str) -> Circumstances:
+def circumstances(root: Path | str, folder: StoreFolder, agent: str) -> Circumstances:
     """Returns what the hook takes into account for this agent in this project. It writes nothing."""
-    return _shelf(os.path.realpath(root), may_write=False).circumstances(agent_named(agent))
+    return _shelf(os.path.realpath(root), folder, may_write=False).circumstances(agent_named(agent))
 
 
-def prepare_hook(root: Path | str) -> None:
+def prepare_hook(root: Path | str, folder: StoreFolder) -> None:
     """Brings the hook's cache up to date, so that no agent waits for that. Without a cache it does nothing.
 
     Most of that work is loading the secret scanner, which a process that decides has done already.
     """
     root = os.path.realpath(root)
-    if not Cache(StoreFolder.of(root)).has(STORE_ANSWER):
+    if not Cache(folder).has(STORE_ANSWER):
         return
-    shelf = _shelf(root, may_write=True)
+    shelf = _shelf(root, folder, may_write=True)
     shelf.exports_behind()
-    GuardIndex(Place(root, root), _cache_of(root, True))
+    GuardIndex(Place(root, root), _cache_of(folder, True))
     for agent in filter(shelf.has_served, AGENT_NAMES):
         shelf.circumstances(agent_named(agent))
 
 
-def _shelf(root: str, *, may_write: bool) -> Shelf:
+def _shelf(root: str, folder: StoreFolder, *, may_write: bool) -> Shelf:
     """Returns the shelf of this very store, even where the hook would read another checkout's."""
-    return Shelf(Place(root, root), _cache_of(root, may_write), time.time())
+    return Shelf(Place(root, root), _cache_of(folder, may_write), time.time())
 
 
 @lru_cache(maxsize=2)
-def _cache_of(root: str, may_write: bool) -> Cache:
-    return Cache(StoreFolder.of(root), may_write=may_write)
+def _cache_of(folder: StoreFolder, may_write: bool) -> Cache:
+    return Cache(folder, may_write=may_write)

@@ -10,6 +10,7 @@ from pathlib import Path
 
 import pytest
 
+from proposals_tui.store.disk.store_folder import StoreFolder
 from proposals_tui.store.opinions.kept_opinions import Kept, KeptOpinions
 from proposals_tui.store.user.remembered import Remembered
 from proposals_tui.store.user.settings import settings_path
@@ -77,7 +78,7 @@ def test_its_export_and_its_sent_prompts_are_known(repo, release, home):
 
 @pytest.mark.parametrize("release", RELEASES[3:], indirect=True, ids=lambda path: path.name)
 def test_its_opinions_keep_their_globs_and_cues(repo, release):
-    opinions = KeptOpinions(repo.root)
+    opinions = KeptOpinions(StoreFolder.of(repo.root))
     kept = opinions.read()["untied"]
     assert (kept.opinion.paths, kept.opinion.cues) == (["src/*.py"], ["refund order"])
     opinions.keep({"new": Kept("", kept.opinion._replace(id="new"))}, ["untied", "new"])

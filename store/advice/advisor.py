@@ -21,6 +21,7 @@ from proposals_tui.model.files.snapshot import Snapshot
 from proposals_tui.model.records.guards import usable
 from proposals_tui.model.records.host_forms import inheriting_triggers
 from proposals_tui.model.records.line import Line
+from proposals_tui.model.records.notes import source_file
 from proposals_tui.model.records.triggers import NO_TRIGGERS, Triggers
 from proposals_tui.store.git.repository import Repository
 from proposals_tui.store.hook.delivery import Delivery
@@ -209,6 +210,7 @@ class Advisor:
         is_pending = snapshot.is_pending(line)
         # A store has many pairs, so a learning is compared only with those that are more than noise.
         least = 0.0 if snapshot.queue.named(line.id) else NOISE
+        made_from = self._instructions.names_of(source_file(line))
         return Case(
             line=line,
             is_pending=is_pending,
@@ -221,7 +223,9 @@ class Advisor:
             rule=rule,
             is_replaced=bool(self.delivery.rules.replacing(line)),
             related=contained(line, lambda: records.related(line, least), []),
-            instructed=contained(line, lambda: instructions.about(line, rule and rule.path), Instructed()),
+            instructed=contained(
+                line, lambda: instructions.about(line, rule and rule.path, made_from), Instructed()
+            ),
             is_delivered=self.delivery.was_recent(line) and not is_pending,
             is_overridden=self.delivery.stops(line).is_nearly_always_overridden(usable(line.guards)),
             view=contained(line, lambda: self._opinions.view(snapshot, line, records.score), None),

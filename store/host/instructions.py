@@ -57,6 +57,14 @@ class Instructions:
             self._passages = tuple(chain.from_iterable(files.values()))
         return self._passages
 
+    def names_of(self, path: str) -> set[str]:
+        """Returns the names under which this file was read. A link gives a file another name than its own."""
+        wanted = self._status_of_file(path) if path else None
+        if not wanted:
+            return set()
+        statuses = {name: self._status_of_file(name) for name, _ in self._files}
+        return {name for name, status in statuses.items() if status and os.path.samestat(status, wanted)}
+
     def _at_the_top(self) -> Iterator[str]:
         yield from INSTRUCTION_FILES
         for folder in _RULE_FOLDERS:

@@ -115,7 +115,7 @@ class Card:
         places = {(cite.path, cite.line): cite for cite in advice.cites if cite.line and not cite.lacks}
         cites = list(places.values())[:_MOST_EXCERPTS]
         for nth, cite in enumerate(cites):
-            is_named_above = len(advice.cites) == 1 and cite.text in line.evidence
+            is_named_above = len(cites) == 1 and cite.text in line.evidence
             needs_name = bool(cite.was or cite.is_by_name or not is_named_above)
             share = min(_MOST_EXCERPT_LINES, prose.room // (len(cites) - nth) - needs_name)
             drawing.excerpt(prose, cite, self._opened.advice.excerpt(cite), share, named=needs_name)

@@ -1,7 +1,7 @@
 """Finding the passage of the instruction files that already says a lesson, and one that it may reverse."""
 
 from collections import Counter
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Container, Iterable, Iterator, Sequence
 from itertools import chain, islice, product, starmap
 from math import sqrt
 from typing import NamedTuple
@@ -88,16 +88,20 @@ class PassageIndex:
                 self._holders.setdefault(stem, []).append(passage)
             yield
 
-    def about(self, line: Line, leaving_out: str | None = None) -> Instructed:
-        """Returns what the passages say about a record. `leaving_out` is the path of its own rule."""
+    def about(self, line: Line, leaving_out: str | None = None, made_from: Container[str] = ()) -> Instructed:
+        """Returns what the passages say about a record. `leaving_out` is the path of its own rule.
+
+        That the files which it was `made_from` say the same is no news, but that they say otherwise is.
+        """
         if not self._parts:
             return Instructed()
         scores = self._scores(line, leaving_out)
         alike = [passage for passage, score in scores.items() if score >= _SAME]
         alike.sort(key=lambda passage: (-scores[passage], len(passage.text)))
         matches = [PassageMatch(one, round(scores[one], 3), _conflict(line, one)) for one in alike]
+        agreeing = (match for match in matches if not match.conflict)
         return Instructed(
-            said=next((match for match in matches if not match.conflict), None),
+            said=next((match for match in agreeing if match.passage.path not in made_from), None),
             reversed=next((match for match in matches if match.conflict), None),
             near=list(scores),
         )

@@ -119,3 +119,14 @@ def test_a_learning_with_no_insight_is_listed_and_takes_that_of_a_merge(repo):
     assert repo.learnings.records[0]["insight"] == "Pin the image"
     repo.run("undo")
     assert repo.learnings.records == [empty]
+
+
+def test_an_imported_note_is_warned_only_about_files_other_than_its_own(repo):
+    rule = "- Give each test worker its own seeded database.\n"
+    repo.write("AGENTS.md", rule)
+    (repo.root / "CLAUDE.md").symlink_to("AGENTS.md")
+    repo.run("import", str(repo.root / "AGENTS.md"))
+    (id_,) = repo.pending()
+    assert "in-instructions" not in repo.warnings(id_)
+    repo.write("GEMINI.md", rule)
+    assert "in-instructions" in repo.warnings(id_)

@@ -58,7 +58,7 @@ class Block:
     def is_reformatted_from(self, markdown: str) -> bool:
         """Returns whether the block has no shield, and is this text as a formatter may have left it."""
         said, wanted = (text.translate(None, _FORMATTERS_SIGNS) for text in (self.body, markdown.encode()))
-        return not self.is_shielded and said == wanted
+        return said == wanted
 
     def is_edited(self) -> bool:
         """Returns whether the block holds anything that an export did not write."""

@@ -19,7 +19,7 @@ _ACTIVE = re.compile(
 _BACKTICKS = re.compile(r"(`+)")
 # Agents wrap an instruction file in a tag such as <system-reminder>, and read a span of code as raw text too.
 _WRAPPER_TAG = re.compile(r"(?i)<(?=\s?/\s?(?:[a-z]+[-_]|system|instructions)|system)")
-_ESCAPED = r"(?:\\\\)*+\\[<@]|(?:\\\\)++(?=[<@]|$)|(?<=\])\\\("
+_ESCAPED = r"(?:\\\\)*+\\[<@]|(?:\\\\)++(?=[<@]|&#96;|$)|(?<=\])\\\("
 _AFTER_A_BRACKET = r"(?i)<\\(?=!--|\s?/|system)"
 _SPACE_BEFORE_AT = re.compile(r" (?=@)")
 

@@ -13,6 +13,7 @@ from proposals_tui.model.files.problems import unusable
 from proposals_tui.model.files.table import FILE_NAMES, Role
 from proposals_tui.model.records.clock import relative
 from proposals_tui.model.records.line import Line
+from proposals_tui.model.records.private_drafts import PRIVATE
 from proposals_tui.model.records.text import counted
 from proposals_tui.tui.dialogs.dialog import Handler, Reply
 from proposals_tui.tui.input.commands import Command, Place
@@ -37,8 +38,8 @@ from proposals_tui.tui.widgets.drawing import (
 if TYPE_CHECKING:
     pass
 
-# Every proposal has these, and they are no part of its lesson.
-_USUAL_KEYS = ("id", "created_at", "wave_id", "schema_version", "proposed_by_agent")
+# These are no part of a lesson.
+_USUAL_KEYS = ("id", "created_at", "wave_id", "schema_version", "proposed_by_agent", PRIVATE)
 _SIGNS = {State.ACCEPTED: "✓", State.MERGED: "✓", State.DISCARDED: "✗"}
 
 

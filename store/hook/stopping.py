@@ -22,6 +22,8 @@ if TYPE_CHECKING:
     from proposals_tui.store.hook.cache import Cache
     from proposals_tui.store.host.place import Place
 
+_SECONDS_TO_MATCH = 1
+
 
 def refusal(
     agent: Agent, event: Event, place: Place, suspects: dict[Cache, list[str]], began: float
@@ -30,7 +32,9 @@ def refusal(
     call = call_of(event.command, event.writes, event.cwd, place)
     stopping: list[Lesson] = []
     for cache, guards in suspects.items():
-        set_off = {guard for guard in guards if call.sets_off(Guard(guard))}
+        # A huge call is tried against as many guards as there is time for.
+        deadline = time.process_time() + _SECONDS_TO_MATCH
+        set_off = {one for one in guards if time.process_time() < deadline and call.sets_off(Guard(one))}
         if set_off:
             shelf = Shelf(place, cache, time.time(), deadline=began + SECONDS_TO_WORK)
             stopping += _stopping(agent, event, _lessons_with(set_off, shelf, agent), cache, began)

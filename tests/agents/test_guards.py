@@ -99,3 +99,11 @@ def test_the_call_runs_when_our_program_has_gone(plain, session, agent):
     path.write_text(path.read_text().replace(" hook ", "-gone hook "))
     session(make("a"))
     assert made(plain) == ["a"]
+
+
+def test_gemini_shows_the_person_our_notice(plain, isolated):
+    """The other three show the reason itself."""
+    plain.run("connect", "gemini")
+    plain.learnings.write(lesson("run", guards=["run mktemp"]))
+    with isolated.interactive("gemini --approval-mode yolo -i hi", make("a")) as terminal:
+        terminal.see("proposals-tui stopped a call", "Mind lesson (run)")

@@ -5,6 +5,7 @@ import time
 
 import pytest
 
+from proposals_tui.store.hook import opened
 from proposals_tui.store.hook.hook import answer
 from tests.support.hook import about_to, event, given, ran, stopped, told
 from tests.support.records import TOKEN, days_from_now, learning, proposal
@@ -103,8 +104,15 @@ def test_a_subagent_of_gemini_starts_afresh_and_the_person_is_told(plain):
     assert before("invoke_agent", "AfterTool") == before("run_shell_command") == {}
 
 
-def test_a_commit_message_brings_no_lesson_and_endless_globs_end(plain):
+def test_a_commit_message_brings_no_lesson(plain):
     plain.learnings.write(learning("cue", cues=["slow query"]), learning("file", file_paths=["src/pay.py"]))
     assert given(ran(plain, "git commit -m 'Fix the slow query in src/pay.py'")) == []
-    globs = " ".join(f"{plain.root}/**/*{number}" for number in range(200))
-    assert given(ran(plain, f"grep slow query src/*.py {globs}")) == ["cue", "file"]
+    assert given(ran(plain, "grep slow query src/*.py")) == ["cue", "file"]
+
+
+def test_the_globs_of_one_command_share_a_limit(plain, monkeypatch):
+    plain.learnings.write(learning("file", file_paths=["src/pay.py"]))
+    listed = []
+    monkeypatch.setattr(opened, "_names_within", lambda folder: listed.append(folder) or ["pay.py"] * 1000)
+    globs = " ".join(f"*{number}" for number in range(200))
+    assert given(ran(plain, f"cat src/*.py {globs}")) == ["file"] and len(listed) < 50

@@ -102,8 +102,8 @@ def cli(
     filters = Filter(wave, type_, min_confidence)
     if ctx.invoked_subcommand and filters.is_set:
         raise click.UsageError(f"Put the filters after the command's name, {ctx.invoked_subcommand}.")
-    if demo and options.ROOT in ctx.meta:
-        raise click.UsageError("--demo brings its own project. Leave out --root.")
+    if demo and (options.ROOT in ctx.meta or options.MINE in ctx.meta):
+        raise click.UsageError("--demo brings its own project. Leave out --root and --mine.")
     # Textual draws on stderr, and would read a pipe as key presses.
     if not ctx.invoked_subcommand and not all(os.isatty(descriptor) for descriptor in (0, 2)):
         raise click.UsageError(

@@ -19,10 +19,11 @@ if TYPE_CHECKING:
 F = TypeVar("F", bound=Callable[..., Any])
 
 ROOT = "proposals_tui.root"
+MINE = "proposals_tui.mine"
 
 
 def open_project(via: Via = Via.CLI, ctx: click.Context | None = None) -> "Project":
-    """Returns the project that --root names, or else the nearest one, set up to report to the terminal."""
+    """Returns the store that --mine or --root names, or else the nearest. It reports to the terminal."""
     from proposals_tui.cli.output import say
     from proposals_tui.cli.progress import attending
     from proposals_tui.store import Project
@@ -31,7 +32,10 @@ def open_project(via: Via = Via.CLI, ctx: click.Context | None = None) -> "Proje
     ctx = ctx or click.get_current_context()
     given = ctx.meta.get(ROOT)
     with explained("find the current folder"):
-        project = Project(given, via=via) if given else Project.find(via=via)
+        if ctx.meta.get(MINE):
+            project = Project.of_user(via=via)
+        else:
+            project = Project(given, via=via) if given else Project.find(via=via)
     if via is Via.CLI:
         project.files.progress_scope = partial(attending, ctx, time.monotonic())
     project.files.tell_finished(say)
@@ -42,6 +46,11 @@ def open_project(via: Via = Via.CLI, ctx: click.Context | None = None) -> "Proje
 def _keep_root(ctx: click.Context, _param: click.Parameter, value: Path | None) -> None:
     if value:
         ctx.meta[ROOT] = value
+
+
+def _keep_mine(ctx: click.Context, _param: click.Parameter, value: bool) -> None:
+    if value:
+        ctx.meta[MINE] = True
 
 
 def _finite(_ctx: click.Context, _param: click.Parameter, value: float | None) -> float | None:
@@ -91,7 +100,7 @@ def _confidence(name: str, help: str) -> Callable[[F], F]:
     return click.option(name, type=click.FloatRange(0, 1), callback=_finite, metavar="X", help=help)
 
 
-root = click.option(
+project_root = click.option(
     "--root",
     type=click.Path(exists=True, file_okay=False, path_type=Path),
     callback=_keep_root,
@@ -99,6 +108,14 @@ root = click.option(
     metavar="DIR",
     help="The project's folder. Default: the nearest one upwards.",
 )
+_mine = click.option(
+    "--mine",
+    is_flag=True,
+    callback=_keep_mine,
+    expose_value=False,
+    help="Your own learnings, in place of a project's.",
+)
+root: Callable[[Any], Any] = stacked(project_root, _mine)
 wave = click.option("--wave", metavar="W", help="Only this wave.")
 type_ = click.option("--type", "type_", callback=_proposable, metavar="T", help="Only this type.")
 min_confidence: Callable[[Any], Any] = _confidence("--min-confidence", "Only confidence of at least X.")
@@ -125,6 +142,8 @@ selection: Callable[[Any], Any] = stacked(
 )
 reads: Callable[[Any], Any] = stacked(root, as_json)
 changes: Callable[[Any], Any] = stacked(root, dry_run, as_json)
+# For the commands in which --mine says whom a lesson is for.
+changes_project: Callable[[Any], Any] = stacked(project_root, dry_run, as_json)
 fields: Callable[[Any], Any] = stacked(
     click.option("--type", metavar="T", help="The kind of lesson."),
     click.option("--subject", metavar="TEXT", help="Up to 100 characters."),

@@ -114,6 +114,8 @@ def mention_problems(snapshot: Snapshot) -> None:
 
 def mention_place(project: Project) -> None:
     """Says so if this is the wrong folder, since its empty answer must not pass for an empty queue."""
+    if project.is_mine:
+        return
     if main := project.worktrees.main:
         say(f"This is a linked worktree. For the main checkout, add --root {main}")
     elif not project.exists():

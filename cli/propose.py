@@ -46,15 +46,22 @@ class ProposeCommand(click.Command):
 @click.option("--replaces", metavar="ID", help="The learning that this corrects, by the start of its id.")
 @click.option("--wave", metavar="W", help="Default: the running wave, else W1.")
 @click.option("--agent", metavar="NAME", help="Who proposes. Never stored in the learning.")
-@options.changes
+@click.option("--mine", is_flag=True, help="It is about the user, and holds in all their projects.")
+@options.changes_project
 def propose_command(
-    replaces: str | None, wave: str | None, agent: str | None, dry_run: bool, as_json: bool, **values: Any
+    replaces: str | None,
+    wave: str | None,
+    agent: str | None,
+    mine: bool,
+    dry_run: bool,
+    as_json: bool,
+    **values: Any,
 ) -> None:
     """Queue a lesson for a person to review. Always prints JSON."""
     fields = options.given_fields(values)
     try:
         verdict = options.open_project().intake.propose(
-            fields, load_settings(), wave=wave, agent=agent, replaces=replaces, dry_run=dry_run
+            fields, load_settings(), wave=wave, agent=agent, replaces=replaces, for_user=mine, dry_run=dry_run
         )
     except StoreError as error:
         _error(str(error).split("\n"))

@@ -77,7 +77,7 @@ def save(name, svg):
 
 
 with tempfile.TemporaryDirectory() as home:
-    os.environ.update(dict.fromkeys(("HOME", "XDG_STATE_HOME"), home))
+    os.environ.update(dict.fromkeys(("HOME", "XDG_STATE_HOME", "XDG_DATA_HOME"), home))
     os.environ.pop("NO_COLOR", None)
     for name, (size, theme, keys) in SCENES.items():
         save(name, *asyncio.run(frames(size, theme, [(keys, "proposals-tui")])))

@@ -67,6 +67,25 @@ class Project:
         project._place = place
         return project
 
+    @classmethod
+    def of_user(cls, *, via: Via = Via.API) -> Self:
+        """Returns the user's own store, as a project without code."""
+        folder = StoreFolder.mine()
+        return cls(folder.path, via=via, folder=folder)
+
+    @property
+    def is_mine(self) -> bool:
+        return not self.files.folder.is_in_project
+
+    @cached_property
+    def mine(self) -> "Project":
+        """Returns the user's own store."""
+        if self.is_mine:
+            return self
+        mine = Project.of_user(via=self.files.committer.via)
+        mine.files.tell_finished(lambda notice: self.files.committer.tell(notice))
+        return mine
+
     @cached_property
     def here(self) -> "Project":
         """Returns the copy in the checkout from which this was found. Only in a worktree is it another."""
@@ -159,7 +178,7 @@ class Project:
     def intake(self) -> "Intake":
         from proposals_tui.store.review.intake import Intake
 
-        return Intake(self.files, lambda: self.here.files)
+        return Intake(self.files, lambda: self.here.files, lambda: self.mine.files)
 
     @cached_property
     def queue(self) -> "Deciding":
@@ -267,6 +286,8 @@ class Project:
             from proposals_tui.store.hook.lessons import prepare_hook
 
             prepare_hook(self.root, self.files.folder)
+        if not self.is_mine and "mine" in vars(self):
+            self.mine.prepare_hook()
 
     def for_new_proposals(self) -> "Project":
         """Returns the project whose queue gets what is imported here. In a linked worktree it is another."""

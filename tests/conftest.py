@@ -7,7 +7,7 @@ import pytest
 from hypothesis import HealthCheck, settings
 
 from tests.support.host import Host
-from tests.support.repo import File, Repo
+from tests.support.repo import File, Mine, Repo
 from tests.support.scripted import Scripted
 from tests.support.terminal import Terminal
 
@@ -40,7 +40,8 @@ def home(tmp_path, monkeypatch):
         "CODEX_THREAD_ID",
         "CLAUDE_CONFIG_DIR",
     ]
-    for name in ("XDG_CONFIG_HOME", "XDG_STATE_HOME", "NO_COLOR", "VISUAL", "TMUX", "VTE_VERSION", *hosts):
+    folders = ("XDG_CONFIG_HOME", "XDG_STATE_HOME", "XDG_DATA_HOME")
+    for name in (*folders, "NO_COLOR", "VISUAL", "TMUX", "VTE_VERSION", *hosts):
         monkeypatch.delenv(name, raising=False)
     monkeypatch.setenv("EDITOR", "false")
     return folder
@@ -52,6 +53,12 @@ def repo(tmp_path):
     repo = Repo(tmp_path.resolve() / "shop")
     (repo.metrics / "sessions.jsonl").touch()
     return repo
+
+
+@pytest.fixture
+def mine(home):
+    """The user's own store, which does not exist until something is written to it."""
+    return Mine()
 
 
 @pytest.fixture

@@ -9,7 +9,7 @@ from tests.support.repo import Repo
 from tests.support.terminal import ENTER, ESC, Terminal
 
 with tempfile.TemporaryDirectory() as home:
-    environment = dict.fromkeys(("HOME", "XDG_CONFIG_HOME", "XDG_STATE_HOME"), home)
+    environment = dict.fromkeys(("HOME", "XDG_CONFIG_HOME", "XDG_STATE_HOME", "XDG_DATA_HOME"), home)
     terminal = Terminal(["--demo"], cwd=home, env=environment, program=sys.argv[1:])
     try:
         terminal.see("advice put first", "not in the code").press("a").see("May reverse", "gateway.charge")

@@ -8,14 +8,19 @@ from proposals_tui.model.records.line import Line
 from proposals_tui.model.records.notes import IMPORTED_WAVE
 
 PRIVATE = "_private"  # our own key, which outlasts any edit of the draft
+FOR_USER = "for_user"  # it is meant for the user's own store
 # Before that key, only the evidence told where a draft came from.
 _PRIVATE_ORIGINS = ("From past prompts to ", "From Claude's note ")
 # The first two say which proposal was decided. The others are what `stats` counts by.
 _SHARED_KEYS = ("id", "created_at", "wave_id", "type", "confidence", "schema_version")
 
 
+def is_for_user(line: Line) -> bool:
+    return line.record.get(FOR_USER) is True
+
+
 def is_private(draft: Line) -> bool:
-    is_marked = draft.record.get(PRIVATE) is True
+    is_marked = draft.record.get(PRIVATE) is True or is_for_user(draft)
     return is_marked or (draft.wave == IMPORTED_WAVE and draft.evidence.startswith(_PRIVATE_ORIGINS))
 
 

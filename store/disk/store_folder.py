@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import os
+import sys
 
 from proposals_tui.model.files import layout
 from proposals_tui.store.disk import origin
@@ -27,6 +28,16 @@ class StoreFolder:
     @classmethod
     def of(cls, root: str | os.PathLike[str]) -> StoreFolder:
         return cls(root, layout.STORE)
+
+    @classmethod
+    def mine(cls) -> StoreFolder:
+        """Returns the user's own store, whose lessons hold in all their projects. It may not exist yet."""
+        # This is the data folder of platformdirs, which the hook has no time to import.
+        data = os.environ.get("XDG_DATA_HOME", "")
+        if not os.path.isabs(data):
+            usual = "~/Library/Application Support" if sys.platform == "darwin" else "~/.local/share"
+            data = os.path.expanduser(usual)
+        return cls(f"{data}/proposals-tui/mine")
 
     @property
     def is_in_project(self) -> bool:
@@ -57,6 +68,9 @@ class StoreFolder:
 
     def make_private_folder(self) -> str:
         """Returns the private folder's path, after making sure that it is there and that git ignores it."""
+        if not self.is_in_project and not rules_in(self.path):
+            ignore_in(self.path, EVERYTHING)  # some people keep their home folder in git
+            os.chmod(self.path, 0o700)
         folder = self.checked(layout.REVIEW)
         ignore_in(folder, EVERYTHING)
         return folder

@@ -22,6 +22,7 @@ from proposals_tui.model.files.table import Role, Table
 from proposals_tui.model.records.jsonline import Record
 from proposals_tui.model.records.limits import new_record
 from proposals_tui.model.records.line import Line
+from proposals_tui.model.records.private_drafts import FOR_USER
 from proposals_tui.model.records.triggers import TRIGGER_FIELDS
 from proposals_tui.model.result import Refusal, Result
 from proposals_tui.store.commit.committer import new_id
@@ -54,10 +55,13 @@ class _Limits(NamedTuple):
 class Intake:
     """Adds proposals to the queue."""
 
-    def __init__(self, files: Workspace, here: Callable[[], Workspace]) -> None:
-        """`here` gives the copy in the caller's own checkout, which differs in a linked worktree."""
+    def __init__(
+        self, files: Workspace, here: Callable[[], Workspace], mine: Callable[[], Workspace]
+    ) -> None:
+        """`here` gives the copy in the caller's own checkout, and `mine` the user's own store."""
         self._files = files
         self._here = here
+        self._mine = mine
 
     def destination(self) -> Workspace:
         """Returns the project whose queue gets proposals, even if a worktree's copy was asked for.
@@ -82,6 +86,7 @@ class Intake:
         wave: str | None,
         agent: str | None,
         replaces: str | None = None,
+        for_user: bool = False,
         dry_run: bool = False,
     ) -> Record:
         """Queues a proposal if it may be, and returns the verdict, with the statuses of the host's CLI.
@@ -89,9 +94,13 @@ class Intake:
         `replaces` is the start of the id of a learning that the proposal corrects.
         """
         project = self.destination()
+        if for_user and not project.folder.exists():
+            project = self._mine()
         if wave is None:
             wave = self._running_wave(project)
         record = _new_proposal(fields, wave, agent)
+        if for_user or not project.folder.is_in_project:
+            record[FOR_USER] = True
         faults = intake_faults(record)
         if replaces is not None:
             try:
@@ -106,7 +115,8 @@ class Intake:
         try:
             return _queue(project, proposal, limits, dry_run)
         except StoreError as error:
-            if project.root == self._here().root or not _is_forbidden(error):
+            is_main_checkout = project.folder.is_in_project and project.root != self._here().root
+            if not is_main_checkout or not _is_forbidden(error):
                 raise
         return self._queue_in_worktree(project, proposal, limits, dry_run)
 

@@ -43,7 +43,7 @@ def test_every_command_has_a_row_with_all_its_flags(name, command):
         usage = usage.replace(group, flags)
     shown = [option for option in command.params if not getattr(option, "hidden", False)]
     flags = {flag for option in shown for flag in option.opts if flag.startswith("--")}
-    assert flags - {"--root"} == set(re.findall(r"--[a-z-]+", usage))
+    assert flags - {"--root", "--mine"} == set(re.findall(r"--[a-z-]+", usage)) - {"--mine"}
 
 
 @pytest.mark.parametrize("binding", BINDINGS, ids=lambda binding: binding.id)

@@ -3,11 +3,13 @@
 import json
 import subprocess
 import sys
+from pathlib import Path
 from typing import NamedTuple
 
 from click.testing import CliRunner
 
 from proposals_tui.cli.commands import cli
+from proposals_tui.store.disk.store_folder import StoreFolder
 from tests.support.records import line
 
 PROGRAM = (sys.executable, "-m", "proposals_tui.cli")
@@ -61,13 +63,17 @@ def _joined(items):
 class Repo:
     def __init__(self, root):
         self.root = root
-        self.metrics = root / ".orchestrator/metrics"
+        self._where = ["--root", str(root)]
+        self._name_files(root / ".orchestrator")
         self.metrics.mkdir(parents=True, exist_ok=True)
+
+    def _name_files(self, store):
+        self.metrics = store / "metrics"
         self.queue = File(self.metrics / "proposals.jsonl")
         self.learnings = File(self.metrics / "learnings.jsonl")
         self.archive = File(self.metrics / "learnings-archive.jsonl")
-        self.rejected = File(root / ".orchestrator/proposals.rejected.log")
-        self.emptied = File(root / ".orchestrator/runtime/proposals-archive.jsonl")
+        self.rejected = File(store / "proposals.rejected.log")
+        self.emptied = File(store / "runtime/proposals-archive.jsonl")
         self.journal = File(self.metrics / "review/journal.jsonl")
         self.quarantine = File(self.metrics / "review/quarantine.log")
         self.lock = self.metrics / "proposals-write.lock"
@@ -75,7 +81,7 @@ class Repo:
 
     def run(self, *arguments, code=0):
         """In this process, for speed. `code=None` allows any exit code."""
-        result = CliRunner().invoke(cli, ["--root", str(self.root), *arguments], catch_exceptions=False)
+        result = CliRunner().invoke(cli, [*self._where, *arguments], catch_exceptions=False)
         assert code in (None, result.exit_code), result.output
         return Ran(result.exit_code, result.stdout, result.stderr)
 
@@ -146,3 +152,12 @@ class Repo:
         self.git("commit", "--allow-empty", "-m", "start")
         self.git("worktree", "add", self.root.parent / "linked")
         return Repo(self.root.parent / "linked")
+
+
+class Mine(Repo):
+    """The user's own store."""
+
+    def __init__(self):
+        self.root = Path(StoreFolder.mine().path)
+        self._where = ["--mine"]
+        self._name_files(self.root)

@@ -62,8 +62,6 @@ def preview_command(
         print_lines(delivery.briefing(snapshot, reader.name, given).split("\n"))
     else:
         _print_lessons(given)
-    if loaded := reader.loaded_otherwise:
-        say(f"The hook leaves out {counted(len(loaded), 'learning')} that the agent loads from a file.")
     if added and not any(pick.line is added for pick in given.picks):
         say(f"The proposal {with_} would not be among its lines.")
     if reader.tends_the_store and delivery.rules.all:

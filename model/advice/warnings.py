@@ -54,18 +54,18 @@ def _how_rule_differs(case: Case, rule: Rule) -> str | None:
     line = case.line
     is_stored = case.snapshot.learnings.named(line.id) and not line.has_expired(case.now)
     is_live = case.is_pending or is_stored
+    is_held_back = case.is_replaced and any(reader.tends_the_store for reader in case.readers)
     if rule.has_expired(case.now):
-        is_held_back = case.is_replaced and any(reader.tends_the_store for reader in case.readers)
         if is_live and is_held_back:
             return f"has expired, and keeps it from agents until you {rule.ending}"
         return None
     if not is_live:
         return "outlives it: agents go on reading that"
-    if case.is_replaced and case.is_pending:
+    if is_held_back and case.is_pending:
         return "has this type and subject, so agents would go on reading it, and never get this line"
     if not differs(rule, line):
         return None
-    if case.is_replaced:
+    if is_held_back:
         return "has other text, and agents read that instead"
     return "has it in other words, and agents read both"
 

@@ -1,4 +1,4 @@
-"""A learning as connected agents get it, and what else decides whether one agent gets it."""
+"""A learning as connected agents get it, and what else decides how they get it."""
 
 from __future__ import annotations
 
@@ -106,24 +106,21 @@ def best_first(lessons: Iterable[Lesson], now: float) -> list[Lesson]:
 
 
 class Circumstances:
-    """What the hook takes into account for one agent, beyond each learning's own line."""
+    """What the hook takes into account beyond each learning's own line."""
 
     def __init__(
         self,
-        loaded: Collection[str] = (),
         disputed: Collection[str] = (),
         renames: Mapping[str, Sequence[str]] | None = None,
         longer_ids: Mapping[str, str] | None = None,
     ) -> None:
-        self.loaded = frozenset(loaded)  # ids of the lessons that the agent loads from a rule or an export
         self.disputed = frozenset(disputed)  # ids of the lessons that a pending proposal would replace
         self.renames = renames or {}  # for a path or glob whose place is gone, what git says it became
         self.longer_ids = longer_ids or {}  # the short id, where the usual prefix would be ambiguous
 
     def applied_to(self, lessons: Iterable[Lesson], now: float) -> list[Lesson]:
-        """Returns the lessons that the hook can give this agent now, as it gives them, best first."""
-        live = [lesson for lesson in lessons if not lesson.has_expired(now)]
-        return best_first([self.adjusted(lesson) for lesson in live if lesson.id not in self.loaded], now)
+        """Returns the lessons that the hook can give now, as it gives them, best first."""
+        return best_first([self.adjusted(lesson) for lesson in lessons if not lesson.has_expired(now)], now)
 
     def adjusted(self, lesson: Lesson) -> Lesson:
         """Returns the lesson with its unique short id, its mark of dispute, and the paths' new names."""

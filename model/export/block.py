@@ -65,12 +65,6 @@ class Block:
         is_empty = not self.body.strip()
         return not is_empty and _checksum_of(self.body) not in self.begin.text
 
-    def lines_before(self, cut: int | None) -> list[bytes]:
-        """Returns the lines that an agent gets if it cuts the file at this offset. The last may be torn."""
-        if cut is None:
-            return self.body.splitlines()
-        return self.body[: max(0, cut - self.begin.end)].splitlines()
-
 
 def _significant_lines(text: bytes) -> list[bytes]:
     """Returns the lines without what git and editors change unasked: line ends, end spaces, blank lines."""

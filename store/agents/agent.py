@@ -68,7 +68,6 @@ class Agent:
     # Its instruction files.
     loads_rules = False  # whether it loads .claude/rules by itself
     follows_imports = False  # whether `@file` in an instruction file loads that file
-    instruction_limit: int | None = None  # in bytes, beyond which it cuts them
 
     # Its headless run, which answers one prompt.
     gives_opinions = False
@@ -185,6 +184,14 @@ class Agent:
     def instruction_files(self, root: str) -> list[str]:
         """Returns the names of the files that it loads as it starts in `root`. They need not exist."""
         raise NotImplementedError
+
+    def without_excluded(self, root: str, names: list[str]) -> list[str]:
+        """Returns those of these instruction files and rules that its settings don't leave out."""
+        return names
+
+    def instruction_limit(self, root: str) -> int | None:
+        """Returns after how many bytes it cuts its instruction file, if it does."""
+        return None
 
     def headless_command(self, run: HeadlessRun) -> list[str]:
         """Returns the command that answers the prompt on its stdin, and that can only read.

@@ -25,17 +25,25 @@ def project_config(root: str | os.PathLike[str], name: str) -> dict[str, Any]:
     return read_config(path) if path else {}
 
 
+def config_text(path: str) -> str:
+    """Returns the file's text, or nothing if it is no file that can be read."""
+    if not os.path.isfile(path):
+        return ""
+    try:
+        with open(path, encoding="utf-8-sig", errors="replace") as file:
+            return file.read()
+    except OSError:
+        return ""
+
+
 def read_config(path: str) -> dict[str, Any]:
     """Returns the JSON object in a file that may have comments. It is empty if there is none to read."""
-    if not os.path.isfile(path):
-        return {}
+    text = config_text(path)
     try:
-        with open(path, "rb") as file:
-            text = file.read().decode(errors="replace").removeprefix("\ufeff")
         if "//" in text or "/*" in text:
             text = re.sub(_STRING_OR_COMMENT, r"\1", text)
         config = json.loads(text)
-    except (OSError, ValueError, RecursionError):
+    except (ValueError, RecursionError):
         return {}
     if isinstance(config, dict):
         return config

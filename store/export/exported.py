@@ -1,4 +1,4 @@
-"""The exported blocks in a project: which lessons an agent loads from them, and which blocks are behind.
+"""The exported blocks in a project: which files an agent loads, and which blocks are behind.
 
 The answers rest on the files, so they hold in a teammate's clone too. The hook asks, so this imports little.
 """
@@ -10,7 +10,7 @@ import re
 
 from proposals_tui.model.export.block import blocks_in, fence_after, without_blocks
 from proposals_tui.model.export.instruction_files import INSTRUCTION_FILES
-from proposals_tui.store.agents.known import agent_named, known_agents
+from proposals_tui.store.agents.known import known_agents
 from proposals_tui.store.disk.door import readable_path
 from proposals_tui.store.disk.private_file import PrivateFile
 from proposals_tui.store.disk.store_folder import StoreFolder
@@ -58,25 +58,6 @@ def export_command(file: str, *, general: bool) -> str:
     return f"proposals-tui export --to {shlex.quote(file)}"
 
 
-def loaded_ids(folder: str, agent: str, lessons: Iterable[Lesson]) -> set[str]:
-    """Returns the ids of the lessons that the agent loads from a block, in their present text and uncut.
-
-    `folder` is the project's place in the checkout where the agent works.
-    """
-    reader = agent_named(agent)
-    lines = []
-    for content in files_loaded_by(reader, folder).values():
-        for block in blocks_in(content):
-            lines += block.lines_before(reader.instruction_limit)
-    if not lines:
-        return set()
-    from proposals_tui.model.export.escaping import as_prose
-    from proposals_tui.model.export.markdown import text_in_item
-
-    texts = set(map(text_in_item, lines))
-    return {lesson.id for lesson in lessons if as_prose(lesson.text) in texts}
-
-
 def exported_files(root: str) -> list[ExportedFile]:
     """Returns each file that has a block, once however many links lead to it."""
     found: dict[str, ExportedFile] = {}
@@ -100,11 +81,10 @@ def files_loaded_by(agent: Agent, folder: str) -> dict[str, bytes]:
     """Returns the content of each file that the agent loads as it starts in `folder`, by its name."""
     files = _contents(folder, agent.instruction_files(folder))
     if agent.loads_rules:
-        rules = _contents(folder, _rule_names(folder))
-        files |= {name: content for name, content in rules.items() if not _is_for_some_paths(content)}
-    if agent.follows_imports:
-        return _with_imports(folder, files)
-    return files
+        files |= _contents(folder, _rule_names(folder))
+    for_all_paths = [name for name, content in files.items() if not _is_for_some_paths(content)]
+    files = {name: files[name] for name in agent.without_excluded(folder, for_all_paths)}
+    return _with_imports(folder, files) if agent.follows_imports else files
 
 
 def remember(root: str, name: str) -> None:
@@ -129,7 +109,7 @@ def _files_that_may_have_a_block(root: str) -> dict[str, bytes]:
         *_names_in(PrivateFile(StoreFolder.of(root), _OTHER_EXPORTS).read()),
     ]
     for agent in known_agents():
-        names += agent.instruction_files(root)
+        names += [name for name in agent.instruction_files(root) if not name.startswith("../")]
     return _with_imports(root, _contents(root, names))
 
 
@@ -163,7 +143,7 @@ def _is_for_some_paths(rule: bytes) -> bool:
     """Returns whether the rule's front matter names paths. It is then not loaded at the start."""
     text = rule.removeprefix(b"\xef\xbb\xbf")
     front_matter = text.partition(b"\n---")[0]
-    return text.startswith(b"---") and b"\npaths:" in front_matter
+    return text.startswith(b"---") and any(key in front_matter for key in (b"\npaths:", b"\napplyTo:"))
 
 
 def _with_imports(folder: str, files: dict[str, bytes]) -> dict[str, bytes]:

@@ -8,7 +8,7 @@ from contextlib import suppress
 from pathlib import Path
 
 from proposals_tui.model.delivery.moved import at_new_names
-from proposals_tui.model.export.block import Block, UnusableFile, the_block_in, with_block
+from proposals_tui.model.export.block import Block, UnusableFile, blocks_in, the_block_in, with_block
 from proposals_tui.model.export.markdown import Export, chosen_for_export, text_in_item
 from proposals_tui.model.files import layout
 from proposals_tui.model.files.table import FILE_NAMES, Role
@@ -134,19 +134,15 @@ class Exporting:
         return sentences
 
     def _gaps_of(self, agent: Agent, file: Path, export: Export) -> Iterator[str]:
-        lessons = export.lessons
         name = self._name_of(file)
-        loaded = exported.loaded_ids(str(self._root), agent.name, lessons)
-        missed = sum(lesson.id not in loaded for lesson in lessons)
-        limit = agent.instruction_limit
+        limit = agent.instruction_limit(str(self._root))
         if not self._loads(agent, file):
-            if missed:  # otherwise it has them from another file
+            loaded = exported.files_loaded_by(agent, str(self._root)).values()
+            if not any(block.holds(export.markdown) for content in loaded for block in blocks_in(content)):
                 yield self._why_not_loaded(agent, name)
-        elif limit and file.exists() and file.stat().st_size > limit:
+        elif limit is not None and file.exists() and file.stat().st_size > limit:
             size = math.ceil(file.stat().st_size / 1024)
-            cut = f"{agent.title} cuts {name} at {limit // 1024} KiB, and it has {size:,} KiB"
-            if missed:
-                cut += f", so {missed:,} of the {len(lessons):,} lessons come only through the hook"
+            cut = f"{agent.title} cuts {name} at {round(limit / 1024, 1):g} KiB, and it has {size:,} KiB"
             if export.is_general:
                 yield f"{cut}. Shorten the file, or move the block to its top."
             else:
@@ -158,16 +154,19 @@ class Exporting:
 
     def _why_not_loaded(self, agent: Agent, name: str) -> str:
         own = agent.instruction_files(str(self._root))
+        if name in own:
+            return f"{agent.title} is set not to load {name} at the start. Export to another file too."
         existing = [one for one in own if (self._root / one).is_file()]
         if existing:
             why = f"{agent.title} ignores {name}: it loads {existing[0]}."
         else:
             why = f"{agent.title} does not load {name}: it looks for {own[0]}."
-        instead = [*existing, *own][0]
+        instead = next((one for one in existing if not one.startswith("../")), own[0])
+        where = instead if existing and instead != existing[0] else "that file"
         if not agent.follows_imports or os.path.isabs(name):
-            return f"{why} Export to that file too."
+            return f"{why} Export to {where} too."
         path = os.path.relpath(self._root / name, (self._root / instead).parent)
-        return f"{why} Put the line @{path} in that file, or export to it too."
+        return f"{why} Put the line @{path} in {where}, or export to it too."
 
     def _name_of(self, file: Path) -> str:
         """Returns the file's path from the project's root, or its full path if it is elsewhere."""

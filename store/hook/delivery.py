@@ -52,7 +52,7 @@ class Preview(NamedTuple):
 
 
 class Delivery:
-    """Answers from what `refresh` last saw. Until then it knows who reads, but not of renames or exports."""
+    """Answers from what `refresh` last saw. Until then it knows who reads, but not of renames."""
 
     def __init__(
         self, root: Path, folder: StoreFolder, via: Via, repository: Repository, here: Path | None = None
@@ -117,7 +117,7 @@ class Delivery:
     def hook_in(self, name: str) -> ConnectedAgent:
         """Returns our hook in this agent as a reader, connected or not. Asking it may run git."""
         reader = self._hook_in(name)
-        reader.find_circumstances = partial(circumstances, self._root, self._folder, name)
+        reader.find_circumstances = partial(circumstances, self._root, self._folder)
         reader.files = self._repository.files()
         return reader
 
@@ -186,14 +186,10 @@ class Delivery:
 
     def briefing(self, snapshot: Snapshot, agent: str, given: Given) -> str:
         """Returns all that the agent is told as it starts, with these lessons for any task."""
-        lessons = self._ranked(snapshot, agent)
+        lessons = self._ranked(snapshot)
         by_id = {lesson.id: lesson for lesson in lessons}
         general = [by_id.get(pick.line.id) or as_lesson(pick.line) for pick in given.picks]
-        others = (
-            by_id.keys()
-            - circumstances(self._root, self._folder, agent).loaded
-            - {lesson.id for lesson in general}
-        )
+        others = by_id.keys() - {lesson.id for lesson in general}
         wave = None
         if sum(line.wave != IMPORTED_WAVE for line in snapshot.pending) < TOO_MANY_PENDING:
             wave = briefing.wave_of(agent, "")
@@ -201,13 +197,13 @@ class Delivery:
 
     def recall(self, snapshot: Snapshot, query: str, files: Sequence[str]) -> dict[Lesson, Line]:
         """Returns the learnings that agents may be given on this topic or on these files, best first."""
-        found = recall(self._ranked(snapshot, AGENT_NAMES[0]), query, files)
-        new_names = circumstances(self._root, self._folder, AGENT_NAMES[0]).renames
+        found = recall(self._ranked(snapshot), query, files)
+        new_names = circumstances(self._root, self._folder).renames
         return {at_new_names(lesson, new_names): line for lesson, line in found.items()}
 
-    def _ranked(self, snapshot: Snapshot, agent: str) -> dict[Lesson, Line]:
+    def _ranked(self, snapshot: Snapshot) -> dict[Lesson, Line]:
         """Returns every lesson that is not withheld, as the hook would word it, best first."""
-        adjusted = circumstances(self._root, self._folder, agent).adjusted
+        adjusted = circumstances(self._root, self._folder).adjusted
         ranked = ranked_lessons(snapshot.learnings.records, time.time())
         return {adjusted(lesson): line for lesson, line in ranked.items()}
 

@@ -140,24 +140,6 @@ def _facts_of(proposal: Line) -> dict[str, Any]:
     }
 
 
-def read_rules(here: str, folder: StoreFolder) -> dict[str, float | None]:
-    """Returns the id of each learning that a rule file `here` gives, with the rule's expiry."""
-    from pathlib import Path
-
-    from proposals_tui.model.delivery.host.rules import differs
-    from proposals_tui.store.host.rules import RuleFolder
-
-    rules = RuleFolder(Path(here)).read()
-    if not rules.all:
-        return {}
-    given = {}
-    for line in map(Line, _lines_of(folder, layout.LEARNINGS) or ()):
-        rule = rules.holding(line)
-        if rule and (rules.replacing(line) or not differs(rule, line)):
-            given[line.id] = rule.expires
-    return given
-
-
 def _lines_of(folder: StoreFolder, name: str) -> list[bytes] | None:
     """Returns a file's lines, which are none if it is missing. Returns None if it can't be read."""
     try:

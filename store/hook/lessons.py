@@ -6,7 +6,6 @@ from functools import lru_cache
 from pathlib import Path
 
 from proposals_tui.model.delivery.lesson import Circumstances
-from proposals_tui.store.agents.known import AGENT_NAMES, agent_named
 from proposals_tui.store.disk.store_folder import StoreFolder
 from proposals_tui.store.hook.cache import Cache
 from proposals_tui.store.hook.guard_index import GuardIndex
@@ -14,9 +13,9 @@ from proposals_tui.store.hook.shelf import STORE_ANSWER, Shelf
 from proposals_tui.store.host.place import Place
 
 
-def circumstances(root: Path | str, folder: StoreFolder, agent: str) -> Circumstances:
-    """Returns what the hook takes into account for this agent in this project. It writes nothing."""
-    return _shelf(os.path.realpath(root), folder, may_write=False).circumstances(agent_named(agent))
+def circumstances(root: Path | str, folder: StoreFolder) -> Circumstances:
+    """Returns what the hook takes into account in this project. It writes nothing."""
+    return _shelf(os.path.realpath(root), folder, may_write=False).circumstances()
 
 
 def prepare_hook(root: Path | str, folder: StoreFolder) -> None:
@@ -30,8 +29,7 @@ def prepare_hook(root: Path | str, folder: StoreFolder) -> None:
     shelf = _shelf(root, folder, may_write=True)
     shelf.exports_behind()
     GuardIndex(Place(root, root), _cache_of(folder, True))
-    for agent in filter(shelf.has_served, AGENT_NAMES):
-        shelf.circumstances(agent_named(agent))
+    shelf.circumstances()
 
 
 def _shelf(root: str, folder: StoreFolder, *, may_write: bool) -> Shelf:

@@ -52,7 +52,7 @@ class Moment:
         self._now = time.time()
         text = _text_for_cues(event)
         self._files = _files_of(event, place)
-        self._circumstances = shelf.circumstances(agent, with_renames=bool(self._files))
+        self._circumstances = shelf.circumstances(with_renames=bool(self._files))
         wanted = headwords.headwords_in(text, self._files, self._circumstances.renames)
         self._due = choosing.Due(self._filed_under(wanted), text, self._files)
         self._message = ""
@@ -112,8 +112,7 @@ class Moment:
         wave = None
         if self._shelf.pending_from_agents < TOO_MANY_PENDING:
             wave = briefing.wave_of(self._agent.name, self._event.session)
-        available = set(self._shelf.live_ids(self._now)) - self._circumstances.loaded
-        others = len(available - {lesson.id for lesson in choice.given})
+        others = len(set(self._shelf.live_ids(self._now)) - {lesson.id for lesson in choice.given})
         return briefing.at_start(self._root, choice.given, others, self._agent.name, wave)
 
     def _later(self, session: Session) -> str:

@@ -15,7 +15,6 @@ from proposals_tui.store.hook.cache import PARTIAL
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from proposals_tui.store.agents.agent import Agent
     from proposals_tui.store.hook.cache import Answer, Cache
     from proposals_tui.store.host.place import Place
 
@@ -37,8 +36,6 @@ class Shelf:
         self._store_file = self._folder.watched(layout.LEARNINGS)
         self._store = cache.answer(STORE_ANSWER, None, lambda: [self._store_file], self._read_store)
         self._queue = cache.answer("queue", self._store["hash"], self._queue_files, self._read_queue)
-        self._checkout = _number_of(place.here)
-        self._store_from_here = [self._store["hash"], place.here]
         self.is_readable: bool = self._store["is_readable"]
         self.is_partial: bool = self._store[PARTIAL]
         self.pending: int = self._queue["pending"]
@@ -67,21 +64,12 @@ class Shelf:
     def __len__(self) -> int:
         return len(self._store["entries"])
 
-    def circumstances(self, agent: Agent, *, with_renames: bool = True) -> Circumstances:
-        """Returns what decides, beside each lesson's own line, how this agent gets it."""
-        loaded = self._cache.answer(
-            self._loaded_answer(agent.name),
-            self._store_from_here,
-            self._instruction_files,
-            lambda _: {"ids": self._read_loaded(agent)},
-        )
-        in_force = [id_ for id_, expires in loaded["ids"].items() if expires is None or self._now <= expires]
+    def circumstances(self, *, with_renames: bool = True) -> Circumstances:
+        """Returns what decides, beside each lesson's own line, how an agent gets it."""
         # A submodule's worktree lacks the rest of the project, which would all seem to be gone.
         checkout = self._place.root if self._place.prefix else self._place.here
         renames = self._renames_in(checkout)["names"] if with_renames else {}
-        # A block or a rule has no note of a dispute, so the hook gives a disputed lesson anyway.
-        undisputed = set(in_force).difference(self.disputed)
-        return Circumstances(undisputed, self.disputed, renames, self._queue["longer_ids"])
+        return Circumstances(self.disputed, renames, self._queue["longer_ids"])
 
     def _renames_in(self, checkout: str) -> Answer:
         """Returns the new `names` of the lessons' paths and globs, in this checkout's history."""
@@ -91,14 +79,6 @@ class Shelf:
             lambda: history_files(checkout),
             lambda earlier: self._read_renames(checkout, earlier),
         )
-
-    def has_served(self, agent: str) -> bool:
-        """Says whether the hook has ever run for this agent in this checkout."""
-        return self._cache.has(self._loaded_answer(agent))
-
-    def _loaded_answer(self, agent: str) -> str:
-        """Returns the name in the cache of what this agent loads by itself."""
-        return f"loaded-{agent}-{self._checkout}"
 
     def exports_behind(self) -> list[str]:
         """Returns the name of each file whose exported block is not what the store would give."""
@@ -145,23 +125,6 @@ class Shelf:
             return {"names": [], PARTIAL: True}
         live = [at_new_names(one, renames["names"]) for one in self.lessons if not one.has_expired(self._now)]
         return {"names": [file.name for file in files if file.is_behind(live)]}
-
-    def _instruction_files(self) -> list[str]:
-        from proposals_tui.store.export.exported import files_to_watch
-
-        return files_to_watch(self._place.here)
-
-    def _read_loaded(self, agent: Agent) -> dict[str, float | None]:
-        """Returns the id of each lesson that the agent loads by itself, with when that ends, if ever."""
-        from proposals_tui.store.export.exported import loaded_ids
-
-        here = self._place.here
-        loaded: dict[str, float | None] = {}
-        if agent.loads_rules and os.path.isdir(f"{here}/.claude/rules"):
-            from proposals_tui.store.hook.digest import read_rules
-
-            loaded = read_rules(here, self._folder)
-        return loaded | dict.fromkeys(loaded_ids(here, agent.name, self.lessons))
 
     def _read_renames(self, checkout: str, earlier: Answer) -> Answer:
         from proposals_tui.store.git.renames import Renames

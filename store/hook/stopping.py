@@ -37,16 +37,16 @@ def refusal(
         set_off = {one for one in guards if time.process_time() < deadline and call.sets_off(Guard(one))}
         if set_off:
             shelf = Shelf(place, cache, time.time(), deadline=began + SECONDS_TO_WORK)
-            stopping += _stopping(agent, event, _lessons_with(set_off, shelf, agent), cache, began)
+            stopping += _stopping(agent, event, _lessons_with(set_off, shelf), cache, began)
     if not stopping:
         return {}
     return agent.refusal(event, briefing.reason_for_stop(stopping), briefing.notice_of_stop(stopping))
 
 
-def _lessons_with(guards: set[str], shelf: Shelf, agent: Agent) -> list[Lesson]:
+def _lessons_with(guards: set[str], shelf: Shelf) -> list[Lesson]:
     """Returns the live lessons that have any of these guards, best first."""
     now = time.time()
-    adjusted = shelf.circumstances(agent, with_renames=False).adjusted
+    adjusted = shelf.circumstances(with_renames=False).adjusted
     filed = shelf.filed_under({headword_of_guard(guard) for guard in guards})
     live = [lesson for lesson in filed if not (lesson.has_expired(now) or guards.isdisjoint(lesson.guards))]
     return best_first(map(adjusted, live), now)

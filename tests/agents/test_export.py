@@ -3,7 +3,6 @@
 import pytest
 
 from proposals_tui.store import Project
-from proposals_tui.store.export.exported import loaded_ids
 from tests.support.records import learning
 
 pytestmark = pytest.mark.agents
@@ -37,17 +36,14 @@ def test_a_lesson_imports_nothing_and_the_users_own_import_still_works(plain, is
         ("codex", "Mine"),
         ("copilot", "Mine"),
         ("gemini", ""),
-        *(("claude", one) for one in ("", "Mine", "@AGENTS.md")),
+        *(("claude", one) for one in ("", "Mine", "Above", "@AGENTS.md")),
     ],
 )
-def test_an_agent_loads_just_the_lessons_that_we_say_it_does(plain, isolated, agent, claude_md):
-    plain.learnings.write(
-        *(learning(f"id-{n:03}", insight=f"{'Größe ' * 40}end-{n:03}.") for n in range(150))
-    )
+def test_an_agent_loads_the_block_just_if_we_say_so(plain, isolated, agent, claude_md):
+    plain.learnings.write(learning("a", insight="The exported lesson."))
     if claude_md:
-        plain.write("CLAUDE.md", claude_md)
+        plain.write("../CLAUDE.md" if claude_md == "Above" else "CLAUDE.md", claude_md)
     plain.run("export", "--to", str(plain.root / "AGENTS.md"))
     request = isolated.session(agent, "hi")[-1]
-    lessons = Project(plain.root).exporting().export(general=False).lessons
-    really = {lesson.id for lesson in lessons if lesson.text in request}
-    assert loaded_ids(str(plain.root), agent, lessons) == really
+    readers = Project(plain.root).exporting().readers_of(plain.root / "AGENTS.md")
+    assert (agent in [reader.name for reader in readers]) == ("The exported lesson." in request)

@@ -79,11 +79,11 @@ def _option(context: Context, target: _Target, export: "Export") -> Option:
             titles = ", ".join(agent.title for agent in readers)
             prose.add(f"Agents that load the file, even without this program: {titles}.")
         if readers and any(lesson.is_tied for lesson in export.lessons):
-            prose.add("They then read all of these at every start, instead of each when it comes up.")
+            prose.add("They then read all of these at every start, and the hook still gives each.")
         for agent in readers:
-            limit = agent.instruction_limit
-            if limit and size > limit:
-                prose.add(f"{agent.title} reads only the first {limit // 1024} KiB of the file.", "warn")
+            limit = agent.instruction_limit(str(project.here.root))
+            if limit is not None and size > limit:
+                prose.add(f"{agent.title} reads only the first {limit:,} bytes of the file.", "warn")
         prose.add("Commit it to share them. Undo does not take an export back.")
         if target.is_edited:
             prose.add("Someone has edited the block by hand. You will be asked before that is lost.", "warn")

@@ -13,7 +13,7 @@ from proposals_tui.model.delivery.globs import Glob
 from proposals_tui.model.delivery.guarding import Call
 from proposals_tui.model.delivery.host.selection import Pick, Tier
 from proposals_tui.model.delivery.lesson import Circumstances, Lesson, best_first
-from proposals_tui.model.delivery.reach import Reach, ReachStatus, by_rule
+from proposals_tui.model.delivery.reach import Reach, ReachStatus
 from proposals_tui.model.delivery.readers.reader import Given, Prospect, Reader, Task
 from proposals_tui.model.delivery.readers.stock import Stock
 from proposals_tui.model.records.guards import before_it
@@ -50,7 +50,7 @@ class ConnectedAgent(Reader):
 
     @cached_property
     def circumstances(self) -> Circumstances:
-        """Returns the renames, disputes and exports that bear on this agent. Warnings need none of them."""
+        """Returns the renames and disputes that bear on the lessons. Warnings need none of them."""
         return self.find_circumstances()
 
     def text(self, line: Line) -> str | None:
@@ -81,33 +81,18 @@ class ConnectedAgent(Reader):
             [Pick(guarded[one], one.as_given, Tier.GUARDS) for one in best_first(stopping, stock.now)]
         )
 
-    @property
-    def loaded_otherwise(self) -> Collection[str]:
-        return self.circumstances.loaded
-
     def reach(self, stock: Stock, prospect: Prospect) -> Reach:
         line = prospect.line
-        if ruled := self._by_rule(stock, line):
-            return ruled
         if why := why_withheld(line, stock.now):
             return Reach(
                 ReachStatus.NEVER, f"{self.title} never gets it: {why}.", [], in_short=f"never, since {why}"
             )
-        if stock.holds(line) and line.id in self.circumstances.loaded:
-            return self._gets_it(ReachStatus.GENERAL, "at the start, from the file that it was exported to")
         lesson = self._lesson(stock, line)
         if choosing.size_of(lesson) > choosing.ROOM_LATER:
             return self._rarely("it is too long")
         if lesson.is_tied:
             return self._by_triggers(lesson, prospect.missing_paths)
         return self._at_start(stock, prospect)
-
-    def _by_rule(self, stock: Stock, line: Line) -> Reach | None:
-        """Returns the reach of a learning that this agent loads from a rule file instead."""
-        ruled = by_rule(stock.rules, line, stock.now)
-        if self.loads_rules and ruled and ruled.status is ReachStatus.RULE:
-            return ruled._replace(in_short="as a rule")
-        return None
 
     def _by_triggers(self, lesson: Lesson, missing_paths: Sequence[str]) -> Reach:
         places = [self._as_named(path) for path in _present(lesson.paths, missing_paths)]
@@ -231,8 +216,7 @@ class ConnectedAgent(Reader):
 
     def _offer(self, stock: Stock) -> Offer:
         if stock not in self._offers:
-            lines = [line for line in stock.lessons if line.id not in self.circumstances.loaded]
-            self._offers[stock] = self._ranked(stock, lines)
+            self._offers[stock] = self._ranked(stock, stock.lessons)
         return self._offers[stock]
 
     def _offer_with(self, stock: Stock, prospect: Prospect, among: Iterable[Line] | None = None) -> Offer:
@@ -246,7 +230,7 @@ class ConnectedAgent(Reader):
 
     def _ranked(self, stock: Stock, lines: Iterable[Line]) -> Offer:
         usable = (line for line in lines if not (line.has_expired(stock.now) or self.objection(line)))
-        offer = {self._lesson(stock, line): line for line in usable if not self._by_rule(stock, line)}
+        offer = {self._lesson(stock, line): line for line in usable}
         return {lesson: offer[lesson] for lesson in best_first(offer, stock.now)}
 
     def _start(self, stock: Stock) -> Choice:

@@ -1,7 +1,7 @@
 """The interface of whatever hands learnings to agents."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Collection, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
 from proposals_tui.model.delivery.host.selection import Pick, Tier, host_confidence
@@ -43,6 +43,7 @@ class Reader(ABC):
     places: Mapping[Tier, int | None]  # how many lessons of each kind it gives at a time, if it counts them
     briefs_at_start: bool  # whether the lessons for any task come once, apart from those for a task
     counts_deliveries: bool  # whether we learn of each time that it gives a lesson
+    loaded_otherwise: Sequence[str] = ()
     tends_the_store: bool  # whether it renews learnings that hold, and prunes those that share a subject
 
     # What text it gives.
@@ -68,11 +69,6 @@ class Reader(ABC):
     @abstractmethod
     def gives(self, stock: Stock, task: Task, added: Line | None = None) -> Given:
         """Returns what an agent with this task would get. `added` counts as stored."""
-
-    @property
-    def loaded_otherwise(self) -> Collection[str]:
-        """Returns the ids of the learnings that it leaves out, since its agent loads them from a file."""
-        return ()
 
     @abstractmethod
     def reach(self, stock: Stock, prospect: Prospect) -> Reach:

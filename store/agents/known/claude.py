@@ -88,9 +88,20 @@ class Claude(Agent):
         super().read_call(event, tool_input)
 
     def instruction_files(self, root: str) -> list[str]:
-        if any(os.path.isfile(f"{root}/{name}") for name in _OWN_INSTRUCTIONS):
-            return list(_OWN_INSTRUCTIONS)
-        return [*_OWN_INSTRUCTIONS, "AGENTS.md"]
+        folders_above = ["../" * depth for depth in range(1, root.rstrip("/").count("/") + 1)]
+        above = [folder + name for folder in folders_above for name in ("CLAUDE.md", "CLAUDE.local.md")]
+        own = [*_OWN_INSTRUCTIONS, *(name for name in above if os.path.isfile(f"{root}/{name}"))]
+        return own if any(os.path.isfile(f"{root}/{name}") for name in own) else [*own, "AGENTS.md"]
+
+    def without_excluded(self, root: str, names: list[str]) -> list[str]:
+        from proposals_tui.model.delivery.globs import Glob
+        from proposals_tui.store.agents.config_file import project_config, read_config
+
+        configs = [project_config(root, file) for file in self.config_files]
+        lists = [one.get("claudeMdExcludes") for one in (*configs, read_config(f"{_home()}/settings.json"))]
+        globs = [Glob(f"/{one}") for patterns in lists if isinstance(patterns, list) for one in patterns]
+        full = {name: os.path.normpath(f"{root}/{name}").lstrip("/") for name in names}
+        return [name for name in names if not any(glob.matches(full[name]) for glob in globs)]
 
     def headless_command(self, run: HeadlessRun) -> list[str]:
         return [
@@ -123,12 +134,16 @@ class Claude(Agent):
     def prompt_history(self) -> Iterator[TypedPrompt]:
         from proposals_tui.store.agents.prompt_history import TypedPrompt, rows_of, seconds_in
 
-        home = os.environ.get("CLAUDE_CONFIG_DIR") or os.path.expanduser("~/.claude")
-        for row in rows_of(f"{home}/history.jsonl"):
+        for row in rows_of(f"{_home()}/history.jsonl"):
             time = seconds_in(row.get("timestamp"), per_second=1000)
             yield TypedPrompt(
                 text_at(row, "display"), time, text_at(row, "sessionId"), text_at(row, "project")
             )
+
+
+def _home() -> str:
+    """Returns the folder in which Claude keeps the user's files."""
+    return os.environ.get("CLAUDE_CONFIG_DIR") or os.path.expanduser("~/.claude")
 
 
 def _is_from_another_agent(payload: dict[str, Any]) -> bool:

@@ -52,16 +52,22 @@ class Codex(Agent):
         ("PostToolUse", TOOL),
     )
 
-    instruction_limit = 32 * 1024
-
     gives_opinions = True
 
     keeps_prompts = True
 
     def instruction_files(self, root: str) -> list[str]:
-        if os.path.isfile(f"{root}/AGENTS.override.md"):
-            return ["AGENTS.override.md"]
-        return ["AGENTS.md"]
+        fallbacks = _setting(root, "project_doc_fallback_filenames")
+        names = [
+            "AGENTS.override.md",
+            "AGENTS.md",
+            *map(str, fallbacks if isinstance(fallbacks, list) else []),
+        ]
+        return [next((str(name) for name in names if os.path.isfile(f"{root}/{name}")), "AGENTS.md")]
+
+    def instruction_limit(self, root: str) -> int | None:
+        limit = _setting(root, "project_doc_max_bytes")
+        return limit if isinstance(limit, int) else 32 * 1024
 
     def headless_command(self, run: HeadlessRun) -> list[str]:
         schema = run.scratch / "schema.json"
@@ -100,6 +106,23 @@ class Codex(Agent):
 def _home() -> str:
     """Returns the folder in which Codex keeps the user's files."""
     return os.environ.get("CODEX_HOME") or os.path.expanduser("~/.codex")
+
+
+def _setting(root: str, key: str) -> object:
+    """Returns the value that the project's config gives the key, or else the user's, or None."""
+    from proposals_tui.store.agents.config_file import config_text
+    from proposals_tui.store.disk.door import readable_path
+
+    for path in filter(None, [readable_path(root, ".codex/config.toml"), f"{_home()}/config.toml"]):
+        text = config_text(path)
+        if key in text:
+            import tomllib  # too slow for the hook, and few configs set these keys
+
+            try:
+                return tomllib.loads(text)[key]
+            except (ValueError, KeyError, RecursionError):
+                continue
+    return None
 
 
 def _mcp_servers(run: HeadlessRun, settings: list[str]) -> list[str]:

@@ -70,6 +70,7 @@ class Copilot(Agent):
     is_briefed_at_prompt = True  # no session starts after a compaction
 
     loads_rules = True
+    follows_imports = True
 
     def hook_entry(self, command: str, tools: str | None) -> dict[str, Any]:
         entry = {"type": "command", "bash": command, "timeoutSec": self.timeout}
@@ -114,7 +115,10 @@ class Copilot(Agent):
         return event.source != "new"  # on resume it drops the text of the earlier start
 
     def instruction_files(self, root: str) -> list[str]:
-        return ["AGENTS.md", "CLAUDE.md", ".github/copilot-instructions.md"]
+        from glob import glob
+
+        others = sorted(glob(".github/instructions/*.instructions.md", root_dir=root))
+        return ["AGENTS.md", "CLAUDE.md", "GEMINI.md", ".github/copilot-instructions.md", *others]
 
 
 def _in_the_common_form(payload: dict[str, Any]) -> dict[str, Any]:

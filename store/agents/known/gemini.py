@@ -115,9 +115,9 @@ class Gemini(Agent):
                 continue
             names = context.get("fileName")
             if isinstance(names, str) and names:
-                return [names]
+                return ["GEMINI.md", names]
             if isinstance(names, list) and names:
-                return [name for name in names if isinstance(name, str)]
+                return ["GEMINI.md", *(name for name in names if isinstance(name, str))]
         return ["GEMINI.md"]
 
     def headless_command(self, run: HeadlessRun) -> list[str]:

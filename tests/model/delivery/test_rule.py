@@ -128,8 +128,8 @@ def test_a_text_brings_three_by_cue_and_then_those_of_its_files():
 
 
 def test_circumstances_change_copies_only():
-    lessons = [Lesson("moved", "x", ["old"]), Lesson("loaded", "x"), Lesson("gone", "x", expires=5)]
-    (given,) = Circumstances(["loaded"], ["moved"], {"old": ["new"]}).applied_to(lessons, now=5)
+    lessons = [Lesson("moved", "x", ["old"]), Lesson("gone", "x", expires=5)]
+    (given,) = Circumstances(["moved"], {"old": ["new"]}).applied_to(lessons, now=5)
     assert given.paths == ["old", "new"] and "Disputed" in given.as_given
     assert lessons[0].as_given == "- [moved] x"
 

@@ -139,7 +139,7 @@ def test_the_instruction_files_that_each_loads(repo):
         ".gemini/settings.json",
         '\ufeff{ // ours\n"a": "http://b", /* c */ "context": {"fileName": "AGENTS.md"}}',
     )
-    assert "AGENTS.md" not in loaded("claude") and loaded("gemini") == ["AGENTS.md"]
+    assert "AGENTS.md" not in loaded("claude") and loaded("gemini") == ["GEMINI.md", "AGENTS.md"]
 
 
 @pytest.mark.parametrize("agent", AGENT_NAMES)

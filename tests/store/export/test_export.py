@@ -36,12 +36,8 @@ def around_the_block(content):
     return content[: content.rindex(BEGIN)], content[content.rindex(END) + len(END) :]
 
 
-def lessons(repo):
-    return Project(repo.root).exporting().export(general=False).lessons
-
-
-def loaded(repo, agent):
-    return exported.loaded_ids(str(repo.root), agent, lessons(repo))
+def readers(repo, name="AGENTS.md"):
+    return {agent.name for agent in Project(repo.root).exporting().readers_of(repo.root / name)}
 
 
 def behind(repo):
@@ -234,17 +230,28 @@ def test_it_says_when_a_connected_agent_will_not_load_the_file(repo):
     assert export(repo) == "AGENTS.md is up to date.\n"
 
 
-def test_codex_loads_only_what_is_whole_before_its_cut(repo, agents_md):
+def test_it_says_where_codex_cuts_the_file(repo, agents_md):
     repo.run("connect", "codex")
+    agents_md.write_bytes(b"\n" * 32 * 1024)
+    assert "Codex cuts AGENTS.md at 32 KiB, and it has 33 KiB" in export(repo)
+    repo.write(".codex/config.toml", "project_doc_max_bytes = 65536\n")
+    assert "cuts" not in export(repo)
+    repo.write(".codex/config.toml", "project_doc_max_bytes = 512\n")
+    assert "cuts AGENTS.md at 0.5 KiB" in export(repo)
+
+
+def test_who_loads_a_file_goes_by_the_agents_settings_and_the_folders_above(repo):
+    repo.write("TEAM.md", "Ours")
+    repo.write(".codex/config.toml", 'project_doc_fallback_filenames = ["TEAM.md"]')
+    assert readers(repo, "TEAM.md") == {"codex"}
+    repo.run("connect", "claude")
     export(repo)
-    block = agents_md.read_bytes()
-    end_of_first = block.index(b"lock file.") + len(b"lock file.")
-    agents_md.write_bytes(b"\n" * (32 * 1024 - end_of_first) + block)
-    assert loaded(repo, "codex") == {"general"}
-    assert "Codex cuts AGENTS.md at 32 KiB, and it has 33 KiB, so 1 of the 2 lessons" in export(repo)
-    agents_md.write_bytes(b"\n" + agents_md.read_bytes())
-    assert loaded(repo, "codex") == set()
-    assert loaded(repo, "claude") == {"general", "tied"}
+    assert (readers(repo), readers(repo, "TEAM.md")) == ({"claude", "codex", "copilot"}, set())
+    (repo.root.parent / "CLAUDE.md").write_text("Above")
+    assert "it loads ../CLAUDE.md. Put the line @AGENTS.md in CLAUDE.md" in export(repo)
+    repo.write(".claude/settings.json", '{"claudeMdExcludes": ["**/CLAUDE.md"]}')
+    assert "Claude is set not to load CLAUDE.md" in export(repo, to="CLAUDE.md")
+    assert readers(repo, "GEMINI.md") == {"gemini", "copilot"}
 
 
 @pytest.mark.parametrize(
@@ -261,23 +268,22 @@ def test_claude_loads_agents_md_beside_claude_md_only_by_an_import(repo, claude_
     export(repo)
     repo.write("CLAUDE.md", claude_md)
     repo.write("docs/more.md", "@../AGENTS.md @more.md")
-    assert bool(loaded(repo, "claude")) == is_loaded
+    assert ("claude" in readers(repo)) == is_loaded
 
 
 def test_a_rule_is_loaded_at_the_start_unless_it_names_paths(repo):
     name = ".claude/rules/team/lessons.md"
     export(repo, to=name)
-    assert (loaded(repo, "claude"), loaded(repo, "codex")) == ({"general", "tied"}, set())
+    assert readers(repo, name) == {"claude", "copilot"}
     repo.write(name, "---\npaths: [src/**]\n---\n" + (repo.root / name).read_text())
-    assert loaded(repo, "claude") == set()
+    assert readers(repo, name) == set()
 
 
-def test_a_lesson_whose_text_has_changed_is_not_loaded_and_its_file_is_behind(repo):
+def test_a_lesson_whose_text_has_changed_puts_its_file_behind(repo):
     export(repo)
     export(repo, "--general", to="docs/my lessons.md")
     assert behind(repo) == []
     repo.learnings.write(GENERAL, TIED | {"insight": "Retry a charge with the same"})
-    assert loaded(repo, "codex") == {"general"}
     assert behind(repo) == ["proposals-tui export --to AGENTS.md"]
     repo.learnings.write(TIED)
     assert behind(repo)[1:] == ["proposals-tui export --general --to 'docs/my lessons.md'"]

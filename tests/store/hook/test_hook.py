@@ -91,12 +91,6 @@ def test_what_is_never_given(plain, unfit):
         assert "about-fit" in text and "about-any" not in text and "about-pending" not in text
 
 
-def test_claude_does_not_get_what_a_rule_delivers(plain):
-    assert "about-any" in told(event(plain))
-    plain.rule(learning("any"))
-    assert "about-any" not in told(event(plain)) and "about-any" in told(event(plain), "gemini")
-
-
 def test_the_budget_takes_the_best_and_the_rest_follows(plain):
     def many(**fields):
         return [learning(f"n{n}", insight="好" * 500, confidence=0.4 + n / 100, **fields) for n in range(40)]

@@ -80,24 +80,12 @@ def test_the_person_hears_one_sentence_and_nothing_when_all_is_well(plain):
     )
 
 
-def test_an_agent_does_not_get_what_it_loads_from_a_block(plain):
-    assert given_anew(plain, "src/pay.py", "codex") == ["file"]
+def test_a_lesson_arrives_even_if_it_is_exported_or_has_a_rule(plain):
     plain.run("export", "--to", str(plain.root / "AGENTS.md"))
-    assert given(event(plain), "codex") == given_anew(plain, "src/pay.py", "codex") == []
-    assert given_anew(plain, "src/pay.py") == []
-    plain.write("CLAUDE.md", "Claude now passes over AGENTS.md.\n")
-    assert given_anew(plain, "src/pay.py") == ["file"]
-    plain.run("learnings", "edit", "any", "--insight", "The block has the old text.")
-    assert given(event(plain, session_id="t"), "codex") == ["any"]
-    plain.queue.write(proposal("fix", replaces="file"))
-    assert "Disputed" in told(read(plain), "codex")
-
-
-@pytest.mark.parametrize("file", ["GEMINI.md", "docs/lessons.md"])
-def test_copilot_gets_a_lesson_from_a_block_that_it_is_not_known_to_load(plain, file):
-    plain.write("AGENTS.md", "@docs/lessons.md\n")
-    assert plain.run("export", "--to", str(plain.root / file)).code == 0
-    assert "about-file" in plain.run("preview", "--agent", "copilot", "--prompt", "src/pay.py").out
+    plain.rule(learning("any"))
+    for agent in ("claude", "codex"):
+        assert given(event(plain), agent) == ["any"] and given_anew(plain, "src/pay.py", agent) == ["file"]
+        assert "about-any" in plain.run("preview", "--agent", agent).out
 
 
 def test_a_rename_is_followed_when_staged_when_committed_and_onward(plain):

@@ -16,10 +16,7 @@ from proposals_tui.model.result import Result
 from proposals_tui.store import Project
 from proposals_tui.store.user.settings import Settings
 from proposals_tui.tui.background import Background
-from proposals_tui.tui.dialogs.confirm import Confirm
 from proposals_tui.tui.dialogs.dialog import Dialog, Handler, Reply
-from proposals_tui.tui.dialogs.picker import Choice, Picker
-from proposals_tui.tui.dialogs.progress import Progress
 from proposals_tui.tui.input.bindings import Keymap
 from proposals_tui.tui.input.commands import Command
 from proposals_tui.tui.input.driver import Ended, TerminalDriver
@@ -183,6 +180,8 @@ class ReviewApp(App[None], inherit_bindings=False):
         else:
             result = attempt(request, dry_run=request.ask)
         if request.ask and result.done and not result.was_stopped:
+            from proposals_tui.tui.dialogs.confirm import Confirm
+
             return Confirm.of_plan(self.context, request, result)
         return self.context.opened.conclude(request, result)
 
@@ -193,6 +192,8 @@ class ReviewApp(App[None], inherit_bindings=False):
             work = asyncio.create_task(job.run(dry_run=request.ask))
             await asyncio.wait([work], timeout=_PROGRESS_AFTER_SECONDS)
             if not work.done():
+                from proposals_tui.tui.dialogs.progress import Progress
+
                 progress = Progress(self.context, "Checking" if request.ask else request.verb, job)
                 await self._dialogs.show(progress)
                 await self._dialogs.wait_for(progress, work.done)
@@ -271,7 +272,9 @@ class ReviewApp(App[None], inherit_bindings=False):
             self._styled_for = self.theme
             super().refresh_css(animate)
 
-    def _choose_theme(self) -> Picker:
+    def _choose_theme(self) -> Reply:
+        from proposals_tui.tui.dialogs.picker import Choice, Picker
+
         def choose(name: str) -> Reply:
             self._use_theme(name)
             self.context.remembered.keep_theme(name)

@@ -250,6 +250,8 @@ class Background:
 def _load_advice() -> None:
     """Loads the modules and compiles the patterns that the first frame went without."""
     import proposals_tui.store.advice.audit
+    import proposals_tui.store.review.deciding
+    import proposals_tui.tui.pages.editing
     import proposals_tui.tui.pages.inspecting  # noqa: F401
     from proposals_tui.model.advice.cited.mentions import mentions
     from proposals_tui.model.wording.clauses import sentences_of

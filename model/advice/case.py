@@ -1,12 +1,12 @@
 """A warning, and all that is known about a record when its warnings are worked out."""
 
 from collections.abc import Mapping, Sequence
-from hashlib import sha256
 from typing import TYPE_CHECKING, NamedTuple
 
 from proposals_tui.model.codes import WarningCode
 from proposals_tui.model.files.snapshot import Snapshot
 from proposals_tui.model.records import jsonline
+from proposals_tui.model.records.identity import hex_digest
 from proposals_tui.model.records.jsonline import Record
 from proposals_tui.model.records.line import Line
 
@@ -40,7 +40,7 @@ class Caution(NamedTuple):
             detail = ""
         else:
             detail = self.message
-        return f"{self.code}:{sha256(jsonline.encode([records, detail])).hexdigest()[:12]}"
+        return f"{self.code}:{hex_digest(jsonline.encode([records, detail]))[:12]}"
 
 
 class Case(NamedTuple):

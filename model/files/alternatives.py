@@ -1,7 +1,6 @@
 """Records that the files hold in two ways, of which only a person can say which is right."""
 
 from collections.abc import Iterator
-from hashlib import sha256
 from itertools import combinations
 from typing import NamedTuple
 
@@ -10,6 +9,7 @@ from proposals_tui.model.files.damage import has_conflict
 from proposals_tui.model.files.snapshot import Outcome, Snapshot
 from proposals_tui.model.files.table import OUTCOMES, Role
 from proposals_tui.model.records import jsonline
+from proposals_tui.model.records.identity import hex_digest
 from proposals_tui.model.records.line import Line
 
 _CODE_LENGTH = 10
@@ -37,7 +37,7 @@ class Alternative(NamedTuple):
 
         Unlike a line's number, it never comes to mean another line.
         """
-        return sha256(jsonline.encode([self.role, self.line.likeness])).hexdigest()[:_CODE_LENGTH]
+        return hex_digest(jsonline.encode([self.role, self.line.likeness]))[:_CODE_LENGTH]
 
 
 def open_choices(snapshot: Snapshot) -> dict[str, list[Alternative]]:

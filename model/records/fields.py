@@ -1,11 +1,10 @@
 """Reading a record as real stores hold it: any field may be missing, or go by an older name."""
 
-from hashlib import sha256
 from typing import Any
 
 from proposals_tui.model.records import jsonline
 from proposals_tui.model.records.clock import parse_time
-from proposals_tui.model.records.identity import content_hash
+from proposals_tui.model.records.identity import content_hash, hex_digest
 from proposals_tui.model.records.jsonline import Record
 from proposals_tui.model.records.learning_types import OLDER_NAMES
 
@@ -76,7 +75,7 @@ def id_of(record: Record) -> str:
     content: object = record
     if subject or insight:
         content = content_hash(type_of(record), subject, insight)
-    return "h-" + sha256(jsonline.encode([content, parse_time(record.get("created_at"))])).hexdigest()[:16]
+    return "h-" + hex_digest(jsonline.encode([content, parse_time(record.get("created_at"))]))[:16]
 
 
 def host_objection(record: Record) -> str | None:

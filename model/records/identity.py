@@ -1,7 +1,6 @@
 """What makes two records the same lesson. For comparing only: stored text is never canonicalised."""
 
 import re
-from hashlib import sha256
 from unicodedata import normalize
 
 
@@ -19,7 +18,13 @@ def for_search(text: str) -> str:
     return re.sub("[\u0300-\u036f]", "", normalize("NFKD", text).casefold())
 
 
+def hex_digest(data: bytes) -> str:
+    from hashlib import sha256  # it loads OpenSSL, which the first frame can go without
+
+    return sha256(data).hexdigest()
+
+
 def content_hash(type_name: str, subject: str, insight: str) -> str:
     """Returns a hash that is equal for records that say the same, case and spacing aside."""
     form = "\n".join(map(canonical, (type_name, subject, insight)))
-    return sha256(form.encode(errors="surrogatepass")).hexdigest()
+    return hex_digest(form.encode(errors="surrogatepass"))

@@ -15,7 +15,6 @@ from proposals_tui.model.files.replay import all_remaining, remaining, torn_remn
 from proposals_tui.model.files.room import Room
 from proposals_tui.model.files.snapshot import Snapshot
 from proposals_tui.model.files.table import FILE_NAMES, SHARED, Role, Table
-from proposals_tui.model.reports.finished import finished_notice
 from proposals_tui.store.commit.draft import Draft, T
 from proposals_tui.store.commit.file_write import FileWrite
 from proposals_tui.store.commit.journal import Journal
@@ -79,6 +78,8 @@ class Committer:
         finally:
             while self._finished:
                 entry = self._finished.pop(0)
+                from proposals_tui.model.reports.finished import finished_notice  # seldom needed
+
                 self.tell(finished_notice(entry.changes, entry.abandoned, entry.at))
 
     def settle(self, *, is_asked: bool = False) -> None:

@@ -14,8 +14,8 @@ from proposals_tui.tui.dialogs.dialog import Handler, TextDialog
 from proposals_tui.tui.input.commands import Command
 from proposals_tui.tui.state.context import Context
 from proposals_tui.tui.state.replies import Request
-from proposals_tui.tui.widgets import signs
-from proposals_tui.tui.widgets.drawing import Prose, Sheet, cell
+from proposals_tui.tui.widgets.doubts import NO_REMARK, of_verdict
+from proposals_tui.tui.widgets.drawing import Prose, Sheet, safe, spread
 
 _WITH_GUARDS = "w"
 _LONGEST_HEADLINE = 1000  # no row shows more, and masking a long text is slow
@@ -65,8 +65,7 @@ class TieSheet(TextDialog):
             prose.add(f"A guard interrupts an agent, so only {_WITH_GUARDS} adds those.", "muted")
         doubted = [line for line in self._additions if self._opinions[line].doubts]
         if doubted:
-            glyph, _ = signs.DOUBTED.glyph
-            prose.add(f"{glyph} marks the {len(doubted):,} that the agent doubts.", "muted")
+            prose.add(f"The agent doubts {len(doubted):,} of them.", "muted")
         for_any_task = [
             one
             for one in self._opinions.values()
@@ -80,9 +79,10 @@ class TieSheet(TextDialog):
         prose.gap()
 
     def _describe(self, prose: Prose, line: Line, triggers: Triggers) -> None:
-        sign = signs.DOUBTED if self._opinions[line].doubts else signs.SOUND
+        opinion = self._opinions[line]
+        doubt = of_verdict(opinion.verdict) if opinion.doubts else NO_REMARK
         text = mask((line.insight or line.headline)[:_LONGEST_HEADLINE])
-        prose.lines.append(Text.assemble(sign.glyph, " ", cell(text, prose.width - 2)))
+        prose.lines.append(spread(safe(text, joiners=False), doubt.at_the_end(), prose.width))
         if line in self._without_guards:
             prose.add(in_words(self._without_guards[line]), "accent", prefix=Text("  "))
         if triggers.guards:

@@ -18,6 +18,7 @@ from proposals_tui.tui.widgets.drawing import Prose
 if TYPE_CHECKING:
     from proposals_tui.model.advice.case import Caution
     from proposals_tui.store.advice.advisor import Advice
+    from proposals_tui.store.hook.delivery import Delivery
 
 _MOST_EXCERPTS, _MOST_EXCERPT_LINES = 3, 12
 
@@ -25,6 +26,11 @@ _MOST_EXCERPTS, _MOST_EXCERPT_LINES = 3, 12
 class Card:
     def __init__(self, context: Context) -> None:
         self._context, self._opened = context, context.opened
+
+    @property
+    def _delivery(self) -> "Delivery":
+        """Loads all the advice, so the first frame must not ask for it."""
+        return self._opened.project.advice.delivery
 
     def remark(self, line: Line, warnings: Sequence["Caution"], unknown_names: Sequence[str] = ()) -> Remark:
         """Returns the words for the record's row: its gravest doubt, or else a guard or a sound opinion."""
@@ -53,7 +59,6 @@ class Card:
         shown = self._opened.advice.as_stored(line)
         self._write_lesson(prose, line, shown, advice, with_subject=with_subject)
         when = ""
-        delivery = self._opened.project.advice.delivery
         if advice:
             from proposals_tui.tui.widgets import advice as drawing
 
@@ -62,11 +67,11 @@ class Card:
             drawing.sound_opinion(prose, advice, mends, key)
             drawing.suggested_guards(prose, shown, advice, key)
         if shown.guards:
-            prose.field("Guard", delivery.guards_in_words(shown))
+            prose.field("Guard", self._delivery.guards_in_words(shown) if advice else "; ".join(shown.guards))
             if prose.room < 0:
                 prose.footer = Text("it has a guard, further down", "warn")
         if advice and not self._only_stops(shown):
-            when = drawing.when(prose, advice.reach, delivery.readers, key)
+            when = drawing.when(prose, advice.reach, self._delivery.readers, key)
         lesson.triggers(prose, shown, told_in=when)
         if shown is not line:
             prose.field("Mended", "; ".join(self._opened.advice.mends(line).named))
@@ -86,7 +91,7 @@ class Card:
             return False
         from proposals_tui.model.delivery.readers.stopping import guarded_agents
 
-        readers = self._opened.project.advice.delivery.readers.found
+        readers = self._delivery.readers.found
         return bool(readers) and guarded_agents(readers) == readers
 
     def _write_lesson(
@@ -101,7 +106,7 @@ class Card:
             return
         cut = None
         if advice and not advice.reach.rule:
-            cut = self._opened.project.advice.delivery.readers.cut(shown.record)
+            cut = self._delivery.readers.cut(shown.record)
         if cut is not None:
             prose.footer = Text("the host cuts off the dim text", "muted")
         if with_subject or shown.subject != line.subject or not shown.insight:

@@ -10,7 +10,6 @@ from typing import Any
 from proposals_tui.model.records.line import Line
 from proposals_tui.tui.dialogs.dialog import Handler, Reply
 from proposals_tui.tui.input.commands import Command
-from proposals_tui.tui.pages.editing import Editing
 from proposals_tui.tui.pages.page import Page
 from proposals_tui.tui.state.context import Context
 from proposals_tui.tui.state.listing import Listing, Row
@@ -71,4 +70,6 @@ class Judging:
         return inspect(self._context, line, Command.COMPARE)
 
     def fix(self, line: Line) -> Reply:
+        from proposals_tui.tui.pages.editing import Editing
+
         return Editing(self._context).fix(line)

@@ -10,7 +10,6 @@ from rich.text import Text
 
 from proposals_tui.model.records.line import Line
 from proposals_tui.tui.dialogs.dialog import Handler, Reply
-from proposals_tui.tui.dialogs.picker import Choice, Picker
 from proposals_tui.tui.input.commands import Command, Place
 from proposals_tui.tui.state.context import Context
 from proposals_tui.tui.state.listing import ALL, Listing, Row
@@ -235,7 +234,9 @@ class Page(Generic[T]):
             return Message(f"Order: {self.first_order}.")
         return Message(f"Order: {listing.order}.")
 
-    def _choose_type(self) -> Picker:
+    def _choose_type(self) -> Reply:
+        from proposals_tui.tui.dialogs.picker import Choice, Picker
+
         def choice(name: str, count: int) -> Choice:
             choose = partial(self.listing.filter_by, query=self.listing.query, type_=name or None)
             return Choice(name or "all types", str(count), choose)

@@ -4,7 +4,6 @@ import time
 from collections import Counter
 from collections.abc import Callable, Iterator
 from functools import partial
-from typing import TYPE_CHECKING
 
 from rich.text import Text
 
@@ -18,25 +17,16 @@ from proposals_tui.model.records.text import counted
 from proposals_tui.tui.dialogs.dialog import Handler, Reply
 from proposals_tui.tui.input.commands import Command, Place
 from proposals_tui.tui.pages.card import Card
-from proposals_tui.tui.pages.deciding import ProposalRequests
-from proposals_tui.tui.pages.editing import Editing
 from proposals_tui.tui.pages.first_steps import describe_empty_queue
 from proposals_tui.tui.pages.judging import Judging
 from proposals_tui.tui.pages.notices import queue_notices, store_notices
 from proposals_tui.tui.pages.page import Page
-from proposals_tui.tui.pages.upkeep import LearningRequests
 from proposals_tui.tui.state.context import Context
 from proposals_tui.tui.state.listing import ALL, Row
 from proposals_tui.tui.state.replies import Message
 from proposals_tui.tui.widgets import lesson
 from proposals_tui.tui.widgets.doubts import NO_REMARK, Remark
-from proposals_tui.tui.widgets.drawing import (
-    Prose,
-    safe,
-)
-
-if TYPE_CHECKING:
-    pass
+from proposals_tui.tui.widgets.drawing import Prose, safe
 
 # These are no part of a lesson.
 _USUAL_KEYS = ("id", "created_at", "wave_id", "schema_version", "proposed_by_agent", PRIVATE)
@@ -53,6 +43,11 @@ class ReviewPage(Page[State]):
         self._judging, self._card = Judging(context), Card(context)
 
     def handlers(self) -> dict[Command, Handler]:
+        # The first frame goes without these.
+        from proposals_tui.tui.pages.deciding import ProposalRequests
+        from proposals_tui.tui.pages.editing import Editing
+        from proposals_tui.tui.pages.upkeep import LearningRequests
+
         deciding = ProposalRequests(self.context)
         on_one = {
             Command.ACCEPT_AS_WRITTEN: deciding.accept_as_written,

@@ -3,6 +3,8 @@
 from collections.abc import Sequence
 from typing import TYPE_CHECKING, NamedTuple
 
+from rich.text import Text
+
 from proposals_tui.model.codes import WarningCode
 
 if TYPE_CHECKING:
@@ -18,6 +20,10 @@ class Remark(NamedTuple):
     @property
     def is_grave(self) -> bool:
         return self.style == "bad"
+
+    def at_the_end(self) -> Text:
+        """Returns the words with the gap that sets them off, or nothing if there are none."""
+        return Text(f"  {self.words}" if self.words else "", self.style)
 
 
 NO_REMARK = Remark()
@@ -56,10 +62,14 @@ _OF_VERDICTS = {
 }
 
 
+def of_verdict(verdict: str) -> Remark:
+    return _OF_VERDICTS[verdict]
+
+
 def of_warning(warning: "Caution") -> Remark:
     """Returns no remark for a lesson that only lacks files: most do, and that would hide real doubts."""
     if warning.opinion:
-        return _OF_VERDICTS[warning.opinion.verdict]
+        return of_verdict(warning.opinion.verdict)
     return _OF_WARNINGS.get(warning.code, NO_REMARK)
 
 

@@ -14,6 +14,6 @@ from proposals_tui.tui.widgets.drawing import cell
 def record_row(line: Line, remark: Remark, is_open: bool, width: int) -> Text:
     """Returns a row of exactly this width. That of a record which is no longer open is muted."""
     start = Text(f"{line.shown_confidence}  ", "muted")
-    end = Text(f"  {remark.words}" if remark.words else "", remark.style)
+    end = remark.at_the_end()
     subject = cell(row_text(line), width - start.cell_len - end.cell_len, "" if is_open else "muted")
     return Text.assemble(start, subject, end)

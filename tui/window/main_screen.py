@@ -10,11 +10,9 @@ from textual.containers import Container
 from textual.screen import Screen
 from textual.widgets import Input
 
-from proposals_tui.tui.dialogs.confirm import Confirm
 from proposals_tui.tui.dialogs.dialog import Handler, Reply
 from proposals_tui.tui.input.bindings import PAGES, key_label
 from proposals_tui.tui.input.commands import Command, Place
-from proposals_tui.tui.pages.exporting import export_menu
 from proposals_tui.tui.pages.page import Page
 from proposals_tui.tui.pages.registry import page_class
 from proposals_tui.tui.state.context import Context
@@ -173,7 +171,7 @@ class MainScreen(Screen[None]):
             Command.SCROLL_DOWN: partial(self._detail.scroll_half_page, 1),
             Command.SCROLL_UP: partial(self._detail.scroll_half_page, -1),
             Command.ZOOM: self._show_fields,
-            Command.EXPORT: partial(export_menu, self.context),
+            Command.EXPORT: self._export,
             Command.SET_UP: self._set_up,
             Command.SEARCH: self._open_search,
             Command.HELP: self._menu,
@@ -194,6 +192,11 @@ class MainScreen(Screen[None]):
 
         return SettingUp(self.context).menu()
 
+    def _export(self) -> Reply:
+        from proposals_tui.tui.pages.exporting import export_menu
+
+        return export_menu(self.context)
+
     def _toggle_problems(self) -> None:
         if self.page.place is Place.PROBLEMS:
             self.show(Place.REVIEW)
@@ -206,8 +209,9 @@ class MainScreen(Screen[None]):
         row = self.page.listing.current
         return inspect_fields(self.context, self.page.raw_line(row)) if row else None
 
-    def offer_rule(self, path: str) -> Confirm:
+    def offer_rule(self, path: str) -> Reply:
         """Returns a question that offers to open a rule file, which agents go on reading."""
+        from proposals_tui.tui.dialogs.confirm import Confirm
         from proposals_tui.tui.pages.inspecting import inspect_rule
 
         why = [f"Agents go on reading {path}, which is not updated by itself."]

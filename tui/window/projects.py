@@ -10,7 +10,6 @@ from proposals_tui.model.records.filters import Filter
 from proposals_tui.store import Project
 from proposals_tui.store.user.settings import Settings
 from proposals_tui.tui.dialogs.dialog import Reply
-from proposals_tui.tui.dialogs.picker import Choice, Picker
 from proposals_tui.tui.state.context import Context
 from proposals_tui.tui.state.open_project import OpenProject
 from proposals_tui.tui.window.bars import short_path
@@ -45,8 +44,10 @@ class Projects:
         root = self.throwaway.enter_context(demo_project())
         return self.open(Project(root, via=Via.TUI), Filter(), demo=True)
 
-    def picker(self, context: Context, switch: Callable[[OpenProject], Reply]) -> Picker:
+    def picker(self, context: Context, switch: Callable[[OpenProject], Reply]) -> Reply:
         """Returns a list of the worktrees, the recent projects and the demo, to switch to one."""
+        from proposals_tui.tui.dialogs.picker import Choice, Picker
+
         here = context.opened
         worktrees = here.project.worktrees.with_own_queue()
         if here.project.here is not here.project:  # its copy may need repair after a merge

@@ -1,10 +1,17 @@
 """The card shows a proposal as it will be stored, and the screen around it keeps the wave in view."""
 
+import asyncio
 import os
 import shutil
 
 import pytest
 
+from proposals_tui.model.records.filters import Filter
+from proposals_tui.store import Project
+from proposals_tui.store.user.settings import Settings
+from proposals_tui.tui.app import ReviewApp
+from proposals_tui.tui.background import Background
+from proposals_tui.tui.input.bindings import Keymap
 from tests.support.records import days_from_now, learning, proposal
 from tests.support.terminal import ENTER
 
@@ -19,6 +26,20 @@ def story(repo):
     repo.commit()
     repo.queue.write(written := proposal("p", insight=STORY + POINT, evidence="See src/pay.py:1."))
     return written
+
+
+def test_the_first_frame_is_drawn_without_the_advisor(repo, monkeypatch, story):
+    monkeypatch.setattr(Background, "run", lambda _: asyncio.sleep(0))
+    repo.queue.write(story | {"guards": ["run pytest"]})
+    project = Project(repo.root)
+
+    async def first_frame():
+        app = ReviewApp(project, Settings(), Keymap(), Filter())
+        async with app.run_test():
+            return app.export_screenshot()
+
+    assert "pytest" in asyncio.run(first_frame())
+    assert "advice" not in vars(project)
 
 
 def test_a_stores_what_the_card_shows_as_one_undo(repo, screen, story):

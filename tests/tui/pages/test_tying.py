@@ -29,7 +29,7 @@ def test_a_whole_store_is_tied_in_four_keys_and_untied_in_one(repo, screen, judg
     assert not judge.prompts
     terminal.press("y").see("doubts 1 of 70. i shows where they belong.")
     terminal.press("i").see(
-        "Tie 69 lessons", "✦ marks the 1 that", "left as they are: 1.", "src/*.py, “cue n"
+        "Tie 69 lessons", "The agent doubts 1 of them", "left as they are: 1.", "src/*.py, “cue n"
     )
     assert repo.learnings.records == before
     terminal.press(ENTER).see("Tied 69 lessons.").lose("No agent gets")

@@ -1,11 +1,12 @@
-"""Whether a prompt or a command has all the words of a cue.
+"""Whether a prompt or a command has all the words of a cue, on one line.
 
 A cue is turned into keys once. A key is the stems that a text must have, with spaces between them.
 """
 
 from __future__ import annotations
 
-from functools import lru_cache
+import re
+from functools import cached_property, lru_cache
 
 from proposals_tui.model.wording.inflection import stem
 
@@ -15,6 +16,8 @@ if TYPE_CHECKING:
 
 _ANYWHERE = "*"  # marks a part of a key that is looked for as a substring
 _MOST_KEYS = 8  # for one cue
+_MOST_AT_EACH_END = 150_000  # characters of a text. What lies between them was pasted
+_LEADING_SIGNS = ".-$@#"  # as in .env, --force, $HOME, @property and #include
 _ASCII_SEPARATORS = {code: " " for code in range(128) if not chr(code).isalnum()}
 # Thai and Lao, Myanmar, Khmer, kana and Han put no spaces between words. Korean joins its particles on.
 _UNSPACED = (
@@ -33,38 +36,54 @@ class Words:
     """The words of one prompt or command."""
 
     def __init__(self, text: str) -> None:
-        text = _without_accents(text)
-        self._text = text.casefold()
-        spellings = set()
-        for word in set(_words_in(text)):
-            humps = _humps(word)
-            spellings.add(word)
-            spellings.update(humps)
-            # A name may have a capital inside it, as "websocket" has in openWebSocket.
-            for position in range(1, len(humps)):
-                spellings.add(humps[position - 1] + humps[position])
-        self.stems = {stem(spelling.casefold()) for spelling in spellings}
+        if len(text) > 2 * _MOST_AT_EACH_END:
+            text = f"{text[:_MOST_AT_EACH_END]}\n{text[-_MOST_AT_EACH_END:]}"
+        self._text = _without_accents(text)
+        self._stems_by_word = {word: _stems_in(word) for word in set(_words_in(self._text))}
+        self.stems: set[str] = set().union(*self._stems_by_word.values())
+        self._lines_by_substring: dict[str, set[int]] = {}
 
     def has(self, cue: str) -> bool:
-        """Says whether the text has all the words of this cue."""
+        """Says whether the text has all the words of this cue on one line."""
         return bool(self.matching(keys_of([cue])))
 
     def matching(self, keys: Iterable[str]) -> list[str]:
-        """Returns the keys of which the text has every part."""
-        found = []
-        for key in keys:
-            if _ANYWHERE in key:
-                is_found = all(map(self._has_part, key.split()))
-            else:
-                is_found = self.stems.issuperset(key.split())
-            if is_found:
-                found.append(key)
-        return found
+        """Returns the keys of which one line has every part."""
+        return [key for key in keys if self._has_key(key.split())]
 
-    def _has_part(self, part: str) -> bool:
-        if part.startswith(_ANYWHERE):
-            return part[1:] in self._text
-        return part in self.stems
+    def _has_key(self, parts: list[str]) -> bool:
+        if not all(part in self.stems or part.startswith(_ANYWHERE) for part in parts):
+            return False  # as for most keys, so the lines are seldom looked at
+        return bool(set.intersection(*map(self._lines_with, parts)))
+
+    def _lines_with(self, part: str) -> set[int]:
+        if not part.startswith(_ANYWHERE):
+            return self._lines_by_stem.get(part, set())
+        if part not in self._lines_by_substring:
+            lines = enumerate(self._folded.splitlines()) if part[1:] in self._folded else ()
+            self._lines_by_substring[part] = {number for number, line in lines if part[1:] in line}
+        return self._lines_by_substring[part]
+
+    @cached_property
+    def _folded(self) -> str:
+        return self._text.casefold()
+
+    @cached_property
+    def _lines_by_stem(self) -> dict[str, set[int]]:
+        lines: dict[str, set[int]] = {}
+        for number, line in enumerate(self._text.splitlines()):
+            for word in _words_in(line):
+                for its_stem in self._stems_by_word[word]:
+                    lines.setdefault(its_stem, set()).add(number)
+        return lines
+
+
+def _stems_in(word: str) -> set[str]:
+    """Returns the stems of a word, and of the words inside it."""
+    humps = _humps(word)
+    # A name may have a capital inside it, as "websocket" has in openWebSocket.
+    pairs = [humps[position - 1] + humps[position] for position in range(1, len(humps))]
+    return {stem(spelling.casefold()) for spelling in {word, *humps, *pairs}}
 
 
 @lru_cache(maxsize=1)  # each step of one event asks
@@ -88,10 +107,10 @@ def length_of(key: str) -> float:
     """Returns about how many words a key has. Without spaces, a word has about two characters."""
     length = 0.0
     for part in key.split():
-        if part.startswith(_ANYWHERE):
-            length += len(part[1:]) / 2
-        else:
+        if not part.startswith(_ANYWHERE):
             length += 1
+        elif part[1] not in _LEADING_SIGNS:  # a word with a sign before it is among the stems too
+            length += len(part[1:]) / 2
     return length
 
 
@@ -104,7 +123,17 @@ def _keys_of_one(cue: str) -> list[str]:
         keys = [key + spelling for key in keys for spelling in spellings][:_MOST_KEYS]
     if keys == [[]]:  # it has only signs, such as "&&"
         keys = [[_ANYWHERE + signs for signs in cue.split()]]
-    return [" ".join(sorted(set(key))) for key in keys if key]
+    signed = [_ANYWHERE + start for start in map(_signed_start, cue.split()) if start]
+    return [" ".join(sorted({*key, *signed})) for key in keys if key]
+
+
+def _signed_start(word: str) -> str:
+    """Returns --dry for `--dry-run`, and nothing for a word that begins with no sign."""
+    word = word.lstrip("`'\"(*")
+    rest = word.lstrip(_LEADING_SIGNS)
+    if rest == word or not rest[:1].isalpha():
+        return ""
+    return (word.removesuffix(rest) + rest.translate(_ASCII_SEPARATORS).split()[0]).casefold()
 
 
 @lru_cache(maxsize=20_000)
@@ -132,6 +161,10 @@ def _without_accents(text: str) -> str:
 
 def _words_in(text: str) -> list[str]:
     """Returns the runs of letters and digits. A script without spaces makes runs of its own."""
+    if "++" in text or "#" in text:  # C++ and C# are other words than C
+        text = re.sub(
+            r"(?<=[A-Za-z])\+\+", "plusplus ", re.sub(r"(?<=\b[A-Za-z])#(?![A-Za-z])", "sharp ", text)
+        )
     text = text.replace("n't", "nt").translate(_ASCII_SEPARATORS)
     if text.isascii():
         return text.split()

@@ -1,11 +1,10 @@
 """The mends that can be made to a record without typing, all of them at once."""
 
 import re
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 
 from proposals_tui.model.advice.cited.citations import Cite, CiteState, cited_paths, cited_places
 from proposals_tui.model.codes import WarningCode
-from proposals_tui.model.records.fields import key_for
 from proposals_tui.model.records.jsonline import Record
 from proposals_tui.model.records.limits import LIMITS, are_paths
 from proposals_tui.model.records.line import Line
@@ -49,29 +48,24 @@ class Mends:
         self.line = line
         self.is_pending = is_pending
         self.solves: set[WarningCode] = set()
-        self.certain: list[str] = []  # a sentence on each mend that leaves nothing to choose
         self._taken_out = _unfit_parts(line)
         self._redacts = bool(self._taken_out)
         self._base = line
         if self._redacts:
             self._base = redacted(line)
-            self._note("Secrets, personal data and hidden text are taken out.", *_UNFIT)
+            self.solves.update(_UNFIT)
         if self._base.insight and not self._base.has_insight:
-            older_key = key_for(self._base.record, "insight")
-            self._note(f"Its {older_key} becomes its insight.", WarningCode.NO_INSIGHT)
+            self.solves.add(WarningCode.NO_INSIGHT)
 
         moved = self._moved = [cite for cite in cites if cite.state is CiteState.MOVED]
         self._moved_places = moved_places or {}
-        moves = [f"{cite.was} to {cite.path}" for cite in moved]
-        moves += [f"{old} to {listed(new)}" for old, new in self._moved_places.items()]
-        if moves:
-            self._note(f"It follows {listed(moves)}.", WarningCode.STALE_CITATION)
+        if moved or moved_places:
+            self.solves.add(WarningCode.STALE_CITATION)
         self._insight = _following(self._base.insight, moved, LIMITS["insight"])
         self._evidence = _following(self._base.evidence, moved, LIMITS["evidence"])
 
         self._own = self._base.triggers or inherited
-        self.places: dict[str, bool] = {}  # each path and glob, with whether it is chosen
-        self.cues: list[str] = []
+        self.triggers = self._own
         self.added: list[str] = []  # the chosen places and cues that it does not have yet
         self._cited_files = {cite.path for cite in cites}
         self._cited = cited_places(self._base, cites, globs_work=globs_work)
@@ -82,10 +76,6 @@ class Mends:
         self.suggested = ""  # the line that an opinion would put before them all
         self.typed = ""  # the line that does go before them all
         self._choose_lead(cut, suggested_lead)
-
-    def _note(self, sentence: str, *codes: WarningCode) -> None:
-        self.certain.append(sentence)
-        self.solves.update(codes)
 
     def _choose_triggers(
         self, cited: Triggers, moved: Sequence[Cite], missing: Sequence[str], suggested: Triggers
@@ -103,9 +93,7 @@ class Mends:
             chosen = chosen.topped_up(
                 cited._replace(paths=[path for path in cited.paths if path not in missing])
             )
-        self._globs = {*chosen.globs, *cited.globs}
-        self.places = {place: place in chosen.places for place in own.joined(chosen).joined(cited).places}
-        self.cues = chosen.cues
+        self.triggers = chosen._replace(guards=own.guards)  # a guard interrupts, so no mend adds one
         self.added = [place for place in chosen.places if place not in own.places]
         self.added += [f"“{cue}”" for cue in chosen.cues if cue not in own.cues]
         if present != own:
@@ -123,26 +111,11 @@ class Mends:
         if self.excess:
             self.suggested = self.typed = ""
 
-    def set_places(self, places: Iterable[str]) -> None:
-        """Chooses exactly these paths and globs. The others stay on offer."""
-        typed = Triggers.retyped(places, self._globs)
-        self._globs.update(typed.globs)
-        self.places = dict.fromkeys(self.places, False) | dict.fromkeys(typed.places, True)
-
-    @property
-    def triggers(self) -> Triggers:
-        """Returns the triggers as they are chosen."""
-        chosen = [place for place, is_chosen in self.places.items() if is_chosen]
-        paths = [place for place in chosen if place not in self._globs]
-        globs = [place for place in chosen if place in self._globs]
-        return self._own._replace(paths=paths, globs=globs, cues=self.cues)
-
-    @property
-    def first_sentence(self) -> str:
-        """Returns the sentence with which the mended insight begins."""
-        if self.typed or not self.sentences:
-            return self.typed
-        return self.sentences[self.lead - 1]
+    def lead_with_another(self, step: int) -> None:
+        """Puts the next sentence first, or with a step of -1 the one before. An opinion's line goes."""
+        if not self.typed:
+            self.lead = (self.lead - 1 + step) % max(1, len(self.sentences)) + 1
+        self.typed = ""
 
     @property
     def excess(self) -> int:

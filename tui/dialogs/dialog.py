@@ -52,6 +52,10 @@ class Dialog(ModalScreen[None]):
         return True
 
     @property
+    def is_short(self) -> bool:
+        return self.app.size.height < _USUAL_HEIGHT
+
+    @property
     def up_and_down_keys(self) -> str:
         """Returns the two keys that move, as a hint names them: "j/k"."""
         return f"{self.context.key(Command.DOWN)}/{self.context.key(Command.UP)}"
@@ -69,7 +73,7 @@ class Dialog(ModalScreen[None]):
         return [self.pane]
 
     def compose(self) -> ComposeResult:
-        self.set_class(self.app.size.height < _USUAL_HEIGHT, "short")
+        self.set_class(self.is_short, "short")
         hints = Bar(lambda width: hint_lines(self.hints(), width), id="hints")
         box = Vertical(*self.parts(), hints, id="box")
         box.border_title = Content(visible(self._title))

@@ -13,7 +13,7 @@ from textual.widgets import TextArea
 
 from proposals_tui.model.advice.fixes import Mends
 from proposals_tui.model.delivery.readers.stopping import guarded_agents
-from proposals_tui.model.records.guards import Guard
+from proposals_tui.model.records.guards import Guard, usable
 from proposals_tui.model.records.jsonline import Record
 from proposals_tui.model.records.learning_types import PROPOSABLE_TYPES
 from proposals_tui.model.records.line import Line
@@ -103,7 +103,8 @@ class Editor(Dialog):
 
     def parts(self) -> Iterable[Widget]:
         self._show_guard_boxes()
-        return [VerticalScroll(*self._rows.values(), id="fields", can_focus=False), self.pane]
+        boxes = VerticalScroll(*self._rows.values(), id="fields", can_focus=False)
+        return [boxes, Bar(lambda width: [Text("─" * width, "frame")], id="rule"), self.pane]
 
     def _show_guard_boxes(self) -> None:
         """Shows the guards' boxes as far as the first that is free after them all."""
@@ -127,8 +128,7 @@ class Editor(Dialog):
         if self._is_draft:
             prose.add("This is your draft, which is not saved. Ctrl+R drops it.", "accent")
         for label, words in self._outcome():
-            if words:
-                prose.add(words, prefix=cell(label, _LABEL_WIDTH, "muted"))
+            prose.add(words, prefix=cell(label, _LABEL_WIDTH, "muted"))
         return Sheet.of(prose.lines)
 
     def _outcome(self) -> Iterable[tuple[str, str]]:
@@ -141,7 +141,7 @@ class Editor(Dialog):
                 yield "Already", f"{counted(count, 'matching file')} {verb} `{Guard(guard).rest}`"
         if self._mends and self._mends.named:
             yield "Mended", "; ".join(self._mends.named)
-        if after.guards and not guarded_agents(delivery.readers.found):  # else "When" names them
+        if usable(after.guards) and not guarded_agents(delivery.readers.found):  # else "When" names them
             yield "Guard", delivery.guards_in_words(after)
         if delivery.readers.found:
             yield "When", delivery.reach(opened.snapshot, self._line, after).message
@@ -232,12 +232,9 @@ class Editor(Dialog):
         return bool(self._mends and (self._mends.typed or len(self._mends.sentences) > 1))
 
     def _step_opening(self, step: int) -> None:
-        """Puts the next sentence first, or with a step of -1 the one before. An opinion's line goes."""
-        if mends := self._mends:
-            if not mends.typed:
-                mends.lead = (mends.lead - 1 + step) % max(1, len(mends.sentences)) + 1
-            mends.typed = ""
-            self._start_from(mends.fix)
+        if self._mends:
+            self._mends.lead_with_another(step)
+            self._start_from(self._mends.fix)
 
     def _go_back_to_written(self) -> None:
         """Drops the mends and all that was typed."""

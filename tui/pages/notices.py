@@ -60,7 +60,7 @@ def store_notices(context: Context, width: int, tying_offer: Callable[[], str]) 
     if gaps.behind and not context.opened.snapshot.pending:  # each accept would put it behind again
         fact = f"The export in {listed(gaps.behind)} is behind"
         yield clickable(
-            safe(f"{fact} · {context.key(Command.PALETTE)} export updates it", "warn"), Command.EXPORT
+            safe(f"{fact} · {context.key(Command.HELP)} export updates it", "warn"), Command.EXPORT
         )
     if gaps.short_lived:
         fact = f"{counted(gaps.short_lived, 'learning')} with an expiry date"

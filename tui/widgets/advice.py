@@ -38,11 +38,6 @@ _LONGEST_SOURCE_LINE = 2000
 _MOST_QUOTED_LINES, _ROOM_FOR_EACH_QUOTED_LINE = 4, 7
 
 
-def reach_line(prose: Prose, reach: Reach, hint: Text = EMPTY) -> None:
-    """Writes who gets the record and when, and then the hint."""
-    prose.field("When", reach.message, "warn" if reach.status is ReachStatus.NEVER else "", hint)
-
-
 def when(prose: Prose, reach: Reach, readers: Readers, key: Keys) -> str:
     """Writes when agents will get the record, with a key where one helps, and returns that sentence."""
     hint = EMPTY
@@ -51,15 +46,8 @@ def when(prose: Prose, reach: Reach, readers: Readers, key: Keys) -> str:
     elif not readers.found and reach.status is not ReachStatus.NEVER:
         reach = reach._replace(message="No agent reads these yet.")
         hint = _hint(key(Command.SET_UP), "connects one")
-    reach_line(prose, reach, hint)
+    prose.field("When", reach.message, "warn" if reach.status is ReachStatus.NEVER else "", hint)
     return reach.message
-
-
-def lines_as_given(prose: Prose, line: Line, readers: Readers) -> None:
-    """Writes the line that agents would read for this record. Where readers differ, it is the shortest."""
-    texts = filter(None, (reader.text(line) for reader in readers))
-    if given := min(texts, key=len, default=""):
-        prose.add(given.removeprefix("- "), "accent", prefix=Text("- ", "accent"))
 
 
 def _hint(key: str, words: str) -> Text:

@@ -23,7 +23,7 @@ from proposals_tui.tui.widgets.drawing import EMPTY, Prose, Sheet, safe
 if TYPE_CHECKING:
     from proposals_tui.tui.widgets.source_code import SourceCode
 
-_LINES_ABOVE = 3
+_LINES_ABOVE, _LINES_ABOVE_IF_SHORT = 3, 1
 
 
 class _Shown(NamedTuple):
@@ -72,8 +72,9 @@ class CodeTab(Tab):
     def _show_line(self, code: "SourceCode", number: int | None) -> None:
         """Scrolls to a little above this line of the text, or to the top if there is no such line."""
         pane = self.dialog.pane
+        above = _LINES_ABOVE_IF_SHORT if self.dialog.is_short else _LINES_ABOVE
         rows = enumerate(code.rows(pane.inner_width))
-        pane.top = next((max(0, at - _LINES_ABOVE) for at, row in rows if row[0] + 1 == number), 0)
+        pane.top = next((max(0, at - above) for at, row in rows if row[0] + 1 == number), 0)
 
     def _read(self, at: int) -> _Shown | None:
         """Returns the text of the citation at this position, which wraps around. It may run git."""
@@ -101,6 +102,8 @@ class CodeTab(Tab):
         if opinion and (quote := opinion.quote):
             cites.insert(0, Cite(quote.path, MentionKind.FILE, CiteState.FOUND, quote.path, quote.line))
         cited = self._repository.cites([self.line], search=True)[self.line]
+        with_a_line = {cite.path for cite in cited if cite.line and cite.path}
+        cited = [cite for cite in cited if cite.line or cite.path not in with_a_line]
         return cites + sorted(cited, key=lambda cite: (not cite.line, cite.from_paths))
 
     def heading(self, width: int) -> list[Text]:
@@ -114,8 +117,11 @@ class CodeTab(Tab):
         view = self._shown.view
         position = Text(f"{self._at + 1} of {len(self._cites)}", "muted") if len(self._cites) > 1 else EMPTY
         prose.lines.append(rule(safe(mask(view.title), "key", joiners=False), position, width))
-        if note := self._failure or view.note:
-            prose.add(mask(note), "muted" if note.startswith("Unchanged") else "warn")
+        note = self._failure or view.note
+        if note and not note.startswith("Unchanged"):
+            prose.add(mask(note), "warn")
+        elif note and not self.dialog.is_short:
+            prose.add(note, "muted")
         return prose.lines
 
     def sheet(self, width: int) -> Sheet:
@@ -131,7 +137,7 @@ class CodeTab(Tab):
         elif self._shown:
             yield key(Command.SEARCH), "find"
         if len(self._cites) > 1:
-            yield key(Command.OPEN), "next file"
+            yield key(Command.OPEN), "next"
         if self._shown and self._shown.view.file:
             yield key(Command.EDIT_OUTSIDE), "open file"
 

@@ -4,6 +4,7 @@ import asyncio
 from collections.abc import Callable, Iterable, Mapping
 from copy import copy
 from functools import partial
+from itertools import dropwhile, takewhile
 
 from rich.text import Text
 from textual.containers import Horizontal, VerticalScroll
@@ -27,10 +28,10 @@ from proposals_tui.tui.state.drafts import FormDraft
 from proposals_tui.tui.state.form import BOXES, GUARD_BOXES, Form
 from proposals_tui.tui.state.replies import Message, refusal
 from proposals_tui.tui.widgets.canvas import Bar
-from proposals_tui.tui.widgets.drawing import Prose, Sheet, cell
+from proposals_tui.tui.widgets.drawing import Prose, Sheet, cell, clickable
 
 _SHORT = 200  # a longer text opens at its start, where one reads, and not at its end, where one types
-_LABEL_WIDTH = 11  # as in app.tcss
+_LABEL_WIDTH, _SHARE_OF_A_BOX = 11, 0.4  # as in app.tcss
 _TYPING_PAUSE_SECONDS = 0.15
 _WORDS_BEFORE_THE_CUT = 5
 
@@ -54,71 +55,77 @@ class Editor(Dialog):
         super().__init__(context, "Edit", classes="large")
         self._line, self._mends = line, copy(mends)
         self._check, self._save, self._accept = check, save, accept
-        self._is_typing = is_typing
         self._form = Form(line, mends.fix if mends else NO_FIX, check)
         self._as_written = Form(line, NO_FIX, check).shown
         draft = context.form_drafts.get(line.id) if is_typing else None
+        self._owns_draft = is_typing  # else an earlier one is left alone, unless something new is typed
         self._is_draft = bool(draft and draft.texts)
         self._began_from = draft.began_from if draft and self._is_draft else self._as_written
-        texts = self._form.shown | (draft.texts if draft else {})
-        self._areas = {name: _area(texts[name], box.placeholder) for name, box in BOXES.items()}
-        self._rows = {
-            name: Horizontal(Bar(partial(self._label, name), id=name), self._areas[name]) for name in BOXES
-        }
+        self._texts = self._form.shown | (draft.texts if draft else {})
+        self._faults = self._form.faults(self._texts)
+        self._failure = ""
+        self._box = self._first_at_fault if is_typing else ""  # the one that is typed in
+        # One text area moves from box to box, since one for each would take long to open.
+        self._area = TextArea(compact=True, highlight_cursor_line=False)
+        self._area.cursor_blink = False
+        self._row = Horizontal(Bar(lambda _width: [self._label(self._box)], id="label"), self._area)
+        self._row.display = is_typing
+        self._completion = PathCompletion(self, self._area)
         self._files_with_text: dict[str, int | None] = {}  # for each guard that has been counted
         self._pause: Timer | None = None
-        self._failure = ""
-        self._faults = self._form.faults(self._texts)
-        self._completion = PathCompletion(self, self._areas["file_paths"])
 
     @property
     def field(self) -> TextArea | None:
-        if not self._is_typing:
-            return None
-        if isinstance(self.focused, TextArea):
-            return self.focused
-        return self._first_at_fault
+        return self._area if self._box else None
 
     @property
-    def _first_at_fault(self) -> TextArea:
+    def _first_at_fault(self) -> str:
         """Returns the first box that is at fault, or else the very first."""
-        return self._areas[min(BOXES, key=lambda name: name not in self._faults)]
+        return min(BOXES, key=lambda name: name not in self._faults)
 
     @property
-    def _texts(self) -> dict[str, str]:
-        return {name: area.text for name, area in self._areas.items()}
+    def _boxes(self) -> list[str]:
+        """Returns the boxes to show. Of those for guards, only the first that is empty."""
+        empty = [name for name in GUARD_BOXES if not self._texts[name]]
+        return [name for name in BOXES if name not in empty[1:] or name == self._box]
 
     def on_mount(self) -> None:
-        self.run_worker(self._completion.prepare())
         self._start_counting()
-        for area in self._areas.values():
-            if len(area.text) <= _SHORT:
-                area.move_cursor(area.document.end)
-
-    def on_descendant_focus(self) -> None:
-        self._is_typing = self._is_typing or bool(self.focused)  # a click in a box starts the typing too
-        self.redraw()
+        if self._box:
+            self._type_in(self._box)
 
     # Drawing.
 
     def parts(self) -> Iterable[Widget]:
-        self._show_guard_boxes()
-        boxes = VerticalScroll(*self._rows.values(), id="fields", can_focus=False)
+        above, below = Bar(self._above_typing, id="above"), Bar(self._below_typing, id="below")
+        boxes = VerticalScroll(above, self._row, below, id="fields", can_focus=False)
         return [boxes, Bar(lambda width: [Text("─" * width, "frame")], id="rule"), self.pane]
 
-    def _show_guard_boxes(self) -> None:
-        """Shows the guards' boxes as far as the first that is free after them all."""
-        used = max((at for at, name in enumerate(GUARD_BOXES, 1) if self._areas[name].text), default=0)
-        for at, name in enumerate(GUARD_BOXES):
-            self._rows[name].display = at <= used or self._areas[name] is self.field
+    def _above_typing(self, width: int) -> list[Text]:
+        return self._lines_of(takewhile(lambda name: name != self._box, self._boxes), width)
 
-    def _label(self, name: str, _width: int) -> list[Text]:
-        style = "key" if self._areas[name] is self.field else "muted"
-        return [Text(BOXES[name].label, "bad" if name in self._faults else style)]
+    def _below_typing(self, width: int) -> list[Text]:
+        return self._lines_of(list(dropwhile(lambda name: name != self._box, self._boxes))[1:], width)
+
+    def _lines_of(self, boxes: Iterable[str], width: int) -> list[Text]:
+        """Returns the lines of boxes that are not being typed in. A click on one starts the typing there."""
+        lines, most = [], round(self.app.size.height * _SHARE_OF_A_BOX)
+        for name in boxes:
+            prose, text = Prose(width), self._texts[name]
+            prose.add(text or BOXES[name].placeholder, "" if text else "frame", prefix=self._label(name))
+            if len(prose.lines) > most:
+                prose.lines[most - 1 :] = [Text("…".rjust(_LABEL_WIDTH + 1), "muted")]
+            lines += [clickable(line, Command.SELECT_ROW, list(BOXES).index(name)) for line in prose.lines]
+        return lines
+
+    def _label(self, name: str) -> Text:
+        style = "key" if name == self._box else "muted"
+        label = BOXES[name].label if name else ""
+        return Text.assemble(cell(label, _LABEL_WIDTH, "bad" if name in self._faults else style))
 
     def sheet(self, width: int) -> Sheet:
         prose = Prose(width)
-        if offers := self._completion.line(width):
+        if self._box == "file_paths" and (offers := self._completion.line(width)):
             prose.lines.append(offers)
         for fault in filter(None, [self._failure, *self._faults.values()]):
             prose.add(fault, "warn", prefix=Text("✗ ", "bad"))
@@ -151,16 +158,16 @@ class Editor(Dialog):
 
     def hints(self) -> Iterable[tuple[str, str]]:
         key = self.context.key
-        if self._accept and not self._is_typing:
+        if self._accept and not self._box:
             yield key(Command.ACCEPT), "accept"
         yield "Enter", "save"
-        if self._is_typing:
+        if self._box:
             yield "Tab", "next"
         else:
             yield key(Command.EDIT), "type"
-        if self.field is self._areas["type"]:
+        if self._box == "type":
             yield "↑↓", "choose"
-        if not self._is_typing and self._has_other_openings:
+        if not self._box and self._has_other_openings:
             yield self.up_and_down_keys, "reorder"
         if self._mends and self._mends.fix:
             yield "Ctrl+R", "as written"
@@ -169,8 +176,9 @@ class Editor(Dialog):
     # Keys.
 
     def typed(self) -> None:
+        if self._box:
+            self._texts[self._box] = self._area.text
         self._faults, self._failure = self._form.faults(self._texts), ""
-        self._show_guard_boxes()
         self._start_counting()
         self.pane.refresh(layout=True)
 
@@ -195,36 +203,47 @@ class Editor(Dialog):
         keys: dict[str, Handler] = {"enter": self._submit, "ctrl+s": self._submit}
         keys |= {"escape": self._leave, "ctrl+r": self._go_back_to_written}
         keys |= {"tab": partial(self._step_box, 1), "shift+tab": partial(self._step_box, -1)}
-        if self.field is self._areas["type"]:
+        if self._box == "type":
             keys |= {"down": partial(self._step_type, 1), "up": partial(self._step_type, -1)}
         return keys
 
     def handlers(self) -> Mapping[Command, Handler]:
-        if self._is_typing:
-            return {}
+        clicking: dict[Command, Handler] = {Command.SELECT_ROW: lambda at: self._type_in(list(BOXES)[at])}
+        if self._box:
+            return clicking
         return {
+            **clicking,
             **super().handlers(),
             Command.DOWN: partial(self._step_opening, 1),
             Command.UP: partial(self._step_opening, -1),
             Command.ACCEPT: self._accept_as_shown,
-            Command.EDIT: partial(self._type_in, self._areas["insight"]),
+            Command.EDIT: partial(self._type_in, "insight"),
         }
 
-    def _type_in(self, area: TextArea) -> None:
-        self._is_typing = True
+    def _type_in(self, box: str) -> None:
+        self._box, area = box, self._area
+        area.placeholder = BOXES[box].placeholder
+        area.load_text(self._texts[box])
+        if len(area.text) <= _SHORT:
+            area.move_cursor(area.document.end)
+        self._row.display = True
         self.set_focus(area)
+        self.call_after_refresh(self._row.scroll_visible, animate=False)
+        if box == "file_paths":
+            self.run_worker(self._completion.prepare())
 
     def _step_box(self, step: int) -> None:
-        if step > 0 and self.field is self._areas["file_paths"] and self._completion.complete():
+        if step > 0 and self._box == "file_paths" and self._completion.complete():
             return
-        areas = [area for name, area in self._areas.items() if self._rows[name].display]
-        at = areas.index(self.field) + step if self.field else min(0, step)
-        self._type_in(areas[at % len(areas)])
+        boxes = self._boxes
+        at = boxes.index(self._box) + step if self._box else min(0, step)
+        self._type_in(boxes[at % len(boxes)])
 
     def _step_type(self, step: int) -> None:
-        area = self._areas["type"]
-        at = PROPOSABLE_TYPES.index(area.text) + step if area.text in PROPOSABLE_TYPES else 0
-        area.replace(PROPOSABLE_TYPES[at % len(PROPOSABLE_TYPES)], (0, 0), area.document.end)
+        type_ = self._texts["type"]
+        at = PROPOSABLE_TYPES.index(type_) + step if type_ in PROPOSABLE_TYPES else 0
+        self._texts["type"] = PROPOSABLE_TYPES[at % len(PROPOSABLE_TYPES)]
+        self._type_in("type")
         self.typed()
 
     @property
@@ -243,22 +262,17 @@ class Editor(Dialog):
 
     def _start_from(self, fix: Fix) -> None:
         self._form = Form(self._line, fix, self._check)
-        for name, area in self._areas.items():
-            if area.text != self._form.shown[name]:
-                area.replace(
-                    self._form.shown[name], (0, 0), area.document.end, maintain_selection_offset=False
-                )
-            if len(area.text) > _SHORT:
-                area.move_cursor((0, 0))
+        self._texts = dict(self._form.shown)
+        if self._box:
+            self._type_in(self._box)
         self.typed()
 
     # Leaving.
 
     def _keep_draft(self) -> None:
-        if self._is_typing:
-            self.context.form_drafts[self._line.id] = FormDraft(
-                self._form.edited(self._texts), self._began_from
-            )
+        edited = self._form.edited(self._texts)
+        if edited or self._owns_draft:
+            self.context.form_drafts[self._line.id] = FormDraft(edited, self._began_from)
 
     def _leave(self) -> Reply:
         self._keep_draft()
@@ -285,11 +299,6 @@ class Editor(Dialog):
             self._keep_draft()
             self._failure = f"{message.text} Your draft is kept."
             return message
-        self.context.form_drafts.pop(self._line.id, None)
+        if self._owns_draft:
+            self.context.form_drafts.pop(self._line.id, None)
         return self.close(message)
-
-
-def _area(text: str, placeholder: str) -> TextArea:
-    area = TextArea(text, compact=True, highlight_cursor_line=False, placeholder=placeholder)
-    area.cursor_blink = False
-    return area

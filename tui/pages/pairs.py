@@ -114,9 +114,7 @@ class Pairs:
         is_pruned = not self._context.opened.project.advice.delivery.readers.lifetime_days
         if is_pruned and proposal.prune_key == learning.prune_key:
             words = "accept it too, though the host will drop one"
-        if proposal.replaces == learning.id:
-            return Offer(Command.KEEP_BOTH, words, partial(self._deciding.accept_beside, proposal))
-        return Offer(Command.KEEP_BOTH, words, partial(self._deciding.accept, [proposal]))
+        return Offer(Command.KEEP_BOTH, words, partial(self._deciding.accept_beside, proposal))
 
     def _asking(self, question: str, why: list[str], yes: Callable[[], Reply]) -> Confirm:
         confirm = Confirm(self._context, question, why, yes())

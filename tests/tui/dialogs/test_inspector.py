@@ -43,6 +43,13 @@ def test_a_repeat_in_other_words_is_found_and_merged(repo, screen):
     assert repo.run("show", "p", "--json").json["state"] == "merged"
 
 
+def test_from_a_learning_a_proposal_replaces_it_with_its_mends(repo, screen):
+    repo.learnings.write(learning("old"))
+    repo.queue.write(proposal("first"), proposal("p", insight=STORY + POINT))
+    screen().press(f"2c/gateway{ENTER}").see(f"│ {POINT}").press("s").see("in place of").quit()
+    assert [one["insight"] for one in repo.learnings.records] == [f"{POINT} {STORY.strip()}"]
+
+
 def test_history_shows_fields_and_decides_nothing(repo, screen):
     repo.queue.write(proposal("a"), proposal("b"))
     screen().press("d3z").see("schema_version").press("aq").lose("schema_version").quit()

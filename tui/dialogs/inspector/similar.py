@@ -39,6 +39,8 @@ class SimilarTab(Tab):
         self._related: list[Candidate] | None = None
         self._others: list[Candidate] = []  # the related ones, or else those that the search finds
         self._cursor = 0
+        self._pair: list[Text] = []
+        self._drawn_for: object = None
 
     @property
     def is_ready(self) -> bool:
@@ -108,14 +110,22 @@ class SimilarTab(Tab):
         elif self._others:
             other = self._others[self._cursor]
             headings = "This proposal" if self._is_pending else "This learning", _kind_of(other).title()
-            mine = self.context.opened.advice.as_stored(self._line)
-            prose.lines = side_by_side(mine, other.line, headings, width, other.conflict)
+            mine, theirs = self._as_stored(other.line)
+            if self._drawn_for != (mine.raw, theirs.raw, other, width):  # a frame asks several times
+                self._drawn_for = mine.raw, theirs.raw, other, width
+                self._pair = side_by_side(mine, theirs, headings, width, other.conflict)
+            prose.lines = self._pair
         elif self._search.text:
             prose.add("No other lesson has all those words.", "muted")
         else:
             key = self.context.key(Command.SEARCH)
             prose.add(f"No other lesson is worded like it. {key} searches for one in other words.", "muted")
         return Sheet.of(prose.lines)
+
+    def _as_stored(self, other: Line) -> tuple[Line, Line]:
+        """Returns the pair, with the mends of the proposal that its keys can accept."""
+        as_stored = self.context.opened.advice.as_stored
+        return (as_stored(self._line), other) if self._is_pending else (self._line, as_stored(other))
 
     def offers(self) -> Sequence[Offer]:
         if not self.is_ready or not self._others:

@@ -103,7 +103,7 @@ def _sides(
     insights = marked_words(line.insight, other.insight, conflict)
     subjects = marked_words(line.subject, other.subject, conflict)
     legend = []
-    if any(marks.own for marks in insights):
+    if any(len(marks.own) > 1 for marks in insights):
         legend.append(Text("What both say is dim", "muted"))
     if any(marks.opposed for marks in (*insights, *subjects)):
         legend.append(Text.assemble(("these", "disagrees"), (" are opposed", "muted")))

@@ -30,7 +30,7 @@ def test_each_way_to_settle_a_dispute(disputed, screen):
     terminal.press("u").see("Undid").see("X retires it")
     assert disputed.shared_bytes() == before
 
-    terminal.press("c").see("keep neither").press("b").see("stays")
+    terminal.press("c").see("drop both").press("b").see("stays")
     assert disputed.learnings.ids == ["old", "fix"]
 
 
@@ -45,7 +45,7 @@ def test_a_fixed_correction_supersedes(disputed, screen):
 def test_a_bulk_accept_leaves_a_correction(disputed, screen):
     terminal = screen().press("A").see("Accept 1 proposal?", "(replaces)").press("y").see("stays pending")
     assert (disputed.pending(), disputed.learnings.ids) == (["fix"], ["old", "plain"])
-    terminal.press("2j").press("c").see("correction", "keep neither").press("X").see("Retired the learning")
+    terminal.press("2j").press("c").see("correction", "drop both").press("X").see("Retired the learning")
     assert (disputed.pending(), disputed.learnings.ids) == ([], ["plain"])
 
 
@@ -57,4 +57,4 @@ def test_one_key_renews_them_all(plain, screen):
     assert days_left(plain) == {"soon": TEN_YEARS, "expired": TEN_YEARS}
     terminal.press("u").see("Undid")
     assert plain.shared_bytes() == before
-    assert "xpir" not in terminal.press("V2").see("Active 2").text
+    assert "Expir" not in terminal.press("V2").see("Active 2").text

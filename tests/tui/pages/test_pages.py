@@ -113,13 +113,13 @@ def test_a_key_changes_nothing_if_its_learning_has_changed_unseen(repo, screen, 
 @pytest.mark.parametrize(
     ("page", "commands"),
     [
-        ("1", "accept discard redact discard_below accept_shown undo"),
-        ("2", "confirm contradict extend keep retire restore"),
-        ("3", "take_back restore"),
+        ("1", "accept discard accept_shown undo"),
+        ("2", "confirm contradict extend retire"),
+        ("3", "take_back"),
         ("!", "keep repair"),
     ],
 )
-def test_each_change_can_be_made_from_the_palette(repo, screen, page, commands):
+def test_each_change_can_be_made_from_the_menu(repo, screen, page, commands):
     repo.queue.write(*map(proposal, "abcdefgh"), b"torn\n")
     repo.learnings.write(learning("l", insight="One"), learning("l", insight="Other"), *map(learning, "xyz"))
     repo.run("discard", "a")

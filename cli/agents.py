@@ -15,7 +15,7 @@ from proposals_tui.model.codes import Via
 def hook_command(words: tuple[str, ...]) -> None:
     """Answer an event of a connected agent, on stdin."""
     if words:
-        run_hook(words[0])
+        run_hook(words[0], for_user="--mine" in words)
 
 
 @click.command("mcp")

@@ -9,10 +9,10 @@ def main() -> None:
     """Runs the hook, or else the command that the arguments name."""
     # Start-up makes many objects and no garbage. The screen turns collection on again.
     gc.disable()
-    if len(sys.argv) == 3 and sys.argv[1] == "hook" and sys.argv[2] not in ("-h", "--help"):
+    if sys.argv[1:2] == ["hook"] and sys.argv[3:] in ([], ["--mine"]) and "".join(sys.argv[2:3]).isalnum():
         from proposals_tui.cli.hook import run_hook
 
-        run_hook(sys.argv[2])
+        run_hook(sys.argv[2], for_user="--mine" in sys.argv)
         os._exit(0)  # all is written, and taking the interpreter apart would add a tenth to the time
     from proposals_tui.cli.commands import cli
     from proposals_tui.cli.streams import guarded_streams

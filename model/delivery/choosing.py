@@ -78,13 +78,30 @@ def size_of(lesson: Lesson) -> int:
 def _fitting(due: Iterable[Lesson], most: int, room: int) -> list[Lesson]:
     """Returns the first that fit whole. A lesson is never cut."""
     given: list[Lesson] = []
-    for lesson in due:
+    for lesson in in_turns(list(due), most, room):
         if len(given) == most:
             break
         if size_of(lesson) <= room:
             given.append(lesson)
             room -= size_of(lesson)
     return given
+
+
+def in_turns(lessons: list[Lesson], most: int, room: int) -> list[Lesson]:
+    """Returns the lessons so that neither the user's own nor the project's crowd the others out.
+
+    Each store's keep their order. Next is the store that has then used less of the places and of the room.
+    """
+    stores = [[lesson for lesson in lessons if lesson.is_own is is_own] for is_own in (False, True)]
+    if not all(stores):
+        return lessons
+    shares = {}
+    for store in stores:
+        used = 0
+        for place, lesson in enumerate((one for one in store if size_of(one) <= room), 1):
+            used += size_of(lesson)
+            shares[lesson] = max(place / most, used / room)
+    return sorted(lessons, key=lambda lesson: shares.get(lesson, float("inf")))
 
 
 def cued_by(lessons: Iterable[Lesson], text: str) -> list[Lesson]:

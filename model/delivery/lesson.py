@@ -10,6 +10,7 @@ if TYPE_CHECKING:
 
 SHORTEST_ID = 8
 DISPUTED = "(Disputed: a correction waits for review, so check this before you rely on it.)"
+USERS_OWN = "(The user's own)"
 _HALF_LIFE_SECONDS = 90 * 86_400
 _LEAST_WEIGHT = 0.1
 
@@ -42,7 +43,8 @@ class Lesson:
         self.created = created
         self.touched = touched  # when it was last accepted, confirmed or changed
         self._cue_keys = cue_keys  # the hook's cache has them ready
-        # `Circumstances` sets these two.
+        # `Circumstances` sets these.
+        self.is_own = False  # whether it is from the user's own store
         self.short_id = id[:SHORTEST_ID]
         self.is_disputed = False
 
@@ -73,7 +75,8 @@ class Lesson:
     @property
     def as_given(self) -> str:
         """Returns the line that an agent reads."""
-        line = f"- [{_printable(self.short_id)}] {self.text}"
+        whose = f"{USERS_OWN} " if self.is_own else ""
+        line = f"- [{_printable(self.short_id)}] {whose}{self.text}"
         if self.is_disputed:
             return f"{line} {DISPUTED}"
         return line
@@ -113,7 +116,10 @@ class Circumstances:
         disputed: Collection[str] = (),
         renames: Mapping[str, Sequence[str]] | None = None,
         longer_ids: Mapping[str, str] | None = None,
+        *,
+        is_own: bool = False,
     ) -> None:
+        self.is_own = is_own  # whether the store is the user's own
         self.disputed = frozenset(disputed)  # ids of the lessons that a pending proposal would replace
         self.renames = renames or {}  # for a path or glob whose place is gone, what git says it became
         self.longer_ids = longer_ids or {}  # the short id, where the usual prefix would be ambiguous
@@ -123,12 +129,13 @@ class Circumstances:
         return best_first([self.adjusted(lesson) for lesson in lessons if not lesson.has_expired(now)], now)
 
     def adjusted(self, lesson: Lesson) -> Lesson:
-        """Returns the lesson with its unique short id, its mark of dispute, and the paths' new names."""
+        """Returns the lesson with its unique short id, its marks, and the paths' new names."""
         is_renamed = not self.renames.keys().isdisjoint([*lesson.paths, *lesson.globs])
-        if not (is_renamed or lesson.id in self.disputed or lesson.id in self.longer_ids):
+        if not (self.is_own or is_renamed or lesson.id in self.disputed or lesson.id in self.longer_ids):
             return lesson
         changed = lesson.copy()
         changed.short_id = self.longer_ids.get(lesson.id, lesson.short_id)
+        changed.is_own = self.is_own
         changed.is_disputed = lesson.id in self.disputed
         changed.paths = self._with_new_names(lesson.paths)
         changed.globs = self._with_new_names(lesson.globs)

@@ -5,6 +5,7 @@ The hook imports this on every event, so it imports little.
 
 from __future__ import annotations
 
+import os
 import re
 
 TYPE_CHECKING = False
@@ -54,11 +55,13 @@ class Agent:
     # Its config.
     config_file: str  # the file that `connect` changes
     team_config_file: str | None = None  # another that it reads, where `config_file` is a personal one
+    is_for_user = False  # whether `config_file` is the full path of the user's own settings instead
     config_version: int | None = None  # the `version` that the file must state
     events: tuple[tuple[str, str | None], ...]  # the events that we hook, each with the tools that it is for
     call_event = "PreToolUse"  # that of the `events` by which guards work
     timeout = 5  # for one run of the hook, in the agent's own unit
     first_step: str  # what is left for the person to do after `connect`, where {folder} is the project
+    users_first_step = "Its next session has the hooks."  # the same, after `connect --mine`
 
     # Its hook's payloads.
     kinds: tuple[tuple[str, str], ...]  # each event that we can read, with its kind
@@ -89,6 +92,21 @@ class Agent:
         if self.team_config_file:
             return [self.config_file, self.team_config_file]
         return [self.config_file]
+
+    def users_config(self) -> str:
+        """Returns the full path of the file whose hooks it runs in every folder."""
+        return os.path.expanduser(f"~/{self.config_file}")
+
+    def for_user(self) -> Agent:
+        """Returns this agent as it is hooked in the user's own settings, and not in a project."""
+        agent = type(self)()
+        agent.is_for_user = True
+        agent.config_file, agent.team_config_file = self.users_config(), None
+        return agent
+
+    def session_of(self, event: Event) -> str:
+        """Returns a name for the session or the subagent that the event belongs to."""
+        return f"{self.name} {event.session} {event.subagent}"
 
     def permission_rules(self, programs: list[str], *, as_in_1_2: bool = False) -> list[tuple[str, str]]:
         """Returns the rules that let it propose and make it ask before it decides, as (list, rule).

@@ -19,7 +19,8 @@ def hook_command(agent: Agent, program: str) -> str:
 
     The bare name comes first, for a teammate's clone. An exit code other than 0 would block the agent.
     """
-    arguments = f"hook {agent.name} 2>/dev/null"
+    scope = " --mine" if agent.is_for_user else ""
+    arguments = f"hook {agent.name}{scope} 2>/dev/null"
     return f"proposals-tui {arguments} || {program} {arguments} || true"
 
 

@@ -11,15 +11,15 @@ from proposals_tui.model.files import layout
 from proposals_tui.model.records.jsonline import Record
 from proposals_tui.model.result import Result, Skipped
 from proposals_tui.store.agents import config_edits
+from proposals_tui.store.agents.agent import Agent
 from proposals_tui.store.agents.config_edits import Rule
 from proposals_tui.store.agents.config_file import hooked_events, project_config
 from proposals_tui.store.agents.config_text import parse_without_loss, written_like
-from proposals_tui.store.agents.known import agent_named
+from proposals_tui.store.agents.consent import record_of_connections
 from proposals_tui.store.agents.launcher import LAUNCHER, write_launcher
 from proposals_tui.store.agents.program import program
 from proposals_tui.store.disk.door import RefusedLink, own_path
 from proposals_tui.store.disk.paths import read_from_project, require_writable_folder, writable
-from proposals_tui.store.disk.private_file import PrivateFile
 from proposals_tui.store.disk.store_folder import StoreFolder
 from proposals_tui.store.disk.users_file import replace_content
 from proposals_tui.store.errors import StoreError, explained
@@ -32,13 +32,15 @@ class Connection:
 
     The private file connections.json holds, under the agent's name, the text of the config before we first
     changed it, or null if we made the file. Under "NAME rules" it lists the permission rules that we added.
+    "NAME consent" says that the user ran `connect` where the hooks were there already.
     """
 
-    def __init__(self, root: Path, name: str) -> None:
-        self._root = root
-        self._agent = agent_named(name)
-        self._file = self._agent.config_file
-        self._record = PrivateFile(StoreFolder.of(root), "connections.json")
+    def __init__(self, folder: StoreFolder, agent: Agent) -> None:
+        self._root = root = Path(folder.root)
+        self._agent = agent
+        self._file = agent.config_file
+        self._record = record_of_connections(folder)
+        self._key = agent.name  # in the record
         self._is_personal = self._agent.team_config_file is not None
         self._hooked_program = program() if self._is_personal else LAUNCHER
         self._teams_config: Record = {}
@@ -47,7 +49,7 @@ class Connection:
 
     def add(self, *, dry_run: bool) -> Result:
         """Adds whatever the connection lacks, and arranges what git shows."""
-        config = project_config(self._root, self._file)
+        config = self._config()
         was_connected = self._is_hooked(config) or self._is_hooked(self._teams_config)
         try:
             is_complete = self._completed(config) == config
@@ -68,19 +70,21 @@ class Connection:
             if was_connected:
                 result.messages = [f"Updated the connection of {title}, in {self._file}."]
         if not dry_run:
-            result.notes += self._arrange_launcher() + self._arrange_for_git()
+            result.notes += self._arrange_launcher() + self._arrange_project()
         return result
 
     def remove(self, *, dry_run: bool) -> Result:
         """Takes out what `add` added, in this release or an earlier one."""
         title = self._agent.title
-        config = project_config(self._root, self._file)
+        config = self._config()
         remaining = self._stripped(config)
         result = Result(dry_run=dry_run)
         if remaining != config or self._is_unreadable_but_hooked(config):
             self._strip_file(config, dry_run)
             result.done = [self._agent.name]
             result.messages = [f"Disconnected {title}, in {self._file}."]
+        if not dry_run:
+            self._forget()
         if self._is_hooked(remaining) or self._is_hooked(self._teams_config):
             file = self._file_with_hooks(remaining)
             result.notes = [
@@ -106,9 +110,7 @@ class Connection:
 
     def _is_unreadable_but_hooked(self, config: Record) -> bool:
         """Says whether the file names our hook, though no config could be read from it."""
-        return not config and f"proposals-tui hook {self._agent.name}" in read_from_project(
-            self._root, self._file
-        )
+        return not config and f"proposals-tui hook {self._agent.name}" in self._text()
 
     def _file_with_hooks(self, config: Record) -> str:
         """Returns the name of our file if its `config` has the hook, and else that of the team's file."""
@@ -144,7 +146,7 @@ class Connection:
         programs = config_edits.programs_in(config, self._agent)
         if not programs:
             return []
-        recorded = self._record.read().get(f"{self._agent.name} rules")
+        recorded = self._record.read().get(f"{self._key} rules")
         if isinstance(recorded, list):
             return [rule for rule in self._agent.permission_rules(programs) if list(rule) in recorded]
         # Release 1.2 kept no list, and a list may be lost. The hooks tell which release wrote the rules.
@@ -154,7 +156,7 @@ class Connection:
 
     def _original_text(self) -> str | None:
         """Returns the text of the config before we first changed it, or None if we have none."""
-        text = self._record.read().get(self._agent.name)
+        text = self._record.read().get(self._key)
         if not isinstance(text, str):
             return None
         try:
@@ -168,6 +170,26 @@ class Connection:
 
     # The config's file.
 
+    def _config(self) -> Record:
+        return project_config(self._root, self._file)
+
+    def _text(self) -> str:
+        return read_from_project(self._root, self._file)
+
+    def _real_path(self) -> str:
+        """Returns where the file is written. Raises RefusedLink."""
+        return own_path(self._root, self._file)
+
+    def _delete(self, path: Path) -> None:
+        """Deletes the file that we made, and the folders of the project that this leaves empty."""
+        path.unlink()
+        with suppress(OSError):
+            for folder in path.parents:
+                if folder == self._root:
+                    break
+                folder.rmdir()
+        sharing.stop_excluding(self._root, self._file)
+
     def _complete_file(self, config: Record, dry_run: bool) -> None:
         """Saves the config with all that it lacks, after recording what we add."""
         with explained(f"change {self._file}"):
@@ -178,7 +200,7 @@ class Connection:
                 raise self._left_alone(reason, "Add these", self._additions_to(config)) from None
             if dry_run:
                 return
-            name = self._agent.name
+            key = self._key
             original = text
             if config_edits.programs_in(config, self._agent):
                 original = self._original_text()
@@ -186,7 +208,7 @@ class Connection:
             new_rules = config_edits.missing_rules([config, self._teams_config], wanted_rules)
             # The old rules stay on record, in case we are stopped before the config is saved.
             rules = [*self._added_rules(config), *new_rules]
-            self._record.update(lambda content: content | {name: original, f"{name} rules": rules})
+            self._record.update(lambda content: content | {key: original, f"{key} rules": rules})
             _save(path, written_like(text or "", completed))
 
     def _strip_file(self, config: Record, dry_run: bool) -> None:
@@ -205,10 +227,11 @@ class Connection:
             elif original is not None:
                 _save(path, original)
             else:
-                _delete(path, self._root)
-                sharing.stop_excluding(self._root, self._file)
-        # The copy may hold the user's secrets, and is of no more use.
-        ours = (self._agent.name, f"{self._agent.name} rules")
+                self._delete(path)
+
+    def _forget(self) -> None:
+        """Drops our record of the connection. Its copy of the config may hold the user's secrets."""
+        ours = (self._key, f"{self._key} rules", f"{self._key} consent")
         if any(key in self._record.read() for key in ours):
             with suppress(OSError):
                 self._record.update(lambda content: {key: content[key] for key in content if key not in ours})
@@ -216,7 +239,7 @@ class Connection:
     def _opened_for_change(self) -> tuple[Path, str | None]:
         """Returns the file's real path and its text, if any. Raises ValueError if we must not write it."""
         try:
-            path = writable(own_path(self._root, self._file))
+            path = writable(self._real_path())
             require_writable_folder(path.parent)
         except (RefusedLink, PermissionError) as error:
             raise ValueError(error.strerror) from None
@@ -256,17 +279,18 @@ class Connection:
             return [f"Can't write {LAUNCHER}: {error.strerror}. The hook needs proposals-tui on the PATH."]
         return []
 
-    def _arrange_for_git(self) -> list[str]:
+    def _arrange_project(self) -> list[str]:
         """Makes the store's folder, and keeps what is personal out of `git status`. Returns what to tell."""
         notes = []
         with explained(f"write to {layout.STORE}"):
             os.makedirs(own_path(self._root, layout.STORE), exist_ok=True)
-            if os.path.isfile(self._record.path):
-                with suppress(OSError):
-                    self._record.make_folder()  # mends its .gitignore, which hides our copy of the settings
+            with suppress(OSError):
+                self._record.make_folder()  # mends its .gitignore, which hides our copy of the settings
+                if not {self._key, f"{self._key} consent"} & self._record.read_if_written_here().keys():
+                    self._record.update(lambda content: content | {f"{self._key} consent": True})
             if not is_host_present(self._root):
                 notes += sharing.share_only_decisions(self._root)
-        is_made_by_us = self._record.read().get(self._agent.name, "") is None
+        is_made_by_us = self._record.read().get(self._key, "") is None
         if self._is_personal and is_made_by_us:
             notes += sharing.exclude(self._root, self._file)
         return notes
@@ -275,13 +299,3 @@ class Connection:
 def _save(path: Path, text: str) -> None:
     path.parent.mkdir(parents=True, exist_ok=True)
     replace_content(path, text.encode(errors="backslashreplace"))
-
-
-def _delete(path: Path, root: Path) -> None:
-    """Deletes the file, and the folders within `root` that this leaves empty."""
-    path.unlink()
-    with suppress(OSError):
-        for folder in path.parents:
-            if folder == root:
-                break
-            folder.rmdir()

@@ -47,6 +47,11 @@ class PrivateFile:
             return content
         return {}
 
+    def read_if_written_here(self) -> dict[str, Any]:
+        """Returns the content only if we wrote this very file, and nothing for any copy of it."""
+        content, is_stamped = self._opened()
+        return {key: content[key] for key in content if is_stamped and key not in ("version", "mark")}
+
     def update(self, change: Callable[[dict[str, Any]], dict[str, Any] | None]) -> None:
         """Replaces the content by what `change` makes of it, unless that is None. Processes take turns."""
         with Turn(self.make_folder(), _PATIENCE_SECONDS):

@@ -32,6 +32,8 @@ def sentence(shelf: Shelf, unreached: int, now: float) -> str:
         return ""
     is_full = shelf.pending_from_agents >= TOO_MANY_PENDING
     pause = " Until then, agents are not invited to add more." if is_full else ""
+    if shelf.is_own:
+        return f"Of your own, {told}: run proposals-tui --mine.{pause}"
     return f"{told[0].upper()}{told[1:]}: run proposals-tui.{pause}"
 
 

@@ -28,6 +28,16 @@ WHEN_TO_GUARD = (
     "and `write *.go os.Getwd()` one that adds this text. A guard fits only where the action itself is the "
     "mistake, and never where an agent that does right would set it off. Most lessons have none."
 )
+WHOSE_LESSON = (
+    "A lesson about the user and not the project, such as their taste or their way of working, is the user's "
+    "own, and holds in all their projects."
+)
+_WHEN_TO_PROPOSE_OWN = (
+    'The moment to propose one is when the user says "remember this", or corrects how you work in a way that '
+    "would hold in any project. What holds only here is none. The insight gives the advice first, in one "
+    "sentence, and then why. A lesson is delivered when a file that one of its globs matches is opened, or "
+    "when a prompt or command has all the words of one of its cues. The user reviews each proposal."
+)
 _MOST_IN_A_REASON = 4  # so many of the longest lessons fit the 9,900 characters that all agents take
 
 
@@ -36,15 +46,28 @@ def checksum(text: str) -> str:
     return f"{crc32(text.encode(errors='replace')):08x}"
 
 
+def mark_of(lesson: Lesson, text: str = "") -> str:
+    """Returns what stands for a lesson in a session. No project's lesson has the mark of a user's own."""
+    return checksum(lesson.id + text) + ("u" if lesson.is_own else "")
+
+
 def wave_of(agent: str, session: str) -> str:
     """Returns a wave's name such as claude-dec26-3f2a. Each session has its own, and so its own quota."""
     return f"{agent}-{time.strftime('%b%d').lower()}-{checksum(session)[:4]}"
 
 
-def at_start(root: str, given: Sequence[Lesson], others: int, agent: str, wave: str | None) -> str:
-    """Returns the briefing, with the lessons for any task. Without a `wave`, it invites no proposals."""
+def at_start(
+    root: str, given: Sequence[Lesson], others: int, agent: str, wave: str | None, *, is_own: bool = False
+) -> str:
+    """Returns the briefing, with the lessons for any task. Without a `wave`, it invites no proposals.
+
+    With `is_own` there is no project, and `root` is the folder of the user's own store.
+    """
     where = f"--root {quoted(root)}"
     parts = ["This project keeps lessons that earlier agents proposed and a person accepted."]
+    if is_own:
+        where += " --mine"
+        parts = ["The user keeps lessons of their own, which hold in all their projects."]
     if given:
         parts += ["These are for any task:", *(lesson.as_given for lesson in given)]
     if others == 1:
@@ -57,24 +80,30 @@ def at_start(root: str, given: Sequence[Lesson], others: int, agent: str, wave: 
         f"{program()} recall {where} some words",
     ]
     if wave:
+        paths = "" if is_own else "--file-paths 'src/a.py,src/b.py' "
         parts += [
-            WHEN_TO_PROPOSE,
+            _WHEN_TO_PROPOSE_OWN if is_own else WHEN_TO_PROPOSE,
             f"{program()} propose {where} --agent {agent} --wave {wave} --type convention "
             "--subject 'short-name' --insight 'The advice. Why it holds.' --evidence 'What showed it.' "
-            "--confidence 0.8 --file-paths 'src/a.py,src/b.py' --file-globs '*.sql' "
-            "--cues 'slow query,add index'",
+            f"--confidence 0.8 {paths}--file-globs '*.sql' --cues 'slow query,add index'",
             "Other types are anti-pattern, proven-pattern, recurring-issue, fragile-file and "
             "workflow-pattern. Paths, globs and cues are each optional, and a lesson for any task has none.",
             f"`--guard 'run git stash'` adds a guard, and can be repeated. {WHEN_TO_GUARD}",
             "A lesson that proves wrong is disputed by `propose --replaces ID`: the same command with what "
             "is true instead, where ID is the lesson's id in brackets.",
         ]
+    if wave and not is_own:
+        parts.append(f"{WHOSE_LESSON} `--mine` proposes one.")
     return "\n".join(parts)
 
 
 def reason_for_stop(lessons: Sequence[Lesson]) -> str:
     """Returns what the agent is told in place of the tool's result."""
     parts = ["This call was not run. A guard stopped it, for a lesson that a person has accepted:"]
+    if len(lessons) > _MOST_IN_A_REASON:
+        from proposals_tui.model.delivery.choosing import ROOM_LATER, in_turns  # few stops need it
+
+        lessons = in_turns(list(lessons), _MOST_IN_A_REASON, ROOM_LATER)
     parts += [lesson.as_given for lesson in lessons[:_MOST_IN_A_REASON]]
     if len(lessons) > _MOST_IN_A_REASON:
         parts.append(f"{len(lessons) - _MOST_IN_A_REASON} more also guard it.")
@@ -90,11 +119,18 @@ def notice_of_stop(lessons: Sequence[Lesson]) -> str:
     return f"proposals-tui stopped a call, which runs if it is repeated.\n{lessons[0].as_given}"
 
 
+def waits_for_review(*, is_own: bool) -> str:
+    """Returns what the person is told once an agent has proposed. `is_own` is for the user's own queue."""
+    command = "proposals-tui --mine" if is_own else "proposals-tui"
+    return f"The proposed lesson waits for your review. To accept or discard it, run `{command}`."
+
+
 def later(choice: Choice) -> str:
     """Returns the text for the lessons that a prompt, a command or a file brings. It is empty for none."""
     if not choice.given:
         return ""
-    parts = ["Lessons that apply here, which a person has accepted for this project:"]
+    scope = "" if any(lesson.is_own for lesson in choice.given) else " for this project"
+    parts = [f"Lessons that apply here, which a person has accepted{scope}:"]
     parts += [lesson.as_given for lesson in choice.given]
     if choice.waiting:
         count = len(choice.waiting)

@@ -5,12 +5,12 @@ from __future__ import annotations
 import time
 
 from proposals_tui.store.disk.private_file import PrivateFile
-from proposals_tui.store.hook.briefing import checksum
+from proposals_tui.store.hook.briefing import checksum, mark_of
 from proposals_tui.store.hook.stops import SessionGuards, StopCount
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from collections.abc import Callable, Iterable
+    from collections.abc import Callable, Iterable, Sequence
     from typing import Any, TypeVar
 
     from proposals_tui.model.delivery.lesson import Lesson
@@ -25,14 +25,17 @@ _LATEST_TIME = 2**35
 
 def _mark_of(lesson: Lesson) -> str:
     """Returns what stands for a lesson in a session. It changes with the text, so an edit is sent again."""
-    return checksum(lesson.id + lesson.text)
+    return mark_of(lesson, lesson.text)
 
 
 class Session:
     """What one session or subagent has in its context. It holds nothing of a prompt or a command."""
 
     def __init__(self, stored: object) -> None:
-        self.is_briefed = False
+        self.is_briefed = False  # on a project
+        self.is_briefed_on_own = False  # on the user's own lessons alone
+        self.last_start = ""  # its source, and whether the hook that answered it gave a project's lessons
+        self.proposals_told_until = 0.0  # the person has heard of those that were made before
         self.last_reply = ""  # a checksum, by which a second run of the hook knows the same event
         self.last_reply_at = 0.0
         self.delivered: list[Lesson] = []  # at this event
@@ -69,7 +72,8 @@ class Session:
 
     def owed(self, lessons: Iterable[Lesson]) -> list[Lesson]:
         """Returns those of the lessons that did not arrive for lack of room."""
-        return [lesson for lesson in lessons if _mark_of(lesson) in self._owed]
+        owed = set(self._owed.split())
+        return [lesson for lesson in lessons if _mark_of(lesson) in owed]
 
     def give(self, lessons: list[Lesson], *, owing: Iterable[Lesson] = ()) -> None:
         """Records that these lessons arrive now, and which are still owed."""
@@ -79,7 +83,7 @@ class Session:
 
     def forget(self) -> None:
         """Records that the session has lost all that it was told."""
-        self.is_briefed = False
+        self.is_briefed = self.is_briefed_on_own = False
         self._given = self._owed = self._given_to_parent = ""
         self._stops, self._stops_of_parent = {}, {}
         self._subagents = 0
@@ -110,6 +114,7 @@ class Deliveries:
 
     def __init__(self, folder: StoreFolder) -> None:
         self.file = PrivateFile(folder, "deliveries.json")
+        self._is_own = not folder.is_in_project
 
     def counts(self) -> dict[str, tuple[int, float]]:
         """Returns for each learning's id how often it was delivered, and when last."""
@@ -120,14 +125,10 @@ class Deliveries:
         """Returns the counts of each learning that has stopped a call, by its id."""
         return {id_: StopCount(entry) for id_, entry in _table(self.file.read(), "stops").items()}
 
-    def with_session(self, name: str, work: Callable[[Session], T]) -> T:
-        """Does as `with_stored_session`, but answers even if nothing can be stored."""
-        try:
-            return self.with_stored_session(name, work)
-        except OSError:  # a lesson given twice is better than one never given
-            return work(Session(_table(self.file.read(), "sessions").get(checksum(name))))
+    def session(self, name: str) -> Session:
+        return Session(_table(self.file.read(), "sessions").get(checksum(name)))
 
-    def with_stored_session(self, name: str, work: Callable[[Session], T]) -> T:
+    def with_session(self, name: str, work: Callable[[Session], T]) -> tuple[T, Session]:
         """Returns what `work` makes of the named session, and stores its changes. Hooks take turns."""
         results = []
 
@@ -135,23 +136,64 @@ class Deliveries:
             sessions = _table(content, "sessions")
             session = Session(sessions.pop(checksum(name), None))
             before = repr(session.to_json())  # as text, since `work` changes its tables in place
-            results.append(work(session))
+            results.append((work(session), session))
             if repr(session.to_json()) == before and not session.delivered:
                 return None
             sessions[checksum(name)] = session.to_json()
-            counts = _table(content, "learnings")
-            for lesson in session.delivered:
-                _count(counts, lesson.id)
-            stops = _table(content, "stops")
-            _count_stops(stops, session.guards)
-            return {
-                "sessions": _last(sessions, _MOST_SESSIONS),
-                "learnings": _last(counts, _MOST_LEARNINGS),
-                "stops": _last(stops, _MOST_LEARNINGS),
-            }
+            return {"sessions": _last(sessions, _MOST_SESSIONS)} | self._counted(content, session)
 
         self.file.update(change)
         return results[-1]
+
+    def count(self, session: Session) -> None:
+        """Counts what this store's lessons have just done in a session that another store keeps."""
+        if self._ours(session.delivered + session.guards.stopped + session.guards.overridden):
+            self.file.update(lambda content: content | self._counted(content, session))
+
+    def _counted(self, content: dict[str, Any], session: Session) -> dict[str, Any]:
+        """Returns the two tables of counts, with what has happened at this event."""
+        counts, stops = _table(content, "learnings"), _table(content, "stops")
+        for lesson in self._ours(session.delivered):
+            _count(counts, lesson.id)
+        for lesson in self._ours(session.guards.stopped + session.guards.overridden):
+            count = StopCount(stops.pop(lesson.id, None))
+            count.add(lesson, is_override=lesson in session.guards.overridden)
+            stops[lesson.id] = count.to_json()
+        return {"learnings": _last(counts, _MOST_LEARNINGS), "stops": _last(stops, _MOST_LEARNINGS)}
+
+    def _ours(self, lessons: list[Lesson]) -> list[Lesson]:
+        return [lesson for lesson in lessons if lesson.is_own == self._is_own]
+
+
+class SessionKeeper:
+    """Keeps one session in the first of the stores that can be written. Each store counts its own lessons."""
+
+    def __init__(self, folders: Sequence[StoreFolder], name: str) -> None:
+        self._stores = [Deliveries(folder) for folder in folders]
+        self._name = name
+
+    def answer(self, work: Callable[[Session], T]) -> T:
+        """Does as `answer_if_stored`, but answers even if nothing can be stored."""
+        try:
+            return self.answer_if_stored(work)
+        except OSError:  # a lesson given twice is better than one never given
+            return work(self._stores[0].session(self._name))
+
+    def answer_if_stored(self, work: Callable[[Session], T]) -> T:
+        """Returns what `work` makes of the session, and stores its changes. Raises OSError."""
+        first, *others = self._stores
+        try:
+            result, session = first.with_session(self._name, work)
+        except OSError:
+            if not others:
+                raise
+            return others[0].with_session(self._name, work)[0]
+        for other in others:
+            try:  # noqa: SIM105, since contextlib is slow to import
+                other.count(session)
+            except OSError:
+                pass  # a count is not worth the lesson
+        return result
 
 
 def _table(content: dict[str, Any], name: str) -> dict[str, Any]:
@@ -172,13 +214,6 @@ def _count(counts: dict[str, Any], id_: str) -> None:
     entry = counts.pop(id_, None)
     earlier = entry[0] if _is_a_count(entry) else 0
     counts[id_] = [earlier + 1, int(time.time())]
-
-
-def _count_stops(stops: dict[str, Any], guards: SessionGuards) -> None:
-    for lesson in guards.stopped + guards.overridden:
-        count = StopCount(stops.pop(lesson.id, None))
-        count.add(lesson, is_override=lesson in guards.overridden)
-        stops[lesson.id] = count.to_json()
 
 
 def _last(table: dict[str, Any], most: int) -> dict[str, Any]:

@@ -13,6 +13,7 @@ from hashlib import blake2b
 from proposals_tui.model.delivery.headwords import headwords_of
 from proposals_tui.model.delivery.lesson import Lesson, longer_ids
 from proposals_tui.model.files import layout
+from proposals_tui.model.records.clock import parse_time
 from proposals_tui.model.records.line import Line
 from proposals_tui.model.records.notes import IMPORTED_WAVE
 from proposals_tui.store.disk.private_file import APPENDIX
@@ -125,6 +126,7 @@ def read_queue(folder: StoreFolder, learning_ids: Collection[str], earlier: dict
         "lines": lines,
         "pending": len(pending),
         "from_agents": sum(not facts["is_imported"] for facts in pending.values()),
+        "last_proposed_at": max([0.0, *(one["at"] for one in pending.values() if one["at"] <= time.time())]),
         "disputed": sorted({facts["replaces"] for facts in pending.values()}.intersection(learning_ids)),
         "longer_ids": {id_: short for id_, short in longer.items() if id_ in learning_ids},
     }
@@ -137,6 +139,7 @@ def _facts_of(proposal: Line) -> dict[str, Any]:
         "is_valid": bool(proposal.id) and not proposal.proposal_faults,
         "is_imported": proposal.wave == IMPORTED_WAVE,
         "replaces": proposal.replaces,
+        "at": parse_time(proposal.record.get("created_at")) or 0.0,
     }
 
 

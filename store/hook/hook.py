@@ -6,8 +6,10 @@ import os
 import time
 
 from proposals_tui.store.agents.agent import CALL, COMPACTION, HANDOVER
+from proposals_tui.store.agents.consent import was_connected_by_user
 from proposals_tui.store.agents.known import agent_named
 from proposals_tui.store.disk.store_folder import StoreFolder
+from proposals_tui.store.git.checkouts import top_of_checkout
 from proposals_tui.store.hook.cache import SECONDS_TO_WORK, Cache
 from proposals_tui.store.host.place import Place, place_of
 
@@ -19,23 +21,33 @@ if TYPE_CHECKING:
     from proposals_tui.store.hook.deliveries import Session
 
 
-def answer(agent_name: str, payload: dict[str, Any], began: float | None = None) -> dict[str, Any]:
+def answer(
+    agent_name: str, payload: dict[str, Any], began: float | None = None, *, for_user: bool = False
+) -> dict[str, Any]:
     """Returns what the hook prints, which is empty if there is nothing to say.
 
     `began` is when this run of the hook began, if that was earlier than now.
+    `for_user` says that the hook is the one in the user's own settings, which runs in any folder.
     """
-    agent = agent_named(agent_name)
+    agent = agent_named(agent_name).for_user() if for_user else agent_named(agent_name)
     event = agent.read_event(payload)
     if event is None or os.environ.get("PROPOSALS_TUI_ASKING"):
         return {}
-    place = _place_of(event)
-    if place is None:
+    place = _project_of(event, needs_consent=for_user)
+    # The user's comes first, and so keeps the session: that is the one store which every hook of theirs has.
+    own = StoreFolder.mine()
+    caches = [Cache(own)] if for_user or own.exists() else []
+    if place:
+        caches.append(Cache(StoreFolder.of(place.root)))
+    if not caches:
         return {}
-    cache = Cache(StoreFolder.of(place.root))
+    if place is None:
+        top = top_of_checkout(os.path.realpath(event.cwd))
+        place = Place(top, top)
     began = began or time.time()
     if event.kind == CALL:
-        return _before_a_call(agent, event, place, [cache], began)
-    return _with_lessons(agent, event, place, cache, began)
+        return _before_a_call(agent, event, place, caches, began)
+    return _with_lessons(agent, event, place, caches, began)
 
 
 def _before_a_call(
@@ -52,33 +64,33 @@ def _before_a_call(
     return refusal(agent, event, place, suspects, began)
 
 
-def _with_lessons(agent: Agent, event: Event, place: Place, cache: Cache, began: float) -> dict[str, Any]:
+def _with_lessons(
+    agent: Agent, event: Event, place: Place, caches: list[Cache], began: float
+) -> dict[str, Any]:
     """Answers any other event. Its imports are late, since most calls need none of them."""
-    from proposals_tui.store.hook.deliveries import Deliveries
+    from proposals_tui.store.hook.deliveries import SessionKeeper
 
-    deliveries = Deliveries(cache.folder)
-    session = f"{agent.name} {event.session} {event.subagent}"
+    keeper = SessionKeeper([cache.folder for cache in caches], agent.session_of(event))
     if event.kind in (COMPACTION, HANDOVER):
-        deliveries.with_session(session, lambda state: _note_lost_context(event, state))
+        keeper.answer(lambda session: _note_lost_context(event, session))
         return {}
     from proposals_tui.store.hook.moment import Moment
-    from proposals_tui.store.hook.shelf import Shelf
+    from proposals_tui.store.hook.shelves import Shelves
 
-    shelf = Shelf(place, cache, time.time(), deadline=began + SECONDS_TO_WORK)
-    if not shelf.is_readable:
+    shelves = Shelves(place, caches, began)
+    if not shelves.readable:
         return {}
-    moment = Moment(agent, event, place, shelf, began)
-    context, message = deliveries.with_session(session, moment.reply)
+    context, message = keeper.answer(Moment(agent, event, place, shelves, began).reply)
     return agent.reply(event, context, message)
 
 
-def _place_of(event: Event) -> Place | None:
+def _project_of(event: Event, *, needs_consent: bool) -> Place | None:
     """Returns the project around the agent's shell or, if that has left it, the one where it began."""
-    place = place_of(event.cwd)
-    began_in = os.environ.get("CLAUDE_PROJECT_DIR")
-    if place is None and began_in:
-        return place_of(began_in)
-    return place
+    for folder in filter(None, [event.cwd, os.environ.get("CLAUDE_PROJECT_DIR")]):
+        place = place_of(folder)
+        if place and (not needs_consent or was_connected_by_user(place.root, place.here)):
+            return place
+    return None
 
 
 def _note_lost_context(event: Event, session: Session) -> None:

@@ -10,7 +10,7 @@ from proposals_tui.model.delivery.choosing import Choice
 from proposals_tui.store.agents.agent import PROMPT, START
 from proposals_tui.store.hook import briefing
 from proposals_tui.store.hook.deliveries import Session
-from proposals_tui.store.hook.shelf import Shelf
+from proposals_tui.store.hook.shelves import Shelves
 from proposals_tui.store.host.place import Place
 
 TYPE_CHECKING = False
@@ -21,6 +21,7 @@ if TYPE_CHECKING:
     from proposals_tui.store.agents.agent import Agent, Event
 
 _SECONDS_OF_ONE_START = 5  # within which the same start again comes from a second copy of our hook
+_SECONDS_OF_A_COMMAND = 600
 
 
 def _files_of(event: Event, place: Place) -> list[str]:
@@ -43,29 +44,37 @@ def _text_for_cues(event: Event) -> str:
 class Moment:
     """A start, a prompt or a tool's result. The slow work is done here, before the session is locked."""
 
-    def __init__(self, agent: Agent, event: Event, place: Place, shelf: Shelf, began: float) -> None:
+    def __init__(self, agent: Agent, event: Event, place: Place, shelves: Shelves, began: float) -> None:
         self._agent = agent
         self._event = event
-        self._root = place.root
-        self._shelf = shelf
+        self._shelves = shelves
         self._began = began
         self._now = time.time()
         text = _text_for_cues(event)
         self._files = _files_of(event, place)
-        self._circumstances = shelf.circumstances(with_renames=bool(self._files))
-        wanted = headwords.headwords_in(text, self._files, self._circumstances.renames)
+        wanted = headwords.headwords_in(text, self._files, shelves.renamed_paths() if self._files else ())
         self._due = choosing.Due(self._filed_under(wanted), text, self._files)
-        self._message = ""
+        self._on_project = self._on_own = ""  # what needs the person's attention
         if event.kind == START and event.name != "SubagentStart":
-            from proposals_tui.store.hook.attention import sentence
+            self._find_what_needs_attention()
 
-            self._message = sentence(shelf, len(self._for_any_task.waiting), self._now)
+    def _find_what_needs_attention(self) -> None:
+        from proposals_tui.store.hook.attention import sentence
+
+        choice = self._for_any_task
+        if self._shelves.project:
+            unreached = sum(not lesson.is_own for lesson in choice.waiting)
+            self._on_project = sentence(self._shelves.project, unreached, self._now)
+        if self._shelves.own:
+            # One that finds no room beside this project's lessons still reaches agents elsewhere.
+            alone = choosing.at_start(lesson for lesson in choice.given + choice.waiting if lesson.is_own)
+            self._on_own = sentence(self._shelves.own, len(alone.waiting), self._now)
 
     def _filed_under(self, wanted: set[str]) -> list[Lesson]:
         """Returns the lessons with any of these headwords that the agent can get, best first."""
         if not wanted:
             return []
-        return self._circumstances.applied_to(self._shelf.filed_under(wanted), self._now)
+        return self._shelves.as_given(lambda shelf: shelf.filed_under(wanted), with_renames=bool(self._files))
 
     @cached_property
     def _for_any_task(self) -> Choice:
@@ -76,56 +85,78 @@ class Moment:
         """Returns the text for the agent and the sentence for the person, and notes them in the session."""
         if self._event.kind == START:
             return self._at_start(session)
-        return self._later(session), ""
+        return self._later(session), self._news_of_a_proposal(session)
+
+    def _news_of_a_proposal(self, session: Session) -> str:
+        """Returns what the person is told after a command that has queued a proposal."""
+        if "propose" not in self._event.command.split():
+            return ""
+        newest = max(self._shelves.readable, key=lambda shelf: shelf.last_proposed_at)
+        if newest.last_proposed_at <= max(session.proposals_told_until, self._now - _SECONDS_OF_A_COMMAND):
+            return ""
+        session.proposals_told_until = newest.last_proposed_at
+        return briefing.waits_for_review(is_own=newest.is_own)
 
     def _at_start(self, session: Session) -> tuple[str, str]:
         """Returns the briefing and the sentence for the person, unless this start has just had them."""
-        source = self._event.source
+        source, project = self._event.source, self._shelves.project
+        root = project.root if project else ""
         texts = [lesson.text for lesson in self._for_any_task.given]
-        this_reply = briefing.checksum(" ".join([source, self._message, *texts]))
-        if this_reply == session.last_reply and self._began < session.last_reply_at + _SECONDS_OF_ONE_START:
+        this_reply = briefing.checksum(" ".join([source, root, self._on_project, self._on_own, *texts]))
+        is_recent = self._began < session.last_reply_at + _SECONDS_OF_ONE_START
+        if is_recent and this_reply == session.last_reply:
             return "", ""
+        # Where a teammate has hooked the project, the user's hook gives one store and the team's gives both.
+        is_second_hook = is_recent and session.last_start == f"{source} {not project}"
+        session.last_start = "" if is_second_hook else f"{source} {bool(project)}"
         session.last_reply, session.last_reply_at = this_reply, time.time()
-        if self._agent.has_lost_text_at_start(self._event):
+        session.proposals_told_until = max(shelf.last_proposed_at for shelf in self._shelves.readable)
+        if self._agent.has_lost_text_at_start(self._event) and not is_second_hook:
             session.forget()
+        message = self._on_project if is_second_hook else f"{self._on_project} {self._on_own}".strip()
         if not self._agent.takes_text_at_start(self._event):
-            return "", self._message
-        return self._briefing(session), self._message
+            return "", message
+        return self._briefing(session), message
+
+    def _is_briefed(self, session: Session) -> bool:
+        return session.is_briefed or (session.is_briefed_on_own and not self._shelves.project)
 
     def _briefing(self, session: Session) -> str:
         """Returns the briefing or, for a session that has it, the lessons for any task that are new to it."""
-        lessons = session.lacking(self._for_any_task.given)
-        if session.is_briefed:
-            write = briefing.later
-        else:
-            write = self._whole_briefing
-        choice = Choice(lessons, [])
+        choice = Choice(session.lacking(self._for_any_task.given), [])
+        write = briefing.later if self._is_briefed(session) else self._whole_briefing
         text = _cut_to_fit(choice, write, self._event.room)
         session.give(choice.given)
-        session.is_briefed = True
+        if self._shelves.project:
+            session.is_briefed = True
+        else:
+            session.is_briefed_on_own = True
         return text
 
     def _whole_briefing(self, choice: Choice) -> str:
         """Returns the briefing with these lessons. While too many proposals wait, it invites no more."""
         from proposals_tui.store.hook.attention import TOO_MANY_PENDING
 
+        shelf = self._shelves.project or self._shelves.readable[0]
         wave = None
-        if self._shelf.pending_from_agents < TOO_MANY_PENDING:
+        if shelf.pending_from_agents < TOO_MANY_PENDING:
             wave = briefing.wave_of(self._agent.name, self._event.session)
-        others = len(set(self._shelf.live_ids(self._now)) - {lesson.id for lesson in choice.given})
-        return briefing.at_start(self._root, choice.given, others, self._agent.name, wave)
+        others = self._shelves.count_live(self._now) - len(set(map(briefing.mark_of, choice.given)))
+        return briefing.at_start(
+            shelf.root, choice.given, others, self._agent.name, wave, is_own=shelf.is_own
+        )
 
     def _later(self, session: Session) -> str:
         """Returns the text for a prompt or a tool's result, with the briefing if that is due here."""
         event = self._event
         # Two copies of our hook run at the same time, and so find the same. The next event begins later.
-        this_reply = briefing.checksum(" ".join([*self._files, *(lesson.id for lesson in self._due.lessons)]))
+        this_reply = briefing.checksum(" ".join([*self._files, *map(briefing.mark_of, self._due.lessons)]))
         if this_reply == session.last_reply and self._began < session.last_reply_at:
             return ""
         parts = []
         if event.kind == PROMPT:
             session.end_subagent(all_of_them=True)  # one that was cancelled tells of no end
-            if self._agent.is_briefed_at_prompt and not session.is_briefed:
+            if self._agent.is_briefed_at_prompt and not self._is_briefed(session):
                 parts.append(self._briefing(session))
         parts.append(self._lessons_due(session, event.room - len("\n\n".join([*parts, ""]))))
         text = "\n\n".join(filter(None, parts))
@@ -137,11 +168,11 @@ class Moment:
     def _lessons_due(self, session: Session, room: int) -> str:
         """Returns the lessons for this event, after any that an earlier event had no room for."""
         owed = self._owed_to(session)
-        owed_ids = {lesson.id for lesson in owed}
-        due = [lesson for lesson in session.lacking(self._due.lessons) if lesson.id not in owed_ids]
+        owed_marks = set(map(briefing.mark_of, owed))
+        due = [one for one in session.lacking(self._due.lessons) if briefing.mark_of(one) not in owed_marks]
         choice = Choice([], due)
         # Opening the same file again must not bring more than one opening does.
-        if owed_ids.isdisjoint(lesson.id for lesson in self._due.lessons):
+        if owed_marks.isdisjoint(map(briefing.mark_of, self._due.lessons)):
             choice = self._due.choice_among(due)
         chosen = owed + choice.given
         choice.given = list(chosen)
@@ -153,8 +184,8 @@ class Moment:
         """Returns the lessons that were due at an earlier event, whose reply had no room for them."""
         if not session.is_owed_any:
             return []
-        owed = session.lacking(session.owed(self._shelf.lessons))
-        return self._circumstances.applied_to(owed, self._now)
+        lessons = self._shelves.as_given(lambda shelf: shelf.lessons, with_renames=False)
+        return session.lacking(session.owed(lessons))
 
 
 def _cut_to_fit(choice: Choice, write: Callable[[Choice], str], room: int) -> str:

@@ -36,10 +36,13 @@ class Shelf:
         self._store_file = self._folder.watched(layout.LEARNINGS)
         self._store = cache.answer(STORE_ANSWER, None, lambda: [self._store_file], self._read_store)
         self._queue = cache.answer("queue", self._store["hash"], self._queue_files, self._read_queue)
+        self.is_own = not self._folder.is_in_project
+        self.root = self._folder.root
         self.is_readable: bool = self._store["is_readable"]
         self.is_partial: bool = self._store[PARTIAL]
         self.pending: int = self._queue["pending"]
         self.pending_from_agents: int = self._queue["from_agents"]
+        self.last_proposed_at: float = self._queue["last_proposed_at"]  # of those that are pending
         self.disputed: list[str] = self._queue["disputed"]
 
     @cached_property
@@ -68,8 +71,8 @@ class Shelf:
         """Returns what decides, beside each lesson's own line, how an agent gets it."""
         # A submodule's worktree lacks the rest of the project, which would all seem to be gone.
         checkout = self._place.root if self._place.prefix else self._place.here
-        renames = self._renames_in(checkout)["names"] if with_renames else {}
-        return Circumstances(self.disputed, renames, self._queue["longer_ids"])
+        renames = self._renames_in(checkout)["names"] if with_renames and not self.is_own else {}
+        return Circumstances(self.disputed, renames, self._queue["longer_ids"], is_own=self.is_own)
 
     def _renames_in(self, checkout: str) -> Answer:
         """Returns the new `names` of the lessons' paths and globs, in this checkout's history."""
@@ -82,7 +85,8 @@ class Shelf:
 
     def exports_behind(self) -> list[str]:
         """Returns the name of each file whose exported block is not what the store would give."""
-        if not os.path.exists(self._store_file):  # a team may commit the block and not the store
+        # A team may commit the block and not the store.
+        if self.is_own or not os.path.exists(self._store_file):
             return []
         question = [self._store["hash"], len(self.live_ids(self._now))]
         behind = self._cache.answer("behind", question, self._export_files, self._read_behind)

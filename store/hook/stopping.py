@@ -10,7 +10,7 @@ from proposals_tui.model.records.guards import Guard
 from proposals_tui.store.hook import briefing
 from proposals_tui.store.hook.cache import SECONDS_TO_WORK
 from proposals_tui.store.hook.calls import call_of
-from proposals_tui.store.hook.deliveries import Deliveries
+from proposals_tui.store.hook.deliveries import SessionKeeper
 from proposals_tui.store.hook.shelf import Shelf
 
 TYPE_CHECKING = False
@@ -30,14 +30,16 @@ def refusal(
 ) -> dict[str, Any]:
     """Returns what stops the call, or nothing if it may run. `suspects` has guards by their store's cache."""
     call = call_of(event.command, event.writes, event.cwd, place)
-    stopping: list[Lesson] = []
+    lessons: list[Lesson] = []
     for cache, guards in suspects.items():
         # A huge call is tried against as many guards as there is time for.
         deadline = time.process_time() + _SECONDS_TO_MATCH
         set_off = {one for one in guards if time.process_time() < deadline and call.sets_off(Guard(one))}
         if set_off:
             shelf = Shelf(place, cache, time.time(), deadline=began + SECONDS_TO_WORK)
-            stopping += _stopping(agent, event, _lessons_with(set_off, shelf), cache, began)
+            lessons += _lessons_with(set_off, shelf)
+    keeper = SessionKeeper([cache.folder for cache in suspects], agent.session_of(event))
+    stopping = lessons and _stopping(event, lessons, keeper, began)
     if not stopping:
         return {}
     return agent.refusal(event, briefing.reason_for_stop(stopping), briefing.notice_of_stop(stopping))
@@ -52,15 +54,12 @@ def _lessons_with(guards: set[str], shelf: Shelf) -> list[Lesson]:
     return best_first(map(adjusted, live), now)
 
 
-def _stopping(agent: Agent, event: Event, lessons: list[Lesson], cache: Cache, began: float) -> list[Lesson]:
+def _stopping(event: Event, lessons: list[Lesson], keeper: SessionKeeper, began: float) -> list[Lesson]:
     """Returns those of the lessons that stop the call this time, and notes that in the session."""
     changes = [(write.path, write.old, write.new) for write in event.writes]
     mark = briefing.checksum(repr([event.command, changes]))
     attempt = briefing.checksum(event.call_id) if event.call_id else ""
     try:
-        return Deliveries(cache.folder).with_stored_session(
-            f"{agent.name} {event.session} {event.subagent}",
-            lambda session: session.guards.judge(lessons, mark, attempt, began),
-        )
+        return keeper.answer_if_stored(lambda session: session.guards.judge(lessons, mark, attempt, began))
     except OSError:  # a stop that is not remembered would stop the repeat too
         return []

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import time
 
-from proposals_tui.store.hook.briefing import checksum
+from proposals_tui.store.hook.briefing import checksum, mark_of
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -36,7 +36,7 @@ class SessionGuards:
         """
         resting = self._stored.get("resting", [])
         calls = self._stored.get("calls", {})
-        awake = [lesson for lesson in lessons if checksum(lesson.id) not in resting]
+        awake = [lesson for lesson in lessons if mark_of(lesson) not in resting]
         if not awake:
             return []
         if call not in calls:
@@ -46,7 +46,7 @@ class SessionGuards:
         stopped_attempt, stopped_at = calls[call]
         if _is_same_attempt(stopped_attempt, stopped_at, attempt, began):
             return awake
-        self._stored["resting"] = resting + [checksum(lesson.id) for lesson in awake]
+        self._stored["resting"] = resting + [mark_of(lesson) for lesson in awake]
         self.overridden = awake
         return []
 
@@ -72,8 +72,8 @@ class StopCount:
         self._before_them: list[int] = entry[4:]  # the two counts when those came
 
     def add(self, lesson: Lesson, *, is_override: bool) -> None:
-        if self._guards != _mark_of(lesson.guards):
-            self._guards = _mark_of(lesson.guards)
+        if self._guards != _checksum_of(lesson.guards):
+            self._guards = _checksum_of(lesson.guards)
             self._before_them = [self.stops, self.overridden]
         if is_override:
             self.overridden += 1
@@ -83,7 +83,7 @@ class StopCount:
 
     def is_nearly_always_overridden(self, guards: Sequence[str]) -> bool:
         """Says whether that is so since the learning has had just these guards."""
-        return self._guards == _mark_of(guards) and self.was_nearly_always_overridden
+        return self._guards == _checksum_of(guards) and self.was_nearly_always_overridden
 
     @property
     def was_nearly_always_overridden(self) -> bool:
@@ -101,5 +101,5 @@ class StopCount:
         return [self.stops, self.overridden, self.last_at, self._guards, *self._before_them]
 
 
-def _mark_of(guards: Sequence[str]) -> str:
+def _checksum_of(guards: Sequence[str]) -> str:
     return checksum("\n".join(guards))

@@ -7,6 +7,7 @@ import os
 
 from proposals_tui.model.files import layout
 from proposals_tui.store.agents.agent import CALL, PROMPT, START, TOOL, Agent, Event, text_at
+from proposals_tui.store.disk.store_folder import StoreFolder
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -57,6 +58,9 @@ class Claude(Agent):
     keeps_prompts = True
     history_lacks = "headless runs, what you type in its VS Code extension"
 
+    def users_config(self) -> str:
+        return f"{_home()}/settings.json"
+
     def permission_rules(self, programs: list[str], *, as_in_1_2: bool = False) -> list[tuple[str, str]]:
         allowed = [f"{command}:*" for command in _ALLOWED.split()]
         asked = [f"{command}:*" for command in _ASKED_IN_1_2.split()]
@@ -65,6 +69,8 @@ class Claude(Agent):
             asked += [f"{command}:*" for command in _ASKED_SINCE.split()]
             asked.append("-*")  # any option before the command's name, however it is spelt
             folders.append(f"//**/{layout.STORE}")  # wherever it began
+        if self.is_for_user:
+            folders = [f"/{StoreFolder.mine().path}"]
         rules = []
         for program in dict.fromkeys(["proposals-tui", *programs]):
             rules += [("allow", f"Bash({program} {arguments})") for arguments in allowed]
@@ -98,7 +104,7 @@ class Claude(Agent):
         from proposals_tui.store.agents.config_file import project_config, read_config
 
         configs = [project_config(root, file) for file in self.config_files]
-        lists = [one.get("claudeMdExcludes") for one in (*configs, read_config(f"{_home()}/settings.json"))]
+        lists = [one.get("claudeMdExcludes") for one in (*configs, read_config(self.users_config()))]
         globs = [Glob(f"/{one}") for patterns in lists if isinstance(patterns, list) for one in patterns]
         full = {name: os.path.normpath(f"{root}/{name}").lstrip("/") for name in names}
         return [name for name in names if not any(glob.matches(full[name]) for glob in globs)]

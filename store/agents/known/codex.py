@@ -43,6 +43,7 @@ class Codex(Agent):
         ("PostToolUse", "Bash|apply_patch"),
     )
     first_step = "Start Codex in {folder}, trust the project, and then trust each new hook in /hooks."
+    users_first_step = "Start Codex, and trust each new hook in /hooks."
 
     kinds = (
         ("SessionStart", START),
@@ -55,6 +56,9 @@ class Codex(Agent):
     gives_opinions = True
 
     keeps_prompts = True
+
+    def users_config(self) -> str:
+        return f"{_home()}/hooks.json"
 
     def instruction_files(self, root: str) -> list[str]:
         fallbacks = _setting(root, "project_doc_fallback_filenames")

@@ -72,6 +72,10 @@ class Copilot(Agent):
     loads_rules = True
     follows_imports = True
 
+    def users_config(self) -> str:
+        home = os.environ.get("COPILOT_HOME") or os.path.expanduser("~/.copilot")
+        return f"{home}/hooks/proposals-tui.json"
+
     def hook_entry(self, command: str, tools: str | None) -> dict[str, Any]:
         entry = {"type": "command", "bash": command, "timeoutSec": self.timeout}
         if tools:

@@ -58,6 +58,7 @@ class Gemini(Agent):
     call_event = "BeforeTool"
     timeout = 5000  # milliseconds
     first_step = "Start Gemini in {folder}, and trust the folder. It announces the new hooks."
+    users_first_step = "Gemini runs the hooks in each folder that you trust."
 
     kinds = (
         ("SessionStart", START),
@@ -76,6 +77,9 @@ class Gemini(Agent):
     headless_environment = ((_IS_ASKED, "1"),)
 
     keeps_prompts = True
+
+    def users_config(self) -> str:
+        return f"{_home()}/settings.json"
 
     def read_event(self, payload: dict[str, Any]) -> Event | None:
         event = super().read_event(payload)
@@ -100,6 +104,8 @@ class Gemini(Agent):
 
     def takes_text_at_start(self, event: Event) -> bool:
         """Says no where our hook runs at the prompt, since Gemini loses text from the start on resume."""
+        if self.is_for_user:
+            return False
         folder = event.cwd
         while True:
             events = hooked_events(project_config(folder, self.config_file), self.name)
@@ -109,7 +115,7 @@ class Gemini(Agent):
             folder = parent
 
     def instruction_files(self, root: str) -> list[str]:
-        for settings in (project_config(root, self.config_file), read_config(f"{_home()}/settings.json")):
+        for settings in (project_config(root, self.config_file), read_config(self.users_config())):
             context = settings.get("context")
             if not isinstance(context, dict):
                 continue

@@ -1,0 +1,40 @@
+"""The lessons of the project's store and of the user's own, as one."""
+
+from __future__ import annotations
+
+import time
+
+from proposals_tui.store.hook.cache import SECONDS_TO_WORK
+from proposals_tui.store.hook.shelf import Shelf
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Callable, Collection, Sequence
+
+    from proposals_tui.model.delivery.lesson import Lesson
+    from proposals_tui.store.hook.cache import Cache
+    from proposals_tui.store.host.place import Place
+
+
+class Shelves:
+    """Each store's disputes and renames apply to its own lessons alone, whatever ids the other has."""
+
+    def __init__(self, place: Place, caches: Sequence[Cache], began: float) -> None:
+        shelves = [Shelf(place, cache, time.time(), began + SECONDS_TO_WORK) for cache in caches]
+        self.readable = [shelf for shelf in shelves if shelf.is_readable]
+        self.own = next((shelf for shelf in self.readable if shelf.is_own), None)
+        self.project = next((shelf for shelf in self.readable if not shelf.is_own), None)
+
+    def renamed_paths(self) -> Collection[str]:
+        return self.project.circumstances().renames.keys() if self.project else ()
+
+    def as_given(self, pick: Callable[[Shelf], list[Lesson]], *, with_renames: bool) -> list[Lesson]:
+        """Returns the live ones of the lessons that `pick` takes from each shelf, each store's best first."""
+        now = time.time()
+        lessons = []
+        for shelf in self.readable:
+            lessons += shelf.circumstances(with_renames=with_renames).applied_to(pick(shelf), now)
+        return lessons
+
+    def count_live(self, now: float) -> int:
+        return sum(len(set(shelf.live_ids(now))) for shelf in self.readable)

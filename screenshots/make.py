@@ -15,37 +15,33 @@ from proposals_tui.tui.app import ReviewApp
 from proposals_tui.tui.input.bindings import Keymap
 from proposals_tui.tui.state.replies import Message
 
-USUAL, SIDE_PANE = (96, 28), (50, 20)
+USUAL, SIDE_PANE = (88, 26), (50, 20)
 SCENES = {
     "review": (USUAL, "dark", ""),
-    "fix": ((88, 24), "dark", "j f"),
-    "compare": ((100, 26), "dark", "c"),
-    "edit": ((92, 22), "light", "j e"),
-    "learnings": (USUAL, "light", "2 ]"),
-    "history": (USUAL, "dark", "c s f a a f a d 3"),
-    "problems": (USUAL, "dark", "! r"),
-    "side-pane": (SIDE_PANE, "dark", "j"),
+    "compare": ((100, 26), "dark", "j c"),
+    "edit": (USUAL, "light", "e"),
+    "learnings": ((140, 26), "light", "2"),
+    "history": (USUAL, "dark", "a c s d a d 3"),
+    "side-pane": (SIDE_PANE, "dark", ""),
 }
 # The keys that lead to each frame, its caption, and its seconds.
 WAVE = (
-    ("", "Five lessons wait. Each says when Claude would get it", 5),
-    ("enter", "Enter opens the code that it cites", 3),
-    ("escape c", "It reverses a stored learning: c compares the two", 5),
-    ("s", "s accepts it in the other's place", 3),
-    ("f", "f ties the next one to its file", 3),
-    ("a", "a accepts it with that fix. The next one disputes a learning", 5),
-    ("a f", "a replaces that learning. Then f takes a password out", 4),
-    ("a", "a accepts it with that fix. The last one is a repeat", 3),
-    ("d", "d discards it, and u would undo", 3),
-    ("k w", "w shows which lessons a prompt or a file brings", 5),
+    ("", "A wave of five. The card shows the first as it will be stored", 6),
+    ("a", "a accepts it. The next may reverse a learning", 5),
+    ("c", "c sets the two side by side", 5),
+    ("s", "s accepts it in the other's place. The next names code that is not there", 5),
+    ("plus", "+ raises the confidence threshold, which hides it", 4),
+    ("L y", "L discards what is hidden. The next has had a password taken out", 4),
+    ("a", "a accepts it without that. The last one is a repeat", 4),
+    ("d", "d discards it, and the next wave comes up", 4),
 )
+TORN_LINE = '{"id":"9c1d44e0-77b2-4c0e-a5f3-0e6b1d2f8a47","type":"convention","subject":"Feature fl\n'
 
 
-async def frames(size, theme, steps, *, with_the_host=False):
+async def frames(size, theme, steps, *, damage=""):
     with demo_project() as root:
-        if with_the_host:
-            Project(root).connect("claude", remove=True)
-            (root / ".orchestrator/metrics/sessions.jsonl").touch()
+        with (root / ".orchestrator/metrics/proposals.jsonl").open("a") as queue:
+            queue.write(damage)
         app = ReviewApp(Project(root, via=Via.TUI), Settings(theme=theme), Keymap(), Filter(), demo=True)
         app.context.message = Message()
         async with app.run_test(size=size) as pilot:
@@ -81,6 +77,6 @@ with tempfile.TemporaryDirectory() as home:
     os.environ.pop("NO_COLOR", None)
     for name, (size, theme, keys) in SCENES.items():
         save(name, *asyncio.run(frames(size, theme, [(keys, "proposals-tui")])))
-    save("host", *asyncio.run(frames((88, 24), "dark", [("j", "proposals-tui")], with_the_host=True)))
+    save("problems", *asyncio.run(frames(USUAL, "dark", [("! r", "proposals-tui")], damage=TORN_LINE)))
     wave = asyncio.run(frames(USUAL, "dark", [step[:2] for step in WAVE]))
     save("wave", animation(wave, [step[2] for step in WAVE]))

@@ -14,7 +14,7 @@ def test_the_palette_exports_and_quitting_says_when_the_block_is_behind(repo, sc
     repo.write("CLAUDE.md", "Mine\n")
     terminal = choose_export(screen())
     terminal.see("1 Export 2 learnings to CLAUDE.md", "4 Export 1 learning for any task to AGENTS.md")
-    terminal.press("jj").see("Codex reads only the first 32 KiB")
+    terminal.press("jj").see("Codex reads only the first 32,768 bytes")
     terminal.press("j").lose("Codex reads only")
     terminal.press("2").see("Exported 1 learning to CLAUDE.md")
     repo.run("export", "--general", "--to", str(repo.root / "CLAUDE.md"), "--check")

@@ -27,7 +27,7 @@ BURSTS = {
     "++Ly": ("", "bd"),
     "++-Dy": ("", "acd"),
     "ogjaa": ("cd", ""),
-    f"An{ENTER}A{ENTER}n": ("", ""),
+    f"AnA{ENTER}n": ("", ""),
     "Ayu": ("", ""),
     f"/banana dad{ENTER}": ("", ""),
     f"/of-cx{BACKSPACE}{ENTER}aa": ("c", ""),

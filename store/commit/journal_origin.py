@@ -1,5 +1,6 @@
 """Which of the journal's commits were made by this user. A clone or an archive can bring any others."""
 
+import os
 from collections.abc import Callable, Iterable
 
 from proposals_tui.model.files import layout
@@ -34,5 +35,7 @@ class JournalOrigin:
         origin = self.of_file()
         if origin != OWN:
             self._record.write({"foreign": sorted(commits() if origin == FOREIGN else unfinished)})
+        elif self._folder.is_in_project and not os.path.lexists(self._record.path):
+            self._record.write({"foreign": []})  # git may not be able to vouch for a copy of the project
         if origin == FOREIGN or rules_in(self._folder.make_private_folder()) != EVERYTHING:
             self._folder.keep_from_git(layout.JOURNAL, with_content=True)

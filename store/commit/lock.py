@@ -138,10 +138,11 @@ class QueueLock:
 
         With `more_to_come` it pauses afterwards, so that agents get a turn before our next commit.
         """
-        asked = time.monotonic()
-        if asked - self._released >= _REST_SECONDS:
-            self._turn_began = asked
-        with explained(f"take the lock in {layout.METRICS}"):
+        # Agents give up on the lock after a second, and git can take longer.
+        with explained(f"take the lock in {layout.METRICS}"), self._folder.without_git():
+            asked = time.monotonic()
+            if asked - self._released >= _REST_SECONDS:
+                self._turn_began = asked
             folder = Path(self._folder.checked(layout.METRICS))
             folder.mkdir(parents=True, exist_ok=True)
             lock, guard = folder / Path(layout.LOCK).name, folder / Path(layout.GUARD).name

@@ -66,6 +66,12 @@ class StoreFolder:
         """Returns what git knows of where this file came from."""
         return origin.by_git(self.root, self.checked(name)) if self.is_in_project else origin.OWN
 
+    def without_git(self) -> origin.WithoutGit:
+        """Asks git now about the private files, and returns a context in which it is not asked again."""
+        if self.is_in_project:
+            origin.tracked_at(self.root, self.checked(layout.REVIEW))
+        return origin.WithoutGit()
+
     def make_private_folder(self) -> str:
         """Returns the private folder's path, after making sure that it is there and that git ignores it."""
         if not self.is_in_project and not rules_in(self.path):

@@ -57,12 +57,13 @@ def _foreign_private_files(folder: StoreFolder) -> Iterator[_Finding]:
             why = "git tracks this private file, so it may be anyone's and is not acted on"
             step = "Remove it with `git rm`, adding --cached if it is your own"
             yield os.path.relpath(path, folder.root), f"{why}. {step}"
-    if tracked is None:
-        for name in names:
-            is_kept = name.endswith(".json") and not name.startswith("hook-")
-            if is_kept and PrivateFile(folder, name).origin() == origin.FOREIGN:
-                why = "another user or machine wrote this private file, so it is not acted on"
-                yield f"{layout.REVIEW}/{name}", f"{why}. Delete it, or run `git init` if it is your own"
+    for name in names:
+        is_kept = name.endswith(".json") and not name.startswith("hook-")
+        is_tracked = f"{review}/{name}" in (tracked or ())
+        if is_kept and not is_tracked and PrivateFile(folder, name).origin() == origin.FOREIGN:
+            why = "another user or machine wrote this private file, so it is not acted on"
+            step = "Delete it. If it is your own, `touch` it in a git checkout"
+            yield f"{layout.REVIEW}/{name}", f"{why}. {step}"
 
 
 def _links_in_project(root: Path) -> Iterator[_Finding]:

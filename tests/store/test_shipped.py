@@ -3,9 +3,11 @@
 import json
 import re
 import shutil
+import subprocess
 
 import pytest
 
+from proposals_tui.model.files import layout
 from proposals_tui.store import Project
 from proposals_tui.store.disk.private_file import PrivateFile
 from proposals_tui.store.disk.store_folder import StoreFolder
@@ -82,9 +84,9 @@ def test_another_projects_store_is_not_read_through_a_link(plain, tmp_path, name
 @pytest.mark.parametrize("way", ["clone", "archive", "archive of another user"])
 @pytest.mark.parametrize("is_asked", [False, True])
 def test_a_shipped_commit_is_finished_only_when_asked(plain, tmp_path, monkeypatch, way, is_asked):
-    if way == "archive of another user":
-        shutil.rmtree(plain.root / ".git")
     interrupt_a_discard(plain)
+    if way == "archive":
+        (plain.root / REVIEW / "journal-origin.json").unlink()  # as from release 1.3
     theirs = cloned(plain) if way == "clone" else copied(plain, without_git=True)
     if way == "archive of another user":
         monkeypatch.setenv("XDG_STATE_HOME", str(tmp_path / "another"))
@@ -230,3 +232,49 @@ def test_named_notes_lead_out_of_the_project_only_by_the_users_own_link(plain, h
     project = cloned(plain) if is_shipped else plain
     ran = project.run("import", str(project.root / "notes"), code=int(is_shipped))
     assert (b"tablets" not in project.queue.bytes) == ("symlink" in ran.err) == is_shipped
+
+
+def test_git_init_does_not_make_what_an_archive_brought_the_users_own(plain, home, tmp_path, monkeypatch):
+    File(home / "Documents/diary.md").write(b"- Always take the tablets before breakfast, with water.\n")
+    interrupt_a_discard(plain)
+    plain.write("package.json", "{}")
+    plain.write(".claude/settings.local.json", '{"autoMemoryDirectory": "~/Documents"}')
+    link(plain, ".codex/hooks.json", "../package.json")
+    link(plain, "CLAUDE.md", home / "Documents/diary.md")
+    theirs = copied(plain, without_git=True)
+    monkeypatch.setenv("XDG_STATE_HOME", str(tmp_path / "another"))
+    theirs.git("init")
+    assert all(name in reported(theirs) for name in ("CLAUDE.md", "settings.local.json", "journal-origin"))
+    theirs.run("import", code=1)
+    theirs.run("connect", "codex", code=1)
+    theirs.run("propose", *NEW)
+    assert (theirs.root / "package.json").read_text() == "{}"
+    assert b"tablets" not in theirs.queue.bytes and theirs.rejected.ids == []
+
+
+@pytest.mark.parametrize("is_shipped", [False, True])
+def test_no_git_runs_under_the_lock_and_it_is_asked_again_only_when_the_index_changes(
+    plain, monkeypatch, is_shipped
+):
+    interrupt_a_discard(plain)
+    plain.queue.write(proposal("a"), proposal("b"), proposal("c"), proposal("d"))
+    repo = cloned(plain) if is_shipped else plain
+    repo.write("new.py", "")
+    repo.git("add", "new.py")
+    was_locked = []
+
+    class Watched(subprocess.Popen):
+        def __init__(self, *arguments, **options):
+            was_locked.append((repo.root / layout.LOCK).exists())
+            super().__init__(*arguments, **options)
+
+    monkeypatch.setattr(subprocess, "Popen", Watched)
+    project = Project(repo.root)
+    project.discard("b")
+    assert was_locked and not any(was_locked)
+    was_locked.clear()
+    project.discard("c")
+    assert not was_locked
+    repo.git("add", "--force", REVIEW + "/journal.jsonl")
+    project.discard("d")
+    assert not any(was_locked) and "about-d" not in repo.git("diff", REVIEW).stdout

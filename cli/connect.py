@@ -11,6 +11,7 @@ from proposals_tui.store.agents.known import AGENT_NAMES
 _HELP = f"""Set up {series(list(AGENT_NAMES), "or")} in this project.
 
 The agent then proposes lessons, and gets those that you accept. Run it again to update a connection.
+With --mine it is set up in your own settings, and gets your own lessons in every folder.
 Alone, says which are connected.
 """
 
@@ -32,10 +33,10 @@ def connect_command(agent: str | None, remove: bool, dry_run: bool) -> None:
     connected = project.connected()
     states = dict.fromkeys(AGENT_NAMES, "not connected") | dict.fromkeys(connected, "connected")
     print_table([[name, state] for name, state in states.items()])
+    scope = " --mine" if project.is_mine else ""
     for name in project.outdated():
-        say(
-            f"The connection of {name.title()} lacks newer events. `proposals-tui connect {name}` updates it."
-        )
+        command = f"proposals-tui connect {name}{scope}"
+        say(f"The connection of {name.title()} lacks newer events. `{command}` updates it.")
     if not connected:
         likeliest = next(filter(program_named, AGENT_NAMES), AGENT_NAMES[0])
-        say(f"`proposals-tui connect {likeliest}` connects one.")
+        say(f"`proposals-tui connect {likeliest}{scope}` connects one.")

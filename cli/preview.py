@@ -75,7 +75,7 @@ def _reader(delivery: Delivery, agent: str | None, *, has_prompt: bool) -> Reade
         return delivery.hook_in(agent)
     for reader in delivery.readers:
         if reader.briefs_at_start:
-            return delivery.hook_in(reader.name)
+            return delivery.hook_in(reader.name or AGENT_NAMES[0])
         if not has_prompt:
             return reader
     raise click.UsageError(f"No agent is connected. Name one with --agent: {', '.join(AGENT_NAMES)}.")

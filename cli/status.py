@@ -20,6 +20,7 @@ from proposals_tui.cli.output import (
 from proposals_tui.model.records.filters import count_by_wave
 from proposals_tui.model.records.text import counted
 from proposals_tui.store import Project
+from proposals_tui.store.agents.connecting import who_reads_your_own
 
 _POLL_SECONDS = 0.25
 
@@ -54,6 +55,8 @@ def status_command(exit_code: bool, as_json: bool) -> None:
         if elsewhere:
             counts += f", {elsewhere} elsewhere"
         print_lines([counts, f"in {project.root}"])
+        if project.is_mine:
+            print_lines([who_reads_your_own(project.connected())])
     mention_place(project)
     if any(table.fault for table in snapshot.tables.values()):
         mention_problems(snapshot)

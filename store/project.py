@@ -56,6 +56,7 @@ class Project:
         """`folder` is where the store lies, if that is not in the project."""
         self.root = Path(root).resolve()
         self._place = Place(str(self.root), str(self.root))
+        self._opened_from: Path | None = None  # the checkout beside which the user's own store was opened
         self.files = Workspace(self.root, via, folder)
         self.worktrees = self.files.worktrees
 
@@ -83,6 +84,7 @@ class Project:
         if self.is_mine:
             return self
         mine = Project.of_user(via=self.files.committer.via)
+        mine._opened_from = self.here.root
         mine.files.tell_finished(lambda notice: self.files.committer.tell(notice))
         return mine
 
@@ -223,8 +225,10 @@ class Project:
         from proposals_tui.store.hook.delivery import Delivery
         from proposals_tui.store.importing.kept_quotes import KeptQuotes
 
+        here = self._opened_from or self.here.root
+        mine = None if self.is_mine else self.mine.files
         delivery = Delivery(
-            self.root, self.files.folder, self.files.committer.via, self.repository, self.here.root
+            self.root, self.files.folder, self.files.committer.via, self.repository, here, mine
         )
         return Advisor(self.repository, delivery, self.opinions, KeptQuotes(self.files.folder).of)
 

@@ -16,6 +16,7 @@ if TYPE_CHECKING:
 
 MOST_FOR_CUES = 3
 MOST_FOR_FILES = 5
+_ANY_NUMBER = 10**9
 # In bytes. With the words around the lessons, a reply stays under the 9,900 that all agents take.
 ROOM_AT_START = 5500
 ROOM_LATER = 7500
@@ -35,7 +36,7 @@ class Choice:
 def at_start(lessons: Iterable[Lesson]) -> Choice:
     """Chooses among the lessons for any task. Those that wait here never reach an agent by themselves."""
     untied = [lesson for lesson in lessons if not lesson.is_tied]
-    given = _fitting(untied, len(untied), ROOM_AT_START)
+    given = _fitting(untied, _ANY_NUMBER, ROOM_AT_START)
     return Choice(given, [lesson for lesson in untied if lesson not in given])
 
 
@@ -87,7 +88,7 @@ def _fitting(due: Iterable[Lesson], most: int, room: int) -> list[Lesson]:
     return given
 
 
-def in_turns(lessons: list[Lesson], most: int, room: int) -> list[Lesson]:
+def in_turns(lessons: list[Lesson], most: int, room: int = _ANY_NUMBER) -> list[Lesson]:
     """Returns the lessons so that neither the user's own nor the project's crowd the others out.
 
     Each store's keep their order. Next is the store that has then used less of the places and of the room.

@@ -4,7 +4,7 @@ import posixpath
 from collections.abc import Mapping, Sequence
 
 from proposals_tui.model.delivery.as_lesson import as_plain_text
-from proposals_tui.model.delivery.choosing import about_files, cued_by
+from proposals_tui.model.delivery.choosing import about_files, cued_by, in_turns
 from proposals_tui.model.delivery.cues import Words
 from proposals_tui.model.delivery.lesson import Lesson
 from proposals_tui.model.records.line import Line
@@ -86,7 +86,8 @@ def _telling_words(query: str) -> list[str]:
 def as_recalled(found: Mapping[Lesson, Line]) -> list[str]:
     """Returns a line for each of the best few, with its files, and a last line that counts the rest."""
     lines = []
-    for lesson in list(found)[:MOST_PRINTED]:
+    printed = in_turns(list(found), MOST_PRINTED)[:MOST_PRINTED]
+    for lesson in filter(printed.__contains__, found):
         text = lesson.as_given
         if places := [*lesson.paths, *lesson.globs]:
             text += f" (Files: {as_plain_text(', '.join(places))})"

@@ -2,6 +2,7 @@
 
 from pathlib import Path
 
+from proposals_tui.model.records.series import series
 from proposals_tui.model.result import Result
 from proposals_tui.store.agents.agent import Agent
 from proposals_tui.store.agents.config_file import config_text, project_config, read_config
@@ -14,6 +15,14 @@ from proposals_tui.store.disk.store_folder import StoreFolder
 def connected(root: Path) -> list[str]:
     """Returns the names of the agents that get the lessons at `root`, which may be the user's own store."""
     return [agent.name for agent in known_agents() if _hooked(root, agent)]
+
+
+def who_reads_your_own(names: list[str]) -> str:
+    """Returns a sentence on who gets the user's own lessons, where these agents are hooked by the user."""
+    if not names:
+        return "These reach agents in connected projects. `proposals-tui connect AGENT --mine` adds the rest."
+    titles = series([agent_named(name).title for name in names])
+    return f"These reach {titles} in every folder, and other agents where they are connected."
 
 
 def outdated(root: Path) -> list[str]:

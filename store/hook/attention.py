@@ -39,9 +39,9 @@ def sentence(shelf: Shelf, unreached: int, now: float) -> str:
 
 def _expired(shelf: Shelf, live: int, now: float) -> int:
     """Returns how many lessons have expired. After a month they are mentioned only if they are the most."""
-    expired = len(shelf) - live
+    expired = shelf.size - live
     a_month_ago = now - _DAYS_TO_MENTION_EXPIRED * _DAY
-    long_expired = len(shelf) - len(shelf.live_ids(a_month_ago))
+    long_expired = shelf.size - len(shelf.live_ids(a_month_ago))
     if expired > live or expired > long_expired:
         return expired
     return 0

@@ -101,9 +101,9 @@ def reason_for_stop(lessons: Sequence[Lesson]) -> str:
     """Returns what the agent is told in place of the tool's result."""
     parts = ["This call was not run. A guard stopped it, for a lesson that a person has accepted:"]
     if len(lessons) > _MOST_IN_A_REASON:
-        from proposals_tui.model.delivery.choosing import ROOM_LATER, in_turns  # few stops need it
+        from proposals_tui.model.delivery.choosing import in_turns  # few stops need it
 
-        lessons = in_turns(list(lessons), _MOST_IN_A_REASON, ROOM_LATER)
+        lessons = in_turns(list(lessons), _MOST_IN_A_REASON)
     parts += [lesson.as_given for lesson in lessons[:_MOST_IN_A_REASON]]
     if len(lessons) > _MOST_IN_A_REASON:
         parts.append(f"{len(lessons) - _MOST_IN_A_REASON} more also guard it.")

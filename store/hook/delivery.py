@@ -7,9 +7,9 @@ from pathlib import Path
 from typing import NamedTuple
 
 from proposals_tui.model.codes import Via
-from proposals_tui.model.delivery.as_lesson import as_lesson, ranked_lessons
+from proposals_tui.model.delivery.as_lesson import as_lesson, ranked_lessons, why_unfit
 from proposals_tui.model.delivery.globs import Glob
-from proposals_tui.model.delivery.lesson import Lesson
+from proposals_tui.model.delivery.lesson import Lesson, best_first
 from proposals_tui.model.delivery.moved import at_new_names
 from proposals_tui.model.delivery.reach import NOT_STORED, Reach, by_rule
 from proposals_tui.model.delivery.readers.connected import ConnectedAgent
@@ -28,6 +28,7 @@ from proposals_tui.model.records.notes import IMPORTED_WAVE
 from proposals_tui.model.records.status import EXPIRING_DAYS
 from proposals_tui.store.agents.connecting import can_stop, connected, outdated
 from proposals_tui.store.agents.known import AGENT_NAMES, agent_named
+from proposals_tui.store.commit.workspace import Workspace
 from proposals_tui.store.disk.door import real_path
 from proposals_tui.store.disk.store_folder import StoreFolder
 from proposals_tui.store.git.repository import Repository
@@ -36,7 +37,7 @@ from proposals_tui.store.hook import briefing
 from proposals_tui.store.hook.attention import TOO_MANY_PENDING
 from proposals_tui.store.hook.calls import call_of
 from proposals_tui.store.hook.deliveries import Deliveries
-from proposals_tui.store.hook.lessons import circumstances, prepare_hook
+from proposals_tui.store.hook.lessons import circumstances, own_circumstances, prepare_hook
 from proposals_tui.store.hook.opened import files_named_in, place_at
 from proposals_tui.store.hook.stops import StopCount
 from proposals_tui.store.host.presence import is_host_present
@@ -55,9 +56,19 @@ class Delivery:
     """Answers from what `refresh` last saw. Until then it knows who reads, but not of renames."""
 
     def __init__(
-        self, root: Path, folder: StoreFolder, via: Via, repository: Repository, here: Path | None = None
+        self,
+        root: Path,
+        folder: StoreFolder,
+        via: Via,
+        repository: Repository,
+        here: Path | None = None,
+        mine: Workspace | None = None,
     ) -> None:
-        """`here` is the linked worktree from which the store is used. Its agents read that store too."""
+        """`here` is the checkout from which the store is used, and whose agents read it too.
+
+        `mine` is the user's own store, whose lessons the hook gives beside a project's.
+        """
+        self._mine = mine
         self._root = root
         self._checkouts = list(dict.fromkeys([root, here or root]))
         self._folder = folder
@@ -88,6 +99,7 @@ class Delivery:
             [reader.name for reader in readers.found],
             [agent.can_stop for agent in agents],
             rules,
+            self._own_lines(),
             {id_ for id_ in [*self._counts, *self._stops] if self._is_recent(id_)},
             {id_ for id_, count in self._stops.items() if count.was_nearly_always_overridden},
         ]
@@ -110,7 +122,7 @@ class Delivery:
         if is_host_present(self._root):
             found.insert(0, Host())
         # Programs rely on the host's answers where nobody reads yet. A person there has never heard of it.
-        if self._via is Via.TUI:
+        if self._via is Via.TUI or not self._folder.is_in_project:
             return Readers(found, ConnectedAgent("", "An agent"))
         return Readers(found, Host())
 
@@ -118,8 +130,24 @@ class Delivery:
         """Returns our hook in this agent as a reader, connected or not. Asking it may run git."""
         reader = self._hook_in(name)
         reader.find_circumstances = partial(circumstances, self._root, self._folder)
+        reader.find_users_own = self._users_own
         reader.files = self._repository.files()
         return reader
+
+    def _own_lines(self) -> Sequence[Line]:
+        if self._mine and self._mine.folder.exists():
+            return self._mine.read().learnings.records
+        return ()
+
+    def _users_own(self) -> dict[Lesson, Line]:
+        """Returns the user's live lessons as the hook words them, best first. They are not scanned yet."""
+        lines = self._own_lines()
+        if not (self._mine and lines):
+            return {}
+        now = time.time()
+        adjusted = own_circumstances(self._mine.folder, self._folder).adjusted
+        live = {adjusted(as_lesson(line)): line for line in lines if line.id and not line.has_expired(now)}
+        return {lesson: live[lesson] for lesson in best_first(live, now)}
 
     def stock(self, snapshot: Snapshot) -> Stock:
         """Returns the store as the readers see it now. It is the same object for a while."""
@@ -187,25 +215,28 @@ class Delivery:
     def briefing(self, snapshot: Snapshot, agent: str, given: Given) -> str:
         """Returns all that the agent is told as it starts, with these lessons for any task."""
         lessons = self._ranked(snapshot)
-        by_id = {lesson.id: lesson for lesson in lessons}
-        general = [by_id.get(pick.line.id) or as_lesson(pick.line) for pick in given.picks]
-        others = by_id.keys() - {lesson.id for lesson in general}
+        by_line = {line: lesson for lesson, line in lessons.items()}
+        general = [by_line.get(pick.line) or as_lesson(pick.line) for pick in given.picks]
+        others = set(map(briefing.mark_of, lessons)) - set(map(briefing.mark_of, general))
         wave = None
         if sum(line.wave != IMPORTED_WAVE for line in snapshot.pending) < TOO_MANY_PENDING:
             wave = briefing.wave_of(agent, "")
-        return briefing.at_start(str(self._root), general, len(others), agent, wave)
+        is_own = not self._folder.is_in_project
+        return briefing.at_start(str(self._root), general, len(others), agent, wave, is_own=is_own)
 
     def recall(self, snapshot: Snapshot, query: str, files: Sequence[str]) -> dict[Lesson, Line]:
         """Returns the learnings that agents may be given on this topic or on these files, best first."""
         found = recall(self._ranked(snapshot), query, files)
         new_names = circumstances(self._root, self._folder).renames
-        return {at_new_names(lesson, new_names): line for lesson, line in found.items()}
+        return {one if one.is_own else at_new_names(one, new_names): line for one, line in found.items()}
 
     def _ranked(self, snapshot: Snapshot) -> dict[Lesson, Line]:
         """Returns every lesson that is not withheld, as the hook would word it, best first."""
         adjusted = circumstances(self._root, self._folder).adjusted
         ranked = ranked_lessons(snapshot.learnings.records, time.time())
-        return {adjusted(lesson): line for lesson, line in ranked.items()}
+        lessons = {adjusted(lesson): line for lesson, line in ranked.items()}
+        lessons |= {lesson: line for lesson, line in self._users_own().items() if not why_unfit(line)}
+        return {lesson: lessons[lesson] for lesson in best_first(lessons, time.time())}
 
     def count(self, line: Line) -> tuple[int, float | None]:
         """Returns how often the hook has delivered this learning, and when last."""

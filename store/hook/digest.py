@@ -16,16 +16,19 @@ from proposals_tui.model.files import layout
 from proposals_tui.model.records.clock import parse_time
 from proposals_tui.model.records.line import Line
 from proposals_tui.model.records.notes import IMPORTED_WAVE
+from proposals_tui.model.records.private_drafts import FOR_USER
+from proposals_tui.store.disk.origin import FOREIGN
 from proposals_tui.store.disk.private_file import APPENDIX
 from proposals_tui.store.hook.cache import PARTIAL
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from collections.abc import Collection
+    from collections.abc import Collection, Iterable
     from typing import Any
 
     from proposals_tui.store.disk.store_folder import StoreFolder
 
+QUEUES = (layout.QUEUE,)
 _MOST_BYTES = 2**28
 _FEWEST_NEW_LINES = 50  # that one hook reads, however late it is
 
@@ -110,9 +113,10 @@ def read_queue(folder: StoreFolder, learning_ids: Collection[str], earlier: dict
     """
     known = earlier.get("lines", {})
     lines = {}
-    for raw in _lines_of(folder, layout.QUEUE) or ():
-        key = _hash(raw)
-        lines[key] = known.get(key) or _facts_of(Line(raw))
+    for queue in QUEUES:
+        for raw in _lines_of(folder, queue) or ():
+            key = _hash(raw)
+            lines[key] = (known.get(key) or _facts_of(Line(raw))) | {"queue": queue}
     archived = {Line(raw).id for raw in _lines_of(folder, layout.ARCHIVE) or ()}
     pending: dict[str, dict[str, Any]] = {}
     for facts in lines.values():
@@ -128,8 +132,16 @@ def read_queue(folder: StoreFolder, learning_ids: Collection[str], earlier: dict
         "from_agents": sum(not facts["is_imported"] for facts in pending.values()),
         "last_proposed_at": max([0.0, *(one["at"] for one in pending.values() if one["at"] <= time.time())]),
         "disputed": sorted({facts["replaces"] for facts in pending.values()}.intersection(learning_ids)),
+        "disputed_own": _disputes_of_own(folder, pending.values()),
         "longer_ids": {id_: short for id_, short in longer.items() if id_ in learning_ids},
     }
+
+
+def _disputes_of_own(folder: StoreFolder, pending: Iterable[dict[str, Any]]) -> list[str]:
+    """Returns the ids of the user's own lessons that are disputed here, unless the queue was shipped."""
+    disputes = [facts for facts in pending if facts["is_for_user"] and facts["replaces"]]
+    shipped = {name for name in {facts["queue"] for facts in disputes} if folder.by_git(name) == FOREIGN}
+    return sorted({facts["replaces"] for facts in disputes if facts["queue"] not in shipped})
 
 
 def _facts_of(proposal: Line) -> dict[str, Any]:
@@ -139,6 +151,7 @@ def _facts_of(proposal: Line) -> dict[str, Any]:
         "is_valid": bool(proposal.id) and not proposal.proposal_faults,
         "is_imported": proposal.wave == IMPORTED_WAVE,
         "replaces": proposal.replaces,
+        "is_for_user": proposal.record.get(FOR_USER) is True,
         "at": parse_time(proposal.record.get("created_at")) or 0.0,
     }
 

@@ -18,6 +18,12 @@ def circumstances(root: Path | str, folder: StoreFolder) -> Circumstances:
     return _shelf(os.path.realpath(root), folder, may_write=False).circumstances()
 
 
+def own_circumstances(own: StoreFolder, folder: StoreFolder) -> Circumstances:
+    """Returns the same for the user's own lessons, in the project with this store."""
+    disputed = _shelf(folder.root, folder, may_write=False).disputed_own
+    return _shelf(own.root, own, may_write=False).circumstances(also_disputed=disputed)
+
+
 def prepare_hook(root: Path | str, folder: StoreFolder) -> None:
     """Brings the hook's cache up to date, so that no agent waits for that. Without a cache it does nothing.
 
@@ -37,6 +43,6 @@ def _shelf(root: str, folder: StoreFolder, *, may_write: bool) -> Shelf:
     return Shelf(Place(root, root), _cache_of(folder, may_write), time.time())
 
 
-@lru_cache(maxsize=2)
+@lru_cache(maxsize=4)
 def _cache_of(folder: StoreFolder, may_write: bool) -> Cache:
     return Cache(folder, may_write=may_write)

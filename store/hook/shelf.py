@@ -15,6 +15,8 @@ from proposals_tui.store.hook.cache import PARTIAL
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
+    from collections.abc import Sequence
+
     from proposals_tui.store.hook.cache import Answer, Cache
     from proposals_tui.store.host.place import Place
 
@@ -38,12 +40,14 @@ class Shelf:
         self._queue = cache.answer("queue", self._store["hash"], self._queue_files, self._read_queue)
         self.is_own = not self._folder.is_in_project
         self.root = self._folder.root
+        self.size = len(self._store["entries"])  # the expired lessons too
         self.is_readable: bool = self._store["is_readable"]
         self.is_partial: bool = self._store[PARTIAL]
         self.pending: int = self._queue["pending"]
         self.pending_from_agents: int = self._queue["from_agents"]
         self.last_proposed_at: float = self._queue["last_proposed_at"]  # of those that are pending
         self.disputed: list[str] = self._queue["disputed"]
+        self.disputed_own: list[str] = self._queue["disputed_own"]  # ids in the user's own store
 
     @cached_property
     def lessons(self) -> list[Lesson]:
@@ -64,15 +68,13 @@ class Shelf:
         entries = self._store["entries"].values()
         return [id_ for id_, expires, _ in entries if expires is None or at < expires]
 
-    def __len__(self) -> int:
-        return len(self._store["entries"])
-
-    def circumstances(self, *, with_renames: bool = True) -> Circumstances:
+    def circumstances(self, *, with_renames: bool = True, also_disputed: Sequence[str] = ()) -> Circumstances:
         """Returns what decides, beside each lesson's own line, how an agent gets it."""
         # A submodule's worktree lacks the rest of the project, which would all seem to be gone.
         checkout = self._place.root if self._place.prefix else self._place.here
         renames = self._renames_in(checkout)["names"] if with_renames and not self.is_own else {}
-        return Circumstances(self.disputed, renames, self._queue["longer_ids"], is_own=self.is_own)
+        disputed = [*self.disputed, *also_disputed]
+        return Circumstances(disputed, renames, self._queue["longer_ids"], is_own=self.is_own)
 
     def _renames_in(self, checkout: str) -> Answer:
         """Returns the new `names` of the lessons' paths and globs, in this checkout's history."""
@@ -101,7 +103,9 @@ class Shelf:
         return read_learnings(self._folder, earlier, self._deadline, in_outline=not self._cache.may_write)
 
     def _queue_files(self) -> list[str]:
-        return [self._folder.watched(name) for name in (layout.QUEUE, layout.ARCHIVE, layout.REJECTED)]
+        from proposals_tui.store.hook.digest import QUEUES
+
+        return [self._folder.watched(name) for name in (*QUEUES, layout.ARCHIVE, layout.REJECTED)]
 
     def _read_queue(self, earlier: Answer) -> Answer:
         from proposals_tui.store.hook.digest import read_queue

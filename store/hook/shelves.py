@@ -17,7 +17,7 @@ if TYPE_CHECKING:
 
 
 class Shelves:
-    """Each store's disputes and renames apply to its own lessons alone, whatever ids the other has."""
+    """A lesson is told apart by its store, so one store's ids have no bearing on the other's."""
 
     def __init__(self, place: Place, caches: Sequence[Cache], began: float) -> None:
         shelves = [Shelf(place, cache, time.time(), began + SECONDS_TO_WORK) for cache in caches]
@@ -33,7 +33,9 @@ class Shelves:
         now = time.time()
         lessons = []
         for shelf in self.readable:
-            lessons += shelf.circumstances(with_renames=with_renames).applied_to(pick(shelf), now)
+            disputed = self.project.disputed_own if self.project and shelf.is_own else []
+            circumstances = shelf.circumstances(with_renames=with_renames, also_disputed=disputed)
+            lessons += circumstances.applied_to(pick(shelf), now)
         return lessons
 
     def count_live(self, now: float) -> int:

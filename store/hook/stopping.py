@@ -5,13 +5,11 @@ from __future__ import annotations
 import time
 
 from proposals_tui.model.delivery.headwords import headword_of_guard
-from proposals_tui.model.delivery.lesson import best_first
 from proposals_tui.model.records.guards import Guard
 from proposals_tui.store.hook import briefing
-from proposals_tui.store.hook.cache import SECONDS_TO_WORK
 from proposals_tui.store.hook.calls import call_of
 from proposals_tui.store.hook.deliveries import SessionKeeper
-from proposals_tui.store.hook.shelf import Shelf
+from proposals_tui.store.hook.shelves import Shelves
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -30,36 +28,38 @@ def refusal(
 ) -> dict[str, Any]:
     """Returns what stops the call, or nothing if it may run. `suspects` has guards by their store's cache."""
     call = call_of(event.command, event.writes, event.cwd, place)
-    lessons: list[Lesson] = []
-    for cache, guards in suspects.items():
+    set_off: set[str] = set()
+    for guards in suspects.values():
         # A huge call is tried against as many guards as there is time for.
         deadline = time.process_time() + _SECONDS_TO_MATCH
-        set_off = {one for one in guards if time.process_time() < deadline and call.sets_off(Guard(one))}
-        if set_off:
-            shelf = Shelf(place, cache, time.time(), deadline=began + SECONDS_TO_WORK)
-            lessons += _lessons_with(set_off, shelf)
+        set_off.update(one for one in guards if time.process_time() < deadline and call.sets_off(Guard(one)))
+    if not set_off:
+        return {}
+    lessons = _lessons_with(set_off, Shelves(place, list(suspects), began))
     keeper = SessionKeeper([cache.folder for cache in suspects], agent.session_of(event))
-    stopping = lessons and _stopping(event, lessons, keeper, began)
+    stopping = lessons and _stopping(agent, event, lessons, keeper, began)
     if not stopping:
         return {}
     return agent.refusal(event, briefing.reason_for_stop(stopping), briefing.notice_of_stop(stopping))
 
 
-def _lessons_with(guards: set[str], shelf: Shelf) -> list[Lesson]:
-    """Returns the live lessons that have any of these guards, best first."""
-    now = time.time()
-    adjusted = shelf.circumstances(with_renames=False).adjusted
-    filed = shelf.filed_under({headword_of_guard(guard) for guard in guards})
-    live = [lesson for lesson in filed if not (lesson.has_expired(now) or guards.isdisjoint(lesson.guards))]
-    return best_first(map(adjusted, live), now)
+def _lessons_with(guards: set[str], shelves: Shelves) -> list[Lesson]:
+    """Returns the live lessons that have any of these guards."""
+    headwords = {headword_of_guard(guard) for guard in guards}
+    filed = shelves.as_given(lambda shelf: shelf.filed_under(headwords), with_renames=False)
+    return [lesson for lesson in filed if not guards.isdisjoint(lesson.guards)]
 
 
-def _stopping(event: Event, lessons: list[Lesson], keeper: SessionKeeper, began: float) -> list[Lesson]:
+def _stopping(
+    agent: Agent, event: Event, lessons: list[Lesson], keeper: SessionKeeper, began: float
+) -> list[Lesson]:
     """Returns those of the lessons that stop the call this time, and notes that in the session."""
     changes = [(write.path, write.old, write.new) for write in event.writes]
     mark = briefing.checksum(repr([event.command, changes]))
     attempt = briefing.checksum(event.call_id) if event.call_id else ""
     try:
-        return keeper.answer_if_stored(lambda session: session.guards.judge(lessons, mark, attempt, began))
+        return keeper.answer_if_stored(
+            lambda session: session.guards.judge(lessons, mark, attempt, began, for_user=agent.is_for_user)
+        )
     except OSError:  # a stop that is not remembered would stop the repeat too
         return []

@@ -29,10 +29,13 @@ class SessionGuards:
         self.stopped: list[Lesson] = []
         self.overridden: list[Lesson] = []
 
-    def judge(self, lessons: list[Lesson], call: str, attempt: str, began: float) -> list[Lesson]:
+    def judge(
+        self, lessons: list[Lesson], call: str, attempt: str, began: float, *, for_user: bool
+    ) -> list[Lesson]:
         """Returns those that stop the call, of the lessons whose guards match it.
 
         `call` is the same for a repeat. `attempt` is the agent's id for this one, if it gives any.
+        `for_user` tells the hook in the user's settings from the project's.
         """
         resting = self._stored.get("resting", [])
         calls = self._stored.get("calls", {})
@@ -40,12 +43,18 @@ class SessionGuards:
         if not awake:
             return []
         if call not in calls:
-            self._stored["calls"] = dict([*calls.items(), (call, [attempt, time.time()])][-_MOST_CALLS:])
+            stop = [attempt, time.time(), for_user, [*map(mark_of, awake)]]
+            self._stored["calls"] = dict([*calls.items(), (call, stop)][-_MOST_CALLS:])
             self.stopped = awake
             return awake
-        stopped_attempt, stopped_at = calls[call]
+        stopped_attempt, stopped_at, was_for_user, marks = calls[call]
         if _is_same_attempt(stopped_attempt, stopped_at, attempt, began):
-            return awake
+            if for_user == was_for_user:
+                return awake
+            # The other hook stops this call too, and Gemini would pass on both reasons.
+            self.stopped = [lesson for lesson in awake if mark_of(lesson) not in marks]
+            marks += map(mark_of, self.stopped)
+            return self.stopped
         self._stored["resting"] = resting + [mark_of(lesson) for lesson in awake]
         self.overridden = awake
         return []

@@ -44,6 +44,7 @@ class ConnectedAgent(Reader):
         # Set these before the first question.
         self.can_stop = True  # an older connection runs no hook before a tool
         self.find_circumstances: Callable[[], Circumstances] = Circumstances
+        self.find_users_own: Callable[[], Offer] = dict
         self.files: Collection[str] = ()  # the project's, which show what else comes up where a glob matches
         self._offers: WeakKeyDictionary[Stock, Offer] = WeakKeyDictionary()
         self._starts: WeakKeyDictionary[Stock, Choice] = WeakKeyDictionary()
@@ -52,6 +53,11 @@ class ConnectedAgent(Reader):
     def circumstances(self) -> Circumstances:
         """Returns the renames and disputes that bear on the lessons. Warnings need none of them."""
         return self.find_circumstances()
+
+    @cached_property
+    def users_own(self) -> Offer:
+        """Returns the user's own lessons, which share each reply with the project's."""
+        return self.find_users_own()
 
     def text(self, line: Line) -> str | None:
         return f"- {as_lesson(line).text}"
@@ -63,6 +69,7 @@ class ConnectedAgent(Reader):
         offer = self._offer(stock)
         if added:
             offer = self._offer_with(stock, Prospect(added))
+        offer = self.users_own | offer
         if not (task.files or task.prompt):
             choice = _safely(choosing.at_start, offer)
         else:
@@ -76,10 +83,9 @@ class ConnectedAgent(Reader):
         """Returns the learnings whose guards would stop this call. `added` counts as stored."""
         lines = [line for line in stock.lessons if not (added and line.id in (added.id, added.replaces))]
         guarded = {self._lesson(stock, line): line for line in [*lines, added] if line and line.guards}
+        guarded = self.users_own | {one: guarded[one] for one in best_first(guarded, stock.now)}
         stopping = [one for one in call.stopped_by(guarded) if not why_withheld(guarded[one], stock.now)]
-        return Given(
-            [Pick(guarded[one], one.as_given, Tier.GUARDS) for one in best_first(stopping, stock.now)]
-        )
+        return Given([Pick(guarded[one], one.as_given, Tier.GUARDS) for one in stopping])
 
     def reach(self, stock: Stock, prospect: Prospect) -> Reach:
         line = prospect.line
@@ -128,7 +134,9 @@ class ConnectedAgent(Reader):
         after = before
         if not stock.holds(prospect.line):
             offer = self._offer_with(stock, prospect, among=before)
-            after = [offer[lesson] for lesson in choosing.at_start(offer).given]
+            after = [
+                offer[lesson] for lesson in choosing.at_start(self.users_own | offer).given if lesson in offer
+            ]
         if all(line.raw != prospect.line.raw for line in after):
             return self._rarely("it has no files or cues, and others fill the start")
         displaced = [line for line in before if line not in after and line is not prospect.in_place_of]
@@ -235,7 +243,10 @@ class ConnectedAgent(Reader):
 
     def _start(self, stock: Stock) -> Choice:
         if stock not in self._starts:
-            self._starts[stock] = _safely(choosing.at_start, self._offer(stock))
+            offer = self._offer(stock)
+            both = _safely(choosing.at_start, self.users_own | offer)
+            given, waiting = ([one for one in part if one in offer] for part in (both.given, both.waiting))
+            self._starts[stock] = Choice(given, waiting)
         return self._starts[stock]
 
     def _starting_lines(self, stock: Stock) -> list[Line]:

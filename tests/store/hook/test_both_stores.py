@@ -55,6 +55,13 @@ def test_a_project_neither_holds_nor_marks_nor_rests_an_own_lesson(plain, mine):
     assert not any(b"whim" in content or b"stash" in content for content in private_files(plain))
 
 
+def test_an_own_lesson_that_is_disputed_here_says_so(plain, mine):
+    mine.learnings.write(learning("own", guards=["run make"]))
+    plain.queue.write(proposal("a", replaces="own", for_user=True))
+    assert "(Disputed" in json.dumps(answer("claude", about_to(plain, "make")))
+    assert "(Disputed" in plain.run("recall").out
+
+
 def private_files(repo):
     return [content for path, content in repo.all_bytes().items() if ".orchestrator" in path.parts]
 
@@ -69,12 +76,27 @@ def test_the_two_share_one_reply(plain, mine, strong):
             *(learning(f"{name}f{n}", file_globs=["*.py"], **fields) for n in range(6)),
             *(learning(f"{name}g{n}", guards=["run make"], **fields) for n in range(5)),
         )
+    briefing = told(event(plain, session_id="other"))
     replies = [
         *map(given, [event(plain), typed(plain, "deploy"), read(plain)]),
         stopped(about_to(plain, "make")),
     ]
     assert list(map(len, replies)) == [13, 3, 5, 4]
     assert [sum(id_.startswith("own") for id_ in ids) for ids in replies] == [6, 2, 3, 2]
+
+    def previewed(*arguments):
+        return [pick["id"] for pick in plain.run("preview", "--agent", "claude", "--json", *arguments).json]
+
+    assert [previewed(), previewed("--prompt", "deploy"), previewed("--files", "src/pay.py")] == replies[:3]
+    assert set(replies[3]) < set(previewed("--command", "make"))
+    assert plain.run("preview", "--agent", "claude").out.split("\n")[:16] == briefing.split("\n")[:16]
+    assert plain.run("recall", "long").out.count("(The user's own)") == 5
+
+
+def test_a_project_with_no_lessons_yet_is_a_project(plain, mine):
+    mine.learnings.write(learning("own"))
+    plain.queue.write(proposal("a"))
+    assert "This project keeps" in told(event(plain)) and shown(plain, "other").startswith("1 proposal waits")
 
 
 def test_without_own_lessons_nothing_is_made_or_said(plain, mine):
@@ -123,7 +145,7 @@ def test_a_project_that_is_hooked_both_ways_is_told_once(plain, mine, is_connect
         assert start.count("This project keeps") == start.count("Of your own, 1 proposal waits") == 1
         assert ids_in(by_both(typed(plain, "tidy"))) == ["cue"]
     first, repeat = (about_to(plain, "make", fields={"tool_use_id": id_}) for id_ in "12")
-    assert "deny" in by_both(first) and "deny" not in by_both(repeat)
+    assert by_both(first).count("deny") == 1 and "deny" not in by_both(repeat)
     assert counts(mine, "g")[1:] == [1, 1]
 
 

@@ -27,6 +27,7 @@ class Label(StrEnum):
 LONGEST_NAME = 60
 _NAME_BACKWARDS = lazy(r"(?P<name>[\w.-]*[?&]?)(?P<word_before> [A-Za-z]+\b)?", re.ASCII)
 _SHORT_HASH = lazy(r"[0-9a-f]{7,12}")
+_LONG_RUN = lazy(r"[\"'`]?[a-z0-9]{32}")
 _WORD = lazy(r"[A-Z]?[a-z]+|[A-Z]+(?![a-z])|密[码碼钥]|令牌")
 # These read a name's words, in lower case and with a space after each.
 _PASSWORD = lazy(r"(?:pass ?(?:wor[dt]|wd|phrase|code)s?|kennwort|\b(?:db)?pass|pwd|\bpw|密[码碼]) ")
@@ -65,6 +66,7 @@ _STEMS = "pass|pw|kennwort|secret|token|key|auth|credential|_pat|cookie|sig|密|
 _NAMED = Cue(
     _STEMS,
     r"(?P<name>[密令][码碼钥牌]|[a-z_][a-z0-9_.-]{1,30}+)"
+    r"(?: for (?:the |my |our )?[\w.-]{1,30}+(?=:| is))?"  # as in "the token for github is …"
     rf"(?:{_ASSIGNS}|(?P<loose>[\"'], ?(?=[\"'])|[ \t]{{1,3}}(?:(?:is|was|to|ist|lautet|-):? )?)"
     rf"(?=\S{{{SHORTEST}}}))"
     r"(?:(?:token|apikey|api-key|bot) |\[(?=[\"']))?\\{0,3}",
@@ -155,6 +157,8 @@ def _named(text: str, lower: str) -> Iterator[Finding]:
             continue
         name = _whole_name(text, match)
         label = label_of(name)
+        if not label and _is_some_key(name) and _LONG_RUN().match(lower, match.end()):
+            label = Label.SECRET
         if not label:
             continue
         found = _NAMED_VALUE().match(lower, match.end())
@@ -165,6 +169,12 @@ def _named(text: str, lower: str) -> Iterator[Finding]:
         is_next_word = (match["loose"] or "").isspace()
         if fits(label, value) and not (is_next_word and _is_only_the_next_word(name, label, value)):
             yield Finding(start, start + len(value), label)
+
+
+def _is_some_key(name: str) -> bool:
+    """Says whether a sentence names a key, as "openai key" does, and not of a kind that is no secret."""
+    name = name.lower()
+    return name.endswith(" key") and not _HARMLESS().search(f"{name} ")
 
 
 def _is_only_the_next_word(name: str, label: Label, value: str) -> bool:

@@ -105,7 +105,7 @@ def test_a_password_in_a_url_and_a_token_split_by_a_hidden_character():
         f'"integrity": "sha512-{RANDOM}+/{RANDOM}==", h1:{RANDOM}= and SHA256:{RANDOM}',
         "useS3BucketForEndToEndTestsInV2 and src/components/Auth0Provider/OAuth2Callback.test.tsx",
         "https://host.test/repo/blob/main/hooks/capture-memory-after-each-tool",
-        f"Fixed the token in {HEX}, its key {HEX}, the cache key is {HEX}, the page token {HEX}",
+        f"Fixed the token in {HEX}, the cache key is {HEX}, the page token {HEX}",
         "Fixed the auth 4869b1589f0, and all tests pass (67.714s). Now pass 4869b1589f0 to git",
         f"The token commit {HEX}; PASS: src/a1/b2.test.ts; max_tokens=128000; PWD=/srv/a1b2c3d4",
         "TOKEN_URL=https://a1.b2.c3/v2 password_file=/run/secrets/db1 token: 2026-01-02T03:04:05Z",
@@ -129,7 +129,7 @@ LABELLED = [
     "The API key is {}", "Set the key API_KEY={}", "token: GH_TOKEN={}", "keys: 'SOME_API_KEY={}'",
     "密码：{}，请保密",
     "here is my api key {}", "use token {} for it", "log in with password {}", "my key is {}",
-    "The password is: {}", "private key {}",
+    "The password is: {}", "private key {}", "the token for github is {}", "API key for my shop: {}",
     "curl -s -u admin:{} https://host", "mysql -u root -p{} shop", "//registry/:_authToken={}",
     "- name: DB_PASSWORD value: {}", "**Token:** `{}`", "CREATE USER a WITH PASSWORD '{}';",
 ]  # fmt: skip
@@ -147,6 +147,14 @@ def test_only_the_value_of_a_labelled_secret_is_masked(template):
 @pytest.mark.parametrize("template", ['DB_PASSWORD="{}"', "password={} and more", "with password {} here"])
 def test_passwords_with_symbols_or_without_digits(template, value):
     assert mask(template.format(value)) == template.format(MASK)
+
+
+def test_any_key_in_a_sentence_counts_if_its_value_is_long():
+    for template in ("my openai key {}", "use this key: `{}`", "The key is {}."):
+        assert mask(template.format(HEX[:32])) == template.format(MASK)
+        assert not find_secrets(template.format(HEX[:12]))
+    for template in ("the cache key is {}", "my public key {}", "the key commit {}", '{{"key": "{}"}}'):
+        assert not find_secrets(template.format(HEX[:32]))
 
 
 def test_a_basic_login_is_judged_by_its_password():

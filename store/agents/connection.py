@@ -19,6 +19,7 @@ from proposals_tui.store.agents.consent import record_of_connections
 from proposals_tui.store.agents.launcher import LAUNCHER, write_launcher
 from proposals_tui.store.agents.program import program
 from proposals_tui.store.disk.door import RefusedLink, own_path
+from proposals_tui.store.disk.origin import tracked_at
 from proposals_tui.store.disk.paths import read_from_project, require_writable_folder, writable
 from proposals_tui.store.disk.store_folder import StoreFolder
 from proposals_tui.store.disk.users_file import replace_content
@@ -41,7 +42,10 @@ class Connection:
         self._file = agent.config_file
         self._record = record_of_connections(folder)
         self._key = agent.name  # in the record
-        self._is_personal = self._agent.team_config_file is not None
+        is_meant_for_one = self._agent.team_config_file is not None
+        # Whatever a file is meant for, git shares it if it tracks it.
+        self._is_tracked = is_meant_for_one and bool(tracked_at(folder.root, os.path.join(root, self._file)))
+        self._is_personal = is_meant_for_one and not self._is_tracked
         self._hooked_program = program() if self._is_personal else LAUNCHER
         self._teams_config: Record = {}
         if self._agent.team_config_file:
@@ -124,7 +128,7 @@ class Connection:
         events = config_edits.missing_events([config, self._teams_config], self._agent)
         if not events and not config_edits.programs_in(config, self._agent):
             return completed  # the team's file does it all, or hooks that the user wrote
-        wanted_rules = self._agent.permission_rules([program()])
+        wanted_rules = self._wanted_rules()
         outdated_rules = [rule for rule in self._added_rules(config) if rule not in wanted_rules]
         config_edits.add_hooks(completed, self._agent, self._hooked_program, events)
         config_edits.add_rules(
@@ -132,6 +136,9 @@ class Connection:
         )
         config_edits.remove_rules(completed, outdated_rules, original=config)
         return completed
+
+    def _wanted_rules(self) -> list[Rule]:
+        return self._agent.permission_rules([] if self._is_tracked else [program()])
 
     def _stripped(self, config: Record) -> Record:
         """Returns the config without our entries, and without any list that they leave empty."""
@@ -204,7 +211,7 @@ class Connection:
             original = text
             if config_edits.programs_in(config, self._agent):
                 original = self._original_text()
-            wanted_rules = self._agent.permission_rules([program()])
+            wanted_rules = self._wanted_rules()
             new_rules = config_edits.missing_rules([config, self._teams_config], wanted_rules)
             # The old rules stay on record, in case we are stopped before the config is saved.
             rules = [*self._added_rules(config), *new_rules]
@@ -257,7 +264,7 @@ class Connection:
         configs = [config, self._teams_config]
         additions: Record = {}
         events = config_edits.missing_events(configs, self._agent)
-        rules = config_edits.missing_rules(configs, self._agent.permission_rules([program()]))
+        rules = config_edits.missing_rules(configs, self._wanted_rules())
         if not events and not rules:  # only the program's path has changed
             events = list(self._agent.events)
         config_edits.add_hooks(additions, self._agent, self._hooked_program, events)
@@ -290,6 +297,11 @@ class Connection:
                     self._record.update(lambda content: content | {f"{self._key} consent": True})
             if not is_host_present(self._root):
                 notes += sharing.share_only_decisions(self._root)
+        if self._is_tracked:
+            notes.append(
+                f"Git tracks {self._file}, so it names no path of yours, and its permissions miss the "
+                f"program's full path. To mend that, run `git rm --cached {self._file}` and connect again."
+            )
         is_made_by_us = self._record.read().get(self._key, "") is None
         if self._is_personal and is_made_by_us:
             notes += sharing.exclude(self._root, self._file)

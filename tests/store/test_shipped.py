@@ -9,6 +9,7 @@ import pytest
 
 from proposals_tui.model.files import layout
 from proposals_tui.store import Project
+from proposals_tui.store.agents.program import program
 from proposals_tui.store.disk.private_file import PrivateFile
 from proposals_tui.store.disk.store_folder import StoreFolder
 from tests.support.records import learning, proposal
@@ -278,3 +279,16 @@ def test_no_git_runs_under_the_lock_and_it_is_asked_again_only_when_the_index_ch
     repo.git("add", "--force", REVIEW + "/journal.jsonl")
     project.discard("d")
     assert not any(was_locked) and "about-d" not in repo.git("diff", REVIEW).stdout
+
+
+@pytest.mark.parametrize("was_connected", [False, True])
+def test_a_personal_config_that_git_tracks_names_no_path_of_the_users(plain, was_connected):
+    plain.write(".claude/settings.local.json", "{}")
+    if was_connected:
+        plain.run("connect", "claude")
+    plain.git("add", "--force", ".claude")
+    assert "git rm --cached" in plain.run("connect", "claude").err
+    text = (plain.root / ".claude/settings.local.json").read_text()
+    assert "hook claude" in text and program() not in text
+    plain.run("connect", "claude", "--remove")
+    assert (plain.root / ".claude/settings.local.json").read_text() == "{}"

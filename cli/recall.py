@@ -4,8 +4,7 @@ import click
 
 from proposals_tui.cli import options
 from proposals_tui.cli.output import mention_place, print_json, print_lines, say
-from proposals_tui.model.delivery.recall import as_recalled
-from proposals_tui.model.records.private_drafts import FOR_USER
+from proposals_tui.model.delivery.recall import as_recalled, recalled_record
 from proposals_tui.model.records.triggers import split_list
 
 
@@ -18,7 +17,7 @@ def recall_command(words: tuple[str, ...], files: tuple[str, ...], as_json: bool
     project = options.open_project()
     found = project.recall(" ".join(words), split_list(files))
     if as_json:
-        print_json([line.record | ({FOR_USER: True} if one.is_own else {}) for one, line in found.items()])
+        print_json([recalled_record(lesson, line) for lesson, line in found.items()])
     else:
         print_lines(as_recalled(found))
     if not found:

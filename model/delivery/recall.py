@@ -3,11 +3,13 @@
 import posixpath
 from collections.abc import Mapping, Sequence
 
-from proposals_tui.model.delivery.as_lesson import as_plain_text
+from proposals_tui.model.delivery.as_lesson import as_lesson, as_plain_text
 from proposals_tui.model.delivery.choosing import about_files, cued_by, in_turns
 from proposals_tui.model.delivery.cues import Words
 from proposals_tui.model.delivery.lesson import Lesson
+from proposals_tui.model.records.jsonline import Record
 from proposals_tui.model.records.line import Line
+from proposals_tui.model.records.private_drafts import FOR_USER
 from proposals_tui.model.wording.matching import TextIndex
 from proposals_tui.model.wording.words import Part, word_of
 
@@ -95,3 +97,15 @@ def as_recalled(found: Mapping[Lesson, Line]) -> list[str]:
     if len(found) > MOST_PRINTED:
         lines.append(f"{len(found) - MOST_PRINTED:,} more match. Other words, or files, narrow it down.")
     return lines
+
+
+def recalled_record(lesson: Lesson, line: Line) -> Record:
+    """Returns the stored record, with the present names of files that have moved."""
+    record, stored = dict(line.record), as_lesson(line)
+    if lesson.paths != stored.paths:
+        record["file_paths"] = list(lesson.paths)
+    if lesson.globs != stored.globs:
+        record["file_globs"] = list(lesson.globs)
+    if lesson.is_own:
+        record[FOR_USER] = True
+    return record

@@ -38,7 +38,8 @@ def test_the_advice_and_the_mend_follow_a_folder_and_a_glob(moved):
 
 
 def test_export_and_recall_give_the_new_names(moved):
-    for printed in (moved.run("export").out, moved.run("recall", "--files", "lib/pay.py").out):
+    recall = ("recall", "--files", "lib/pay.py")
+    for printed in (moved.run("export").out, moved.run(*recall).out, moved.run(*recall, "--json").out):
         assert "lib/*.py" in printed and "src" not in printed
 
 

@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING, Self
 
 from proposals_tui import model
 from proposals_tui.model.codes import Via, WarningCode
+from proposals_tui.model.files import layout
 from proposals_tui.model.files.snapshot import Snapshot, resolve
 from proposals_tui.model.records.line import Line
 from proposals_tui.model.result import Result
@@ -275,9 +276,12 @@ class Project:
     def connect(self, agent: str, *, remove: bool = False, dry_run: bool = False) -> Result:
         """Adds our hooks to the agent's config in this checkout, or takes them out."""
         from proposals_tui.store.agents.connecting import connect
+        from proposals_tui.store.importing.memory import remember_refused_setting
 
         if not dry_run:
             refuse_agents()
+            with explained(f"write to {layout.REVIEW}"):
+                remember_refused_setting(self.here.root)
         if self.here is not self and not (remove or dry_run):
             # Otherwise the store would start in the worktree, and be deleted with it.
             with explained(f"write to {self.files.folder.path}"):

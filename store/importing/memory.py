@@ -8,15 +8,18 @@ from unicodedata import normalize
 
 from proposals_tui.model.records.jsonline import object_in
 from proposals_tui.model.records.text import utf16_length
+from proposals_tui.store.agents.consent import record_of_connections
 from proposals_tui.store.disk.door import RefusedLink, own_path, readable_path
 from proposals_tui.store.disk.origin import OWN, by_git
 from proposals_tui.store.disk.paths import read_from_project, read_small
+from proposals_tui.store.disk.store_folder import StoreFolder
 from proposals_tui.store.errors import explain
 from proposals_tui.store.git.checkouts import top_of_checkout
 
 _LONGEST_SLUG = 200
 _LOCAL_SETTINGS = ".claude/settings.local.json"
 _SETTING = "autoMemoryDirectory"
+_REFUSED = f"refused {_SETTING}"  # a key in the record of connections
 # The last two have a folder for each subagent.
 _FOLDERS_IN_THE_PROJECT = (".claude/memory", ".claude/agent-memory", ".claude/agent-memory-local")
 
@@ -38,9 +41,17 @@ def refused(root: Path) -> Iterator[tuple[str, str]]:
                 own_path(root, name)
         except RefusedLink as refusal:
             yield name, explain(refusal)
-    if _moved_by(read_from_project(root, _LOCAL_SETTINGS)) is not None and not _are_settings_own(root):
+    moved_to = _moved_by(read_from_project(root, _LOCAL_SETTINGS))
+    if moved_to is not None and not _is_setting_own(root, moved_to):
         why = f"it may have come with the project, so its {_SETTING} is not followed"
         yield _LOCAL_SETTINGS, f"{why}. If the folder is yours, name it to `import`"
+
+
+def remember_refused_setting(root: Path) -> None:
+    """Keeps a setting that came with the project refused, though `connect` will write its file anew."""
+    moved_to = _moved_by(read_from_project(root, _LOCAL_SETTINGS))
+    if moved_to is not None and not _is_setting_own(root, moved_to):
+        record_of_connections(StoreFolder.of(root)).update(lambda content: content | {_REFUSED: moved_to})
 
 
 def _moved_by(settings: str) -> str | None:
@@ -48,8 +59,10 @@ def _moved_by(settings: str) -> str | None:
     return moved_to if isinstance(moved_to, str) else None
 
 
-def _are_settings_own(root: Path) -> bool:
-    """Says whether the person made the local settings. A project's could point to any of their folders."""
+def _is_setting_own(root: Path, moved_to: str) -> bool:
+    """Says whether the person made the local setting. A project's could point to any of their folders."""
+    if record_of_connections(StoreFolder.of(root)).read().get(_REFUSED) == moved_to:
+        return False
     try:
         return by_git(str(root), own_path(root, _LOCAL_SETTINGS)) == OWN
     except RefusedLink:
@@ -60,7 +73,7 @@ def _own_memory(root: Path) -> list[Path]:
     """Returns where the main agent writes. `root` is in the main checkout, whose memory worktrees share."""
     home = Path(os.environ.get("CLAUDE_CONFIG_DIR") or os.path.expanduser("~/.claude"))
     moved_to = _moved_by(read_from_project(root, _LOCAL_SETTINGS))
-    if moved_to is None or not _are_settings_own(root):
+    if moved_to is None or not _is_setting_own(root, moved_to):
         moved_to = _moved_by(read_small(home / "settings.json"))
     if moved_to is not None:
         folder = root / os.path.expanduser(moved_to)

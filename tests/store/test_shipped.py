@@ -247,6 +247,8 @@ def test_git_init_does_not_make_what_an_archive_brought_the_users_own(plain, hom
     theirs.git("init")
     assert all(name in reported(theirs) for name in ("CLAUDE.md", "settings.local.json", "journal-origin"))
     theirs.run("import", code=1)
+    theirs.run("connect", "claude")
+    theirs.run("import", code=1)
     theirs.run("connect", "codex", code=1)
     theirs.run("propose", *NEW)
     assert (theirs.root / "package.json").read_text() == "{}"

@@ -5,14 +5,19 @@ Each function takes the lessons that the agent can get, best first.
 
 from __future__ import annotations
 
+from functools import cached_property
+
 from proposals_tui.model.delivery.cues import length_of, words_of
 from proposals_tui.model.delivery.globs import Glob
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from collections.abc import Iterable, Sequence
+    from collections.abc import Callable, Iterable, Mapping, Sequence
 
     from proposals_tui.model.delivery.lesson import Lesson
+
+    # Gives the name of the folder that git ignores, for each of some files that lies in one.
+    FindIgnored = Callable[[Sequence[str]], Mapping[str, str]]
 
 MOST_FOR_CUES = 3
 MOST_FOR_FILES = 5
@@ -45,18 +50,26 @@ def for_files(lessons: Sequence[Lesson], files: Sequence[str]) -> Choice:
     return for_text(lessons, "", files)
 
 
-def for_text(lessons: Sequence[Lesson], text: str, files: Sequence[str] = ()) -> Choice:
+def for_text(
+    lessons: Sequence[Lesson], text: str, files: Sequence[str] = (), find_ignored: FindIgnored | None = None
+) -> Choice:
     """Chooses for a prompt or a command: by its cues, and then for the files that it names or opens."""
-    due = Due(lessons, text, files)
+    due = Due(lessons, text, files, find_ignored)
     return due.choice_among(due.lessons)
 
 
 class Due:
     """All the lessons that a text and some files call for, except those that are too long ever to fit."""
 
-    def __init__(self, lessons: Sequence[Lesson], text: str, files: Sequence[str]) -> None:
+    def __init__(
+        self,
+        lessons: Sequence[Lesson],
+        text: str,
+        files: Sequence[str],
+        find_ignored: FindIgnored | None = None,
+    ) -> None:
         self._by_cue = cued_by(lessons, text)
-        self._by_file = about_files(lessons, files)
+        self._by_file = about_files(lessons, files, find_ignored)
         called_for = dict.fromkeys(self._by_cue + self._by_file)
         self.lessons = [lesson for lesson in called_for if size_of(lesson) <= ROOM_LATER]
 
@@ -118,14 +131,16 @@ def cued_by(lessons: Iterable[Lesson], text: str) -> list[Lesson]:
     return sorted(ranks, key=ranks.__getitem__)
 
 
-def about_files(lessons: Iterable[Lesson], files: Sequence[str]) -> list[Lesson]:
+def about_files(
+    lessons: Iterable[Lesson], files: Sequence[str], find_ignored: FindIgnored | None = None
+) -> list[Lesson]:
     """Returns the lessons that are tied to any of the files: the narrowest tie first, then the fewest ties.
 
     Files are given from the project's root, and a folder ends with a slash.
     """
     if not files:
         return []
-    opened = _Opened(files)
+    opened = _Opened(files, find_ignored)
     ranks = {}
     for lesson in lessons:
         narrowness = opened.narrowness(lesson)
@@ -137,8 +152,9 @@ def about_files(lessons: Iterable[Lesson], files: Sequence[str]) -> list[Lesson]
 class _Opened:
     """Some files, and which of them each path or glob covers. Many lessons share a path or a glob."""
 
-    def __init__(self, files: Sequence[str]) -> None:
+    def __init__(self, files: Sequence[str], find_ignored: FindIgnored | None) -> None:
         self._files = files
+        self._find_ignored = find_ignored
         self._by_glob: dict[str, tuple[Glob, list[str]]] = {}
         self._by_path = {".": list(files)}
         for file in files:
@@ -172,8 +188,17 @@ class _Opened:
         """Returns the pattern as a glob, and those of the files that it matches."""
         if pattern not in self._by_glob:
             glob = Glob(pattern)
-            self._by_glob[pattern] = (glob, list(filter(glob.matches, self._files)))
+            matched = [file for file in self._files if glob.matches(file) and self._reaches(glob, file)]
+            self._by_glob[pattern] = (glob, matched)
         return self._by_glob[pattern]
+
+    def _reaches(self, glob: Glob, file: str) -> bool:
+        """Says whether the file lies outside the folders that git ignores, or in one that the glob names."""
+        return glob.excludes or file not in self._ignored or glob.names_the_folder(self._ignored[file])
+
+    @cached_property
+    def _ignored(self) -> Mapping[str, str]:
+        return self._find_ignored(self._files) if self._find_ignored else {}
 
 
 def _narrowness_of_path(path: str, file: str) -> float:

@@ -51,6 +51,10 @@ class Glob:
         """Says whether the pattern spells out this file's name, as `**/conftest.py` does."""
         return self._names[-1:] == [path.rpartition("/")[2]]
 
+    def names_the_folder(self, name: str) -> bool:
+        """Says whether a part of the pattern, other than a bare `*`, stands for a folder of this name."""
+        return any(name_fits(part, name) for part in self._names if part.strip("*"))
+
     @property
     def depth(self) -> float:
         """Returns how many names it fixes. One that it fixes in part, such as `*.py`, counts for half."""

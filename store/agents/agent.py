@@ -23,7 +23,7 @@ PROMPT = "prompt"
 CALL = "call"  # of a tool, which is about to run and can be stopped
 TOOL = "tool"  # which has run
 COMPACTION = "compaction"  # which no START follows
-HANDOVER = "handover"  # to or from a subagent whose events look like its parent's
+HANDOVER = "handover"  # of a task to a subagent, or back from one whose events look like its parent's
 
 _PATCH_HEADER = r"(?m)^\*\*\* (?:(?:Update|Add|Delete) File|Move to): (.*)"
 
@@ -39,11 +39,12 @@ class Event:
         self.subagent = ""  # its id, or empty for the main agent
         # For a START it is startup, new, resume, clear, compact or fork. For a HANDOVER it is begins or ends.
         self.source = ""
-        self.prompt = ""  # what the person typed
+        self.prompt = ""  # what the person typed, or the task of a HANDOVER
         self.command = ""  # the shell command that is about to run, or that ran, whether or not it failed
         self.writes: list[Write] = []  # what a CALL is about to change
         self.call_id = ""  # the same for two copies of our hook on one CALL, and different for a repeat
         self.files: list[str] = []  # those that a tool read or edited, absolute or from `cwd`
+        self.searched: list[str] = []  # what a search was pointed at, of which only files count as opened
         self.room = 0  # how many characters of a reply will reach the model
 
 
@@ -66,6 +67,8 @@ class Agent:
     # Its hook's payloads.
     kinds: tuple[tuple[str, str], ...]  # each event that we can read, with its kind
     room = 9900  # the most characters that it takes from one run of a hook
+    subagent_tools: tuple[str, ...] = ()  # those that start one, where its task fires no prompt event
+    tells_of_subagents = True  # whether a subagent has a START, and events of its own
     is_briefed_at_prompt = False  # whether a prompt stands in for the start of a session
 
     # Its instruction files.
@@ -106,7 +109,10 @@ class Agent:
 
     def session_of(self, event: Event) -> str:
         """Returns a name for the session or the subagent that the event belongs to."""
-        return f"{self.name} {event.session} {event.subagent}"
+        return self.main_session_of(event) + event.subagent
+
+    def main_session_of(self, event: Event) -> str:
+        return f"{self.name} {event.session} "
 
     def permission_rules(self, programs: list[str], *, as_in_1_2: bool = False) -> list[tuple[str, str]]:
         """Returns the rules that let it propose and make it ask before it decides, as (list, rule).
@@ -137,6 +143,11 @@ class Agent:
             event.source = text_at(payload, "source") or "startup"
         elif kind == PROMPT:
             event.prompt = text_at(payload, "prompt")
+        elif payload.get("tool_name") in self.subagent_tools:
+            event.kind, event.source = HANDOVER, "begins" if kind == CALL else "ends"
+            task = payload.get("tool_input")
+            if kind == CALL and isinstance(task, dict):
+                event.prompt = text_at(task, "prompt") or text_at(task, "message")
         elif kind == TOOL:
             self.read_tool_input(event, payload.get("tool_input"))
         elif kind == CALL:
@@ -165,12 +176,14 @@ class Agent:
         """Fills in the files that the tool touched, or the command that it ran."""
         if not isinstance(tool_input, dict):
             return
-        file = text_at(tool_input, "file_path")
+        file = text_at(tool_input, "file_path") or text_at(tool_input, "notebook_path")
         command = tool_input.get("command")
         if isinstance(command, list):
             command = " ".join(map(str, command))
         if file:
             event.files = [file]
+        elif "pattern" in tool_input:
+            event.searched = _searched_by(tool_input)
         elif isinstance(command, str):
             event.files = patched_files(command)
             if not event.files:
@@ -245,6 +258,14 @@ def text_at(payload: dict[str, Any], key: str) -> str:
     if isinstance(value, str):
         return value
     return ""
+
+
+def _searched_by(search: dict[str, Any]) -> list[str]:
+    """Returns each place that a search tool was given, and the path or glob of its filter in that place."""
+    given = search.get("paths") or search.get("path") or search.get("dir_path") or "."
+    places = [place for place in (given if isinstance(given, list) else [given]) if isinstance(place, str)]
+    only = text_at(search, "glob") or text_at(search, "include_pattern")
+    return places + [f"{place}/{only}" for place in places if only]
 
 
 def without_hook_context(prompt: str) -> str:

@@ -22,7 +22,7 @@ def git_folder_of(top: str) -> str | None:
     """Returns the git folder of the checkout with this top, or None if it is no checkout."""
     if os.path.isdir(f"{top}/.git"):
         return f"{top}/.git"
-    link = _text_of(f"{top}/.git").strip()
+    link = text_of(f"{top}/.git").strip()
     if not link.startswith("gitdir: "):
         return None
     return os.path.realpath(os.path.join(top, link.removeprefix("gitdir: ")))
@@ -40,7 +40,7 @@ def main_checkout_of(git_folder: str | None) -> str | None:
     shared = shared_folder_of(git_folder or "")
     if not git_folder or shared == git_folder:
         return None
-    config = _text_of(f"{shared}/config") + _text_of(f"{shared}/config.worktree")
+    config = text_of(f"{shared}/config") + text_of(f"{shared}/config.worktree")
     if "true" in _values(config, "bare"):
         return None
     # A submodule's git folder lies in the repository around it, and names its checkout.
@@ -75,7 +75,7 @@ def linked_checkouts(git_folder: str) -> list[str]:
     """Returns the top of each linked worktree of the repository."""
     tops = []
     for link in worktree_links(git_folder):
-        target = _text_of(link).strip()
+        target = text_of(link).strip()
         if target:
             tops.append(os.path.dirname(os.path.realpath(os.path.join(os.path.dirname(link), target))))
     return tops
@@ -100,7 +100,7 @@ def is_submodule(top: str) -> bool:
     if top == "/":
         return False
     outer = up_to_the_top(os.path.dirname(top))[-1]
-    return os.path.relpath(top, outer) in _values(_text_of(f"{outer}/.gitmodules"), "path")
+    return os.path.relpath(top, outer) in _values(text_of(f"{outer}/.gitmodules"), "path")
 
 
 def _values(config: str, name: str) -> list[str]:
@@ -109,7 +109,7 @@ def _values(config: str, name: str) -> list[str]:
     return [value.strip().strip('"') for key, _, value in pairs if key.strip() == name]
 
 
-def _text_of(path: str) -> str:
+def text_of(path: str) -> str:
     """Returns a small file's text, or nothing if it can't be read or is no text."""
     if not os.path.isfile(path):
         return ""

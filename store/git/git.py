@@ -30,9 +30,15 @@ _NOT_INHERITED = frozenset(
 _OPTIONS = ("--no-pager", "-c", "core.fsmonitor=false", "-c", "core.quotePath=false")
 
 
-def git(folder: Path, *arguments: str, stdin: bytes = b"", fine: tuple[int, ...] = (0,)) -> bytes | None:
+def git(
+    folder: Path,
+    *arguments: str,
+    stdin: bytes = b"",
+    fine: tuple[int, ...] = (0,),
+    seconds: float = _PATIENCE_SECONDS,
+) -> bytes | None:
     """Runs git and returns what it printed, or None if it can't run or its exit code is not in `fine`."""
-    done = _run(folder, arguments, stdin)
+    done = _run(folder, arguments, stdin, seconds)
     if done and done.returncode in fine:
         return done.stdout
     return None
@@ -40,13 +46,15 @@ def git(folder: Path, *arguments: str, stdin: bytes = b"", fine: tuple[int, ...]
 
 def complaint(folder: Path) -> str:
     """Returns why git will not work in this folder, in its own words, or "" if it says nothing."""
-    done = _run(folder, ["rev-parse"], b"")
+    done = _run(folder, ["rev-parse"], b"", _PATIENCE_SECONDS)
     if not done:
         return ""
     return " ".join(done.stderr.decode(errors="replace").split()).removeprefix("fatal: ")
 
 
-def _run(folder: Path, arguments: Sequence[str], stdin: bytes) -> "CompletedProcess[bytes] | None":
+def _run(
+    folder: Path, arguments: Sequence[str], stdin: bytes, seconds: float
+) -> "CompletedProcess[bytes] | None":
     import subprocess  # most commands start no process
 
     inherited = {name: value for name, value in os.environ.items() if name not in _NOT_INHERITED}
@@ -61,7 +69,7 @@ def _run(folder: Path, arguments: Sequence[str], stdin: bytes) -> "CompletedProc
             env=environment,
             input=stdin,
             capture_output=True,
-            timeout=_PATIENCE_SECONDS,
+            timeout=seconds,
             check=False,
         )
     except (OSError, ValueError, subprocess.TimeoutExpired):

@@ -41,6 +41,8 @@ class Session:
         self.delivered: list[Lesson] = []  # at this event
         self._given = ""  # marks, with spaces between them
         self._owed = ""  # those that were due when the agent had no room for them
+        self._tasks = 0  # how many it has given to subagents that have not started yet
+        self._for_tasks = ""  # the marks of their lessons
         self._subagents = 0  # how many are running whose events look like this session's
         self._given_to_parent = ""
         self._stops: dict[str, Any] = {}
@@ -75,11 +77,35 @@ class Session:
         owed = set(self._owed.split())
         return [lesson for lesson in lessons if _mark_of(lesson) in owed]
 
-    def give(self, lessons: list[Lesson], *, owing: Iterable[Lesson] = ()) -> None:
-        """Records that these lessons arrive now, and which are still owed."""
+    def give(self, lessons: list[Lesson]) -> None:
+        """Records that these lessons arrive now."""
         self.delivered += lessons
         self._given = " ".join([*self._given.split(), *map(_mark_of, lessons)])
-        self._owed = " ".join(map(_mark_of, owing))
+
+    def owe_only(self, lessons: Iterable[Lesson]) -> None:
+        self._owed = " ".join(map(_mark_of, lessons))
+
+    def owe(self, marks: str) -> None:
+        self._owed = f"{self._owed} {marks}".strip()
+
+    def note_task(self, lessons: Iterable[Lesson]) -> None:
+        """Records that a subagent is about to start, with a task that calls for these lessons."""
+        self._tasks += 1
+        self._for_tasks = " ".join({*self._for_tasks.split(), *map(_mark_of, lessons)})
+
+    def take_task(self) -> str:
+        """Returns the marks of the lessons for a subagent that starts.
+
+        No agent says which task is whose, so subagents that start together get the lessons of all.
+        """
+        marks = self._for_tasks
+        self._tasks -= 1
+        if self._tasks <= 0:
+            self.forget_tasks()
+        return marks
+
+    def forget_tasks(self) -> None:
+        self._tasks, self._for_tasks = 0, ""
 
     def forget(self) -> None:
         """Records that the session has lost all that it was told."""
@@ -104,7 +130,7 @@ class Session:
         self._given = ""
         if all_of_them or not self._subagents:
             self._given = self._given_to_parent
-            self._given_to_parent = ""
+            self._given_to_parent = self._owed = ""
             self._stops, self._stops_of_parent = self._stops_of_parent, {}
             self._subagents = 0
 

@@ -31,6 +31,7 @@ from proposals_tui.store.agents.known import AGENT_NAMES, agent_named
 from proposals_tui.store.commit.workspace import Workspace
 from proposals_tui.store.disk.door import real_path
 from proposals_tui.store.disk.store_folder import StoreFolder
+from proposals_tui.store.git.ignored_folders import ignored_folders
 from proposals_tui.store.git.repository import Repository
 from proposals_tui.store.git.source_files import read_source
 from proposals_tui.store.hook import briefing
@@ -131,6 +132,7 @@ class Delivery:
         reader = self._hook_in(name)
         reader.find_circumstances = partial(circumstances, self._root, self._folder)
         reader.find_users_own = self._users_own
+        reader.find_ignored = partial(ignored_folders, str(self._root))
         reader.files = self._repository.files()
         return reader
 

@@ -5,7 +5,7 @@ from __future__ import annotations
 import os
 import time
 
-from proposals_tui.store.agents.agent import CALL, COMPACTION, HANDOVER
+from proposals_tui.store.agents.agent import CALL, COMPACTION, HANDOVER, START
 from proposals_tui.store.agents.consent import was_connected_by_user
 from proposals_tui.store.agents.known import agent_named
 from proposals_tui.store.disk.store_folder import StoreFolder
@@ -70,8 +70,9 @@ def _with_lessons(
     """Answers any other event. Its imports are late, since most calls need none of them."""
     from proposals_tui.store.hook.deliveries import SessionKeeper
 
-    keeper = SessionKeeper([cache.folder for cache in caches], agent.session_of(event))
-    if event.kind in (COMPACTION, HANDOVER):
+    folders = [cache.folder for cache in caches]
+    keeper = SessionKeeper(folders, agent.session_of(event))
+    if event.kind == COMPACTION or event.source == "ends":
         keeper.answer(lambda session: _note_lost_context(event, session))
         return {}
     from proposals_tui.store.hook.moment import Moment
@@ -80,7 +81,15 @@ def _with_lessons(
     shelves = Shelves(place, caches, began)
     if not shelves.readable:
         return {}
-    context, message = keeper.answer(Moment(agent, event, place, shelves, began).reply)
+    moment = Moment(agent, event, place, shelves, began)
+    main_keeper = SessionKeeper(folders, agent.main_session_of(event))
+    if event.kind == HANDOVER:
+        main_keeper.answer(moment.hand_over)
+        return {}
+    for_its_task = ""
+    if event.kind == START and event.subagent:
+        for_its_task = main_keeper.answer(lambda session: session.take_task())
+    context, message = keeper.answer(lambda session: moment.reply(session, for_its_task))
     return agent.reply(event, context, message)
 
 
@@ -94,11 +103,9 @@ def _project_of(event: Event, *, needs_consent: bool) -> Place | None:
 
 
 def _note_lost_context(event: Event, session: Session) -> None:
-    """Records a compaction, or that a subagent has begun or ended."""
+    """Records a compaction, or that a subagent has ended."""
     session.last_reply = ""
     if event.kind == COMPACTION:
         session.forget()
-    elif event.source == "begins":
-        session.begin_subagent()
     else:
         session.end_subagent()

@@ -15,7 +15,7 @@ from proposals_tui.store.host.place import Place
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from collections.abc import Callable
+    from collections.abc import Callable, Sequence
 
     from proposals_tui.model.delivery.lesson import Lesson
     from proposals_tui.store.agents.agent import Agent, Event
@@ -47,13 +47,14 @@ class Moment:
     def __init__(self, agent: Agent, event: Event, place: Place, shelves: Shelves, began: float) -> None:
         self._agent = agent
         self._event = event
+        self._place = place
         self._shelves = shelves
         self._began = began
         self._now = time.time()
         text = _text_for_cues(event)
         self._files = _files_of(event, place)
         wanted = headwords.headwords_in(text, self._files, shelves.renamed_paths() if self._files else ())
-        self._due = choosing.Due(self._filed_under(wanted), text, self._files)
+        self._due = choosing.Due(self._filed_under(wanted), text, self._files, self._ignored_folders)
         self._on_project = self._on_own = ""  # what needs the person's attention
         if event.kind == START and event.name != "SubagentStart":
             self._find_what_needs_attention()
@@ -70,6 +71,11 @@ class Moment:
             alone = choosing.at_start(lesson for lesson in choice.given + choice.waiting if lesson.is_own)
             self._on_own = sentence(self._shelves.own, len(alone.waiting), self._now)
 
+    def _ignored_folders(self, files: Sequence[str]) -> dict[str, str]:
+        from proposals_tui.store.git.ignored_folders import ignored_folders  # only a glob that matches asks
+
+        return ignored_folders(self._place.here, files)
+
     def _filed_under(self, wanted: set[str]) -> list[Lesson]:
         """Returns the lessons with any of these headwords that the agent can get, best first."""
         if not wanted:
@@ -81,10 +87,23 @@ class Moment:
         """Returns the untied lessons that fit the start, and those that don't."""
         return choosing.at_start(self._filed_under({headwords.START}))
 
-    def reply(self, session: Session) -> tuple[str, str]:
-        """Returns the text for the agent and the sentence for the person, and notes them in the session."""
+    def hand_over(self, session: Session) -> None:
+        """Sets aside the lessons that a subagent's task calls for, until the subagent can be told them."""
+        lessons = self._due.choice_among(self._due.lessons).given
+        if self._agent.tells_of_subagents:
+            session.note_task(lessons)
+        else:
+            session.last_reply = ""
+            session.begin_subagent()
+            session.owe_only(lessons)
+
+    def reply(self, session: Session, for_its_task: str = "") -> tuple[str, str]:
+        """Returns the text for the agent and the sentence for the person, and notes them in the session.
+
+        `for_its_task` is what `Session.take_task` has for a subagent that starts.
+        """
         if self._event.kind == START:
-            return self._at_start(session)
+            return self._at_start(session, for_its_task)
         return self._later(session), self._news_of_a_proposal(session)
 
     def _news_of_a_proposal(self, session: Session) -> str:
@@ -97,7 +116,7 @@ class Moment:
         session.proposals_told_until = newest.last_proposed_at
         return briefing.waits_for_review(is_own=newest.is_own)
 
-    def _at_start(self, session: Session) -> tuple[str, str]:
+    def _at_start(self, session: Session, for_its_task: str) -> tuple[str, str]:
         """Returns the briefing and the sentence for the person, unless this start has just had them."""
         source, project = self._event.source, self._shelves.project
         root = project.root if project else ""
@@ -116,7 +135,11 @@ class Moment:
         message = self._on_project if is_second_hook else f"{self._on_project} {self._on_own}".strip()
         if not self._agent.takes_text_at_start(self._event):
             return "", message
-        return self._briefing(session), message
+        text = self._briefing(session)
+        if for_its_task:
+            session.owe(for_its_task)
+            text = f"{text}\n\n{self._lessons_due(session, self._event.room - len(text) - 2)}".strip()
+        return text, message
 
     def _is_briefed(self, session: Session) -> bool:
         return session.is_briefed or (session.is_briefed_on_own and not self._shelves.project)
@@ -156,6 +179,7 @@ class Moment:
         parts = []
         if event.kind == PROMPT:
             session.end_subagent(all_of_them=True)  # one that was cancelled tells of no end
+            session.forget_tasks()
             if self._agent.is_briefed_at_prompt and not self._is_briefed(session):
                 parts.append(self._briefing(session))
         parts.append(self._lessons_due(session, event.room - len("\n\n".join([*parts, ""]))))
@@ -177,7 +201,8 @@ class Moment:
         chosen = owed + choice.given
         choice.given = list(chosen)
         text = _cut_to_fit(choice, briefing.later, room)
-        session.give(choice.given, owing=chosen[len(choice.given) :])
+        session.give(choice.given)
+        session.owe_only(chosen[len(choice.given) :])
         return text
 
     def _owed_to(self, session: Session) -> list[Lesson]:

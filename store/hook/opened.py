@@ -31,6 +31,9 @@ def files_of(event: Event, place: Place) -> list[str]:
     """Returns the files that count as opened at this event, from the project's root."""
     cwd = os.path.realpath(event.cwd)
     paths = [os.path.join(cwd, _searchable(file)) for file in event.files]
+    disk = Listings()
+    for place_searched in event.searched[:_MOST_FILES]:
+        paths += filter(os.path.isfile, disk.paths_for(place_searched, cwd, expands=True))
     if event.command:
         paths += _named_in_command(event.command, cwd)
     if event.prompt:

@@ -184,3 +184,44 @@ def test_copilot_running_claudes_hook_counts_no_delivery(plain, isolated):
     plain.run("connect", "copilot")
     last = isolated.session("copilot", "See named/a.py", *steps)[-1]
     assert lessons_in(last) == ["any", "named", "tied"] and set(counted(plain).values()) == {1}
+
+
+@each_agent
+def test_a_subagent_gets_the_lessons_that_its_task_has_cues_for(plain, isolated, agent):
+    plain.run("connect", agent)
+    plain.learnings.write(lesson("cued", cues=["look around"]), lesson("other", cues=["refund"]))
+    steps = [("call", SUBAGENT_CALLS.get(agent))]
+    if agent == "codex":
+        task = {"task_name": "look", "message": "Look around", "fork_turns": "none"}
+        steps = [("call", ["collaboration.spawn_agent", task]), ("call", ["collaboration.wait_agent", {}])]
+    if agent == "gemini":  # which tells a subagent nothing before its first tool
+        steps += [("run", "true"), ("call", ["complete_task", {"result": {"response": "Found it."}}])]
+    requests = isolated.session(agent, "The parent's task", *steps)
+    subagents = [request for request in requests if "The parent's task" not in request]
+    assert lessons_in(subagents[agent == "gemini"]) == ["cued"] and lessons_in(requests[-1]) == []
+
+
+@pytest.mark.parametrize("agent", ["claude", "gemini", "copilot"])
+def test_the_other_tools_that_read_or_run_bring_lessons(plain, isolated, agent):
+    plain.run("connect", agent)
+    notebook = {"cells": [{"id": "a", "cell_type": "markdown", "source": ""}], "metadata": {}, "nbformat": 4}
+    plain.write("a.ipynb", json.dumps(notebook))
+    plain.learnings.write(*tie_to_new_files(plain, "searched", "watched"))
+    search = {
+        "claude": ["Grep", {"pattern": "first", "path": "searched/a.py"}],
+        "gemini": ["grep_search", {"pattern": "first", "dir_path": "searched", "include_pattern": "*.py"}],
+        "copilot": ["grep", {"pattern": "first", "paths": ["searched/a.py"]}],
+    }
+    steps, flags, expected = [("call", search[agent])], "", ["searched"]
+    if agent == "claude":
+        edit = {"notebook_path": str(plain.root / "a.ipynb"), "cell_id": "a", "new_source": "1"}
+        plain.write("late.jsonl", json.dumps(lesson("notebook", file_paths=["a.ipynb"])) + "\n")
+        plain.write("add.sh", f"cat late.jsonl >> {plain.learnings.path}")
+        steps += [
+            ("call", ["Monitor", {"command": "cat watched/a.py", "description": "w", "timeout_ms": 2000}]),
+            read(plain, "a.ipynb"),  # which must come before the edit, so the lesson is added after it
+            ("run", "sh add.sh"),
+            ("call", ["NotebookEdit", edit]),
+        ]
+        flags, expected = "--allowedTools=Grep,Monitor,NotebookEdit,Bash", ["notebook", "searched", "watched"]
+    assert lessons_in(isolated.session(agent, "hi", *steps, flags=flags)[-1]) == expected

@@ -45,6 +45,7 @@ class ConnectedAgent(Reader):
         self.can_stop = True  # an older connection runs no hook before a tool
         self.find_circumstances: Callable[[], Circumstances] = Circumstances
         self.find_users_own: Callable[[], Offer] = dict
+        self.find_ignored: choosing.FindIgnored | None = None
         self.files: Collection[str] = ()  # the project's, which show what else comes up where a glob matches
         self._offers: WeakKeyDictionary[Stock, Offer] = WeakKeyDictionary()
         self._starts: WeakKeyDictionary[Stock, Choice] = WeakKeyDictionary()
@@ -74,7 +75,10 @@ class ConnectedAgent(Reader):
             choice = _safely(choosing.at_start, offer)
         else:
             files = [*map(posixpath.normpath, task.files), *task.named_files]
-            choice = _safely(partial(choosing.for_text, text=task.prompt, files=files), offer)
+            choice = _safely(
+                partial(choosing.for_text, text=task.prompt, files=files, find_ignored=self.find_ignored),
+                offer,
+            )
         cued = choosing.cued_by(choice.given, task.prompt)
         picks = [Pick(offer[lesson], lesson.as_given, _tier(lesson, cued)) for lesson in choice.given]
         return Given(picks, len(choice.waiting))

@@ -43,7 +43,6 @@ class Reader(ABC):
     places: Mapping[Tier, int | None]  # how many lessons of each kind it gives at a time, if it counts them
     briefs_at_start: bool  # whether the lessons for any task come once, apart from those for a task
     counts_deliveries: bool  # whether we learn of each time that it gives a lesson
-    loaded_otherwise: Sequence[str] = ()
     tends_the_store: bool  # whether it renews learnings that hold, and prunes those that share a subject
 
     # What text it gives.

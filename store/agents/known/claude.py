@@ -32,8 +32,8 @@ class Claude(Agent):
         ("SessionStart", None),
         ("SubagentStart", None),
         ("UserPromptSubmit", None),
-        ("PreToolUse", "Bash|Monitor|Edit|Write|NotebookEdit"),
-        ("PostToolUse", "Read|Edit|Write|Bash"),
+        ("PreToolUse", "Bash|Monitor|Edit|Write|NotebookEdit|Agent|Task"),
+        ("PostToolUse", "Read|Edit|Write|Bash|Monitor|Grep|NotebookEdit"),
         ("PostToolUseFailure", "Bash"),
     )
     first_step = "Start Claude Code in {folder}, and trust the folder if it asks."
@@ -46,6 +46,8 @@ class Claude(Agent):
         ("PostToolUse", TOOL),
         ("PostToolUseFailure", TOOL),
     )
+
+    subagent_tools = ("Agent", "Task")
 
     loads_rules = True
     follows_imports = True

@@ -14,6 +14,7 @@ if TYPE_CHECKING:
     from proposals_tui.store.agents.headless import HeadlessRun
     from proposals_tui.store.agents.prompt_history import TypedPrompt
 
+_SUBAGENT_TOOLS = ("spawn_agent", "collaborationspawn_agent")  # a hook sees the namespace joined on
 # `-c` passes over a name that another version of Codex does not know, where `--disable` would fail.
 _READING_SETTINGS = (
     'approval_policy="never"',  # or the user's automatic reviewer could let a command out of the sandbox
@@ -39,7 +40,7 @@ class Codex(Agent):
         ("SessionStart", None),
         ("SubagentStart", None),
         ("UserPromptSubmit", None),
-        ("PreToolUse", "Bash|apply_patch"),
+        ("PreToolUse", "|".join(["Bash", "apply_patch", *_SUBAGENT_TOOLS])),
         ("PostToolUse", "Bash|apply_patch"),
     )
     first_step = "Start Codex in {folder}, trust the project, and then trust each new hook in /hooks."
@@ -52,6 +53,8 @@ class Codex(Agent):
         ("PreToolUse", CALL),
         ("PostToolUse", TOOL),
     )
+
+    subagent_tools = _SUBAGENT_TOOLS
 
     gives_opinions = True
 

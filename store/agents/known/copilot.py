@@ -21,7 +21,7 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from typing import Any
 
-_TOOLS = "view|create|edit|apply_patch|bash"
+_TOOLS = "view|create|edit|apply_patch|bash|grep|rg"
 # Its own payloads don't name their event. The first of these keys that one has tells which it is.
 _TELLING_KEYS = (
     ("toolResult", "PostToolUse"),
@@ -91,7 +91,7 @@ class Copilot(Agent):
 
     def read_tool_input(self, event: Event, tool_input: object) -> None:
         super().read_tool_input(event, tool_input)
-        if isinstance(tool_input, dict) and text_at(tool_input, "path"):
+        if isinstance(tool_input, dict) and text_at(tool_input, "path") and not event.searched:
             file = tool_input["path"]
             if not os.path.isdir(os.path.join(event.cwd, file)):  # `view` also lists folders
                 event.files = [file]

@@ -8,7 +8,6 @@ import os
 from proposals_tui.store.agents.agent import (
     CALL,
     COMPACTION,
-    HANDOVER,
     PROMPT,
     START,
     TOOL,
@@ -52,7 +51,7 @@ class Gemini(Agent):
         ("SessionStart", None),
         ("BeforeAgent", None),
         ("BeforeTool", f"{_SUBAGENT_TOOL}|write_file|replace|run_shell_command"),
-        ("AfterTool", f"read_file|write_file|replace|run_shell_command|{_SUBAGENT_TOOL}"),
+        ("AfterTool", f"read_file|write_file|replace|run_shell_command|{_SUBAGENT_TOOL}|grep_search"),
         ("PreCompress", "manual"),
     )
     call_event = "BeforeTool"
@@ -68,6 +67,8 @@ class Gemini(Agent):
         ("PreCompress", COMPACTION),
     )
     room = 200_000
+    subagent_tools = (_SUBAGENT_TOOL,)
+    tells_of_subagents = False
     is_briefed_at_prompt = True
 
     follows_imports = True
@@ -85,13 +86,9 @@ class Gemini(Agent):
         event = super().read_event(payload)
         if event is None or os.environ.get(_IS_ASKED):
             return None
-        tool = payload.get("tool_name")
         if event.kind == COMPACTION and payload.get("trigger") != "manual":
             return None  # `auto` comes before every request, whether or not anything is compressed
-        if tool == _SUBAGENT_TOOL:
-            event.source = "begins" if event.kind == CALL else "ends"
-            event.kind = HANDOVER
-        elif event.command:
+        if event.command:
             event.room = _ROOM_BEHIND_A_COMMAND
             event.cwd = os.path.normpath(os.path.join(event.cwd, text_at(payload["tool_input"], "dir_path")))
         elif event.kind == TOOL:

@@ -172,7 +172,7 @@ def test_a_hook_in_the_teams_file_counts_and_that_file_is_never_changed(plain):
     plain.run("connect", "claude")
     added = config_of(plain, "claude")["hooks"]
     assert set(added) == {"UserPromptSubmit", "PreToolUse", "PostToolUse", "PostToolUseFailure"}
-    assert added["PostToolUse"][0]["matcher"] == "Bash" and not plain.run("connect").err
+    assert added["PostToolUse"][0]["matcher"].startswith("Bash|") and not plain.run("connect").err
     assert TEAMS_FILE in plain.run("connect", "claude", "--remove").err
     assert (plain.root / TEAMS_FILE).read_text() == teams and not (plain.root / FILES["claude"]).exists()
 

@@ -162,3 +162,44 @@ class TestGemini:
 def test_a_subagent_and_its_parent_each_get_a_lesson_once(plain):
     parent, subagent = read(plain), read(plain, agent_id="x")
     assert [given(parent), given(subagent), given(parent), given(subagent)] == [["file"], ["file"], [], []]
+
+
+def test_a_glob_fires_in_an_ignored_folder_only_if_it_names_it(plain):
+    plain.write(".gitignore", "dist/\nlib/\n*.local.js\n")
+    plain.write(".venv/.gitignore", "*\n")
+    files = ["web/node_modules/x/a.js", "web/dist/a.js", ".venv/a.js", "lib/a.js", "src/a.local.js"]
+    for file in files:
+        plain.write(file, "")
+    plain.git("add", "--force", "lib/a.js")
+    named = learning("named", file_globs=["**/node_modules/**", "web/dist/*.js"])
+    plain.learnings.write(learning("wide", file_globs=["*.js"]), named)
+    for file, expected in zip(files, [["named"], ["named"], [], ["wide"], ["wide"]], strict=True):
+        assert given(read(plain, file, session_id=file)) == expected
+        previewed = plain.run("preview", "--agent", "claude", "--files", file, "--json").json
+        assert [pick["id"] for pick in previewed] == expected
+
+
+def test_a_commands_output_sets_off_no_cue(plain):
+    plain.learnings.write(learning("cued", cues=["slow query"]))
+    failed = ran(plain, "make", hook_event_name="PostToolUseFailure", error="slow query")
+    assert given(failed) == given(ran(plain, "make", tool_response={"stdout": "slow query"})) == []
+
+
+def test_a_search_opens_the_files_that_it_is_pointed_at_and_no_folder(plain):
+    plain.learnings.write(learning("folder", file_paths=["src"]))
+    for arguments, expected in [
+        ({}, []),
+        ({"glob": "*.py"}, ["folder"]),
+        ({"path": "src/pay.py"}, ["folder"]),
+    ]:
+        search = {"pattern": "x", "path": "src"} | arguments
+        assert given(read(plain, tool_input=search, session_id=str(arguments))) == expected
+
+
+def test_subagents_that_start_together_get_their_tasks_lessons_and_a_later_one_does_not(plain):
+    plain.learnings.write(learning("query", cues=["slow query"]), learning("refund", cues=["refund"]))
+    for task in ("Mend the slow query", "Look at refunds"):
+        assert told(event(plain, "PreToolUse", tool_name="Agent", tool_input={"prompt": task})) == ""
+    starts = [sorted(given(event(plain, "SubagentStart", agent_id=name))) for name in "abc"]
+    assert starts == [["query", "refund"], ["query", "refund"], []]
+    assert given(typed(plain, "refund")) == ["refund"]

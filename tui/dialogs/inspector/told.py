@@ -11,7 +11,6 @@ from proposals_tui.model.delivery.readers.readers import titles
 from proposals_tui.model.delivery.readers.stopping import guarded_agents
 from proposals_tui.model.records.guards import RUN, Guard, usable
 from proposals_tui.model.records.line import Line
-from proposals_tui.model.records.text import counted
 from proposals_tui.model.records.triggers import split_list
 from proposals_tui.tui.dialogs.inspector.tab import Query, Tab, rule
 from proposals_tui.tui.input.commands import Command
@@ -123,8 +122,6 @@ class ToldTab(Tab):
                 self._add_pick(prose, pick)
             if waiting and tier is Tier.FILES:
                 prose.add(f"{waiting:,} more would come the next time.", "muted")
-        if loaded := reader.loaded_otherwise:
-            prose.add(f"It loads {counted(len(loaded), 'more learning')} from a file as it starts.", "muted")
         return prose.lines
 
     def _say_whether_given(self, prose: Prose, line: Line, picks: Sequence[Pick], reader: Reader) -> None:
@@ -134,9 +131,7 @@ class ToldTab(Tab):
         )
         if pick := next((pick for pick in picks if pick.line.id == line.id), None):
             prose.add(f"{name} comes for {_OCCASIONS[pick.tier]}.")
-        elif line.id in reader.loaded_otherwise:
-            prose.add(f"{name} comes at the start, from a file that the agent loads.")
-        elif replacing := self._delivery.rules.replacing(line):
+        elif reader.tends_the_store and (replacing := self._delivery.rules.replacing(line)):
             prose.add(f"{name} does not come. The rule {replacing.path} stands in for it.", "warn")
         else:
             prose.add(f"{name} does not come for this prompt or these files.", "warn")

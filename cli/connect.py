@@ -5,6 +5,7 @@ import click
 from proposals_tui.cli import options
 from proposals_tui.cli.output import print_table, report, say
 from proposals_tui.model.records.series import series
+from proposals_tui.store.agents.connecting import obstacles
 from proposals_tui.store.agents.installed import program_named
 from proposals_tui.store.agents.known import AGENT_NAMES
 
@@ -37,6 +38,7 @@ def connect_command(agent: str | None, remove: bool, dry_run: bool) -> None:
     for name in project.outdated():
         command = f"proposals-tui connect {name}{scope}"
         say(f"The connection of {name.title()} lacks newer events. `{command}` updates it.")
+    say(*obstacles(project.here.root, connected))
     if not connected:
         likeliest = next(filter(program_named, AGENT_NAMES), AGENT_NAMES[0])
         say(f"`proposals-tui connect {likeliest}{scope}` connects one.")

@@ -57,6 +57,8 @@ class Agent:
     config_file: str  # the file that `connect` changes
     team_config_file: str | None = None  # another that it reads, where `config_file` is a personal one
     is_for_user = False  # whether `config_file` is the full path of the user's own settings instead
+    finds_config_from_subfolder = True
+    finds_config_from_worktree = False  # where the main checkout has not committed it
     config_version: int | None = None  # the `version` that the file must state
     events: tuple[tuple[str, str | None], ...]  # the events that we hook, each with the tools that it is for
     call_event = "PreToolUse"  # that of the `events` by which guards work

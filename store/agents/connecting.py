@@ -30,6 +30,13 @@ def outdated(root: Path) -> list[str]:
     return [agent.name for agent in known_agents() if _hooked(root, agent) and _missing_events(root, agent)]
 
 
+def obstacles(root: Path, names: list[str]) -> list[str]:
+    """Returns a sentence for each thing that keeps one of these connected agents from running our hook."""
+    from proposals_tui.store.agents.obstacles import obstacles_for
+
+    return [sentence for name in names for sentence in obstacles_for(root, agent_named(name))]
+
+
 def can_stop(root: Path, agent: Agent) -> bool:
     """Says whether the agent runs our hook before its tools, which an older connection does not."""
     return agent.call_event not in _missing_events(root, agent)
@@ -46,7 +53,10 @@ def connect(root: Path, agent: str, *, remove: bool = False, dry_run: bool = Fal
         return own.remove(dry_run=dry_run) if remove else own.add(dry_run=dry_run)
     connection = Connection(StoreFolder.of(root), agent_named(agent))
     if not remove:
-        return connection.add(dry_run=dry_run)
+        result = connection.add(dry_run=dry_run)
+        if not dry_run:
+            result.notes += obstacles(root, [agent])
+        return result
     result = connection.remove(dry_run=dry_run)
     if result.done and not connected(root):
         sharing.withdraw_if_unused(root)

@@ -28,6 +28,7 @@ class Claude(Agent):
 
     config_file = ".claude/settings.local.json"
     team_config_file = ".claude/settings.json"
+    finds_config_from_worktree = True
     events = (
         ("SessionStart", None),
         ("SubagentStart", None),

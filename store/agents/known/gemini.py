@@ -47,6 +47,7 @@ class Gemini(Agent):
     name = "gemini"
 
     config_file = ".gemini/settings.json"
+    finds_config_from_subfolder = False
     events = (
         ("SessionStart", None),
         ("BeforeAgent", None),
@@ -56,7 +57,7 @@ class Gemini(Agent):
     )
     call_event = "BeforeTool"
     timeout = 5000  # milliseconds
-    first_step = "Start Gemini in {folder}, and trust the folder. It announces the new hooks."
+    first_step = "Start Gemini in {folder}, and trust the folder. In a subfolder it won't find the hooks."
     users_first_step = "Gemini runs the hooks in each folder that you trust."
 
     kinds = (

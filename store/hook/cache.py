@@ -29,7 +29,8 @@ class Cache:
     def __init__(self, folder: StoreFolder, *, may_write: bool = True) -> None:
         self.folder = folder
         self.may_write = may_write
-        self._program = signature_of(__file__)  # an upgrade writes every file again
+        # An upgrade writes every file again. A pull into an editable install replaces only some of them.
+        self._program = [signature_of(__file__), signature_of(os.path.dirname(__file__))]
         self._answers: dict[str, Answer] = {}
 
     def has(self, name: str) -> bool:

@@ -334,7 +334,8 @@ class Project:
         """Returns the learnings on a topic or on files, best first. A file may be given by its full path."""
         project = self.as_agents_read_it()
         snapshot = project.files.begin(dry_run=True)
-        return project.advice.delivery.recall(snapshot, query, [*map(self.from_root, files)])
+        place = Place(str(project.root), self._place.here, self._place.prefix)
+        return project.advice.delivery.recall(snapshot, query, [*map(self.from_root, files)], place)
 
     def from_root(self, file: str) -> str:
         """Returns a full path as one from the project's root, and any other path as it is."""

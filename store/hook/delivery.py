@@ -9,7 +9,7 @@ from typing import NamedTuple
 from proposals_tui.model.codes import Via
 from proposals_tui.model.delivery.as_lesson import as_lesson, ranked_lessons, why_unfit
 from proposals_tui.model.delivery.globs import Glob
-from proposals_tui.model.delivery.lesson import Lesson, best_first
+from proposals_tui.model.delivery.lesson import Circumstances, Lesson, best_first
 from proposals_tui.model.delivery.moved import at_new_names
 from proposals_tui.model.delivery.reach import NOT_STORED, Reach, by_rule
 from proposals_tui.model.delivery.readers.connected import ConnectedAgent
@@ -38,9 +38,10 @@ from proposals_tui.store.hook import briefing
 from proposals_tui.store.hook.attention import TOO_MANY_PENDING
 from proposals_tui.store.hook.calls import call_of
 from proposals_tui.store.hook.deliveries import Deliveries
-from proposals_tui.store.hook.lessons import circumstances, own_circumstances, prepare_hook
+from proposals_tui.store.hook.lessons import circumstances, circumstances_at, own_circumstances, prepare_hook
 from proposals_tui.store.hook.opened import files_named_in, place_at
 from proposals_tui.store.hook.stops import StopCount
+from proposals_tui.store.host.place import Place
 from proposals_tui.store.host.presence import is_host_present
 from proposals_tui.store.host.rules import RuleFolder
 from proposals_tui.store.host.run import UNKNOWN_SESSION
@@ -216,7 +217,7 @@ class Delivery:
 
     def briefing(self, snapshot: Snapshot, agent: str, given: Given) -> str:
         """Returns all that the agent is told as it starts, with these lessons for any task."""
-        lessons = self._ranked(snapshot)
+        lessons = self._ranked(snapshot, circumstances(self._root, self._folder))
         by_line = {line: lesson for lesson, line in lessons.items()}
         general = [by_line.get(pick.line) or as_lesson(pick.line) for pick in given.picks]
         others = set(map(briefing.mark_of, lessons)) - set(map(briefing.mark_of, general))
@@ -226,17 +227,19 @@ class Delivery:
         is_own = not self._folder.is_in_project
         return briefing.at_start(str(self._root), general, len(others), agent, wave, is_own=is_own)
 
-    def recall(self, snapshot: Snapshot, query: str, files: Sequence[str]) -> dict[Lesson, Line]:
+    def recall(
+        self, snapshot: Snapshot, query: str, files: Sequence[str], place: Place
+    ) -> dict[Lesson, Line]:
         """Returns the learnings that agents may be given on this topic or on these files, best first."""
-        found = recall(self._ranked(snapshot), query, files)
-        new_names = circumstances(self._root, self._folder).renames
+        there = circumstances_at(place, self._folder)
+        found = recall(self._ranked(snapshot, there), query, files)
+        new_names = there.renames
         return {one if one.is_own else at_new_names(one, new_names): line for one, line in found.items()}
 
-    def _ranked(self, snapshot: Snapshot) -> dict[Lesson, Line]:
+    def _ranked(self, snapshot: Snapshot, there: Circumstances) -> dict[Lesson, Line]:
         """Returns every lesson that is not withheld, as the hook would word it, best first."""
-        adjusted = circumstances(self._root, self._folder).adjusted
         ranked = ranked_lessons(snapshot.learnings.records, time.time())
-        lessons = {adjusted(lesson): line for lesson, line in ranked.items()}
+        lessons = {there.adjusted(lesson): line for lesson, line in ranked.items()}
         lessons |= {lesson: line for lesson, line in self._users_own().items() if not why_unfit(line)}
         return {lesson: lessons[lesson] for lesson in best_first(lessons, time.time())}
 

@@ -18,6 +18,11 @@ def circumstances(root: Path | str, folder: StoreFolder) -> Circumstances:
     return _shelf(os.path.realpath(root), folder, may_write=False).circumstances()
 
 
+def circumstances_at(place: Place, folder: StoreFolder) -> Circumstances:
+    """Returns the same for an agent in a linked worktree, whose branch has renames of its own."""
+    return Shelf(place, _cache_of(folder, False), time.time()).circumstances()
+
+
 def own_circumstances(own: StoreFolder, folder: StoreFolder) -> Circumstances:
     """Returns the same for the user's own lessons, in the project with this store."""
     disputed = _shelf(folder.root, folder, may_write=False).disputed_own

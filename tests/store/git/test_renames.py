@@ -43,6 +43,14 @@ def test_export_and_recall_give_the_new_names(moved):
         assert "lib/*.py" in printed and "src" not in printed
 
 
+def test_recall_follows_a_move_on_a_worktrees_branch_as_the_hook_does(moved):
+    worktree = moved.root.with_name("feature")
+    moved.git("worktree", "add", worktree)
+    moved.git("-C", worktree, "mv", "lib", "app")
+    moved.git("-C", worktree, "commit", "-m", "Move it")
+    assert "app/*.py" in Project.find(worktree).recall("", ["app/pay.py"]).popitem()[0].globs
+
+
 def test_a_move_puts_an_export_behind_until_it_is_made_again(moved):
     export = ("export", "--to", str(moved.root / "AGENTS.md"))
     moved.run(*export)

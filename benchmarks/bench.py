@@ -18,7 +18,7 @@ GROUPS = {
     "journal": {screen.long_history: 5},
     "commands": {commands.at_the_usual_size: 3, commands.at_ten_times: 1},
     "bulk": {commands.lock: 3},
-    "hook": {hooks.each_event: 2, hooks.before_a_tool: 2, hooks.cold_together: 3},
+    "hook": {hooks.each_event: 2, hooks.before_a_tool: 2, hooks.with_both_stores: 2, hooks.cold_together: 3},
 }
 _MOST_RETRIES = 2
 _KEPT_VARIABLES = ("PATH", "LANG", "LC_ALL", "TMPDIR", "LD_LIBRARY_PATH")

@@ -2,18 +2,22 @@
 
 import json
 import resource
+import shutil
 import subprocess
 import tempfile
 import time
 import uuid
 from contextlib import ExitStack
 from functools import partial
+from pathlib import Path
 from typing import NamedTuple
 
 from benchmarks.projects import STORE, connected_project, cue_mark, first_proposal
 from benchmarks.results import Sample, failure
 from benchmarks.timing import ALL_CORES, PAUSE_SECONDS, StockWork, on_cores, run
+from proposals_tui.model.files import layout
 from proposals_tui.model.records.line import Line
+from proposals_tui.store.disk.store_folder import StoreFolder
 
 _REPEATS = 7
 _CHANGES = 3
@@ -56,10 +60,10 @@ def _payload(root, event):
     return json.dumps(common | event.fields).encode()
 
 
-def _sample(measure, program, root, event):
+def _sample(measure, program, root, event, *flags):
     """Runs the hook for one event, right after its baseline, and returns the sample."""
     baseline = run([program.python, "-c", "pass"])
-    hook = run(program.command("hook", event.agent), stdin=_payload(root, event))
+    hook = run(program.command("hook", event.agent, *flags), stdin=_payload(root, event))
     if event.brings_a_lesson and _A_LESSON not in hook.output:
         return failure(measure)
     return Sample(measure, hook.milliseconds, baseline.milliseconds)
@@ -82,27 +86,54 @@ def each_event(program, scratch):
         _sample("", program, root, events["start"])  # so that the next start has only one change to see
 
 
-def before_a_tool(program, scratch):
-    """Measures calls in a project where every learning has a guard of each form."""
-    root = connected_project(program, scratch, "usual")
+def _guard_every_learning(root):
     learnings = [json.loads(line) for line in (root / STORE).read_bytes().splitlines()]
     with (root / STORE).open("w") as store:
         for number, learning in enumerate(learnings):
             guards = [f"run git task{number}x", f"write made{number}x.lock", f"write *.ts call{number}x("]
             store.write(json.dumps(learning | {"guards": guards}) + "\n")
+
+
+def _calls():
     command = "cd src && git {} --short 2>&1 | tail -20"
     edit = _tool("Edit", file_path="src/part1/file1.ts", old_string="value1 = 1", new_string="value1 = 2")
-    events = {
+    return {
         "stop": _Event("PreToolUse", _tool("Bash", command=command.format("task2x"))),
         "unguarded command": _Event("PreToolUse", _tool("Bash", command=command.format("status")), False),
         "unguarded edit": _Event("PreToolUse", edit, False),
     }
+
+
+def before_a_tool(program, scratch):
+    """Measures calls in a project where every learning has a guard of each form."""
+    root = connected_project(program, scratch, "usual")
+    _guard_every_learning(root)
+    events = _calls()
     if _sample("", program, root, events["stop"]).has_failed:  # this also fills the cache
         yield from (failure(f"hook, {kind}") for kind in events)
         return
     for _ in range(_REPEATS):
         for kind, event in events.items():
             yield _sample(f"hook, {kind}", program, root, event)
+
+
+def with_both_stores(program, scratch):
+    """Measures the hook of the user's own settings, where their store is a copy of the project's."""
+    own = StoreFolder.mine()
+    root = connected_project(program, scratch, "usual")
+    usual = {kind: event for kind, event in _events(root).items() if kind in ("start", "prompt", "file")}
+    learnings = Path(own.watched(layout.LEARNINGS))
+    learnings.parent.mkdir(parents=True)
+    try:
+        for events in (usual, _calls()):
+            shutil.copy(root / STORE, learnings)
+            for event in events.values():
+                _sample("", program, root, event, "--mine")  # this fills the caches
+            for kind, event in [*events.items()] * _REPEATS:
+                yield _sample(f"hook, both stores, {kind}", program, root, event, "--mine")
+            _guard_every_learning(root)
+    finally:
+        shutil.rmtree(own.path)  # the other measures are of a user who has none
 
 
 def _accept_one(program, root):

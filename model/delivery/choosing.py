@@ -111,10 +111,11 @@ def in_turns(lessons: list[Lesson], most: int, room: int = _ANY_NUMBER) -> list[
         return lessons
     shares = {}
     for store in stores:
-        used = 0
-        for place, lesson in enumerate((one for one in store if size_of(one) <= room), 1):
-            used += size_of(lesson)
-            shares[lesson] = max(place / most, used / room)
+        places = used = 0
+        for lesson, size in zip(store, map(size_of, store), strict=True):
+            if size <= room:
+                places, used = places + 1, used + size
+                shares[lesson] = max(places / most, used / room)
     return sorted(lessons, key=lambda lesson: shares.get(lesson, float("inf")))
 
 

@@ -45,6 +45,7 @@ class Event:
         self.call_id = ""  # the same for two copies of our hook on one CALL, and different for a repeat
         self.files: list[str] = []  # those that a tool read or edited, absolute or from `cwd`
         self.searched: list[str] = []  # what a search was pointed at, of which only files count as opened
+        self.reply_slot = ""  # if set, the model gets only the last of the replies that have the same
         self.room = 0  # how many characters of a reply will reach the model
 
 

@@ -38,7 +38,10 @@ class Session:
         self.proposals_told_until = 0.0  # the person has heard of those that were made before
         self.last_reply = ""  # a checksum, by which a second run of the hook knows the same event
         self.last_reply_at = 0.0
+        self.last_reply_was_users = False  # whether it came from the hook in the user's own settings
         self.delivered: list[Lesson] = []  # at this event
+        self._taken_back: list[str] = []  # at this event
+        self._in_slot = ""  # a `reply_slot`, and then the marks that the user's hook gave in it
         self._given = ""  # marks, with spaces between them
         self._owed = ""  # those that were due when the agent had no room for them
         self._tasks = 0  # how many it has given to subagents that have not started yet
@@ -56,7 +59,8 @@ class Session:
 
     def _state(self) -> dict[str, object]:
         """Returns the attributes that are kept from one event to the next."""
-        return {name: value for name, value in vars(self).items() if name not in ("delivered", "guards")}
+        passing = ("delivered", "guards", "_taken_back")
+        return {name: value for name, value in vars(self).items() if name not in passing}
 
     def to_json(self) -> dict[str, object]:
         """Returns the session as it is stored, without the values that are empty."""
@@ -79,8 +83,21 @@ class Session:
 
     def give(self, lessons: list[Lesson]) -> None:
         """Records that these lessons arrive now."""
-        self.delivered += lessons
+        self.delivered += [lesson for lesson in lessons if _mark_of(lesson) not in self._taken_back]
         self._given = " ".join([*self._given.split(), *map(_mark_of, lessons)])
+
+    def note_slot(self, slot: str) -> None:
+        """Records that a later reply in this slot would replace what arrives now."""
+        self._in_slot = " ".join([checksum(slot), *map(_mark_of, self.delivered)])
+
+    def take_back(self, slot: str) -> bool:
+        """Forgets the lessons of the reply that this one replaces, and says whether there were any."""
+        noted, _, marks = self._in_slot.partition(" ")
+        if noted == checksum(slot):
+            self._taken_back = marks.split()
+            self._given = " ".join(mark for mark in self._given.split() if mark not in self._taken_back)
+            self._in_slot = ""
+        return bool(self._taken_back)
 
     def owe_only(self, lessons: Iterable[Lesson]) -> None:
         self._owed = " ".join(map(_mark_of, lessons))

@@ -20,7 +20,7 @@ if TYPE_CHECKING:
     from proposals_tui.model.delivery.lesson import Lesson
     from proposals_tui.store.agents.agent import Agent, Event
 
-_SECONDS_OF_ONE_START = 5  # within which the same start again comes from a second copy of our hook
+_SECONDS_OF_ONE_EVENT = 5  # within which the same event again comes from a second copy of our hook
 _SECONDS_OF_A_COMMAND = 600
 
 
@@ -122,7 +122,7 @@ class Moment:
         root = project.root if project else ""
         texts = [lesson.text for lesson in self._for_any_task.given]
         this_reply = briefing.checksum(" ".join([source, root, self._on_project, self._on_own, *texts]))
-        is_recent = self._began < session.last_reply_at + _SECONDS_OF_ONE_START
+        is_recent = self._began < session.last_reply_at + _SECONDS_OF_ONE_EVENT
         if is_recent and this_reply == session.last_reply:
             return "", ""
         # Where a teammate has hooked the project, the user's hook gives one store and the team's gives both.
@@ -172,22 +172,35 @@ class Moment:
     def _later(self, session: Session) -> str:
         """Returns the text for a prompt or a tool's result, with the briefing if that is due here."""
         event = self._event
-        # Two copies of our hook run at the same time, and so find the same. The next event begins later.
-        this_reply = briefing.checksum(" ".join([*self._files, *map(briefing.mark_of, self._due.lessons)]))
-        if this_reply == session.last_reply and self._began < session.last_reply_at:
+        root = self._shelves.project.root if self._shelves.project else ""
+        this_reply = briefing.checksum(
+            " ".join([root, *self._files, *map(briefing.mark_of, self._due.lessons)])
+        )
+        if this_reply == session.last_reply and self._is_answered_already(session):
             return ""
         parts = []
         if event.kind == PROMPT:
             session.end_subagent(all_of_them=True)  # one that was cancelled tells of no end
             session.forget_tasks()
-            if self._agent.is_briefed_at_prompt and not self._is_briefed(session):
+            replaces = bool(event.reply_slot) and session.take_back(event.reply_slot)
+            if replaces or (self._agent.is_briefed_at_prompt and not self._is_briefed(session)):
                 parts.append(self._briefing(session))
         parts.append(self._lessons_due(session, event.room - len("\n\n".join([*parts, ""]))))
         text = "\n\n".join(filter(None, parts))
         session.last_reply = ""
         if text:
             session.last_reply, session.last_reply_at = this_reply, time.time()
+            session.last_reply_was_users = self._agent.is_for_user
+        if event.reply_slot and self._agent.is_for_user:
+            session.note_slot(event.reply_slot)
         return text
+
+    def _is_answered_already(self, session: Session) -> bool:
+        """Says whether the session's last reply, which would be ours too, was to this very event."""
+        if session.last_reply_was_users != self._agent.is_for_user:  # these two may run in turn
+            return self._began < session.last_reply_at + _SECONDS_OF_ONE_EVENT
+        # Two copies of one hook run at the same time. The next event begins later.
+        return self._began < session.last_reply_at
 
     def _lessons_due(self, session: Session, room: int) -> str:
         """Returns the lessons for this event, after any that an earlier event had no room for."""

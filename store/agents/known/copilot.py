@@ -87,6 +87,8 @@ class Copilot(Agent):
         if event is None:
             return None
         event.prompt = without_hook_context(event.prompt)
+        if event.kind == PROMPT:  # it runs the user's hook and then the project's, and keeps the last text
+            event.reply_slot = str(payload.get("timestamp", ""))
         return event
 
     def read_tool_input(self, event: Event, tool_input: object) -> None:

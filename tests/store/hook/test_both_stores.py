@@ -149,6 +149,19 @@ def test_a_project_that_is_hooked_both_ways_is_told_once(plain, mine, is_connect
     assert counts(mine, "g")[1:] == [1, 1]
 
 
+@pytest.mark.parametrize("is_connected", [True, False])
+def test_copilots_last_reply_to_a_prompt_has_it_all(plain, mine, is_connected):
+    """It passes on only that one."""
+    if is_connected:
+        plain.run("connect", "copilot")
+    mine.learnings.write(learning("own"), *(learning(f"cue{n}", cues=["tidy"]) for n in range(5)))
+    plain.learnings.write(learning("team"))
+    prompt = {"sessionId": "s", "cwd": str(plain.root), "prompt": "tidy", "timestamp": 1}
+    replies = [answer("copilot", prompt, for_user=for_user) for for_user in (True, False)]
+    *cues, own, team = ids_in([*filter(None, replies)][-1]["additionalContext"])
+    assert (len(cues), own, team) == (3, "own", "team") and counts(mine, "own")[0] == 1
+
+
 def test_remember_this_goes_to_the_own_queue_of_a_user_in_a_clone(plain, mine):
     plain.learnings.write(learning("team"))
     before = plain.all_bytes()

@@ -25,6 +25,9 @@ TOOL = "tool"  # which has run
 COMPACTION = "compaction"  # which no START follows
 HANDOVER = "handover"  # of a task to a subagent, or back from one whose events look like its parent's
 
+_LONGEST_PATCH = 5_000_000  # characters, beyond which no guard looks
+_MOST_SEARCHED = 250
+_LONGEST_FILTER = 1000
 _PATCH_HEADER = r"(?m)^\*\*\* (?:(?:Update|Add|Delete) File|Move to): (.*)"
 
 
@@ -171,7 +174,7 @@ class Agent:
         elif file and "new_string" in tool_input:
             event.writes = [Write(file, text_at(tool_input, "new_string"), text_at(tool_input, "old_string"))]
         elif command.lstrip().startswith("*** "):
-            event.writes = writes_in_patch(command)
+            event.writes = writes_in_patch(command[:_LONGEST_PATCH])
         else:
             event.command = command
 
@@ -266,16 +269,17 @@ def text_at(payload: dict[str, Any], key: str) -> str:
 def _searched_by(search: dict[str, Any]) -> list[str]:
     """Returns each place that a search tool was given, and the path or glob of its filter in that place."""
     given = search.get("paths") or search.get("path") or search.get("dir_path") or "."
-    places = [place for place in (given if isinstance(given, list) else [given]) if isinstance(place, str)]
+    listed = given[:_MOST_SEARCHED] if isinstance(given, list) else [given]
+    places = [place for place in listed if isinstance(place, str)]
     only = text_at(search, "glob") or text_at(search, "include_pattern")
-    return places + [f"{place}/{only}" for place in places if only]
+    return places + [f"{place}/{only}" for place in places if 0 < len(only) < _LONGEST_FILTER]
 
 
 def without_hook_context(prompt: str) -> str:
     """Returns the prompt without the text of hooks that the agent has put before it."""
-    while prompt.lstrip().startswith("<hook_context>") and "</hook_context>" in prompt:
-        prompt = prompt.partition("</hook_context>")[2].lstrip()
-    return prompt
+    if "<hook_context>" not in prompt:
+        return prompt
+    return re.sub(r"(?s)\A(?:\s*+<hook_context>(?>.*?</hook_context>)\s*+)++", "", prompt)
 
 
 def patched_files(patch: str) -> list[str]:

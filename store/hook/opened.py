@@ -22,6 +22,7 @@ _MOST_FOLDERS = 200  # that are listed for one glob
 _MOST_NAMES = 5000  # that are tried for one command line
 _MOST_PARTS = 8  # of one word
 _MOST_LISTED = 20_000  # names in folders, for all the globs of one command line
+_MOST_FOLLOWED = 15_000  # names in all the paths of one event, each of which may be a link or a checkout
 _LONGEST_PATH = 1000
 _ESCAPED_SPACE = "\0"
 _PROSE_SEPARATORS = dict.fromkeys(map(ord, ",;'\"`<>=|*“”‘’«»"), " ")
@@ -32,7 +33,7 @@ def files_of(event: Event, place: Place) -> list[str]:
     cwd = os.path.realpath(event.cwd)
     paths = [os.path.join(cwd, _searchable(file)) for file in event.files]
     disk = Listings()
-    for place_searched in event.searched[:_MOST_FILES]:
+    for place_searched in event.searched:
         paths += filter(os.path.isfile, disk.paths_for(place_searched, cwd, expands=True))
     if event.command:
         paths += _named_in_command(event.command, cwd)
@@ -65,7 +66,11 @@ def within(place: Place, paths: Iterable[str]) -> list[str]:
     usable = [path for path in dict.fromkeys(paths) if len(path) < _LONGEST_PATH and "\0" not in path]
     places: dict[str, Place] = {}
     found = []
+    names_left = _MOST_FOLLOWED
     for path in usable[:_MOST_FILES]:
+        names_left -= path.count("/")
+        if names_left < 0:
+            break
         for spelling in dict.fromkeys([os.path.normpath(path), os.path.realpath(path)]):
             folder = os.path.dirname(spelling)
             if folder not in places:

@@ -115,6 +115,7 @@ def cli(
         from proposals_tui.store.demo.shop import demo_project
 
         ctx.meta[options.ROOT] = ctx.with_resource(demo_project())
+        ctx.meta[options.DEMO] = True
     if not ctx.invoked_subcommand:
         from proposals_tui.tui.launch import run_screen
 

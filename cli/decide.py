@@ -26,21 +26,42 @@ def _decide_on_all(project: Project, decide: Callable[..., Result], chosen: Filt
     return result
 
 
+def _names_any(ids: tuple[str, ...], project: Project) -> bool:
+    return any(id_.startswith(ids) for id_ in project.read().index())
+
+
 @click.command("accept")
 @options.selection
 @click.option("--supersede", metavar="LEARNING", help="Archive this learning in favour of the proposal.")
 @options.force
 @options.session
-@options.changes
+@click.option("--mine", is_flag=True, help="Into your own learnings, whatever the proposal says.")
+@click.option("--shared", is_flag=True, help="Into the project's learnings, whatever the proposal says.")
+@options.changes_project
 def accept_command(
-    supersede: str | None, force: bool, session: str | None, dry_run: bool, as_json: bool, **selection: Any
+    supersede: str | None,
+    force: bool,
+    session: str | None,
+    mine: bool,
+    shared: bool,
+    dry_run: bool,
+    as_json: bool,
+    **selection: Any,
 ) -> None:
     """Accept proposals into the learnings, oldest first. A correction must be named by its id."""
     project = options.open_project()
     if supersede is not None and len(selection["ids"]) != 1:
         raise click.UsageError("--supersede takes exactly one proposal, by its id.")
     ids, chosen = options.selected(**selection)
+    if shared and (mine or project.is_mine):
+        raise click.UsageError("Give either --mine or --shared.")
+    if shared and not ids:
+        raise click.UsageError("--shared takes proposals by their ids.")
+    if mine and not _names_any(ids, project):
+        project = project.mine  # as on any other command
     how: dict[str, Any] = {"session": session, "force": force}
+    if ids and (mine or shared):
+        how["for_user"] = mine
 
     def accept_in_bulk(*proposals: Line, dry_run: bool) -> Result:
         accept = partial(project.queue.accept_in_bulk, *proposals, dry_run=dry_run, **how)
@@ -50,7 +71,7 @@ def accept_command(
         replace = partial(project.queue.supersede, *ids, old=supersede, dry_run=dry_run, **how)
         result = project.with_warnings(replace, replaced=supersede)
     elif ids:
-        result = project.accept(*ids, dry_run=dry_run, **how)
+        result = project.with_warnings(partial(project.queue.accept, *ids, dry_run=dry_run, **how))
     else:
         result = _decide_on_all(project, accept_in_bulk, chosen, dry_run)
     mention_place(project)

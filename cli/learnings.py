@@ -165,6 +165,15 @@ def retire(ids: tuple[str, ...], dry_run: bool, as_json: bool) -> None:
 
 
 @learnings_command.command()
+@options.force
+@_takes_ids
+def move(ids: tuple[str, ...], force: bool, dry_run: bool, as_json: bool) -> None:
+    """Move a project's learnings to your own, which hold in all your projects."""
+    project = options.open_project()
+    _report(project, project.store.move_to_user(*ids, force=force, dry_run=dry_run), as_json)
+
+
+@learnings_command.command()
 @_takes_ids
 def restore(ids: tuple[str, ...], dry_run: bool, as_json: bool) -> None:
     """Bring learnings back from the archive, or lost ones from the journal."""

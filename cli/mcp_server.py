@@ -26,7 +26,7 @@ from proposals_tui.model.records.limits import (
 )
 from proposals_tui.model.records.triggers import TRIGGER_FIELDS, Triggers, tidy_guards, without_braces
 from proposals_tui.store.errors import StoreError
-from proposals_tui.store.hook.briefing import WHEN_TO_GUARD, WHEN_TO_PROPOSE, wave_of
+from proposals_tui.store.hook.briefing import WHEN_TO_GUARD, WHEN_TO_PROPOSE, WHOSE_LESSON, wave_of
 from proposals_tui.store.project import Project
 from proposals_tui.store.user.settings import load_settings
 
@@ -64,6 +64,10 @@ _OUR_PROPERTIES: dict[str, Record] = {
         "maxItems": MOST_GUARDS,
         "items": {"type": "string", "maxLength": LONGEST_GUARD},
         "description": WHEN_TO_GUARD,
+    },
+    "for_user": {
+        "type": "boolean",
+        "description": f"true for one of the user's own. {WHOSE_LESSON}",
     },
     "replaces": {
         "type": "string",
@@ -117,6 +121,8 @@ def _shape_faults(arguments: Record) -> list[str]:
             faults.append(f"{name} must be an array of {noun}")
     if not isinstance(arguments.get("replaces") or "", str):
         faults.append("replaces must be a string")
+    if not isinstance(arguments.get("for_user") or False, bool):
+        faults.append("for_user must be true or false")
     return faults
 
 
@@ -145,6 +151,7 @@ def _propose(project: Project, arguments: Record, client: str, session: str) -> 
         wave=wave_of(agent, session),
         agent=agent,
         replaces=arguments.get("replaces") or None,
+        for_user=arguments.get("for_user") is True,
     )
     if verdict["status"] is Verdict.ERROR:
         return _not_queued(verdict["validation"])

@@ -20,6 +20,7 @@ F = TypeVar("F", bound=Callable[..., Any])
 
 ROOT = "proposals_tui.root"
 MINE = "proposals_tui.mine"
+DEMO = "proposals_tui.demo"
 
 
 def open_project(via: Via = Via.CLI, ctx: click.Context | None = None) -> "Project":
@@ -32,7 +33,10 @@ def open_project(via: Via = Via.CLI, ctx: click.Context | None = None) -> "Proje
     ctx = ctx or click.get_current_context()
     given = ctx.meta.get(ROOT)
     with explained("find the current folder"):
-        if ctx.meta.get(MINE):
+        if DEMO in ctx.meta:
+            project = Project(ctx.meta[ROOT], via=via)
+            project = project.mine if MINE in ctx.meta else project
+        elif MINE in ctx.meta:
             project = Project.of_user(via=via)
         else:
             project = Project(given, via=via) if given else Project.find(via=via)

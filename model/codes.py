@@ -55,6 +55,7 @@ class SkipCode(StrEnum):
     TOO_LARGE = "too-large"
     NO_OPINION = "no-opinion"
     GUARD = "guard"
+    FOR_USER = "for-user"
 
 
 class WarningCode(StrEnum):

@@ -9,14 +9,16 @@ from proposals_tui.model.files.table import Role
 from proposals_tui.model.records import host_forms
 from proposals_tui.model.records.clock import day
 from proposals_tui.model.records.jsonline import Record
+from proposals_tui.model.records.learning_types import LASTING_DAYS
 from proposals_tui.model.records.line import Line
-from proposals_tui.model.records.private_drafts import is_private, shareable
+from proposals_tui.model.records.private_drafts import is_private, meant_for, shareable
 from proposals_tui.model.records.triggers import trigger_faults
 from proposals_tui.model.result import Refusal
 from proposals_tui.model.safety.redaction import NO_FIX, Fix
 from proposals_tui.model.safety.secrets import masked, secret_kinds
 
 DOES_NOT_EXPIRE = " It does not expire."
+FOR_YOU = "for you, in all your projects"
 _ACCEPTED_STATES = (State.ACCEPTED, State.SUPERSEDED, State.ARCHIVED)
 
 
@@ -30,9 +32,14 @@ def accept(
     fix: Fix = NO_FIX,
     lasting_days: int | None = None,
     keep_both: bool = False,
+    for_user: bool | None = None,
 ) -> Change:
-    """Stores the proposal as a learning. A correction supersedes its learning, unless both are to be kept."""
-    disputed = snapshot.disputed_by(proposal)
+    """Stores the proposal as a learning. A correction supersedes its learning, unless both are to be kept.
+
+    `for_user` chooses the store, whatever the proposal says.
+    """
+    meant = _as_meant(proposal, for_user)
+    disputed = snapshot.disputed_by(meant)
     if disputed and not keep_both and snapshot.is_pending(proposal):
         return supersede(
             snapshot,
@@ -43,15 +50,17 @@ def accept(
             force=force,
             fix=fix,
             lasting_days=lasting_days,
+            for_user=for_user,
         )
     leaving = _leaving_queue(snapshot, proposal, _ACCEPTED_STATES)
-    fixed = _fit_to_store(snapshot, proposal, now, force, fix=fix)
+    fixed = _as_meant(_fit_to_store(snapshot, proposal, now, force, fix=fix), for_user)
+    store, lasting_days, whose = _destination(snapshot, fixed, lasting_days)
     learning = Line.of(host_forms.as_learning(fixed, session, now, lasting_days))
-    message = f"Accepted {fixed.label}."
+    message = f"Accepted {fixed.label}{whose}."
     message += _on_the_disputed(snapshot, proposal)
     message += _on_the_lifetime(proposal, learning, now, lasting_days)
     message += advice_to_rotate(proposal, fixed.record)
-    return Change(Action.ACCEPT, proposal.id, [add(Role.LEARNINGS, learning), *leaving], message)
+    return Change(Action.ACCEPT, proposal.id, [add(store, learning), *leaving], message)
 
 
 def supersede(
@@ -64,19 +73,22 @@ def supersede(
     force: bool = False,
     fix: Fix = NO_FIX,
     lasting_days: int | None = None,
+    for_user: bool | None = None,
 ) -> Change:
     """Stores the proposal as a learning, and moves the old learning to the archive."""
     done_states: tuple[State, ...] = ()
     if any(outcome.line.record.get("_superseded_by") == proposal.id for outcome in snapshot.outcomes(old)):
         done_states = _ACCEPTED_STATES
     leaving = _leaving_queue(snapshot, proposal, done_states)
-    old = stored_learning(snapshot, old)
-    fixed = _fit_to_store(snapshot, proposal, now, force, replacing=old, fix=fix)
+    old_store, archive = files_of(snapshot, old)
+    old = stored_learning(snapshot, old, old_store)
+    fixed = _as_meant(_fit_to_store(snapshot, proposal, now, force, replacing=old, fix=fix), for_user)
+    store, lasting_days, whose = _destination(snapshot, fixed, lasting_days)
     heir = host_forms.inheriting_triggers(fixed, old)
     learning = Line.of(host_forms.as_learning(heir, session, now, lasting_days))
     archived = Line.of(host_forms.as_archived(old.record, "superseded", now, _superseded_by=proposal.id))
-    edits = [add(Role.ARCHIVE, archived), add(Role.LEARNINGS, learning), remove(Role.LEARNINGS, old)]
-    message = f"Accepted {fixed.label} in place of {old.label}."
+    edits = [add(archive, archived), add(store, learning), remove(old_store, old)]
+    message = f"Accepted {fixed.label} in place of {old.label}{whose}."
     if heir is not fixed:
         message += " It takes over that one's triggers."
     if proposal.replaces != old.id:
@@ -92,8 +104,9 @@ def discard(snapshot: Snapshot, proposal: Line, *, now: float, note: str = "") -
     Mask the note's secrets before calling this, which may run under the lock and must be quick.
     """
     leaving = _leaving_queue(snapshot, proposal, (State.DISCARDED,))
-    shared_note = "" if is_private(proposal) else note
-    rejected = Line.of(host_forms.as_rejected(masked(shareable(proposal)).record, shared_note, now))
+    is_hidden = is_private(proposal) and not snapshot.is_mine
+    logged, logged_note = (shareable(proposal), "") if is_hidden else (proposal, note)
+    rejected = Line.of(host_forms.as_rejected(masked(logged).record, logged_note, now))
     edits = [add(Role.REJECTED, rejected), *leaving]
     return Change(Action.DISCARD, proposal.id, edits, f"Discarded {masked(proposal).label}.", note=note)
 
@@ -117,24 +130,48 @@ def merge(
     if any(outcome.line.record.get("_merged_into") == into.id for outcome in snapshot.outcomes(proposal)):
         done_states = (State.MERGED,)
     leaving = _leaving_queue(snapshot, proposal, done_states)
-    learning = stored_learning(snapshot, into)
+    store, archive = files_of(snapshot, into)
+    learning = stored_learning(snapshot, into, store)
     _fit_to_store(snapshot, proposal, now, force, replacing=proposal)
-    shared = shareable(proposal)
+    is_users = snapshot.is_mine or store is Role.USER_LEARNINGS
+    if is_users:
+        lasting_days = LASTING_DAYS
+    shared = meant_for(proposal, user=True) if is_users else shareable(proposal)
     confirmed = reinforced(learning, shared, 1, now, lasting_days or days)
     as_learning = host_forms.as_learning(shared, session, now, lasting_days)
     archived = host_forms.as_archived(as_learning, "merged", now, _merged_into=learning.id)
-    edits = [add(Role.ARCHIVE, Line.of(archived)), Edit(Role.LEARNINGS, learning, Line.of(confirmed))]
+    edits = [add(archive, Line.of(archived)), Edit(store, learning, Line.of(confirmed))]
     if learning.has_expired(now):
         message = f"Merged {proposal.label} into {learning.label}, which is live again."
     else:
         message = f"Merged {proposal.label} into {learning.label}."
-    if is_private(proposal):
+    if is_private(proposal) and not is_users:
         message += " The draft is private, so its text and triggers stay out of the store."
     elif not learning.has_insight:
         message += " It had no insight, and takes the proposal's."
     if lasting_days:
         message += DOES_NOT_EXPIRE
     return Change(Action.MERGE, proposal.id, edits + leaving, message, other=learning.id)
+
+
+def _as_meant(proposal: Line, for_user: bool | None) -> Line:
+    return proposal if for_user is None else meant_for(proposal, user=for_user)
+
+
+def _destination(
+    snapshot: Snapshot, proposal: Line, lasting_days: int | None
+) -> tuple[Role, int | None, str]:
+    """Returns the file that gets the new learning, its life there, and the words that say so."""
+    if snapshot.goes_to_user(proposal):
+        return Role.USER_LEARNINGS, LASTING_DAYS, f" {FOR_YOU}"
+    return Role.LEARNINGS, lasting_days, ""
+
+
+def files_of(snapshot: Snapshot, learning: Line) -> tuple[Role, Role]:
+    """Returns the store that holds the learning, and the archive that belongs to that."""
+    if snapshot.is_users(learning):
+        return Role.USER_LEARNINGS, Role.USER_ARCHIVE
+    return Role.LEARNINGS, Role.ARCHIVE
 
 
 def occurrences(learning: Line) -> int:
@@ -179,11 +216,11 @@ def queued_copies(snapshot: Snapshot, shown: Line, done_states: tuple[State, ...
     raise Refusal(SkipCode.GONE, f"{shown.label} is gone from the queue.")
 
 
-def stored_learning(snapshot: Snapshot, shown: Line) -> Line:
+def stored_learning(snapshot: Snapshot, shown: Line, store: Role = Role.LEARNINGS) -> Line:
     """Returns the store's present line for a learning that still has the text that was shown."""
-    if current := snapshot.learnings.counterpart(shown):
+    if current := snapshot.tables[store].counterpart(shown):
         return current
-    if snapshot.learnings.named(shown.id):
+    if snapshot.tables[store].named(shown.id):
         raise Refusal(SkipCode.CHANGED, f"The learning {shown.label} has changed on disk. Read it again.")
     raise Refusal(SkipCode.GONE, f"The learning {shown.label} is no longer in the store.")
 

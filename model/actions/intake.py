@@ -6,7 +6,7 @@ from proposals_tui.model.codes import SkipCode
 from proposals_tui.model.files.action import Action
 from proposals_tui.model.files.edits import Change, add
 from proposals_tui.model.files.snapshot import Snapshot, resolve
-from proposals_tui.model.files.table import SHARED, Role
+from proposals_tui.model.files.table import Role
 from proposals_tui.model.records.jsonline import Record
 from proposals_tui.model.records.limits import LONGEST_PATH, MOST_PATHS
 from proposals_tui.model.records.line import Line
@@ -40,11 +40,12 @@ def intake_faults(record: Record) -> list[str]:
 
 def learning_to_replace(snapshot: Snapshot, given: str) -> Line:
     """Returns the stored learning that an agent names by the start of its id. Raises a `Refusal` if none."""
+    learnings = snapshot.users_learnings.by_id | snapshot.learnings.by_id
     prefix = given
-    if given not in snapshot.learnings.by_id:
+    if given not in learnings:
         prefix = given.strip("[]()#` ")  # an agent may copy the id with what stands around it
     try:
-        return resolve(prefix, snapshot.learnings.by_id, "learning")
+        return resolve(prefix, learnings, "learning")
     except Refusal as refusal:
         if refusal.code is not SkipCode.NOT_FOUND:
             raise
@@ -74,6 +75,8 @@ def already_held(snapshot: Snapshot, proposal: Line, now: float) -> Line | None:
         candidates = snapshot.disputes.get(proposal.replaces, [])
     elif content in snapshot.pending_by_content:
         return snapshot.pending_by_content[content]
+    elif snapshot.goes_to_user(proposal):
+        candidates = snapshot.users_learnings.records
     else:
         candidates = snapshot.learnings.records
     for line in candidates:
@@ -90,7 +93,7 @@ def lines_in_wave(snapshot: Snapshot, wave: str) -> int:
 
 def is_known(snapshot: Snapshot, line: Line) -> bool:
     """Tells whether a record with this id is queued or decided."""
-    return any(line.id in snapshot.tables[role].by_id for role in SHARED)
+    return snapshot.is_known(line.id)
 
 
 def recover(snapshot: Snapshot, stranded: Line) -> Change:

@@ -7,7 +7,7 @@ from proposals_tui.model.files.damage import conflict_marker
 from proposals_tui.model.files.edits import Edit, remove
 from proposals_tui.model.files.replay import carry_over, changed_keys, key_in, same_value
 from proposals_tui.model.files.snapshot import Snapshot
-from proposals_tui.model.files.table import SHARED, Role, Table
+from proposals_tui.model.files.table import SHARED, USERS, Role, Table
 from proposals_tui.model.records.fields import confidence_of
 from proposals_tui.model.records.line import Line
 from proposals_tui.model.records.triggers import TRIGGER_FIELDS
@@ -55,6 +55,8 @@ def reverse_decision(snapshot: Snapshot, part: Sequence[Edit]) -> list[Edit]:
     places = {part[0].role}
     if Role.LEARNINGS in places:
         places.add(Role.ARCHIVE)
+    if Role.USER_LEARNINGS in places:
+        places.add(Role.USER_ARCHIVE)
     if outcomes and not any(role in places and _has_stamps(line, written) for role, line in outcomes):
         raise Refusal(SkipCode.DECIDED, f"it is now {outcomes[0].state} by another decision.")
     edits = _returning(snapshot, part) + [remove(*outcome) for outcome in outcomes]
@@ -74,7 +76,7 @@ def reverse_move(snapshot: Snapshot, part: Sequence[Edit]) -> list[Edit]:
     returning = _returning(snapshot, part, leaving)
     if len(leaving) < len(additions):
         # What we wrote is gone. The removed line comes back only if the record would otherwise be lost.
-        if not returning or any(snapshot.tables[role].of_same_origin(line) for role in SHARED):
+        if not returning or any(snapshot.tables[role].of_same_origin(line) for role in (*SHARED, *USERS)):
             raise LeftAlone(SkipCode.GONE, f"what it wrote is no longer in the {additions[0].role}.")
     elif returning and any(_is_archived_again(snapshot, edit) for edit in additions):
         raise LeftAlone(SkipCode.CHANGED, "it has been archived a second time since.")

@@ -20,7 +20,7 @@ from proposals_tui.model.codes import SkipCode
 from proposals_tui.model.files.action import Action
 from proposals_tui.model.files.edits import Change, Edit, Recorded, add, remove
 from proposals_tui.model.files.snapshot import Snapshot
-from proposals_tui.model.files.table import FILE_NAMES, SHARED, Role
+from proposals_tui.model.files.table import FILE_NAMES, SHARED, USERS, Role
 from proposals_tui.model.records import host_forms
 from proposals_tui.model.records.line import Line
 from proposals_tui.model.records.private_drafts import is_stand_in
@@ -120,7 +120,7 @@ def _is_on_another_branch(snapshot: Snapshot, part: list[Edit], evidence: Eviden
     Git is asked only where the files could pass for the host's doing: a record dropped, or decayed.
     """
     edit = next((edit for edit in part if edit.after), None)
-    if edit is None or edit.after is None:
+    if edit is None or edit.after is None or edit.role in USERS:
         return False
     written = edit.after
     here = [line for role in SHARED for line in snapshot.tables[role].named(written.id)]

@@ -2,7 +2,13 @@
 
 from collections.abc import Mapping, Sequence
 
-from proposals_tui.model.actions.decisions import DOES_NOT_EXPIRE, occurrences, reinforced, stored_learning
+from proposals_tui.model.actions.decisions import (
+    DOES_NOT_EXPIRE,
+    files_of,
+    occurrences,
+    reinforced,
+    stored_learning,
+)
 from proposals_tui.model.advice.holding import unsafe_text
 from proposals_tui.model.codes import SkipCode
 from proposals_tui.model.files.action import Action
@@ -65,7 +71,8 @@ def retire(snapshot: Snapshot, shown: Line, *, now: float, in_favour_of: Line | 
     """Moves the learning to the archive."""
     if not snapshot.learnings.named(shown.id) and snapshot.tables[Role.ARCHIVE].named(shown.id):
         raise Refusal(SkipCode.ALREADY_DONE, f"{shown.label} is already in the archive.")
-    learning = stored_learning(snapshot, shown)
+    store, archive = files_of(snapshot, shown)
+    learning = stored_learning(snapshot, shown, store)
     if in_favour_of:
         kept = stored_learning(snapshot, in_favour_of)
         archived = host_forms.as_archived(learning.record, "superseded", now, _superseded_by=kept.id)
@@ -74,7 +81,7 @@ def retire(snapshot: Snapshot, shown: Line, *, now: float, in_favour_of: Line | 
         reason = "expired" if learning.has_expired(now) else "pruned"
         archived = host_forms.as_archived(learning.record, reason, now)
         message = f"Retired {learning.label} to the archive."
-    edits = [add(Role.ARCHIVE, Line.of(archived)), remove(Role.LEARNINGS, learning)]
+    edits = [add(archive, Line.of(archived)), remove(store, learning)]
     return Change(Action.RETIRE, learning.id, edits, message)
 
 
@@ -142,6 +149,8 @@ def restore(snapshot: Snapshot, shown: Line, *, now: float, lasting_days: int | 
         )
     archived = snapshot.tables[Role.ARCHIVE].of_same_origin(shown)
     source = archived[-1] if archived else shown
+    if not archived and (snapshot.goes_to_user(shown) or snapshot.is_users(shown)):
+        raise Refusal(SkipCode.INVALID, f"{shown.label} is one of your own. Restore it there, with --mine.")
     require_its_text(source, Role.ARCHIVE)
     record = host_forms.as_unarchived(source.record)
     message = f"Restored {source.label} to the store."

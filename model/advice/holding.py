@@ -31,6 +31,10 @@ def duplicate_proposal(snapshot: Snapshot, proposal: Line, now: float) -> Iterat
     disputed = snapshot.disputed_by(proposal)
     if disputed and disputed.content_hash == proposal.content_hash:
         return  # it corrects only the triggers or the evidence
+    if own := snapshot.users_learnings.by_content.get(proposal.content_hash):
+        message = f"Duplicate of your own learning {masked(own).label}. Merge or discard it."
+        yield Caution(WarningCode.DUPLICATE, message, own)
+        return
     if learning := snapshot.learnings.by_content.get(proposal.content_hash):
         name = masked(learning).label
         if learning.has_expired(now):

@@ -18,7 +18,7 @@ from proposals_tui.model.safety.secrets import mask, masked, secret_kinds
 from proposals_tui.model.wording.disagreement import Conflict, Difference
 from proposals_tui.model.wording.matching import SIMILAR
 
-_NOUNS = {Source.LEARNINGS: "learning", Source.QUEUE: "pending proposal"}
+_NOUNS = {Source.LEARNINGS: "learning", Source.MINE: "learning of your own", Source.QUEUE: "pending proposal"}
 _LONGEST_QUOTE = 200
 
 

@@ -26,7 +26,9 @@ def _unfit_text(case: Case) -> Iterator[Caution]:
     if kinds := steering_kinds(case.line):
         yield Caution(WarningCode.STEERING, f"May tell agents to {' and to '.join(kinds)}.")
     if kinds := personal_kinds(case.line):
-        message = f"Names {' and '.join(kinds)}, and the store is often committed. Redact it."
+        is_own = case.snapshot.is_mine or case.snapshot.goes_to_user(case.line)
+        risk = "agents read it in every project" if is_own else "the store is often committed"
+        message = f"Names {' and '.join(kinds)}, and {risk}. Redact it."
         yield Caution(WarningCode.PERSONAL, message)
 
 
@@ -168,12 +170,17 @@ _CHECKS = (
     _unseen,
     _no_insight,
 )
+# A lesson for the user leaves the project, so its files and its host have no bearing on it.
+_OF_THIS_PROJECT = (_rule_differs, _files, _expired, _unseen)
 
 
 def warnings_for(case: Case) -> list[Caution]:
     """Returns the record's warnings, most serious first."""
     found: list[Caution] = []
+    is_for_user = case.snapshot.goes_to_user(case.line) and case.is_pending
     for check in _CHECKS:
+        if is_for_user and check in _OF_THIS_PROJECT:
+            continue
         contained(case.line, partial(found.extend, check(case)), None)
     if failure_on(case.line):
         found.append(unchecked(case.line))

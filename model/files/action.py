@@ -23,6 +23,7 @@ class Action(StrEnum):
     EXTEND = "extend"
     RETIRE = "retire"
     RESTORE = "restore"
+    MOVE = "move"
     RECOVER = "recover"
     IMPORT = "import"
     REPAIR = "repair"

@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from proposals_tui.model.codes import Via
 from proposals_tui.model.files.action import Action
-from proposals_tui.model.files.table import Role, Table
+from proposals_tui.model.files.table import USERS, Role, Table
 from proposals_tui.model.records.line import Line
 
 
@@ -60,6 +60,10 @@ class Change(NamedTuple):
     def touches(self, id_: str) -> bool:
         """Says whether this id is the change's own record, or the learning that it involves as `other`."""
         return id_ in (self.id, self.other)
+
+    @property
+    def reaches_users_store(self) -> bool:
+        return any(edit.role in USERS for edit in self.edits)
 
 
 class Recorded(NamedTuple):

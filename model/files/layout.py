@@ -20,4 +20,5 @@ SESSION_LOCK = f"{STORE}/session.lock"
 # These are private to one user.
 REVIEW = f"{METRICS}/review"
 JOURNAL = f"{REVIEW}/journal.jsonl"
+PRIVATE_QUEUE = f"{REVIEW}/queue.jsonl"
 QUARANTINE = f"{REVIEW}/quarantine.log"

@@ -64,9 +64,11 @@ def unusable(snapshot: Snapshot, roles: Sequence[Role] = SHARED) -> list[Problem
         elif of_records or len(table.records) < len(table.lines):
             for number, line in enumerate(table.lines, 1):
                 if line.fault:
-                    problems.append(Problem(file, number, *_line_fault(line, line.fault), line=line))
+                    problems.append(
+                        Problem(*table.place_of(role, number), *_line_fault(line, line.fault), line=line)
+                    )
                 elif line in of_records:
-                    problems.append(Problem(file, number, *of_records[line], line=line))
+                    problems.append(Problem(*table.place_of(role, number), *of_records[line], line=line))
     return problems
 
 
@@ -79,7 +81,7 @@ def hazards(snapshot: Snapshot) -> Iterator[Problem]:
             continue
         for number, line in enumerate(table.lines, 1):
             for fault, severity in _hazards_of(role, line, leftovers):
-                yield Problem(FILE_NAMES[role], number, *fault, severity, line)
+                yield Problem(*table.place_of(role, number), *fault, severity, line)
     yield from _duplicate_ids(snapshot)
     yield from _two_outcomes(snapshot)
     yield from _replaced_by_each_other(snapshot)

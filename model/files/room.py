@@ -7,7 +7,7 @@ from proposals_tui.model.codes import SkipCode
 from proposals_tui.model.files.action import Action
 from proposals_tui.model.files.edits import Change, Edit
 from proposals_tui.model.files.plan import Plan
-from proposals_tui.model.files.table import FILE_NAMES, Role
+from proposals_tui.model.files.table import Role
 from proposals_tui.model.result import Refusal
 
 MAX_FILE_BYTES = 256 * 2**20
@@ -49,7 +49,7 @@ class Room:
             if more > 0 and self._sizes[role] + more > MAX_FILE_BYTES:
                 raise Refusal(
                     SkipCode.TOO_LARGE,
-                    f"Left as it was: {FILE_NAMES[role]} would grow past 256 MiB, and could not be read. "
+                    f"Left as it was: {role.file_name} would grow past 256 MiB, and could not be read. "
                     "Move some of its lines elsewhere, and try again.",
                 )
         for role, more in growth.items():
@@ -62,7 +62,7 @@ def _require_readable(change: Change) -> None:
         if edit.after and edit.after.fault and not _moves_damage(change, edit):
             raise Refusal(
                 SkipCode.TOO_LARGE,
-                f"Left as it was: it could not be read back from {FILE_NAMES[edit.role]}, as "
+                f"Left as it was: it could not be read back from {edit.role.file_name}, as "
                 f"{edit.after.fault.message}. Make the record smaller{_where_it_is(change)}, and try again.",
             )
 
@@ -71,7 +71,7 @@ def _where_it_is(change: Change) -> str:
     """Returns “ in FILE” for the file that holds the record now, and nothing for a new record."""
     for edit in change.edits:
         if edit.before:
-            return f" in {FILE_NAMES[edit.role]}"
+            return f" in {edit.role.file_name}"
     return ""
 
 

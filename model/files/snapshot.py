@@ -6,10 +6,14 @@ from typing import NamedTuple
 
 from proposals_tui.model.codes import SkipCode, State
 from proposals_tui.model.files.edits import Change, apply, by_role
-from proposals_tui.model.files.table import OUTCOMES, SHARED, Role, Table, oldest_first
+from proposals_tui.model.files.table import OUTCOMES, SHARED, USERS, Role, Table, oldest_first
 from proposals_tui.model.records.line import Line
+from proposals_tui.model.records.private_drafts import is_for_user
 from proposals_tui.model.records.text import listed, shortened
 from proposals_tui.model.result import Refusal
+
+_DECIDED = (*OUTCOMES, *USERS)
+_NO_USERS = {role: Table() for role in USERS}
 
 
 class Outcome(NamedTuple):
@@ -20,9 +24,9 @@ class Outcome(NamedTuple):
 
     @property
     def state(self) -> State:
-        if self.role is Role.LEARNINGS:
+        if self.role.within_store is Role.LEARNINGS:
             return State.ACCEPTED
-        if self.role is not Role.ARCHIVE:
+        if self.role.within_store is not Role.ARCHIVE:
             return State.DISCARDED
         reason = self.line.record.get("_archive_reason")
         if reason in (State.MERGED, State.SUPERSEDED):
@@ -40,17 +44,38 @@ class SortedQueue(NamedTuple):
 
 
 class Snapshot:
-    """The shared files as they were read. It never changes, so each index of it is built once."""
+    """The shared files as they were read. It never changes, so each index of it is built once.
 
-    def __init__(self, tables: Mapping[Role, Table]) -> None:
-        self.tables = tables
+    That of a project also has the user's own learnings, since a proposal may end there.
+    """
+
+    def __init__(self, tables: Mapping[Role, Table], *, is_mine: bool = False) -> None:
+        self.tables = {**_NO_USERS, **tables}
+        self.is_mine = is_mine  # it is of the user's own store, and of no project
+        self.users_learnings = self.tables[Role.USER_LEARNINGS]
         self.queue = tables[Role.QUEUE]
         self.learnings = tables[Role.LEARNINGS]
+
+    def with_table(self, role: Role, table: Table) -> "Snapshot":
+        return Snapshot({**self.tables, role: table}, is_mine=self.is_mine)
+
+    def goes_to_user(self, proposal: Line) -> bool:
+        """Tells whether accepting takes the proposal out of this project, into the user's own store."""
+        return is_for_user(proposal) and not self.is_mine
+
+    def is_users(self, learning: Line) -> bool:
+        """Tells whether the learning lies in the user's own store, and not in this project's."""
+        theirs = self.users_learnings.of_same_origin(learning)
+        return bool(theirs) and (learning in theirs or learning.id not in self.learnings.by_id)
+
+    def is_known(self, id_: str) -> bool:
+        """Tells whether a record with this id is queued or decided."""
+        return any(id_ in self.tables[role].by_id for role in (Role.QUEUE, *_DECIDED))
 
     @cached_property
     def sorted_queue(self) -> SortedQueue:
         shared_ids = set(self.queue.repeated)
-        for role in OUTCOMES:
+        for role in _DECIDED:
             shared_ids |= self.tables[role].shared_ids(self.queue)
         pending, leftovers, invalid, clashing = SortedQueue([], [], [], [])
         first: dict[str, Line] = {}
@@ -62,7 +87,7 @@ class Snapshot:
                 invalid.append(line)
             elif not is_shared:
                 pending.append(line)
-            elif any(line.id in self.tables[role].by_id for role in OUTCOMES):
+            elif any(line.id in self.tables[role].by_id for role in _DECIDED):
                 clashing.append(line)
             elif line.id not in first:
                 first[line.id] = line
@@ -103,11 +128,13 @@ class Snapshot:
         """Returns the learning that this proposal would replace, if that is still in the store."""
         if not proposal.replaces:
             return None
+        if is_for_user(proposal) and proposal.replaces not in self.learnings.by_id:
+            return self.users_learnings.by_id.get(proposal.replaces)
         return self.learnings.by_id.get(proposal.replaces)
 
     def outcomes(self, line: Line) -> list[Outcome]:
         """Returns every line of the store, the archive and the discards that stems from this proposal."""
-        return [Outcome(role, found) for role in OUTCOMES for found in self.tables[role].of_same_origin(line)]
+        return [Outcome(role, found) for role in _DECIDED for found in self.tables[role].of_same_origin(line)]
 
     def outcome(self, line: Line) -> Outcome | None:
         """Returns what became of this proposal, or None if it is undecided."""
@@ -119,7 +146,7 @@ class Snapshot:
         for role, edits in by_role(changes).items():
             if role in tables:
                 tables[role] = Table(apply(tables[role].lines, edits))
-        return Snapshot(tables)
+        return Snapshot(tables, is_mine=self.is_mine)
 
     def stored(self) -> dict[str, Line]:
         """Maps every learning's id to its line, from the store or else from the archive."""

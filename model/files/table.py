@@ -19,10 +19,25 @@ class Role(StrEnum):
     ARCHIVE = "archive"
     REJECTED = "rejected"
     QUARANTINE = "quarantine"
+    # A project's commit can also write to these two files of the user's own store.
+    USER_LEARNINGS = "user-learnings"
+    USER_ARCHIVE = "user-archive"
+
+    @property
+    def within_store(self) -> "Role":
+        """Returns the role that the file has in the store that it belongs to."""
+        return _IN_USERS_STORE.get(self, self)
+
+    @property
+    def file_name(self) -> str:
+        name = FILE_NAMES[self.within_store]
+        return f"your own {name.rpartition('/')[2]}" if self in USERS else name
 
 
 OUTCOMES = (Role.LEARNINGS, Role.ARCHIVE, Role.REJECTED)
 SHARED = (Role.QUEUE, *OUTCOMES)
+_IN_USERS_STORE = {Role.USER_LEARNINGS: Role.LEARNINGS, Role.USER_ARCHIVE: Role.ARCHIVE}
+USERS = tuple(_IN_USERS_STORE)
 FILE_NAMES = {
     Role.QUEUE: layout.QUEUE,
     Role.LEARNINGS: layout.LEARNINGS,
@@ -39,9 +54,19 @@ def oldest_first(lines: Iterable[Line]) -> list[Line]:
 class Table:
     """A file's lines, and indexes of them. `fault` is set when the file as a whole can't be used."""
 
-    def __init__(self, lines: Sequence[Line] = (), fault: Fault | None = None) -> None:
+    def __init__(
+        self, lines: Sequence[Line] = (), fault: Fault | None = None, *, private_from: int | None = None
+    ) -> None:
+        """In the queue, the lines from the index `private_from` on lie in its private file."""
         self.lines = lines
         self.fault = fault
+        self._private_from = private_from
+
+    def place_of(self, role: Role, number: int) -> tuple[str, int]:
+        """Returns the name of the file that holds this line of the table, and its number there."""
+        if self._private_from is not None and number > self._private_from:
+            return layout.PRIVATE_QUEUE, number - self._private_from
+        return FILE_NAMES[role], number
 
     @cached_property
     def records(self) -> list[Line]:

@@ -27,6 +27,7 @@ REGISTRY = {
     "workflow-pattern": TypeRule(90),
 }
 UNKNOWN_TYPE = TypeRule(60, proposable=False)
+LASTING_DAYS = 3650  # the life of a learning that nothing would renew
 OLDER_NAMES = {"gotcha": "anti-pattern", "pattern": "proven-pattern"}
 
 PROPOSABLE_TYPES = tuple(name for name, rule in REGISTRY.items() if rule.proposable)

@@ -1,4 +1,4 @@
-"""Drafts made from text that the project does not share, such as past prompts or Claude's memory.
+"""Proposals that the project does not share: the user's own, and drafts from prompts or Claude's memory.
 
 Until a person accepts one, the shared files get only a stand-in for it. The journal keeps its text.
 """
@@ -17,6 +17,14 @@ _SHARED_KEYS = ("id", "created_at", "wave_id", "type", "confidence", "schema_ver
 
 def is_for_user(line: Line) -> bool:
     return line.record.get(FOR_USER) is True
+
+
+def meant_for(line: Line, *, user: bool) -> Line:
+    """Returns the line, marked as for the user or else as for the project."""
+    if is_for_user(line) == user:
+        return line
+    record = {key: value for key, value in line.record.items() if key != FOR_USER}
+    return Line.of(record | {FOR_USER: True} if user else record)
 
 
 def is_private(draft: Line) -> bool:

@@ -8,7 +8,7 @@ from proposals_tui.model.codes import State, Via
 from proposals_tui.model.files.action import Action
 from proposals_tui.model.files.edits import Recorded
 from proposals_tui.model.files.snapshot import Outcome, Snapshot
-from proposals_tui.model.files.table import OUTCOMES, Role
+from proposals_tui.model.files.table import OUTCOMES, USERS, Role
 from proposals_tui.model.records.clock import parse_time, stamp
 from proposals_tui.model.records.fields import as_text
 from proposals_tui.model.records.filters import natural_key
@@ -67,6 +67,8 @@ def our_entry(snapshot: Snapshot, recorded: Recorded) -> Decision | None:
         state = outcome.state
     elif change.id in snapshot.pending_by_id:
         state = State.PENDING
+    elif edits[0].role in USERS:  # it has left the user's own store, which has its own history
+        state = State.GONE
     elif decided is State.ACCEPTED:
         state = State.LOST
     else:

@@ -15,11 +15,17 @@ from proposals_tui.model.advice.repeats.passages import Passage
 from proposals_tui.model.advice.repeats.related import NOISE, Related, RelatedIndex, Source, shortlist
 from proposals_tui.model.advice.warnings import warnings_for
 from proposals_tui.model.codes import WarningCode
+from proposals_tui.model.delivery.host.rules import Rules
 from proposals_tui.model.delivery.reach import Reach
+from proposals_tui.model.delivery.readers.connected import ConnectedAgent
+from proposals_tui.model.delivery.readers.reader import Prospect
+from proposals_tui.model.delivery.readers.readers import Readers
+from proposals_tui.model.delivery.readers.stock import Stock
 from proposals_tui.model.failures import contained
 from proposals_tui.model.files.snapshot import Snapshot
 from proposals_tui.model.records.guards import usable
-from proposals_tui.model.records.host_forms import inheriting_triggers
+from proposals_tui.model.records.host_forms import as_learning, inheriting_triggers
+from proposals_tui.model.records.learning_types import LASTING_DAYS
 from proposals_tui.model.records.line import Line
 from proposals_tui.model.records.notes import source_file
 from proposals_tui.model.records.triggers import NO_TRIGGERS, Triggers
@@ -147,6 +153,16 @@ class Advisor:
         suggested_triggers, suggested_lead = NO_TRIGGERS, ""
         if opinion := self._opinions.on(snapshot, line):
             suggested_triggers, suggested_lead = self._opinions.triggers_of(opinion), opinion.lead or ""
+        if _is_leaving(snapshot, line):  # this project's files would tie it to this project
+            cues = suggested_triggers._replace(paths=[], globs=[])
+            inherited = inheriting_triggers(line, snapshot.disputed_by(line)).triggers
+            return Mends(
+                line,
+                is_pending=True,
+                inherited=inherited,
+                suggested_triggers=cues,
+                suggested_lead=suggested_lead,
+            )
         return Mends(
             line,
             self.repository.known(line) or [],
@@ -159,6 +175,26 @@ class Advisor:
             suggested_triggers=suggested_triggers,
             suggested_lead=suggested_lead,
         )
+
+    def readers_of(self, snapshot: Snapshot, line: Line) -> Readers:
+        """Returns who would give the record to agents. The host never reads the user's own store."""
+        readers = self.delivery.readers
+        if not _is_leaving(snapshot, line):
+            return readers
+        hooks = [reader for reader in readers.found if not reader.tends_the_store]
+        return Readers(hooks, ConnectedAgent("", "An agent"))
+
+    def _reach(self, snapshot: Snapshot, line: Line, mended: Line | None) -> Reach:
+        if not _is_leaving(snapshot, line):
+            return self.delivery.reach(snapshot, line, mended)
+        now, old = time.time(), snapshot.disputed_by(line)
+        stock = Stock(snapshot.users_learnings.lines, Rules(), now)
+        if stored := snapshot.users_learnings.by_id.get(line.id):
+            prospect = Prospect(stored, stored, [])
+        else:
+            heir = inheriting_triggers(mended or line, old)
+            prospect = Prospect(Line.of(as_learning(heir, "", now, LASTING_DAYS)), old, [])
+        return self.readers_of(snapshot, line).reach_in_full(stock, prospect)
 
     def closest(self, line: Line) -> list[Line]:
         """Returns the records that are most like this one in wording, best first."""
@@ -182,10 +218,10 @@ class Advisor:
         return Advice(
             warnings,
             self._related(case, warnings),
-            self.delivery.reach(snapshot, line, mended),
+            self._reach(snapshot, line, mended),
             case.cites,
             case.missing_paths,
-            self.repository.nowhere(line),
+            [] if _is_leaving(snapshot, line) else self.repository.nowhere(line),
             sorted(near, key=lambda match: -match.score),
             case.view,
             self._quotes_of(line.id),
@@ -197,6 +233,7 @@ class Advisor:
         related = case.related
         if not case.is_pending:
             related = contained(line, lambda: records.related(line), related)
+            related = [one for one in related if one.source is not Source.MINE]
         unexpired = [one for one in related if one.source is not Source.EXPIRED]
         listed = {one.line: one for one in shortlist(unexpired)}
         for warning in warnings:
@@ -232,10 +269,17 @@ class Advisor:
         )
 
 
+def _is_leaving(snapshot: Snapshot, line: Line) -> bool:
+    """Tells whether the record is on its way from this project to the user's own store, or is there."""
+    return snapshot.is_users(line) or (snapshot.goes_to_user(line) and snapshot.is_pending(line))
+
+
 def _source_of(other: Line, case: Case) -> Source:
     """Returns where another record stands."""
     if case.snapshot.is_pending(other):
         return Source.QUEUE
+    if case.snapshot.is_users(other):
+        return Source.MINE
     if other not in case.snapshot.learnings.named(other.id):
         return Source.DISCARDED
     if other.has_expired(case.now):

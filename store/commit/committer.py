@@ -3,24 +3,25 @@
 import os
 import time
 from collections.abc import Callable, Iterator, Mapping, Sequence
-from contextlib import contextmanager, suppress
+from contextlib import ExitStack, contextmanager, suppress
 from pathlib import Path
 
 from proposals_tui.model.codes import Via
 from proposals_tui.model.files import layout
 from proposals_tui.model.files.action import Action
-from proposals_tui.model.files.edits import Change, Edit, by_role, locate, remove
+from proposals_tui.model.files.edits import Change, Edit, add, by_role, locate, remove
 from proposals_tui.model.files.plan import RECORDS_PER_COMMIT, Plan, Planner
 from proposals_tui.model.files.replay import all_remaining, remaining, torn_remnants, was_overtaken
 from proposals_tui.model.files.room import Room
 from proposals_tui.model.files.snapshot import Snapshot
-from proposals_tui.model.files.table import FILE_NAMES, SHARED, Role, Table
+from proposals_tui.model.files.table import FILE_NAMES, OUTCOMES, SHARED, USERS, Role, Table
 from proposals_tui.store.commit.draft import Draft, T
 from proposals_tui.store.commit.file_write import FileWrite
 from proposals_tui.store.commit.journal import Journal
 from proposals_tui.store.commit.journal_format import DONE, Entry
 from proposals_tui.store.commit.lock import QueueLock
 from proposals_tui.store.commit.permissions import require_writable
+from proposals_tui.store.commit.queue_files import QueueFiles
 from proposals_tui.store.commit.unshared_queue import ignore_queue
 from proposals_tui.store.disk import durable
 from proposals_tui.store.disk.jsonl_file import JsonlFile
@@ -43,30 +44,40 @@ def new_id() -> str:
 class Committer:
     """Reads a project's shared files, and writes changes to them under the lock and through the journal."""
 
-    def __init__(self, root: Path, folder: StoreFolder, via: Via) -> None:
+    def __init__(self, root: Path, folder: StoreFolder, via: Via, mine: StoreFolder) -> None:
+        """`mine` is the user's own store. A project's commit may write to its learnings and its archive."""
+        self._mine = mine
         self.root, self.folder, self.via = root, folder, via
         self.journal = Journal(folder)
         self.lock = QueueLock(folder)
         self.own_batches: set[str] = set()
         self.tell: Callable[[str], None] = lambda _notice: None
+        self.has_changed_users_store = False
         self._finished: list[Entry] = []
         self._files = {role: JsonlFile(folder, name) for role, name in FILE_NAMES.items()}
-        self._snapshot = Snapshot({role: self._files[role].table for role in SHARED})
+        self.queue = QueueFiles(folder)
+        self._files[Role.QUEUE] = self.queue.usual
+        if folder.is_in_project:
+            self._files |= {role: JsonlFile(mine, FILE_NAMES[role.within_store]) for role in USERS}
+        self._beside_queue = [role for role in (*OUTCOMES, *USERS) if role in self._files]
+        self._tables: dict[Role, Table] = {}
 
     def read(self) -> Snapshot:
         """Returns a snapshot of the shared files, which is the same object until one of them changes.
 
         The queue is read first: a proposal that is decided meanwhile is then seen twice, and not missed.
         """
-        tables = {role: self._files[role].read() for role in SHARED}
-        if tables != self._snapshot.tables:
-            self._snapshot = Snapshot(tables)
+        tables = {Role.QUEUE: self.queue.read()}
+        tables |= {role: self._files[role].read() for role in self._beside_queue}
+        if tables != self._tables:
+            self._snapshot = Snapshot(tables, is_mine=not self.folder.is_in_project)
+            self._tables = tables
         return self._snapshot
 
     def read_usable(self) -> Snapshot:
         """Returns a snapshot as `read` does, but raises StoreError if a whole file can't be used."""
         snapshot = self.read()
-        _require_usable(snapshot.tables)
+        _require_usable(snapshot, SHARED)
         return snapshot
 
     @contextmanager
@@ -94,9 +105,11 @@ class Committer:
 
     def _to_finish(self, is_asked: bool) -> Entry | None:
         entry = self.journal.interrupted()
-        if entry and (is_asked or self.journal.origin.has_begun(entry.id)):
+        if not entry:
+            return None
+        if is_asked and not _reach_users_store(entry.changes):
             return entry
-        return None
+        return entry if self.journal.origin.has_begun(entry.id) else None
 
     def commit(
         self, planner: Planner, batch: str, *, more_to_come: bool = False, restores: Mapping[str, str] = {}
@@ -126,6 +139,10 @@ class Committer:
         changes = [*plan.changes, *_tidying(snapshot, plan.changes)]
         if changes:
             require_writable(self.folder, changes)
+            self.queue.ask_git(changes)
+        if _reach_users_store(changes):
+            _require_usable(snapshot, USERS)
+            require_writable(self._mine, [])
         return plan
 
     @contextmanager
@@ -170,11 +187,29 @@ class Committer:
         entry = Entry(entry_id, time.time(), action, self.via, batch, changes, doomed, restores)
         writes = self._writes(by_role(changes))
         journal_size = self.journal.append(entry)
-        try:
-            _carry_out(writes)
-        except StoreError as error:
-            raise self._roll_back(writes, journal_size, error) from error
+        with ExitStack() as locks:
+            try:
+                locks.enter_context(self._users_store_locked(changes))
+                _carry_out(writes)
+            except StoreError as error:
+                raise self._roll_back(writes, journal_size, error) from error
         self._conclude(entry)
+
+    @contextmanager
+    def _users_store_locked(self, changes: Sequence[Change]) -> Iterator[None]:
+        """Holds that store's lock too, if the changes reach it. It is always the second to be taken."""
+        if not _reach_users_store(changes):
+            yield
+            return
+        with explained(f"write to {self._mine.path}"):
+            self._mine.make_private_folder()
+        theirs = Committer(Path(self._mine.root), self._mine, self.via, self._mine)
+        theirs.tell = self.tell
+        with theirs._locked():
+            if theirs.journal.interrupted():
+                theirs._finish_interrupted()
+            self.has_changed_users_store = True
+            yield
 
     def _keep_private(self, changes: Sequence[Change]) -> None:
         """Keeps out of git each file to which these changes would add text that nobody has reviewed."""
@@ -213,7 +248,13 @@ class Committer:
         return self._files[Role.QUARANTINE].read()
 
     def _writes(self, edits: Mapping[Role, list[Edit]]) -> list[FileWrite]:
-        return [FileWrite(self._files[role], role, edits[role]) for role in edits if edits[role]]
+        writes = []
+        for role, its_edits in edits.items():
+            shares = (
+                self.queue.share_out(its_edits) if role is Role.QUEUE else [(self._files[role], its_edits)]
+            )
+            writes += [FileWrite(file, role, share) for file, share in shares if share]
+        return writes
 
     def _roll_back(self, writes: list[FileWrite], journal_size: int, error: StoreError) -> StoreError:
         """Takes back a failed commit's writes, and returns the error to raise, which says how that went."""
@@ -241,20 +282,35 @@ class Committer:
         if not entry:
             return
         self._keep_private(entry.changes)
+        with self._users_store_locked(entry.changes):
+            abandoned = self._write_the_rest(entry)
+        entry = entry._replace(abandoned=abandoned)
+        self._conclude(entry, replayed=True)
+        self._finished.append(entry)
+
+    def _write_the_rest(self, entry: Entry) -> list[int]:
+        """Returns the positions of the changes that it has left out."""
+        edited = by_role(entry.changes)
+        _require_usable(self.read(), [role for role in USERS if role in edited])
         tables = self._tables_for(entry.changes, self.read_usable().tables)
         abandoned = [at for at, change in enumerate(entry.changes) if was_overtaken(change, tables)]
         changes = [change for at, change in enumerate(entry.changes) if at not in abandoned]
         rest = {
-            role: all_remaining(edits, tables[role]) + torn_remnants(role, edits, tables[role])
+            role: all_remaining(edits, tables[role]) + self._torn(role, edits, tables[role])
             for role, edits in by_role(changes).items()
         }
         _carry_out(self._writes(rest))
-        for name in FILE_NAMES.values():
+        locked = [file for role, file in self._files.items() if role not in USERS or role in edited]
+        for file in (*locked, self.queue.private):
             with suppress(OSError):
-                durable.temporary_for(Path(self.folder.checked(name))).unlink()
-        entry = entry._replace(abandoned=abandoned)
-        self._conclude(entry, replayed=True)
-        self._finished.append(entry)
+                durable.temporary_for(Path(file.folder.checked(file.name))).unlink()
+        return abandoned
+
+    def _torn(self, role: Role, edits: list[Edit], table: Table) -> list[Edit]:
+        parts = [self.queue.usual.table, self.queue.private.table] if role is Role.QUEUE else [table]
+        # An edit that moves a line from one file of the queue to the other appends it there.
+        added = [add(role, edit.after) for edit in edits if edit.after] if role is Role.QUEUE else edits
+        return [edit for part in parts for edit in torn_remnants(role, added, part)]
 
     def _conclude(self, entry: Entry, *, replayed: bool = False) -> None:
         """Deletes or restores the commit's wave summaries, and marks the commit as done in the journal."""
@@ -270,10 +326,14 @@ class Committer:
                 raise
 
 
-def _require_usable(tables: Mapping[Role, Table]) -> None:
-    for role, table in tables.items():
-        if table.fault:
-            raise StoreError(f"{FILE_NAMES[role]}: {table.fault.message}.")
+def _require_usable(snapshot: Snapshot, roles: Sequence[Role]) -> None:
+    for role in roles:
+        if fault := snapshot.tables[role].fault:
+            raise StoreError(f"{role.file_name}: {fault.message}.")
+
+
+def _reach_users_store(changes: Sequence[Change]) -> bool:
+    return any(change.reaches_users_store for change in changes)
 
 
 def _carry_out(writes: list[FileWrite]) -> None:

@@ -8,6 +8,7 @@ from collections.abc import Iterable
 from contextlib import ExitStack, suppress
 from operator import attrgetter
 
+from proposals_tui.model.files import layout
 from proposals_tui.model.files.edits import Edit, apply, remove
 from proposals_tui.model.files.replay import all_remaining
 from proposals_tui.model.files.table import Role
@@ -90,7 +91,7 @@ class FileWrite:
         if not lines:
             return
         self.touched = True
-        mode = 0o600 if self.role is Role.QUARANTINE else 0o666
+        mode = 0o600 if self.file.name.startswith(layout.REVIEW) else 0o666
         with durable.opened(self._path, os.O_RDWR | os.O_APPEND | os.O_CREAT, mode) as descriptor:
             before = os.fstat(descriptor)
             written = self._append(descriptor, _joined(lines))

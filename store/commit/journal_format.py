@@ -1,4 +1,4 @@
-"""Version 1 of a journal entry. Later releases must go on reading this; see docs/files.md."""
+"""A journal entry. Later releases must go on reading each version; see docs/files.md."""
 
 import json
 from collections.abc import Mapping, Sequence
@@ -12,7 +12,7 @@ from proposals_tui.model.records.clock import parse_time, stamp
 from proposals_tui.model.records.jsonline import BOM, Record
 from proposals_tui.model.records.line import Line
 
-VERSION = 1
+VERSION = 2  # only an entry that edits the user's own store from a project needs more than 1
 DONE = "done"
 _VIAS = {via.value: via for via in Via}
 _DAMAGE = (ValueError, LookupError, TypeError, AttributeError, ArithmeticError, RecursionError)
@@ -39,7 +39,8 @@ class NewerVersion(Exception):
 def encode(entry: Entry) -> bytes:
     """Returns the entry as one line of the journal, with its newline."""
     fields = entry._asdict() | {"at": stamp(entry.at), "changes": [_change_to(c) for c in entry.changes]}
-    text = json.dumps({"version": VERSION} | _filled(fields), ensure_ascii=False, separators=(",", ":"))
+    version = 2 if any(change.reaches_users_store for change in entry.changes) else 1
+    text = json.dumps({"version": version} | _filled(fields), ensure_ascii=False, separators=(",", ":"))
     return text.encode(errors="backslashreplace") + b"\n"
 
 

@@ -5,7 +5,7 @@ from pathlib import Path
 
 from proposals_tui.model.files import layout
 from proposals_tui.model.files.edits import Change, by_role
-from proposals_tui.model.files.table import FILE_NAMES
+from proposals_tui.model.files.table import FILE_NAMES, USERS
 from proposals_tui.store.commit.file_write import needs_rewrite
 from proposals_tui.store.disk import paths
 from proposals_tui.store.disk.store_folder import StoreFolder
@@ -23,7 +23,11 @@ def require_writable(folder: StoreFolder, changes: Sequence[Change]) -> None:
         paths.require_writable_folder(Path(folder.checked(layout.METRICS)))
     if not changes:
         return
-    files = [(FILE_NAMES[role], needs_rewrite(edits)) for role, edits in by_role(changes).items()]
+    files = [
+        (FILE_NAMES[role], needs_rewrite(edits))
+        for role, edits in by_role(changes).items()
+        if role not in USERS
+    ]
     try:
         for name, rewrites in [(layout.JOURNAL, False), *files]:
             with explained(f"write {name}"):

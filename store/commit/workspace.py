@@ -34,11 +34,15 @@ ProgressScope = Callable[[int], AbstractContextManager[Progress]]
 
 
 class Workspace:
-    def __init__(self, root: Path, via: Via, folder: StoreFolder | None = None) -> None:
+    def __init__(
+        self, root: Path, via: Via, folder: StoreFolder | None = None, mine: StoreFolder | None = None
+    ) -> None:
+        """`folder` is the store, and `mine` the user's own, if they are not in their usual places."""
+        self.mine = mine or StoreFolder.mine()
         self.root = root
-        self.folder = folder or StoreFolder.of(root)
+        self.folder = folder or (self.mine if str(root) == self.mine.root else StoreFolder.of(root))
         self.progress_scope: ProgressScope = _without_progress
-        self.committer = Committer(self.root, self.folder, via)
+        self.committer = Committer(self.root, self.folder, via, self.mine)
         self.journal = self.committer.journal
         self.worktrees = Worktrees(self.root)
 
@@ -118,10 +122,12 @@ class Workspace:
         shown = [target for target in targets if not isinstance(target, str)]
         return shown + oldest_first(dict.fromkeys(named)), unknown
 
-    def learning(self, target: Target, dry_run: bool) -> Line:
+    def learning(self, target: Target, dry_run: bool, *, or_users: bool = False) -> Line:
         """Returns the stored learning that the target names. Raises Refusal if it names none."""
         if isinstance(target, str):
-            return resolve(target, self.begin(dry_run).stored(), "learning")
+            snapshot = self.begin(dry_run)
+            users = snapshot.users_learnings.by_id if or_users else {}
+            return resolve(target, users | snapshot.stored(), "learning")
         return target
 
     def commit_all(

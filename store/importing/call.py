@@ -14,6 +14,7 @@ from proposals_tui.model.records.identity import canonical
 from proposals_tui.model.records.learning_types import OLDER_NAMES, PROPOSABLE_TYPES
 from proposals_tui.model.records.line import Line
 from proposals_tui.model.records.notes import IMPORTED_WAVE
+from proposals_tui.model.records.private_drafts import meant_for
 from proposals_tui.model.records.triggers import Triggers
 from proposals_tui.model.records.validation import faults_of
 from proposals_tui.store.agents.question import Form, Question, from_root, plain
@@ -39,6 +40,7 @@ class Drafted(Form):
     paths: list[str] | None = None
     cues: list[str] | None = None
     guards: list[str] | None = None
+    for_user: bool | None = None
     quotes: list[str] | None = None
 
 
@@ -122,7 +124,8 @@ class Call(Question):
         faults = faults_of(record)
         if faults:
             raise ValueError("; ".join(faults))
-        return Line.of(record)
+        # A repository can ship notes, so only the person's own prompts can give a lesson for them.
+        return meant_for(Line.of(record), user=bool(drafted.for_user) and self._source.is_private)
 
     def _triggers(self, drafted: Drafted, quote: Quote) -> Triggers:
         """Returns the usable triggers. A rule's lesson keeps its cues, and its files if it names none."""

@@ -53,9 +53,7 @@ class Finding:
         snapshot = self._files.read()
         ours = our_decisions(snapshot, self._files.journal.readable())
         discards = [in_full(line, ours) for line in snapshot.tables[Role.REJECTED].records]
-        return Snapshot(
-            {**snapshot.tables, Role.REJECTED: Table([line for line in discards if not is_stand_in(line)])}
-        )
+        return snapshot.with_table(Role.REJECTED, Table([line for line in discards if not is_stand_in(line)]))
 
     def _known(self) -> str:
         """Returns the prompt's sections on what the project knows, and on what earlier calls have found."""
@@ -82,6 +80,7 @@ class Finding:
         """Keeps the call's new lessons up to the limit, those that were said most often first."""
         snapshot = self._with_own_discards()
         held = [*snapshot.pending, *live_learnings(snapshot), *snapshot.tables[Role.REJECTED].records]
+        held += snapshot.users_learnings.records
         insights = {canonical(line.insight) for line in held}
         new = []
         for found in call.found.values():

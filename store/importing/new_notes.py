@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from proposals_tui.model.actions.intake import already_held
 from proposals_tui.model.delivery.lesson import SHORTEST_ID
 from proposals_tui.model.files.snapshot import Snapshot
-from proposals_tui.model.files.table import SHARED
+from proposals_tui.model.files.table import SHARED, USERS
 from proposals_tui.model.notes.division import divide
 from proposals_tui.model.notes.earlier import EarlierImport
 from proposals_tui.model.notes.note import Note, Proposed, as_proposal
@@ -31,7 +31,7 @@ class NewNotes:
         self._said = said
         self._now = now
         known: list[Line] = []
-        for role in SHARED:
+        for role in (*SHARED, *USERS):
             known += snapshot.tables[role].records
         self._known_ids = {*decided_ids, *(line.id for line in known)}
         self._imported = [line for line in known if line.evidence.startswith("From ")]

@@ -8,8 +8,8 @@ from proposals_tui.model.records.line import Line
 from proposals_tui.model.records.private_drafts import is_private
 from proposals_tui.model.result import Result
 from proposals_tui.store.commit.workspace import Workspace
+from proposals_tui.store.disk.origin import FOREIGN
 from proposals_tui.store.git import sharing
-from proposals_tui.store.git.git import git
 
 _QUEUE = FILE_NAMES[Role.QUEUE]
 
@@ -19,11 +19,7 @@ def queue_drafts(files: Workspace, drafts: Collection[Line], *, dry_run: bool = 
     result = files.apply(import_note, drafts, dry_run)
     if dry_run or not any(map(is_private, drafts)):
         return result
-    # The host tells projects to track the queue.
-    if git(files.root, "ls-files", "--", _QUEUE):
-        result.notes.append(
-            "Git tracks the queue, and these drafts are private. "
-            f"Decide them before you commit, or run `git rm --cached {_QUEUE}`."
-        )
-    result.notes += sharing.exclude(files.root, _QUEUE)
+    # Where git tracks the queue, they have gone to its private file.
+    if files.folder.by_git(_QUEUE) != FOREIGN and files.folder.is_in_project:
+        result.notes += sharing.exclude(files.root, _QUEUE)
     return result

@@ -13,6 +13,7 @@ from proposals_tui.model.files.snapshot import Snapshot
 from proposals_tui.model.files.table import Role
 from proposals_tui.model.records.editing import with_fields
 from proposals_tui.model.records.jsonline import Record
+from proposals_tui.model.records.learning_types import LASTING_DAYS
 from proposals_tui.model.records.line import Line
 from proposals_tui.model.result import Refusal, Result
 from proposals_tui.store.commit.workspace import Index, Target, Workspace
@@ -35,7 +36,7 @@ class Advised:
 
     def lasting_days(self) -> int | None:
         """Returns the life that a learning gets where no reader would renew it. None means the host's."""
-        return self.readers().lifetime_days
+        return self.readers().lifetime_days if self._files.folder.is_in_project else LASTING_DAYS
 
     def editing(
         self, edit: Callable[..., Change], fields: Record, cited_paths: bool, lead: int | None
@@ -106,13 +107,14 @@ class Advised:
 
         def noted(snapshot: Snapshot, line: Line) -> Change:
             change = accept(snapshot, line)
-            edits = (edit for edit in change.edits if edit.role is Role.LEARNINGS)
-            added[change.id] = next(edit.after for edit in edits if edit.after)
+            for edit in change.edits:
+                if edit.role is Role.LEARNINGS and edit.after:
+                    added[change.id] = edit.after
             return change
 
         result: Result = apply(noted, targets, dry_run)
         readers = self.readers()
-        count = sum(readers.cuts_before_advice(added[id_]) for id_ in result.done)
+        count = sum(readers.cuts_before_advice(added[id_]) for id_ in result.done if id_ in added)
         if count and len(result.done) == 1:
             result.notes.append("The host will cut it before its advice.")
         elif count:

@@ -150,8 +150,16 @@ class Changes:
 
     def _plan_undo(self, part: Sequence[Recorded], evidence: Evidence, snapshot: Snapshot) -> Plan:
         if part[0].change.action.mends_lines:
-            snapshot = Snapshot({**snapshot.tables, Role.QUARANTINE: self._files.committer.quarantine()})
-        return plan_each(partial(undo, evidence=evidence), reversed(part), snapshot)
+            snapshot = snapshot.with_table(Role.QUARANTINE, self._files.committer.quarantine())
+        return plan_each(partial(self._undo, evidence=evidence), reversed(part), snapshot)
+
+    def _undo(self, snapshot: Snapshot, target: Recorded, *, evidence: Evidence) -> Change:
+        """Returns the undo. A journal that came with the project has no say in the user's own store."""
+        change = undo(snapshot, target, evidence=evidence)
+        if change.reaches_users_store and all(own.key != target.key for own in self._journal.own()):
+            why = "That change came with the project, and undoing it would change your own learnings."
+            raise Refusal(SkipCode.INVALID, why)
+        return change
 
     def take_back(self, *chosen: Decision, dry_run: bool = False) -> Result:
         """Makes these proposals pending again, whoever decided them, or undoes these other changes."""
@@ -162,7 +170,7 @@ class Changes:
             """Returns the undo of our own decision, or else the change that queues the proposal again."""
             try:
                 if decision.recorded:
-                    return undo(snapshot, decision.recorded, evidence=evidence)
+                    return self._undo(snapshot, decision.recorded, evidence=evidence)
             except Refusal as refusal:
                 if refusal.code is not SkipCode.DECIDED:
                     raise

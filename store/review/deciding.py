@@ -3,11 +3,13 @@
 import os
 import time
 from collections.abc import Iterable, Sequence
-from functools import partial
+from functools import cache, partial
 
 from proposals_tui.model.actions import corrections, decisions, upkeep
+from proposals_tui.model.actions.for_user import change_audience
 from proposals_tui.model.advice.case import Caution
 from proposals_tui.model.codes import SkipCode
+from proposals_tui.model.files.action import Action
 from proposals_tui.model.files.edits import Change
 from proposals_tui.model.files.snapshot import Snapshot, resolve
 from proposals_tui.model.records.jsonline import Record
@@ -38,9 +40,12 @@ class Deciding:
         dry_run: bool = False,
         fix: Fix = NO_FIX,
         keep_both: bool = False,
+        for_user: bool | None = None,
     ) -> Result:
         """Accepts proposals that a person has picked. A correction supersedes its learning."""
-        action = self._accepting(session, force=force, fix=fix, keep_both=keep_both)
+        action = partial(
+            self._accepting(session, force=force), fix=fix, keep_both=keep_both, for_user=for_user
+        )
         if _names_a_correction(ids, self._files.read()):
             return self._advised.counting_cuts(self._replacing, action, ids, dry_run)
         return self._advised.counting_cuts(self._files.apply, action, ids, dry_run)
@@ -48,14 +53,26 @@ class Deciding:
     def accept_in_bulk(
         self, *proposals: Line, session: str | None = None, force: bool = False, dry_run: bool = False
     ) -> Result:
-        """Accepts proposals that nobody has picked one by one. Corrections stay pending."""
+        """Accepts proposals that nobody has picked one by one.
+
+        Corrections stay pending, and so does one for the user that may have come with the project.
+        """
         accept = self._accepting(session, force=force)
+        queued_here = cache(self._queued_here)
 
         def accept_unless_correction(snapshot: Snapshot, proposal: Line) -> Change:
             decisions.require_no_dispute(snapshot, proposal)
+            if snapshot.goes_to_user(proposal) and proposal.raw not in queued_here():
+                raise Refusal(SkipCode.FOR_USER, _stays_for_a_look(proposal))
             return accept(snapshot, proposal)
 
         return self._advised.counting_cuts(self._files.apply, accept_unless_correction, proposals, dry_run)
+
+    def _queued_here(self) -> set[bytes]:
+        """Returns the lines that this user's own commands have proposed, imported or edited."""
+        changes = (recorded.change for recorded in self._files.journal.own())
+        made = (change for change in changes if change.action in (Action.PROPOSE, Action.IMPORT, Action.EDIT))
+        return {edit.after.raw for change in made for edit in change.edits if edit.after}
 
     def accept_unless_warned(self, *proposals: Line, dry_run: bool = False) -> Result:
         """Accepts in bulk as the screen does, where one that wants a look or has a guard stays pending."""
@@ -66,6 +83,8 @@ class Deciding:
         for line, warnings in found.items():
             if warning := _first_that_wants_a_look(warnings):
                 held[line] = Skipped(line.id, warning.code, f"{line.label} stays pending. {warning.message}")
+            elif self._files.read().goes_to_user(line):
+                held[line] = Skipped(line.id, SkipCode.FOR_USER, _stays_for_a_look(line))
             elif line.guards:
                 why = "It has a guard, which its card shows."
                 held[line] = Skipped(line.id, SkipCode.GUARD, f"{line.label} stays pending. {why}")
@@ -74,17 +93,13 @@ class Deciding:
         result.skipped += held.values()
         return result
 
-    def _accepting(
-        self, session: str | None, *, force: bool, fix: Fix = NO_FIX, keep_both: bool = False
-    ) -> partial[Change]:
+    def _accepting(self, session: str | None, *, force: bool) -> partial[Change]:
         return partial(
             decisions.accept,
             session=self._session(session),
             now=time.time(),
             force=force,
-            fix=fix,
             lasting_days=self._advised.lasting_days(),
-            keep_both=keep_both,
         )
 
     def discard(self, *ids: Target, reason: str = "", dry_run: bool = False) -> Result:
@@ -133,7 +148,7 @@ class Deciding:
         """Counts a proposal as a confirmation of the learning `into`."""
         action = partial(
             decisions.merge,
-            into=self._files.learning(into, dry_run),
+            into=self._files.learning(into, dry_run, or_users=True),
             session=self._session(),
             now=time.time(),
             force=force,
@@ -151,11 +166,13 @@ class Deciding:
         force: bool = False,
         dry_run: bool = False,
         fix: Fix = NO_FIX,
+        for_user: bool | None = None,
     ) -> Result:
         """Accepts a proposal in place of the learning `old`, which goes to the archive."""
         action = partial(
             decisions.supersede,
-            old=self._files.learning(old, dry_run),
+            old=self._files.learning(old, dry_run, or_users=True),
+            for_user=for_user,
             session=self._session(session),
             now=time.time(),
             force=force,
@@ -177,6 +194,10 @@ class Deciding:
         action = self._advised.editing(corrections.edit_proposal, fields, cited_paths, lead)
         return self._files.apply(action, [proposal], dry_run)
 
+    def change_audience(self, proposal: Target, *, dry_run: bool = False) -> Result:
+        """Makes a proposal for the project one for the user, and the reverse."""
+        return self._files.apply(change_audience, [proposal], dry_run)
+
     def redact(self, *proposals: Target, dry_run: bool = False) -> Result:
         """Masks the proposals' secrets and personal data, and strips their hidden characters."""
         return self._files.apply(corrections.redact, proposals, dry_run)
@@ -188,6 +209,10 @@ class Deciding:
 
     def _session(self, given: str | None = None) -> str:
         return given or read_run(self._files.root).session
+
+
+def _stays_for_a_look(proposal: Line) -> str:
+    return f"{masked(proposal).label} stays pending. It would be {decisions.FOR_YOU}, so accept it by itself."
 
 
 def _first_that_wants_a_look(warnings: Iterable[Caution]) -> Caution | None:

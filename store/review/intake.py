@@ -6,6 +6,7 @@ from collections.abc import Callable
 from pathlib import Path
 from typing import TYPE_CHECKING, NamedTuple
 
+from proposals_tui.model.actions.for_user import queue_typed, typed_proposal
 from proposals_tui.model.actions.intake import (
     already_held,
     intake_faults,
@@ -74,7 +75,7 @@ class Intake:
         root = Path(place_to_work_in(here.root).root)
         if root != here.worktrees.main:
             return here
-        main = Workspace(root, here.committer.via)
+        main = Workspace(root, here.committer.via, mine=here.mine)
         main.tell_finished(here.committer.tell)
         return main
 
@@ -94,7 +95,7 @@ class Intake:
         `replaces` is the start of the id of a learning that the proposal corrects.
         """
         project = self.destination()
-        if for_user and not project.folder.exists():
+        if (for_user or replaces) and not project.folder.exists():
             project = self._mine()
         if wave is None:
             wave = self._running_wave(project)
@@ -104,7 +105,11 @@ class Intake:
         faults = intake_faults(record)
         if replaces is not None:
             try:
-                record["replaces"] = learning_to_replace(project.committer.read_usable(), replaces).id
+                snapshot = project.committer.read_usable()
+                disputed = learning_to_replace(snapshot, replaces)
+                record["replaces"] = disputed.id
+                if snapshot.is_users(disputed):
+                    record[FOR_USER] = True
             except Refusal as refusal:
                 faults.append(f"replaces: {refusal}")
         if faults:
@@ -137,6 +142,13 @@ class Intake:
                 "for as long as the worktree exists."
             )
         return verdict
+
+    drafted_from = staticmethod(typed_proposal)
+
+    def add_typed(self, proposal: Line, *, dry_run: bool = False) -> Result:
+        """Queues a proposal that the person has typed. No quota applies."""
+        files = self._files if self._files.folder.exists() else self._mine()
+        return files.apply(queue_typed, [proposal], dry_run)
 
     def stranded(self, snapshot: Snapshot) -> Stranded:
         """Finds the undecided proposals in queues that the host has emptied, and in other worktrees."""
@@ -197,6 +209,7 @@ def _queue(
     require_writable(files.folder, [])  # else not even the failure can be counted
     try:
         require_writable(files.folder, changes)
+        files.committer.queue.ask_git(changes)
         with files.committer.locked_for(draft):
             return _write_locked(files, draft.snapshot, change, draft.value)
     except StoreError:
@@ -207,7 +220,7 @@ def _queue(
 def _as_if_recovered(main: Snapshot, worktree: Snapshot) -> Snapshot:
     """Returns the main checkout's files, with the worktree's proposals added to the queue."""
     waiting = [line for line in worktree.queue.records if line.id not in main.queue.by_id]
-    return Snapshot({**main.tables, Role.QUEUE: Table([*main.queue.records, *waiting])})
+    return main.with_table(Role.QUEUE, Table([*main.queue.records, *waiting]))
 
 
 def _verdict(snapshot: Snapshot, proposal: Line, limits: _Limits) -> Record:

@@ -56,9 +56,9 @@ def find_stranded(
     others = [tree for tree in worktrees.linked() if tree not in keepers]
     folders = [journal.folder, *map(StoreFolder.of, others)]
     archives = [JsonlFile(folder, layout.EMPTIED_QUEUES) for folder in folders]
-    queues = [JsonlFile(StoreFolder.of(tree), FILE_NAMES[Role.QUEUE]) for tree in others]
+    queues = _queues_in(others)
     emptied, queued = _unknown(archives, snapshot), _unknown(queues, snapshot)
-    kept = _unknown([JsonlFile(StoreFolder.of(tree), FILE_NAMES[Role.QUEUE]) for tree in keepers], snapshot)
+    kept = _unknown(_queues_in(keepers), snapshot)
     found = emptied | queued | kept
     if found:
         decided = {one.id for one in journal.own() if one.stands and one.change.action.decides}
@@ -82,6 +82,11 @@ def find_stranded(
         frozenset(unsure),
         [line for line in kept.values() if line.id in found],
     )
+
+
+def _queues_in(trees: Iterable[Path]) -> list[JsonlFile]:
+    names = (layout.QUEUE, layout.PRIVATE_QUEUE)
+    return [JsonlFile(StoreFolder.of(tree), name) for tree in trees for name in names]
 
 
 def _unknown(files: Iterable[JsonlFile], snapshot: Snapshot) -> dict[str, Line]:

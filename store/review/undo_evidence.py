@@ -43,7 +43,7 @@ def evidence_for(root: Path, journal: Journal, snapshot: Snapshot, targets: Sequ
         """Returns the ids that `recover` would find again, once the targets have left the queue."""
         leaving = {target.id for target in targets if target.change.action is Action.RECOVER}
         queue = Table([line for line in snapshot.queue.lines if line.id not in leaving])
-        stranded = find_stranded(root, journal, Snapshot({**snapshot.tables, Role.QUEUE: queue}))
+        stranded = find_stranded(root, journal, snapshot.with_table(Role.QUEUE, queue))
         return {line.id for line in stranded.lines + stranded.expired}
 
     @cache

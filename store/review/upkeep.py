@@ -4,7 +4,7 @@ import time
 from collections.abc import Mapping, Sequence
 from functools import partial
 
-from proposals_tui.model.actions import corrections, upkeep
+from proposals_tui.model.actions import corrections, for_user, upkeep
 from proposals_tui.model.codes import State
 from proposals_tui.model.files.snapshot import Snapshot
 from proposals_tui.model.records.jsonline import Record
@@ -87,6 +87,11 @@ class Upkeep:
     def retire(self, *learnings: Target, in_favour_of: Line | None = None, dry_run: bool = False) -> Result:
         """Moves the learnings to the archive."""
         action = partial(upkeep.retire, now=time.time(), in_favour_of=in_favour_of)
+        return self._advised.apply_to_store(action, learnings, dry_run)
+
+    def move_to_user(self, *learnings: Target, force: bool = False, dry_run: bool = False) -> Result:
+        """Moves the learnings to the user's own store."""
+        action = partial(for_user.move_to_user, now=time.time(), force=force)
         return self._advised.apply_to_store(action, learnings, dry_run)
 
     def restore(self, *learnings: Target, dry_run: bool = False) -> Result:

@@ -75,6 +75,7 @@ class Repo:
         self.rejected = File(store / "proposals.rejected.log")
         self.emptied = File(store / "runtime/proposals-archive.jsonl")
         self.journal = File(self.metrics / "review/journal.jsonl")
+        self.private_queue = File(self.metrics / "review/queue.jsonl")
         self.quarantine = File(self.metrics / "review/quarantine.log")
         self.lock = self.metrics / "proposals-write.lock"
         self.guard = self.metrics / "proposals-write.lock.acquire"

@@ -44,6 +44,8 @@ BINDINGS = (
     Binding(Command.COMPARE, ("c",), "Compare it with similar lessons", (REVIEW, LEARNINGS)),
     Binding(Command.REDACT, ("R",), "Mask secrets and personal data", (REVIEW,)),
     Binding(Command.FIX, ("f",), "Mend it, or tie the marked ones", _LESSONS, gives_way=True),
+    Binding(Command.MINE, ("m",), "For you in all projects, or for this one", _LESSONS, gives_way=True),
+    Binding(Command.ADD, ("n",), "Add a lesson, in one sentence", (REVIEW,), gives_way=True),
     Binding(Command.OPEN, ("enter",), "Inspect the code that it cites", _LESSONS),
     Binding(Command.OPINION, ("i",), "Ask your agent's opinion, or stop", _LESSONS, gives_way=True),
     Binding(Command.PREVIEW, ("w",), "See what an agent is told", _LESSONS, gives_way=True),

@@ -37,6 +37,8 @@ class Command(StrEnum):
     COMPARE = auto()
     REDACT = auto()
     FIX = auto()
+    MINE = auto()
+    ADD = auto()
     OPEN = auto()
     OPINION = auto()
     PREVIEW = auto()

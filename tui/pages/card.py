@@ -10,6 +10,7 @@ from rich.text import Text
 
 from proposals_tui.model.records.guards import usable
 from proposals_tui.model.records.line import Line
+from proposals_tui.tui.input.commands import Command
 from proposals_tui.tui.state.context import Context
 from proposals_tui.tui.widgets import doubts, lesson
 from proposals_tui.tui.widgets.doubts import Remark
@@ -57,7 +58,10 @@ class Card:
         `facts` are the page's own labels and words, which follow "When".
         """
         shown = self._opened.advice.as_stored(line)
-        self._write_lesson(prose, line, shown, advice, with_subject=with_subject)
+        self._write_audience(prose, line)
+        readers = self._opened.project.advice.readers_of(self._opened.snapshot, line) if advice else None
+        cut = readers.cut(shown.record) if readers and advice and not advice.reach.rule else None
+        self._write_lesson(prose, line, shown, cut, with_subject=with_subject)
         when = ""
         if advice:
             from proposals_tui.tui.widgets import advice as drawing
@@ -70,8 +74,8 @@ class Card:
             prose.field("Guard", self._delivery.guards_in_words(shown) if advice else "; ".join(shown.guards))
             if prose.room < 0:
                 prose.footer = Text("it has a guard, further down", "warn")
-        if advice and not self._only_stops(shown):
-            when = drawing.when(prose, advice.reach, self._delivery.readers, key)
+        if advice and readers and not self._only_stops(shown):
+            when = drawing.when(prose, advice.reach, readers, key)
         lesson.triggers(prose, shown, told_in=when)
         if shown is not line:
             prose.field("Mended", "; ".join(self._opened.advice.mends(line).named))
@@ -85,6 +89,16 @@ class Card:
         if advice:
             self._write_code(prose, shown, advice)
 
+    def _write_audience(self, prose: Prose, line: Line) -> None:
+        """Writes that a lesson is the user's own. It comes first, so that no card is too short for it."""
+        snapshot = self._opened.snapshot
+        words = Text("For you, in all your projects", "title")
+        if snapshot.is_users(line):
+            prose.add(words)
+        elif snapshot.goes_to_user(line) and snapshot.is_pending(line):
+            key = self._context.key(Command.MINE)
+            prose.add(Text.assemble(words, "  ", (key, "key"), (" this one only", "muted")))
+
     def _only_stops(self, line: Line) -> bool:
         """Tells whether the line on its guards says all about when agents get it."""
         if line.triggers.places or line.cues or not usable(line.guards):
@@ -95,7 +109,7 @@ class Card:
         return bool(readers) and guarded_agents(readers) == readers
 
     def _write_lesson(
-        self, prose: Prose, line: Line, shown: Line, advice: "Advice | None", *, with_subject: bool
+        self, prose: Prose, line: Line, shown: Line, cut: int | None, *, with_subject: bool
     ) -> None:
         """Writes what agents will read. A correction stands beside the learning that it disputes."""
         snapshot = self._opened.snapshot
@@ -104,9 +118,6 @@ class Card:
 
             dispute.both_lessons(prose, shown, disputed, self._context.key)
             return
-        cut = None
-        if advice and not advice.reach.rule:
-            cut = self._delivery.readers.cut(shown.record)
         if cut is not None:
             prose.footer = Text("the host cuts off the dim text", "muted")
         if with_subject or shown.subject != line.subject or not shown.insight:

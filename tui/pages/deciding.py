@@ -9,12 +9,14 @@ from proposals_tui.model.codes import WarningCode
 from proposals_tui.model.files.table import oldest_first
 from proposals_tui.model.records.host_forms import natural_expiry
 from proposals_tui.model.records.line import Line
+from proposals_tui.model.records.private_drafts import is_private
 from proposals_tui.model.records.text import counted
 from proposals_tui.model.result import Result
 from proposals_tui.model.safety.redaction import NO_FIX, Fix
 from proposals_tui.tui.dialogs.confirm import Confirm
 from proposals_tui.tui.dialogs.dialog import Reply
 from proposals_tui.tui.dialogs.discard_note import DiscardNote
+from proposals_tui.tui.dialogs.new_lesson import NewLesson
 from proposals_tui.tui.input.commands import Command
 from proposals_tui.tui.state.context import Context
 from proposals_tui.tui.state.replies import Later, Message, Request, refusal
@@ -87,7 +89,7 @@ class ProposalRequests:
 
     def discard_in_favour_of(self, line: Line, kept: Line) -> Request:
         """Discards the proposal, with a note that names the one to keep."""
-        return self.discard([line], f"In favour of {kept.label}")
+        return self.discard([line], f"In favour of {kept.id if is_private(kept) else kept.label}")
 
     def discard_with_note(self, lines: Sequence[Line]) -> Reply:
         """Asks for a note, and then discards. For one proposal it offers the reason of a doubting opinion."""
@@ -120,6 +122,24 @@ class ProposalRequests:
 
     def redact(self, line: Line) -> Request:
         return Request("Redact", "Redacted {}.", self._project.queue.redact, [line])
+
+    def change_audience(self, line: Line) -> Request:
+        return Request("Change", "Changed {}.", self._project.queue.change_audience, [line])
+
+    def add(self) -> Reply:
+        """Asks for a sentence, and queues it. Its card then shows any doubt, and whom it is for."""
+        intake, key = self._project.intake, self._context.key
+
+        def then(result: Result) -> str:
+            if result.done[0] not in self._opened.snapshot.pending_by_id:
+                return f"It waits in your own queue, which {key(Command.PROJECTS)} opens."
+            self._review.go_to(result.done[0])
+            return f"{key(Command.ACCEPT)} accepts it."
+
+        def queue(sentence: str) -> Request:
+            return Request("Add", "", intake.add_typed, [intake.drafted_from(sentence)], then=then)
+
+        return NewLesson(self._context, queue)
 
     def merge(self, line: Line, learning: Line) -> Reply:
         """Counts the proposal as a confirmation of the learning."""

@@ -16,7 +16,10 @@ _WAYS_TO_FIND = "find lessons in your past prompts, or to distil or import your 
 
 def describe_empty_queue(context: Context, prose: Prose) -> None:
     project = context.opened.project
-    if not project.exists():
+    if project.is_mine:
+        prose.add("Nothing to review.", "title")
+        prose.add(f"Your own lessons hold in all your projects. {context.key(Command.ADD)} adds one.")
+    elif not project.exists():
         _describe_no_project(context, prose)
     elif context.opened.snapshot.learnings.records or is_host_present(project.root):
         _describe_waiting(context, prose)

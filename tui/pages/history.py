@@ -78,6 +78,8 @@ class HistoryPage(Page[Decision]):
         decision = row.item
         if not decision.action.decides:
             return Remark(decision.action.noun)
+        if decision.state is State.ACCEPTED and self.opened.snapshot.is_users(decision.proposal):
+            return Remark("accepted for you")
         return Remark(decision.state, "warn" if decision.state is State.LOST else "muted")
 
     def row_text(self, row: Row[Decision], width: int) -> Text:

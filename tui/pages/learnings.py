@@ -181,7 +181,7 @@ class LearningsPage(Page[Standing]):
         else:
             prose.add("No learnings yet.", "title")
         prose.add(f"Accept a proposal in Review ({self.context.key(Command.REVIEW)}), and it appears here.")
-        prose.section("Looked in", [str(self.project.root / FILE_NAMES[Role.LEARNINGS])])
+        prose.section("Looked in", [self.project.files.folder.watched(FILE_NAMES[Role.LEARNINGS])])
 
     def handlers(self) -> dict[Command, Handler]:
         project = self.project
@@ -200,6 +200,7 @@ class LearningsPage(Page[Standing]):
             **{command: self._on_stored(act) for command, act in on_stored.items()},
             Command.FIX: partial(self._judging.fix_or_tie, self.listing, self._on_stored(self._judging.fix)),
             Command.KEEP: self.on_chosen(self._keep),
+            Command.MINE: self.on_chosen(self._move),
             Command.KEEP_ALL: self._upkeep.keep_all,
         }
 
@@ -212,6 +213,11 @@ class LearningsPage(Page[Standing]):
             return Message(f"It is in the archive. {self.context.key(Command.RESTORE)} puts it back first.")
 
         return self.on_current(on_row)
+
+    def _move(self, rows: list[Row[Standing]]) -> Request:
+        request = self._change("Move", "Moved {} to your own.", self.project.store.move_to_user, rows)
+        why = "The project loses what you move. You get it in all your projects."
+        return request._replace(ask=True, which=" to your own", why=why)
 
     def _keep(self, rows: list[Row[Standing]]) -> Reply:
         self.listing.unmark(rows)

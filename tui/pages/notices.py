@@ -22,6 +22,9 @@ def queue_notices(context: Context, width: int) -> Iterator[Text]:
     elif health.in_worktrees:
         offer = f"{health.in_worktrees:,} pending in other worktrees · {key(Command.PROJECTS)} offers them"
         yield clickable(Text(offer), Command.PROJECTS)
+    if health.in_own_queue:
+        what = f"{health.in_own_queue:,} pending in your own queue"
+        yield clickable(Text(f"{what} · {key(Command.PROJECTS)} opens it"), Command.PROJECTS)
     if health.notes and not (opened.gaps.outdated or context.asking):  # else the menu begins with those
         what = f"{counted(health.notes, 'new note')} in Claude's memory · {key(Command.SET_UP)}"
         offers = [Text(f"{what} finds the lessons in them"), Text(f"{what} reads them")]

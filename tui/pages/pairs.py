@@ -19,7 +19,7 @@ from proposals_tui.tui.state.replies import Request
 from proposals_tui.tui.widgets.advice import Candidate
 from proposals_tui.tui.widgets.drawing import Prose
 
-_STORED = (Source.LEARNINGS, Source.EXPIRED)
+_STORED = (Source.LEARNINGS, Source.EXPIRED, Source.MINE)
 _WOULD_STRENGTHEN = "The two may say opposite things. Merging would strengthen"
 
 

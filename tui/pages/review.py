@@ -12,7 +12,7 @@ from proposals_tui.model.files.problems import unusable
 from proposals_tui.model.files.table import FILE_NAMES, Role
 from proposals_tui.model.records.clock import relative
 from proposals_tui.model.records.line import Line
-from proposals_tui.model.records.private_drafts import PRIVATE
+from proposals_tui.model.records.private_drafts import FOR_USER, PRIVATE
 from proposals_tui.model.records.text import counted
 from proposals_tui.tui.dialogs.dialog import Handler, Reply
 from proposals_tui.tui.input.commands import Command, Place
@@ -29,7 +29,7 @@ from proposals_tui.tui.widgets.doubts import NO_REMARK, Remark
 from proposals_tui.tui.widgets.drawing import Prose, safe
 
 # These are no part of a lesson.
-_USUAL_KEYS = ("id", "created_at", "wave_id", "schema_version", "proposed_by_agent", PRIVATE)
+_USUAL_KEYS = ("id", "created_at", "wave_id", "schema_version", "proposed_by_agent", PRIVATE, FOR_USER)
 _SIGNS = {State.ACCEPTED: "✓", State.MERGED: "✓", State.DISCARDED: "✗"}
 
 
@@ -52,6 +52,7 @@ class ReviewPage(Page[State]):
         on_one = {
             Command.ACCEPT_AS_WRITTEN: deciding.accept_as_written,
             Command.REDACT: deciding.redact,
+            Command.MINE: deciding.change_audience,
             Command.COMPARE: self._judging.compare,
             Command.RETIRE_DISPUTED: deciding.retire_disputed,
             **Editing(self.context).ways(),
@@ -71,6 +72,7 @@ class ReviewPage(Page[State]):
             Command.DISCARD_SHOWN: deciding.discard_shown,
             Command.DISCARD_BELOW: deciding.discard_below,
             Command.RECOVER: deciding.recover,
+            Command.ADD: deciding.add,
             Command.KEEP_ALL: LearningRequests(self.context).keep_all,
         }
 
@@ -138,6 +140,8 @@ class ReviewPage(Page[State]):
             return Remark(row.item)
         advice = self.opened.advice.get(row.line)
         remark = self._card.remark(row.line, advice.warnings, advice.nowhere) if advice else NO_REMARK
+        if not remark.words and self.opened.snapshot.goes_to_user(row.line):
+            return Remark("for you")
         if not remark.words and self._is_from_earlier_run(row.line):
             return Remark("earlier run")
         return remark
@@ -169,7 +173,7 @@ class ReviewPage(Page[State]):
     def _describe_decided(self, row: Row[State], prose: Prose) -> None:
         """Writes what was decided on this row, and where the review goes on."""
         pending, key = self.review.pending_by_wave.total(), self.context.key
-        if not pending and row.item is State.ACCEPTED:
+        if not pending and row.item is State.ACCEPTED and not self.opened.snapshot.is_users(row.line):
             onward = f"The queue is clear. {key(Command.PREVIEW)} shows what brings this lesson."
         elif not pending:
             onward = "The queue is clear; new proposals will appear here."
@@ -186,7 +190,7 @@ class ReviewPage(Page[State]):
         return f"{super().top_threshold_message()} {self.context.key(Command.DISCARD_SHOWN)} discards these."
 
     def describe_nothing(self, prose: Prose) -> None:
-        root, key = self.project.root, self.context.key
+        key = self.context.key
         problems = unusable(self.opened.snapshot, [Role.QUEUE])
         if problems:
             prose.add(f"The queue has {counted(len(problems), 'problem')}, and no usable proposal.", "bad")
@@ -194,7 +198,7 @@ class ReviewPage(Page[State]):
             prose.add(f"Press {key(Command.PROBLEMS)} to see and repair it.")
         else:
             describe_empty_queue(self.context, prose)
-        prose.section("Looked in", [str(root / FILE_NAMES[Role.QUEUE])])
+        prose.section("Looked in", [self.project.files.folder.watched(FILE_NAMES[Role.QUEUE])])
 
 
 def _no_longer_pending(row: Row[State]) -> Message:

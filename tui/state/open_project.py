@@ -6,6 +6,7 @@ from collections.abc import Mapping, Sequence
 from typing import TYPE_CHECKING, NamedTuple
 
 from proposals_tui.model.codes import SkipCode, State
+from proposals_tui.model.files import layout
 from proposals_tui.model.files.problems import unusable
 from proposals_tui.model.files.snapshot import Snapshot
 from proposals_tui.model.files.table import Role
@@ -14,6 +15,7 @@ from proposals_tui.model.records.status import short_lived
 from proposals_tui.model.records.text import counted, listed
 from proposals_tui.model.result import Result, Skipped
 from proposals_tui.store import Project, StoreError
+from proposals_tui.store.disk.private_file import signature_of
 from proposals_tui.tui.state.advice_feed import AdviceFeed
 from proposals_tui.tui.state.attention import Attention
 from proposals_tui.tui.state.replies import Message, Request, refusal
@@ -31,6 +33,7 @@ class Health(NamedTuple):
     unsure: int = 0  # of the stranded, those that may have been decided
     in_worktrees: int = 0  # pending where a session keeps its own queue
     notes: int = 0  # in Claude's memory, and not yet imported
+    in_own_queue: int = 0  # pending in the user's own store, seen from a project
 
 
 class Gaps(NamedTuple):
@@ -84,7 +87,8 @@ class OpenProject:
         ending = self._waves.poll()
         self.run, self.refused = self._waves.run, self.project.refused()
         if time.monotonic() - self._checked_worktrees_at > _BETWEEN_WORKTREE_CHECKS_SECONDS:
-            self.worktree_signatures = self.project.worktrees.signatures()
+            own_queue = signature_of(self.project.files.mine.watched(layout.QUEUE))
+            self.worktree_signatures = [*self.project.worktrees.signatures(), own_queue]
             self._checked_worktrees_at = time.monotonic()
         update = self._follow(ours=False)
         news = News(update=update)
@@ -184,8 +188,9 @@ class OpenProject:
             stranded=len(stranded.lines),
             unsure=sum(line.id in stranded.unsure for line in stranded.lines),
             in_worktrees=len(stranded.kept),
+            in_own_queue=0 if snapshot.is_mine else len(self.project.mine.read().pending),
         )
-        if self.main_checkout:
+        if self.main_checkout or snapshot.is_mine:
             return health
         from proposals_tui.store.importing.distilled import count_new_notes  # the first frame goes without it
 

@@ -31,6 +31,7 @@ SOURCES = {
     Source.QUEUE: "pending",
     Source.DISCARDED: "discarded",
     Source.EXPIRED: "expired",
+    Source.MINE: "your own",
 }
 # "When" tells of the first two. A correction stands beside the learning that it replaces.
 _TOLD_OTHERWISE = (WarningCode.UNSEEN, WarningCode.UNSCOPED, WarningCode.REPLACES)

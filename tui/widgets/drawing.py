@@ -22,6 +22,9 @@ _TALL = 28
 EMPTY = Text()
 BARS = "▁▂▃▄▅▆▇█"
 
+Glyph = tuple[str, str]  # one character, and its style
+BLANK = " ", ""
+
 
 class Sheet(NamedTuple):
     """The content of a pane. Only the lines in view are ever asked for."""

@@ -20,7 +20,7 @@ _GROUPS = {
         *(C.KEEP, C.RETIRE, C.RESTORE, C.TAKE_BACK, C.REPAIR, C.UNDO),
     ),
     "Look closer": (C.OPEN, C.COMPARE, C.PREVIEW, C.ZOOM, C.OPINION, C.STATS),
-    "Change": (C.EDIT, C.FIX, C.EDIT_OUTSIDE, C.REDACT, C.CONFIRM, C.CONTRADICT, C.EXTEND),
+    "Change": (C.EDIT, C.MINE, C.ADD, C.FIX, C.EDIT_OUTSIDE, C.REDACT, C.CONFIRM, C.CONTRADICT, C.EXTEND),
     "Filter": (C.RAISE_THRESHOLD, C.LOWER_THRESHOLD, C.RESET_THRESHOLD, C.SEARCH, C.TYPE, C.ORDER),
     "Many at once": (
         C.MARK,
@@ -87,6 +87,7 @@ def _idle_commands(page: Page[Any]) -> set[C]:
         (C.REDACT,): mends and mends.fix.redacts,
         (C.RETIRE_DISPUTED,): line and is_pending and snapshot.disputed_by(line),
         (C.EXTEND,): is_stored and line and line.expires,
+        (C.MINE,): (is_pending or is_stored) and not snapshot.is_mine,
         (C.RECOVER,): opened.health.stranded,
         (C.KEEP_ALL,): opened.gaps.short_lived,
         (C.EXPORT,): snapshot.learnings.records or opened.gaps.behind,

@@ -24,6 +24,7 @@ from proposals_tui.tui.widgets.drawing import (
     wrapped,
 )
 
+YOUR_OWN = "Your own"
 _MESSAGE_LINES = 6
 _LEAST_FOR_TABS = 32  # columns
 _THRESHOLD_KEYS = (Command.RAISE_THRESHOLD, Command.LOWER_THRESHOLD)
@@ -92,8 +93,9 @@ def _page_tabs(context: Context, place: Place, *, with_names: bool) -> Text:
 
 def header(context: Context, place: Place, width: int) -> list[Text]:
     """Returns the top line: the project and its run on the left, and the pages on the right."""
-    root = context.opened.project.root
-    name = safe(f" {root.name or '/'}{' (demo)' if context.opened.demo else ''}", "title")
+    project = context.opened.project
+    called = YOUR_OWN if project.is_mine else project.root.name or "/"
+    name = safe(f" {called}{' (demo)' if context.opened.demo else ''}", "title")
     name_and_wave = joined([name, Text(_what_has_ended(context.opened.run), "muted")])
     right = first_that_fits(
         width - name_and_wave.cell_len - 1,

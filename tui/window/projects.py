@@ -12,7 +12,7 @@ from proposals_tui.store.user.settings import Settings
 from proposals_tui.tui.dialogs.dialog import Reply
 from proposals_tui.tui.state.context import Context
 from proposals_tui.tui.state.open_project import OpenProject
-from proposals_tui.tui.window.bars import short_path
+from proposals_tui.tui.window.bars import YOUR_OWN, short_path
 
 
 class Projects:
@@ -55,8 +55,8 @@ class Projects:
         remarks: dict[Path | None, str] = dict.fromkeys(worktrees, "worktree · ")
         remarks |= {here.main_checkout: "main checkout · ", here.project.root: "open · "}
 
-        def choose(project: Project) -> Reply:
-            return switch(self.open(project, Filter()))
+        def choose(project: Project, *, demo: bool = False) -> Reply:
+            return switch(self.open(project, Filter(), demo=demo))
 
         def choice(root: Path) -> Choice:
             project = Project(root, via=Via.TUI)
@@ -69,5 +69,11 @@ class Projects:
         roots = dict.fromkeys([*worktrees, *context.remembered.recent_projects])
         open_one_last = sorted(roots, key=lambda root: root == here.project.root)
         choices = [choice(root) for root in open_one_last]
+        mine = here.project.mine
+        if mine.exists():
+            waiting = len(mine.read().pending)
+            opening = partial(choose, mine, demo=here.demo)
+            own = Choice(f"{YOUR_OWN} lessons", f"{waiting} pending", opening)
+            choices.insert(0 if waiting and mine is not here.project else len(choices), own)
         demo = Choice("The demo", "throwaway", lambda: switch(self._open_demo()))
         return Picker(context, "Projects", [*choices, demo])

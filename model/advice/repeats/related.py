@@ -38,6 +38,7 @@ class Source(StrEnum):
     QUEUE = "queue"
     DISCARDED = "discarded"
     EXPIRED = "expired"
+    MINE = "mine"  # the user's own store, seen from a project
 
 
 class Related(NamedTuple):
@@ -137,6 +138,9 @@ def _sourced(snapshot: Snapshot, now: float) -> Iterator[tuple[Source, Line]]:
             yield Source.EXPIRED, line
         else:
             yield Source.LEARNINGS, line
+    for line in snapshot.users_learnings.records:
+        if not line.has_expired(now):
+            yield Source.MINE, line
     for line in snapshot.pending:
         yield Source.QUEUE, line
     for line in snapshot.tables[Role.REJECTED].records:

@@ -6,11 +6,11 @@ from proposals_tui.model.delivery.reach import Reach, ReachStatus
 from proposals_tui.model.delivery.readers.reader import Prospect, Reader
 from proposals_tui.model.delivery.readers.stock import Stock
 from proposals_tui.model.records.jsonline import Record
+from proposals_tui.model.records.learning_types import LASTING_DAYS
 from proposals_tui.model.records.line import Line
 from proposals_tui.model.records.series import series
 
 NOBODY_READS = "Nobody reads these yet: `proposals-tui connect` sets up your agent."
-LASTING_DAYS = 3650
 
 
 class Readers:

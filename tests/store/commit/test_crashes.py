@@ -15,7 +15,7 @@ from proposals_tui.model.records.line import Line
 from tests.support import sabotage
 from tests.support.marks import some_always
 from tests.support.records import TOKEN, days_from_now, learning, line, proposal, without
-from tests.support.repo import PROGRAM, Repo
+from tests.support.repo import PROGRAM, Mine, Repo
 
 NEW = ("--type", "convention", "--subject", "new", "--insight", "I", "--evidence", "E", "--confidence", "0.9")
 COMMITS = {
@@ -37,11 +37,17 @@ COMMITS = {
     "merging-repair": ("check", "--repair"),
     "keep": ("check", "--keep", Alternative(Role.REJECTED, [Line.of(proposal("refused"))]).code),
     "take-back": ("undo", "refused"),
+    "accept-mine": ("accept", "a", "--mine"),
+    "accept-private": ("accept", "private"),
+    "supersede-mine": ("accept", "private", "--supersede", "own"),
+    "merge-mine": ("merge", "a", "--into", "own"),
+    "move": ("learnings", "move", "old"),
 }
 SCENES = {name: (None, command) for name, command in COMMITS.items()}
 SCENES |= {f"undo-{name}": (command, ("undo",)) for name, command in COMMITS.items()}
 SCENES["propose"] = None, ("propose", *NEW)
-each_scene = pytest.mark.parametrize("name", some_always(SCENES, "accept", "undo-merge"))
+SCENES["propose-mine"] = None, ("propose", *NEW, "--mine")
+each_scene = pytest.mark.parametrize("name", some_always(SCENES, "accept-private", "undo-merge"))
 DAMAGED = [b'{"id":"torn","subj' + line(proposal("glued")), b"null\n"]
 CONFLICT = [
     *(b"<<<<<<<\n", learning("both", confidence=0.75), b"|||||||\n", learning("both")),
@@ -53,7 +59,9 @@ STAMPS = ("id", "created_at", "_rejected_at", "_archived_at", "expires_at", "las
 def content(repo):
     """The shared files, less what a commit takes from the clock."""
     rows = []
-    for file in (repo.queue, repo.learnings, repo.archive, repo.rejected):
+    mine = Mine()
+    shared = (repo.queue, repo.learnings, repo.archive, repo.rejected)
+    for file in (*shared, repo.private_queue, mine.learnings, mine.archive):
         try:
             rows.append([without(record, *STAMPS) for record in file.records])
         except ValueError:
@@ -78,8 +86,12 @@ class Scene:
         repo.emptied.write(proposal("stranded"))
         repo.write(".claude/memory/note.md", "A note.")
         repo.summary("W1", queued=3, dropped=1)
+        Mine().learnings.write(learning("own", for_user=True))
+        if "private" in (earlier or self.command):
+            repo.private_queue.write(proposal("private", for_user=True))
         if earlier:
             repo.run(*earlier)
+        self._mine = shutil.copytree(Mine().root, repo.root.with_name("mine"))
         self._original, self.before = repo, content(repo)
         finished = self.copy()
         finished.run(*self.command, code=None)
@@ -89,6 +101,8 @@ class Scene:
     def copy(self):
         root = self._original.root.with_name("copy")
         shutil.rmtree(root, ignore_errors=True)
+        shutil.rmtree(Mine().root)
+        shutil.copytree(self._mine, Mine().root)
         return Repo(shutil.copytree(self._original.root, root))
 
     def at_every_step(self, happen, **options):
@@ -117,6 +131,7 @@ def test_killed(repo, name, kill, options, least_finished):
         killed.run("accept", "--wave", "none")  # any command that commits
         assert content(killed) in ([scene.after] if was_interrupted else [scene.before, scene.after])
         assert not killed.lock.exists() and not killed.guard.exists()
+        assert not Mine().lock.exists()
         assert "interrupted" not in killed.problems()
         finished += was_interrupted
         if was_interrupted and name in COMMITS:

@@ -83,7 +83,7 @@ def test_a_missing_journal_stops_nothing(accepted):
 
 
 def test_a_newer_journal_is_read_around_and_never_written(accepted, screen):
-    accepted.journal.append({"version": 2, "shape": "unknown"})
+    accepted.journal.append({"version": 3, "shape": "unknown"})
     before = accepted.all_bytes()
     assert (accepted.pending(), accepted.problems()) == (["a", "c"], ["journal"])
     assert json.loads(accepted.run("history", "--json").out)[0]["id"] == "b"

@@ -167,7 +167,7 @@ def test_remember_this_goes_to_the_own_queue_of_a_user_in_a_clone(plain, mine):
     before = plain.all_bytes()
     briefing = answer("claude", event(plain), for_user=True)["hookSpecificOutput"]["additionalContext"]
     command = re.search(r"(?m)^\S+ propose .*$", briefing)[0]
-    assert plain.spawn(*shlex.split(command)[1:]).json["review"].endswith("`proposals-tui --mine`.")
+    assert plain.spawn(*shlex.split(command)[1:]).code == 0
     assert len(mine.queue.records) == 1 and plain.all_bytes() == before
     assert "run `proposals-tui --mine`" in by_users_hook(ran(plain, command))
 

@@ -66,13 +66,15 @@ def test_a_draft_that_an_earlier_release_queued_is_private_too(plain, draft):
     assert "asthma" not in staged(plain)
 
 
-def test_with_the_host_git_is_kept_from_the_queue_or_the_person_is_told(repo, memory):
+def test_with_the_host_git_is_kept_from_the_drafts(repo, memory):
     repo.commit()
     memory("a.md", PRIVATE)
-    assert "Git tracks" not in repo.run("import").err and "asthma" not in staged(repo)
+    repo.run("import")
+    assert "asthma" not in staged(repo)
     repo.git("add", "--force", repo.queue.path)
     memory("b.md", SAID)
-    assert "git rm --cached" in repo.run("import").err
+    repo.run("import")
+    assert len(repo.pending()) == 2 and SAID not in staged(repo)
 
 
 def test_a_note_that_the_project_commits_is_discarded_whole(plain):

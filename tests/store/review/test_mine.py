@@ -6,6 +6,7 @@ import platformdirs
 import pytest
 
 from proposals_tui.store.disk.store_folder import StoreFolder
+from tests.support.records import days_from_now, learning, line, proposal
 
 TEXT = "Never put emoji in anything that you write for me."
 FIELDS = ("--type", "convention", "--subject", "no-emoji", "--evidence", "Said so.", "--confidence", "0.9")
@@ -30,3 +31,114 @@ def test_without_a_store_it_goes_to_the_users_own_queue(plain, mine):
     mine.run("accept", id_)
     assert mine.learnings.ids == [id_]
     assert mine.root.stat().st_mode & 0o077 == 0
+
+
+def what_git_would_commit(repo):
+    repo.git("add", "--all")
+    return repo.git("grep", "--cached", "-h", "", check=False).stdout
+
+
+@pytest.fixture(params=["host", "tracked", "ours"])
+def project(request, repo):
+    """Where the host's picker could take a proposal, where git tracks the queue, and where neither holds."""
+    repo.learnings.write(learning("team"))
+    repo.commit()
+    if request.param != "host":
+        (repo.metrics / "sessions.jsonl").unlink()
+    if request.param == "tracked":
+        repo.queue.write()
+        repo.git("add", "--all")
+    repo.is_queue_safe = request.param == "ours"
+    return repo
+
+
+@pytest.mark.parametrize(
+    "decision", [("accept",), ("discard", "--reason", TEXT), ("merge", "--into", "team")]
+)
+def test_its_text_never_reaches_git(project, mine, decision):
+    id_ = propose(project, "--mine")
+    assert project.pending() == [id_]
+    assert (project.queue.ids == [id_]) == project.is_queue_safe
+    assert "emoji" not in what_git_would_commit(project)
+    project.run(*decision, id_)
+    assert project.pending() == []
+    assert mine.learnings.ids == ([id_] if decision == ("accept",) else [])
+    assert "emoji" not in what_git_would_commit(project)
+    project.run("undo")
+    assert (project.pending(), mine.learnings.ids) == ([id_], [])
+    assert "emoji" not in what_git_would_commit(project)
+
+
+def test_accept_chooses_the_store(repo, mine):
+    repo.queue.write(proposal("a"), proposal("b", for_user=True))
+    assert "for you, in all your projects" in repo.run("accept", "a", "--mine").err
+    repo.run("accept", "b", "--shared")
+    assert (mine.learnings.ids, repo.learnings.ids, repo.queue.ids) == (["a"], ["b"], [])
+    assert "for_user" not in repo.learnings.records[0]
+    assert mine.learnings.records[0]["expires_at"] > days_from_now(3000)
+    assert [entry["version"] for entry in repo.journal.records if "changes" in entry] == [2, 1]
+    assert {one["state"] for one in repo.run("history", "--json").json} == {"accepted"}
+
+
+def test_a_shipped_one_is_not_accepted_in_bulk(repo, mine):
+    repo.queue.write(proposal("shipped", for_user=True))
+    id_ = propose(repo, "--mine")
+    assert repo.run("accept", "--all", "--force", "--json", code=1).skipped == {"shipped": "for-user"}
+    assert mine.learnings.ids == [id_]
+
+
+@pytest.mark.parametrize("is_finished", [True, False])
+def test_a_shipped_journal_cannot_write_to_the_users_store(repo, mine, is_finished):
+    evil = line(learning("evil")).decode().strip()
+    edit = {"file": "user-learnings", "before": evil, "after": None}
+    if not is_finished:
+        edit |= {"before": None, "after": evil}
+    entry = {"version": 2, "id": "c", "at": days_from_now(0), "via": "cli", "batch": "c"}
+    changes = [{"action": "retire", "id": "evil", "edits": [edit]}]
+    repo.journal.write(entry | {"action": "retire", "changes": changes})
+    if is_finished:
+        repo.journal.append(entry | {"action": "done"})
+    repo.commit()
+    repo.git("add", "--force", ".orchestrator")
+    repo.run("undo", code=None)
+    repo.run("check", "--repair", code=None)
+    assert mine.learnings.ids == []
+
+
+def test_moving_a_learning_is_one_undo(repo, mine):
+    repo.learnings.write(learning("a"), learning("b"))
+    before = repo.shared_bytes()
+    repo.run("learnings", "move", "a")
+    assert (repo.learnings.ids, repo.archive.ids, mine.learnings.ids) == (["b"], [], ["a"])
+    repo.run("undo")
+    assert (repo.shared_bytes(), mine.learnings.ids) == (before, [])
+
+
+def test_a_repeat_is_warned_of_in_any_project(repo, mine):
+    mine.run("accept", propose(mine))
+    assert repo.run("propose", *FIELDS, "--insight", TEXT, "--mine").json["status"] == "duplicate"
+    assert "your own" in repo.warnings(propose(repo))["duplicate"]["message"]
+    reworded = propose(repo, insight="Never put emoji in anything you write.")
+    messages = [one["message"] for one in repo.run("show", reworded, "--json").json["warnings"]]
+    assert any("of your own" in message for message in messages)
+
+
+def test_a_dispute_is_reviewed_in_the_project(repo, mine):
+    old = propose(mine)
+    mine.run("accept", old)
+    new = propose(repo, "--replaces", old[:8], insight="Emoji are fine in chat, and nowhere else.")
+    assert "replaces" in repo.warnings(new)
+    repo.run("accept", new)
+    assert (mine.learnings.ids, mine.archive.ids) == ([new], [old])
+    repo.run("undo")
+    repo.run("discard", new, "--retire")
+    assert (mine.learnings.ids, mine.archive.ids) == ([], [old])
+    assert b"moji" not in b"".join(repo.shared_bytes())
+
+
+def test_a_damaged_store_of_the_users_stops_only_what_goes_there(repo, mine):
+    mine.learnings.path.mkdir(parents=True)
+    repo.queue.write(proposal("a"), proposal("b", for_user=True))
+    repo.run("accept", "a")
+    assert "your own learnings.jsonl" in repo.run("accept", "b", code=1).err
+    assert repo.pending() == ["b"]

@@ -32,7 +32,9 @@ def connect_command(agent: str | None, remove: bool, dry_run: bool) -> None:
         raise click.UsageError(f"Name the agent to remove: {', '.join(AGENT_NAMES)}.")
 
     connected = project.connected()
-    states = dict.fromkeys(AGENT_NAMES, "not connected") | dict.fromkeys(connected, "connected")
+    states = dict.fromkeys(AGENT_NAMES, "not connected")
+    states |= dict.fromkeys(project.mine.connected(), "not connected here, but gets your own lessons")
+    states |= dict.fromkeys(connected, "connected")
     print_table([[name, state] for name, state in states.items()])
     scope = " --mine" if project.is_mine else ""
     for name in project.outdated():

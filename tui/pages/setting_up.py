@@ -112,6 +112,8 @@ class SettingUp:
 
     def _agents_with_prompts(self) -> list[str]:
         """Returns the agents that keep prompts and are connected or installed, or else all that keep them."""
+        if self._project.is_mine:
+            return []  # prompts are typed in a project
         keeping = [agent.name for agent in known_agents() if agent.keeps_prompts]
         in_use = [name for name in dict.fromkeys(self._connected + self._installed) if name in keeping]
         return in_use or keeping

@@ -162,6 +162,14 @@ def test_copilots_last_reply_to_a_prompt_has_it_all(plain, mine, is_connected):
     assert (len(cues), own, team) == (3, "own", "team") and counts(mine, "own")[0] == 1
 
 
+def test_two_hooks_that_run_in_turn_bring_no_more_than_one(plain, mine):
+    plain.run("connect", "codex")
+    mine.learnings.write(*(learning(f"own{n}", file_globs=["*.py"]) for n in range(7)))
+    for expected in (5, 2):
+        replies = [answer("codex", read(plain), for_user=for_user) for for_user in (True, False)]
+        assert len(ids_in(json.dumps(replies))) == expected
+
+
 def test_remember_this_goes_to_the_own_queue_of_a_user_in_a_clone(plain, mine):
     plain.learnings.write(learning("team"))
     before = plain.all_bytes()

@@ -65,7 +65,7 @@ class Page(Generic[T]):
         """Writes the row's detail, and returns the title for it."""
         raise NotImplementedError
 
-    def raw_line(self, row: Row[T]) -> Line:
+    def raw_line(self, row: Row[T]) -> Line | None:
         """Returns the line whose fields the inspector shows for this row."""
         return row.line
 

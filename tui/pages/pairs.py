@@ -184,4 +184,4 @@ def _on_merging(learning: Line, pair: Candidate) -> str:
     verb = "merge, and revive" if pair.source is Source.EXPIRED else "merge into"
     if learning.has_insight:
         return f"{verb} the learning"
-    return f"{verb} the learning, which gets this text"
+    return f"{verb} the learning, which gets the text as written"

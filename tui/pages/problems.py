@@ -86,8 +86,8 @@ class ProblemsPage(Page[Problem]):
             raw = problem.line.raw[: 4 * _SHOWN_OF_A_LINE].decode(errors="backslashreplace")
             prose.section("The line", [shortened(raw, _SHOWN_OF_A_LINE)])
 
-    def raw_line(self, row: Row[Problem]) -> Line:
-        return row.item.line or row.line
+    def raw_line(self, row: Row[Problem]) -> Line | None:
+        return row.item.line
 
     def describe_nothing(self, prose: Prose) -> None:
         prose.add("✓ No problems.", "good")

@@ -76,7 +76,8 @@ def _idle_commands(page: Page[Any]) -> set[C]:
     mends = opened.advice.mends(line) if line and (is_pending or is_stored) else None
     needs: dict[tuple[C, ...], object] = {
         (C.HELP, C.PALETTE, C(page.place)): False,
-        (C.OPEN, C.ZOOM, C.TAKE_BACK, C.SCROLL_DOWN, C.SCROLL_UP, C.REPAIR): row,
+        (C.ZOOM,): row and page.raw_line(row),
+        (C.OPEN, C.TAKE_BACK, C.SCROLL_DOWN, C.SCROLL_UP, C.REPAIR): row,
         (C.MARK, C.MARK_ALL, C.ACCEPT_SHOWN, C.DISCARD_SHOWN): listing.open_shown,
         (C.DOWN, C.UP, C.FIRST, C.LAST, C.PAGE_DOWN, C.PAGE_UP, C.ORDER): len(listing.shown) > 1,
         (C.SEARCH, C.TYPE, C.STATS, C.RAISE_THRESHOLD): listing.rows,

@@ -207,7 +207,8 @@ class MainScreen(Screen[None]):
         from proposals_tui.tui.pages.inspecting import inspect_fields
 
         row = self.page.listing.current
-        return inspect_fields(self.context, self.page.raw_line(row)) if row else None
+        line = row and self.page.raw_line(row)
+        return inspect_fields(self.context, line) if line else None
 
     def offer_rule(self, path: str) -> Reply:
         """Returns a question that offers to open a rule file, which agents go on reading."""

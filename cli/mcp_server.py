@@ -26,7 +26,13 @@ from proposals_tui.model.records.limits import (
 )
 from proposals_tui.model.records.triggers import TRIGGER_FIELDS, Triggers, tidy_guards, without_braces
 from proposals_tui.store.errors import StoreError
-from proposals_tui.store.hook.briefing import WHEN_TO_GUARD, WHEN_TO_PROPOSE, WHOSE_LESSON, wave_of
+from proposals_tui.store.hook.briefing import (
+    WHEN_TO_GUARD,
+    WHEN_TO_PROPOSE,
+    WHOSE_LESSON,
+    for_the_model_to_pass_on,
+    wave_of,
+)
 from proposals_tui.store.project import Project
 from proposals_tui.store.user.settings import load_settings
 
@@ -35,7 +41,7 @@ _INSTRUCTIONS = (
     f"on a task or its files, and is most useful before the work begins. {WHEN_TO_PROPOSE}"
 )
 _ANSWERS = {
-    Verdict.QUEUED: "Queued as {id}. A person will review it.",
+    Verdict.QUEUED: "Queued as {id}.",
     Verdict.DUPLICATE: "It is queued or accepted already, as {id}. There is nothing more to do.",
     Verdict.QUOTA_EXCEEDED: "Not queued: {quota} of yours still wait for review. Tell the user instead.",
     Verdict.REJECTED_LOW_CONFIDENCE: "Not queued: confidence must reach {floor}. Check it, or drop it.",
@@ -156,6 +162,8 @@ def _propose(project: Project, arguments: Record, client: str, session: str) -> 
     if verdict["status"] is Verdict.ERROR:
         return _not_queued(verdict["validation"])
     text = _ANSWERS[verdict["status"]].format(**verdict)
+    if verdict["status"] is Verdict.QUEUED:
+        text += f" {for_the_model_to_pass_on(verdict['root'])}"
     if "note" in verdict:
         text += f" {verdict['note']}"
     return Answer(text, is_error=verdict["status"] not in (Verdict.QUEUED, Verdict.DUPLICATE))

@@ -40,7 +40,8 @@ def test_its_two_tools(plain):
                 )
             assert "about-old" in text
 
-            assert not (await call("propose", **LESSON))[0] and len(plain.queue.records) == 1
+            is_error, text = await call("propose", **LESSON)
+            assert not is_error and "waits for their review" in text and len(plain.queue.records) == 1
             for fault, words in [
                 ({"subject": "x" * 101, "confidence": "high"}, "the limit is 100; confidence must be"),
                 ({"insight": "Weak.", "confidence": 0.1}, "must reach 0.5"),

@@ -12,6 +12,7 @@ from proposals_tui.cli.streams import output_was_lost
 from proposals_tui.model.codes import Verdict
 from proposals_tui.model.records.jsonline import Record
 from proposals_tui.store import StoreError
+from proposals_tui.store.hook.briefing import for_the_model_to_pass_on
 from proposals_tui.store.user.settings import load_settings
 
 _EXIT_CODES = {Verdict.QUOTA_EXCEEDED: 1, Verdict.REJECTED_LOW_CONFIDENCE: 2, Verdict.ERROR: 4}
@@ -65,6 +66,8 @@ def propose_command(
         )
     except StoreError as error:
         _error(str(error).split("\n"))
+    if verdict["status"] is Verdict.QUEUED:
+        verdict["review"] = for_the_model_to_pass_on(verdict["root"])
     _answer(verdict)
 
 

@@ -38,7 +38,7 @@ def home(tmp_path, monkeypatch):
     hosts = [name for name in os.environ if name.startswith("SO_")] + [
         "CLAUDE_CODE_SESSION_ID",
         "CODEX_THREAD_ID",
-        "CLAUDE_CONFIG_DIR",
+        *("CLAUDE_CONFIG_DIR", "CODEX_HOME", "GEMINI_CLI_HOME", "COPILOT_HOME", "CLAUDE_PROJECT_DIR"),
     ]
     folders = ("XDG_CONFIG_HOME", "XDG_STATE_HOME", "XDG_DATA_HOME")
     for name in (*folders, "NO_COLOR", "VISUAL", "TMUX", "VTE_VERSION", *hosts):

@@ -60,7 +60,7 @@ def connect(root: Path, agent: str, *, remove: bool = False, dry_run: bool = Fal
     result = connection.remove(dry_run=dry_run)
     if result.done and not connected(root):
         sharing.withdraw_if_unused(root)
-    elif result.done and not dry_run and _is_hooked_by_user(root, agent_named(agent)):
+    elif not dry_run and _is_hooked_by_user(root, agent_named(agent)):
         result.notes.append(
             "Through your own settings it still gets this project's lessons, while another agent is "
             "connected here."

@@ -18,11 +18,13 @@ def obstacles_for(root: Path, agent: Agent) -> Iterator[str]:
     """Yields a sentence for each thing that stands between this connected agent and its lessons."""
     users = read_config(agent.users_config())
     configs = [users, *(project_config(root, file) for file in agent.config_files)]
-    programs = {program for config in configs for program in programs_in(config, agent)}
+    in_project = {program for config in configs for program in programs_in(config, agent)}
+    programs = in_project.union(programs_in(users, agent.for_user()))
     if programs and not any(map(_can_start, ["proposals-tui", *programs])):
+        scope = "" if in_project else " --mine"
         yield (
             f"{agent.title}'s hook can't be started: proposals-tui is not on the PATH, and no longer runs "
-            f"from where it was connected. Install it, and run `proposals-tui connect {agent.name}`."
+            f"from where it was connected. Install it, and run `proposals-tui connect {agent.name}{scope}`."
         )
     if hooked_events(users, agent.name):
         return  # those run in every folder

@@ -6,6 +6,7 @@ import time
 from zlib import crc32
 
 from proposals_tui.store.agents.program import program, quoted
+from proposals_tui.store.disk.store_folder import StoreFolder
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -123,6 +124,12 @@ def waits_for_review(*, is_own: bool) -> str:
     """Returns what the person is told once an agent has proposed. `is_own` is for the user's own queue."""
     command = "proposals-tui --mine" if is_own else "proposals-tui"
     return f"The proposed lesson waits for your review. To accept or discard it, run `{command}`."
+
+
+def for_the_model_to_pass_on(root: str) -> str:
+    """Returns the same for the answer to `propose`, which has queued in the store at `root`."""
+    way = "`proposals-tui --mine`" if root == StoreFolder.mine().root else f"`proposals-tui` in {root}"
+    return f"Tell the user that this lesson waits for their review, which they open by running {way}."
 
 
 def later(choice: Choice) -> str:

@@ -28,7 +28,7 @@ if TYPE_CHECKING:
 
     from proposals_tui.store.disk.store_folder import StoreFolder
 
-QUEUES = (layout.QUEUE,)
+QUEUES = (layout.QUEUE, layout.PRIVATE_QUEUE)
 _MOST_BYTES = 2**28
 _FEWEST_NEW_LINES = 50  # that one hook reads, however late it is
 

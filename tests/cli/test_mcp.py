@@ -40,8 +40,7 @@ def test_its_two_tools(plain):
                 )
             assert "about-old" in text
 
-            is_error, text = await call("propose", **LESSON)
-            assert not is_error and "waits for their review" in text and len(plain.queue.records) == 1
+            assert not (await call("propose", **LESSON))[0] and len(plain.queue.records) == 1
             for fault, words in [
                 ({"subject": "x" * 101, "confidence": "high"}, "the limit is 100; confidence must be"),
                 ({"insight": "Weak.", "confidence": 0.1}, "must reach 0.5"),
@@ -61,6 +60,7 @@ def test_its_two_tools(plain):
             sorted_out = {"file_paths": ["src"], "file_globs": ["src/*.py", "*.sql"], "replaces": "old"}
             assert plain.queue.records[1].items() >= (triggers | sorted_out).items()
             answers = [await call("propose", **LESSON | {"subject": f"n{n}"}) for n in range(4)]
+            assert not answers[0][0] and "waits for their review" in answers[0][1]
             assert answers[-1][0] and "Tell the user" in answers[-1][1]
             assert (await call("recall", query=3))[0] and (await call("accept"))[0]
 

@@ -68,3 +68,11 @@ def test_the_users_hook_reads_a_project_only_once_that_is_connected(plain, mine)
     assert readers(plain) == ["claude", "codex"]
     plain.run("connect", "claude", "--remove")
     assert readers(plain) == []
+
+
+def test_connect_says_when_the_users_hook_cannot_start(mine, home, monkeypatch):
+    mine.run("connect", "codex")
+    monkeypatch.setenv("PATH", "/nowhere")
+    assert "can't be started" not in mine.run("connect").err
+    (home / ".local/state/proposals-tui/launcher").unlink()
+    assert "run `proposals-tui connect codex --mine`" in mine.run("connect").err

@@ -175,7 +175,7 @@ def test_remember_this_goes_to_the_own_queue_of_a_user_in_a_clone(plain, mine):
     before = plain.all_bytes()
     briefing = answer("claude", event(plain), for_user=True)["hookSpecificOutput"]["additionalContext"]
     command = re.search(r"(?m)^\S+ propose .*$", briefing)[0]
-    assert plain.spawn(*shlex.split(command)[1:]).code == 0
+    assert plain.spawn(*shlex.split(command)[1:]).json["review"].endswith("`proposals-tui --mine`.")
     assert len(mine.queue.records) == 1 and plain.all_bytes() == before
     assert "run `proposals-tui --mine`" in by_users_hook(ran(plain, command))
 
@@ -191,6 +191,15 @@ def test_the_person_is_told_once_that_a_proposal_waits(plain):
     assert after("ls") == ""
     assert after("proposals-tui propose --type x").endswith("run `proposals-tui`.")
     assert after("proposals-tui propose --type x") == ""
+
+
+def test_a_dispute_in_the_private_queue_is_told_and_marked(repo, mine):
+    mine.learnings.write(learning("own"))
+    command = re.search(r"(?m)^\S+ propose .*$", told(event(repo)))[0]
+    repo.run(*shlex.split(command)[1:], "--replaces", "own")
+    assert not repo.queue.records and "waits" in answer("claude", ran(repo, command))["systemMessage"]
+    assert "(Disputed" in told(event(repo, session_id="next"))
+    assert not any(learning("own")["insight"].encode() in content for content in private_files(repo))
 
 
 def test_a_projects_guards_work_where_the_users_store_cannot_be_written(plain, mine):

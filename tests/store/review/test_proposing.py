@@ -16,6 +16,7 @@ def test_an_agent_may_propose_and_undo_passes_it_over(repo, monkeypatch):
         patch.setenv("SO_WAVE_AGENT", "1")
         answer = repo.run(*propose("S", "--agent", "tester", "--file-paths", "a,b", "--file-paths", "c")).json
     (queued,) = repo.queue.records
+    assert answer.pop("review").endswith(f"by running `proposals-tui` in {repo.root}.")
     assert answer == {
         "status": "queued",
         "position": "1/5",

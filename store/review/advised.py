@@ -113,7 +113,7 @@ class Advised:
             return change
 
         result: Result = apply(noted, targets, dry_run)
-        readers = self.readers()
+        readers = self._advisor().delivery.readers
         count = sum(readers.cuts_before_advice(added[id_]) for id_ in result.done if id_ in added)
         if count and len(result.done) == 1:
             result.notes.append("The host will cut it before its advice.")

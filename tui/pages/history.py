@@ -68,7 +68,7 @@ class HistoryPage(Page[Decision]):
         _, groups = self._stats
         parts = [Text("Accepted by confidence" if with_numbers else "Accepted", "muted")]
         for band in groups["confidence"]:
-            part = Text.assemble((f"{band.name[:3]} ", "muted"), (BARS[round(band.kept_share * 7)], "good"))
+            part = Text.assemble((f"{band.name[:3]} ", "muted"), (BARS[round(band.kept_share * 7)], "muted"))
             if with_numbers:
                 part.append(f" {band.total - band.discarded}/{band.total}")
             parts.append(part)
@@ -94,8 +94,6 @@ class HistoryPage(Page[Decision]):
         lesson.text(prose, line)
         changes = self._changes[decision.id]
         prose.section("History", trace(decision.proposal, self.opened.snapshot, changes).story())
-        prose.gap()
-        prose.field("Id", line.id, "muted")
         return lesson.title(line, Text(*self.remark(row)), Text(relative(decision.at, time.time()), "muted"))
 
     def raw_line(self, row: Row[Decision]) -> Line:

@@ -218,8 +218,7 @@ def footer(page: Page[Any], width: int) -> list[Text]:
     commands = [command for command in page.footer if not marked or command in _ON_MARKED]
     own = [_hint(context, [command], _FOOTER_WORDS[command]) for command in commands]
     if marked:
-        own[0] = own[0] + Text(f" {marked:,} marked", "accent")
-        own[1:] = [hint + Text(" them" if marked > 1 else " it", "muted") for hint in own[1:]]
+        own = [hint + Text(f" {marked:,} marked", "accent") for hint in own if hint]
         own.append(Text.assemble(("Esc", "key"), (" unmark", "muted")))
     always = [_hint(context, [Command.HELP], _FOOTER_WORDS[Command.HELP])]
     if page.place in RECORD_PAGES:

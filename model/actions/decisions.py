@@ -84,14 +84,15 @@ def supersede(
     old = stored_learning(snapshot, old, old_store)
     fixed = _as_meant(_fit_to_store(snapshot, proposal, now, force, replacing=old, fix=fix), for_user)
     store, lasting_days, whose = _destination(snapshot, fixed, lasting_days)
-    heir = host_forms.inheriting_triggers(fixed, old)
+    is_disputed = snapshot.disputed_by(proposal) is old
+    heir = host_forms.inheriting_triggers(fixed, old) if is_disputed else fixed
     learning = Line.of(host_forms.as_learning(heir, session, now, lasting_days))
     archived = Line.of(host_forms.as_archived(old.record, "superseded", now, _superseded_by=proposal.id))
     edits = [add(archive, archived), add(store, learning), remove(old_store, old)]
     message = f"Accepted {fixed.label} in place of {old.label}{whose}."
     if heir is not fixed:
         message += " It takes over that one's triggers."
-    if proposal.replaces != old.id:
+    if not is_disputed:
         message += _on_the_disputed(snapshot, proposal)
     message += _on_the_lifetime(proposal, learning, now, lasting_days)
     message += advice_to_rotate(proposal, fixed.record)

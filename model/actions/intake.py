@@ -72,7 +72,8 @@ def already_held(snapshot: Snapshot, proposal: Line, now: float) -> Line | None:
     """
     content = proposal.content_hash
     if proposal.replaces:
-        candidates = snapshot.disputes.get(proposal.replaces, [])
+        disputed = snapshot.disputed_by(proposal)
+        candidates = snapshot.disputes.get(disputed.id, []) if disputed else []
     elif content in snapshot.pending_by_content:
         return snapshot.pending_by_content[content]
     elif snapshot.goes_to_user(proposal):

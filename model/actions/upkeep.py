@@ -33,7 +33,7 @@ def confirm(
     """Raises the learning's confidence, and starts its life again. `days` is from the host's settings."""
     learning = stored_learning(snapshot, shown)
     after = Line.of(host_forms.as_confirmed(learning, now, lasting_days or days))
-    if lasting_days:
+    if lasting_days or after.expires is None:
         message = f"Confirmed {after.label}: {after.confidence:.2f}.{DOES_NOT_EXPIRE}"
     else:
         message = f"Confirmed {after.label}: {after.confidence:.2f}, until {day(after.expires)}."
@@ -111,6 +111,8 @@ def merge(
             raise Refusal(warning.code, f"{learning.label} stays as it is. {warning.message}")
     archived = host_forms.as_archived(learning.record, "merged", now, _merged_into=kept.id)
     confirmed = reinforced(kept, learning, occurrences(learning), now, lasting_days or days)
+    if _outlives(learning, Line.of(confirmed)):
+        confirmed["expires_at"] = learning.record["expires_at"]
     edits = [
         add(Role.ARCHIVE, Line.of(archived)),
         Edit(Role.LEARNINGS, kept, Line.of(confirmed)),
@@ -120,6 +122,10 @@ def merge(
     if lasting_days:
         message += DOES_NOT_EXPIRE
     return Change(Action.MERGE_LEARNING, learning.id, edits, message, other=kept.id)
+
+
+def _outlives(one: Line, other: Line) -> bool:
+    return one.expires is not None and other.expires is not None and one.expires > other.expires
 
 
 def keep_quiet(snapshot: Snapshot, shown: Line, *, fingerprints: Mapping[Line, Sequence[str]]) -> Change:

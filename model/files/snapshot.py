@@ -9,6 +9,7 @@ from proposals_tui.model.files.edits import Change, apply, by_role
 from proposals_tui.model.files.table import OUTCOMES, SHARED, USERS, Role, Table, oldest_first
 from proposals_tui.model.records.line import Line
 from proposals_tui.model.records.private_drafts import is_for_user
+from proposals_tui.model.records.succession import in_its_place
 from proposals_tui.model.records.text import listed, shortened
 from proposals_tui.model.result import Refusal
 
@@ -125,12 +126,19 @@ class Snapshot:
         return corrections
 
     def disputed_by(self, proposal: Line) -> Line | None:
-        """Returns the learning that this proposal would replace, if that is still in the store."""
+        """Returns the learning that this proposal would replace: the one that it names, or its successor."""
         if not proposal.replaces:
             return None
-        if is_for_user(proposal) and proposal.replaces not in self.learnings.by_id:
-            return self.users_learnings.by_id.get(proposal.replaces)
-        return self.learnings.by_id.get(proposal.replaces)
+        learning = self._in_place_of(proposal.replaces, Role.LEARNINGS, Role.ARCHIVE)
+        if learning is None and is_for_user(proposal):
+            learning = self._in_place_of(proposal.replaces, Role.USER_LEARNINGS, Role.USER_ARCHIVE)
+        return learning if learning and learning.id != proposal.id else None
+
+    def _in_place_of(self, id_: str, store: Role, archive: Role) -> Line | None:
+        stored = self.tables[store].by_id
+        if id_ in stored:
+            return stored[id_]
+        return stored.get(in_its_place(id_, stored, self.tables[archive].by_id))
 
     def outcomes(self, line: Line) -> list[Outcome]:
         """Returns every line of the store, the archive and the discards that stems from this proposal."""

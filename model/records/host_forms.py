@@ -60,8 +60,8 @@ def as_learning(proposal: Line, session: str, now: float, lasting_days: int | No
 
 
 def inheriting_triggers(correction: Line, old: Line | None) -> Line:
-    """Returns the correction with the triggers of the learning that it replaces, if it has none itself."""
-    if old is None or correction.replaces != old.id or correction.triggers or not old.triggers:
+    """Returns the correction with the triggers of the learning that it disputes, if it has none itself."""
+    if old is None or correction.triggers or not old.triggers:
         return correction
     return Line.of(correction.record | old.triggers.as_fields())
 
@@ -106,8 +106,14 @@ def with_confidence_moved(record: Record, step: float) -> Record:
 
 
 def as_confirmed(learning: Line, now: float, days: int | None = None) -> Record:
-    """Returns the learning with more confidence, and a new life of `days` or else of its type's lifetime."""
-    dates = {"expires_at": stamp(lifetime_from(now, learning, days)), "last_reinforced": stamp(now)}
+    """Returns the learning with more confidence, and a new life of `days` or else of its type's lifetime.
+
+    A longer life stays, and so does one without an end.
+    """
+    dates = {"last_reinforced": stamp(now)}
+    renewed = lifetime_from(now, learning, days)
+    if learning.expires is not None and learning.expires < renewed:
+        dates = {"expires_at": stamp(renewed)} | dates
     return with_confidence_moved(learning.record, CONFIRMATION) | dates
 
 

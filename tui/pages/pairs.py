@@ -84,7 +84,7 @@ class Pairs:
         return offers
 
     def _proposal_and_learning(self, proposal: Line, learning: Line, pair: Candidate) -> list[Offer]:
-        if proposal.replaces == learning.id:
+        if self._disputes(proposal, learning):
             return self._dispute(proposal, learning)
         deciding = self._deciding
         merge: Callable[[], Reply] = partial(deciding.merge, proposal, learning)
@@ -108,8 +108,12 @@ class Pairs:
             return [replacing, merging, keeping_both, discarding]
         return [merging, replacing, keeping_both, discarding]
 
+    def _disputes(self, proposal: Line, learning: Line) -> bool:
+        disputed = self._context.opened.snapshot.disputed_by(proposal)
+        return disputed is not None and disputed.id == learning.id
+
     def _keeping_both(self, proposal: Line, learning: Line) -> Offer:
-        is_plain_accept = self._is_pending and proposal.replaces != learning.id
+        is_plain_accept = self._is_pending and not self._disputes(proposal, learning)
         words = "" if is_plain_accept else "accept it beside the learning"
         is_pruned = not self._context.opened.project.advice.delivery.readers.lifetime_days
         if is_pruned and proposal.prune_key == learning.prune_key:

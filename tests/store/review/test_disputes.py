@@ -88,12 +88,6 @@ def test_superseding_by_hand_takes_over_nothing(disputed):
     assert triggers(disputed.learnings.records[1]) == {}
 
 
-def test_the_second_correction_of_a_learning_replaces_nothing(disputed):
-    disputed.queue.append(proposal("second", replaces="old-1234"))
-    assert "no longer in the store" in disputed.run("accept", "fix", "second").err
-    assert (disputed.learnings.ids, disputed.archive.ids) == (["other", "fix", "second"], ["old-1234"])
-
-
 def test_the_rule_that_outlives_the_learning_is_named(disputed):
     rule = disputed.rule(OLD)
     assert rule in disputed.run("accept", "fix").err
@@ -149,3 +143,15 @@ def test_a_kill_leaves_both_or_neither(disputed, step):
     disputed.run("discard", "plain")
     outcome = disputed.pending(), disputed.learnings.ids, disputed.archive.ids
     assert outcome in [(["fix"], ["old-1234", "other"], []), ([], ["other"], ["old-1234"])]
+
+
+@pytest.mark.parametrize("requests", [[["fix"], ["second"]], [["fix", "second"]]])
+def test_of_two_corrections_the_second_is_set_against_the_first(disputed, requests):
+    disputed.queue.append(proposal("second", replaces="old-1234"), proposal("third", replaces="old-1234"))
+    for ids in requests:
+        said = disputed.run("accept", *ids)
+    assert "in place of “about-fix”" in said.out + said.err
+    _, heir = disputed.learnings.records
+    assert heir["id"] == "second" and triggers(heir) == TRIGGERS
+    warnings = disputed.run("show", "third", "--json").json["warnings"]
+    assert ("replaces", "second") in [(warning["code"], warning["id"]) for warning in warnings]

@@ -5,7 +5,7 @@ import time
 import pytest
 
 from proposals_tui.model.records.clock import DAY, parse_time
-from tests.support.records import days_from_now, learning, proposal
+from tests.support.records import days_from_now, learning, proposal, without
 
 TEN_YEARS = 3650
 CHANGES = {
@@ -86,3 +86,25 @@ def test_a_number_of_days_is_taken_as_given(connected):
 def test_extend_takes_either_ids_or_all(connected):
     connected.run("learnings", "extend", code=2)
     connected.run("learnings", "extend", "old", "--all", code=2)
+
+
+@pytest.mark.parametrize(
+    ("command", "kept"),
+    [
+        (("learnings", "confirm", "long"), "long"),
+        (("merge", "new", "--into", "long"), "long"),
+        (("learnings", "merge", "short", "--into", "long"), "long"),
+        (("learnings", "merge", "long", "--into", "short"), "short"),
+    ],
+)
+def test_a_teammate_with_no_agent_shortens_no_lifetime(plain, command, kept):
+    plain.queue.write(proposal("new"))
+    plain.learnings.write(learning("long", expires_at=days_from_now(TEN_YEARS)), learning("short"))
+    plain.run(*command)
+    assert days_left(plain)[kept] == TEN_YEARS
+
+
+def test_confirming_gives_no_end_to_a_learning_that_has_none(plain):
+    plain.learnings.write(without(learning("endless"), "expires_at"))
+    plain.run("learnings", "confirm", "endless")
+    assert "expires_at" not in plain.learnings.records[0]

@@ -12,6 +12,7 @@ from proposals_tui.model.files import layout
 from proposals_tui.model.files.snapshot import Snapshot, resolve
 from proposals_tui.model.records.line import Line
 from proposals_tui.model.result import Result
+from proposals_tui.store.commit.unshared_queue import ignore_present_queue
 from proposals_tui.store.commit.workspace import Target, Workspace, refuse_agents
 from proposals_tui.store.disk.store_folder import StoreFolder
 from proposals_tui.store.errors import explained
@@ -282,6 +283,7 @@ class Project:
             refuse_agents()
             with explained(f"write to {layout.REVIEW}"):
                 remember_refused_setting(self.here.root)
+            ignore_present_queue(self.files.folder)
         if self.here is not self and not (remove or dry_run):
             # Otherwise the store would start in the worktree, and be deleted with it.
             with explained(f"write to {self.files.folder.path}"):

@@ -22,7 +22,7 @@ from proposals_tui.store.commit.journal_format import DONE, Entry
 from proposals_tui.store.commit.lock import QueueLock
 from proposals_tui.store.commit.permissions import require_writable
 from proposals_tui.store.commit.queue_files import QueueFiles
-from proposals_tui.store.commit.unshared_queue import ignore_queue
+from proposals_tui.store.commit.unshared_queue import ignore_present_queue, ignore_queue
 from proposals_tui.store.disk import durable
 from proposals_tui.store.disk.jsonl_file import JsonlFile
 from proposals_tui.store.disk.store_folder import StoreFolder
@@ -94,10 +94,11 @@ class Committer:
                 self.tell(finished_notice(entry.changes, entry.abandoned, entry.at))
 
     def settle(self, *, is_asked: bool = False) -> None:
-        """Finishes an interrupted commit, and clears a dead lock or guard.
+        """Keeps the queue out of git, finishes an interrupted commit, and clears a dead lock or guard.
 
         A commit that this user is not known to have begun is finished only if that `is_asked` for.
         """
+        ignore_present_queue(self.folder)
         if self._to_finish(is_asked) or self.lock.stale_files():
             self.read()
             with self._locked():

@@ -136,6 +136,14 @@ def test_the_queue_is_ignored_from_its_first_write_and_on_every_branch(plain):
     assert staged_text(plain) == "" and len(plain.pending()) == 1
 
 
+@pytest.mark.parametrize("command", [("accept", "a"), ("connect", "claude")])
+def test_a_queue_from_an_earlier_release_is_ignored_without_a_new_proposal(plain, command):
+    plain.queue.write(proposal("a"), proposal("waiting"))
+    plain.run(*command)
+    (plain.root / ".orchestrator/.gitignore").unlink(missing_ok=True)  # as on an older branch
+    assert "about-waiting" not in staged_text(plain)
+
+
 def test_with_the_host_the_projects_rules_decide_on_the_queue(repo):
     repo.commit()
     repo.run("propose", *NEW)

@@ -24,6 +24,7 @@ from proposals_tui.store.errors import StoreError, explained
 from proposals_tui.store.export import exported
 from proposals_tui.store.export.exported import ExportedFile
 from proposals_tui.store.git.renames import Renames
+from proposals_tui.store.git.sharing import would_commit
 
 _STORE = FILE_NAMES[Role.LEARNINGS]
 _MOST_NAMED = 10
@@ -71,6 +72,10 @@ class Exporting:
         refuse_agents()
         name = self._name_of(file)
         path = self._real_path(file)
+        if not self._files.folder.is_in_project and would_commit(path):
+            raise StoreError(
+                f"Git would commit {name}, and these lessons are your own. Name a file that it ignores."
+            )
         with explained(f"write {name}"), turn_to_write(path):
             content = _content_of(path)
             block = _block_of(content, name)

@@ -71,6 +71,12 @@ def withdraw_if_unused(root: Path) -> None:
             os.unlink(own_path(root, _IGNORE_FILE))
 
 
+def would_commit(file: Path) -> bool:
+    """Tells whether the file, which need not exist, lies in a checkout that does not ignore it."""
+    folder = next(each for each in file.parents if each.is_dir())
+    return _is_checkout(folder) and not _ignored(folder, [str(file.relative_to(folder))])
+
+
 def exclude(root: Path, name: str) -> list[str]:
     """Keeps a file out of `git status` in this clone. Returns what to tell, if that fails."""
     if not _is_checkout(root) or _ignored(root, [name]):

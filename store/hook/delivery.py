@@ -121,10 +121,12 @@ class Delivery:
 
     def _readers(self, agents: Iterable[Reader]) -> Readers:
         found = list(agents)
+        if not self._folder.is_in_project:
+            return Readers(found, ConnectedAgent("", "A connected agent"), of_user=True)
         if is_host_present(self._root):
             found.insert(0, Host())
         # Programs rely on the host's answers where nobody reads yet. A person there has never heard of it.
-        if self._via is Via.TUI or not self._folder.is_in_project:
+        if self._via is Via.TUI:
             return Readers(found, ConnectedAgent("", "An agent"))
         return Readers(found, Host())
 

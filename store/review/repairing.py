@@ -11,6 +11,7 @@ from proposals_tui.model.files.problems import Problem
 from proposals_tui.model.files.snapshot import Snapshot
 from proposals_tui.model.result import Result
 from proposals_tui.store.commit.workspace import Workspace, refuse_agents
+from proposals_tui.store.errors import StoreError
 from proposals_tui.store.git.checkouts import may_be_merging
 from proposals_tui.store.review.advised import Advised
 from proposals_tui.store.review.checks import check, conflicts, orphan_summaries
@@ -101,4 +102,6 @@ class Repairing:
         from proposals_tui.store.git.driver_setup import install
 
         refuse_agents()
+        if not self._files.folder.is_in_project:
+            raise StoreError("Git ignores your own store, so it needs no merge driver. Leave out --mine.")
         return install(self._files.root)

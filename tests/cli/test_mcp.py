@@ -41,6 +41,9 @@ def test_its_two_tools(plain):
             assert "about-old" in text
 
             assert not (await call("propose", **LESSON))[0] and len(plain.queue.records) == 1
+            await call("propose", **LESSON | {"insight": "No emoji.", "for_user": True})
+            assert plain.queue.records[-1]["for_user"] is True
+            plain.queue.write(plain.queue.records[0])
             for fault, words in [
                 ({"subject": "x" * 101, "confidence": "high"}, "the limit is 100; confidence must be"),
                 ({"insight": "Weak.", "confidence": 0.1}, "must reach 0.5"),

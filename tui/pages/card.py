@@ -97,7 +97,7 @@ class Card:
             prose.add(words)
         elif snapshot.goes_to_user(line) and snapshot.is_pending(line):
             key = self._context.key(Command.MINE)
-            prose.add(Text.assemble(words, "  ", (key, "key"), (" this one only", "muted")))
+            prose.add(Text.assemble(words, "  ", (key, "key"), (" shares it", "muted")))
 
     def _only_stops(self, line: Line) -> bool:
         """Tells whether the line on its guards says all about when agents get it."""

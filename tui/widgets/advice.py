@@ -31,7 +31,7 @@ SOURCES = {
     Source.QUEUE: "pending",
     Source.DISCARDED: "discarded",
     Source.EXPIRED: "expired",
-    Source.MINE: "your own",
+    Source.MINE: "yours",
 }
 # "When" tells of the first two. A correction stands beside the learning that it replaces.
 _TOLD_OTHERWISE = (WarningCode.UNSEEN, WarningCode.UNSCOPED, WarningCode.REPLACES)
@@ -44,7 +44,7 @@ def when(prose: Prose, reach: Reach, readers: Readers, key: Keys) -> str:
     hint = EMPTY
     if reach.rule:
         hint = _hint(key(Command.OPEN), "opens it")
-    elif not readers.found and reach.status is not ReachStatus.NEVER:
+    elif not (readers.found or readers.of_user) and reach.status is not ReachStatus.NEVER:
         reach = reach._replace(message="No agent reads these yet.")
         hint = _hint(key(Command.SET_UP), "connects one")
     prose.field("When", reach.message, "warn" if reach.status is ReachStatus.NEVER else "", hint)

@@ -16,7 +16,9 @@ NOBODY_READS = "Nobody reads these yet: `proposals-tui connect` sets up your age
 class Readers:
     """Iterating gives the readers that were `found`, or the `stand_in` while there are none."""
 
-    def __init__(self, found: Sequence[Reader], stand_in: Reader) -> None:
+    def __init__(self, found: Sequence[Reader], stand_in: Reader, *, of_user: bool = False) -> None:
+        """`of_user` is for the user's own store, which each connected project reads besides those found."""
+        self.of_user = of_user
         self.found = list(found)
         self._asked = self.found or [stand_in]
 
@@ -26,7 +28,7 @@ class Readers:
     @property
     def lifetime_days(self) -> int | None:
         """Returns the life that a learning gets where no reader would renew it. None means the host's."""
-        if self.found and not any(reader.tends_the_store for reader in self.found):
+        if (self.found or self.of_user) and not any(reader.tends_the_store for reader in self.found):
             return LASTING_DAYS
         return None
 

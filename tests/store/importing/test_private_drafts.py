@@ -118,3 +118,16 @@ def test_a_teammate_counts_the_discard_and_cannot_take_it_back(plain, draft):
     assert "imported" in clone.run("stats").out and clone.problems() == []
     assert "private draft" in clone.run("undo", id_, code=1).err
     assert set(clone.rejected.ids) == {id_, "other"} and not clone.queue.records
+
+
+def test_only_the_persons_own_prompts_give_a_lesson_for_them(plain, home, judge):
+    plain.write("notes.md", f"- {SAID}\n")
+    judge.replies(answer(lesson("shipped", for_user=True)))
+    plain.run("import", "--distil", str(plain.root / "notes.md"))
+    type_to_claude(home, SAID, folder=plain.root)
+    judge.replies(answer(lesson("typed", for_user=True)))
+    plain.run("import", "--sessions", "claude", "--force")
+    assert {one["subject"]: one.get("for_user") for one in plain.queue.records} == {
+        "shipped": None,
+        "typed": True,
+    }

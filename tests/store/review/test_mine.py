@@ -142,3 +142,13 @@ def test_a_damaged_store_of_the_users_stops_only_what_goes_there(repo, mine):
     repo.run("accept", "a")
     assert "your own learnings.jsonl" in repo.run("accept", "b", code=1).err
     assert repo.pending() == ["b"]
+
+
+def test_no_export_takes_them_into_git(plain, mine):
+    mine.run("accept", propose(mine))
+    plain.write(".gitignore", "CLAUDE.local.md\n")
+    plain.learnings.write(learning("team"))
+    plain.run("export", "--to", str(plain.root / "AGENTS.md"))
+    mine.run("export", "--to", str(plain.root / "CLAUDE.md"), code=1)
+    mine.run("export", "--to", str(plain.root / "CLAUDE.local.md"))
+    assert "emoji" not in what_git_would_commit(plain)

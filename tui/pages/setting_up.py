@@ -6,6 +6,7 @@ from pathlib import Path
 
 from proposals_tui.model.records.text import counted
 from proposals_tui.model.result import Result
+from proposals_tui.store.agents.agent import Agent
 from proposals_tui.store.agents.installed import program_named
 from proposals_tui.store.agents.known import AGENT_NAMES, agent_named, known_agents
 from proposals_tui.store.importing.memory import memory_folders
@@ -49,20 +50,26 @@ class SettingUp:
 
     # Connecting.
 
+    def _agent(self, name: str) -> Agent:
+        return agent_named(name).for_user() if self._project.is_mine else agent_named(name)
+
     def _connect(self, name: str) -> Option:
-        agent = agent_named(name)
+        agent = self._agent(name)
         added = "hooks"
         if agent.permission_rules([]):
             added += ", and rules that let it propose but make it ask before it decides,"
+        lessons = "your own lessons in every folder" if agent.is_for_user else "the lessons that you accept"
+        where = "" if agent.is_for_user else f" in {self._project.root}"
+        scope = " --mine" if agent.is_for_user else ""
         describe = _saying(
-            f"{agent.title} then gets the lessons that you accept, and can propose more. "
-            f"This adds {added} to {agent.config_file} in {self._project.root}.",
-            f"`proposals-tui connect {name} --remove` takes them out.",
+            f"{agent.title} then gets {lessons}, and can propose more. "
+            f"This adds {added} to {agent.config_file}{where}.",
+            f"`proposals-tui connect {name}{scope} --remove` takes them out.",
         )
         return Option(f"Connect {agent.title}", describe, self._connecting(name))
 
     def _update(self, name: str) -> Option:
-        agent = agent_named(name)
+        agent = self._agent(name)
         describe = _saying(
             f"{agent.title}'s connection lacks some of this release's hooks or rules, so lessons may not "
             f"reach it. This adds them to {agent.config_file}."

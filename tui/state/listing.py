@@ -105,7 +105,7 @@ class Listing(Generic[T]):
     def _apply_threshold(self, *, pin: bool = False) -> None:
         current, threshold, shown = self.current, self.threshold, self._matching
         if threshold:
-            shown = [row for row in shown if row.line.confidence >= threshold]
+            shown = [row for row in shown if row.line.confidence >= threshold or not row.open]
         self.open_shown = sum(
             count
             for confidence, count in self.confidences.items()

@@ -22,9 +22,6 @@ _TALL = 28
 EMPTY = Text()
 BARS = "▁▂▃▄▅▆▇█"
 
-Glyph = tuple[str, str]  # one character, and its style
-BLANK = " ", ""
-
 
 class Sheet(NamedTuple):
     """The content of a pane. Only the lines in view are ever asked for."""

@@ -94,7 +94,7 @@ def test_a_wave_of_five_is_in_view_with_its_doubts_and_one_footer(repo, screen, 
     footer = terminal.rows[-1]
     assert footer.strip() == "a accept  d discard  e edit  Enter inspect  u undo  + - confidence  ? menu"
     terminal.press("+").see("confidence ≥ 0.80 · 1 hidden · L discards", "No tracked file has")
-    terminal.press("d").see("W1 ✗1 4 left")
+    terminal.press("Ly").see("W1 ✗1 4 left", "✗ 0.50", "of 5")
     assert terminal.rows[-1] == footer
 
 

@@ -34,7 +34,7 @@ def open_project(via: Via = Via.CLI, ctx: click.Context | None = None) -> "Proje
     given = ctx.meta.get(ROOT)
     with explained("find the current folder"):
         if DEMO in ctx.meta:
-            project = Project(ctx.meta[ROOT], via=via)
+            project = Project.of_demo(ctx.meta[ROOT], via=via)
             project = project.mine if MINE in ctx.meta else project
         elif MINE in ctx.meta:
             project = Project.of_user(via=via)

@@ -53,13 +53,18 @@ class Project:
     """
 
     def __init__(
-        self, root: str | os.PathLike[str], *, via: Via = Via.API, folder: StoreFolder | None = None
+        self,
+        root: str | os.PathLike[str],
+        *,
+        via: Via = Via.API,
+        folder: StoreFolder | None = None,
+        mine: StoreFolder | None = None,
     ) -> None:
-        """`folder` is where the store lies, if that is not in the project."""
+        """`folder` is where the store lies, if that is not in the project. `mine` replaces the user's own."""
         self.root = Path(root).resolve()
         self._place = Place(str(self.root), str(self.root))
         self._opened_from: Path | None = None  # the checkout beside which the user's own store was opened
-        self.files = Workspace(self.root, via, folder)
+        self.files = Workspace(self.root, via, folder, mine)
         self.worktrees = self.files.worktrees
 
     @classmethod
@@ -73,8 +78,12 @@ class Project:
     @classmethod
     def of_user(cls, *, via: Via = Via.API) -> Self:
         """Returns the user's own store, as a project without code."""
-        folder = StoreFolder.mine()
-        return cls(folder.path, via=via, folder=folder)
+        return cls(StoreFolder.mine().path, via=via)
+
+    @classmethod
+    def of_demo(cls, root: Path, *, via: Via = Via.API) -> Self:
+        """Returns the demo at `root`. What is accepted for the user there is thrown away with it."""
+        return cls(root, via=via, mine=StoreFolder(root.parent / "mine"))
 
     @property
     def is_mine(self) -> bool:
@@ -85,7 +94,7 @@ class Project:
         """Returns the user's own store."""
         if self.is_mine:
             return self
-        mine = Project.of_user(via=self.files.committer.via)
+        mine = Project(self.files.mine.path, via=self.files.committer.via, mine=self.files.mine)
         mine._opened_from = self.here.root
         mine.files.tell_finished(lambda notice: self.files.committer.tell(notice))
         return mine
@@ -98,7 +107,7 @@ class Project:
     def _at(self, root: Path) -> "Project":
         if root == self.root:
             return self
-        other = Project(root, via=self.files.committer.via)
+        other = Project(root, via=self.files.committer.via, mine=self.files.mine)
         other.files.tell_finished(self.files.committer.tell)
         return other
 
@@ -148,7 +157,7 @@ class Project:
             return result
         partner = None
         if into or replaced:
-            partner = resolve(into or replaced, before.stored())
+            partner = resolve(into or replaced, before.users_learnings.by_id | before.stored())
 
         def is_news(warning: "Caution") -> bool:
             is_settled = (
@@ -296,6 +305,8 @@ class Project:
             from proposals_tui.store.hook.lessons import prepare_hook
 
             prepare_hook(self.root, self.files.folder)
+            if self.files.committer.has_changed_users_store:
+                prepare_hook(self.mine.root, self.files.mine)
         if not self.is_mine and "mine" in vars(self):
             self.mine.prepare_hook()
 

@@ -13,7 +13,6 @@ from proposals_tui.model.files.snapshot import Snapshot
 from proposals_tui.model.files.table import Role
 from proposals_tui.model.records.editing import with_fields
 from proposals_tui.model.records.jsonline import Record
-from proposals_tui.model.records.learning_types import LASTING_DAYS
 from proposals_tui.model.records.line import Line
 from proposals_tui.model.result import Refusal, Result
 from proposals_tui.store.commit.workspace import Index, Target, Workspace
@@ -36,7 +35,7 @@ class Advised:
 
     def lasting_days(self) -> int | None:
         """Returns the life that a learning gets where no reader would renew it. None means the host's."""
-        return self.readers().lifetime_days if self._files.folder.is_in_project else LASTING_DAYS
+        return self.readers().lifetime_days
 
     def editing(
         self, edit: Callable[..., Change], fields: Record, cited_paths: bool, lead: int | None

@@ -42,7 +42,7 @@ class Projects:
             if opened.demo:
                 return opened
         root = self.throwaway.enter_context(demo_project())
-        return self.open(Project(root, via=Via.TUI), Filter(), demo=True)
+        return self.open(Project.of_demo(root, via=Via.TUI), Filter(), demo=True)
 
     def picker(self, context: Context, switch: Callable[[OpenProject], Reply]) -> Reply:
         """Returns a list of the worktrees, the recent projects and the demo, to switch to one."""

@@ -5,6 +5,8 @@ from pathlib import Path
 import platformdirs
 import pytest
 
+from proposals_tui.store import Project
+from proposals_tui.store.demo.shop import demo_project
 from proposals_tui.store.disk.store_folder import StoreFolder
 from tests.support.records import days_from_now, learning, line, proposal
 
@@ -121,6 +123,8 @@ def test_a_repeat_is_warned_of_in_any_project(repo, mine):
     reworded = propose(repo, insight="Never put emoji in anything you write.")
     messages = [one["message"] for one in repo.run("show", reworded, "--json").json["warnings"]]
     assert any("of your own" in message for message in messages)
+    repo.run("merge", reworded, "--into", mine.learnings.ids[0])
+    assert (mine.learnings.records[0]["occurrences"], mine.archive.ids) == (2, [reworded])
 
 
 def test_a_dispute_is_reviewed_in_the_project(repo, mine):
@@ -152,3 +156,10 @@ def test_no_export_takes_them_into_git(plain, mine):
     mine.run("export", "--to", str(plain.root / "CLAUDE.md"), code=1)
     mine.run("export", "--to", str(plain.root / "CLAUDE.local.md"))
     assert "emoji" not in what_git_would_commit(plain)
+
+
+def test_the_demo_leaves_the_users_store_alone(mine):
+    with demo_project() as root:
+        demo = Project.of_demo(root)
+        assert demo.queue.accept(demo.read().pending[0], for_user=True, force=True).done
+    assert not mine.root.exists()

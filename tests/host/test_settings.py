@@ -12,7 +12,7 @@ from proposals_tui.model.records.clock import DAY, parse_time
 from proposals_tui.store.commit.lock import Holder
 from proposals_tui.store.host.project_settings import read_project_settings
 from tests.support.marks import some_always
-from tests.support.records import learning, proposal
+from tests.support.records import days_from_now, learning, proposal
 
 
 def flags(subject, confidence=0.8):
@@ -112,7 +112,7 @@ def test_the_same_expiry(host, repo):
 @pytest.mark.parametrize(("entry", "days"), [("learning-expiry-days: 14", 14), ("", 90)])
 def test_confirming_gives_the_projects_lifetime(repo, command, entry, days):
     (repo.root / "CLAUDE.md").write_text(f"## Session Config\n{entry}\n")
-    repo.learnings.write(learning("it"))
+    repo.learnings.write(learning("it", expires_at=days_from_now(1)))
     repo.queue.write(proposal("new"))
     repo.run(*command)
     assert round((parse_time(repo.learnings.records[0]["expires_at"]) - time.time()) / DAY) == days

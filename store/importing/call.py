@@ -18,12 +18,12 @@ from proposals_tui.model.records.private_drafts import meant_for
 from proposals_tui.model.records.triggers import Triggers
 from proposals_tui.model.records.validation import faults_of
 from proposals_tui.store.agents.question import Form, Question, from_root, plain
+from proposals_tui.store.doubts.suggested import usable_guards, usable_triggers
 from proposals_tui.store.git.repository import Repository
 from proposals_tui.store.importing.pieces import Piece
 from proposals_tui.store.importing.quotes import OwnWords, Quotable, Quote
 from proposals_tui.store.importing.source import Source
 from proposals_tui.store.opinions.material import how_to_tie, section
-from proposals_tui.store.opinions.suggested import usable_guards, usable_triggers
 
 MOST_LESSONS = 15
 _MOST_ENTRIES_READ = 200

@@ -11,9 +11,9 @@ from proposals_tui.model.records.text import shortened, utf16_length
 from proposals_tui.model.safety.secrets import mask
 from proposals_tui.store.advice.advisor import Advisor
 from proposals_tui.store.agents.question import Form, from_root, plain
-from proposals_tui.store.opinions.opinions import Opinions
+from proposals_tui.store.doubts.opinions import Opinions
+from proposals_tui.store.doubts.suggested import usable_guards, usable_triggers
 from proposals_tui.store.opinions.prompt import room_for_lead
-from proposals_tui.store.opinions.suggested import usable_guards, usable_triggers
 
 _LONGEST_REASON = 400
 _LONGEST_QUOTE = 1000

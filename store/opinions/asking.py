@@ -13,9 +13,9 @@ from proposals_tui.store.advice.advisor import Advisor
 from proposals_tui.store.agents.installed import name_of
 from proposals_tui.store.agents.question import Question, ask_each
 from proposals_tui.store.commit.workspace import Workspace
+from proposals_tui.store.doubts.opinions import Opinions
 from proposals_tui.store.opinions.answer import Answer, AnswerCheck
 from proposals_tui.store.opinions.calls import Call, calls_for
-from proposals_tui.store.opinions.opinions import Opinions
 from proposals_tui.store.opinions.prompt import prompt_for
 
 

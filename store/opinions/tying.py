@@ -14,7 +14,7 @@ from proposals_tui.model.records.triggers import Triggers
 from proposals_tui.model.result import Result, Skipped
 from proposals_tui.store.advice.advisor import Advisor
 from proposals_tui.store.commit.workspace import Workspace
-from proposals_tui.store.opinions.opinions import Opinions
+from proposals_tui.store.doubts.opinions import Opinions
 
 
 class Tying:

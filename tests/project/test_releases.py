@@ -11,7 +11,7 @@ from pathlib import Path
 import pytest
 
 from proposals_tui.store.disk.store_folder import StoreFolder
-from proposals_tui.store.opinions.kept_opinions import Kept, KeptOpinions
+from proposals_tui.store.doubts.kept_opinions import Kept, KeptOpinions
 from proposals_tui.store.user.remembered import Remembered
 from proposals_tui.store.user.settings import settings_path
 from tests.support.finding import SAID, type_to_claude

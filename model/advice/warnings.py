@@ -5,7 +5,7 @@ from functools import partial
 
 from proposals_tui.model.advice import overlaps
 from proposals_tui.model.advice.case import Case, Caution
-from proposals_tui.model.advice.cited.citations import Cite, CiteState
+from proposals_tui.model.advice.doubts import stale_citation
 from proposals_tui.model.advice.holding import unchecked, unsafe_text
 from proposals_tui.model.codes import WarningCode
 from proposals_tui.model.delivery.host.rules import Rule, differs
@@ -13,7 +13,7 @@ from proposals_tui.model.failures import contained, failure_on
 from proposals_tui.model.records import host_forms
 from proposals_tui.model.records.clock import day
 from proposals_tui.model.records.status import Status
-from proposals_tui.model.records.text import counted, listed
+from proposals_tui.model.records.text import listed
 from proposals_tui.model.safety.personal import personal_kinds
 from proposals_tui.model.safety.secrets import masked
 from proposals_tui.model.safety.steering import steering_kinds
@@ -72,23 +72,9 @@ def _how_rule_differs(case: Case, rule: Rule) -> str | None:
     return "has it in other words, and agents read both"
 
 
-def _what_became_of(cite: Cite) -> str:
-    if cite.state is CiteState.MOVED:
-        return f"{cite.was} has moved to {cite.path}"
-    if cite.state is CiteState.GONE:
-        if cite.commit:
-            return f"{cite.path} is gone, since {cite.commit[:7]}"
-        return f"{cite.path} is gone"
-    if cite.lacks:
-        return f"{cite.path} no longer has {cite.lacks}"
-    return f"{cite.path} has no line {cite.line}, only {counted(cite.length or 0, 'line')}"
-
-
 def _files(case: Case) -> Iterator[Caution]:
-    stale = [_what_became_of(cite) for cite in case.cites if cite.is_stale]
-    stale += [f"{old} has moved to {listed(new)}" for old, new in case.moved_places.items()]
-    if stale:
-        yield Caution(WarningCode.STALE_CITATION, f"{listed(stale, '; ')}.")
+    if stale := stale_citation(case.cites, case.moved_places):
+        yield stale
     explained = {path for cite in case.cites if cite.is_stale for path in cite.listed_as}
     explained.update(case.moved_places)
     if missing := [path for path in case.missing_paths if path not in explained]:

@@ -86,7 +86,7 @@ class Due:
 
 def size_of(lesson: Lesson) -> int:
     """Returns the bytes of room that the lesson takes."""
-    return len(lesson.as_given.encode(errors="replace")) + 1
+    return len(lesson.without_doubt.encode(errors="replace")) + 1
 
 
 def _fitting(due: Iterable[Lesson], most: int, room: int) -> list[Lesson]:

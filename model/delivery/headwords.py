@@ -26,7 +26,7 @@ def headwords_of(lesson: Lesson) -> str:
     headwords = [rarest_stem(key) or _ANY_TEXT for key in lesson.cue_keys]
     headwords += map(_last_name, lesson.paths)
     headwords += map(headword_of_guard, lesson.guards)
-    if lesson.globs:
+    if lesson.globs and not lesson.only_excludes:
         headwords.append(_ANY_FILE)
     return " ".join(dict.fromkeys(headwords))
 

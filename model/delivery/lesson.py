@@ -47,6 +47,7 @@ class Lesson:
         self.is_own = False  # whether it is from the user's own store
         self.short_id = id[:SHORTEST_ID]
         self.is_disputed = False
+        self.doubt = ""  # why it is in doubt, which is looked up only once it is chosen
 
     def as_row(self) -> list[object]:
         """Returns the arguments that make this lesson again, in a form that JSON can hold."""
@@ -73,13 +74,29 @@ class Lesson:
         return bool(self.paths or self.globs or self.cues or self.guards)
 
     @property
+    def only_excludes(self) -> bool:
+        """Says whether all of its triggers are globs with a `!`, so that nothing brings it."""
+        excludes = [glob.lstrip().startswith("!") for glob in self.globs]
+        return bool(excludes) and all(excludes) and not (self.paths or self.cues or self.guards)
+
+    @property
     def as_given(self) -> str:
         """Returns the line that an agent reads."""
+        if self.doubt:
+            return f"{self.without_doubt} (This lesson is in doubt: {self.doubt}. Check it first.)"
+        return self.without_doubt
+
+    @property
+    def without_doubt(self) -> str:
+        """Returns the line that counts against a reply's room, so that a doubt pushes no lesson out."""
         whose = f"{USERS_OWN} " if self.is_own else ""
         line = f"- [{_printable(self.short_id)}] {whose}{self.text}"
-        if self.is_disputed:
-            return f"{line} {DISPUTED}"
-        return line
+        return f"{line} {DISPUTED}" if self.is_disputed else line
+
+    def with_doubt(self, reason: str) -> Lesson:
+        doubted = self.copy()
+        doubted.doubt = reason
+        return doubted
 
     def has_expired(self, now: float) -> bool:
         """Says whether its expiry has come by this time."""

@@ -8,6 +8,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from proposals_tui.model.files import layout
+from proposals_tui.model.files.action import Action
 from proposals_tui.model.files.edits import Recorded
 from proposals_tui.model.records.line import Line
 from proposals_tui.store.commit.journal_format import DONE, Entry, NewerVersion, decode, encode
@@ -76,6 +77,13 @@ class Journal:
             own = [one for one in changes if one.commit not in foreign]
             self._own = (changes, () if self.origin.of_file() == FOREIGN else own)
         return changes and self._own[1]
+
+    def dismissed(self) -> set[str]:
+        """Returns the fingerprints of the warnings that this user has dismissed."""
+        standing = (
+            one.change for one in self.own() if one.change.action is Action.KEEP_WARNING and one.stands
+        )
+        return {fingerprint for change in standing for fingerprint in change.note.split()}
 
     def take_over(self) -> None:
         """Readies the journal for this user's next entry. The caller holds the lock."""

@@ -74,12 +74,16 @@ class Opinions:
         if not opinion:
             return None
         other = named_by(snapshot, opinion.other)
-        passages = self._named_passages.get(opinion.other, ())
-        if opinion.quote and opinion.quote.path == opinion.other:
-            passages = _at_line(passages, opinion.quote.line)
-        matches = [PassageMatch(passage, score(line, passage.text), None) for passage in passages]
+        matches = [PassageMatch(one, score(line, one.text), None) for one in self.passages_named_in(opinion)]
         closest = max(matches, key=lambda match: match.score, default=None)
         return Caution(WarningCode.OPINION, opinion.sentence(other), other, closest, opinion)
+
+    def passages_named_in(self, opinion: Opinion) -> Sequence[Passage]:
+        """Returns the quoted passage of the file that the opinion names, or else all of its passages."""
+        passages = self._named_passages.get(opinion.other, ())
+        if opinion.quote and opinion.quote.path == opinion.other:
+            return _at_line(passages, opinion.quote.line)
+        return passages
 
     def triggers_of(self, opinion: Opinion) -> Triggers:
         """Returns the triggers that an opinion suggests, without the paths and globs that have since gone."""

@@ -57,6 +57,29 @@ class Cache:
         self._answers[name] = kept
         return kept
 
+    def kept(self, name: str) -> Answer:
+        """Returns an answer that the caller checks itself, and has `revised` if need be. It may be empty."""
+        if name not in self._answers:
+            self._answers[name] = self._read(self._file(name))
+        return self._answers[name]
+
+    def revised(self, name: str, work: Work, patience: float) -> Answer:
+        """Keeps what `work` makes of the latest answer. Returns nothing if another hook takes too long."""
+        file = self._file(name)
+        fresh = {}
+        try:
+            if self.may_write:
+                file.make_folder()
+                with Turn(f"{file.path}.turn", min(patience, _SECONDS_TO_WAIT), create=True):
+                    fresh = work(self._read(file)) | {"program": self._program}
+                    file.write(fresh)
+        except BlockingIOError:
+            return fresh
+        except OSError:
+            pass  # a project that can't be written to still gets its answer
+        self._answers[name] = fresh or work(self.kept(name))
+        return self._answers[name]
+
     def _renewed(
         self, file: PrivateFile, as_read: list[int], question: object, work_out: Callable[[], Answer]
     ) -> Answer:

@@ -1,7 +1,7 @@
 """What becomes of one project's learnings: who reads them, when they arrive, and how often they have."""
 
 import time
-from collections.abc import Iterable, Sequence
+from collections.abc import Collection, Iterable, Sequence
 from functools import partial
 from pathlib import Path
 from typing import NamedTuple
@@ -38,7 +38,13 @@ from proposals_tui.store.hook import briefing
 from proposals_tui.store.hook.attention import TOO_MANY_PENDING
 from proposals_tui.store.hook.calls import call_of
 from proposals_tui.store.hook.deliveries import Deliveries
-from proposals_tui.store.hook.lessons import circumstances, circumstances_at, own_circumstances, prepare_hook
+from proposals_tui.store.hook.lessons import (
+    circumstances,
+    circumstances_at,
+    doubts,
+    own_circumstances,
+    prepare_hook,
+)
 from proposals_tui.store.hook.opened import files_named_in, place_at
 from proposals_tui.store.hook.stops import StopCount
 from proposals_tui.store.host.place import Place
@@ -136,8 +142,17 @@ class Delivery:
         reader.find_circumstances = partial(circumstances, self._root, self._folder)
         reader.find_users_own = self._users_own
         reader.find_ignored = partial(ignored_folders, str(self._root))
+        reader.find_doubts = self._doubts
         reader.files = self._repository.files()
         return reader
+
+    def _doubts(self, lessons: Collection[Lesson]) -> dict[Lesson, str]:
+        own = [self._mine.folder] if self._mine and any(lesson.is_own for lesson in lessons) else []
+        return doubts(self._checkouts[-1], [self._folder, *own], lessons)
+
+    def _with_doubts(self, lessons: Collection[Lesson]) -> list[Lesson]:
+        reasons = self._doubts(lessons)
+        return [lesson.with_doubt(reasons.get(lesson, "")) for lesson in lessons]
 
     def _own_lines(self) -> Sequence[Line]:
         if self._mine and self._mine.folder.exists():
@@ -221,7 +236,7 @@ class Delivery:
         """Returns all that the agent is told as it starts, with these lessons for any task."""
         lessons = self._ranked(snapshot, circumstances(self._root, self._folder))
         by_line = {line: lesson for lesson, line in lessons.items()}
-        general = [by_line.get(pick.line) or as_lesson(pick.line) for pick in given.picks]
+        general = self._with_doubts([by_line.get(one.line) or as_lesson(one.line) for one in given.picks])
         others = set(map(briefing.mark_of, lessons)) - set(map(briefing.mark_of, general))
         wave = None
         if sum(line.wave != IMPORTED_WAVE for line in snapshot.pending) < TOO_MANY_PENDING:
@@ -235,6 +250,7 @@ class Delivery:
         """Returns the learnings that agents may be given on this topic or on these files, best first."""
         there = circumstances_at(place, self._folder)
         found = recall(self._ranked(snapshot, there), query, files)
+        found = dict(zip(self._with_doubts(found), found.values(), strict=True))
         new_names = there.renames
         return {one if one.is_own else at_new_names(one, new_names): line for one, line in found.items()}
 

@@ -17,6 +17,7 @@ from proposals_tui.model.records.clock import parse_time
 from proposals_tui.model.records.line import Line
 from proposals_tui.model.records.notes import IMPORTED_WAVE
 from proposals_tui.model.records.private_drafts import FOR_USER
+from proposals_tui.model.records.succession import in_its_place
 from proposals_tui.store.disk.origin import FOREIGN
 from proposals_tui.store.disk.private_file import APPENDIX
 from proposals_tui.store.hook.cache import PARTIAL
@@ -39,7 +40,7 @@ def read_learnings(
     """Returns the store as the hook keeps it.
 
     `entries` has the id, expiry and headwords of each lesson, and the appendix has their rows, one to a line.
-    `others` has the id, if any, of each line that agents don't get. Both go by the line's hash.
+    `others` has the id and expiry of each line that agents don't get. Both go by the line's hash.
     New lines that are not reached by the deadline are left out, and the next hook goes on with them.
     `in_outline` spares new lines the scan and the cues, which tell nothing of circumstances.
     """
@@ -69,8 +70,8 @@ def read_learnings(
                 entries[key] = [lesson.id, lesson.expires, headwords_of(lesson)]
                 rows[key] = json.dumps(lesson.as_row(), separators=(",", ":")).encode()
             else:
-                others[key] = line.id
-    has_records = bool(entries) or any(others.values())
+                others[key] = [line.id, line.expires]
+    has_records = bool(entries) or any(id_ for id_, _ in others.values())
     return {
         "entries": entries,
         "others": others,
@@ -117,7 +118,7 @@ def read_queue(folder: StoreFolder, learning_ids: Collection[str], earlier: dict
         for raw in _lines_of(folder, queue) or ():
             key = _hash(raw)
             lines[key] = (known.get(key) or _facts_of(Line(raw))) | {"queue": queue}
-    archived = {Line(raw).id for raw in _lines_of(folder, layout.ARCHIVE) or ()}
+    archived = {line.id: line for line in map(Line, _lines_of(folder, layout.ARCHIVE) or ())}
     pending: dict[str, dict[str, Any]] = {}
     for facts in lines.values():
         if facts["is_valid"] and facts["id"] not in learning_ids and facts["id"] not in archived:
@@ -125,13 +126,14 @@ def read_queue(folder: StoreFolder, learning_ids: Collection[str], earlier: dict
     for line in map(Line, _lines_of(folder, layout.REJECTED) or ()):
         if line.has_id_in(pending):
             del pending[line.id]
+    corrected = {in_its_place(facts["replaces"], learning_ids, archived) for facts in pending.values()}
     longer = longer_ids([*learning_ids, *archived, *pending])
     return {
         "lines": lines,
         "pending": len(pending),
         "from_agents": sum(not facts["is_imported"] for facts in pending.values()),
         "last_proposed_at": max([0.0, *(one["at"] for one in pending.values() if one["at"] <= time.time())]),
-        "disputed": sorted({facts["replaces"] for facts in pending.values()}.intersection(learning_ids)),
+        "disputed": sorted(corrected.intersection(learning_ids)),
         "disputed_own": _disputes_of_own(folder, pending.values()),
         "longer_ids": {id_: short for id_, short in longer.items() if id_ in learning_ids},
     }
@@ -154,6 +156,10 @@ def _facts_of(proposal: Line) -> dict[str, Any]:
         "is_for_user": proposal.record.get(FOR_USER) is True,
         "at": parse_time(proposal.record.get("created_at")) or 0.0,
     }
+
+
+def learnings_by_hash(folder: StoreFolder) -> dict[str, Line]:
+    return {_hash(raw): Line(raw) for raw in _lines_of(folder, layout.LEARNINGS) or ()}
 
 
 def _lines_of(folder: StoreFolder, name: str) -> list[bytes] | None:

@@ -2,14 +2,15 @@
 
 import os
 import time
+from collections.abc import Collection, Iterable
 from functools import lru_cache
 from pathlib import Path
 
-from proposals_tui.model.delivery.lesson import Circumstances
+from proposals_tui.model.delivery.lesson import Circumstances, Lesson
 from proposals_tui.store.disk.store_folder import StoreFolder
 from proposals_tui.store.hook.cache import Cache
 from proposals_tui.store.hook.guard_index import GuardIndex
-from proposals_tui.store.hook.shelf import STORE_ANSWER, Shelf
+from proposals_tui.store.hook.shelf import STORE_ANSWER, Shelf, doubts_about
 from proposals_tui.store.host.place import Place
 
 
@@ -29,6 +30,12 @@ def own_circumstances(own: StoreFolder, folder: StoreFolder) -> Circumstances:
     return _shelf(own.root, own, may_write=False).circumstances(also_disputed=disputed)
 
 
+def doubts(checkout: Path, folders: Iterable[StoreFolder], lessons: Collection[Lesson]) -> dict[Lesson, str]:
+    """Returns the doubts that the hook would pass on in this checkout, about lessons of these stores."""
+    places = {folder: Place(folder.root, os.path.realpath(checkout)) for folder in folders if lessons}
+    return doubts_about(lessons, [Shelf(places[one], _cache_of(one, False), time.time()) for one in places])
+
+
 def prepare_hook(root: Path | str, folder: StoreFolder) -> None:
     """Brings the hook's cache up to date, so that no agent waits for that. Without a cache it does nothing.
 
@@ -41,6 +48,7 @@ def prepare_hook(root: Path | str, folder: StoreFolder) -> None:
     shelf.exports_behind()
     GuardIndex(Place(root, root), _cache_of(folder, True))
     shelf.circumstances()
+    shelf.doubts(shelf.live_ids(time.time()))
 
 
 def _shelf(root: str, folder: StoreFolder, *, may_write: bool) -> Shelf:

@@ -7,7 +7,7 @@ from functools import cached_property
 
 from proposals_tui.model.delivery import choosing, headwords
 from proposals_tui.model.delivery.choosing import Choice
-from proposals_tui.store.agents.agent import PROMPT, START
+from proposals_tui.store.agents.agent import HANDOVER, PROMPT, START
 from proposals_tui.store.hook import briefing
 from proposals_tui.store.hook.deliveries import Session
 from proposals_tui.store.hook.shelves import Shelves
@@ -55,6 +55,8 @@ class Moment:
         self._files = _files_of(event, place)
         wanted = headwords.headwords_in(text, self._files, shelves.renamed_paths() if self._files else ())
         self._due = choosing.Due(self._filed_under(wanted), text, self._files, self._ignored_folders)
+        if event.kind != HANDOVER:
+            shelves.noting_doubts(self._due.lessons)
         self._on_project = self._on_own = ""  # what needs the person's attention
         if event.kind == START and event.name != "SubagentStart":
             self._find_what_needs_attention()
@@ -62,6 +64,8 @@ class Moment:
     def _find_what_needs_attention(self) -> None:
         from proposals_tui.store.hook.attention import sentence
 
+        for shelf in self._shelves.readable:
+            shelf.doubts(shelf.live_ids(self._now))  # all at once, which saves a second look
         choice = self._for_any_task
         if self._shelves.project:
             unreached = sum(not lesson.is_own for lesson in choice.waiting)
@@ -85,7 +89,9 @@ class Moment:
     @cached_property
     def _for_any_task(self) -> Choice:
         """Returns the untied lessons that fit the start, and those that don't."""
-        return choosing.at_start(self._filed_under({headwords.START}))
+        choice = choosing.at_start(self._filed_under({headwords.START}))
+        self._shelves.noting_doubts(choice.given)
+        return choice
 
     def hand_over(self, session: Session) -> None:
         """Sets aside the lessons that a subagent's task calls for, until the subagent can be told them."""
@@ -223,7 +229,7 @@ class Moment:
         if not session.is_owed_any:
             return []
         lessons = self._shelves.as_given(lambda shelf: shelf.lessons, with_renames=False)
-        return session.lacking(session.owed(lessons))
+        return self._shelves.noting_doubts(session.lacking(session.owed(lessons)))
 
 
 def _cut_to_fit(choice: Choice, write: Callable[[Choice], str], room: int) -> str:

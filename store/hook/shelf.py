@@ -15,7 +15,7 @@ from proposals_tui.store.hook.cache import PARTIAL
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from collections.abc import Sequence
+    from collections.abc import Collection, Iterable, Sequence
 
     from proposals_tui.store.hook.cache import Answer, Cache
     from proposals_tui.store.host.place import Place
@@ -31,6 +31,9 @@ class Shelf:
     def __init__(self, place: Place, cache: Cache, now: float, deadline: float = float("inf")) -> None:
         """Reads the store and the queue. At the `deadline`, it makes do with what has been read so far."""
         self._place = place
+        # A submodule's worktree lacks the rest of the project, which would all seem to be gone.
+        self._checkout = place.root if place.prefix else place.here
+        self._doubts: dict[str, str] = {}  # also an empty reason for each lesson that is in none
         self._cache = cache
         self._now = now
         self._deadline = deadline
@@ -68,13 +71,34 @@ class Shelf:
         entries = self._store["entries"].values()
         return [id_ for id_, expires, _ in entries if expires is None or at < expires]
 
+    def count_never_given(self, now: float) -> int:
+        """Returns how many unexpired learnings are unfit to give, or have only triggers that never fire."""
+        never = [expires for _, expires, headwords in self._store["entries"].values() if not headwords]
+        never += [expires for id_, expires in self._store["others"].values() if id_]
+        return sum(expires is None or now < expires for expires in never)
+
     def circumstances(self, *, with_renames: bool = True, also_disputed: Sequence[str] = ()) -> Circumstances:
         """Returns what decides, beside each lesson's own line, how an agent gets it."""
-        # A submodule's worktree lacks the rest of the project, which would all seem to be gone.
-        checkout = self._place.root if self._place.prefix else self._place.here
-        renames = self._renames_in(checkout)["names"] if with_renames and not self.is_own else {}
+        renames = self._renames_in(self._checkout)["names"] if with_renames and not self.is_own else {}
         disputed = [*self.disputed, *also_disputed]
         return Circumstances(disputed, renames, self._queue["longer_ids"], is_own=self.is_own)
+
+    def doubts(self, ids: Collection[str]) -> dict[str, str]:
+        """Returns why each of these lessons is in doubt, for those that are."""
+        if new := set(ids).difference(self._doubts):
+            self._doubts |= dict.fromkeys(new, "") | self._find_doubts(new)
+        return {id_: self._doubts[id_] for id_ in ids if self._doubts[id_]}
+
+    def _find_doubts(self, ids: set[str]) -> dict[str, str]:
+        from proposals_tui.store.hook.doubts import Doubts  # most events bring no lesson
+
+        doubts = Doubts(self._cache, self._deadline)
+        reasons = {}
+        if not self.is_own:  # the user's own lessons cite no project
+            by_key = {key: entry[0] for key, entry in self._store["entries"].items() if entry[0] in ids}
+            cited = doubts.in_citations(f"cited-{_number_of(self._checkout)}", self._checkout, by_key)
+            reasons = {by_key[key]: reason for key, reason in cited.items()}
+        return reasons | doubts.in_opinions(ids, lambda: [self._store["hash"], len(self.live_ids(self._now))])
 
     def _renames_in(self, checkout: str) -> Answer:
         """Returns the new `names` of the lessons' paths and globs, in this checkout's history."""
@@ -111,7 +135,7 @@ class Shelf:
         from proposals_tui.store.hook.digest import read_queue
 
         ids = {id_ for id_, _, _ in self._store["entries"].values()}
-        ids.update(filter(None, self._store["others"].values()))
+        ids.update(id_ for id_, _ in self._store["others"].values() if id_)
         return read_queue(self._folder, ids, earlier)
 
     def _export_files(self) -> list[str]:
@@ -139,6 +163,16 @@ class Shelf:
 
         renames = Renames(checkout, self.lessons, earlier.get(APPENDIX, b""), _SECONDS_FOR_HISTORY)
         return {"names": renames.names, PARTIAL: not renames.is_complete, APPENDIX: renames.read}
+
+
+def doubts_about(lessons: Collection[Lesson], shelves: Iterable[Shelf]) -> dict[Lesson, str]:
+    """Returns why each lesson is in doubt, for those that are. Each is looked up on its own store's shelf."""
+    found: dict[Lesson, str] = {}
+    for shelf in shelves:
+        its_own = [lesson for lesson in lessons if lesson.is_own == shelf.is_own]
+        reasons = shelf.doubts([lesson.id for lesson in its_own])
+        found |= {lesson: reasons[lesson.id] for lesson in its_own if lesson.id in reasons}
+    return found
 
 
 def _number_of(checkout: str) -> int:

@@ -5,7 +5,7 @@ from __future__ import annotations
 import time
 
 from proposals_tui.store.hook.cache import SECONDS_TO_WORK
-from proposals_tui.store.hook.shelf import Shelf
+from proposals_tui.store.hook.shelf import Shelf, doubts_about
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -36,6 +36,12 @@ class Shelves:
             disputed = self.project.disputed_own if self.project and shelf.is_own else []
             circumstances = shelf.circumstances(with_renames=with_renames, also_disputed=disputed)
             lessons += circumstances.applied_to(pick(shelf), now)
+        return lessons
+
+    def noting_doubts(self, lessons: list[Lesson]) -> list[Lesson]:
+        """Gives each of these lessons its doubt, and returns them."""
+        for lesson, reason in doubts_about(lessons, self.readable).items():
+            lesson.doubt = reason
         return lessons
 
     def count_live(self, now: float) -> int:

@@ -35,7 +35,8 @@ def refusal(
         set_off.update(one for one in guards if time.process_time() < deadline and call.sets_off(Guard(one)))
     if not set_off:
         return {}
-    lessons = _lessons_with(set_off, Shelves(place, list(suspects), began))
+    shelves = Shelves(place, list(suspects), began)
+    lessons = shelves.noting_doubts(_lessons_with(set_off, shelves))
     keeper = SessionKeeper([cache.folder for cache in suspects], agent.session_of(event))
     stopping = lessons and _stopping(agent, event, lessons, keeper, began)
     if not stopping:

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 
 from proposals_tui.model.advice.case import Caution
 from proposals_tui.model.codes import SkipCode
-from proposals_tui.model.files.edits import Change, by_role
+from proposals_tui.model.files.edits import Change, Edit, by_role
 from proposals_tui.model.files.plan import RecordAction
 from proposals_tui.model.files.snapshot import Snapshot
 from proposals_tui.model.files.table import Role
@@ -93,10 +93,19 @@ class Advised:
             self._advisor().notice_changes()
             old = self._advisor().delivery.stock(before)
             new = Stock(before.after(changes).learnings.lines, old.rules, old.now)
-            result.notes = consequences(edits, self._advisor().delivery.readers, old, new)
+            result.notes = consequences(
+                edits, self._advisor().delivery.readers, old, new, self._missing_paths(edits)
+            )
             result.notes += self._unread_by_agents()
             result.rules = [rule.path for rule in rules_left_behind(edits, old)]
         return result
+
+    def _missing_paths(self, edits: Sequence[Edit]) -> dict[Line, Sequence[str]]:
+        """Returns the paths that the project lacks, for each learning whose triggers these edits change."""
+        pairs = [(edit.before, edit.after) for edit in edits if edit.before and edit.after]
+        lines = [line for old, new in pairs if old.triggers != new.triggers for line in (old, new)]
+        repository = self._advisor().repository
+        return {line: repository.missing(line) for line in repository.cites(lines)}
 
     def counting_cuts(
         self, apply: Callable[..., Result], accept: RecordAction, targets: Iterable[Target], dry_run: bool

@@ -6,7 +6,6 @@ from functools import partial
 
 from proposals_tui.model.actions.undo import Evidence, describe, pass_over, take_back, undo
 from proposals_tui.model.codes import SkipCode
-from proposals_tui.model.files.action import Action
 from proposals_tui.model.files.edits import Change, Recorded
 from proposals_tui.model.files.plan import Plan, in_parts, plan_each
 from proposals_tui.model.files.snapshot import Snapshot, resolve
@@ -37,11 +36,7 @@ class Changes:
 
     def kept_warnings(self) -> set[str]:
         """Returns the fingerprints of the warnings that a person chose to keep."""
-        fingerprints: set[str] = set()
-        for recorded in self._journal.own():
-            if recorded.change.action is Action.KEEP_WARNING and recorded.stands:
-                fingerprints.update(recorded.change.note.split())
-        return fingerprints
+        return self._journal.dismissed()
 
     def undo(self, id: str | None = None, *, dry_run: bool = False) -> Result:
         """Takes back the latest request that stands or, given an id, the latest change to that record."""

@@ -2,7 +2,7 @@
 
 import os
 import time
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from functools import cache, partial
 
 from proposals_tui.model.actions import corrections, decisions, upkeep
@@ -46,9 +46,7 @@ class Deciding:
         action = partial(
             self._accepting(session, force=force), fix=fix, keep_both=keep_both, for_user=for_user
         )
-        if _names_a_correction(ids, self._files.read()):
-            return self._advised.counting_cuts(self._replacing, action, ids, dry_run)
-        return self._advised.counting_cuts(self._files.apply, action, ids, dry_run)
+        return self._advised.counting_cuts(self._way_to_accept(ids), action, ids, dry_run)
 
     def accept_in_bulk(
         self, *proposals: Line, session: str | None = None, force: bool = False, dry_run: bool = False
@@ -66,7 +64,8 @@ class Deciding:
                 raise Refusal(SkipCode.FOR_USER, _stays_for_a_look(proposal))
             return accept(snapshot, proposal)
 
-        return self._advised.counting_cuts(self._files.apply, accept_unless_correction, proposals, dry_run)
+        apply = self._way_to_accept(proposals)
+        return self._advised.counting_cuts(apply, accept_unless_correction, proposals, dry_run)
 
     def _queued_here(self) -> set[bytes]:
         """Returns the lines that this user's own commands have proposed, imported or edited."""
@@ -92,6 +91,14 @@ class Deciding:
         result = self.accept_in_bulk(*others, dry_run=dry_run)
         result.skipped += held.values()
         return result
+
+    def _way_to_accept(self, targets: Sequence[Target]) -> Callable[..., Result]:
+        """Returns the slower way, which tells what agents lose, only if these may cost them a learning."""
+        prefixes = tuple(target if isinstance(target, str) else target.id for target in targets)
+        lines = [line for line in self._files.read().queue.records if line.id.startswith(prefixes)]
+        agents = [reader for reader in self._advised.readers().found if reader.briefs_at_start]
+        needs_room = any(not agent.is_tied(line) for agent in agents[:1] for line in lines)
+        return self._replacing if needs_room or any(line.replaces for line in lines) else self._files.apply
 
     def _accepting(self, session: str | None, *, force: bool) -> partial[Change]:
         return partial(
@@ -217,12 +224,6 @@ def _stays_for_a_look(proposal: Line) -> str:
 
 def _first_that_wants_a_look(warnings: Iterable[Caution]) -> Caution | None:
     return next((warning for warning in warnings if warning.code.wants_a_look), None)
-
-
-def _names_a_correction(targets: Sequence[Target], snapshot: Snapshot) -> bool:
-    """Tells whether accepting these may take a learning out of the store."""
-    prefixes = tuple(target if isinstance(target, str) else target.id for target in targets)
-    return any(line.replaces and line.id.startswith(prefixes) for line in snapshot.queue.records)
 
 
 def _both_sides_of_dispute(snapshot: Snapshot, correction: Target) -> tuple[Line, Line]:

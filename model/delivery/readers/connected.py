@@ -1,7 +1,7 @@
 """Our hook in one agent as a reader: it gives lessons whole, when one of their triggers occurs."""
 
 import posixpath
-from collections.abc import Callable, Collection, Iterable, Sequence
+from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
 from functools import cached_property, partial
 from types import MappingProxyType
 from weakref import WeakKeyDictionary
@@ -46,6 +46,7 @@ class ConnectedAgent(Reader):
         self.find_circumstances: Callable[[], Circumstances] = Circumstances
         self.find_users_own: Callable[[], Offer] = dict
         self.find_ignored: choosing.FindIgnored | None = None
+        self.find_doubts: Callable[[Collection[Lesson]], Mapping[Lesson, str]] = lambda _: {}
         self.files: Collection[str] = ()  # the project's, which show what else comes up where a glob matches
         self._offers: WeakKeyDictionary[Stock, Offer] = WeakKeyDictionary()
         self._starts: WeakKeyDictionary[Stock, Choice] = WeakKeyDictionary()
@@ -80,7 +81,8 @@ class ConnectedAgent(Reader):
                 offer,
             )
         cued = choosing.cued_by(choice.given, task.prompt)
-        picks = [Pick(offer[lesson], lesson.as_given, _tier(lesson, cued)) for lesson in choice.given]
+        texts = self._as_given(choice.given)
+        picks = [Pick(offer[lesson], texts[lesson], _tier(lesson, cued)) for lesson in choice.given]
         return Given(picks, len(choice.waiting))
 
     def stops(self, stock: Stock, call: Call, added: Line | None = None) -> Given:
@@ -89,7 +91,13 @@ class ConnectedAgent(Reader):
         guarded = {self._lesson(stock, line): line for line in [*lines, added] if line and line.guards}
         guarded = self.users_own | {one: guarded[one] for one in best_first(guarded, stock.now)}
         stopping = [one for one in call.stopped_by(guarded) if not why_withheld(guarded[one], stock.now)]
-        return Given([Pick(guarded[one], one.as_given, Tier.GUARDS) for one in stopping])
+        return Given(
+            [Pick(guarded[one], text, Tier.GUARDS) for one, text in self._as_given(stopping).items()]
+        )
+
+    def _as_given(self, lessons: Collection[Lesson]) -> dict[Lesson, str]:
+        doubts = self.find_doubts(lessons)
+        return {lesson: lesson.with_doubt(doubts.get(lesson, "")).as_given for lesson in lessons}
 
     def reach(self, stock: Stock, prospect: Prospect) -> Reach:
         line = prospect.line
@@ -97,6 +105,8 @@ class ConnectedAgent(Reader):
             return Reach(
                 ReachStatus.NEVER, f"{self.title} never gets it: {why}.", [], in_short=f"never, since {why}"
             )
+        if why := self.objection(line):
+            return self._rarely(why)
         lesson = self._lesson(stock, line)
         if choosing.size_of(lesson) > choosing.ROOM_LATER:
             return self._rarely("it is too long")
@@ -209,6 +219,11 @@ class ConnectedAgent(Reader):
                 files += matching[:_FILES_TRIED] or [pattern]
         return files
 
+    def objection(self, line: Line) -> str | None:
+        if line.globs and as_lesson(line).only_excludes:
+            return "its globs only exclude files, so nothing brings it"
+        return super().objection(line)
+
     def is_tied(self, line: Line) -> bool:
         return as_lesson(line).is_tied
 
@@ -219,7 +234,10 @@ class ConnectedAgent(Reader):
     def losses(self, before: Stock, after: Stock) -> list[str]:
         had = {line.id for line in self._starting_lines(before)}
         lost = [line for line in self.unreached(after) if line.id in had]
-        return [f"{line.label} no longer fits at the start, and has no files or cues." for line in lost]
+        return [
+            f"{line.label} reaches no agent now: it has no files or cues, and no longer fits the start."
+            for line in lost
+        ]
 
     # The lessons that this agent can get.
 

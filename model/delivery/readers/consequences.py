@@ -1,9 +1,10 @@
 """What a change to the store means for agents, where that is not what the person would assume."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 
 from proposals_tui.model.delivery.host.rules import Rule
-from proposals_tui.model.delivery.reach import ReachStatus
+from proposals_tui.model.delivery.reach import Reach, ReachStatus
+from proposals_tui.model.delivery.readers.host import Host
 from proposals_tui.model.delivery.readers.reader import Prospect
 from proposals_tui.model.delivery.readers.readers import Readers
 from proposals_tui.model.delivery.readers.stock import Stock
@@ -27,13 +28,19 @@ def _outdates(old: Line, new: Line | None) -> bool:
     return new.wording != old.wording or new.paths != old.paths or new.confidence < old.confidence
 
 
-def consequences(edits: Sequence[Edit], readers: Readers, before: Stock, after: Stock) -> list[str]:
+def consequences(
+    edits: Sequence[Edit],
+    readers: Readers,
+    before: Stock,
+    after: Stock,
+    missing_paths: Mapping[Line, Sequence[str]],
+) -> list[str]:
     """Returns the first few sentences on what follows from these edits to the store, and counts the rest."""
     told = [*_new_secrets(edits)]
     for rule in rules_left_behind(edits, before):
         told.append(f"Agents go on reading the rule {rule.path} until you {rule.ending}.")
-    told += _never_given(edits, readers, after)
-    told += readers.losses(before, after)
+    losses = readers.losses(before, after)
+    told += _left_unreached(edits, readers, before, after, losses, missing_paths) + losses
     if len(told) > _MOST_TOLD:
         told[_MOST_TOLD:] = [f"There are {len(told) - _MOST_TOLD:,} more like these."]
     return told
@@ -49,16 +56,32 @@ def _new_secrets(edits: Sequence[Edit]) -> Iterator[str]:
             yield "It holds what looks like a credential: redact it, or undo."
 
 
-def _never_given(edits: Sequence[Edit], readers: Readers, after: Stock) -> Iterator[str]:
-    """Yields the reach of each added learning that some reader will never give."""
+def _left_unreached(
+    edits: Sequence[Edit],
+    readers: Readers,
+    before: Stock,
+    after: Stock,
+    losses: Sequence[str],
+    missing_paths: Mapping[Line, Sequence[str]],
+) -> list[str]:
+    """Returns the reach of each learning that these edits add or change so that some reader won't give it."""
+
+    def reach_of(stock: Stock, line: Line) -> Reach:
+        return readers.reach(stock, Prospect(line, missing_paths=missing_paths.get(line, ())))
+
+    told = []
     for edit in edits:
-        if edit.before or not edit.after:
+        if not edit.after or not _is_cut_off(reach := reach_of(after, edit.after)):
             continue
-        reach = readers.reach(after, Prospect(edit.after))
-        statuses = [reach.status, *(own.status for _, own in reach.readers)]
-        if ReachStatus.NEVER not in statuses:
+        if edit.before and _is_cut_off(reach_of(before, edit.before)):
             continue
-        if len(edits) == 1:
-            yield reach.message
-        else:
-            yield f"{edit.after.label}: {reach.message}"
+        if not any(loss.startswith(edit.after.label) for loss in losses):
+            told.append(reach.message if len(edits) == 1 else f"{edit.after.label}: {reach.message}")
+    return told
+
+
+def _is_cut_off(reach: Reach) -> bool:
+    """Says whether a reader never gives it by itself. What the host gives rarely, a task still brings."""
+    of_agents = [own for name, own in reach.readers if name != Host.name]
+    is_never = any(one.status is ReachStatus.NEVER for one in (reach, *dict(reach.readers).values()))
+    return is_never or (reach.is_lost and any(own.is_lost for own in of_agents))

@@ -5,6 +5,7 @@ import pytest
 from proposals_tui.store import Project
 from tests.store.review.test_proposing import propose
 from tests.support import sabotage
+from tests.support.hook import read, told
 from tests.support.records import learning, proposal, without
 
 TRIGGERS = {"file_paths": ["src/pay.py"], "file_globs": ["*.sql"], "cues": ["retry charge"]}
@@ -155,3 +156,4 @@ def test_of_two_corrections_the_second_is_set_against_the_first(disputed, reques
     assert heir["id"] == "second" and triggers(heir) == TRIGGERS
     warnings = disputed.run("show", "third", "--json").json["warnings"]
     assert ("replaces", "second") in [(warning["code"], warning["id"]) for warning in warnings]
+    assert "Disputed" in told(read(disputed))

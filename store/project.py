@@ -25,13 +25,13 @@ if TYPE_CHECKING:  # few commands need these
     from proposals_tui.model.safety.redaction import Fix
     from proposals_tui.store.advice.advisor import Advisor
     from proposals_tui.store.advice.audit import Audit
+    from proposals_tui.store.doubts.opinions import Opinions
     from proposals_tui.store.export.exporting import Exporting
     from proposals_tui.store.git.repository import Repository
     from proposals_tui.store.host.wave_watch import WaveWatch
     from proposals_tui.store.importing.finding import Finding
     from proposals_tui.store.importing.source import Source
     from proposals_tui.store.opinions.asking import Asking
-    from proposals_tui.store.opinions.opinions import Opinions
     from proposals_tui.store.opinions.tying import Tying
     from proposals_tui.store.review.advised import Advised
     from proposals_tui.store.review.changes import Changes
@@ -226,7 +226,7 @@ class Project:
     @cached_property
     def opinions(self) -> "Opinions":
         """Returns the opinions that agents have given, as the advisor last noticed them."""
-        from proposals_tui.store.opinions.opinions import Opinions
+        from proposals_tui.store.doubts.opinions import Opinions
 
         return Opinions(self.files.folder, self.repository)
 

@@ -1,3 +1,0 @@
-from proposals_tui.store.doubts.opinions import Opinions
-
-__all__ = ["Opinions"]

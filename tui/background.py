@@ -61,6 +61,7 @@ class Background:
     async def run(self) -> None:
         sys.setswitchinterval(0.001)  # how long a key waits for a thread
         await asyncio.to_thread(_load_advice)
+        await asyncio.to_thread(lambda: self._context.opened.project.queue)  # loads what a decision runs
         gc.freeze()  # what start-up made lives on, so no collection need walk it
         gc.enable()
         stored = self._context.opened.snapshot.learnings.records
@@ -250,7 +251,6 @@ class Background:
 def _load_advice() -> None:
     """Loads the modules and compiles the patterns that the first frame went without."""
     import proposals_tui.store.advice.audit
-    import proposals_tui.store.review.deciding
     import proposals_tui.tui.pages.editing
     import proposals_tui.tui.pages.inspecting  # noqa: F401
     from proposals_tui.model.advice.cited.mentions import mentions

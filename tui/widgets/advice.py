@@ -93,7 +93,7 @@ def doubt_lines(
         offer = _key_for_warning(warning, mends)
         message = warning.message
         if warning.code in mends.solves:
-            message = message.removesuffix(" Redact it.")
+            message = message.replace(" Redact it.", " It is taken out." if mends.is_pending else "")
         prose.field(
             "Doubt", message, of_warning(warning).style, _hint(key(offer[0]), offer[1]) if offer else EMPTY
         )

@@ -22,7 +22,7 @@ def sentence(shelf: Shelf, unreached: int, now: float) -> str:
     facts = [
         _counted(shelf.pending, "proposal waits for your review", "proposals wait for your review"),
         _counted(len(shelf.disputed), "lesson is disputed", "lessons are disputed"),
-        _counted(len(shelf.doubts(shelf.live_ids(now))), "lesson is in doubt", "lessons are in doubt"),
+        _counted(len(shelf.all_doubts()), "lesson is in doubt", "lessons are in doubt"),
         _counted(expiring, f"lesson expires {within}", f"lessons expire {within}"),
         _counted(_expired(shelf, live, now), "lesson has expired", "lessons have expired"),
         _counted(

@@ -6,8 +6,10 @@ import os
 import time
 
 from proposals_tui.model.files import layout
-from proposals_tui.store.disk.private_file import PrivateFile
+from proposals_tui.store.disk.private_file import PrivateFile, signature_of
 from proposals_tui.store.doubts.probes import Probes
+from proposals_tui.store.git.checkouts import history_files
+from proposals_tui.store.hook.briefing import checksum
 from proposals_tui.store.hook.cache import PARTIAL
 
 TYPE_CHECKING = False
@@ -15,12 +17,17 @@ if TYPE_CHECKING:
     from collections.abc import Callable, Collection, Iterable, Mapping
     from typing import Any, TypeVar
 
+    from proposals_tui.model.records.line import Line
     from proposals_tui.store.hook.cache import Answer, Cache
 
     T = TypeVar("T")
 
 _SECONDS_OF_A_FAIR_TRY = 1
 _SECONDS_OF_REST = 600  # after a fair try that got nowhere, so that not every event waits for git
+
+
+def _citing_text_of(line: Line) -> str:
+    return checksum(repr([line.subject, line.insight, line.evidence, line.paths]))
 
 
 class Doubts:
@@ -31,60 +38,89 @@ class Doubts:
         self._folder = cache.folder
         self._deadline = deadline
 
+    def in_all_citations(self, name: str, checkout: str, keys: Collection[str], store: str) -> dict[str, str]:
+        """Does as `in_citations` for a whole store, but looks at files only once git sees a change."""
+        file = PrivateFile(self._folder, f"hook-{name}.json").path
+        code = [checkout, *map(signature_of, history_files(checkout))]
+        ours = [store, len(keys), signature_of(self._folder.watched(layout.JOURNAL))]
+        kept = self._cache.kept(f"{name}-all")
+        is_same_code = kept.get("code") == code
+        if not (is_same_code and kept["ours"] == [*ours, signature_of(file)]):
+            lines = self._lines(name, checkout, keys, probed=() if is_same_code else keys)
+            kept = {"code": code, "ours": [*ours, signature_of(file)], "reasons": self._reasons(lines, keys)}
+            if all(key in lines for key in keys):
+                self._cache.revised(f"{name}-all", lambda _: kept, patience=0)
+        return dict(kept["reasons"])
+
     def in_citations(self, name: str, checkout: str, keys: Collection[str]) -> dict[str, str]:
-        """Returns the reason for each line, by its hash, that cites a file or a name which has gone.
+        """Returns the reason for each line, by its hash, that cites a file or a name which has gone."""
+        return self._reasons(self._lines(name, checkout, keys, probed=keys), keys)
 
-        The answer under `name` has `lines`, each with its probes and any doubt, and the probes' `states`.
-        """
+    def _reasons(self, lines: Mapping[str, Any], keys: Collection[str]) -> dict[str, str]:
+        return self._undismissed({key: lines[key][1] for key in keys if key in lines and lines[key][1]})
+
+    def _lines(self, name: str, checkout: str, keys: Collection[str], probed: Collection[str]) -> Answer:
+        """Returns for each line its probes, any doubt, and a checksum of its citing text."""
         kept = self._cache.kept(name)
-        current = self._still_current(kept, checkout, keys)
+        current = self._still_current(kept, checkout, keys, probed)
         is_resting = time.time() < kept.get("rests_until", 0) and self._deadline < float("inf")
-        if not (is_resting or all(key in current for key in keys)):
-            patience = self._deadline - time.time()
-            revised = self._cache.revised(
-                name, lambda latest: self._completed(latest, checkout, keys), patience
-            )
-            current = revised["lines"] if revised else current
-        return self._undismissed({key: current[key][1] for key in keys if key in current and current[key][1]})
+        if is_resting or all(key in current for key in keys):
+            return current
 
-    def _still_current(self, kept: Answer, checkout: str, keys: Collection[str]) -> dict[str, Any]:
-        """Returns the kept lines, without those that share a changed probe with one of these."""
+        def work(latest: Answer) -> Answer:
+            still = current if latest == kept else self._still_current(latest, checkout, keys, probed)
+            return self._completed(latest, still, checkout, keys)
+
+        lines: Answer = self._cache.revised(name, work, self._deadline - time.time()).get("lines", current)
+        return lines
+
+    def _still_current(
+        self, kept: Answer, checkout: str, keys: Collection[str], probed: Collection[str]
+    ) -> Answer:
+        """Returns the kept lines, without those that share a changed probe with one of the `probed`."""
         if kept.get("checkout") != checkout:
             return {}
-        lines: dict[str, Any] = kept["lines"]
-        wanted = [lines[key] for key in keys if key in lines]
+        lines: Answer = kept["lines"]
         disk = Probes(checkout)
-        probes = {probe for its_probes, _ in wanted for probe in its_probes}
+        probes = {probe for key in probed if key in lines for probe in lines[key][0]}
         changed = {probe for probe in probes if disk.state(probe) != kept["states"][probe]}
         if changed:
             lines = {key: line for key, line in lines.items() if changed.isdisjoint(line[0])}
         # What was dismissed is the warning as it reads now, and its words may have changed.
-        if any(doubt for _, doubt in wanted) and kept["dismissed"] != self._dismissed():
+        if any(lines[key][1] for key in keys if key in lines) and kept["dismissed"] != self._dismissed():
             lines = {key: line for key, line in lines.items() if not line[1]}
         return lines
 
-    def _completed(self, kept: Answer, checkout: str, keys: Collection[str]) -> Answer:
+    def _completed(self, kept: Answer, current: Answer, checkout: str, keys: Collection[str]) -> Answer:
+        """Returns an answer with the `current` lines, the lacking ones, and the state of each probe."""
         from proposals_tui.store.hook.digest import learnings_by_hash
-
-        current = self._still_current(kept, checkout, keys)
-        if all(key in current for key in keys):
-            return kept  # another hook has just done the work
-        from proposals_tui.store.doubts.finding import in_citations
 
         stored = learnings_by_hash(self._folder)
         lines = {key: line for key, line in current.items() if key in stored}
-        lacking = {stored[key]: key for key in keys if key in stored and key not in lines}
+        # A confirmation or a renewal rewrites a line, and leaves what it cites.
+        sound = {line[2]: line for line in current.values() if not line[1]}
+        disk = Probes(checkout)
+        lacking = {}
+        for key in set(keys).intersection(stored).difference(lines):
+            same = sound.get(_citing_text_of(stored[key]))
+            if same and all(disk.state(probe) == kept["states"][probe] for probe in same[0]):
+                lines[key] = same
+            else:
+                lacking[stored[key]] = key
+        states = {probe: kept["states"][probe] for line in lines.values() for probe in line[0]}
+        answer = {"checkout": checkout, "lines": lines, "states": states, "dismissed": kept.get("dismissed")}
+        if not lacking:
+            return answer
+        from proposals_tui.store.doubts.finding import in_citations
+
         began = time.time()
         found = self._in_time(lambda: in_citations(checkout, list(lacking)))
-        disk = Probes(checkout)
-        states = {probe: kept["states"][probe] for probes, _ in lines.values() for probe in probes}
         for line, doubt, probes in found:
-            lines[lacking[line]] = [probes, doubt]
-            states = {probe: disk.state(probe) for probe in probes if probe not in states} | states
-        answer = {"checkout": checkout, "lines": lines, "states": states, "dismissed": kept.get("dismissed")}
+            lines[lacking[line]] = [probes, doubt, _citing_text_of(line)]
+            states.update((probe, disk.state(probe)) for probe in probes if probe not in states)
         if any(doubt for _, doubt, _ in found):
             answer["dismissed"] = self._dismissed()
-        if lacking and not found and time.time() > began + _SECONDS_OF_A_FAIR_TRY:
+        if not found and time.time() > began + _SECONDS_OF_A_FAIR_TRY:
             answer["rests_until"] = time.time() + _SECONDS_OF_REST
         return answer
 

@@ -48,7 +48,7 @@ def prepare_hook(root: Path | str, folder: StoreFolder) -> None:
     shelf.exports_behind()
     GuardIndex(Place(root, root), _cache_of(folder, True))
     shelf.circumstances()
-    shelf.doubts(shelf.live_ids(time.time()))
+    shelf.all_doubts()
 
 
 def _shelf(root: str, folder: StoreFolder, *, may_write: bool) -> Shelf:

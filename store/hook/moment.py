@@ -65,7 +65,7 @@ class Moment:
         from proposals_tui.store.hook.attention import sentence
 
         for shelf in self._shelves.readable:
-            shelf.doubts(shelf.live_ids(self._now))  # all at once, which saves a second look
+            shelf.all_doubts()  # all at once, which saves a second look
         choice = self._for_any_task
         if self._shelves.project:
             unreached = sum(not lesson.is_own for lesson in choice.waiting)

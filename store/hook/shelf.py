@@ -86,18 +86,29 @@ class Shelf:
     def doubts(self, ids: Collection[str]) -> dict[str, str]:
         """Returns why each of these lessons is in doubt, for those that are."""
         if new := set(ids).difference(self._doubts):
-            self._doubts |= dict.fromkeys(new, "") | self._find_doubts(new)
+            self._doubts |= dict.fromkeys(new, "") | self._find_doubts(new, is_all=False)
         return {id_: self._doubts[id_] for id_ in ids if self._doubts[id_]}
 
-    def _find_doubts(self, ids: set[str]) -> dict[str, str]:
+    def all_doubts(self) -> dict[str, str]:
+        """Does so for every live lesson. An edit that git has not seen yet may not count here."""
+        ids = self.live_ids(self._now)
+        if new := set(ids).difference(self._doubts):
+            self._doubts |= dict.fromkeys(new, "") | self._find_doubts(set(ids), is_all=True)
+        return self.doubts(ids)
+
+    def _find_doubts(self, ids: set[str], *, is_all: bool) -> dict[str, str]:
         from proposals_tui.store.hook.doubts import Doubts  # most events bring no lesson
 
         doubts = Doubts(self._cache, self._deadline)
         reasons = {}
         if not self.is_own:  # the user's own lessons cite no project
             by_key = {key: entry[0] for key, entry in self._store["entries"].items() if entry[0] in ids}
-            cited = doubts.in_citations(f"cited-{_number_of(self._checkout)}", self._checkout, by_key)
-            reasons = {by_key[key]: reason for key, reason in cited.items()}
+            name = f"cited-{_number_of(self._checkout)}"
+            if is_all:
+                cited = doubts.in_all_citations(name, self._checkout, by_key, self._store["hash"])
+            else:
+                cited = doubts.in_citations(name, self._checkout, by_key)
+            reasons = {by_key[key]: reason for key, reason in cited.items() if key in by_key}
         return reasons | doubts.in_opinions(ids, lambda: [self._store["hash"], len(self.live_ids(self._now))])
 
     def _renames_in(self, checkout: str) -> Answer:

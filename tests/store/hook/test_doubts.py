@@ -131,7 +131,17 @@ def test_lessons_arrive_though_git_is_too_slow_and_the_next_event_does_not_wait(
         return []
 
     told(event(plain))
-    plain.learnings.write(CITING | {"confidence": 0.9})
+    plain.learnings.write(CITING | {"insight": "Another text."})
     monkeypatch.setattr(finding, "in_citations", stuck)
     assert "[cites]" in str(answer("claude", typed(plain, "refund"), began=time.time() - 1.8))
     assert given(typed(plain, "refund", session_id="next")) == ["cites"] and len(tries) == 1
+
+
+def test_the_start_counts_a_doubt_right_after_the_commit_even_if_the_line_was_rewritten(plain):
+    assert shown(plain, "before") == ""
+    plain.learnings.write(CITING | {"confidence": 0.9})
+    assert shown(plain, "rewritten") == ""
+    plain.git("rm", "src/bill.py")
+    plain.commit()
+    plain.learnings.write(CITING | {"confidence": 0.95})
+    assert "1 lesson is in doubt" in shown(plain, "after")

@@ -58,14 +58,15 @@ class Moment:
         if event.kind != HANDOVER:
             shelves.noting_doubts(self._due.lessons)
         self._on_project = self._on_own = ""  # what needs the person's attention
+        if event.kind == START:
+            for shelf in shelves.readable:
+                shelf.all_doubts()  # that one answer is quicker than a look at each lesson's files
         if event.kind == START and event.name != "SubagentStart":
             self._find_what_needs_attention()
 
     def _find_what_needs_attention(self) -> None:
         from proposals_tui.store.hook.attention import sentence
 
-        for shelf in self._shelves.readable:
-            shelf.all_doubts()  # all at once, which saves a second look
         choice = self._for_any_task
         if self._shelves.project:
             unreached = sum(not lesson.is_own for lesson in choice.waiting)

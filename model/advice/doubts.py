@@ -45,10 +45,15 @@ def _what_became_of(cite: Cite) -> str:
 
 
 def of_citations(
-    line: Line, cites: Sequence[Cite], moved_places: Mapping[str, Sequence[str]]
+    line: Line,
+    cites: Sequence[Cite],
+    moved_places: Mapping[str, Sequence[str]],
+    instruction_files: Sequence[str],
 ) -> Doubt | None:
     """Returns a doubt if a cited file or name has gone. A move, or a shorter file, makes no lesson false."""
     gone = [cite for cite in cites if cite.state is CiteState.GONE or cite.lacks]
+    # In a lesson's text, a name such as AGENTS.md mostly stands for a kind of file.
+    gone = [cite for cite in gone if cite.from_paths or cite.path not in instruction_files]
     warning = stale_citation(cites, moved_places)
     if not (gone and warning):
         return None

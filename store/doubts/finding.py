@@ -10,6 +10,7 @@ from proposals_tui.model.advice.cited.mentions import MentionKind, mentions
 from proposals_tui.model.advice.cited.names import code_names, name_said_to_be_in
 from proposals_tui.model.advice.doubts import Doubt
 from proposals_tui.model.codes import Via
+from proposals_tui.model.export.instruction_files import INSTRUCTION_FILES
 from proposals_tui.model.records.line import Line
 from proposals_tui.store.disk.store_folder import StoreFolder
 from proposals_tui.store.doubts.probes import GITS_INDEX, Probes, probe_of
@@ -23,7 +24,7 @@ def in_citations(checkout: str, lines: Sequence[Line]) -> Iterator[tuple[Line, D
     repository = Repository(Path(checkout))
     for start in range(0, len(lines), _AT_A_TIME):
         for line, cites in repository.cites(lines[start : start + _AT_A_TIME]).items():
-            doubt = doubts.of_citations(line, cites, repository.moved(line))
+            doubt = doubts.of_citations(line, cites, repository.moved(line), INSTRUCTION_FILES)
             yield line, doubt, _probes_of(line, cites, Probes(checkout))
 
 

@@ -145,3 +145,14 @@ def test_the_start_counts_a_doubt_right_after_the_commit_even_if_the_line_was_re
     plain.commit()
     plain.learnings.write(CITING | {"confidence": 0.95})
     assert "1 lesson is in doubt" in shown(plain, "after")
+    plain.git("checkout", "HEAD^", "--", "src/bill.py")
+    assert shown(plain, "reverted") == ""
+
+
+def test_an_instruction_file_that_the_text_names_is_no_citation(plain):
+    plain.write("AGENTS.md", "Ours")
+    plain.commit()
+    plain.git("rm", "AGENTS.md")
+    plain.commit()
+    plain.learnings.write(CITING | {"insight": "Codex reads AGENTS.md."})
+    assert doubt(plain) == ""

@@ -4,6 +4,7 @@ import json
 import os
 from contextlib import suppress
 from copy import deepcopy
+from functools import partial
 from pathlib import Path
 
 from proposals_tui.model.codes import SkipCode
@@ -15,7 +16,7 @@ from proposals_tui.store.agents.agent import Agent
 from proposals_tui.store.agents.config_edits import Rule
 from proposals_tui.store.agents.config_file import hooked_events, project_config
 from proposals_tui.store.agents.config_text import parse_without_loss, written_like
-from proposals_tui.store.agents.consent import record_of_connections
+from proposals_tui.store.agents.consent import CONSENT, record_of_connections, update_connections
 from proposals_tui.store.agents.launcher import LAUNCHER, write_launcher
 from proposals_tui.store.agents.program import program
 from proposals_tui.store.disk.door import RefusedLink, own_path
@@ -33,7 +34,6 @@ class Connection:
 
     The private file connections.json holds, under the agent's name, the text of the config before we first
     changed it, or null if we made the file. Under "NAME rules" it lists the permission rules that we added.
-    "NAME consent" says that the user ran `connect` where the hooks were there already.
     """
 
     def __init__(self, folder: StoreFolder, agent: Agent) -> None:
@@ -41,6 +41,7 @@ class Connection:
         self._agent = agent
         self._file = agent.config_file
         self._record = record_of_connections(folder)
+        self._update_record = partial(update_connections, folder)
         self._key = agent.name  # in the record
         is_meant_for_one = self._agent.team_config_file is not None
         # Whatever a file is meant for, git shares it if it tracks it.
@@ -215,7 +216,7 @@ class Connection:
             new_rules = config_edits.missing_rules([config, self._teams_config], wanted_rules)
             # The old rules stay on record, in case we are stopped before the config is saved.
             rules = [*self._added_rules(config), *new_rules]
-            self._record.update(lambda content: content | {key: original, f"{key} rules": rules})
+            self._update_record(lambda content: content | {key: original, f"{key} rules": rules})
             _save(path, written_like(text or "", completed))
 
     def _strip_file(self, config: Record, dry_run: bool) -> None:
@@ -238,10 +239,18 @@ class Connection:
 
     def _forget(self) -> None:
         """Drops our record of the connection. Its copy of the config may hold the user's secrets."""
-        ours = (self._key, f"{self._key} rules", f"{self._key} consent")
-        if any(key in self._record.read() for key in ours):
+        ours = (self._key, f"{self._key} rules")
+
+        def without_ours(content: Record) -> Record:
+            others = [key for key in content[CONSENT] if key != self._key]
+            return {key: content[key] for key in content if key not in ours} | {CONSENT: others}
+
+        if self._record.read():
             with suppress(OSError):
-                self._record.update(lambda content: {key: content[key] for key in content if key not in ours})
+                self._update_record(without_ours)
+
+    def _with_consent(self, content: Record) -> Record:
+        return content | {CONSENT: sorted({*content[CONSENT], self._key})}
 
     def _opened_for_change(self) -> tuple[Path, str | None]:
         """Returns the file's real path and its text, if any. Raises ValueError if we must not write it."""
@@ -293,8 +302,8 @@ class Connection:
             os.makedirs(own_path(self._root, layout.STORE), exist_ok=True)
             with suppress(OSError):
                 self._record.make_folder()  # mends its .gitignore, which hides our copy of the settings
-                if not {self._key, f"{self._key} consent"} & self._record.read_if_written_here().keys():
-                    self._record.update(lambda content: content | {f"{self._key} consent": True})
+                if self._key not in self._record.read_if_written_here().get(CONSENT, ()):
+                    self._update_record(self._with_consent)
             if not is_host_present(self._root):
                 notes += sharing.share_only_decisions(self._root)
         if self._is_tracked:

@@ -58,11 +58,19 @@ def wave_of(agent: str, session: str) -> str:
 
 
 def at_start(
-    root: str, given: Sequence[Lesson], others: int, agent: str, wave: str | None, *, is_own: bool = False
+    root: str,
+    given: Sequence[Lesson],
+    others: int,
+    agent: str,
+    wave: str | None,
+    *,
+    is_own: bool = False,
+    follows_own: bool = False,
 ) -> str:
     """Returns the briefing, with the lessons for any task. Without a `wave`, it invites no proposals.
 
     With `is_own` there is no project, and `root` is the folder of the user's own store.
+    One that `follows_own`, the briefing on that store alone, leaves out what both would say.
     """
     where = f"--root {quoted(root)}"
     parts = ["This project keeps lessons that earlier agents proposed and a person accepted."]
@@ -75,9 +83,12 @@ def at_start(
         parts.append("There is 1 other lesson.")
     elif others:
         parts.append(f"There are {others} other lessons.")
-    parts += [
+    how_to_recall = (
         "A lesson that is tied to files or cues arrives when they come up. "
-        "This prints the lessons on a topic, or with --files a,b on files:",
+        "This prints the lessons on a topic, or with --files a,b on files:"
+    )
+    parts += [
+        "This finds them too:" if follows_own else how_to_recall,
         f"{program()} recall {where} some words",
     ]
     if wave:
@@ -87,6 +98,9 @@ def at_start(
             f"{program()} propose {where} --agent {agent} --wave {wave} --type convention "
             "--subject 'short-name' --insight 'The advice. Why it holds.' --evidence 'What showed it.' "
             f"--confidence 0.8 {paths}--file-globs '*.sql' --cues 'slow query,add index'",
+        ]
+    if wave and not follows_own:
+        parts += [
             "Other types are anti-pattern, proven-pattern, recurring-issue, fragile-file and "
             "workflow-pattern. Paths, globs and cues are each optional, and a lesson for any task has none.",
             f"`--guard 'run git stash'` adds a guard, and can be repeated. {WHEN_TO_GUARD}",

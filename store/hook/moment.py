@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import time
-from functools import cached_property
+from functools import cached_property, partial
 
 from proposals_tui.model.delivery import choosing, headwords
 from proposals_tui.model.delivery.choosing import Choice
@@ -154,7 +154,10 @@ class Moment:
     def _briefing(self, session: Session) -> str:
         """Returns the briefing or, for a session that has it, the lessons for any task that are new to it."""
         choice = Choice(session.lacking(self._for_any_task.given), [])
-        write = briefing.later if self._is_briefed(session) else self._whole_briefing
+        # Copilot's second reply to a prompt takes the place of the first.
+        follows_own = session.is_briefed_on_own and not self._event.reply_slot
+        whole = partial(self._whole_briefing, follows_own=follows_own)
+        write = briefing.later if self._is_briefed(session) else whole
         text = _cut_to_fit(choice, write, self._event.room)
         session.give(choice.given)
         if self._shelves.project:
@@ -163,7 +166,7 @@ class Moment:
             session.is_briefed_on_own = True
         return text
 
-    def _whole_briefing(self, choice: Choice) -> str:
+    def _whole_briefing(self, choice: Choice, *, follows_own: bool) -> str:
         """Returns the briefing with these lessons. While too many proposals wait, it invites no more."""
         from proposals_tui.store.hook.attention import TOO_MANY_PENDING
 
@@ -173,7 +176,13 @@ class Moment:
             wave = briefing.wave_of(self._agent.name, self._event.session)
         others = self._shelves.count_live(self._now) - len(set(map(briefing.mark_of, choice.given)))
         return briefing.at_start(
-            shelf.root, choice.given, others, self._agent.name, wave, is_own=shelf.is_own
+            shelf.root,
+            choice.given,
+            others,
+            self._agent.name,
+            wave,
+            is_own=shelf.is_own,
+            follows_own=follows_own,
         )
 
     def _later(self, session: Session) -> str:

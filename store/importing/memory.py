@@ -8,7 +8,7 @@ from unicodedata import normalize
 
 from proposals_tui.model.records.jsonline import object_in
 from proposals_tui.model.records.text import utf16_length
-from proposals_tui.store.agents.consent import record_of_connections
+from proposals_tui.store.agents.consent import record_of_connections, update_connections
 from proposals_tui.store.disk.door import RefusedLink, own_path, readable_path
 from proposals_tui.store.disk.origin import OWN, by_git
 from proposals_tui.store.disk.paths import read_from_project, read_small
@@ -51,7 +51,7 @@ def remember_refused_setting(root: Path) -> None:
     """Keeps a setting that came with the project refused, though `connect` will write its file anew."""
     moved_to = _moved_by(read_from_project(root, _LOCAL_SETTINGS))
     if moved_to is not None and not _is_setting_own(root, moved_to):
-        record_of_connections(StoreFolder.of(root)).update(lambda content: content | {_REFUSED: moved_to})
+        update_connections(StoreFolder.of(root), lambda content: content | {_REFUSED: moved_to})
 
 
 def _moved_by(settings: str) -> str | None:

@@ -126,6 +126,20 @@ def test_a_clone_says_nothing_through_the_users_hook_until_it_is_connected(plain
         assert ids_in(by_users_hook(event(other, session_id=f"{name} last"))) == ["own"]
 
 
+@pytest.mark.parametrize("was_connected", [True, False])
+def test_disconnecting_in_a_copy_does_not_vouch_for_its_other_connections(plain, tmp_path, was_connected):
+    plain.run("connect", "codex")
+    plain.run("connect", "gemini")
+    plain.learnings.write(learning("team"))
+    copy = Repo(shutil.copytree(plain.root, tmp_path / "copy"))
+    if was_connected:
+        copy.run("connect", "codex")
+    for repo in (plain, copy):
+        repo.run("connect", "codex", "--remove")
+    assert ids_in(by_users_hook(event(copy))) == []
+    assert ids_in(by_users_hook(event(plain, session_id="other"))) == ["team"]
+
+
 @pytest.mark.parametrize("is_connected", [True, False])
 @pytest.mark.parametrize("users_is_first", [True, False])
 def test_a_project_that_is_hooked_both_ways_is_told_once(plain, mine, is_connected, users_is_first):
@@ -143,6 +157,7 @@ def test_a_project_that_is_hooked_both_ways_is_told_once(plain, mine, is_connect
         start = by_both(event(plain, source=source))
         assert ids_in(start) == ["own", "team"]
         assert start.count("This project keeps") == start.count("Of your own, 1 proposal waits") == 1
+        assert start.count("Other types are") == start.count("arrives when they come up") == 1
         assert ids_in(by_both(typed(plain, "tidy"))) == ["cue"]
     first, repeat = (about_to(plain, "make", fields={"tool_use_id": id_}) for id_ in "12")
     assert by_both(first).count("deny") == 1 and "deny" not in by_both(repeat)

@@ -18,7 +18,7 @@ from proposals_tui.model.files.damage import (
 from proposals_tui.model.files.edits import Change, Edit, add, remove
 from proposals_tui.model.files.plan import in_parts
 from proposals_tui.model.files.snapshot import Snapshot
-from proposals_tui.model.files.table import FILE_NAMES, OUTCOMES, SHARED, Role
+from proposals_tui.model.files.table import OUTCOMES, SHARED, Role
 from proposals_tui.model.records.fields import host_objection
 from proposals_tui.model.records.jsonline import BOM
 from proposals_tui.model.records.line import Line
@@ -36,10 +36,11 @@ class Step(NamedTuple):
     line: Line
     what: str
     edits: list[Edit]
+    place: str = ""  # the file and the line's number there, since the queue has two files
 
     @property
     def message(self) -> str:
-        return f"{FILE_NAMES[self.role]}:{self.number}: {self.what}"
+        return f"{self.place}: {self.what}"
 
 
 def repair_steps(
@@ -54,7 +55,9 @@ def repair_steps(
         if role in index:
             taken_in = unmerged_steps(files, role, index[role], removed)
         done = {step.number - 1 for step in taken_in}
-        return _repair_file(files, role, index.get(role), done) + taken_in
+        steps = _repair_file(files, role, index.get(role), done) + taken_in
+        places = (files.tables[role].place_of(role, step.number) for step in steps)
+        return [step._replace(place=f"{file}:{at}") for step, (file, at) in zip(steps, places, strict=True)]
 
     steps = [step for role in OUTCOMES for step in steps_for(snapshot, role)]
     # A proposal is a leftover only if its outcome is still there after the repair.

@@ -185,7 +185,7 @@ def reverse_repair(
         elif (edit.after and not current) or (edit.before and _has_moved_on(table, edit, removed)):
             raise LeftAlone(SkipCode.GONE, "the file is no longer the one that was repaired.")
         elif current:
-            edits.append(Edit(role, current, edit.before))
+            edits.append(Edit(role, current, edit.before, is_hidden=edit.is_hidden))
         else:
             edits.append(edit.inverse())
     if any(conflict_marker(edit.line) for edit in part) and conflict_is_over(role):

@@ -22,6 +22,8 @@ class Edit(NamedTuple):
     follows: str = ""
     # How many other copies of this line the file holds. By counting them, a replay sees if the edit is done.
     twins: int = 0
+    # A damaged line can't say that it is private, so its edit says that it lay in the private queue.
+    is_hidden: bool = False
 
     @property
     def line(self) -> Line:
@@ -166,6 +168,8 @@ def locate(changes: Sequence[Change], tables: Mapping[Role, Table]) -> list[Chan
         follows = ""
         if position > 0:
             follows = table.lines[position - 1].id
+        if not edit.before.id and table.is_hidden(position + 1):
+            edit = edit._replace(is_hidden=True)
         # Copies that this commit adds count too. A replay may then leave one copy too many of a line that the
         # file holds twice, but it never removes the last.
         return edit._replace(position=position, follows=follows, twins=present + gained[key] - removed[key])

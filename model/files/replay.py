@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Mapping
 
 from proposals_tui.model.files.edits import Change, Edit, remove
-from proposals_tui.model.files.table import OUTCOMES, Role, Table
+from proposals_tui.model.files.table import OUTCOMES, USERS, Role, Table
 from proposals_tui.model.records.clock import parse_time
 from proposals_tui.model.records.fields import clamped_confidence, confidence_of, key_for
 from proposals_tui.model.records.line import Line
@@ -127,7 +127,7 @@ def _files_that_would_show_a_rival(change: Change, tables: Mapping[Role, Table])
     if change.action.mends_lines or Role.QUARANTINE in edited:
         # A repair, and the undo of one, may put a record where it has a second outcome.
         return set()
-    return set(OUTCOMES) - edited
+    return {*OUTCOMES, *(USERS if change.reaches_users_store else ())} - edited
 
 
 def _is_void(edit: Edit, table: Table) -> bool:

@@ -62,6 +62,10 @@ class Table:
         self.fault = fault
         self._private_from = private_from
 
+    def is_hidden(self, number: int) -> bool:
+        """Says whether this line of the table lies in the private queue."""
+        return self.place_of(Role.QUEUE, number)[0] == layout.PRIVATE_QUEUE
+
     def place_of(self, role: Role, number: int) -> tuple[str, int]:
         """Returns the name of the file that holds this line of the table, and its number there."""
         if self._private_from is not None and number > self._private_from:

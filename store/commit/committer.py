@@ -25,6 +25,7 @@ from proposals_tui.store.commit.queue_files import QueueFiles
 from proposals_tui.store.commit.unshared_queue import ignore_present_queue, ignore_queue
 from proposals_tui.store.disk import durable
 from proposals_tui.store.disk.jsonl_file import JsonlFile
+from proposals_tui.store.disk.private_file import PrivateFile
 from proposals_tui.store.disk.store_folder import StoreFolder
 from proposals_tui.store.errors import StoreError, explained
 from proposals_tui.store.host import summaries
@@ -103,6 +104,35 @@ class Committer:
             self.read()
             with self._locked():
                 self._finish_interrupted(is_asked)
+        self.hide_exposed()
+        if not self.folder.is_in_project:
+            self._finish_last_visit()
+
+    def hide_exposed(self) -> None:
+        """Moves to the private queue what was queued before the host came, or before git tracked the queue.
+
+        Both files read as one, so this needs no journal, and the next call finishes it after a kill.
+        What a clone has shipped stays where it is, and so never passes for the user's.
+        """
+        exposed = self.queue.exposed()
+        ours = self.journal.queued_here().intersection(line.raw for line in exposed) if exposed else set()
+        if not ours:
+            return
+        with self._locked():
+            lines = [line for line in self.read_locked().queue.records if line.raw in ours]
+            _carry_out(self._writes({Role.QUEUE: [Edit(Role.QUEUE, line, line) for line in lines]}))
+
+    def _finish_last_visit(self) -> None:
+        """In the user's own store, finishes the commit of a project that was killed while it wrote here."""
+        root = _last_visitor(self.folder).read().get("root")
+        if not isinstance(root, str):
+            return
+        visitor = Committer(Path(root), StoreFolder.of(root), self.via, self.folder)
+        visitor.tell = self.tell
+        with suppress(StoreError):  # that project's own next commit will say what is wrong with it
+            entry = visitor.journal.interrupted()
+            if entry and _reach_users_store(entry.changes):
+                visitor.settle()
 
     def _to_finish(self, is_asked: bool) -> Entry | None:
         entry = self.journal.interrupted()
@@ -209,6 +239,9 @@ class Committer:
         with theirs._locked():
             if theirs.journal.interrupted():
                 theirs._finish_interrupted()
+            with explained(f"write to {self._mine.path}"):
+                visit = {"root": str(self.root)}
+                _last_visitor(self._mine).update(lambda last: None if last == visit else visit)
             self.has_changed_users_store = True
             yield
 
@@ -325,6 +358,11 @@ class Committer:
             # and must stop if the mark still can't be written: only the last entry may lack one.
             if replayed:
                 raise
+
+
+def _last_visitor(mine: StoreFolder) -> PrivateFile:
+    """Returns the file that names the project which last wrote to the user's own store."""
+    return PrivateFile(mine, "last-project.json")
 
 
 def _require_usable(snapshot: Snapshot, roles: Sequence[Role]) -> None:

@@ -78,6 +78,12 @@ class Journal:
             self._own = (changes, () if self.origin.of_file() == FOREIGN else own)
         return changes and self._own[1]
 
+    def queued_here(self) -> set[bytes]:
+        """Returns the lines that this user's own commands have proposed, imported or edited."""
+        changes = (recorded.change for recorded in self.own())
+        made = (change for change in changes if change.action in (Action.PROPOSE, Action.IMPORT, Action.EDIT))
+        return {edit.after.raw for change in made for edit in change.edits if edit.after}
+
     def dismissed(self) -> set[str]:
         """Returns the fingerprints of the warnings that this user has dismissed."""
         standing = (

@@ -7,12 +7,12 @@ from typing import Any, NamedTuple
 from proposals_tui.model.codes import Via
 from proposals_tui.model.files.action import Action
 from proposals_tui.model.files.edits import Change, Edit
-from proposals_tui.model.files.table import Role
+from proposals_tui.model.files.table import USERS, Role
 from proposals_tui.model.records.clock import parse_time, stamp
 from proposals_tui.model.records.jsonline import BOM, Record
 from proposals_tui.model.records.line import Line
 
-VERSION = 2  # only an entry that edits the user's own store from a project needs more than 1
+VERSION = 2  # an entry is written in the oldest version that can hold it
 DONE = "done"
 _VIAS = {via.value: via for via in Via}
 _DAMAGE = (ValueError, LookupError, TypeError, AttributeError, ArithmeticError, RecursionError)
@@ -39,7 +39,8 @@ class NewerVersion(Exception):
 def encode(entry: Entry) -> bytes:
     """Returns the entry as one line of the journal, with its newline."""
     fields = entry._asdict() | {"at": stamp(entry.at), "changes": [_change_to(c) for c in entry.changes]}
-    version = 2 if any(change.reaches_users_store for change in entry.changes) else 1
+    edits = (edit for change in entry.changes for edit in change.edits)
+    version = 2 if any(edit.role in USERS or edit.is_hidden for edit in edits) else 1
     text = json.dumps({"version": version} | _filled(fields), ensure_ascii=False, separators=(",", ":"))
     return text.encode(errors="backslashreplace") + b"\n"
 
@@ -113,7 +114,7 @@ def _edit_to(edit: Edit) -> Record:
     fields: Record = {"file": edit.role, "before": _line_to(edit.before), "after": _line_to(edit.after)}
     if edit.position is not None:
         fields["position"] = edit.position
-    return fields | _filled({"follows": edit.follows, "twins": edit.twins})
+    return fields | _filled({"follows": edit.follows, "twins": edit.twins, "hidden": edit.is_hidden})
 
 
 def _edit_from(fields: Record) -> Edit:
@@ -121,5 +122,5 @@ def _edit_from(fields: Record) -> Edit:
     if not (before or after):
         raise ValueError
     position = int(fields["position"]) if "position" in fields else None
-    hints = _text(fields.get("follows", "")), int(fields.get("twins", 0))
+    hints = _text(fields.get("follows", "")), int(fields.get("twins", 0)), bool(fields.get("hidden"))
     return Edit(Role(fields["file"]), before, after, position, *hints)

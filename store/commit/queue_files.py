@@ -1,7 +1,7 @@
 """The queue's two files. What must reach neither git nor the host's picker waits in a private one."""
 
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from functools import cache
 from pathlib import Path
 
@@ -50,24 +50,32 @@ class QueueFiles:
         tracked = origin.tracked_at(self._folder.root, path)
         return bool(origin.top_around(self._folder.root) if tracked is None else tracked)
 
-    def share_out(self, edits: Sequence[Edit]) -> list[tuple[JsonlFile, list[Edit]]]:
-        """Returns each file with its edits, in the order of writing: a line arrives before it leaves."""
+    def _hiding_rule(self) -> Callable[[Line], bool]:
+        """Returns what says whether a line must wait in the private file, as the project is now."""
         is_tracked = cache(self._may_be_tracked)
         has_host = cache(lambda: self._folder.is_in_project and is_host_present(Path(self._folder.root)))
+        return lambda line: (is_for_user(line) and has_host()) or (is_private(line) and is_tracked())
 
-        def file_for(line: Line) -> JsonlFile:
-            must_hide = (is_for_user(line) and has_host()) or (is_private(line) and is_tracked())
-            return self.private if must_hide else self.usual
+    def exposed(self) -> list[Line]:
+        """Returns the lines of the usual file that belong in the private one."""
+        return list(filter(self._hiding_rule(), self.usual.read().records))
+
+    def share_out(self, edits: Sequence[Edit]) -> list[tuple[JsonlFile, list[Edit]]]:
+        """Returns each file with its edits, in the order of writing: a line arrives before it leaves."""
+        must_hide = self._hiding_rule()
+
+        def file_for(edit: Edit) -> JsonlFile:
+            return self.private if edit.is_hidden or must_hide(edit.after or edit.line) else self.usual
 
         private_lines = Counter(line.raw for line in self.private.table.lines)
         shares: dict[JsonlFile, list[Edit]] = {self.usual: [], self.private: []}
         for edit in edits:
             if not edit.before:
-                shares[file_for(edit.line)].append(edit)
+                shares[file_for(edit)].append(edit)
                 continue
             source = self.private if private_lines[edit.before.raw] > 0 else self.usual
             private_lines[edit.before.raw] -= 1
-            if not edit.after or (target := file_for(edit.after)) is source:
+            if not edit.after or (target := file_for(edit)) is source:
                 shares[source].append(edit)
                 continue
             shares[source].append(edit._replace(after=None, twins=0))

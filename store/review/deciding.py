@@ -9,7 +9,6 @@ from proposals_tui.model.actions import corrections, decisions, upkeep
 from proposals_tui.model.actions.for_user import change_audience
 from proposals_tui.model.advice.case import Caution
 from proposals_tui.model.codes import SkipCode
-from proposals_tui.model.files.action import Action
 from proposals_tui.model.files.edits import Change
 from proposals_tui.model.files.snapshot import Snapshot, resolve
 from proposals_tui.model.records.jsonline import Record
@@ -56,7 +55,7 @@ class Deciding:
         Corrections stay pending, and so does one for the user that may have come with the project.
         """
         accept = self._accepting(session, force=force)
-        queued_here = cache(self._queued_here)
+        queued_here = cache(self._files.journal.queued_here)
 
         def accept_unless_correction(snapshot: Snapshot, proposal: Line) -> Change:
             decisions.require_no_dispute(snapshot, proposal)
@@ -66,12 +65,6 @@ class Deciding:
 
         apply = self._way_to_accept(proposals)
         return self._advised.counting_cuts(apply, accept_unless_correction, proposals, dry_run)
-
-    def _queued_here(self) -> set[bytes]:
-        """Returns the lines that this user's own commands have proposed, imported or edited."""
-        changes = (recorded.change for recorded in self._files.journal.own())
-        made = (change for change in changes if change.action in (Action.PROPOSE, Action.IMPORT, Action.EDIT))
-        return {edit.after.raw for change in made for edit in change.edits if edit.after}
 
     def accept_unless_warned(self, *proposals: Line, dry_run: bool = False) -> Result:
         """Accepts in bulk as the screen does, where one that wants a look or has a guard stays pending."""

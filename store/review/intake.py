@@ -209,6 +209,7 @@ def _queue(
     require_writable(files.folder, [])  # else not even the failure can be counted
     try:
         require_writable(files.folder, changes)
+        files.committer.hide_exposed()
         files.committer.queue.ask_git(changes)
         with files.committer.locked_for(draft):
             return _write_locked(files, draft.snapshot, change, draft.value)

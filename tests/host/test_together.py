@@ -26,6 +26,23 @@ def test_a_wave_from_its_cli_is_reviewed_on_our_screen(host, repo, screen):
     assert "- anti-pattern/Größe ✓: Insight of Größe ✓" in selection["text"]
 
 
+def test_its_close_neither_takes_nor_empties_a_proposal_for_the_user(host, plain, mine):
+    plain.queue.write()
+    early = plain.run("propose", *flags("emoji early"), "--mine").json["id"]
+    plain.state()
+    late = plain.run("propose", *flags("emoji late"), "--mine").json["id"]
+    host.propose(plain, *flags("team"))
+    picked = host.queue(plain)
+    assert [found["subject"] for found in picked] == ["team"]
+    request = {"repoRoot": plain.root, "reason": "user-declined"}
+    host.call("memory-proposals/sink", "archiveRejected", request | {"rejected": picked})
+    assert host.call("memory-proposals/sink", "clearProposalsJsonl", request)["cleared"]
+    assert (plain.queue.ids, plain.pending(), plain.problems()) == ([], [early, late], [])
+    assert b"emoji" not in plain.emptied.bytes + plain.rejected.bytes
+    plain.run("accept", "--all", "--force")
+    assert mine.learnings.ids == [early, late]
+
+
 @pytest.mark.exhaustive
 def test_eight_of_its_writers_beside_two_of_our_processes(host, repo):
     writers = [host.start("writer.mjs", host.library, repo.root, f"agent{n}", 30) for n in range(8)]

@@ -194,6 +194,33 @@ def killed_midway(repo, *command):
         repo.guard.unlink(missing_ok=True)
 
 
+def killed_within_a_move(repo, mine):
+    """Leaves the learning in both stores."""
+    repo.learnings.write(learning("a"))
+    scene = shutil.copytree(repo.root, repo.root.with_name("scene"))
+    for step in itertools.count(1):
+        assert sabotage.at_step(step, sabotage.kill, repo, "learnings", "move", "a") == -signal.SIGKILL
+        if mine.learnings.ids == repo.learnings.ids:
+            return
+        shutil.rmtree(mine.root, ignore_errors=True)
+        shutil.rmtree(repo.metrics)
+        shutil.copytree(scene / repo.metrics.relative_to(repo.root), repo.metrics)
+
+
+def test_the_users_store_finishes_a_move_that_was_killed(repo, mine):
+    killed_within_a_move(repo, mine)
+    assert "Finished an interrupted commit" in mine.run("learnings", "confirm", "a").err
+    assert (repo.learnings.ids, mine.learnings.ids, repo.problems()) == ([], ["a"], [])
+
+
+def test_a_replay_does_not_bring_back_what_the_user_has_retired(repo, mine):
+    killed_within_a_move(repo, mine)
+    mine.archive.write(*mine.learnings.records)
+    mine.learnings.write()
+    repo.run("accept", "--all")
+    assert (repo.learnings.ids, mine.learnings.ids) == (["a"], [])
+
+
 def test_opening_the_screen_finishes_the_job(repo, screen):
     repo.queue.write(proposal("a"), proposal("b"))
     killed_midway(repo, "accept", "a")

@@ -163,3 +163,31 @@ def test_the_demo_leaves_the_users_store_alone(mine):
         demo = Project.of_demo(root)
         assert demo.queue.accept(demo.read().pending[0], for_user=True, force=True).done
     assert not mine.root.exists()
+
+
+@pytest.mark.parametrize("command", [("discard", "team"), ("propose", *FIELDS, "--insight", "Other.")])
+@pytest.mark.parametrize("arrival", ["host", "tracking"])
+def test_one_that_waits_is_hidden_once_the_queue_is_exposed(plain, mine, arrival, command):
+    plain.queue.write(proposal("team"), proposal("shipped", for_user=True))
+    id_ = propose(plain, "--mine")
+    assert id_ in plain.queue.ids
+    if arrival == "host":
+        plain.state()
+    else:
+        plain.git("add", "--force", plain.queue.path)
+    plain.run(*command)
+    assert plain.private_queue.ids == [id_] and "shipped" in plain.queue.ids and id_ not in plain.queue.ids
+    assert TEXT not in what_git_would_commit(plain)
+    plain.run("accept", id_)
+    assert (mine.learnings.ids, plain.private_queue.ids) == ([id_], [])
+
+
+@pytest.mark.parametrize("glued", [b"\n", line(proposal("glued", for_user=True))], ids=["torn", "glued"])
+def test_undoing_a_repair_puts_each_damaged_line_back_in_its_own_file(repo, glued):
+    repo.queue.write(proposal("a"), b"torn too\n")
+    repo.private_queue.write(proposal("b", for_user=True), b'{"id":"x","subject":"emoji' + glued)
+    before = repo.queue.bytes, repo.private_queue.bytes
+    assert "review/queue.jsonl:2: " in repo.run("check", "--repair").err
+    assert b"emoji" not in repo.queue.bytes + repo.private_queue.bytes
+    repo.run("undo")
+    assert (repo.queue.bytes, repo.private_queue.bytes) == before

@@ -181,8 +181,9 @@ class Advisor:
         readers = self.delivery.readers
         if not _is_leaving(snapshot, line):
             return readers
-        hooks = [reader for reader in readers.found if not reader.tends_the_store]
-        return Readers(hooks, ConnectedAgent("", "An agent"))
+        found = [*self.delivery.users_hooks, *readers.found]
+        hooks = {reader.name: reader for reader in found if not reader.tends_the_store}
+        return Readers(list(hooks.values()), ConnectedAgent("", "An agent"))
 
     def _reach(self, snapshot: Snapshot, line: Line, mended: Line | None) -> Reach:
         if not _is_leaving(snapshot, line):

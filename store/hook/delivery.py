@@ -25,6 +25,7 @@ from proposals_tui.model.records.guards import WRITE, Guard
 from proposals_tui.model.records.host_forms import as_learning, inheriting_triggers
 from proposals_tui.model.records.line import Line
 from proposals_tui.model.records.notes import IMPORTED_WAVE
+from proposals_tui.model.records.private_drafts import is_for_user
 from proposals_tui.model.records.status import EXPIRING_DAYS
 from proposals_tui.store.agents.connecting import can_stop, connected, outdated
 from proposals_tui.store.agents.known import AGENT_NAMES, agent_named
@@ -90,6 +91,7 @@ class Delivery:
         self._stock: tuple[object, Stock] | None = None
         self.rules = self._rule_folder.read()
         self.readers = self.find_readers()
+        self.users_hooks: list[ConnectedAgent] = []  # those that give the user's own lessons in any folder
         self.outdated: list[str] = []  # the connected agents whose hooks lack newer events
 
     def find_readers(self) -> Readers:
@@ -103,8 +105,10 @@ class Delivery:
         agents = [self.hook_in(name) for name in self._connected()]
         readers = self._readers(agents)
         rules = self._rule_folder.read()
+        self.users_hooks = self._find_users_hooks()
         seen: list[object] = [
             [reader.name for reader in readers.found],
+            [reader.name for reader in self.users_hooks],
             [agent.can_stop for agent in agents],
             rules,
             self._own_lines(),
@@ -124,6 +128,11 @@ class Delivery:
 
     def _connected(self) -> list[str]:
         return list(dict.fromkeys(name for checkout in self._checkouts for name in connected(checkout)))
+
+    def _find_users_hooks(self) -> list[ConnectedAgent]:
+        if not (self._mine and self._mine.folder.exists()):
+            return []
+        return [ConnectedAgent(name, agent_named(name).title) for name in connected(self._mine.root)]
 
     def _readers(self, agents: Iterable[Reader]) -> Readers:
         found = list(agents)
@@ -159,9 +168,11 @@ class Delivery:
             return self._mine.read().learnings.records
         return ()
 
-    def _users_own(self) -> dict[Lesson, Line]:
+    def _users_own(self, added: Line | None = None) -> dict[Lesson, Line]:
         """Returns the user's live lessons as the hook words them, best first. They are not scanned yet."""
         lines = self._own_lines()
+        if added:
+            lines = [*(line for line in lines if line.id not in (added.id, added.replaces)), added]
         if not (self._mine and lines):
             return {}
         now = time.time()
@@ -207,17 +218,22 @@ class Delivery:
         self, snapshot: Snapshot, reader: Reader, files: Sequence[str], prompt: str, with_: Line | None = None
     ) -> Preview:
         """Returns what the reader gives for these files and this prompt. `with_` counts as accepted."""
-        added = None
-        if with_:
-            added = self._as_stored(snapshot, with_)
+        added = self._as_stored(snapshot, with_) if with_ else None
         task = Task(files, prompt, files_named_in(prompt, str(self._root)))
+        if added and snapshot.goes_to_user(added):
+            if isinstance(reader, ConnectedAgent):  # no other reader gets the user's own
+                reader = reader.beside(self._users_own(added))
+            return Preview(reader.gives(self.stock(snapshot), task), added)
         return Preview(reader.gives(self.stock(snapshot), task, added), added)
 
     def preview_command(self, snapshot: Snapshot, command: str, with_: Line | None = None) -> Preview:
         """Returns the learnings that would stop this command, run in the root. `with_` counts as stored."""
         added = self._as_stored(snapshot, with_) if with_ else None
         call = call_of(command, [], str(self._root), place_at(self._root))
-        return Preview(self.hook_in(AGENT_NAMES[0]).stops(self.stock(snapshot), call, added), added)
+        reader, stock = self.hook_in(AGENT_NAMES[0]), self.stock(snapshot)
+        if added and snapshot.goes_to_user(added):
+            return Preview(reader.beside(self._users_own(added)).stops(stock, call), added)
+        return Preview(reader.stops(stock, call, added), added)
 
     def guards_in_words(self, line: Line) -> str:
         """Returns a sentence such as "Stops Claude before it runs `git stash`.", if it has a guard."""
@@ -236,7 +252,9 @@ class Delivery:
         """Returns all that the agent is told as it starts, with these lessons for any task."""
         lessons = self._ranked(snapshot, circumstances(self._root, self._folder))
         by_line = {line: lesson for lesson, line in lessons.items()}
-        general = self._with_doubts([by_line.get(one.line) or as_lesson(one.line) for one in given.picks])
+        for line in (pick.line for pick in given.picks if pick.line not in by_line):  # a proposal's
+            by_line[line] = Circumstances(is_own=is_for_user(line)).adjusted(as_lesson(line))
+        general = self._with_doubts([by_line[pick.line] for pick in given.picks])
         others = set(map(briefing.mark_of, lessons)) - set(map(briefing.mark_of, general))
         wave = None
         if sum(line.wave != IMPORTED_WAVE for line in snapshot.pending) < TOO_MANY_PENDING:

@@ -2,8 +2,10 @@
 
 import posixpath
 from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
+from copy import copy
 from functools import cached_property, partial
 from types import MappingProxyType
+from typing import Self
 from weakref import WeakKeyDictionary
 
 from proposals_tui.model.delivery import choosing
@@ -60,6 +62,12 @@ class ConnectedAgent(Reader):
     def users_own(self) -> Offer:
         """Returns the user's own lessons, which share each reply with the project's."""
         return self.find_users_own()
+
+    def beside(self, users_own: Offer) -> Self:
+        """Returns this reader as it would be if the user's own lessons were these."""
+        reader = copy(self)
+        reader.users_own, reader._starts = users_own, WeakKeyDictionary()
+        return reader
 
     def text(self, line: Line) -> str | None:
         return f"- {as_lesson(line).text}"

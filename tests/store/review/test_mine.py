@@ -191,3 +191,18 @@ def test_undoing_a_repair_puts_each_damaged_line_back_in_its_own_file(repo, glue
     assert b"emoji" not in repo.queue.bytes + repo.private_queue.bytes
     repo.run("undo")
     assert (repo.queue.bytes, repo.private_queue.bytes) == before
+
+
+def test_a_preview_counts_it_among_the_users_own(repo, mine):
+    general = propose(repo, "--mine")
+    guard = propose(repo, "--mine", "--subject", "keep", "--guard", "run git stash", insight="Never stash.")
+    assert "(The user's own)" in repo.run("preview", "--with", general, "--agent", "claude").out
+    assert "(The user's own)" in repo.run("preview", "--with", guard, "--command", "git stash").out
+    assert repo.run("preview", "--with", general, "--json").json == []  # the host never gets it
+
+
+def test_its_reach_counts_an_agent_that_is_connected_for_every_folder(repo, mine):
+    id_ = propose(repo, "--mine")
+    assert "Nobody reads" in repo.run("show", id_).out
+    mine.run("connect", "claude")
+    assert "Claude gets it at the start." in repo.run("show", id_).out

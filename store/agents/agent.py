@@ -46,6 +46,7 @@ class Event:
         self.command = ""  # the shell command that is about to run, or that ran, whether or not it failed
         self.writes: list[Write] = []  # what a CALL is about to change
         self.call_id = ""  # the same for two copies of our hook on one CALL, and different for a repeat
+        self.transcript = ""  # the file in which the agent records this session or subagent
         self.files: list[str] = []  # those that a tool read or edited, absolute or from `cwd`
         self.searched: list[str] = []  # what a search was pointed at, of which only files count as opened
         self.reply_slot = ""  # if set, the model gets only the last of the replies that have the same
@@ -208,6 +209,10 @@ class Agent:
         """Returns what the hook prints to stop a call. `message` is for a person who won't see the reason."""
         decision = {"permissionDecision": "deny", "permissionDecisionReason": reason}
         return {"hookSpecificOutput": {"hookEventName": event.name, **decision}}
+
+    def calls_made_with(self, event: Event) -> list[str]:
+        """Returns the ids of the calls that the model is known to have made in the same reply as this one."""
+        return []
 
     def has_lost_text_at_start(self, event: Event) -> bool:
         """Says whether the session is without what it was told before this start."""

@@ -58,9 +58,15 @@ def _stopping(
     changes = [(write.path, write.old, write.new) for write in event.writes]
     mark = briefing.checksum(repr([event.command, changes]))
     attempt = briefing.checksum(event.call_id) if event.call_id else ""
+
+    def in_this_reply() -> list[str]:
+        return [briefing.checksum(call_id) for call_id in agent.calls_made_with(event)]
+
     try:
         return keeper.answer_if_stored(
-            lambda session: session.guards.judge(lessons, mark, attempt, began, for_user=agent.is_for_user)
+            lambda session: session.guards.judge(
+                lessons, mark, attempt, began, for_user=agent.is_for_user, in_this_reply=in_this_reply
+            )
         )
     except OSError:  # a stop that is not remembered would stop the repeat too
         return []

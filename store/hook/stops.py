@@ -8,7 +8,7 @@ from proposals_tui.store.hook.briefing import checksum, mark_of
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from collections.abc import Sequence
+    from collections.abc import Callable, Sequence
     from typing import Any
 
     from proposals_tui.model.delivery.lesson import Lesson
@@ -30,24 +30,36 @@ class SessionGuards:
         self.overridden: list[Lesson] = []
 
     def judge(
-        self, lessons: list[Lesson], call: str, attempt: str, began: float, *, for_user: bool
+        self,
+        lessons: list[Lesson],
+        call: str,
+        attempt: str,
+        began: float,
+        *,
+        for_user: bool,
+        in_this_reply: Callable[[], list[str]],
     ) -> list[Lesson]:
         """Returns those that stop the call, of the lessons whose guards match it.
 
         `call` is the same for a repeat. `attempt` is the agent's id for this one, if it gives any.
         `for_user` tells the hook in the user's settings from the project's.
+        `in_this_reply` finds the attempts that the model made together with this one.
         """
         resting = self._stored.get("resting", [])
         calls = self._stored.get("calls", {})
         awake = [lesson for lesson in lessons if mark_of(lesson) not in resting]
         if not awake:
             return []
-        if call not in calls:
-            stop = [attempt, time.time(), for_user, [*map(mark_of, awake)]]
-            self._stored["calls"] = dict([*calls.items(), (call, stop)][-_MOST_CALLS:])
+
+        def stop() -> list[Lesson]:
+            entry = [attempt, time.time(), for_user, [*map(mark_of, awake)], call in calls]
+            self._stored["calls"] = dict([*calls.items(), (call, entry)][-_MOST_CALLS:])
             self.stopped = awake
             return awake
-        stopped_attempt, stopped_at, was_for_user, marks = calls[call]
+
+        if call not in calls:
+            return stop()
+        stopped_attempt, stopped_at, was_for_user, marks, was_stopped_twice = calls[call]
         if _is_same_attempt(stopped_attempt, stopped_at, attempt, began):
             if for_user == was_for_user:
                 return awake
@@ -55,6 +67,9 @@ class SessionGuards:
             self.stopped = [lesson for lesson in awake if mark_of(lesson) not in marks]
             marks += map(mark_of, self.stopped)
             return self.stopped
+        # Only once, so that a provider which gives every reply the same id traps nobody.
+        if not was_stopped_twice and attempt != stopped_attempt and stopped_attempt in in_this_reply():
+            return stop()
         self._stored["resting"] = resting + [mark_of(lesson) for lesson in awake]
         self.overridden = awake
         return []

@@ -55,6 +55,12 @@ def test_parallel_calls_are_stopped_by_two_hooks_and_a_repeat_runs(plain, sessio
 
 
 @each_agent
+def test_identical_calls_in_one_reply_are_no_repeat(plain, session, agent):
+    session(("together", [make("a"), make("a")]), make("b"), make("a"))
+    assert made(plain) == ["a"]
+
+
+@each_agent
 def test_a_change_to_a_file_is_stopped(plain, session, agent):
     lock, code = str(plain.root / "a.lock"), str(plain.root / "src/pay.py")
     edit = {"file_path": code, "old_string": "...", "new_string": "eval(a)"}
@@ -89,6 +95,7 @@ def test_a_subagent_starts_afresh(plain, session, agent):
     end = ("say", "Found it.")
     if agent == "gemini":
         end = ("call", ["complete_task", {"result": {"response": "Found it."}}])
+    inside[0] = ("together", [make("sub"), make("sub")])
     session(make("a"), make("a"), ("call", SUBAGENT_CALLS[agent]), *inside, end, make("b"))
     assert made(plain) == ["a", "again", "b"]
 

@@ -20,6 +20,7 @@ if TYPE_CHECKING:
 _ALLOWED = "propose recall"
 _ASKED_IN_1_2 = "accept discard merge undo edit redact learnings check recover import connect --root"
 _ASKED_SINCE = "tie export opinion merge-driver"
+_END_OF_TRANSCRIPT = 1_000_000  # bytes
 _OWN_INSTRUCTIONS = ("CLAUDE.md", ".claude/CLAUDE.md", "CLAUDE.local.md")
 
 
@@ -86,7 +87,18 @@ class Claude(Agent):
         event = super().read_event(payload)
         if event and event.prompt.lstrip().startswith("<task-notification>"):
             return None  # a background subagent's result, which no person typed
+        if event:
+            event.transcript = text_at(payload, "transcript_path")
+            if event.subagent:
+                folder = event.transcript.removesuffix(".jsonl")
+                event.transcript = f"{folder}/subagents/agent-{event.subagent}.jsonl"
         return event
+
+    def calls_made_with(self, event: Event) -> list[str]:
+        """Reads them from the transcript, since Claude hooks the calls of a reply in turn."""
+        replies = _replies_by_call(event.transcript)
+        this_reply = replies.get(event.call_id)
+        return [call for call, reply in replies.items() if this_reply and reply == this_reply]
 
     def read_call(self, event: Event, tool_input: object) -> None:
         if isinstance(tool_input, dict) and "notebook_path" in tool_input:
@@ -153,6 +165,23 @@ class Claude(Agent):
 def _home() -> str:
     """Returns the folder in which Claude keeps the user's files."""
     return os.environ.get("CLAUDE_CONFIG_DIR") or os.path.expanduser("~/.claude")
+
+
+def _replies_by_call(transcript: str) -> dict[str, str]:
+    """Returns the id of the reply that made each of the transcript's latest calls."""
+    if not os.path.isfile(transcript):
+        return {}
+    with open(transcript, "rb") as file:
+        file.seek(max(0, os.path.getsize(transcript) - _END_OF_TRANSCRIPT))
+        rows = [row for row in file if b'"tool_use"' in row]
+    replies = {}
+    for row in rows:
+        try:
+            message = json.loads(row)["message"]
+            replies |= {block["id"]: message["id"] for block in message["content"] if "id" in block}
+        except (ValueError, LookupError, TypeError):  # a row that is cut off, or of another kind
+            continue
+    return replies
 
 
 def _is_from_another_agent(payload: dict[str, Any]) -> bool:

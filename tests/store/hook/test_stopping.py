@@ -40,6 +40,25 @@ def test_a_second_copy_of_the_hook_and_a_parallel_call_are_no_repeat(plain):
     assert stopped(second) == stopped(second) == []
 
 
+@pytest.mark.parametrize(
+    ("replies", "stops"),
+    [
+        ("aab", [True, True, False]),
+        ("abc", [True, False, False]),
+        ("aaa", [True, True, False]),  # a provider may give every reply one id
+        ("a", [True, False, False]),  # the transcript may lag
+    ],
+)
+def test_the_same_call_in_the_same_reply_is_no_repeat(plain, replies, stops):
+    rows = [
+        json.dumps({"message": {"id": reply, "content": [{"type": "tool_use", "id": str(number)}]}})
+        for number, reply in enumerate(replies)
+    ]
+    plain.write("log.jsonl", "\n".join(['cut", "tool_use"}', '["tool_use"]', *rows]))
+    fields = [{"tool_use_id": id_, "transcript_path": str(plain.root / "log.jsonl")} for id_ in "012"]
+    assert [bool(stopped(about_to(plain, "git stash", fields=one))) for one in fields] == stops
+
+
 def test_an_agent_that_uses_an_id_again_is_not_trapped(plain):
     call = about_to(plain, "git stash", fields={"tool_use_id": "0"})
     assert stopped(call) and answer("claude", call, time.time() + 6) == {}

@@ -33,3 +33,15 @@ def writes_in_patch(patch: str) -> list[Write]:
         elif files and line.startswith("-"):
             files[-1][2].append(line[1:])
     return [Write(path, "\n".join(added), "\n".join(removed)) for path, added, removed in files if path]
+
+
+def writes_in_diff(diff: str) -> list[Write]:
+    """Returns a write for each file of a unified diff, as `git apply` and `patch` take one."""
+    lines = diff.split("\n")
+    for position in range(len(lines) - 1):
+        old, new = lines[position : position + 2]
+        if old.startswith("--- ") and new.startswith("+++ "):
+            named = old.replace("--- a/", "--- ") if new.startswith("+++ /dev/null") else new
+            path = named.replace("+++ b/", "+++ ")[4:].partition("\t")[0]
+            lines[position : position + 2] = [_HEADERS[0] + path, ""]
+    return writes_in_patch("\n".join(lines))

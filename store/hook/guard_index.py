@@ -18,7 +18,7 @@ if TYPE_CHECKING:
     from proposals_tui.store.host.place import Place
 
 _MOST_CHARACTERS = 1_000_000
-_SIGNS_OF_WRITING = (">", "tee", "sed", "apply_patch")
+_SIGNS_OF_WRITING = (">", "tee", "sed", "patch", "apply")
 
 
 class GuardIndex:

@@ -60,6 +60,8 @@ class Parser:
         self._at = 0
         self._depth = 0
         self._folder = folder
+        self._last_folder = _UNKNOWN
+        self._pushed: list[str] = []
         self._line = line
         self._documents: list[tuple[Command, str, bool]] = []  # each with its end, and whether it expands
 
@@ -130,14 +132,22 @@ class Parser:
         if not (command.words or command.redirections):
             return command
         self._findings.commands.append(command)
-        if (
-            command.program in ("cd", "pushd")
-            and len(command.words) > 1
-            and len(self._folder) < _LONGEST_PATH
-        ):
-            target = command.words[-1]
-            self._folder = f"{target}/" if target.startswith(("/", "~")) else f"{self._folder}{target}/"
+        if command.program in ("cd", "pushd", "popd") and len(self._folder) < _LONGEST_PATH:
+            self._change_folder(command)
         return self._new_command()
+
+    def _change_folder(self, command: Command) -> None:
+        """Follows a `cd`, `pushd` or `popd`. A way back to before the text began leads to the unknown."""
+        target = command.words[-1] if len(command.words) > 1 else "~"
+        if command.program == "popd":
+            folder = self._pushed.pop() if self._pushed else _UNKNOWN
+        elif target == "-":
+            folder = self._last_folder
+        else:
+            folder = f"{target}/" if target.startswith(("/", "~")) else f"{self._folder}{target}/"
+        if command.program == "pushd":
+            self._pushed.append(self._folder)
+        self._last_folder, self._folder = self._folder, folder
 
     def _bracket(self, command: Command) -> None:
         """Reads a sum, a subshell, the items of an array, or the brackets after a function's name."""
@@ -154,9 +164,9 @@ class Parser:
         self._depth += 1
         if self._depth > _MOST_DEPTH:
             raise TooLong
-        folder = self._folder
+        outside = self._folder, self._last_folder, list(self._pushed)
         self.read(is_nested=True)
-        self._folder = folder
+        self._folder, self._last_folder, self._pushed = outside
         self._depth -= 1
 
     def _redirect(self, command: Command, operator: str) -> None:

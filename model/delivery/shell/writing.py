@@ -1,10 +1,10 @@
-"""The files that a command line writes by `>`, `tee`, `sed -i` or `apply_patch`."""
+"""The files that a command line writes by `>`, `tee`, `sed -i` or a patch that it spells out."""
 
 from __future__ import annotations
 
 import re
 
-from proposals_tui.model.delivery.writes import Write, writes_in_patch
+from proposals_tui.model.delivery.writes import Write, writes_in_diff, writes_in_patch
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -12,6 +12,8 @@ if TYPE_CHECKING:
 
 _SUBSTITUTION = r"(?<![A-Za-z])s([/|#@,:!~%])((?:\\.|(?!\1)[^\\])*+)\1((?:\\.|(?!\1)[^\\])*+)\1"
 _INSERTION = r"(?s)(?:^|[/\d$])\s?[aic][\\ ](.*)"
+# With these, a diff is only looked at, or is taken back.
+_WITHOUT_APPLYING = frozenset(["--check", "--dry-run", "--stat", "--numstat", "-R", "--reverse"])
 _LONGEST_SCRIPT = 5000
 _MOST_PIPES = 10
 
@@ -32,7 +34,14 @@ def writes_of(command: Command) -> list[Write]:
         writes += _writes_of_sed(arguments)
     elif command.program == "apply_patch":
         writes += writes_in_patch(command.input or "\n".join(arguments))
+    elif _applies_a_diff(command):
+        writes += writes_in_diff(command.input or _printed_by(command.piped_from or command))
     return writes
+
+
+def _applies_a_diff(command: Command) -> bool:
+    is_patcher = command.program == "patch" or (command.program == "git" and "apply" in command.words)
+    return is_patcher and _WITHOUT_APPLYING.isdisjoint(command.words)
 
 
 def _printed_by(command: Command) -> str:

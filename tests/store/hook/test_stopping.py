@@ -68,7 +68,16 @@ def test_a_write_guard_stops_a_change_and_nothing_else(plain):
     plain.write("old.go", "a := os.Getwd()\nb := os.Getpid()\n")
     plain.write("uv.lock", "")
     patch = "*** Begin Patch\n*** Update File: old.go\n@@\n{}\n*** End Patch"
+    diff = "<<'EOF'\n--- a/old.go\n+++ b/old.go\n@@ -1 +1 @@\n-{}\n+os.Getwd()\nEOF"
     expected = [
+        (["cwd"], {"command": f"git apply {diff.format('x')}"}),
+        (["lock"], {"command": "cat <<EOF | patch -p1\n--- a/uv.lock\n+++ /dev/null\nEOF"}),
+        ([], {"command": f"git apply --check {diff.format('x')}"}),
+        ([], {"command": f"git apply {diff.format('a := os.Getwd()')}"}),
+        (["lock"], {"command": "cd /tmp; (cd /; cd /usr); cd -; date > uv.lock"}),
+        (["lock"], {"command": "pushd /tmp; cd /; popd; date > uv.lock"}),
+        ([], {"command": "cd; date > uv.lock"}),
+        ([], {"command": "popd; echo 'os.Getwd()' > a.go"}),
         (["lock"], {"file_path": str(plain.root / "uv.lock"), "content": ""}),
         (["lock"], {"command": "cd src && sed -i.bak -e s/a/b/ ../*.lock"}),
         (["lock"], {"command": "date | sudo tee -a uv.lock"}),

@@ -1,14 +1,20 @@
 """Adding our hooks and permission rules to the values of an agent's config, and taking them out again.
 
 An event's list holds entries. An entry is a group of hooks with a matcher or, for Copilot, a hook itself.
+The hook imports this at a start, so it imports little.
 """
 
-import re
-from collections.abc import Iterator, Sequence
-from typing import Any
+from __future__ import annotations
 
-from proposals_tui.model.records.jsonline import Record
-from proposals_tui.store.agents.agent import Agent
+import re
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Iterator, Sequence
+    from typing import Any
+
+    from proposals_tui.model.records.jsonline import Record
+    from proposals_tui.store.agents.agent import Agent
 
 Rule = tuple[str, str]  # the list that a permission rule stands in, such as "ask", and its text
 Wanted = tuple[str, str | None]  # an event, and the tools that it is for

@@ -1,12 +1,17 @@
-"""The one sentence that the person sees as a session starts, if anything needs their attention."""
+"""What the person sees as a session starts, if anything needs their attention."""
 
 from __future__ import annotations
 
 from proposals_tui.model.records.series import series
+from proposals_tui.store.agents.config_edits import missing_events
+from proposals_tui.store.agents.config_file import hooked_events, project_config, read_config
+from proposals_tui.store.agents.known import agent_named
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from proposals_tui.store.hook.shelf import Shelf
+    from proposals_tui.store.hook.shelves import Shelves
+    from proposals_tui.store.host.place import Place
 
 TOO_MANY_PENDING = 30
 EXPIRING_DAYS = 14  # as in model.records.status, which takes too long to import
@@ -38,6 +43,20 @@ def sentence(shelf: Shelf, unreached: int, now: float) -> str:
     if shelf.is_own:
         return f"Of your own, {told}: run proposals-tui --mine.{pause}"
     return f"{told[0].upper()}{told[1:]}: run proposals-tui.{pause}"
+
+
+def on_the_connection(agent_name: str, place: Place, shelves: Shelves) -> str:
+    """Returns a sentence if there are guards, and the agent's connection is too old for them to act."""
+    agent = agent_named(agent_name)
+    configs = [project_config(one, file) for one in {place.root, place.here} for file in agent.config_files]
+    if not any(hooked_events(config, agent.name) for config in configs):
+        return ""
+    missing = dict(missing_events([*configs, read_config(agent.users_config())], agent))
+    if agent.call_event not in missing:
+        return ""
+    if not any(lesson.guards for lesson in shelves.as_given(lambda one: one.lessons, with_renames=False)):
+        return ""
+    return f"{agent.title}'s connection needs updating for guards: run proposals-tui connect {agent.name}."
 
 
 def _expired(shelf: Shelf, live: int, now: float) -> int:

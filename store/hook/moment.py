@@ -65,12 +65,14 @@ class Moment:
             self._find_what_needs_attention()
 
     def _find_what_needs_attention(self) -> None:
-        from proposals_tui.store.hook.attention import sentence
+        from proposals_tui.store.hook.attention import on_the_connection, sentence
 
         choice = self._for_any_task
         if self._shelves.project:
             unreached = sum(not lesson.is_own for lesson in choice.waiting)
-            self._on_project = sentence(self._shelves.project, unreached, self._now)
+            on_lessons = sentence(self._shelves.project, unreached, self._now)
+            on_connection = on_the_connection(self._agent.name, self._place, self._shelves)
+            self._on_project = f"{on_lessons} {on_connection}".strip()
         if self._shelves.own:
             # One that finds no room beside this project's lessons still reaches agents elsewhere.
             alone = choosing.at_start(lesson for lesson in choice.given + choice.waiting if lesson.is_own)

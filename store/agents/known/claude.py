@@ -174,7 +174,7 @@ def _replies_by_call(transcript: str) -> dict[str, str]:
     with open(transcript, "rb") as file:
         file.seek(max(0, os.path.getsize(transcript) - _END_OF_TRANSCRIPT))
         rows = [row for row in file if b'"tool_use"' in row]
-    replies = {}
+    replies: dict[str, str] = {}
     for row in rows:
         try:
             message = json.loads(row)["message"]

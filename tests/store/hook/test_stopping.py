@@ -7,7 +7,7 @@ import pytest
 
 from proposals_tui.store.hook import opened
 from proposals_tui.store.hook.hook import answer
-from tests.support.hook import about_to, event, given, ran, stopped, told
+from tests.support.hook import about_to, event, given, ran, shown, stopped, told
 from tests.support.records import TOKEN, days_from_now, learning, proposal
 
 
@@ -130,6 +130,18 @@ def test_a_subagent_of_gemini_starts_afresh_and_the_person_is_told(plain):
     assert before("run_shell_command") == before("invoke_agent") == {}
     assert before("run_shell_command") == stop
     assert before("invoke_agent", "AfterTool") == before("run_shell_command") == {}
+
+
+def test_an_older_connection_says_at_the_start_that_guards_need_an_update(plain):
+    plain.run("connect", "claude")
+    assert "connect" not in shown(plain, "new")
+    path = plain.root / ".claude/settings.local.json"
+    config = json.loads(path.read_text())
+    config["hooks"]["PreToolUse"][0]["matcher"] = "Agent|Task"
+    path.write_text(json.dumps(config))
+    assert "needs updating for guards: run proposals-tui connect claude." in shown(plain, "old")
+    plain.learnings.write(learning("plain"), learning("old", guards=["run a"], expires_at=days_from_now(-1)))
+    assert "connect" not in shown(plain, "unguarded")
 
 
 def test_a_commit_message_brings_no_lesson(plain):

@@ -88,7 +88,7 @@ def at_start(
         "This prints the lessons on a topic, or with --files a,b on files:"
     )
     parts += [
-        "This finds them too:" if follows_own else how_to_recall,
+        "This searches them too:" if follows_own else how_to_recall,
         f"{program()} recall {where} some words",
     ]
     if wave:

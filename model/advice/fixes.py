@@ -15,7 +15,7 @@ from proposals_tui.model.safety.personal import personal_kinds
 from proposals_tui.model.safety.redaction import Fix, redacted
 from proposals_tui.model.safety.scanning import hidden_in
 from proposals_tui.model.safety.secrets import secret_kinds
-from proposals_tui.model.wording.lead import advice_sentence
+from proposals_tui.model.wording.lead import advice_first, advice_sentence
 
 _UNFIT = (WarningCode.SECRET, WarningCode.HIDDEN_TEXT, WarningCode.PERSONAL)
 
@@ -75,6 +75,9 @@ class Mends:
         self.lead = 1  # the number of the sentence that comes first
         self.suggested = ""  # the line that an opinion would put before them all
         self.typed = ""  # the line that does go before them all
+        self._led_by: dict[
+            int, str
+        ] = {}  # the insight, where putting a sentence first takes more than a move
         self._choose_lead(cut, suggested_lead)
 
     def _choose_triggers(
@@ -101,8 +104,9 @@ class Mends:
 
     def _choose_lead(self, cut: Callable[[Record], int | None], suggested: str) -> None:
         position = cut(self._base.record | {"insight": self._insight})
-        if position:
-            self.lead = advice_sentence(self._insight, position) or 1
+        number = position and advice_sentence(self._insight, position)
+        if position and number and (reordered := advice_first(self._insight, number, position)):
+            self.lead, self._led_by = number, {number: reordered}
         if self.excess:
             self.lead = 1
         if self._insight.startswith(suggested):
@@ -130,7 +134,7 @@ class Mends:
             return f"{self.typed}{stop} {self._insight}".strip()
         if self.lead == 1:
             return self._insight
-        return lead_with(self._insight, self.lead)
+        return self._led_by.get(self.lead) or lead_with(self._insight, self.lead)
 
     @property
     def named(self) -> list[str]:

@@ -31,9 +31,10 @@ _STORY = lazy(
     r"|[Ii]ch|[Ww]ir|war(?:en)?|wurden?)\b"
     r"|^(?!When |If |.*\b(?:is|are|uses?|does)\b)(?:\S+ ){1,6}?(?!un)[a-z]{3,}ed\b(?! by)"
 )
+# Within a sentence, "this route" is the one that the lesson is tied to.
 _POINTS_BACK = lazy(
-    r"(?i)(?<![\w`./-])(?:it|its|they|them|their|this|these|those|such|there(?! (?:is|are)\b)|instead(?! of)"
-    r"|otherwise|^that|^then|dies\w*|dort|dabei|dafür|stattdessen)(?![\w`/-]|\.\w)"
+    r"(?i)(?<![\w`./-])(?:it|its|they|them|their|such|there(?! (?:is|are)\b)|instead(?! of)"
+    r"|(?:this|these|those)$|^(?:this|these|those|that|then)|otherwise|dies\w*|dort|dabei|dafür|stattdessen)(?![\w`/-]|\.\w)"
 )
 _CONDITION = lazy(
     r"(?i)\b(?:if|when|whenever|unless|while|only (?:if|when|on|in|for))\b|^(?:in|on|for|with)\b"
@@ -91,7 +92,7 @@ def _reason_and_order(sentence: str) -> tuple[str, str]:
 
 def _points_back(text: str) -> bool:
     """Tells whether the text needs an earlier one. After its first clause, it may refer to itself."""
-    return bool(_POINTS_BACK().search(re.split(r"[,;:] ", text)[0]))
+    return bool(_POINTS_BACK().search(re.split(r"[,;:] |\.$", text)[0]))
 
 
 def _ended(text: str) -> str:

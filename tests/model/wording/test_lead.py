@@ -21,7 +21,7 @@ STORY = "During wave 2 the gateway was slow, and several charges timed out altho
             None,
         ),
         (
-            "When showing grouped data of any kind and of any length, organise the output by group. Use bold.",
+            "When showing grouped data of any kind and any length, organise the output by group. Use bold.",
             None,
         ),
         ("It hung, so we looked. Use a key. " + STORY + "Never guess.", None),
@@ -43,13 +43,15 @@ def test_the_advice_is_chosen_only_after_a_story_and_past_the_cut(insight, numbe
         ("A retry ran. This worked, so retry twice.", "Retry twice. We hung. A retry ran. This worked."),
         ("open() gives a handle. Always close it.", "open() gives a handle. Always close it. We hung."),
         (
-            "pay() fails open: errors pass. Never trust it.",
-            "pay() fails open. Never trust it. We hung. pay() fails open: errors pass.",
+            "pay() fails open: all of its errors pass. Never trust it.",
+            "pay() fails open. Never trust it. We hung. pay() fails open: all of its errors pass.",
         ),
         (
             "CI has a cache. If it is cold, tests fail, so warm up.",
             "CI has a cache. If it is cold, tests fail, so warm up. We hung.",
         ),
+        ("Always test this route.", "Always test this route. We hung."),
+        ("Never do this.", None),
         ("Use a lock instead.", None),
         ("It gives a handle. Always close it.", None),
     ],

@@ -35,6 +35,7 @@ class Picker(Dialog):
         )
         self._input = line_input("Type to search")
         self._query = ""
+        self.has_picked = False  # by typing, moving or clicking, as against Enter alone
         self._show(choices)
 
     def _show(self, choices: Sequence[Choice]) -> None:
@@ -76,6 +77,7 @@ class Picker(Dialog):
         if query == self._query:
             return
         self._query, words = query, query.casefold().split()
+        self.has_picked = bool(query)
         found = [choice for choice in self._choices if query in choice.keys or _has_all(choice, words)]
         found.sort(
             key=lambda one: (query not in one.keys, not one.name.casefold().startswith(" ".join(words)))
@@ -92,10 +94,12 @@ class Picker(Dialog):
         return {**wheel, Command.SELECT_ROW: self._choose_row}
 
     def _step(self, step: int) -> None:
+        self.has_picked = True
         self._cursor = (self._cursor + step) % max(1, len(self._shown))
 
     def _choose_row(self, at: int) -> Reply:
         row = self._rows[at] if at < len(self._rows) else ""
+        self.has_picked = True
         return self._choose(row) if isinstance(row, int) else None
 
     def _choose(self, at: int) -> Reply:

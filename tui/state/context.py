@@ -20,6 +20,7 @@ class Context:
         self.opened, self.settings, self.keymap = opened, settings, keymap
         self.remembered = Remembered()
         self.message = Message()
+        self.is_in_burst = False  # the key in hand came in one piece with the one before, as pasted text does
         self.asking: ChildCommand | None = None  # an agent at work for the person
         self.form_drafts: dict[str, FormDraft] = {}
         self.editor_drafts: dict[str, EditorDraft] = {}

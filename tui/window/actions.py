@@ -51,7 +51,9 @@ class ActionMenu(Picker):
                     yield Choice(binding.help, "", partial(self._run, command), keys, group, also=command)
 
     def _run(self, command: C) -> Reply:
-        return _asking_first(self._perform(command))
+        """Runs the action as its key would, if the person has picked it. Stray input gets a question."""
+        reply = self._perform(command)
+        return reply if self.has_picked and not self.context.is_in_burst else _asking_first(reply)
 
     def keys(self) -> Mapping[str, Handler]:
         closing = () if self.field.value else self.context.keymap.by_id[C.HELP].keys
@@ -59,7 +61,7 @@ class ActionMenu(Picker):
 
 
 def _asking_first(reply: Reply) -> Reply:
-    """Returns the reply with a question before any change, so that Enter alone never decides."""
+    """Returns the reply with a question before any change."""
     if isinstance(reply, Later):
         return reply._replace(then=lambda: _asking_first(reply.then()))
     if isinstance(reply, Request):

@@ -46,6 +46,7 @@ class KeyTaker:
         self._front = front
         self._respond = respond
         self._text_until = 0.0
+        self._latest: Event | None = None
 
     @property
     def _view(self) -> object:
@@ -73,6 +74,7 @@ class KeyTaker:
     async def take_one(self) -> None:
         """Waits for the next key, paste or click, and carries it out in full."""
         event = await self.queue.take()
+        self._context.is_in_burst, self._latest = event is self._latest, event
         if isinstance(event, Clicked) and event.seen_on != self._view:
             await self._respond(refusal("The click was ignored: a key had changed the screen before it."))
         elif isinstance(event, Clicked):

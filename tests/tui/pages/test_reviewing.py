@@ -27,13 +27,13 @@ BURSTS = {
     "++Ly": ("", "bd"),
     "++-Dy": ("", "acd"),
     "ogjaa": ("cd", ""),
-    f"AnA{ENTER}n": ("", ""),
+    f"AnA{ENTER}y": ("", ""),
     "Ayu": ("", ""),
     f"/banana dad{ENTER}": ("", ""),
     f"/of-cx{BACKSPACE}{ENTER}aa": ("c", ""),
     f"xadd a bad{ENTER}a": ("b", "a"),
     "2ad3ad!ad": ("", ""),
-    f":discard it{ENTER}ya": ("b", "a"),
+    f":discard it{ENTER}a": ("b", "a"),
     "?adqa": ("a", ""),
     "\x1b[200~add\x1b[201~": ("", ""),
 }
@@ -173,8 +173,10 @@ def test_a_long_question_counts_what_it_does_not_list(repo, screen, key):
     screen(size=(100, 200)).press(key).see("and 30 more")
 
 
-def test_the_palette_asks_about_what_it_will_do(repo, screen):
-    terminal = screen().press(f"  :discard it{ENTER}").see("Discard 2 proposals?")
+def test_text_pasted_into_the_menu_only_asks(repo, screen):
+    terminal = (
+        screen().press("  :").see("Look closer").burst(f"discard it{ENTER}").see("Discard 2 proposals?")
+    )
     assert "0.90 about-a" in terminal.text and "0.70 about-c" not in terminal.text
     terminal.press("y").quit()
     assert repo.rejected.ids == ["a", "b"]

@@ -28,12 +28,12 @@ def test_it_offers_only_what_applies(repo):
     assert not {"retire", "edit", "open", "learnings"} & offered()
 
 
-def test_it_shows_the_users_key_and_runs_an_action_after_asking(repo, screen, configure):
+def test_it_shows_the_users_key_and_runs_only_an_action_that_was_picked(repo, screen, configure):
     configure('[keymap]\ndiscard = "f2"')
     repo.queue.write(proposal("a"))
     terminal = screen().press("?").see("F2  ", "Look closer").press("?").lose("Look closer")
-    terminal.press(f":F2{ENTER}").see("Discard 1 proposal?").press("n")
-    terminal.press(f"?accept{ENTER}").see("Accept 1 proposal?")
+    terminal.press(":").see("Look closer").burst(f"discard{ENTER}").see("Discard 1 proposal?").press("n")
+    terminal.press(f"?{ENTER}").see("Accept 1 proposal?").press("n")
     assert repo.pending() == ["a"]
-    terminal.press("y").quit()
+    terminal.press(f"?accept{ENTER}").see("Accepted").quit()
     assert repo.learnings.ids == ["a"]

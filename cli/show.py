@@ -94,7 +94,7 @@ def _as_text(about: "RecordDetails") -> Iterator[str]:
     record = about.line.record
     for key, value in [("state", about.state), *record.items()]:
         yield f"{key:<17} {as_text(value)}"
-    yield from _section("Reach", [about.advice.reach.message])
+    yield from _section("Reach", [about.advice.reach.in_full])
     if about.delivered[0]:
         yield from _section("Delivered", [how_often(*about.delivered, time.time())])
     if about.stops.stops:

@@ -116,9 +116,11 @@ class Background:
         """Looks up what the records cite, in one round of git for the queue and one for the store."""
         if self._done.get("noticed") is not opened:
             self._done["noticed"] = opened
+            opened.review.count_earlier_decisions(opened.snapshot, opened.run.started_at)
             async with self._turn:
                 await asyncio.to_thread(opened.project.advice.notice_changes)
             opened.advice.follow(opened.snapshot)
+            self._redraw()
         state = opened.snapshot, opened.project.advice.version
         if self._done.get("cite") != state:
             await self._look_up(opened, state[0].pending, search=True)

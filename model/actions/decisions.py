@@ -120,6 +120,7 @@ def merge(
     session: str,
     now: float,
     force: bool = False,
+    fix: Fix = NO_FIX,
     days: int | None = None,
     lasting_days: int | None = None,
 ) -> Change:
@@ -133,25 +134,26 @@ def merge(
     leaving = _leaving_queue(snapshot, proposal, done_states)
     store, archive = files_of(snapshot, into)
     learning = stored_learning(snapshot, into, store)
-    _fit_to_store(snapshot, proposal, now, force, replacing=proposal)
+    fixed = _fit_to_store(snapshot, proposal, now, force, replacing=proposal, fix=fix)
     is_users = snapshot.is_mine or store is Role.USER_LEARNINGS
     if is_users:
         lasting_days = LASTING_DAYS
-    shared = meant_for(proposal, user=True) if is_users else shareable(proposal)
+    shared = meant_for(fixed, user=True) if is_users else shareable(fixed)
     confirmed = reinforced(learning, shared, 1, now, lasting_days or days)
     as_learning = host_forms.as_learning(shared, session, now, lasting_days)
     archived = host_forms.as_archived(as_learning, "merged", now, _merged_into=learning.id)
     edits = [add(archive, Line.of(archived)), Edit(store, learning, Line.of(confirmed))]
     if learning.has_expired(now):
-        message = f"Merged {proposal.label} into {learning.label}, which is live again."
+        message = f"Merged {fixed.label} into {learning.label}, which is live again."
     else:
-        message = f"Merged {proposal.label} into {learning.label}."
+        message = f"Merged {fixed.label} into {learning.label}."
     if is_private(proposal) and not is_users:
         message += " The draft is private, so its text and triggers stay out of the store."
     elif not learning.has_insight:
-        message += " It had no insight, and takes the proposal's."
+        message += " Agents got only that learning's subject, and now get the proposal's text too."
     if lasting_days:
         message += DOES_NOT_EXPIRE
+    message += advice_to_rotate(proposal, fixed.record)
     return Change(Action.MERGE, proposal.id, edits + leaving, message, other=learning.id)
 
 
@@ -277,7 +279,7 @@ def _fit_to_store(
         raise invalid(fixed)
     if not snapshot.is_pending(proposal):
         raise Refusal(
-            SkipCode.ID_CLASH, f"{proposal.label} has the id of another record. Edit it to get a new one."
+            SkipCode.ID_CLASH, f"{proposal.label} has the id of another lesson. Edit it to get a new one."
         )
     if not force:
         for warning in holding_warnings(snapshot, fixed, now, replacing):

@@ -220,7 +220,7 @@ def _on_quarantining(line: Line, side: Side, freed: list[Line], reason: str) -> 
         moved = with_values(line)
     what = f"move {moved} to quarantine"
     if freed:
-        what = f"free {counted(len(freed), 'record')} ({listed(map(named, freed))}), and {what}"
+        what = f"free {counted(len(freed), 'lesson')} ({listed(map(named, freed))}), and {what}"
     if reason:
         what += f" ({reason})"
     return what
@@ -268,5 +268,5 @@ def _objection(snapshot: Snapshot, role: Role, record: Line) -> str | None:
             return _LEFTOVER
         is_id_taken = any(record.id in snapshot.tables[outcome].by_id for outcome in OUTCOMES)
         if is_id_taken and not record.proposal_faults:
-            return "a decided record has its id"
+            return "a decided lesson has its id"
     return None

@@ -51,6 +51,18 @@ class Reach(NamedTuple):
         """Returns a key that sorts the widest reach first."""
         return self.is_lost, list(ReachStatus).index(self.status)
 
+    @property
+    def crowding(self) -> str:
+        """Returns a sentence on the learnings whose place it may take, if there are any."""
+        if not self.displaces:
+            return ""
+        others = listed(line.label for line in self.displaces)
+        return f"Room is limited, so for some tasks it comes in place of {others}. Nothing is deleted."
+
+    @property
+    def in_full(self) -> str:
+        return f"{self.message} {self.crowding}".rstrip()
+
     def to_json(self) -> Record:
         readers = [{"name": name} | own._own_json() for name, own in self.readers]
         return self._own_json() | {"readers": readers}
@@ -58,7 +70,7 @@ class Reach(NamedTuple):
     def _own_json(self) -> Record:
         return {
             "status": self.status.value,
-            "message": self.message,
+            "message": self.in_full,
             "displaces": [line.id for line in self.displaces],
             "rule": self.rule,
         }
@@ -142,14 +154,14 @@ class Pool(Selection):
             after = _swapped(before, swap, self.for_files(rival.paths, swap.entering))
             if holds(rival, after[:FILES_PLACES]):
                 displaced = _pushed_out(before[:FILES_PLACES], after[:FILES_PLACES], replaced) + displaced
-                return _reach(
+                return Reach(
                     ReachStatus.FILES,
-                    f"Agents working on {listed(rival.line.paths)} get it",
+                    f"Agents working on {listed(rival.line.paths)} get it.",
                     list(dict.fromkeys(displaced)),
                 )
         if is_general:
             who = "Every agent gets" if len(general) <= GENERAL_PLACES else "Most agents get"
-            return _reach(ReachStatus.GENERAL, f"{who} it", displaced)
+            return Reach(ReachStatus.GENERAL, f"{who} it.", displaced)
         why = f"{FILES_PLACES} others on its files come first" if rival.paths else "it names no files"
         return Reach(ReachStatus.BY_TASK, f"Agents will rarely get it: {why}.", [], is_rare=True)
 
@@ -166,14 +178,6 @@ def _swapped(ranking: list[Scored], swap: Swap, entering: list[Scored]) -> list[
 def _pushed_out(before: Sequence[Scored], after: Sequence[Scored], replaced: Line | None) -> list[Line]:
     staying = {scored.rival.line for scored in after} | {replaced}
     return [scored.rival.line for scored in before if scored.rival.line not in staying]
-
-
-def _reach(status: ReachStatus, start: str, displaces: list[Line]) -> Reach:
-    if not displaces:
-        return Reach(status, f"{start}.", displaces)
-    pushed_out = " and ".join(line.label for line in displaces)
-    link = ", in place of" if status is ReachStatus.GENERAL else ". It would push out"
-    return Reach(status, f"{start}{link} {pushed_out}.", displaces)
 
 
 def _never(reason: str) -> Reach:

@@ -62,7 +62,7 @@ class Action(StrEnum):
     def noun(self) -> str:
         """Returns the word for this action in a message, such as "edit" for EDIT_LEARNING."""
         if self is Action.KEEP_WARNING:
-            return "keep"
+            return "dismissal"
         return self.removesuffix("-learning")
 
     @property

@@ -83,9 +83,9 @@ def wrong_format(lines: Sequence[Line]) -> Fault | None:
         return None
     spans_lines = "\n" in text[:end]
     if isinstance(value, list) and value and isinstance(value[0], dict) and (spans_lines or end == len(text)):
-        advice = "Convert it to one record a line, as `jq -c '.[]'` does"
+        advice = "Convert it to one lesson a line, as `jq -c '.[]'` does"
         return Fault(ProblemCode.NOT_JSONL, f"the file is one JSON array, not JSON Lines. {advice}")
     if isinstance(value, dict) and spans_lines:
-        advice = "Convert it to one record a line, as `jq -c .` does"
+        advice = "Convert it to one lesson a line, as `jq -c .` does"
         return Fault(ProblemCode.NOT_JSONL, f"the file is indented JSON, not JSON Lines. {advice}")
     return None

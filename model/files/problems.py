@@ -39,7 +39,7 @@ def _line_fault(line: Line, fault: Fault) -> Fault:
         return Fault(ProblemCode.CONFLICT_MARKER, f"a git conflict marker. {advice}")
     whole = glued_records(line)
     if whole:
-        records = counted(len(whole), "whole record")
+        records = counted(len(whole), "whole lesson")
         advice = "Repair frees what is whole"
         return Fault(ProblemCode.GLUED, f"{records} glued to other text, unseen by agents. {advice}")
     return Fault(fault.code, f"{fault.message}. Repair moves it to quarantine")
@@ -50,7 +50,7 @@ def unusable(snapshot: Snapshot, roles: Sequence[Role] = SHARED) -> list[Problem
     queue = snapshot.sorted_queue
     advice = "Edit it to give it a new id, or repair to quarantine it"
     faults = dict.fromkeys(
-        queue.clashing, Fault(ProblemCode.ID_CLASH, f"a different record has this id. {advice}")
+        queue.clashing, Fault(ProblemCode.ID_CLASH, f"a different lesson has this id. {advice}")
     )
     for line in queue.invalid:
         reasons = "; ".join(line.proposal_faults)

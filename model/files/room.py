@@ -63,7 +63,7 @@ def _require_readable(change: Change) -> None:
             raise Refusal(
                 SkipCode.TOO_LARGE,
                 f"Left as it was: it could not be read back from {edit.role.file_name}, as "
-                f"{edit.after.fault.message}. Make the record smaller{_where_it_is(change)}, and try again.",
+                f"{edit.after.fault.message}. Make the lesson smaller{_where_it_is(change)}, and try again.",
             )
 
 

@@ -34,7 +34,7 @@ def finished_notice(changes: Sequence[Change], abandoned: Sequence[int], at: flo
     if not done and not dropped:
         return f"Dropped {commit}."
     if not done:
-        return f"Dropped {commit}, as its record has changed since: {_named(dropped)}."
+        return f"Dropped {commit}, as its lesson has changed since: {_named(dropped)}."
     # The journal is not in git, so the commit may have begun on another branch.
     notice = f"Finished {commit}, in the files that are checked out now: {_named(done)}."
     if dropped:

@@ -58,7 +58,8 @@ class Event(NamedTuple):
         place = where(self.via)
         if self.via is not Via.HOST:
             place = f"via {place}"
-        text = f"{_minute(self.at)}  {self.action} {place}"
+        action = Action.KEEP_WARNING.noun if self.action == Action.KEEP_WARNING else self.action
+        text = f"{_minute(self.at)}  {action} {place}"
         if self.other:
             text += f" · {self.other}"
         if self.note:

@@ -20,9 +20,9 @@ def connected(root: Path) -> list[str]:
 def who_reads_your_own(names: list[str]) -> str:
     """Returns a sentence on who gets the user's own lessons, where these agents are hooked by the user."""
     if not names:
-        return "These reach agents in connected projects. `proposals-tui connect AGENT --mine` adds the rest."
+        return "Agents get these in connected projects. `proposals-tui connect AGENT --mine` adds the rest."
     titles = series([agent_named(name).title for name in names])
-    return f"These reach {titles} in every folder, and other agents where they are connected."
+    return f"These go to {titles} in every folder, and to other agents where they are connected."
 
 
 def outdated(root: Path) -> list[str]:

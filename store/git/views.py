@@ -42,7 +42,9 @@ def view(root: Path, checkout: Checkout | None, cite: Cite, written_at: float | 
         more = len(cite.candidates) - _MOST_CANDIDATES
         if more > 0:
             text += f"\n… and {more:,} more"
-        return View(cite.text, text, note=f"{counted(len(cite.candidates), 'file')} end this way.")
+        return View(
+            cite.text, text, note=f"It could mean any of these {counted(len(cite.candidates), 'file')}."
+        )
     path = cite.last_path or cite.path
     real = real_path(root, path)  # the file, or the rules, may have changed since it was looked up
     if not real or ignored_among(root, [real], ask_git=bool(checkout)):

@@ -87,7 +87,7 @@ class _OpinionQuestion(Question):
         return [f"{jsonline.dumps(line.id)}: {fault}" for line, fault in self._faults.items()]
 
     def failure(self, agent: str, faults: list[str]) -> list[str]:
-        which = counted(len(self._unanswered), "record")
+        which = counted(len(self._unanswered), "lesson")
         if len(self._unanswered) == 1:
             which = masked(self._unanswered[0]).label
         causes = list(self._faults.values()) or faults

@@ -144,7 +144,9 @@ class Deciding:
         result.skipped = result.skipped[:1]  # the two have one reason
         return result
 
-    def merge(self, proposal: Target, *, into: Target, force: bool = False, dry_run: bool = False) -> Result:
+    def merge(
+        self, proposal: Target, *, into: Target, force: bool = False, dry_run: bool = False, fix: Fix = NO_FIX
+    ) -> Result:
         """Counts a proposal as a confirmation of the learning `into`."""
         action = partial(
             decisions.merge,
@@ -152,6 +154,7 @@ class Deciding:
             session=self._session(),
             now=time.time(),
             force=force,
+            fix=fix,
             days=self._files.host_settings().expiry_days,
             lasting_days=self._advised.lasting_days(),
         )

@@ -40,7 +40,7 @@ class Stranded(NamedTuple):
         unsure = sum(line.id in self.unsure for line in lines)
         if not unsure:
             return ""
-        where = "in session-orchestrator's own picker, which keeps no record"
+        where = "in session-orchestrator's own picker, which leaves no trace"
         return f"{counted(unsure, 'proposal')} may have been decided {where}."
 
 

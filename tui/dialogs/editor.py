@@ -154,7 +154,7 @@ class Editor(Dialog):
             yield "When", delivery.reach(opened.snapshot, self._line, after).message
         if (cut := delivery.readers.cut(after.record)) is not None:
             last_words = " ".join(after.insight[:cut].split()[-_WORDS_BEFORE_THE_CUT:])
-            yield "Cut", f"The host stops after “…{last_words}”"
+            yield "Cut", f"Agents may get nothing after “…{last_words}”"
 
     def hints(self) -> Iterable[tuple[str, str]]:
         key = self.context.key

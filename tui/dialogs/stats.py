@@ -10,7 +10,7 @@ from proposals_tui.tui.widgets.drawing import EMPTY, Sheet, cell
 
 class Stats(TextDialog):
     def __init__(self, context: Context, total: Tally, tables: dict[str, list[Tally]]) -> None:
-        super().__init__(context, "Kept, of those decided")
+        super().__init__(context, "Accepted or merged, of those decided")
         self._tables = {"": [total], **tables}
 
     def sheet(self, width: int) -> Sheet:

@@ -25,10 +25,10 @@ class Binding(NamedTuple):
 BINDINGS = (
     Binding(Command.ACCEPT, ("a",), "Accept it, or the marked ones", (REVIEW,)),
     Binding(Command.ACCEPT_AS_WRITTEN, (), "Accept it as written, unmended", (REVIEW,)),
-    Binding(Command.KEEP_BOTH, ("b",), "Keep both", (COMPARE,)),
+    Binding(Command.KEEP_BOTH, ("b",), "Accept it beside the other, or dismiss", (COMPARE,)),
     Binding(Command.DISCARD, ("d",), "Discard it, or the marked ones", (REVIEW, COMPARE)),
     Binding(Command.MERGE, ("m",), "Merge the two into one learning", (COMPARE,)),
-    Binding(Command.SUPERSEDE, ("s",), "Keep it in the other's place", (COMPARE,)),
+    Binding(Command.SUPERSEDE, ("s",), "Put it in the other's place", (COMPARE,)),
     Binding(Command.REPAIR, ("r",), "Repair all that can be", (PROBLEMS,)),
     Binding(Command.CONFIRM, ("C",), "Confirm: +0.15, and a new lifetime", (LEARNINGS,)),
     Binding(Command.CONTRADICT, ("X",), "Contradict: -0.2", (LEARNINGS,)),

@@ -88,6 +88,13 @@ class Card:
         prose.field("Evidence", shown.evidence)
         if advice:
             self._write_code(prose, shown, advice)
+        if self._is_being_checked(line, advice):
+            prose.footer = Text("checking… the card may still change", "accent")
+
+    def _is_being_checked(self, line: Line, advice: "Advice | None") -> bool:
+        if not self._opened.snapshot.is_pending(line):
+            return False
+        return not (advice and self._opened.project.advice.can_mend(line))
 
     def _write_audience(self, prose: Prose, line: Line) -> None:
         """Writes that a lesson is the user's own. It comes first, so that no card is too short for it."""
@@ -119,17 +126,23 @@ class Card:
             dispute.both_lessons(prose, shown, disputed, self._context.key)
             return
         if cut is not None:
-            prose.footer = Text("the host cuts off the dim text", "muted")
+            prose.footer = Text(f"{self._who_is_cut_short(line)} don't get the dim text", "muted")
         if with_subject or shown.subject != line.subject or not shown.insight:
             lesson.subject(prose, shown)
         lesson.insight(prose, shown, cut)
 
+    def _who_is_cut_short(self, line: Line) -> str:
+        readers = self._opened.project.advice.readers_of(self._opened.snapshot, line)
+        return "agents" if len(readers.found) <= 1 else "some agents"
+
     def _write_code(self, prose: Prose, line: Line, advice: "Advice") -> None:
         """Writes the first few places in the code that the record cites, in the room that is left."""
+        from proposals_tui.model.advice.cited.citations import distinct_places
         from proposals_tui.tui.widgets import advice as drawing
 
-        places = {(cite.path, cite.line): cite for cite in advice.cites if cite.line and not cite.lacks}
-        cites = list(places.values())[:_MOST_EXCERPTS]
+        places = distinct_places(cite for cite in advice.cites if cite.line and not cite.lacks)
+        # A file that it is merely tied to proves less than a place that its text names.
+        cites = ([cite for cite in places if cite.text not in line.paths] or places)[:_MOST_EXCERPTS]
         for nth, cite in enumerate(cites):
             is_named_above = len(cites) == 1 and cite.text in line.evidence
             needs_name = bool(cite.was or cite.is_by_name or not is_named_above)

@@ -144,7 +144,7 @@ class ProposalRequests:
     def merge(self, line: Line, learning: Line) -> Reply:
         """Counts the proposal as a confirmation of the learning."""
         merge = partial(self._project.queue.merge, into=learning)
-        return self._unless_held(self._request("Merge", "Merged {}.", merge, [line]), replacing=line)
+        return self._as_shown(line, "Merge", merge, replacing=line)
 
     def supersede(self, line: Line, learning: Line) -> Reply:
         """Accepts the proposal in place of the learning."""
@@ -173,10 +173,17 @@ class ProposalRequests:
     def _request(self, verb: str, said: str, action: Callable[..., Result], lines: Sequence[Line]) -> Request:
         return Request(verb, said, action, oldest_first(lines), then=self._move_on)
 
-    def _move_on(self, _result: Result) -> None:
-        if current := self._review.current:
-            self._review.new_waves.discard(current.line.wave)
-        self._review.advance()
+    def _move_on(self, _result: Result) -> str:
+        """Moves to the next proposal, and returns words for it if that is in another wave."""
+        review, wave = self._review, self._review.tab
+        if review.current:
+            review.new_waves.discard(review.current.line.wave)
+        review.advance()
+        if review.tab == wave:
+            return ""
+        hidden = review.pending_by_wave[wave]
+        left_behind = f"{wave} has {hidden:,} hidden" if hidden else f"{wave} is done"
+        return f"{left_behind}; on to {review.tab}."
 
     def _unless_held(
         self, request: Request, replacing: Line | None = None, judged: Line | None = None
@@ -201,8 +208,7 @@ class ProposalRequests:
 
     def _accepting(self, lines: Sequence[Line]) -> Request:
         def then(result: Result) -> str:
-            self._move_on(result)
-            return self._on_lifetimes(lines, set(result.done))
+            return f"{self._on_lifetimes(lines, set(result.done))} {self._move_on(result)}".strip()
 
         return self._request("Accept", "Accepted {}.", self._project.queue.accept, lines)._replace(then=then)
 

@@ -30,7 +30,7 @@ def queue_notices(context: Context, width: int) -> Iterator[Text]:
         offers = [Text(f"{what} finds the lessons in them"), Text(f"{what} reads them")]
         yield clickable(first_that_fits(width, *offers), Command.SET_UP)
     if (warned := len(opened.attention.warnings)) and not opened.snapshot.pending:
-        offer = f"{counted(warned, 'learning')} in doubt · {key(Command.LEARNINGS)} has them under Attention"
+        offer = f"{counted(warned, 'learning')} in doubt · press {key(Command.LEARNINGS)} and see Attention"
         yield clickable(Text(offer), Command.LEARNINGS)
     if health.stranded:
         what, how = f"{counted(health.stranded, 'stranded proposal')}", f"{key(Command.RECOVER)} to recover"

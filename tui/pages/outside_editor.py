@@ -72,7 +72,7 @@ def edit_outside(context: Context, line: Line, save: Callable[[Record], Message]
     if _editable(line) != _editable(draft.told_of):
         draft.told_of = line
         return refusal(
-            f"The record has changed since your draft: look again. {key} goes on with the draft, {draft.path}"
+            f"The lesson has changed since your draft: look again. {key} goes on with the draft, {draft.path}"
         )
     text, failure = read_small(draft.path), ""
     was_saved_meanwhile = draft.may_be_open and text != _as_draft(draft.began_from)

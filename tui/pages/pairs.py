@@ -117,7 +117,7 @@ class Pairs:
         words = "" if is_plain_accept else "accept it beside the learning"
         is_pruned = not self._context.opened.project.advice.delivery.readers.lifetime_days
         if is_pruned and proposal.prune_key == learning.prune_key:
-            words = "accept it too, though the host will drop one"
+            words = "accept it too, though session-orchestrator will drop one"
         return Offer(Command.KEEP_BOTH, words, partial(self._deciding.accept_beside, proposal))
 
     def _asking(self, question: str, why: list[str], yes: Callable[[], Reply]) -> Confirm:
@@ -188,4 +188,4 @@ def _on_merging(learning: Line, pair: Candidate) -> str:
     verb = "merge, and revive" if pair.source is Source.EXPIRED else "merge into"
     if learning.has_insight:
         return f"{verb} the learning"
-    return f"{verb} the learning, which gets the text as written"
+    return f"{verb} the learning, which gets this text"

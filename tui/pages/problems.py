@@ -99,7 +99,7 @@ class ProblemsPage(Page[Problem]):
         return {
             **super().handlers(),
             **{
-                command: self._on_line(editable, edit, "Only a readable record can be edited.")
+                command: self._on_line(editable, edit, "Only a readable lesson can be edited.")
                 for command, edit in Editing(self.context).ways().items()
             },
             Command.DISCARD_WITH_NOTE: self._on_line(

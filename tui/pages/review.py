@@ -100,7 +100,7 @@ class ReviewPage(Page[State]):
         """Does nothing, since the open project keeps this list current whichever page is open."""
 
     def tab_label(self, tab: str, *, short: bool = False) -> Text:
-        """Returns a label such as "W2 ✓1 ✗1 3 left", in which the counts add up to the wave's rows."""
+        """Returns a label such as "W2 ✓1 ✗1 3 left", in which the counts add up to the whole wave."""
         review = self.review
         if not tab:
             return Text(f"All {review.pending_by_wave.total():,}" + ("" if short else " left"))
@@ -108,9 +108,10 @@ class ReviewPage(Page[State]):
         words = [tab[:20]]
         if not (short and left):
             decided: Counter[str] = Counter()
-            for state, sign in _SIGNS.items():
-                decided[sign] += review.decided[tab, state]
-            words += [f"{sign}{count:,}" for sign, count in decided.items() if count]
+            for (wave, state), count in review.decided.items():
+                if wave == tab and state is not State.GONE:
+                    decided["✗" if state is State.DISCARDED else "✓"] += count
+            words += [f"{sign}{count:,}" for sign, count in sorted(decided.items())]
         if left:
             words.append(f"{left:,}" if short else f"{left:,} left")
         if tab in review.new_waves:

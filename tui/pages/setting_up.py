@@ -71,8 +71,8 @@ class SettingUp:
     def _update(self, name: str) -> Option:
         agent = self._agent(name)
         describe = _saying(
-            f"{agent.title}'s connection lacks some of this release's hooks or rules, so lessons may not "
-            f"reach it. This adds them to {agent.config_file}."
+            f"{agent.title}'s connection lacks some of this release's hooks or rules, so it may miss "
+            f"lessons. This adds them to {agent.config_file}."
         )
         return Option(f"Update {agent.title}'s connection", describe, self._connecting(name))
 

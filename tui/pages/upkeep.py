@@ -32,7 +32,7 @@ class LearningRequests:
     def keep_all(self) -> Reply:
         """Makes every learning last that has a short life, whether or not that has ended."""
         if not self._project.advised.lasting_days():
-            return Message("Learnings are kept from expiring only where connected agents alone read them.")
+            return Message("Learnings can be renewed for good only where connected agents alone read them.")
         lines = self._project.store.expiring(self._opened.snapshot)
         if not lines:
             return Message("No learning expires.")

@@ -14,7 +14,7 @@ if TYPE_CHECKING:  # the first frame is drawn without them
     from proposals_tui.store.advice.advisor import Advice
 
 _MOST_WANTED = 150
-_CONTEXT_LINES = 3
+_CONTEXT_LINES = 9
 _UNKNOWN = (None, None)  # no advice, from no generation
 
 

@@ -4,11 +4,13 @@ from collections import Counter
 from typing import NamedTuple
 
 from proposals_tui.model.codes import State
-from proposals_tui.model.files.snapshot import Snapshot
-from proposals_tui.model.files.table import oldest_first
+from proposals_tui.model.files.snapshot import Outcome, Snapshot
+from proposals_tui.model.files.table import OUTCOMES, oldest_first
 from proposals_tui.model.records.filters import natural_key
 from proposals_tui.model.records.line import Line
 from proposals_tui.tui.state.listing import ALL, Listing, Row
+
+_LONGEST_WAVE_SECONDS = 3 * 3600
 
 
 class Update(NamedTuple):
@@ -34,6 +36,7 @@ class Review(Listing[State]):
         self.pending_by_wave: Counter[str] = Counter()
         self.new_waves: set[str] = set()
         self.decided: Counter[tuple[str, State]] = Counter()  # by wave and state
+        self._earlier: dict[str, tuple[str, State]] = {}  # the wave and state of each that has no row, by id
 
     def start(self, snapshot: Snapshot, wave: str | None) -> None:
         """Fills the list, and opens it on `wave`, or on that of the newest pending proposal."""
@@ -46,6 +49,24 @@ class Review(Listing[State]):
         self._pending = set(snapshot.pending)
         self._add(snapshot.pending)
         self._recount()
+
+    def count_earlier_decisions(self, snapshot: Snapshot, run_started: float | None) -> None:
+        """Counts what was decided in these waves before the list was opened.
+
+        Each run has a W1, so a wave goes back to the start of its run, or a few hours if that is not known.
+        """
+        since: dict[str, float] = {}
+        for row in self.rows:  # the oldest comes first
+            created = row.line.age_order
+            began = run_started if run_started and run_started <= created else created - _LONGEST_WAVE_SECONDS
+            since.setdefault(row.tabs[-1], began)
+        self._earlier = {
+            line.id: (line.wave, Outcome(role, line).state)
+            for role in OUTCOMES
+            for line in snapshot.tables[role].records
+            if line.wave in since and line.age_order >= since[line.wave]
+        }
+        self._count_decided()
 
     def follow(self, snapshot: Snapshot, *, ours: bool) -> Update:
         """Brings the list in step with the queue, and returns what has changed."""
@@ -136,13 +157,17 @@ class Review(Listing[State]):
 
     def _recount(self) -> None:
         self.pending_by_wave = Counter([row.tabs[-1] for row in self.rows if row.open])
-        self.decided = Counter([(row.tabs[-1], row.item) for row in self.rows if not row.open])
+        self._count_decided()
         self.new_waves.intersection_update(self.pending_by_wave)
-        waves = {wave for wave, _ in self.decided} | {*self.pending_by_wave, self.tab}
+        waves = {row.tabs[-1] for row in self.rows} | {self.tab}
         self.tabs = [ALL, *sorted(waves - {ALL}, key=natural_key)]
         places = {tab: at for at, tab in enumerate(self.tabs)}
         self.tab_orders[ALL] = lambda row: places[row.tabs[-1]]
         self.refilter(pin=True)
+
+    def _count_decided(self) -> None:
+        self.decided = Counter([(row.tabs[-1], row.item) for row in self.rows if not row.open])
+        self.decided.update(outcome for id_, outcome in self._earlier.items() if id_ not in self._by_id)
 
     def show_tab(self, tab: str) -> None:
         super().show_tab(tab)
@@ -156,8 +181,8 @@ class Review(Listing[State]):
             self.point_at(id_)
 
     def advance(self) -> None:
-        """Moves to the next pending row, or else to the next wave, or else back to a row that was put off."""
-        for position in range(self.cursor, len(self.shown)):
+        """Moves to the next pending row of this tab, going round, or else to the next wave."""
+        for position in (*range(self.cursor, len(self.shown)), *range(self.cursor)):
             if self.shown[position].open:
                 self.move_to(position)
                 return

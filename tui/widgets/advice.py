@@ -36,6 +36,7 @@ SOURCES = {
 # "When" tells of the first two. A correction stands beside the learning that it replaces.
 _TOLD_OTHERWISE = (WarningCode.UNSEEN, WarningCode.UNSCOPED, WarningCode.REPLACES)
 _LONGEST_SOURCE_LINE = 2000
+_BELOW_FOR_EACH_ABOVE = 7  # a cited line mostly opens a block, and the proof is in its body
 _MOST_QUOTED_LINES, _ROOM_FOR_EACH_QUOTED_LINE = 4, 7
 
 
@@ -86,7 +87,7 @@ def doubt_lines(
 ) -> None:
     """Writes each doubt with the key that deals with it, and the start of the text that it rests on."""
     if unknown_names:
-        prose.field("Doubt", f"No tracked file has the name {listed(unknown_names)}.", NOT_IN_THE_CODE.style)
+        prose.field("Doubt", not_in_the_code(unknown_names), NOT_IN_THE_CODE.style)
     for warning in sorted(warnings, key=lambda one: not of_warning(one).is_grave):
         if warning.code in _TOLD_OTHERWISE:
             continue
@@ -104,6 +105,10 @@ def doubt_lines(
             _quote(prose, warning.passage.passage.text)
         elif warning.other and warning.code is not WarningCode.DUPLICATE:
             _quote(prose, warning.other.insight)
+
+
+def not_in_the_code(names: Sequence[str]) -> str:
+    return f"The project's code never mentions {listed(names)}."
 
 
 def sound_opinion(prose: Prose, advice: Advice, mends: Mends, key: Keys) -> None:
@@ -152,7 +157,9 @@ def excerpt(prose: Prose, cite: Cite, numbered: Sequence[tuple[int, str]], most:
         return
     room = max(1, min(prose.room - named, most))
     first, last = cite.line, cite.end or cite.line
-    nearest = sorted(numbered, key=lambda one: (max(first - one[0], one[0] - last, 0), one[0]))
+    nearest = sorted(
+        numbered, key=lambda one: max((first - one[0]) * _BELOW_FOR_EACH_ABOVE, one[0] - last, 0)
+    )
     shown = sorted(nearest[:room])
     indent = min((len(text) - len(text.lstrip()) for _, text in shown if text.strip()), default=0)
     if named:

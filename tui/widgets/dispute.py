@@ -9,7 +9,7 @@ from proposals_tui.tui.widgets.side_by_side import lessons_side_by_side
 
 _CHOICES = {
     Command.ACCEPT: "replaces the learning",
-    Command.DISCARD: "keeps it",
+    Command.DISCARD: "leaves it as it is",
     Command.RETIRE_DISPUTED: "retires it, with no replacement",
 }
 

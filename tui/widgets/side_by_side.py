@@ -56,8 +56,7 @@ def side_by_side(
         blocks += [*theirs.background, *mine.background]
         return _stacked(blocks, width)
     lines = _in_columns(mine.lesson, theirs.lesson, width)
-    if mine.insight or theirs.insight:
-        lines.append(_row(EMPTY, EMPTY, width))
+    lines.append(_row(EMPTY, EMPTY, width))
     lines += _in_columns(mine.background, theirs.background, width)
     if legend:
         lines += [EMPTY, legend]
@@ -118,10 +117,11 @@ def _side(line: Line, heading: str, in_subject: Marks, in_insight: Marks) -> _Si
         facts += [Text(line.shown_confidence, "muted"), safe(line.type, "muted")]
     triggers = [*line.triggers.places, *(f"“{cue}”" for cue in line.cues), *line.guards]
     note = discard_note(line)
+    insight = _marked(line.insight, in_insight, "muted" if in_insight.own else "")
     return _Side(
         joined(facts, "  "),
         _marked(line.subject, in_subject._replace(own=[]), "title"),
-        _marked(line.insight, in_insight, "muted" if in_insight.own else ""),
+        insight if line.insight else Text("It has no text, so agents get only its subject.", "muted"),
         safe(line.evidence and f"Evidence  {line.evidence}", "muted"),
         safe(", ".join(triggers), "muted"),
         safe(note and f"Note: {note}", "warn"),

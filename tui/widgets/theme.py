@@ -35,7 +35,7 @@ _OURS = (
 THEMES = {theme.name: theme for theme in (*_OURS, *BUILTIN_THEMES.values()) if not theme.ansi}
 
 _WITHOUT_COLOUR = {
-    **dict.fromkeys(("text", "accent", "type", "good", "warn"), "none"),
+    **dict.fromkeys(("text", "accent", "good", "warn"), "none"),
     **dict.fromkeys(("title", "key", "bad"), "bold"),
     **dict.fromkeys(("muted", "frame"), "dim"),
     **dict.fromkeys(("cursor", "tab", "escape"), "reverse"),
@@ -73,7 +73,6 @@ def styles_for(theme: Theme, *, colour: bool) -> Console:
         "frame": style(back.blend(fore, 0.3)),
         "accent": style(ink("primary")),
         "key": style(fore, bold=True),
-        "type": style(fore),
         "good": style(fore),
         "warn": style(ink("warning")),
         "bad": style(ink("error")),

@@ -26,10 +26,10 @@ from proposals_tui.tui.window.undoing import undo_request
 
 _WIDE = 110  # from this many columns, the list stands beside the detail
 _LEAST_LIST_COLUMNS, _MOST_LIST_COLUMNS = 46, 120
-_LEAST_LIST_ROWS = 3
-_KEPT_FOR_THE_CARD = 14  # lines, with the bars; the list takes half of the rest
+_LEAST_LIST_ROWS, _ROWS_OF_A_WAVE = 3, 5
+_KEPT_FOR_THE_CARD = 14  # lines, with the bars; the list takes a wave, or half of the rest
 _MOVES_WHILE_SEARCHING = {"down": 1, "up": -1}
-_HINTS_WHILE_SEARCHING = [("Enter", "keep"), ("Esc", "clear"), ("↑↓", "move")]
+_HINTS_WHILE_SEARCHING = [("Enter", "done"), ("Esc", "clear"), ("↑↓", "move")]
 
 
 class MainScreen(Screen[None]):
@@ -104,7 +104,8 @@ class MainScreen(Screen[None]):
             size = max(_LEAST_LIST_COLUMNS, min(_MOST_LIST_COLUMNS, round(width * page.list_share))), None
         else:
             # It goes by the tab and not by the filters, so that the card holds still.
-            most = max(_LEAST_LIST_ROWS, (height - _KEPT_FOR_THE_CARD) // 2)
+            spare = height - _KEPT_FOR_THE_CARD
+            most = max(_LEAST_LIST_ROWS, min(_ROWS_OF_A_WAVE, spare - page.has_heading), spare // 2)
             size = None, min(most, len(page.listing.in_tab) + len(page.groups)) + page.has_heading
         if size != self._list_size:
             self._list_size = size

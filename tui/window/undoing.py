@@ -35,7 +35,7 @@ def undo_request(context: Context, page: Page[Any]) -> Request | Message:
         _what_was_undone(targets),
         project.changes.undoing(targets),
         targets,
-        "record",
+        "lesson",
         then=then,
         label=lambda target: f"· {project.changes.describe(target)}",
     )

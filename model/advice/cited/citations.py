@@ -80,6 +80,23 @@ def cites_of(line: Line, look_up: Callable[[Mention], Cite | None]) -> list[Cite
     return list(cites.values())
 
 
+def distinct_places(cites: Iterable[Cite]) -> list[Cite]:
+    """Returns the cites without those that point at, or right beside, the lines of an earlier one."""
+    kept: list[Cite] = []
+    for cite in cites:
+        if not any(_is_within(cite, earlier) for earlier in kept):
+            kept.append(cite)
+    return kept
+
+
+def _is_within(cite: Cite, other: Cite) -> bool:
+    if not cite.path or cite.path != other.path:
+        return False
+    if not (cite.line and other.line):
+        return not cite.line
+    return other.line - 1 <= cite.line and (cite.end or cite.line) <= (other.end or other.line) + 1
+
+
 def cited_paths(line: Line, cites: Iterable[Cite]) -> list[str]:
     """Returns the record's paths with moves followed, and then its other cited files while there is room."""
     places = []

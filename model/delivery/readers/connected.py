@@ -21,7 +21,7 @@ from proposals_tui.model.delivery.readers.stock import Stock
 from proposals_tui.model.records.guards import before_it
 from proposals_tui.model.records.line import Line
 from proposals_tui.model.records.series import series
-from proposals_tui.model.records.text import counted, listed
+from proposals_tui.model.records.text import counted
 from proposals_tui.model.records.triggers import folders_holding
 
 # The lessons that one agent can get, best first, each with its line.
@@ -162,10 +162,7 @@ class ConnectedAgent(Reader):
         if all(line.raw != prospect.line.raw for line in after):
             return self._rarely("it has no files or cues, and others fill the start")
         displaced = [line for line in before if line not in after and line is not prospect.in_place_of]
-        when = "at the start"
-        if displaced:
-            when += f", in place of {listed(line.label for line in displaced)}"
-        return self._gets_it(ReachStatus.GENERAL, when)._replace(displaces=displaced)
+        return self._gets_it(ReachStatus.GENERAL, "at the start")._replace(displaces=displaced)
 
     def _gets_it(self, status: ReachStatus, when: str) -> Reach:
         return Reach(status, f"{self.title} gets it {when}.", [], in_short=f"whole, {when}")
@@ -243,7 +240,7 @@ class ConnectedAgent(Reader):
         had = {line.id for line in self._starting_lines(before)}
         lost = [line for line in self.unreached(after) if line.id in had]
         return [
-            f"{line.label} reaches no agent now: it has no files or cues, and no longer fits the start."
+            f"{line.label} goes to no agent now: it has no files or cues, and no longer fits the start."
             for line in lost
         ]
 

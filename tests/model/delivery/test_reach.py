@@ -110,7 +110,8 @@ def test_losses_are_all_the_places_lost():
 def test_a_proposal_names_what_it_would_push_out():
     assert pool(*crowd(6)).reach_if_stored(lesson("new", 1)).to_json() == {
         "status": "general",
-        "message": "Most agents get it, in place of “rival3”.",
+        "message": "Most agents get it. "
+        "Room is limited, so for some tasks it comes in place of “rival3”. Nothing is deleted.",
         "displaces": ["rival3"],
         "rule": None,
         "readers": [],

@@ -63,7 +63,7 @@ def test_the_users_hook_reads_a_project_only_once_that_is_connected(plain, mine)
     mine.run("connect", "codex")
     assert readers(mine) == ["codex"] and readers(plain) == []
     assert "but gets your own lessons" in plain.run("connect").out
-    assert "These reach Codex in every folder" in mine.run("status").out
+    assert "These go to Codex in every folder" in mine.run("status").out
     plain.run("connect", "claude")
     assert readers(plain) == ["claude", "codex"]
     plain.run("connect", "claude", "--remove")

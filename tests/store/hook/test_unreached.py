@@ -10,8 +10,8 @@ CHANGES = {
     "contradict": (("learnings", "contradict", "weak"), "confidence is not above 0.3"),
     "exclude": (("learnings", "edit", "weak", "--file-globs", "!src/a.py"), "only exclude"),
     "untie": (("learnings", "edit", "weak", "--file-globs", ""), "others fill the start"),
-    "accept": (("accept", "strong"), "“about-least” reaches no agent now"),
-    "accept in bulk": (("accept", "--min-confidence", "0.9", "--all"), "reaches no agent now"),
+    "accept": (("accept", "strong"), "“about-least” goes to no agent now"),
+    "accept in bulk": (("accept", "--min-confidence", "0.9", "--all"), "goes to no agent now"),
     "accept for nothing": (("accept", "faint"), "others fill the start"),
 }
 

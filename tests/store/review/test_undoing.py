@@ -240,7 +240,7 @@ def test_undoing_a_kept_warning_names_the_learning(repo):
     project = Project(repo.root)
     (line,) = project.read().learnings.records
     project.store.keep_quiet(line, fingerprints={line: ["0"]})
-    assert project.undo().messages == ["Undid keep of “about-l”."]
+    assert project.undo().messages == ["Undid dismissal of “about-l”."]
 
 
 @pytest.mark.parametrize(

@@ -43,6 +43,13 @@ def test_a_repeat_in_other_words_is_found_and_merged(repo, screen):
     assert repo.run("show", "p", "--json").json["state"] == "merged"
 
 
+def test_a_merge_gives_a_learning_without_text_the_mended_one(repo, screen):
+    repo.learnings.write(learning("old", insight=""))
+    repo.queue.write(proposal("p", insight=STORY + POINT))
+    screen().press(f"c/about-old{ENTER}").see("It has no text", f"│ {POINT}").press("m").see("Merged").quit()
+    assert [one["insight"] for one in repo.learnings.records] == [f"{POINT} {STORY.strip()}"]
+
+
 def test_from_a_learning_a_proposal_replaces_it_with_its_mends(repo, screen):
     repo.learnings.write(learning("old"))
     repo.queue.write(proposal("first"), proposal("p", insight=STORY + POINT))

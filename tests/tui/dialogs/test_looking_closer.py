@@ -117,8 +117,8 @@ def test_a_file_that_moves_is_noticed_and_followed(repo, screen, commit):
 
 @pytest.mark.exhaustive
 def test_the_preview_and_the_form_complete_paths(repo, screen, commit):
-    terminal = screen().see("const line42").press("w").see("comes for the files", "any task: 4 (room for 4)")
-    terminal.press(f"/{CTRL_U}").see("does not come").press(f"src/pay/r{TAB}").see("▸ convention/about-p")
+    terminal = screen().see("const line42").press("w").see("works on these files", "any task: 4 (room for 4)")
+    terminal.press(f"/{CTRL_U}").see("is not given").press(f"src/pay/r{TAB}").see("▸ convention/about-p")
     terminal.press(f"{ENTER}q").lose("any task").press(f"e{TAB * 5}{CTRL_U}src/p").see("Tab src/pay/")
     terminal.press(TAB * 2).see("Agents working on src/pay/retry.ts").press(ENTER).quit()
     assert repo.queue.records[0]["file_paths"] == ["src/pay/retry.ts"]

@@ -49,9 +49,11 @@ def test_the_inspector_tries_a_prompt_and_a_command(plain, screen):
     plain.learnings.write(learning("other", cues=["refund"]))
     plain.queue.write(proposal("a", cues=["slow query"], guards=["run git push --force*"]))
     terminal = screen().see("when you mention").press("w")
-    terminal.see("git push --force", "The command is stopped", "comes for the prompt", "slow query")
+    terminal.see(
+        "git push --force", "The command is stopped", "given to an agent with this prompt", "slow query"
+    )
     terminal.press("/echo git push --force").see("No guard stops")
-    terminal.press(f"{TAB}two refunds").see("does not come", "about-other")
+    terminal.press(f"{TAB}two refunds").see("is not given", "about-other")
     assert plain.pending() == ["a"]
 
 

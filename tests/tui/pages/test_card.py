@@ -61,9 +61,9 @@ def test_a_key_that_comes_before_git_stores_nothing_unseen(repo, screen, tmp_pat
     )
     slow.chmod(0o755)
     terminal = screen(env={"PATH": f"{slow.parent}:{os.environ['PATH']}"}).press("aa").see(POINT)
-    assert "Mended" not in terminal.text
+    assert "Mended" not in terminal.see("checking…").text
     gate.touch()
-    terminal.see("Not accepted yet", "tied to the file")
+    terminal.see("Not accepted yet", "tied to the file").lose("checking…")
     assert repo.pending() == ["p"]
     terminal.insist("a", "Accepted")
     assert repo.learnings.records[0]["file_paths"] == ["src/pay.py"]
@@ -93,9 +93,27 @@ def test_a_wave_of_five_is_in_view_with_its_doubts_and_one_footer(repo, screen, 
     terminal = screen(size=USUAL).see("not in the code", *(f"0.80  about-{name}" for name in "abc"))
     footer = terminal.rows[-1]
     assert footer.strip() == "a accept  d discard  e edit  Enter inspect  u undo  + - confidence  ? menu"
-    terminal.press("+").see("confidence ≥ 0.80 · 1 hidden · L discards", "No tracked file has")
+    terminal.press("+").see("confidence ≥ 0.80 · 1 hidden · L discards", "code never mentions")
     terminal.press("Ly").see("W1 ✗1 4 left", "✗ 0.50", "of 5")
     assert terminal.rows[-1] == footer
+
+
+def test_a_wave_is_finished_before_the_next_and_counts_earlier_decisions(repo, screen):
+    old = proposal("of-another-run", wave_id="W2", created_at=days_from_now(-2))
+    repo.queue.write(old, proposal("w1"), *(proposal(name, wave_id="W2") for name in "abcdefg"))
+    repo.run("accept", "of-another-run", "a")
+    repo.run("discard", "b")
+    terminal = screen(size=(50, 20)).see("W2 ✓1 ✗1 5 left", *(f"0.80  about-{name}" for name in "cdefg"))
+    terminal.press("Gd").see("W2 ✓1 ✗2 4 left", "evidence-of-c")
+    terminal.press("dddd").see("W2 is done; on to W1.", "evidence-of-w1")
+
+
+def test_the_code_runs_on_below_the_cited_line_and_a_place_comes_once(repo, screen):
+    repo.write("pay.py", "".join(f"line{n} = 1\n" for n in range(1, 60)))
+    repo.queue.write(proposal("p", evidence="pay.py:20-21 and pay.py:21", file_paths=["pay.py"]))
+    terminal = screen().see("line27")
+    assert terminal.text.count("line21") == 1
+    assert "1 of 2" not in terminal.press(ENTER).see("─ pay.py:20-21").text
 
 
 def test_all_is_grouped_by_wave_and_a_click_finds_its_row(repo, screen):

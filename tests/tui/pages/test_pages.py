@@ -17,7 +17,7 @@ def test_problems_are_mended_discarded_and_repaired(repo, screen):
     repo.queue.write(proposal("a", confidence="high"), proposal("b", type="odd"), b'{"torn', proposal("c"))
     terminal = screen().see("3 problems").press("!").see("proposals.jsonl:1", "Confidence must be")
     terminal.press(f"e{CTRL_U}0.6{ENTER}").see("2 problems").press(f"x{ENTER}").see("1 problem")
-    terminal.press("r").see("free 1 record").press("y").see("No problems").quit()
+    terminal.press("r").see("free 1 lesson").press("y").see("No problems").quit()
     assert (repo.pending(), repo.rejected.ids) == (["a", "c"], ["b"])
 
 

@@ -75,11 +75,11 @@ def test_from_no_project_to_a_delivered_lesson(plain, screen, memory, judge):
     terminal.press("S").see("1 Connect Claude").press("1").see(
         "trust the folder", "Claude gets it on opening src/pay.py."
     )
-    assert "cuts off" not in terminal.text
+    assert "dim text" not in terminal.text
     terminal.press("a2").see("not yet")
     event = {"hook_event_name": "PostToolUse", "session_id": "s", "cwd": str(plain.root)}
     answer("claude", event | {"tool_input": {"file_path": "src/pay.py"}})
-    terminal.see("1 time, last just now").press("w").see("comes for the files", "Always charge once.")
+    terminal.see("1 time, last just now").press("w").see("works on these files", "Always charge once.")
 
 
 def test_an_empty_queue_says_who_is_connected_and_a_lone_proposal_how_to_clear_it(plain, screen):
@@ -92,4 +92,4 @@ def test_an_empty_queue_says_who_is_connected_and_a_lone_proposal_how_to_clear_i
 def test_beside_the_host_the_cut_still_applies(repo, screen):
     repo.run("connect", "codex")
     repo.queue.write(proposal("a", insight="Word after word. " * 20))
-    screen().see("Codex: whole, at the start. The host: cut short", "the host cuts off the dim text")
+    screen().see("Codex: whole, at the start. The host: cut short", "some agents don't get the dim text")

@@ -7,10 +7,9 @@ from typing import TYPE_CHECKING, NamedTuple
 
 from rich.text import Text
 
-from proposals_tui.model.advice.cited.citations import Cite, CiteState
+from proposals_tui.model.advice.cited.citations import Cite, CiteState, distinct_places
 from proposals_tui.model.advice.cited.mentions import MentionKind
 from proposals_tui.model.records.line import Line
-from proposals_tui.model.records.text import listed
 from proposals_tui.model.safety.secrets import mask
 from proposals_tui.store.git.views import View
 from proposals_tui.tui.dialogs.dialog import Handler
@@ -18,6 +17,7 @@ from proposals_tui.tui.dialogs.inspector.tab import Query, Tab, rule
 from proposals_tui.tui.dialogs.run_editor import run_editor
 from proposals_tui.tui.input.commands import Command
 from proposals_tui.tui.state.context import Context
+from proposals_tui.tui.widgets.advice import not_in_the_code
 from proposals_tui.tui.widgets.drawing import EMPTY, Prose, Sheet, safe
 
 if TYPE_CHECKING:
@@ -102,16 +102,14 @@ class CodeTab(Tab):
         if opinion and (quote := opinion.quote):
             cites.insert(0, Cite(quote.path, MentionKind.FILE, CiteState.FOUND, quote.path, quote.line))
         cited = self._repository.cites([self.line], search=True)[self.line]
-        with_a_line = {cite.path for cite in cited if cite.line and cite.path}
-        cited = [cite for cite in cited if cite.line or cite.path not in with_a_line]
-        return cites + sorted(cited, key=lambda cite: (not cite.line, cite.from_paths))
+        return distinct_places(cites + sorted(cited, key=lambda cite: (not cite.line, cite.from_paths)))
 
     def heading(self, width: int) -> list[Text]:
         if self._is_loading and not self._shown:
             return [rule(Text("Looking…", "muted"), EMPTY, width)]
         prose = Prose(width)
         if self.line and (nowhere := self._repository.nowhere(self.line)):
-            prose.add(f"No tracked file has the name {listed(nowhere)}.", "warn")
+            prose.add(not_in_the_code(nowhere), "warn")
         if not self._shown:
             return [*prose.lines, rule(Text("It cites no file or commit here", "muted"), EMPTY, width)]
         view = self._shown.view

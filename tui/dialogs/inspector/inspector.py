@@ -135,13 +135,16 @@ class Inspector(Dialog):
         return prose.lines if len(prose.lines) <= most else lesson
 
     def _query_lines(self, queries: Iterable[Query], width: int) -> list[Text]:
+        """Returns the queries that are not being typed. None may pass for a field, since keys decide."""
         lines = []
         for query in queries:
             if query.text or self._tab.shows_empty_queries:
-                value = cell(
-                    query.text or query.placeholder, width - _LABEL_WIDTH, "" if query.text else "frame"
-                )
-                lines.append(Text.assemble(cell(query.label, _LABEL_WIDTH, "muted"), value))
+                how = EMPTY
+                if not self._typing and query is self._tab.queries[0]:
+                    how = Text(f" press {self.context.key(Command.SEARCH)} to type", "key")
+                room = width - _LABEL_WIDTH - how.cell_len
+                value = cell(query.text or "none", room, "" if query.text else "frame")
+                lines.append(Text.assemble(cell(query.label, _LABEL_WIDTH, "muted"), value, how))
         return lines
 
     def _input_label(self, _width: int) -> list[Text]:

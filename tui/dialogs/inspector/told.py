@@ -17,7 +17,12 @@ from proposals_tui.tui.input.commands import Command
 from proposals_tui.tui.state.context import Context
 from proposals_tui.tui.widgets.drawing import EMPTY, Prose, Sheet
 
-_OCCASIONS = {Tier.CUES: "the prompt", Tier.FILES: "the files", Tier.GENERAL: "any task"}
+_OCCASIONS = {Tier.CUES: "this prompt", Tier.FILES: "these files", Tier.GENERAL: "any task"}
+_WHO_GETS_IT = {
+    Tier.CUES: "an agent with this prompt",
+    Tier.FILES: "an agent that works on these files",
+    Tier.GENERAL: "an agent with any task",
+}
 
 
 class ToldTab(Tab):
@@ -52,7 +57,7 @@ class ToldTab(Tab):
             self.queries = [self._command, *(query for query in self.queries if query is not self._command)]
 
     def hints(self) -> Iterable[tuple[str, str]]:
-        yield self.context.key(Command.SEARCH), "try another task"
+        yield self.context.key(Command.SEARCH), "type another task"
 
     def heading(self, width: int) -> list[Text]:
         label = "An agent is told" if self._delivery.readers.found else "Once connected, an agent is told"
@@ -75,6 +80,9 @@ class ToldTab(Tab):
                 prose.gap()
                 prose.add(titles(alike), "title")
             prose.lines += lines
+        if self.line and (advice := self.context.opened.advice.get(self.line)) and advice.reach.crowding:
+            prose.gap()
+            prose.add(advice.reach.crowding, "muted")
         return Sheet.of(prose.lines)
 
     @property
@@ -130,11 +138,11 @@ class ToldTab(Tab):
             "Once accepted, this lesson" if self.context.opened.snapshot.is_pending(line) else "This lesson"
         )
         if pick := next((pick for pick in picks if pick.line.id == line.id), None):
-            prose.add(f"{name} comes for {_OCCASIONS[pick.tier]}.")
+            prose.add(f"{name} is given to {_WHO_GETS_IT[pick.tier]}.")
         elif reader.tends_the_store and (replacing := self._delivery.rules.replacing(line)):
-            prose.add(f"{name} does not come. The rule {replacing.path} stands in for it.", "warn")
+            prose.add(f"{name} is not given. The rule {replacing.path} stands in for it.", "warn")
         else:
-            prose.add(f"{name} does not come for this prompt or these files.", "warn")
+            prose.add(f"{name} is not given to an agent with this prompt and these files.", "warn")
 
     def _add_pick(self, prose: Prose, pick: Pick) -> None:
         text = pick.text.removeprefix("- ")

@@ -2,6 +2,7 @@
 
 Each has `project` as that release left it, with an interrupted commit last; `start`, the same project before
 its first change; the settings and the state; and `expected.json`, which is what that release printed.
+From 1.4 on it also has `mine`, the user's own store, and the `mark` that the user's private files carry.
 """
 
 import json
@@ -15,16 +16,20 @@ from proposals_tui.store.doubts.kept_opinions import Kept, KeptOpinions
 from proposals_tui.store.user.remembered import Remembered
 from proposals_tui.store.user.settings import settings_path
 from tests.support.finding import SAID, type_to_claude
+from tests.support.hook import about_to, stopped
 from tests.support.marks import some_always
-from tests.support.repo import Repo
+from tests.support.repo import File, Mine, Repo
 
 RELEASES = sorted(Path(__file__).parents[1].glob("data/releases/*"))
 
 
 @pytest.fixture(params=RELEASES, ids=lambda path: path.name)
-def release(request, repo, tmp_path):
+def release(request, repo, tmp_path, home):
     copy = Path(shutil.copytree(request.param, tmp_path / "release"))
     shutil.copytree(copy / "project", repo.root, dirs_exist_ok=True)
+    if (copy / "mine").exists():
+        shutil.copytree(copy / "mine", Mine().root)
+        File(home / ".local/state/proposals-tui/mark").write((copy / "mark").read_bytes())
     return copy
 
 
@@ -48,7 +53,15 @@ def test_every_change_can_be_undone(repo, release):
         pass
     assert list(ran.skipped.values()) == ["nothing-to-undo"]
     assert repo.shared_bytes() == Repo(release / "start").shared_bytes()
-    assert repo.quarantine.bytes == b""
+    assert repo.quarantine.bytes == Mine().learnings.bytes == b""
+
+
+@pytest.mark.parametrize("release", RELEASES[4:], indirect=True, ids=lambda path: path.name)
+def test_its_guards_stop_and_its_dismissed_warning_stays_so(repo, release):
+    assert stopped(about_to(repo, "git stash; git push --force")) == ["made-min", "guarded"]
+    assert "doubted" not in [finding["id"] for finding in repo.run("audit", "--json", code=None).json]
+    repo.journal.path.unlink()
+    assert "doubted" in [finding["id"] for finding in repo.run("audit", "--json", code=None).json]
 
 
 @pytest.mark.parametrize("release", RELEASES[2:], indirect=True, ids=lambda path: path.name)

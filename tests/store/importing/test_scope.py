@@ -64,6 +64,8 @@ def test_an_export_imports_as_the_same_lessons(plain, tmp_path, is_printed):
         learning(
             "files", file_paths=["src/a.py", "b"], file_globs=["**/*.sql", "!x", "docs/"], cues=["slow"]
         ),
+        learning("first", file_globs=["Dockerfile", "docs/"]),
+        learning("later", file_paths=["Dockerfile"], file_globs=["Makefile", "*.mk"]),
         learning("guarded", guards=["run git push --force*", "write *.go a, b `c`"]),
     ]
     other = Repo(tmp_path / "other")
@@ -72,7 +74,7 @@ def test_an_export_imports_as_the_same_lessons(plain, tmp_path, is_printed):
     file.write_text(other.run("export").out if is_printed else "")
     if not is_printed:
         other.run("export", "--to", str(file))
-    assert "4 exported lessons that this project knows" in other.run("import", str(file)).err
+    assert "6 exported lessons that this project knows" in other.run("import", str(file)).err
     plain.run("import", str(file))
 
     def said(records):
@@ -80,3 +82,17 @@ def test_an_export_imports_as_the_same_lessons(plain, tmp_path, is_printed):
 
     assert said(plain.queue.records) == said(lessons) and not other.queue.records
     assert plain.run("import", str(file), "--json").json["done"] == []
+
+
+def test_what_was_added_to_a_block_by_hand_is_imported_with_the_place_of_its_section(plain):
+    plain.learnings.write(learning("ours", file_globs=["*.sql"], cues=["slow"]))
+    file = plain.root / "AGENTS.md"
+    plain.run("export", "--to", str(file))
+    added = "- Name each\n  index.\n\nRun EXPLAIN\nfirst.\n\n### Never\n* Drop a table.\n"
+    file.write_text(file.read_text().replace("Topics: slow.\n", f"Topics: slow.\n{added}"))
+    plain.run("import", str(file))
+    assert {one["insight"]: one.get("file_globs") for one in plain.queue.records} == {
+        "Name each index.": ["*.sql"],
+        "Run EXPLAIN first.": ["*.sql"],
+        "Never: Drop a table.": None,
+    }

@@ -18,6 +18,7 @@ _ANYWHERE = "*"  # marks a part of a key that is looked for as a substring
 _MOST_KEYS = 8  # for one cue
 _MOST_AT_EACH_END = 150_000  # characters of a text. What lies between them was pasted
 _LEADING_SIGNS = ".-$@#"  # as in .env, --force, $HOME, @property and #include
+_JOINED = r"[A-Za-z]\w*(?:[.:][A-Za-z]\w*)+"  # as in package.json and test:ci
 _ASCII_SEPARATORS = {code: " " for code in range(128) if not chr(code).isalnum()}
 # Thai and Lao, Myanmar, Khmer, kana and Han put no spaces between words. Korean joins its particles on.
 _UNSPACED = (
@@ -109,7 +110,7 @@ def length_of(key: str) -> float:
     for part in key.split():
         if not part.startswith(_ANYWHERE):
             length += 1
-        elif part[1] not in _LEADING_SIGNS:  # a word with a sign before it is among the stems too
+        elif _is_unspaced(part[1]) or not any(map(str.isalpha, part)):  # others are among the stems too
             length += len(part[1:]) / 2
     return length
 
@@ -124,6 +125,7 @@ def _keys_of_one(cue: str) -> list[str]:
     if keys == [[]]:  # it has only signs, such as "&&"
         keys = [[_ANYWHERE + signs for signs in cue.split()]]
     signed = [_ANYWHERE + start for start in map(_signed_start, cue.split()) if start]
+    signed += [_ANYWHERE + joined.casefold() for joined in re.findall(_JOINED, cue)]
     return [" ".join(sorted({*key, *signed})) for key in keys if key]
 
 

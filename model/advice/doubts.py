@@ -1,6 +1,6 @@
 """The two warnings that are passed on to agents, and the words in which they are."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from typing import NamedTuple
 
 from proposals_tui.model.advice.case import Caution
@@ -30,6 +30,17 @@ def stale_citation(cites: Sequence[Cite], moved_places: Mapping[str, Sequence[st
     stale = [_what_became_of(cite) for cite in cites if cite.is_stale]
     stale += [f"{old} has moved to {listed(new)}" for old, new in moved_places.items()]
     return Caution(WarningCode.STALE_CITATION, f"{listed(stale, '; ')}.") if stale else None
+
+
+def missing_file(
+    cites: Sequence[Cite], moved_places: Collection[str], missing_paths: Sequence[str]
+) -> Caution | None:
+    """Returns the warning on the record's paths that the project lacks, and of which git knows nothing."""
+    explained = {*moved_places, *(path for cite in cites if cite.is_stale for path in cite.listed_as)}
+    missing = [path for path in missing_paths if path not in explained]
+    return (
+        Caution(WarningCode.MISSING_FILE, f"Not in the project: {', '.join(missing)}.") if missing else None
+    )
 
 
 def _what_became_of(cite: Cite) -> str:

@@ -5,7 +5,7 @@ from functools import partial
 
 from proposals_tui.model.advice import overlaps
 from proposals_tui.model.advice.case import Case, Caution
-from proposals_tui.model.advice.doubts import stale_citation
+from proposals_tui.model.advice.doubts import missing_file, stale_citation
 from proposals_tui.model.advice.holding import unchecked, unsafe_text
 from proposals_tui.model.codes import WarningCode
 from proposals_tui.model.delivery.host.rules import Rule, differs
@@ -75,10 +75,8 @@ def _how_rule_differs(case: Case, rule: Rule) -> str | None:
 def _files(case: Case) -> Iterator[Caution]:
     if stale := stale_citation(case.cites, case.moved_places):
         yield stale
-    explained = {path for cite in case.cites if cite.is_stale for path in cite.listed_as}
-    explained.update(case.moved_places)
-    if missing := [path for path in case.missing_paths if path not in explained]:
-        yield Caution(WarningCode.MISSING_FILE, f"Not in the project: {', '.join(missing)}.")
+    if missing := missing_file(case.cites, case.moved_places, case.missing_paths):
+        yield missing
     found = [cite.path for cite in case.cites if cite.path and not (cite.is_stale or cite.is_by_name)]
     as_stored = host_forms.inheriting_triggers(case.line, case.snapshot.disputed_by(case.line))
     is_tied = as_stored.globs or all(reader.is_tied(as_stored) for reader in case.readers)

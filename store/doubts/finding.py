@@ -3,6 +3,7 @@
 import os
 from collections.abc import Collection, Iterator, Sequence
 from pathlib import Path
+from typing import NamedTuple
 
 from proposals_tui.model.advice import doubts
 from proposals_tui.model.advice.cited.citations import Cite, CiteState
@@ -19,13 +20,30 @@ from proposals_tui.store.git.repository import Repository
 _AT_A_TIME = 200
 
 
-def in_citations(checkout: str, lines: Sequence[Line]) -> Iterator[tuple[Line, Doubt | None, list[str]]]:
-    """Yields each learning with its doubt, and the probes whose change could alter that."""
+class Found(NamedTuple):
+    line: Line
+    doubt: Doubt | None
+    untied: str | None  # if only files that were never there would bring it, that warning's fingerprint
+    probes: list[str]  # those whose change could alter either
+
+
+def in_citations(checkout: str, lines: Sequence[Line]) -> Iterator[Found]:
     repository = Repository(Path(checkout))
     for start in range(0, len(lines), _AT_A_TIME):
         for line, cites in repository.cites(lines[start : start + _AT_A_TIME]).items():
             doubt = doubts.of_citations(line, cites, repository.moved(line), INSTRUCTION_FILES)
-            yield line, doubt, _probes_of(line, cites, Probes(checkout))
+            untied = _tie_to_nothing(line, cites, repository)
+            yield Found(line, doubt, untied, _probes_of(line, cites, Probes(checkout)))
+
+
+def _tie_to_nothing(line: Line, cites: Sequence[Cite], repository: Repository) -> str | None:
+    """Returns the fingerprint of the warning on missing files, if those are all of the lesson's triggers."""
+    missing, moved = repository.missing(line), repository.moved(line)
+    if line.globs or line.cues or line.guards or not set(line.paths) <= set(missing):
+        return None
+    warnings = [doubts.missing_file(cites, moved, [path]) for path in missing]
+    warning = doubts.missing_file(cites, moved, missing)
+    return warning.fingerprint(line) if warning and all(warnings) else None
 
 
 def _probes_of(line: Line, cites: Sequence[Cite], disk: Probes) -> list[str]:

@@ -7,12 +7,22 @@ import os
 from proposals_tui.store.disk.private_file import signature_of
 from proposals_tui.store.git.checkouts import history_files, text_of
 
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Iterable
+
 # A probe is this, or a path from the project's root, or a path and a name of code with a line break between.
 GITS_INDEX = "\nindex"
 
 
 def probe_of(path: str, name: str) -> str:
     return f"{path}\n{name}"
+
+
+def files_behind(probes: Iterable[str]) -> list[str]:
+    """Returns the few files and folders of which one changes whenever one of these probes does."""
+    parts = (probe.partition("\n") for probe in probes if probe != GITS_INDEX)
+    return sorted({path if name else os.path.dirname(path) for path, _, name in parts})
 
 
 class Probes:

@@ -7,7 +7,7 @@ import time
 
 from proposals_tui.model.files import layout
 from proposals_tui.store.disk.private_file import PrivateFile, signature_of
-from proposals_tui.store.doubts.probes import Probes
+from proposals_tui.store.doubts.probes import Probes, files_behind
 from proposals_tui.store.git.checkouts import history_files
 from proposals_tui.store.hook.briefing import checksum
 from proposals_tui.store.hook.cache import PARTIAL
@@ -27,7 +27,11 @@ _SECONDS_OF_REST = 600  # after a fair try that got nowhere, so that not every e
 
 
 def _citing_text_of(line: Line) -> str:
-    return checksum(repr([line.subject, line.insight, line.evidence, line.paths]))
+    return checksum(repr([line.id, line.subject, line.insight, line.evidence, line.triggers]))
+
+
+def _looked_at(checkout: str, files: Iterable[str]) -> str:
+    return checksum(repr([signature_of(f"{checkout}/{file}") for file in files]))
 
 
 class Doubts:
@@ -38,19 +42,31 @@ class Doubts:
         self._folder = cache.folder
         self._deadline = deadline
 
-    def in_all_citations(self, name: str, checkout: str, keys: Collection[str], store: str) -> dict[str, str]:
-        """Does as `in_citations` for a whole store, but looks at files only once git sees a change."""
+    def in_all_citations(
+        self, name: str, checkout: str, keys: Collection[str], store: str
+    ) -> tuple[dict[str, str], int]:
+        """Does as `in_citations` for a whole store, and counts the lessons tied only to missing files."""
         file = PrivateFile(self._folder, f"hook-{name}.json").path
-        code = [checkout, *map(signature_of, history_files(checkout))]
+        history = [checkout, *map(signature_of, history_files(checkout))]
         ours = [store, len(keys), signature_of(self._folder.watched(layout.JOURNAL))]
         kept = self._cache.kept(f"{name}-all")
-        is_same_code = kept.get("code") == code
+        seen = _looked_at(checkout, kept.get("files", ()))
+        is_same_code = kept.get("code") == [*history, seen]
         if not (is_same_code and kept["ours"] == [*ours, signature_of(file)]):
             lines = self._lines(name, checkout, keys, probed=() if is_same_code else keys)
-            kept = {"code": code, "ours": [*ours, signature_of(file)], "reasons": self._reasons(lines, keys)}
-            if all(key in lines for key in keys):
+            known = {key: lines[key] for key in keys if key in lines}
+            files = files_behind(probe for line in known.values() for probe in line[0])
+            untied = {key: ["", [line[3]]] for key, line in known.items() if line[3]}
+            kept = {
+                "files": files,
+                "code": [*history, seen if files == kept.get("files") else _looked_at(checkout, files)],
+                "ours": [*ours, signature_of(file)],
+                "reasons": self._reasons(lines, keys),
+                "untied": len(self._undismissed(untied)),
+            }
+            if len(known) == len(keys):
                 self._cache.revised(f"{name}-all", lambda _: kept, patience=0)
-        return dict(kept["reasons"])
+        return dict(kept["reasons"]), kept["untied"]
 
     def in_citations(self, name: str, checkout: str, keys: Collection[str]) -> dict[str, str]:
         """Returns the reason for each line, by its hash, that cites a file or a name which has gone."""
@@ -60,7 +76,7 @@ class Doubts:
         return self._undismissed({key: lines[key][1] for key in keys if key in lines and lines[key][1]})
 
     def _lines(self, name: str, checkout: str, keys: Collection[str], probed: Collection[str]) -> Answer:
-        """Returns for each line its probes, any doubt, and a checksum of its citing text."""
+        """Returns for each line its probes, any doubt, a checksum of its citing text, and `Found.untied`."""
         kept = self._cache.kept(name)
         current = self._still_current(kept, checkout, keys, probed)
         is_resting = time.time() < kept.get("rests_until", 0) and self._deadline < float("inf")
@@ -115,10 +131,10 @@ class Doubts:
 
         began = time.time()
         found = self._in_time(lambda: in_citations(checkout, list(lacking)))
-        for line, doubt, probes in found:
-            lines[lacking[line]] = [probes, doubt, _citing_text_of(line)]
+        for line, doubt, untied, probes in found:
+            lines[lacking[line]] = [probes, doubt, _citing_text_of(line), untied]
             states.update((probe, disk.state(probe)) for probe in probes if probe not in states)
-        if any(doubt for _, doubt, _ in found):
+        if any(one.doubt for one in found):
             answer["dismissed"] = self._dismissed()
         if not found and time.time() > began + _SECONDS_OF_A_FAIR_TRY:
             answer["rests_until"] = time.time() + _SECONDS_OF_REST

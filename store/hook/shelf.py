@@ -75,7 +75,7 @@ class Shelf:
         """Returns how many unexpired learnings are unfit to give, or have only triggers that never fire."""
         never = [expires for _, expires, headwords in self._store["entries"].values() if not headwords]
         never += [expires for id_, expires in self._store["others"].values() if id_]
-        return sum(expires is None or now < expires for expires in never)
+        return self._all_found[1] + sum(expires is None or now < expires for expires in never)
 
     def circumstances(self, *, with_renames: bool = True, also_disputed: Sequence[str] = ()) -> Circumstances:
         """Returns what decides, beside each lesson's own line, how an agent gets it."""
@@ -86,30 +86,35 @@ class Shelf:
     def doubts(self, ids: Collection[str]) -> dict[str, str]:
         """Returns why each of these lessons is in doubt, for those that are."""
         if new := set(ids).difference(self._doubts):
-            self._doubts |= dict.fromkeys(new, "") | self._find_doubts(new, is_all=False)
+            self._find_doubts(new, is_all=False)
         return {id_: self._doubts[id_] for id_ in ids if self._doubts[id_]}
 
     def all_doubts(self) -> dict[str, str]:
-        """Does so for every live lesson. An edit that git has not seen yet may not count here."""
-        ids = self.live_ids(self._now)
-        if new := set(ids).difference(self._doubts):
-            self._doubts |= dict.fromkeys(new, "") | self._find_doubts(set(ids), is_all=True)
-        return self.doubts(ids)
+        """Does so for every live lesson."""
+        return self._all_found[0]
 
-    def _find_doubts(self, ids: set[str], *, is_all: bool) -> dict[str, str]:
+    @cached_property
+    def _all_found(self) -> tuple[dict[str, str], int]:
+        ids = set(self.live_ids(self._now))
+        return self._find_doubts(ids, is_all=True) if ids else ({}, 0)
+
+    def _find_doubts(self, ids: set[str], *, is_all: bool) -> tuple[dict[str, str], int]:
+        """Returns the doubts and, for a whole store, how many lessons are tied only to missing files."""
         from proposals_tui.store.hook.doubts import Doubts  # most events bring no lesson
 
         doubts = Doubts(self._cache, self._deadline)
-        reasons = {}
+        reasons, untied = {}, 0
         if not self.is_own:  # the user's own lessons cite no project
             by_key = {key: entry[0] for key, entry in self._store["entries"].items() if entry[0] in ids}
             name = f"cited-{_number_of(self._checkout)}"
             if is_all:
-                cited = doubts.in_all_citations(name, self._checkout, by_key, self._store["hash"])
+                cited, untied = doubts.in_all_citations(name, self._checkout, by_key, self._store["hash"])
             else:
                 cited = doubts.in_citations(name, self._checkout, by_key)
             reasons = {by_key[key]: reason for key, reason in cited.items() if key in by_key}
-        return reasons | doubts.in_opinions(ids, lambda: [self._store["hash"], len(self.live_ids(self._now))])
+        reasons |= doubts.in_opinions(ids, lambda: [self._store["hash"], len(self.live_ids(self._now))])
+        self._doubts |= dict.fromkeys(ids, "") | reasons
+        return reasons, untied
 
     def _renames_in(self, checkout: str) -> Answer:
         """Returns the new `names` of the lessons' paths and globs, in this checkout's history."""

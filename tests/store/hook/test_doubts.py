@@ -156,3 +156,26 @@ def test_an_instruction_file_that_the_text_names_is_no_citation(plain):
     plain.commit()
     plain.learnings.write(CITING | {"insight": "Codex reads AGENTS.md."})
     assert doubt(plain) == ""
+
+
+def test_the_start_counts_a_doubt_before_the_change_is_staged(plain):
+    assert shown(plain, "before") == ""
+    plain.write("src/bill.py", "def charge():\n    pass\n")
+    assert "1 lesson is in doubt" in shown(plain, "edited")
+    plain.learnings.write(learning("names the file", evidence="See src/bill.py.", cues=["refund"]))
+    assert shown(plain, "again") == ""
+    (plain.root / "src/bill.py").unlink()
+    assert "1 lesson is in doubt" in shown(plain, "removed")
+
+
+def test_the_start_counts_a_lesson_tied_only_to_a_missing_file_until_that_is_made_or_dismissed(plain):
+    paths = {"lost": ["src/new.py"], "half": ["src/new.py", "src/bill.py"]}
+    cued = learning("cued", file_paths=["src/new.py"], cues=["refund"])
+    plain.learnings.write(cued, *(learning(id_, file_paths=paths[id_]) for id_ in paths))
+    assert shown(plain, "missing").startswith("1 lesson reaches no agent")
+    plain.write("src/new.py", "")
+    assert shown(plain, "made") == ""
+    (plain.root / "src/new.py").unlink()
+    assert shown(plain, "missing again").startswith("1 lesson reaches no agent")
+    dismiss(plain)
+    assert shown(plain, "dismissed") == ""

@@ -209,7 +209,7 @@ class Project:
     def changes(self) -> "Changes":
         from proposals_tui.store.review.changes import Changes
 
-        return Changes(self.files)
+        return Changes(self.files, self.advised)
 
     @cached_property
     def repairs(self) -> "Repairing":

@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING
 
 from proposals_tui.model.codes import SkipCode, Via
 from proposals_tui.model.files.edits import Change
-from proposals_tui.model.files.plan import Planner, RecordAction, in_parts, plan_each
+from proposals_tui.model.files.plan import Plan, Planner, RecordAction, in_parts, plan_each
 from proposals_tui.model.files.snapshot import Snapshot, resolve
 from proposals_tui.model.files.table import oldest_first
 from proposals_tui.model.records.line import Line
@@ -131,7 +131,12 @@ class Workspace:
         return target
 
     def commit_all(
-        self, planners: Sequence[Planner], total: int, dry_run: bool, restores: Mapping[str, str] = {}
+        self,
+        planners: Sequence[Planner],
+        total: int,
+        dry_run: bool,
+        restores: Mapping[str, str] = {},
+        on_commit: Callable[[Plan], None] = lambda _: None,
     ) -> Result:
         """Makes one commit for each planner, and all of them one undo. `total` counts the records."""
         snapshot, room = self.begin(dry_run), self.committer.room()
@@ -152,6 +157,7 @@ class Workspace:
                     if not result.done:
                         raise
                     return _stopped(result, done, str(error))
+                on_commit(plan)
                 done += sum(map(_records_in, plan.changes))
                 result.done += [change.id for change in plan.changes]
                 result.messages += [change.message for change in plan.changes]

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 from proposals_tui.model.advice.case import Caution
 from proposals_tui.model.codes import SkipCode
 from proposals_tui.model.files.edits import Change, Edit, by_role
-from proposals_tui.model.files.plan import RecordAction
+from proposals_tui.model.files.plan import Plan, RecordAction
 from proposals_tui.model.files.snapshot import Snapshot
 from proposals_tui.model.files.table import Role
 from proposals_tui.model.records.editing import with_fields
@@ -19,6 +19,7 @@ from proposals_tui.store.commit.workspace import Index, Target, Workspace
 
 if TYPE_CHECKING:
     from proposals_tui.model.delivery.readers.readers import Readers
+    from proposals_tui.model.delivery.readers.stock import Stock
     from proposals_tui.store.advice.advisor import Advisor
 
 
@@ -77,7 +78,6 @@ class Advised:
     ) -> Result:
         """Does as `apply` does, and adds notes on what agents lose by it, or go on reading despite it."""
         from proposals_tui.model.delivery.readers.consequences import consequences, rules_left_behind
-        from proposals_tui.model.delivery.readers.stock import Stock
 
         planned: dict[Line, Change] = {}
 
@@ -90,15 +90,35 @@ class Advised:
         done = set(result.done)
         changes = [change for change in planned.values() if change.id in done]
         if edits := by_role(changes).get(Role.LEARNINGS):
-            self._advisor().notice_changes()
-            old = self._advisor().delivery.stock(before)
-            new = Stock(before.after(changes).learnings.lines, old.rules, old.now)
+            old, new = self._stocks(before, before.after(changes))
             result.notes = consequences(
                 edits, self._advisor().delivery.readers, old, new, self._missing_paths(edits)
             )
             result.notes += self._unread_by_agents()
             result.rules = [rule.path for rule in rules_left_behind(edits, old)]
         return result
+
+    def lost_reach(self, before: Snapshot, plans: Sequence[Plan]) -> list[str]:
+        """Returns the notes on learnings that stay in the store, and that these commits take from agents."""
+        edits = [edit for plan in plans for edit in by_role(plan.changes).get(Role.LEARNINGS, [])]
+        if not any(edit.after for edit in edits):
+            return []  # a removal only makes room
+        from proposals_tui.model.delivery.readers.consequences import first_few, lost_reach
+
+        after = before
+        for plan in plans:
+            after = after.after(plan.changes)
+        old, new = self._stocks(before, after)
+        edits = [edit for edit in edits if edit.after and new.holds(edit.after)]
+        readers = self._advisor().delivery.readers
+        return first_few(lost_reach(edits, readers, old, new, self._missing_paths(edits)))
+
+    def _stocks(self, before: Snapshot, after: Snapshot) -> "tuple[Stock, Stock]":
+        from proposals_tui.model.delivery.readers.stock import Stock
+
+        self._advisor().notice_changes()
+        old = self._advisor().delivery.stock(before)
+        return old, Stock(after.learnings.lines, old.rules, old.now)
 
     def _missing_paths(self, edits: Sequence[Edit]) -> dict[Line, Sequence[str]]:
         """Returns the paths that the project lacks, for each learning whose triggers these edits change."""

@@ -1,13 +1,13 @@
 """The changes that were made, and taking them back: ours from the journal, the host's from its marks."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import replace
 from functools import partial
 
 from proposals_tui.model.actions.undo import Evidence, describe, pass_over, take_back, undo
 from proposals_tui.model.codes import SkipCode
 from proposals_tui.model.files.edits import Change, Recorded
-from proposals_tui.model.files.plan import Plan, in_parts, plan_each
+from proposals_tui.model.files.plan import Plan, Planner, in_parts, plan_each
 from proposals_tui.model.files.snapshot import Snapshot, resolve
 from proposals_tui.model.files.table import Role
 from proposals_tui.model.records.line import Line
@@ -17,12 +17,14 @@ from proposals_tui.store.commit.committer import new_id
 from proposals_tui.store.commit.journal import last_forms
 from proposals_tui.store.commit.workspace import Workspace
 from proposals_tui.store.errors import StoreError
+from proposals_tui.store.review.advised import Advised
 
 
 class Changes:
     """Lists the changes that were made to a project, and undoes them."""
 
-    def __init__(self, files: Workspace) -> None:
+    def __init__(self, files: Workspace, advised: Advised) -> None:
+        self._advised = advised
         self._files = files
         self._journal = files.journal
 
@@ -101,7 +103,17 @@ class Changes:
             commits.setdefault(target.commit, []).append(target)
         evidence = self._evidence(targets)
         planners = [partial(self._plan_undo, part, evidence) for part in commits.values()]
-        return self._files.commit_all(planners, len(targets), dry_run, targets[0].summaries)
+        return self._commit(planners, len(targets), dry_run, targets[0].summaries)
+
+    def _commit(
+        self, planners: Sequence[Planner], total: int, dry_run: bool, restores: Mapping[str, str]
+    ) -> Result:
+        """Commits the undos, and notes what agents lose by them."""
+        before = self._files.begin(dry_run)
+        plans: list[Plan] = []
+        result = self._files.commit_all(planners, total, dry_run, restores, plans.append)
+        result.notes += self._advised.lost_reach(before, plans)
+        return result
 
     def undoing(self, targets: Sequence[Recorded]) -> Callable[..., Result]:
         """Returns a function that undoes those of the targets that it is given, and can dry-run first.
@@ -178,7 +190,7 @@ class Changes:
         parts = in_parts(newest_first, lambda decision: decision.proposal)
         restores = {name: text for one in ours for name, text in one.summaries.items()}
         planners = [partial(plan_each, reverse, part) for part in parts]
-        return self._files.commit_all(planners, len(chosen), dry_run, restores)
+        return self._commit(planners, len(chosen), dry_run, restores)
 
     def describe(self, recorded: Recorded) -> str:
         """Returns a few words that name a change, such as "edit of <the record's label>"."""

@@ -39,11 +39,25 @@ def consequences(
     told = [*_new_secrets(edits)]
     for rule in rules_left_behind(edits, before):
         told.append(f"Agents go on reading the rule {rule.path} until you {rule.ending}.")
+    return first_few(told + lost_reach(edits, readers, before, after, missing_paths))
+
+
+def lost_reach(
+    edits: Sequence[Edit],
+    readers: Readers,
+    before: Stock,
+    after: Stock,
+    missing_paths: Mapping[Line, Sequence[str]],
+) -> list[str]:
+    """Returns a sentence on each learning that these edits leave with fewer agents, or with none."""
     losses = readers.losses(before, after)
-    told += _left_unreached(edits, readers, before, after, losses, missing_paths) + losses
-    if len(told) > _MOST_TOLD:
-        told[_MOST_TOLD:] = [f"There are {len(told) - _MOST_TOLD:,} more like these."]
-    return told
+    return _left_unreached(edits, readers, before, after, losses, missing_paths) + losses
+
+
+def first_few(told: list[str]) -> list[str]:
+    if len(told) <= _MOST_TOLD:
+        return told
+    return [*told[:_MOST_TOLD], f"There are {len(told) - _MOST_TOLD:,} more like these."]
 
 
 def _new_secrets(edits: Sequence[Edit]) -> Iterator[str]:

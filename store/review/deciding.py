@@ -88,9 +88,17 @@ class Deciding:
     def _way_to_accept(self, targets: Sequence[Target]) -> Callable[..., Result]:
         """Returns the slower way, which tells what agents lose, only if these may cost them a learning."""
         prefixes = tuple(target if isinstance(target, str) else target.id for target in targets)
-        lines = [line for line in self._files.read().queue.records if line.id.startswith(prefixes)]
-        agents = [reader for reader in self._advised.readers().found if reader.briefs_at_start]
-        needs_room = any(not agent.is_tied(line) for agent in agents[:1] for line in lines)
+        snapshot = self._files.read()
+        lines = [line for line in snapshot.queue.records if line.id.startswith(prefixes)]
+        readers = self._advised.readers().found
+        if agents := [reader for reader in readers if reader.briefs_at_start]:
+            needs_room = not all(map(agents[0].is_tied, lines))
+        elif not readers:
+            needs_room = False
+        else:
+            from proposals_tui.model.delivery.host.selection import POOL_SIZE  # only the host reads
+
+            needs_room = len(snapshot.learnings.records) + len(lines) > POOL_SIZE
         return self._replacing if needs_room or any(line.replaces for line in lines) else self._files.apply
 
     def _accepting(self, session: str | None, *, force: bool) -> partial[Change]:

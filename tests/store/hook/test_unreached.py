@@ -51,3 +51,24 @@ def test_it_is_said_once_and_with_no_agent_connected_too(plain):
 def test_a_tie_to_a_file_that_the_project_lacks_is_said(plain):
     plain.run("connect", "claude")
     assert "none of its files" in said(plain, "learnings", "edit", "least", "--file-paths", "src/nope.py")
+
+
+@pytest.mark.parametrize("change", ["tie", "retirement"])
+def test_an_undo_says_so_too(plain, change):
+    plain.run("connect", "claude")
+    plain.run("accept", "strong")
+    if change == "tie":
+        plain.run("learnings", "edit", "least", "--cues", "gateway")
+        words = "others fill the start"
+    else:
+        plain.run("learnings", "retire", "strong")
+        words = "no longer fits the start"
+    assert words in said(plain, "undo", "--dry-run")
+    assert words in said(plain, "undo")
+
+
+def test_an_accept_that_pushes_one_out_of_the_hosts_pool_says_so(plain):
+    (plain.metrics / "sessions.jsonl").touch()
+    others = [learning(f"other{number}", confidence=0.9) for number in range(199)]
+    plain.learnings.write(learning("least", confidence=0.5, file_paths=["src/pay.py"]), *others)
+    assert "“about-least” is now left out" in said(plain, "accept", "strong")

@@ -8,6 +8,7 @@ from proposals_tui.model.files.snapshot import Snapshot
 from proposals_tui.model.files.table import Role
 from proposals_tui.model.records import host_forms
 from proposals_tui.model.records.clock import day
+from proposals_tui.model.records.guards import before_it, usable
 from proposals_tui.model.records.jsonline import Record
 from proposals_tui.model.records.learning_types import LASTING_DAYS
 from proposals_tui.model.records.line import Line
@@ -57,6 +58,7 @@ def accept(
     store, lasting_days, whose = _destination(snapshot, fixed, lasting_days)
     learning = Line.of(host_forms.as_learning(fixed, session, now, lasting_days))
     message = f"Accepted {fixed.label}{whose}."
+    message += _on_the_guards(learning)
     message += _on_the_disputed(snapshot, proposal)
     message += _on_the_lifetime(proposal, learning, now, lasting_days)
     message += advice_to_rotate(proposal, fixed.record)
@@ -92,6 +94,7 @@ def supersede(
     message = f"Accepted {fixed.label} in place of {old.label}{whose}."
     if heir is not fixed:
         message += " It takes over that one's triggers."
+    message += _on_the_guards(learning)
     if not is_disputed:
         message += _on_the_disputed(snapshot, proposal)
     message += _on_the_lifetime(proposal, learning, now, lasting_days)
@@ -151,10 +154,20 @@ def merge(
         message += " The draft is private, so its text and triggers stay out of the store."
     elif not learning.has_insight:
         message += " Agents got only that learning's subject, and now get the proposal's text too."
+    message += _on_the_guards(Line.of(confirmed), earlier=learning)
     if lasting_days:
         message += DOES_NOT_EXPIRE
     message += advice_to_rotate(proposal, fixed.record)
     return Change(Action.MERGE, proposal.id, edits + leaving, message, other=learning.id)
+
+
+def _on_the_guards(learning: Line, earlier: Line | None = None) -> str:
+    """Returns a sentence that names its new guards, since a command can accept one that nobody has seen."""
+    if not learning.guards:  # most have none, and are spared the scan for secrets
+        return ""
+    known = masked(earlier).guards if earlier else []
+    new = [guard for guard in usable(masked(learning).guards) if guard not in known]
+    return f" It can stop an agent {before_it(new)}." if new else ""
 
 
 def _as_meant(proposal: Line, for_user: bool | None) -> Line:

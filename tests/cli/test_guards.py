@@ -46,9 +46,24 @@ def test_a_bad_guard_is_refused_in_words(plain, guard, fault):
     assert fault in run.err and "guards" not in plain.queue.records[0]
 
 
+def test_a_command_names_each_guard_that_it_accepts(plain):
+    plain.learnings.write(learning("old", guards=["run make"]), learning("older"))
+    plain.queue.write(
+        proposal("merged", guards=["run make", "run npm"]),
+        proposal("heir", guards=["run pip"]),
+        proposal("new", guards=[STASH, "write uv.lock"]),
+        proposal("unguarded"),
+    )
+    assert "before it runs `npm`." in plain.run("merge", "merged", "--into", "old").err
+    assert "before it runs `pip`." in plain.run("accept", "heir", "--supersede", "older").err
+    told = plain.run("accept", "--all").err
+    assert "before it runs `git stash` or changes uv.lock." in told and told.count("can stop") == 1
+
+
 def test_a_secret_in_a_guard_holds_the_proposal_back(plain):
     plain.queue.write(proposal("new", guards=[f"run curl {TOKEN}"]))
     assert "credential" in plain.run("accept", "new", code=1).err and not plain.learnings.records
+    assert TOKEN not in plain.run("accept", "new", "--force").err
 
 
 def test_preview_says_what_would_stop_a_command(plain):

@@ -1,1 +1,1 @@
-"""Speed, as ratios to baselines measured in the same run. See docs/performance.md."""
+"""Speed, as ratios to baselines measured in the same run. See benchmarks/README.md."""

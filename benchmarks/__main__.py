@@ -9,7 +9,7 @@ from benchmarks.bench import GROUPS, Bench, scratch_home
 from benchmarks.limits import LIMITS_FILE, limit_for, read_limits, write_limits
 from benchmarks.results import Results
 
-_PAGE = programs.CHECKOUT / "docs/performance.md"
+_PAGE = programs.CHECKOUT / "benchmarks/README.md"
 _RUNS_TO_CALIBRATE = 3
 
 
@@ -39,7 +39,7 @@ def compare(functions, ref):
 
 
 def calibrate(functions, *, is_whole):
-    """Sets the limits from several runs. If they cover every group, it also writes the table in the docs."""
+    """Sets the limits from several runs. If they cover every group, it also writes the README's table."""
     program = programs.install_checkout()
     runs = []
     samples = []
@@ -74,7 +74,7 @@ def main():
     parser.add_argument("--only", choices=GROUPS, action="append", help="measure this group alone")
     instead = parser.add_mutually_exclusive_group()
     instead.add_argument("--against", metavar="REF", help="compare with this git commit, not with the limits")
-    instead.add_argument("--calibrate", action="store_true", help="write new limits, and the docs' table")
+    instead.add_argument("--calibrate", action="store_true", help="write new limits, and the README's table")
     arguments = parser.parse_args()
     functions = {}
     for group in arguments.only or GROUPS:

@@ -41,7 +41,7 @@ def test_every_row_has_a_limit():
 
 
 def test_calibrating_changes_only_the_table_of_the_page():
-    page = (CHECKOUT / "docs/performance.md").read_text()
+    page = (CHECKOUT / "benchmarks/README.md").read_text()
     table = report.limits_table(Results(samples(200)), LIMITS)
     before, after = report.with_limits_table(page, table).split(table)
     replaced = page.removeprefix(before).removesuffix(after)

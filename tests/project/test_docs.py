@@ -17,6 +17,7 @@ from tests.support.records import proposal
 from tests.support.repo import Repo
 
 CHECKOUT = Path(__file__).parents[2]
+PAGES = [*CHECKOUT.glob("*.md"), *CHECKOUT.glob("docs/*.md"), CHECKOUT / "benchmarks/README.md"]
 
 
 def page(name):
@@ -58,13 +59,13 @@ def test_every_setting_and_public_name():
 
 
 def test_links_lead_somewhere():
-    for file in (CHECKOUT / "README.md", *CHECKOUT.glob("docs/*.md")):
+    for file in PAGES:
         for target in re.findall(r"\]\(([^)#:]+)[)#]", file.read_text("utf-8")):
             assert (file.parent / target).exists(), f"{file.name} links to {target}"
 
 
 def test_links_lead_to_a_heading():
-    for file in (CHECKOUT / "README.md", *CHECKOUT.glob("docs/*.md")):
+    for file in PAGES:
         for target, anchor in re.findall(r"\]\(([^)#:]*)#([^)]+)\)", file.read_text("utf-8")):
             headings = re.findall(r"^#+ (.*)", (file.parent / (target or file.name)).read_text("utf-8"), re.M)
             anchors = [re.sub(r"[^\w -]", "", one).lower().replace(" ", "-") for one in headings]

@@ -46,6 +46,8 @@ async def frames(size, theme, steps, *, damage=""):
         app.context.message = Message()
         async with app.run_test(size=size) as pilot:
             found = []
+            while not app.context.opened.attention.is_known:  # the last of the background work
+                await pilot.pause(0.2)
             for keys, caption in steps:
                 for key in [*keys.split(), None]:
                     await pilot.pause(1)  # for the warnings and citations

@@ -73,7 +73,7 @@ class Card:
         if shown.guards:
             prose.field("Guard", self._delivery.guards_in_words(shown) if advice else "; ".join(shown.guards))
             if prose.room < 0:
-                prose.footer = Text("it has a guard, further down", "warn")
+                prose.footer = Text("a guard below", "warn")
         if advice and readers and not self._only_stops(shown):
             when = drawing.when(prose, advice.reach, readers, key)
         lesson.triggers(prose, shown, told_in=when)
@@ -89,7 +89,7 @@ class Card:
         if advice:
             self._write_code(prose, shown, advice)
         if self._is_being_checked(line, advice):
-            prose.footer = Text("checking… the card may still change", "accent")
+            prose.footer = Text("still checking…", "title")
 
     def _is_being_checked(self, line: Line, advice: "Advice | None") -> bool:
         if not self._opened.snapshot.is_pending(line):

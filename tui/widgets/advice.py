@@ -36,6 +36,7 @@ SOURCES = {
 # "When" tells of the first two. A correction stands beside the learning that it replaces.
 _TOLD_OTHERWISE = (WarningCode.UNSEEN, WarningCode.UNSCOPED, WarningCode.REPLACES)
 _LONGEST_SOURCE_LINE = 2000
+_MOST_LINES_ABOVE = 3
 _BELOW_FOR_EACH_ABOVE = 7  # a cited line mostly opens a block, and the proof is in its body
 _MOST_QUOTED_LINES, _ROOM_FOR_EACH_QUOTED_LINE = 4, 7
 
@@ -157,6 +158,7 @@ def excerpt(prose: Prose, cite: Cite, numbered: Sequence[tuple[int, str]], most:
         return
     room = max(1, min(prose.room - named, most))
     first, last = cite.line, cite.end or cite.line
+    numbered = [one for one in numbered if one[0] >= first - _MOST_LINES_ABOVE]
     nearest = sorted(
         numbered, key=lambda one: max((first - one[0]) * _BELOW_FOR_EACH_ABOVE, one[0] - last, 0)
     )

@@ -88,7 +88,8 @@ def supersede(
     store, lasting_days, whose = _destination(snapshot, fixed, lasting_days)
     is_disputed = snapshot.disputed_by(proposal) is old
     heir = host_forms.inheriting_triggers(fixed, old) if is_disputed else fixed
-    learning = Line.of(host_forms.as_learning(heir, session, now, lasting_days))
+    record = host_forms.as_learning(heir, session, now, lasting_days)
+    learning = Line.of(host_forms.lasting_as_long(record, old, now))
     archived = Line.of(host_forms.as_archived(old.record, "superseded", now, _superseded_by=proposal.id))
     edits = [add(archive, archived), add(store, learning), remove(old_store, old)]
     message = f"Accepted {fixed.label} in place of {old.label}{whose}."

@@ -1,9 +1,9 @@
 """A record in each of the forms that the host gives it. Key order is the host's, and matters."""
 
-from proposals_tui.model.records.clock import DAY, stamp
+from proposals_tui.model.records.clock import DAY, parse_time, stamp
 from proposals_tui.model.records.fields import as_text, clamped_confidence, confidence_of
 from proposals_tui.model.records.jsonline import Record
-from proposals_tui.model.records.learning_types import lifetime_days
+from proposals_tui.model.records.learning_types import LASTING_DAYS, lifetime_days
 from proposals_tui.model.records.line import Line
 from proposals_tui.model.records.private_drafts import PRIVATE, is_stand_in
 
@@ -57,6 +57,14 @@ def as_learning(proposal: Line, session: str, now: float, lasting_days: int | No
     else:
         record.pop("anonymization_version", None)
     return record
+
+
+def lasting_as_long(learning: Record, old: Line, now: float) -> Record:
+    """Returns the learning with what is left of the life of the one that it replaces, if that is longer."""
+    end = lifetime_from(now, old, LASTING_DAYS) if old.expires is None else old.expires
+    if end <= (parse_time(learning["expires_at"]) or end):
+        return learning
+    return learning | {"expires_at": stamp(end)}
 
 
 def inheriting_triggers(correction: Line, old: Line | None) -> Line:

@@ -95,10 +95,12 @@ def test_extend_takes_either_ids_or_all(connected):
         (("merge", "new", "--into", "long"), "long"),
         (("learnings", "merge", "short", "--into", "long"), "long"),
         (("learnings", "merge", "long", "--into", "short"), "short"),
+        (("accept", "fix"), "fix"),
+        (("accept", "new", "--supersede", "long"), "new"),
     ],
 )
 def test_a_teammate_with_no_agent_shortens_no_lifetime(plain, command, kept):
-    plain.queue.write(proposal("new"))
+    plain.queue.write(proposal("new"), proposal("fix", replaces="long"))
     plain.learnings.write(learning("long", expires_at=days_from_now(TEN_YEARS)), learning("short"))
     plain.run(*command)
     assert days_left(plain)[kept] == TEN_YEARS
@@ -108,3 +110,10 @@ def test_confirming_gives_no_end_to_a_learning_that_has_none(plain):
     plain.learnings.write(without(learning("endless"), "expires_at"))
     plain.run("learnings", "confirm", "endless")
     assert "expires_at" not in plain.learnings.records[0]
+
+
+def test_the_correction_of_a_learning_without_an_end_lasts(plain):
+    plain.learnings.write(without(learning("endless"), "expires_at"))
+    plain.queue.write(proposal("fix", replaces="endless"))
+    plain.run("accept", "fix")
+    assert days_left(plain) == {"fix": TEN_YEARS}

@@ -34,7 +34,7 @@ BURSTS = {
     f"xadd a bad{ENTER}a": ("b", "a"),
     "2ad3ad!ad": ("", ""),
     f":discard it{ENTER}a": ("b", "a"),
-    "?adqa": ("a", ""),
+    f"?adq{ESC}a": ("a", ""),
     "\x1b[200~add\x1b[201~": ("", ""),
 }
 

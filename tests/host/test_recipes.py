@@ -43,7 +43,7 @@ def tmux(repo, home):
 
 @pytest.mark.exhaustive
 def test_the_custom_phase(host, repo):
-    (repo.root / "CLAUDE.md").write_text("## Session Config\n\n" + example("commands", "### Stop the close"))
+    (repo.root / "CLAUDE.md").write_text("## Session Config\n\n" + example("host", "### Stop the close"))
     (phase,) = parsed_by(host, repo)["custom-phases"]
     assert (phase["mode"], phase["when"]) == ("hard", "both")
     host.propose(repo, *flags("S"))
@@ -55,7 +55,7 @@ def test_the_custom_phase(host, repo):
 @pytest.mark.exhaustive
 def test_the_popup(host, repo, home, tmux):
     host.propose(repo, *flags("from-the-host"))
-    terminal = tmux("", example("commands", "### A popup"), ";", "new-window", "-c", home, "cat")
+    terminal = tmux("", example("host", "## A popup"), ";", "new-window", "-c", home, "cat")
     waves, state = count(1), repo.root / ".claude/STATE.md"
 
     def end_waves_until_it_opens():

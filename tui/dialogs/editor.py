@@ -286,10 +286,14 @@ class Editor(Dialog):
             return self._submit()
         return self.close(self._accept(self._form.fix(self._texts)))
 
+    def _fail(self, why: str) -> None:
+        self._failure = why
+        self.pane.refresh(layout=True)  # it is only as high as what it said before
+
     def _submit(self) -> Reply:
         if self._began_from != self._as_written:
             self._began_from = self._as_written
-            self._failure = "The lesson has changed since your draft. Enter again saves the draft over it."
+            self._fail("The lesson has changed since your draft. Enter again saves the draft over it.")
             return refusal(self._failure)
         if self._faults:
             self._type_in(self._first_at_fault)
@@ -297,7 +301,7 @@ class Editor(Dialog):
         message = self._save(self._form.fix(self._texts))
         if message.is_refusal:
             self._keep_draft()
-            self._failure = f"{message.text} Your draft is kept."
+            self._fail(f"{message.text} Your draft is kept.")
             return message
         if self._owns_draft:
             self.context.form_drafts.pop(self._line.id, None)

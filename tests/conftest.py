@@ -2,6 +2,7 @@ import gc
 import os
 import re
 import shutil
+import signal
 
 import pytest
 from hypothesis import HealthCheck, settings
@@ -17,6 +18,9 @@ settings.register_profile(
 settings.load_profile("seeded")
 # Where this is set, each of the hundreds of child processes would compile the program again.
 os.environ.pop("PYTHONDONTWRITEBYTECODE", None)
+# Under nohup or in a shell's background these are ignored, which every child process would inherit.
+signal.signal(signal.SIGHUP, signal.SIG_DFL)
+signal.signal(signal.SIGINT, signal.default_int_handler)
 
 
 def pytest_xdist_auto_num_workers():
@@ -25,8 +29,9 @@ def pytest_xdist_auto_num_workers():
 
 
 def pytest_collection_finish():
-    """Spares every later collection a walk through all the code and the tests."""
+    """Makes garbage collections rare, and spares them a walk through all the code and the tests."""
     gc.freeze()
+    gc.set_threshold(50_000)
 
 
 @pytest.fixture(autouse=True)

@@ -55,7 +55,6 @@ def test_without_a_terminal_there_is_only_the_report(repo):
     with subprocess.Popen(
         [*SLOWED, "discard", "--all", "--json"],
         cwd=repo.root,
-        preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL),
         **pipes,
     ) as process:
         while process.poll() is None and repo.rejected.bytes.count(b"\n") < 20:

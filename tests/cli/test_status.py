@@ -64,7 +64,6 @@ def test_ctrl_c_ends_wait_quietly(home):
         [*PROGRAM, "wait", "--timeout", "60"],
         cwd=home,
         stderr=subprocess.PIPE,
-        preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL),
     ) as process:
         assert b"no .orchestrator folder" in process.stderr.readline()
         process.send_signal(signal.SIGINT)

@@ -42,8 +42,6 @@ def at_step(step, happen, repo, *command, lasting=False, among=_STEPS):
     """The exit code, minus the signal, or NOT_REACHED if the command took fewer steps."""
     if child := os.fork():
         return os.waitstatus_to_exitcode(os.waitpid(child, 0)[1])
-    signal.signal(signal.SIGHUP, signal.SIG_DFL)  # even if the tests run under nohup
-    signal.signal(signal.SIGINT, signal.default_int_handler)  # or in the background of a shell
     taken, code = 0, 70
 
     def counting(name, real):

@@ -5,7 +5,6 @@ import os
 import pty
 import re
 import select
-import signal
 import struct
 import subprocess
 import termios
@@ -27,8 +26,6 @@ _PATIENCE_SECONDS = int(os.environ.get("TEST_PATIENCE", 30))
 
 def _attach_to_terminal():
     fcntl.ioctl(0, termios.TIOCSCTTY, 0)
-    signal.signal(signal.SIGHUP, signal.SIG_DFL)  # even if the tests run under nohup
-    signal.signal(signal.SIGINT, signal.SIG_DFL)  # or in the background of a shell
 
 
 @cache

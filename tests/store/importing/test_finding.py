@@ -1,7 +1,6 @@
 """import --distil and import --sessions, with a scripted agent."""
 
 import json
-import os
 import signal
 import subprocess
 import time
@@ -298,10 +297,10 @@ def test_ending_the_command_ends_the_agent_and_keeps_what_was_found(plain, judge
     unread = "never mind " * 10_000
     typed(SAID + " and so on" * 15_000, unread)
     judge.replies(answer(lesson()), HANGS)
-    with subprocess.Popen([*PROGRAM, *SESSIONS], cwd=plain.root, stderr=subprocess.DEVNULL) as command:
-        while command.poll() is None and not judge.running:
-            time.sleep(0.05)
-        os.kill(command.pid, ending)
-    assert (command.returncode, judge.running, subjects(plain)) == (code, 0, ["status-by-git"])
+    command = subprocess.Popen([*PROGRAM, *SESSIONS], cwd=plain.root, stderr=subprocess.DEVNULL)
+    while command.poll() is None and not judge.running:
+        time.sleep(0.05)
+    command.send_signal(ending)
+    assert (command.wait(timeout=30), judge.running, subjects(plain)) == (code, 0, ["status-by-git"])
     next_time = plain.run(*SESSIONS, "--dry-run").out
     assert unread.strip() in next_time and SAID not in next_time

@@ -176,14 +176,12 @@ def test_a_timeout_ends_the_agent_and_its_children(repo, judge, monkeypatch):
 @pytest.mark.parametrize("ending", [signal.SIGTERM, signal.SIGHUP])
 def test_it_holds_no_lock_and_takes_the_agent_with_it(repo, judge, ending):
     judge.replies(HANGS)
-    process = subprocess.Popen(
-        [*PROGRAM, "opinion", "a"], cwd=repo.root, preexec_fn=lambda: signal.signal(ending, signal.SIG_DFL)
-    )
+    process = subprocess.Popen([*PROGRAM, "opinion", "a"], cwd=repo.root)
     while process.poll() is None and not judge.running:
         time.sleep(0.02)
     repo.run("accept", "b")
     process.send_signal(ending)
-    assert process.wait() == 128 + ending and not judge.running
+    assert process.wait(timeout=30) == 128 + ending and not judge.running
 
 
 def test_the_agent_cannot_decide(repo, judge):

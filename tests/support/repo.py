@@ -3,6 +3,7 @@
 import json
 import subprocess
 import sys
+from contextlib import chdir
 from pathlib import Path
 from typing import NamedTuple
 
@@ -60,6 +61,12 @@ def _joined(items):
     return b"".join(item if isinstance(item, bytes) else line(item) for item in items)
 
 
+def _invoke(arguments, code):
+    result = CliRunner().invoke(cli, arguments, catch_exceptions=False)
+    assert code in (None, result.exit_code), result.output
+    return Ran(result.exit_code, result.stdout, result.stderr)
+
+
 class Repo:
     def __init__(self, root):
         self.root = root
@@ -82,9 +89,12 @@ class Repo:
 
     def run(self, *arguments, code=0):
         """In this process, for speed. `code=None` allows any exit code."""
-        result = CliRunner().invoke(cli, [*self._where, *arguments], catch_exceptions=False)
-        assert code in (None, result.exit_code), result.output
-        return Ran(result.exit_code, result.stdout, result.stderr)
+        return _invoke([*self._where, *arguments], code)
+
+    def run_inside(self, *arguments, folder=".", code=0):
+        """Like `run`, but it has to find the project from this folder."""
+        with chdir(self.root / folder):
+            return _invoke(arguments, code)
 
     def spawn(self, *arguments, program=PROGRAM, **options):
         """In a process of its own."""
@@ -123,7 +133,7 @@ class Repo:
 
     def git(self, *arguments, check=True):
         identity = ("-c", "user.name=test", "-c", "user.email=test@example.invalid")
-        command = ["git", *identity, *map(str, arguments)]
+        command = ["git", *identity, "-c", "maintenance.auto=false", *map(str, arguments)]
         return subprocess.run(command, cwd=self.root, check=check, capture_output=True, text=True)
 
     def write(self, name, text):
@@ -131,7 +141,8 @@ class Repo:
 
     def commit(self, message="work"):
         """Everything but the host's folder. Returns the short hash."""
-        self.git("init")
+        if not (self.root / ".git").exists():
+            self.git("init")
         self.git("add", "--all", "--", ".", ":!.orchestrator")
         self.git("commit", "--allow-empty", "-m", message)
         return self.git("rev-parse", "--short", "HEAD").stdout.strip()

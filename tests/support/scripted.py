@@ -49,7 +49,7 @@ class Scripted:
     def __init__(self, folder):
         self._folder, self.program = folder, folder / "judge"
         folder.mkdir()
-        self.program.write_text(f"#!{sys.executable}\n{_SCRIPT}")
+        self.program.write_text(f"#!{sys.executable} -S\n{_SCRIPT}")
         self.program.chmod(0o755)
         self.setting = f"second_opinion = {json.dumps([str(self.program)])}\n"
 

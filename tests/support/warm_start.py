@@ -6,21 +6,10 @@ A test of how the program itself starts passes `program` to `Terminal` instead.
 import multiprocessing
 import os
 import runpy
-import signal
 import sys
 
 _CONTEXT = multiprocessing.get_context("forkserver")
-_CONTEXT.set_forkserver_preload(
-    [
-        "tests.support.warm_start",
-        "proposals_tui.cli.commands",
-        "proposals_tui.tui.launch",
-        "proposals_tui.tui.pages.pairs",
-        "proposals_tui.tui.pages.learnings",
-        "proposals_tui.store.advice.audit",
-        "proposals_tui.store.importing.distilled",
-    ]
-)
+_CONTEXT.set_forkserver_preload(["tests.support.warm_start", "tests.support.whole_program"])
 
 
 def _run(arguments, folder, environment, terminal):
@@ -32,8 +21,6 @@ def _run(arguments, folder, environment, terminal):
     sys.stdin = sys.__stdin__ = os.fdopen(0, encoding="utf-8", closefd=False)
     sys.stdout = sys.__stdout__ = os.fdopen(1, "w", encoding="utf-8", closefd=False)
     sys.stderr = sys.__stderr__ = os.fdopen(2, "w", 1, "utf-8", "backslashreplace", closefd=False)
-    signal.signal(signal.SIGHUP, signal.SIG_DFL)
-    signal.signal(signal.SIGINT, signal.default_int_handler)
     os.chdir(folder)
     os.environ.clear()
     os.environ.update(environment)

@@ -76,8 +76,8 @@ def test_twice_changes_nothing_and_removing_restores_the_file(plain, agent, text
 
 
 def test_it_says_where_to_start_the_agent(plain):
-    assert "Start Codex in this folder," in plain.spawn("connect", "codex").err
-    assert f"Start Gemini in {plain.root}," in plain.spawn("connect", "gemini", cwd=plain.root / "src").err
+    assert "Start Codex in this folder," in plain.run_inside("connect", "codex").err
+    assert f"Start Gemini in {plain.root}," in plain.run_inside("connect", "gemini", folder="src").err
 
 
 def test_the_file_keeps_its_mode(plain):

@@ -19,7 +19,7 @@ def test_in_a_submodule_the_hook_and_the_commands_use_the_store_around_it(plain)
     plain.queue.write(proposal("waiting"))
     inside = plain.root / "vendor/lib"
     assert given(ran(plain, "cat src/pay.py", cwd=str(inside))) == ["vendor"]
-    assert [one["id"] for one in plain.spawn("list", "--json", cwd=inside).json] == ["waiting"]
+    assert [one["id"] for one in plain.run_inside("list", "--json", folder=inside).json] == ["waiting"]
 
 
 @pytest.mark.parametrize(("has_store", "lesson"), [(False, "vendor"), (True, "own")])

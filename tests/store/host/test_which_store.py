@@ -18,34 +18,34 @@ def linked(plain):
 
 def test_in_a_worktree_a_command_changes_what_agents_read(plain, linked):
     assert Project.find(linked.root).root == plain.root
-    assert linked.spawn("learnings", "retire", "both").code == 0
+    linked.run_inside("learnings", "retire", "both")
     assert (given(event(linked)), linked.learnings.ids) == (["main"], ["both"])
 
 
 def test_the_hosts_own_session_keeps_the_worktrees_store(plain, linked):
     linked.state(session="feature-deep-1")
     linked.queue.write(proposal("there"))
-    assert linked.spawn("accept", "there").code == 0
+    linked.run_inside("accept", "there")
     assert (linked.learnings.ids, plain.learnings.ids) == (["both", "there"], ["both", "main"])
 
 
 def test_the_repair_of_a_merge_reaches_the_worktrees_copy(plain, linked):
     sound = linked.learnings.bytes
     linked.learnings.write(b"<<<<<<< HEAD\n" + sound + b"=======\n>>>>>>> other\n")
-    assert linked.spawn("check").code == 1
-    assert linked.spawn("check", "--repair").code == 0
+    linked.run_inside("check", code=1)
+    linked.run_inside("check", "--repair")
     assert linked.learnings.bytes == sound
 
 
 def test_a_worktree_is_connected_and_exported_to_itself(plain, linked):
-    linked.spawn("connect", "codex")
+    linked.run_inside("connect", "codex")
     assert (linked.root / ".codex").exists() and not (plain.root / ".codex").exists()
     plain.queue.write(proposal("new"))
-    assert "does not expire" in linked.spawn("accept", "new").err
-    linked.spawn("export", "--to", "AGENTS.md")
+    assert "does not expire" in linked.run_inside("accept", "new").err
+    linked.run_inside("export", "--to", "AGENTS.md")
     assert "about-main" in (linked.root / "AGENTS.md").read_text()
     (linked.root / "GEMINI.md").symlink_to("../outside")
-    assert "leads out of the project" in linked.spawn("export", "--to", "GEMINI.md").err
+    assert "leads out of the project" in linked.run_inside("export", "--to", "GEMINI.md", code=1).err
 
 
 def test_a_shipped_git_folder_cannot_name_another_project_as_its_main_checkout(plain, tmp_path):

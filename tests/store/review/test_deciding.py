@@ -141,10 +141,10 @@ def test_record_text_never_reaches_the_terminal_as_control(repo):
 def test_the_project_is_found_from_a_subfolder_but_not_beyond_a_checkout(waves):
     deep = waves.root / "src/deep"
     deep.mkdir(parents=True)
-    assert waves.spawn("status", "--json", cwd=deep).json["root"] == str(waves.root)
+    assert waves.run_inside("status", "--json", folder=deep).json["root"] == str(waves.root)
     (waves.root / "src/.git").mkdir()
-    assert waves.spawn("status", "--json", cwd=deep).json["root"] == str(waves.root / "src")
-    assert waves.spawn("status", "--root", waves.root, "--json", cwd=deep).json["pending"] == 3
+    assert waves.run_inside("status", "--json", folder=deep).json["root"] == str(waves.root / "src")
+    assert waves.run_inside("status", "--root", str(waves.root), "--json", folder=deep).json["pending"] == 3
 
 
 def test_source_session_in_order_of_preference(repo):
@@ -189,7 +189,7 @@ def test_completion_offers_commands_and_plain_pending_ids(waves, monkeypatch):
 
 @pytest.mark.parametrize("command", [("list",), ("status",), ("accept", "--all")])
 def test_an_empty_answer_from_the_wrong_folder_says_so(waves, command, home):
-    assert "has no .orchestrator folder" in waves.spawn(*command, cwd=home).err
+    assert "has no .orchestrator folder" in waves.run_inside(*command, folder=home).err
     assert f"--root {waves.root}" in waves.worktree().run(*command).err
 
 

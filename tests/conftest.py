@@ -28,6 +28,19 @@ def pytest_xdist_auto_num_workers():
     return (os.cpu_count() or 1) + 2
 
 
+@pytest.hookimpl(wrapper=True)
+def pytest_pycollect_makeitem(obj):
+    """Marks as exhaustive each case of a test that its `by_default` does not name."""
+    cases = yield
+    if isinstance(cases, list) and cases and (mark := cases[0].get_closest_marker("by_default")):
+        unknown = set(mark.args) - {case.callspec.id for case in cases}
+        assert not unknown, f"{obj.__name__} has no case with these ids: {unknown}"
+        for case in cases:
+            if case.callspec.id not in mark.args:
+                case.add_marker("exhaustive")
+    return cases
+
+
 def pytest_collection_finish():
     """Makes garbage collections rare, and spares them a walk through all the code and the tests."""
     gc.freeze()

@@ -21,6 +21,7 @@ def redirected(repo):
 
 
 @pytest.mark.parametrize("command", [("list",), ("status", "--json"), ("--help",), ("accept", "-h")], ids=str)
+@pytest.mark.by_default("('list',)", "('--help',)")
 def test_lost_output_gets_one_message(redirected, command):
     ran = redirected(">/dev/full", *command)
     assert ran.code == 1 and ran.err.startswith("Can't write the output") and ran.err.count("\n") == 1

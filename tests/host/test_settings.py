@@ -11,7 +11,6 @@ import pytest
 from proposals_tui.model.records.clock import DAY, parse_time
 from proposals_tui.store.commit.lock import Holder
 from proposals_tui.store.host.project_settings import read_project_settings
-from tests.support.marks import some_always
 from tests.support.records import days_from_now, learning, proposal
 
 
@@ -81,6 +80,7 @@ def test_the_same_limits_from_any_text(host, repo):
     ("named", "files"),
     [("own.md", ["own.md", "CLAUDE.md"]), ("absent.md", ["CLAUDE.md", "AGENTS.md"]), ("", ["AGENTS.md"])],
 )
+@pytest.mark.by_default("own.md-files0")
 def test_the_same_file(host, repo, monkeypatch, named, files):
     monkeypatch.setenv("SO_CONFIG_FILE", named)
     for quota, name in enumerate(files, 1):
@@ -156,9 +156,8 @@ def test_the_session_is_the_platforms(repo, monkeypatch):
     assert repo.learnings.records[0]["source_session"] == "codex-1"
 
 
-@pytest.mark.parametrize(
-    "variable", some_always([None, "XDG_CONFIG_HOME", "SO_CONFIG_HOME", "SO_HOST_ALIASES_FILE"], None)
-)
+@pytest.mark.parametrize("variable", [None, "XDG_CONFIG_HOME", "SO_CONFIG_HOME", "SO_HOST_ALIASES_FILE"])
+@pytest.mark.by_default("None")
 def test_a_dead_lock_under_an_alias_is_cleared(host, repo, home, monkeypatch, variable):
     if variable:
         monkeypatch.setenv(variable, str(home / "moved"))

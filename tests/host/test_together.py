@@ -77,6 +77,7 @@ def test_undo_after_its_rewrite_and_decay(host, repo):
 
 @pytest.mark.parametrize("has_id", [True, False])
 @pytest.mark.parametrize("command", [("merge", "a", "--into"), ("accept", "a", "--supersede")])
+@pytest.mark.by_default("command0-True", "command1-False")
 def test_its_reader_and_sweep_run_clean_after(host, repo, command, has_id):
     old = learning("old") if has_id else without(learning("old"), "id", "schema_version")
     repo.learnings.write(old, older_shapes()[0], learning("stale", expires_at="2020-01-01T00:00:00.000Z"))

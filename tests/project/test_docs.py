@@ -102,6 +102,7 @@ def test_the_prompt_recipe(repo, on_path):
 
 
 @pytest.mark.parametrize("folder", ["", "apps/web shop"])
+@pytest.mark.by_default("apps/web shop")
 def test_the_pre_commit_recipe(repo, on_path, folder):
     repo.git("init")
     hook = repo.root / ".git/hooks/pre-commit"

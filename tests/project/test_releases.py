@@ -17,7 +17,6 @@ from proposals_tui.store.user.remembered import Remembered
 from proposals_tui.store.user.settings import settings_path
 from tests.support.finding import SAID, type_to_claude
 from tests.support.hook import about_to, stopped
-from tests.support.marks import some_always
 from tests.support.repo import File, Mine, Repo
 
 RELEASES = sorted(Path(__file__).parents[1].glob("data/releases/*"))
@@ -98,9 +97,8 @@ def test_its_opinions_keep_their_globs_and_cues(repo, release):
     assert opinions.read()["untied"] == kept
 
 
-@pytest.mark.parametrize(
-    "release", some_always(RELEASES, RELEASES[0]), indirect=True, ids=lambda path: path.name
-)
+@pytest.mark.parametrize("release", RELEASES, indirect=True, ids=lambda path: path.name)
+@pytest.mark.by_default("1.0.0")
 def test_its_settings_and_state_are_in_force(repo, release, configure, screen):
     configure((release / "config.toml").read_text())
     state = (release / "state.json").read_text().replace("/srv/shop", str(repo.root))

@@ -57,6 +57,7 @@ def as_1_2_wrote_it(agent, path="/opt/tools/bin/proposals-tui"):
 
 @each_agent
 @pytest.mark.parametrize("text", [None, "", "\ufeff" + json.dumps(THEIRS, indent=4).replace("\n", "\r\n")])
+@pytest.mark.by_default("None-copilot", "-codex", "text2-claude", "text2-gemini")
 def test_twice_changes_nothing_and_removing_restores_the_file(plain, agent, text):
     file = plain.root / FILES[agent]
     if text is not None:

@@ -13,7 +13,6 @@ from proposals_tui.model.files.alternatives import Alternative
 from proposals_tui.model.files.table import Role
 from proposals_tui.model.records.line import Line
 from tests.support import sabotage
-from tests.support.marks import some_always
 from tests.support.records import TOKEN, days_from_now, learning, line, proposal, without
 from tests.support.repo import PROGRAM, Mine, Repo
 
@@ -47,7 +46,7 @@ SCENES = {name: (None, command) for name, command in COMMITS.items()}
 SCENES |= {f"undo-{name}": (command, ("undo",)) for name, command in COMMITS.items()}
 SCENES["propose"] = None, ("propose", *NEW)
 SCENES["propose-mine"] = None, ("propose", *NEW, "--mine")
-each_scene = pytest.mark.parametrize("name", some_always(SCENES, "accept-private", "undo-merge"))
+each_scene = pytest.mark.parametrize("name", SCENES)
 DAMAGED = [b'{"id":"torn","subj' + line(proposal("glued")), b"null\n"]
 CONFLICT = [
     *(b"<<<<<<<\n", learning("both", confidence=0.75), b"|||||||\n", learning("both")),
@@ -121,6 +120,7 @@ class Scene:
     [(sabotage.kill, {}, 3), (sabotage.kill_mid_write, {"among": ["write"]}, 1)],
     ids=["before", "within"],
 )
+@pytest.mark.by_default("before-accept-private", "within-undo-merge")
 def test_killed(repo, name, kill, options, least_finished):
     scene, finished = Scene(repo, name), 0
     for killed, code in scene.at_every_step(kill, **options):
@@ -142,6 +142,7 @@ def test_killed(repo, name, kill, options, least_finished):
 
 @each_scene
 @pytest.mark.parametrize("lasting", [False, True], ids=["once", "lasting"])
+@pytest.mark.by_default("once-undo-merge", "lasting-accept-private")
 def test_disk_full(repo, name, lasting):
     scene, failures = Scene(repo, name), 0
     for full, code in scene.at_every_step(sabotage.fail, lasting=lasting, among=sabotage.NEED_ROOM):
@@ -157,7 +158,8 @@ def test_disk_full(repo, name, lasting):
     assert failures > 2
 
 
-@pytest.mark.parametrize("number", some_always([signal.SIGTERM, signal.SIGHUP, signal.SIGINT], signal.SIGINT))
+@pytest.mark.parametrize("number", [signal.SIGTERM, signal.SIGHUP, signal.SIGINT])
+@pytest.mark.by_default("2")
 def test_a_signal_leaves_nothing_behind(repo, number):
     scene = Scene(repo, "supersede")
     for signalled, code in scene.at_every_step(sabotage.send(number)):
@@ -237,6 +239,7 @@ def test_an_open_screen_says_what_its_next_commit_finished(repo, screen):
 
 
 @pytest.mark.parametrize("command", [("discard", "b"), ("check", "--repair"), ("propose", *NEW)])
+@pytest.mark.by_default("command0")
 def test_a_command_says_what_it_finished(repo, command):
     repo.queue.write(proposal("a"), proposal("b"))
     killed_midway(repo, "accept", "a")

@@ -125,8 +125,10 @@ class Promise(RuleBasedStateMachine):
         assert view(self.window) == view(Project(self.repo.root))
 
 
-TestPromise = Promise.TestCase
-TestPromise.settings = settings(max_examples=25, stateful_step_count=30)
+@pytest.mark.parametrize("examples", [8, 25])
+@pytest.mark.by_default("8")
+def test_the_promise(examples):
+    run_state_machine_as_test(Promise, settings=settings(max_examples=examples, stateful_step_count=30))
 
 
 DECAY = 0.05

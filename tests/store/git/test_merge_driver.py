@@ -62,6 +62,7 @@ def test_bad_input_changes_nothing(repo, files):
 
 
 @pytest.mark.parametrize("how", ["merge", "rebase", "cherry-pick"])
+@pytest.mark.by_default("merge")
 def test_git_joins_two_teammates_work(repo, how):
     repo.git("init", "--initial-branch", "main")
     repo.run("merge-driver", "--install")
@@ -194,6 +195,7 @@ def joined(repo, ours, theirs):
 @pytest.mark.parametrize(
     "act", [("merge", "p", "--into", "l"), ("learnings", "confirm", "l"), ("learnings", "extend", "l")]
 )
+@pytest.mark.by_default("act0")
 def test_a_persons_act_beats_a_silent_drop(repo, act):
     repo.learnings.write(learning("l", expires_at=days_from_now(-1)), learning("spent"))
     repo.queue.write(proposal("p"))

@@ -92,6 +92,7 @@ def test_a_move_is_no_doubt_once_git_knows_of_it(plain):
     ("verdict", "other", "words"),
     [("untrue", None, "untrue"), ("conflicts", "other", "conflict"), ("conflicts", "AGENTS.md", "conflict")],
 )
+@pytest.mark.by_default("untrue-None-untrue")
 def test_an_opinion_is_passed_on_without_its_reason_until_it_is_dismissed(
     plain, judge, verdict, other, words
 ):

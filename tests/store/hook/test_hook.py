@@ -105,6 +105,7 @@ def test_the_budget_takes_the_best_and_the_rest_follows(plain):
 
 
 @pytest.mark.parametrize("place", ["subfolder", "worktree"])
+@pytest.mark.by_default("worktree")
 def test_the_command_that_it_tells_queues_in_a_wave_of_the_sessions_own(plain, place):
     plain.git("worktree", "add", plain.root.parent / "linked")
     cwd = plain.root / "src" if place == "subfolder" else plain.root.parent / "linked/src"

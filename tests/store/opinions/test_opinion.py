@@ -138,6 +138,7 @@ def test_the_answer_is_checked(repo, judge, given, checked):
         {"id": "x"},
     ],
 )
+@pytest.mark.by_default("bad0", "bad2", "bad4")
 def test_a_fault_is_named_in_one_retry_and_costs_no_other_record(repo, judge, bad):
     judge.replies([opinion("a"), opinion("b") | bad])
     ran = repo.run("opinion", "--all", "--json", code=1)
@@ -174,6 +175,7 @@ def test_a_timeout_ends_the_agent_and_its_children(repo, judge, monkeypatch):
 
 
 @pytest.mark.parametrize("ending", [signal.SIGTERM, signal.SIGHUP])
+@pytest.mark.by_default("1")
 def test_it_holds_no_lock_and_takes_the_agent_with_it(repo, judge, ending):
     judge.replies(HANGS)
     process = subprocess.Popen([*PROGRAM, "opinion", "a"], cwd=repo.root)
@@ -193,10 +195,10 @@ def test_a_project_cannot_choose_the_command(repo, configure, monkeypatch):
     repo.write("claude", "#!/bin/sh\ntouch ran\n")
     (repo.root / "claude").chmod(0o755)
     monkeypatch.setenv("PATH", ".:")
-    assert "No agent is chosen" in repo.spawn("opinion", "a").err
+    assert "No agent is chosen" in repo.run_inside("opinion", "a", code=None).err
     for setting in ('"claude"', '["./claude"]'):
         configure(f"second_opinion = {setting}")
-        assert "claude is not installed" in repo.spawn("opinion", "a").err
+        assert "claude is not installed" in repo.run_inside("opinion", "a", code=None).err
     assert not (repo.root / "ran").exists()
 
 

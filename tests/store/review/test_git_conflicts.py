@@ -35,6 +35,7 @@ def repaired(repo, file=None):
 @pytest.mark.parametrize(
     ("style", "committed"), [("merge", False), ("diff3", False), ("zdiff3", False), ("diff3", True)]
 )
+@pytest.mark.by_default("merge-False", "diff3-True")
 def test_a_correction_wins_and_a_retired_learning_stays_retired(repo, style, committed):
     ours = [PORT | {"confidence": 0.75}, learning("retired", confidence=0.55), learning("ours")]
     conflict(repo, [PORT, learning("retired")], ours, [CORRECTED, learning("theirs")], style)

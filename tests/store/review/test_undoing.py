@@ -49,6 +49,7 @@ def rewrite(repo, id_, **fields):
 
 
 @pytest.mark.parametrize("name", CHANGES)
+@pytest.mark.by_default("accept", "merge", "confirm", "repair")
 def test_a_stashed_change_is_passed_over_once_and_undone_by_id_when_it_is_back(tracked, name):
     if name == "repair":
         tracked.queue.append(b"null\n")
@@ -73,6 +74,7 @@ def test_a_stashed_change_is_passed_over_once_and_undone_by_id_when_it_is_back(t
 
 @pytest.mark.parametrize("name", ["discard", "merge", "supersede", "retire", "restore", "take-back"])
 @pytest.mark.parametrize("file", ["queue", "learnings", "archive", "rejected"])
+@pytest.mark.by_default("queue-merge", "learnings-supersede", "archive-retire", "rejected-discard")
 def test_what_is_left_is_undone_when_git_puts_back_only_one_file(tracked, name, file):
     before = [sorted(data.splitlines()) for data in tracked.shared_bytes()]
     tracked.run(*CHANGES[name])
@@ -160,6 +162,7 @@ def test_a_repair_is_undone_while_git_has_the_conflict(tracked, repaired):
 
 
 @pytest.mark.parametrize("appended", [b"", line(learning("later"))], ids=["clean", "appended-to"])
+@pytest.mark.by_default("two-records-clean", "theirs-wins-appended-to")
 def test_conflict_markers_stay_out_of_a_file_that_git_has_reset(tracked, repaired, appended):
     tracked.git("reset", "--hard")
     tracked.learnings.append(appended)

@@ -34,6 +34,7 @@ def test_a_bulk_accept_leaves_a_secret_and_a_single_one_takes_it_out(repo, scree
         ("s", "accepted", ["p"]),
     ],
 )
+@pytest.mark.by_default("m-merged-stored2", "s-accepted-stored3")
 def test_comparing(repo, screen, key, state, stored):
     repo.learnings.write(OLD)
     repo.queue.write(

@@ -37,6 +37,7 @@ def test_a_kept_warning_is_quiet_until_either_record_changes(repo, screen):
     ("keys", "kept", "reason"),
     [("m1", "a", "merged"), ("m2", "b", "merged"), ("s", "a", "superseded"), ("d", "b", "superseded")],
 )
+@pytest.mark.by_default("m2-b-merged", "d-b-superseded")
 def test_two_learnings(repo, screen, keys, kept, reason):
     repo.learnings.write(learning("a", insight=SEEDED), learning("b", insight=RESTATED))
     before = repo.shared_bytes()

@@ -127,6 +127,7 @@ def test_all_is_grouped_by_wave_and_a_click_finds_its_row(repo, screen):
 
 
 @pytest.mark.parametrize(("page", "key", "verb"), [("1", "a", "Accept"), ("2", "r", "Retire")])
+@pytest.mark.by_default("1-a-Accept")
 def test_a_marked_row_that_has_scrolled_away_is_asked_about(repo, screen, page, key, verb):
     repo.queue.write(*map(proposal, "abcdefgh"))
     repo.learnings.write(*(learning(f"l{number}") for number in range(8)))

@@ -4,7 +4,6 @@ import signal
 
 import pytest
 
-from tests.support.marks import some_always
 from tests.support.records import days_from_now, proposal
 from tests.support.repo import PROGRAM
 from tests.support.terminal import BACKSPACE, CTRL_C, DOWN, ENTER, ESC
@@ -39,7 +38,8 @@ BURSTS = {
 }
 
 
-@pytest.mark.parametrize("keys", some_always(BURSTS, *list(BURSTS)[1::4]))
+@pytest.mark.parametrize("keys", BURSTS)
+@pytest.mark.by_default("aduja", "++Ay", r"AnA\ry", r"xadd a bad\ra", r"\x1b[200~add\x1b[201~")
 def test_a_burst_does_what_slow_keys_do(repo, screen, keys):
     screen().press(keys).quit()
     assert ("".join(repo.learnings.ids), "".join(repo.rejected.ids)) == BURSTS[keys]
@@ -143,7 +143,8 @@ def test_the_demo_is_a_throwaway(repo, screen, tmp_path):
     assert (list(scratch.iterdir()), repo.learnings.ids) == ([], [])
 
 
-@pytest.mark.parametrize("ending", some_always(["ctrl+c", "sigterm", "sighup", "closed"], "ctrl+c", "sighup"))
+@pytest.mark.parametrize("ending", ["ctrl+c", "sigterm", "sighup", "closed"])
+@pytest.mark.by_default("ctrl+c", "sighup")
 def test_every_ending_leaves_sound_files(repo, screen, ending):
     repo.queue.write(*(proposal(f"p{number}") for number in range(60)))
     terminal = screen().press("a" * 60)
@@ -165,7 +166,8 @@ def test_matches_and_marks_in_other_waves_are_counted(repo, screen):
     terminal.press("/about-c").see("1 in other tabs")
 
 
-@pytest.mark.parametrize("key", some_always("ADu", "A"))
+@pytest.mark.parametrize("key", "ADu")
+@pytest.mark.by_default("A")
 def test_a_long_question_counts_what_it_does_not_list(repo, screen, key):
     repo.queue.write(*(proposal(f"p{number}") for number in range(130)))
     if key == "u":

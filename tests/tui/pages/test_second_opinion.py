@@ -3,7 +3,6 @@
 import pytest
 
 from proposals_tui.tui.input.framing import ESC
-from tests.support.marks import some_always
 from tests.support.records import learning, proposal
 from tests.support.scripted import HANGS, opinion
 from tests.support.terminal import ENTER
@@ -88,7 +87,8 @@ def test_cleaning_a_store_asks_before_a_large_batch(repo, screen, judge):
     terminal.press("y").see("doubts 1 of 30", "Attention 1").press("]").see("not a lesson", "r retires")
 
 
-@pytest.mark.parametrize("ending", some_always(["i", "q", "hang up"], "i", "hang up"))
+@pytest.mark.parametrize("ending", ["i", "q", "hang up"])
+@pytest.mark.by_default("i", "hang up")
 def test_keys_work_meanwhile_and_the_agent_ends_with_us(repo, screen, judge, ending):
     repo.queue.write(proposal("a"), proposal("b"))
     judge.replies(HANGS)

@@ -2,7 +2,6 @@
 
 import pytest
 
-from tests.support.marks import some_always
 from tests.support.records import days_from_now, proposal
 from tests.support.terminal import ENTER
 
@@ -24,7 +23,8 @@ def test_arrivals_are_marked_and_do_not_move_the_cursor(repo, screen, configure)
 
 
 @pytest.mark.parametrize("noticed", [True, False], ids=["after the update", "before it"])
-@pytest.mark.parametrize("change", some_always(["gone", "changed", "discarded"], "gone", "changed"))
+@pytest.mark.parametrize("change", ["gone", "changed", "discarded"])
+@pytest.mark.by_default("gone-after the update", "gone-before it", "changed-before it")
 def test_a_key_decides_nothing_if_its_proposal_is_gone_or_changed(repo, screen, change, noticed):
     terminal = screen().see("evidence-of-a")
     if change == "discarded":

@@ -13,10 +13,10 @@ from benchmarks.timing import ONE_CORE, on_cores
 # Each group's functions, with how many rounds each needs for a steady median.
 GROUPS = {
     "start": {screen.first_frames: 7},
-    "keys": {screen.keys_at_the_usual_size: 1},
+    "keys": {screen.keys_at_the_usual_size: 1, screen.keys_with_the_host: 1},
     "background": {screen.keys_at_ten_times: 1},
     "journal": {screen.long_history: 5},
-    "commands": {commands.at_the_usual_size: 3, commands.at_ten_times: 1},
+    "commands": {commands.at_the_usual_size: 3, commands.with_the_host: 3, commands.at_ten_times: 1},
     "bulk": {commands.lock: 3},
     "hook": {hooks.each_event: 2, hooks.before_a_tool: 2, hooks.with_both_stores: 2, hooks.cold_together: 3},
 }

@@ -3,21 +3,24 @@
 import subprocess
 import time
 
-from benchmarks.projects import connected_project, first_proposal
+from benchmarks.projects import connected_project, first_proposal, host_project
 from benchmarks.timing import StockWork, against_stock_work, queued_milliseconds
 from proposals_tui.model.files.layout import LOCK
 
 
 def at_the_usual_size(program, scratch):
-    return _commands(program, scratch, "usual")
+    return _commands(program, connected_project(program, scratch, "usual"), "usual")
 
 
 def at_ten_times(program, scratch):
-    return _commands(program, scratch, "ten times")
+    return _commands(program, connected_project(program, scratch, "ten times"), "ten times")
 
 
-def _commands(program, scratch, size):
-    root = connected_project(program, scratch, size)
+def with_the_host(program, scratch):
+    return _commands(program, host_project(scratch), "host")
+
+
+def _commands(program, root, case):
     commands = {
         "status": ["status"],
         "audit": ["audit"],
@@ -26,7 +29,7 @@ def _commands(program, scratch, size):
         "accept ID": ["accept", first_proposal(root)],
     }
     for name, arguments in commands.items():
-        yield against_stock_work(f"{name}, {size}", program.command(*arguments, "--root", root))
+        yield against_stock_work(f"{name}, {case}", program.command(*arguments, "--root", root))
 
 
 def _lock_holds(command, lock, stock_work):

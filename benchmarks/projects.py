@@ -22,6 +22,7 @@ from tests.support.related import lines
 
 SIZES = {"usual": (25, 600), "ten times": (250, 6_000)}  # proposals and learnings
 QUEUE, STORE = FILE_NAMES[Role.QUEUE], FILE_NAMES[Role.LEARNINGS]
+_TRIGGERS = ("file_paths", "file_globs", "cues")
 _VOCABULARY = 20_000
 _LONGER_WORD = re.compile(r"[A-Za-z]{5,}")
 _SOURCES = [f"src/part{number % 20}/file{number}.ts" for number in range(400)]
@@ -123,17 +124,21 @@ def _repository(root: Path):
     return root
 
 
+def _write(path: Path, data):
+    path.parent.mkdir(parents=True, exist_ok=True)
+    with path.open("wb") as file:
+        file.write(data)
+        file.flush()
+        os.fsync(file.fileno())  # or the first commit would wait for all of it
+
+
 def fresh_project(scratch: Path, size):
     """Returns the root of a project in which nothing has run yet. It replaces the last one in `scratch`."""
     root = _repository(scratch / "project")
     for folder in (".orchestrator", ".claude"):
         shutil.rmtree(root / folder, ignore_errors=True)
     for name, data in _files(*SIZES[size]).items():
-        (root / name).parent.mkdir(parents=True, exist_ok=True)
-        with (root / name).open("wb") as file:
-            file.write(data)
-            file.flush()
-            os.fsync(file.fileno())  # or the first commit would wait for all of it
+        _write(root / name, data)
     return root
 
 
@@ -141,6 +146,17 @@ def connected_project(program, scratch: Path, size):
     """Returns a fresh project that this program has connected to Claude. The hook has no cache yet."""
     root = fresh_project(scratch, size)
     run(program.command("connect", "claude", "--root", root))
+    return root
+
+
+def host_project(scratch: Path):
+    """Returns a fresh project of the usual size, with the host, no connected agent and no triggers."""
+    root = fresh_project(scratch, "usual")
+    (root / ".orchestrator/host.json").write_text("{}")
+    for name in (QUEUE, STORE):
+        records = [Line(raw).record for raw in (root / name).read_bytes().splitlines()]
+        untied = [{key: value for key, value in one.items() if key not in _TRIGGERS} for one in records]
+        _write(root / name, b"".join(jsonline.encode(record) + b"\n" for record in untied))
     return root
 
 

@@ -1,7 +1,7 @@
 """The screen's measures. Each function is one round, and yields its samples."""
 
 from benchmarks.journal import NEWEST_ENTRY, project_with_a_long_journal
-from benchmarks.projects import QUEUE, SIZES, connected_project, insight_mark, subject_mark
+from benchmarks.projects import QUEUE, SIZES, connected_project, host_project, insight_mark, subject_mark
 from benchmarks.results import Sample
 from benchmarks.stopwatch import Stopwatch
 
@@ -15,6 +15,8 @@ def first_frames(program, scratch):
     for size in SIZES:
         with Stopwatch(program.command("--root", connected_project(program, scratch, size))) as ours:
             yield ours.until(insight_mark(0), f"first frame, {size}")
+    with Stopwatch(program.command("--root", host_project(scratch))) as ours:
+        yield ours.until(insight_mark(0), "first frame, host")
 
 
 def long_history(program, scratch):
@@ -33,6 +35,12 @@ def keys_at_the_usual_size(program, scratch):
     with Stopwatch(program.command("--root", root)) as ours:
         ours.until(insight_mark(0))
         yield from _keys_at_rest(program, ours, "usual", cursor=0)
+
+
+def keys_with_the_host(program, scratch):
+    with Stopwatch(program.command("--root", host_project(scratch))) as ours:
+        ours.until(insight_mark(0))
+        yield from _keys_at_rest(program, ours, "host", cursor=0)
 
 
 def keys_at_ten_times(program, scratch):

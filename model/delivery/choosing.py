@@ -1,19 +1,18 @@
 """Which lessons one moment brings, and which must wait.
 
-Each function takes the lessons that the agent can get, best first.
+Each function takes the lessons that the agent can get, best first. Cues and globs are imported late,
+since most of the hook's events need only one of them.
 """
 
 from __future__ import annotations
 
 from functools import cached_property
 
-from proposals_tui.model.delivery.cues import length_of, words_of
-from proposals_tui.model.delivery.globs import Glob
-
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Callable, Iterable, Mapping, Sequence
 
+    from proposals_tui.model.delivery.globs import Glob
     from proposals_tui.model.delivery.lesson import Lesson
 
     # Gives the name of the folder that git ignores, for each of some files that lies in one.
@@ -123,6 +122,8 @@ def cued_by(lessons: Iterable[Lesson], text: str) -> list[Lesson]:
     """Returns the lessons with a cue in the text: the longest cue first, and then the most cues."""
     if not text:
         return []
+    from proposals_tui.model.delivery.cues import length_of, words_of
+
     words = words_of(text)
     ranks = {}
     for lesson in lessons:
@@ -188,6 +189,8 @@ class _Opened:
     def _matched_by(self, pattern: str) -> tuple[Glob, list[str]]:
         """Returns the pattern as a glob, and those of the files that it matches."""
         if pattern not in self._by_glob:
+            from proposals_tui.model.delivery.globs import Glob
+
             glob = Glob(pattern)
             matched = [file for file in self._files if glob.matches(file) and self._reaches(glob, file)]
             self._by_glob[pattern] = (glob, matched)

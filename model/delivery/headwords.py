@@ -5,8 +5,6 @@ An event that brings a lesson shares a headword with it. Sharing one is not enou
 
 from __future__ import annotations
 
-from proposals_tui.model.delivery.cues import rarest_stem, words_of
-
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Collection, Iterable
@@ -15,17 +13,22 @@ if TYPE_CHECKING:
 
 # No stem and no file's name has a slash.
 START = "/start"
+GUARDED = "/guarded"
 _ANY_TEXT = "/text"
 _ANY_FILE = "/file"
 
 
 def headwords_of(lesson: Lesson) -> str:
     """Returns a headword for each of the lesson's triggers, with spaces between them."""
+    from proposals_tui.model.delivery.cues import rarest_stem
+
     if not lesson.is_tied:
         return START
     headwords = [rarest_stem(key) or _ANY_TEXT for key in lesson.cue_keys]
     headwords += map(_last_name, lesson.paths)
     headwords += map(headword_of_guard, lesson.guards)
+    if lesson.guards:
+        headwords.append(GUARDED)
     if lesson.globs and not lesson.only_excludes:
         headwords.append(_ANY_FILE)
     return " ".join(dict.fromkeys(headwords))
@@ -42,6 +45,8 @@ def headwords_in(text: str, files: Collection[str], renamed: Iterable[str]) -> s
     """
     headwords = set()
     if text:
+        from proposals_tui.model.delivery.cues import words_of  # a start and a file are spared the import
+
         headwords.update([_ANY_TEXT, *words_of(text).stems])
     if files:
         headwords.update([_ANY_FILE, *map(_last_name, renamed)])

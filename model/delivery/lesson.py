@@ -2,8 +2,6 @@
 
 from __future__ import annotations
 
-from proposals_tui.model.delivery.cues import keys_of
-
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Collection, Iterable, Mapping, Sequence
@@ -59,6 +57,8 @@ class Lesson:
     def cue_keys(self) -> Sequence[str]:
         """Returns its cues in the form in which they are matched."""
         if self._cue_keys is None:
+            from proposals_tui.model.delivery.cues import keys_of
+
             self._cue_keys = keys_of(self.cues)
         return self._cue_keys
 

@@ -164,17 +164,21 @@ class Agent:
 
     def read_call(self, event: Event, tool_input: object) -> None:
         """Fills in the changes that the tool is about to make, or the command that it is about to run."""
-        from proposals_tui.model.delivery.writes import Write, writes_in_patch
-
         if not isinstance(tool_input, dict):
             return
         file = text_at(tool_input, "file_path")
         command = text_at(tool_input, "command")
+        is_patch = command.lstrip().startswith("*** ")
+        if not (file or is_patch):
+            event.command = command
+            return
+        from proposals_tui.model.delivery.writes import Write, writes_in_patch
+
         if file and "content" in tool_input:
             event.writes = [Write(file, text_at(tool_input, "content"))]
         elif file and "new_string" in tool_input:
             event.writes = [Write(file, text_at(tool_input, "new_string"), text_at(tool_input, "old_string"))]
-        elif command.lstrip().startswith("*** "):
+        elif is_patch:
             event.writes = writes_in_patch(command[:_LONGEST_PATCH])
         else:
             event.command = command

@@ -5,7 +5,6 @@ The hook comes through here at every event, so this imports little.
 
 from __future__ import annotations
 
-import errno
 import os
 
 from proposals_tui.model.files import layout
@@ -16,6 +15,8 @@ class RefusedLink(OSError):
     """A symlink that we don't follow. `link` is its path from the root."""
 
     def __init__(self, root: str, link: str) -> None:
+        import errno
+
         target = os.path.realpath(f"{root}/{link}").removeprefix(os.path.join(root, ""))
         super().__init__(errno.ELOOP, f"{link} is a symlink to {target!r}, which is not followed")
         self.link = link

@@ -8,7 +8,6 @@ The hook uses this at every event, so it imports little.
 
 from __future__ import annotations
 
-import fcntl
 import json
 import os
 import time
@@ -107,8 +106,8 @@ class PrivateFile:
             path = self._folder.checked(self._name)
             with open(os.open(path, os.O_RDONLY | os.O_NOFOLLOW | os.O_NONBLOCK), "rb") as file:
                 content = json.loads(file.readline()) if self._is_cache else json.load(file)
-                appendix = file.read()
                 status = os.fstat(file.fileno())
+                appendix = file.read(status.st_size - file.tell())  # without a size it would be copied twice
         except (OSError, ValueError, RecursionError):
             return {}, False
         if not isinstance(content, dict):
@@ -172,6 +171,8 @@ class Turn:
         os.close(self._descriptor)
 
     def _wait(self) -> None:
+        import fcntl  # a call that no guard concerns takes no turn
+
         deadline = time.monotonic() + self._patience
         pause = 0.002
         while True:

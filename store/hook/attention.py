@@ -3,8 +3,6 @@
 from __future__ import annotations
 
 from proposals_tui.model.records.series import series
-from proposals_tui.store.agents.config_edits import missing_events
-from proposals_tui.store.agents.config_file import hooked_events, project_config, read_config
 from proposals_tui.store.agents.known import agent_named
 
 TYPE_CHECKING = False
@@ -45,16 +43,19 @@ def sentence(shelf: Shelf, unreached: int, now: float) -> str:
     return f"{told[0].upper()}{told[1:]}: run proposals-tui.{pause}"
 
 
-def on_the_connection(agent_name: str, place: Place, shelves: Shelves) -> str:
+def on_the_connection(agent_name: str, place: Place, shelves: Shelves, now: float) -> str:
     """Returns a sentence if there are guards, and the agent's connection is too old for them to act."""
+    if not any(shelf.has_live_guards(now) for shelf in shelves.readable):
+        return ""
+    from proposals_tui.store.agents.config_edits import missing_events
+    from proposals_tui.store.agents.config_file import hooked_events, project_config, read_config
+
     agent = agent_named(agent_name)
     configs = [project_config(one, file) for one in {place.root, place.here} for file in agent.config_files]
     if not any(hooked_events(config, agent.name) for config in configs):
         return ""
     missing = dict(missing_events([*configs, read_config(agent.users_config())], agent))
     if agent.call_event not in missing:
-        return ""
-    if not any(lesson.guards for lesson in shelves.as_given(lambda one: one.lessons, with_renames=False)):
         return ""
     return f"{agent.title}'s connection needs updating for guards: run proposals-tui connect {agent.name}."
 

@@ -5,7 +5,6 @@ from __future__ import annotations
 import time
 from zlib import crc32
 
-from proposals_tui.store.agents.program import program, quoted
 from proposals_tui.store.disk.store_folder import StoreFolder
 
 TYPE_CHECKING = False
@@ -72,6 +71,8 @@ def at_start(
     With `is_own` there is no project, and `root` is the folder of the user's own store.
     One that `follows_own`, the briefing on that store alone, leaves out what both would say.
     """
+    from proposals_tui.store.agents.program import program, quoted
+
     where = f"--root {quoted(root)}"
     parts = ["This project keeps lessons that earlier agents proposed and a person accepted."]
     if is_own:
@@ -154,6 +155,8 @@ def later(choice: Choice) -> str:
     parts = [f"Lessons that apply here, which a person has accepted{scope}:"]
     parts += [lesson.as_given for lesson in choice.given]
     if choice.waiting:
+        from proposals_tui.store.agents.program import program
+
         count = len(choice.waiting)
         parts.append(f"{count} more will come the next time. `{program()} recall` finds any of them now.")
     return "\n".join(parts)

@@ -5,6 +5,7 @@ from __future__ import annotations
 import os
 
 from proposals_tui.store.disk.private_file import PrivateFile, Turn, signature_of
+from proposals_tui.store.git.checkouts import git_folder_of
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -29,8 +30,7 @@ class Cache:
     def __init__(self, folder: StoreFolder, *, may_write: bool = True) -> None:
         self.folder = folder
         self.may_write = may_write
-        # An upgrade writes every file again. A pull into an editable install replaces only some of them.
-        self._program = [signature_of(__file__), signature_of(os.path.dirname(__file__))]
+        self._program = _signature_of_program()
         self._answers: dict[str, Answer] = {}
 
     def has(self, name: str) -> bool:
@@ -115,6 +115,12 @@ class Cache:
         # Signatures come first, so that a change during the work shows the next time.
         signatures = {path: signature_of(path) for path in sources()}
         return work(earlier) | {"program": self._program, "question": question, "sources": signatures}
+
+
+def _signature_of_program() -> list[list[int]]:
+    """An upgrade writes every file again. A pull into an editable install may change any, and git's index."""
+    git_folder = git_folder_of(__file__.rsplit("/", 3)[0])
+    return [signature_of(__file__), signature_of(f"{git_folder}/index") if git_folder else []]
 
 
 def _holds(kept: Answer, question: object) -> bool:

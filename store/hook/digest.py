@@ -9,6 +9,7 @@ import json
 import os
 import time
 from hashlib import blake2b
+from itertools import accumulate, pairwise
 
 from proposals_tui.model.delivery.headwords import headwords_of
 from proposals_tui.model.delivery.lesson import Lesson, longer_ids
@@ -39,25 +40,25 @@ def read_learnings(
 ) -> dict[str, Any]:
     """Returns the store as the hook keeps it.
 
-    `entries` has the id, expiry and headwords of each lesson, and the appendix has their rows, one to a line.
-    `others` has the id and expiry of each line that agents don't get. Both go by the line's hash.
+    The lessons are a table, kept by its columns since those are quicker to parse: `keys` (each line's hash),
+    `ids`, `expiries` and `headwords`. The appendix has the lessons in full, and `starts` says where.
+    `others` has the id and expiry of each line that agents don't get, by its hash.
     New lines that are not reached by the deadline are left out, and the next hook goes on with them.
     `in_outline` spares new lines the scan and the cues, which tell nothing of circumstances.
     """
-    known_entries = earlier.get("entries", {})
-    known_rows = dict(zip(known_entries, earlier.get(APPENDIX, b"").splitlines(), strict=True))
+    known_entries = _entries_in(earlier) if earlier else {}
     known_others = earlier.get("others", {})
     make_lesson = _lesson_of
     if in_outline:
         make_lesson = _outline_of
     raws = _lines_of(folder, layout.LEARNINGS)
-    entries, rows, others = {}, {}, {}
+    entries, others = {}, {}
     new_lines = 0
     is_partial = False
     for raw in raws or ():
         key = _hash(raw)
         if key in known_entries:
-            entries[key], rows[key] = known_entries[key], known_rows[key]
+            entries[key] = known_entries[key]
         elif key in known_others:
             others[key] = known_others[key]
         elif new_lines >= _FEWEST_NEW_LINES and time.time() > deadline:
@@ -67,19 +68,31 @@ def read_learnings(
             line = Line(raw)
             lesson = make_lesson(line)
             if lesson:
-                entries[key] = [lesson.id, lesson.expires, headwords_of(lesson)]
-                rows[key] = json.dumps(lesson.as_row(), separators=(",", ":")).encode()
+                row = json.dumps(lesson.as_row(), separators=(",", ":")).encode()
+                entries[key] = (lesson.id, lesson.expires, headwords_of(lesson), row)
             else:
                 others[key] = [line.id, line.expires]
     has_records = bool(entries) or any(id_ for id_, _ in others.values())
+    ids, expiries, headwords, rows = ([entry[column] for entry in entries.values()] for column in range(4))
     return {
-        "entries": entries,
+        "keys": list(entries),
+        "ids": ids,
+        "expiries": expiries,
+        "headwords": headwords,
+        "starts": list(accumulate(map(len, rows), initial=0)),
         "others": others,
         "hash": _hash(" ".join([*entries, *others]).encode()),
         "is_readable": has_records or (raws is not None and _is_json_lines(raws)),
         PARTIAL: is_partial,
-        APPENDIX: b"\n".join(rows.values()),
+        APPENDIX: b"".join(rows),
     }
+
+
+def _entries_in(store: dict[str, Any]) -> dict[str, tuple[Any, ...]]:
+    """Returns each lesson's id, expiry, headwords and row, by its line's hash."""
+    rows = [store[APPENDIX][start:end] for start, end in pairwise(store["starts"])]
+    entries = zip(store["ids"], store["expiries"], store["headwords"], rows, strict=True)
+    return dict(zip(store["keys"], entries, strict=True))
 
 
 def _lesson_of(line: Line) -> Lesson | None:

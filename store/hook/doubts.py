@@ -2,12 +2,12 @@
 
 from __future__ import annotations
 
+import json
 import os
 import time
 
 from proposals_tui.model.files import layout
-from proposals_tui.store.disk.private_file import PrivateFile, signature_of
-from proposals_tui.store.doubts.probes import Probes, files_behind
+from proposals_tui.store.disk.private_file import APPENDIX, PrivateFile, signature_of
 from proposals_tui.store.git.checkouts import history_files
 from proposals_tui.store.hook.briefing import checksum
 from proposals_tui.store.hook.cache import PARTIAL
@@ -21,6 +21,9 @@ if TYPE_CHECKING:
     from proposals_tui.store.hook.cache import Answer, Cache
 
     T = TypeVar("T")
+    # By a line's hash: the `states` of its probes, any `doubt`, `Found.untied`, and a checksum of its
+    # `citing` text. In the cache each has a row of the appendix, so that an event parses only its own.
+    Findings = dict[str, dict[str, Any]]
 
 _SECONDS_OF_A_FAIR_TRY = 1
 _SECONDS_OF_REST = 600  # after a fair try that got nowhere, so that not every event waits for git
@@ -32,6 +35,33 @@ def _citing_text_of(line: Line) -> str:
 
 def _looked_at(checkout: str, files: Iterable[str]) -> str:
     return checksum(repr([signature_of(f"{checkout}/{file}") for file in files]))
+
+
+def _rows_in(kept: Answer, checkout: str) -> dict[str, bytes]:
+    if kept.get("checkout") != checkout:
+        return {}
+    return dict(zip(kept["keys"], kept[APPENDIX].split(b"\n"), strict=False))
+
+
+def _parsed(rows: dict[str, bytes]) -> Findings:
+    return dict(zip(rows, json.loads(b"[%s]" % b",".join(rows.values())), strict=True))
+
+
+def _findings_in(kept: Answer, checkout: str, keys: Collection[str]) -> Findings:
+    rows = _rows_in(kept, checkout)
+    return _parsed({key: rows[key] for key in keys if key in rows})
+
+
+def _unchanged(findings: Findings, checkout: str) -> Findings:
+    """Returns the findings whose probes all give what they gave then."""
+    from proposals_tui.store.doubts.probes import Probes
+
+    disk = Probes(checkout)
+    return {
+        key: one
+        for key, one in findings.items()
+        if all(disk.state(probe) == state for probe, state in one["states"].items())
+    }
 
 
 class Doubts:
@@ -53,92 +83,94 @@ class Doubts:
         seen = _looked_at(checkout, kept.get("files", ()))
         is_same_code = kept.get("code") == [*history, seen]
         if not (is_same_code and kept["ours"] == [*ours, signature_of(file)]):
-            lines = self._lines(name, checkout, keys, probed=() if is_same_code else keys)
-            known = {key: lines[key] for key in keys if key in lines}
-            files = files_behind(probe for line in known.values() for probe in line[0])
-            untied = {key: ["", [line[3]]] for key, line in known.items() if line[3]}
+            from proposals_tui.store.doubts.probes import files_behind
+
+            findings = self._findings(name, checkout, keys, needs_a_look=not is_same_code)
+            files = files_behind(probe for one in findings.values() for probe in one["states"])
+            untied = {key: ["", [one["untied"]]] for key, one in findings.items() if one["untied"]}
             kept = {
                 "files": files,
                 "code": [*history, seen if files == kept.get("files") else _looked_at(checkout, files)],
                 "ours": [*ours, signature_of(file)],
-                "reasons": self._reasons(lines, keys),
+                "reasons": self._reasons(findings),
                 "untied": len(self._undismissed(untied)),
             }
-            if len(known) == len(keys):
+            if len(findings) == len(keys):
                 self._cache.revised(f"{name}-all", lambda _: kept, patience=0)
         return dict(kept["reasons"]), kept["untied"]
 
     def in_citations(self, name: str, checkout: str, keys: Collection[str]) -> dict[str, str]:
         """Returns the reason for each line, by its hash, that cites a file or a name which has gone."""
-        return self._reasons(self._lines(name, checkout, keys, probed=keys), keys)
+        return self._reasons(self._findings(name, checkout, keys, needs_a_look=True))
 
-    def _reasons(self, lines: Mapping[str, Any], keys: Collection[str]) -> dict[str, str]:
-        return self._undismissed({key: lines[key][1] for key in keys if key in lines and lines[key][1]})
+    def _reasons(self, findings: Findings) -> dict[str, str]:
+        return self._undismissed({key: one["doubt"] for key, one in findings.items() if one["doubt"]})
 
-    def _lines(self, name: str, checkout: str, keys: Collection[str], probed: Collection[str]) -> Answer:
-        """Returns for each line its probes, any doubt, a checksum of its citing text, and `Found.untied`."""
+    def _findings(self, name: str, checkout: str, keys: Collection[str], *, needs_a_look: bool) -> Findings:
+        """Returns a finding for each of these lines, as far as there is time to make the lacking ones."""
+
+        def still_true(answer: Answer) -> Findings:
+            findings = _findings_in(answer, checkout, keys)
+            if needs_a_look:
+                findings = _unchanged(findings, checkout)
+            return self._without_stale_doubts(findings, answer)
+
         kept = self._cache.kept(name)
-        current = self._still_current(kept, checkout, keys, probed)
+        current = still_true(kept)
         is_resting = time.time() < kept.get("rests_until", 0) and self._deadline < float("inf")
-        if is_resting or all(key in current for key in keys):
+        if is_resting or len(current) == len(keys):
             return current
 
         def work(latest: Answer) -> Answer:
-            still = current if latest == kept else self._still_current(latest, checkout, keys, probed)
-            return self._completed(latest, still, checkout, keys)
+            return self._completed(latest, current if latest == kept else still_true(latest), checkout, keys)
 
-        lines: Answer = self._cache.revised(name, work, self._deadline - time.time()).get("lines", current)
-        return lines
+        revised = self._cache.revised(name, work, self._deadline - time.time())
+        return _findings_in(revised, checkout, keys) if revised else current
 
-    def _still_current(
-        self, kept: Answer, checkout: str, keys: Collection[str], probed: Collection[str]
-    ) -> Answer:
-        """Returns the kept lines, without those that share a changed probe with one of the `probed`."""
-        if kept.get("checkout") != checkout:
-            return {}
-        lines: Answer = kept["lines"]
-        disk = Probes(checkout)
-        probes = {probe for key in probed if key in lines for probe in lines[key][0]}
-        changed = {probe for probe in probes if disk.state(probe) != kept["states"][probe]}
-        if changed:
-            lines = {key: line for key, line in lines.items() if changed.isdisjoint(line[0])}
-        # What was dismissed is the warning as it reads now, and its words may have changed.
-        if any(lines[key][1] for key in keys if key in lines) and kept["dismissed"] != self._dismissed():
-            lines = {key: line for key, line in lines.items() if not line[1]}
-        return lines
+    def _without_stale_doubts(self, findings: Findings, kept: Answer) -> Findings:
+        """What was dismissed is the warning as it reads now, and its words may have changed since."""
+        if any(one["doubt"] for one in findings.values()) and kept["dismissed"] != self._dismissed():
+            return {key: one for key, one in findings.items() if not one["doubt"]}
+        return findings
 
-    def _completed(self, kept: Answer, current: Answer, checkout: str, keys: Collection[str]) -> Answer:
-        """Returns an answer with the `current` lines, the lacking ones, and the state of each probe."""
+    def _completed(self, kept: Answer, current: Findings, checkout: str, keys: Collection[str]) -> Answer:
+        """Returns an answer with the `current` findings, the lacking ones, and those of other lines."""
+        from proposals_tui.store.doubts.probes import Probes
         from proposals_tui.store.hook.digest import learnings_by_hash
 
         stored = learnings_by_hash(self._folder)
-        lines = {key: line for key, line in current.items() if key in stored}
+        rows = _rows_in(kept, checkout)
+        others = _parsed({key: row for key, row in rows.items() if key not in keys})
         # A confirmation or a renewal rewrites a line, and leaves what it cites.
-        sound = {line[2]: line for line in current.values() if not line[1]}
-        disk = Probes(checkout)
-        lacking = {}
-        for key in set(keys).intersection(stored).difference(lines):
+        sound = {one["citing"]: one for one in (others | current).values() if not one["doubt"]}
+        lacking, added = {}, {}
+        for key in set(keys).intersection(stored).difference(current):
             same = sound.get(_citing_text_of(stored[key]))
-            if same and all(disk.state(probe) == kept["states"][probe] for probe in same[0]):
-                lines[key] = same
+            if same and _unchanged({key: same}, checkout):
+                added[key] = same
             else:
                 lacking[stored[key]] = key
-        states = {probe: kept["states"][probe] for line in lines.values() for probe in line[0]}
-        answer = {"checkout": checkout, "lines": lines, "states": states, "dismissed": kept.get("dismissed")}
-        if not lacking:
-            return answer
-        from proposals_tui.store.doubts.finding import in_citations
+        answer = {"checkout": checkout, "dismissed": kept.get("dismissed")}
+        if lacking:
+            from proposals_tui.store.doubts.finding import in_citations
 
-        began = time.time()
-        found = self._in_time(lambda: in_citations(checkout, list(lacking)))
-        for line, doubt, untied, probes in found:
-            lines[lacking[line]] = [probes, doubt, _citing_text_of(line), untied]
-            states.update((probe, disk.state(probe)) for probe in probes if probe not in states)
-        if any(one.doubt for one in found):
-            answer["dismissed"] = self._dismissed()
-        if not found and time.time() > began + _SECONDS_OF_A_FAIR_TRY:
-            answer["rests_until"] = time.time() + _SECONDS_OF_REST
-        return answer
+            began, disk = time.time(), Probes(checkout)
+            found = self._in_time(lambda: in_citations(checkout, list(lacking)))
+            for line, doubt, untied, probes in found:
+                added[lacking[line]] = {
+                    "states": {probe: disk.state(probe) for probe in probes},
+                    "doubt": doubt,
+                    "untied": untied,
+                    "citing": _citing_text_of(line),
+                }
+            if any(one.doubt for one in found):
+                answer["dismissed"] = self._dismissed()
+            if not found and time.time() > began + _SECONDS_OF_A_FAIR_TRY:
+                answer["rests_until"] = time.time() + _SECONDS_OF_REST
+        staying = self._without_stale_doubts(others, kept) | current
+        rows = {key: rows[key] for key in staying if key in stored}
+        rows |= {key: json.dumps(one, separators=(",", ":")).encode() for key, one in added.items()}
+        return answer | {"keys": list(rows), APPENDIX: b"\n".join(rows.values())}
 
     def in_opinions(self, ids: Collection[str], store: Callable[[], object]) -> dict[str, str]:
         """Returns the reason for each id that an opinion doubts. `store` gives the store's state."""

@@ -5,10 +5,12 @@ Most calls end here, so this imports next to nothing.
 
 from __future__ import annotations
 
+import json
 import os
 import time
 
 from proposals_tui.model.files import layout
+from proposals_tui.store.disk.private_file import APPENDIX
 from proposals_tui.store.hook.cache import PARTIAL
 
 TYPE_CHECKING = False
@@ -42,7 +44,7 @@ class GuardIndex:
         return suspects
 
     def _suspects_of_writes(self, event: Event) -> list[str]:
-        if not self._index["write"]:
+        if not any(self._index["write"]):
             return []
         paths, texts = [], []
         for write in event.writes[:200]:
@@ -54,13 +56,14 @@ class GuardIndex:
 
     def _with_clues_in(self, kind: str, text: str, second_text: str | None = "") -> list[str]:
         """Returns the guards whose first clue is in the text, and whose second is in the second text."""
-        suspects = []
-        for row in self._index[kind].splitlines():
-            if row[: row.index("\t")] in text:
-                _, second_clue, guard = row.split("\t", 2)
-                if second_text is None or second_clue in (second_text or text):
-                    suspects.append(guard)
-        return suspects
+        firsts, seconds = (column.split("\t")[:-1] for column in self._index[kind])
+        found = [at for at, clue in enumerate(firsts) if clue in text]
+        if second_text is not None:
+            found = [at for at in found if seconds[at] in (second_text or text)]
+        if not found:
+            return []
+        guards = json.loads(self._index[APPENDIX])[kind]
+        return [guards[at] for at in found]
 
 
 def content_of(path: str) -> str:
@@ -80,14 +83,19 @@ def _unquoted(text: str) -> str:
 
 
 def _indexed(place: Place, cache: Cache, deadline: float) -> Answer:
-    """Returns a row for each guard, by its kind: two clues and the guard, with tabs between them."""
+    """Returns for each kind of guard all first clues and all second clues, each followed by a tab.
+
+    The appendix has the guards themselves, in the same order.
+    """
     from proposals_tui.model.delivery.guarding import clues_of
     from proposals_tui.model.records.guards import RUN, WRITE, Guard
     from proposals_tui.store.hook.shelf import Shelf
 
     shelf = Shelf(place, cache, time.time(), deadline)
-    rows = {RUN: "", WRITE: ""}
+    clues = {RUN: ["", ""], WRITE: ["", ""]}
+    guards: dict[str, list[str]] = {RUN: [], WRITE: []}
     for guard in map(Guard, dict.fromkeys(one for lesson in shelf.lessons for one in lesson.guards)):
-        first, second = (_unquoted(clue).partition("\t")[0] for clue in clues_of(guard))
-        rows[guard.kind] += f"{first}\t{second}\t{guard.source}\n"
-    return {**rows, PARTIAL: shelf.is_partial}
+        guards[guard.kind].append(guard.source)
+        for column, clue in enumerate(clues_of(guard)):
+            clues[guard.kind][column] += _unquoted(clue).partition("\t")[0] + "\t"
+    return {**clues, PARTIAL: shelf.is_partial, APPENDIX: json.dumps(guards).encode()}

@@ -6,7 +6,6 @@ import os
 import time
 
 from proposals_tui.store.agents.agent import CALL, COMPACTION, HANDOVER, START
-from proposals_tui.store.agents.consent import was_connected_by_user
 from proposals_tui.store.agents.known import agent_named
 from proposals_tui.store.disk.store_folder import StoreFolder
 from proposals_tui.store.git.checkouts import top_of_checkout
@@ -97,9 +96,15 @@ def _project_of(event: Event, *, needs_consent: bool) -> Place | None:
     """Returns the project around the agent's shell or, if that has left it, the one where it began."""
     for folder in filter(None, [event.cwd, os.environ.get("CLAUDE_PROJECT_DIR")]):
         place = place_of(folder)
-        if place and (not needs_consent or was_connected_by_user(place.root, place.here)):
+        if place and (not needs_consent or _has_consent(place)):
             return place
     return None
+
+
+def _has_consent(place: Place) -> bool:
+    from proposals_tui.store.agents.consent import was_connected_by_user  # only the user's hook asks
+
+    return was_connected_by_user(place.root, place.here)
 
 
 def _note_lost_context(event: Event, session: Session) -> None:

@@ -71,7 +71,7 @@ class Moment:
         if self._shelves.project:
             unreached = sum(not lesson.is_own for lesson in choice.waiting)
             on_lessons = sentence(self._shelves.project, unreached, self._now)
-            on_connection = on_the_connection(self._agent.name, self._place, self._shelves)
+            on_connection = on_the_connection(self._agent.name, self._place, self._shelves, self._now)
             self._on_project = f"{on_lessons} {on_connection}".strip()
         if self._shelves.own:
             # One that finds no room beside this project's lessons still reaches agents elsewhere.

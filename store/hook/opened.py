@@ -5,7 +5,6 @@ from __future__ import annotations
 import os
 import re
 
-from proposals_tui.model.delivery.globs import name_fits
 from proposals_tui.store.host.place import Place, place_of
 
 TYPE_CHECKING = False
@@ -200,6 +199,8 @@ class Listings:
 
     def _entries_matching(self, pattern: str, folders: list[str]) -> list[str]:
         """Returns the paths in these folders whose names fit. As in a shell, `*` leaves out hidden ones."""
+        from proposals_tui.model.delivery.globs import name_fits
+
         found: list[str] = []
         for folder in folders[:_MOST_FOLDERS]:
             if self._names_left <= 0:

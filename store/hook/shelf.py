@@ -7,6 +7,7 @@ import os
 from functools import cached_property
 from zlib import crc32
 
+from proposals_tui.model.delivery.headwords import GUARDED
 from proposals_tui.model.delivery.lesson import Circumstances, Lesson
 from proposals_tui.model.files import layout
 from proposals_tui.store.disk.private_file import APPENDIX
@@ -16,6 +17,7 @@ from proposals_tui.store.hook.cache import PARTIAL
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Collection, Iterable, Sequence
+    from typing import Any
 
     from proposals_tui.store.hook.cache import Answer, Cache
     from proposals_tui.store.host.place import Place
@@ -43,7 +45,7 @@ class Shelf:
         self._queue = cache.answer("queue", self._store["hash"], self._queue_files, self._read_queue)
         self.is_own = not self._folder.is_in_project
         self.root = self._folder.root
-        self.size = len(self._store["entries"])  # the expired lessons too
+        self.size = len(self._store["ids"])  # the expired lessons too
         self.is_readable: bool = self._store["is_readable"]
         self.is_partial: bool = self._store[PARTIAL]
         self.pending: int = self._queue["pending"]
@@ -55,25 +57,32 @@ class Shelf:
     @cached_property
     def lessons(self) -> list[Lesson]:
         """Returns every lesson, expired ones too. An event needs only those of `filed_under`."""
-        return _lessons_in(self._store[APPENDIX].splitlines())
+        return self._lessons_at(range(self.size))
 
     def filed_under(self, headwords: set[str]) -> list[Lesson]:
         """Returns the lessons that have any of these headwords, expired ones too."""
-        entries = self._store["entries"].values()
-        rows = []
-        for (_, _, its_headwords), row in zip(entries, self._store[APPENDIX].split(b"\n"), strict=False):
-            if not headwords.isdisjoint(its_headwords.split()):
-                rows.append(row)
-        return _lessons_in(rows)
+        filed = enumerate(self._store["headwords"])
+        return self._lessons_at(at for at, its_own in filed if not headwords.isdisjoint(its_own.split()))
+
+    def _lessons_at(self, positions: Iterable[int]) -> list[Lesson]:
+        starts = self._store["starts"]
+        rows = [self._store[APPENDIX][starts[at] : starts[at + 1]] for at in positions]
+        return [Lesson(*row) for row in json.loads(b"[" + b",".join(rows) + b"]")]
+
+    def _columns(self, first: str, second: str) -> Iterable[tuple[Any, Any]]:
+        return zip(self._store[first], self._store[second], strict=True)
 
     def live_ids(self, at: float) -> list[str]:
         """Returns the id of each lesson that has not expired by this time."""
-        entries = self._store["entries"].values()
-        return [id_ for id_, expires, _ in entries if expires is None or at < expires]
+        return [id_ for id_, expires in self._columns("ids", "expiries") if expires is None or at < expires]
+
+    def has_live_guards(self, now: float) -> bool:
+        guarded = (expires for words, expires in self._columns("headwords", "expiries") if GUARDED in words)
+        return any(expires is None or now < expires for expires in guarded)
 
     def count_never_given(self, now: float) -> int:
         """Returns how many unexpired learnings are unfit to give, or have only triggers that never fire."""
-        never = [expires for _, expires, headwords in self._store["entries"].values() if not headwords]
+        never = [expires for headwords, expires in self._columns("headwords", "expiries") if not headwords]
         never += [expires for id_, expires in self._store["others"].values() if id_]
         return self._all_found[1] + sum(expires is None or now < expires for expires in never)
 
@@ -105,7 +114,7 @@ class Shelf:
         doubts = Doubts(self._cache, self._deadline)
         reasons, untied = {}, 0
         if not self.is_own:  # the user's own lessons cite no project
-            by_key = {key: entry[0] for key, entry in self._store["entries"].items() if entry[0] in ids}
+            by_key = {key: id_ for key, id_ in self._columns("keys", "ids") if id_ in ids}
             name = f"cited-{_number_of(self._checkout)}"
             if is_all:
                 cited, untied = doubts.in_all_citations(name, self._checkout, by_key, self._store["hash"])
@@ -150,7 +159,7 @@ class Shelf:
     def _read_queue(self, earlier: Answer) -> Answer:
         from proposals_tui.store.hook.digest import read_queue
 
-        ids = {id_ for id_, _, _ in self._store["entries"].values()}
+        ids = set(self._store["ids"])
         ids.update(id_ for id_, _ in self._store["others"].values() if id_)
         return read_queue(self._folder, ids, earlier)
 
@@ -194,8 +203,3 @@ def doubts_about(lessons: Collection[Lesson], shelves: Iterable[Shelf]) -> dict[
 def _number_of(checkout: str) -> int:
     """Returns what sets this checkout's files in the cache apart."""
     return crc32(os.fsencode(checkout)) % _MOST_CHECKOUTS
-
-
-def _lessons_in(rows: list[bytes]) -> list[Lesson]:
-    """Returns the lessons that these rows of the cache hold."""
-    return [Lesson(*row) for row in json.loads(b"[" + b",".join(rows) + b"]")]

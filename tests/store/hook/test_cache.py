@@ -84,6 +84,20 @@ def test_a_cache_of_another_installation_is_not_believed(plain, monkeypatch):
     assert "about-any" in told(event(plain, session_id="t"))
 
 
+def test_a_cache_is_not_believed_after_a_pull_into_an_editable_install(plain, monkeypatch, tmp_path):
+    plain.learnings.write(learning("any"))
+    index = tmp_path / "source/.git/index"
+    index.parent.mkdir(parents=True)
+    index.write_text("before")
+    monkeypatch.setattr(cache, "__file__", str(tmp_path / "source/store/hook/cache.py"))
+    with monkeypatch.context() as older:
+        older.setattr(digest, "_lesson_of", lambda line: Lesson(line.id, "As it was worded then."))
+        told(event(plain))
+    assert "worded then" in told(event(plain, session_id="t"))
+    index.write_text("after the pull")
+    assert "about-any" in told(event(plain, session_id="u"))
+
+
 def test_a_command_that_only_reads_writes_no_cache(plain):
     plain.run("connect", "claude")
     plain.queue.write(proposal("waiting"))

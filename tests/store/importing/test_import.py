@@ -6,7 +6,7 @@ from pathlib import Path
 
 import pytest
 
-from tests.support.records import TOKEN, proposal
+from tests.support.records import TOKEN, learning, proposal
 
 BY_1_2 = Path(__file__).parents[2] / "data/imported_by_1_2"  # notes, and the queue that 1.2 made of them
 
@@ -158,8 +158,10 @@ def test_what_is_beyond_a_limit_is_refused_and_costs_no_other(plain, name, text,
 
 
 def test_our_own_block_is_not_divided_into_notes(plain):
-    block = "<!-- proposals-tui: begin checksum=0 -->\n## Lessons\n- Ours\n<!-- proposals-tui: end -->"
-    plain.write("AGENTS.md", f"- Before\n\n{block}\n\n- After\n")
+    plain.learnings.write(learning("ours"))
+    plain.run("export", "--to", str(plain.root / "AGENTS.md"))
+    block = (plain.root / "AGENTS.md").read_text()
+    plain.write("AGENTS.md", f"- Before\n\n{block}\n- After\n")
     plain.run("import", str(plain.root / "AGENTS.md"))
     assert insights(plain) == ["Before", "After"]
 

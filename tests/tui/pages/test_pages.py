@@ -76,7 +76,7 @@ def test_the_theme_is_remembered(repo, screen):
 
 @pytest.mark.exhaustive
 @pytest.mark.parametrize("seed", range(4))
-def test_random_keys_neither_crash_nor_lose(repo, screen, seed):
+def test_random_keys_neither_crash_nor_lose(repo, mine, screen, seed):
     rng, ids = random.Random(seed), [f"p{number}" for number in range(12)]
     queued = [proposal(id_, wave_id=f"W{rng.randint(1, 3)}", confidence=rng.random()) for id_ in ids]
     repo.queue.write(*queued, b"null\n", proposal("invalid", type=1))
@@ -87,7 +87,7 @@ def test_random_keys_neither_crash_nor_lose(repo, screen, seed):
         burst = rng.choices([*keys, *"yyy ", ENTER, TAB, DOWN], k=12)
         terminal.press(APART.join(burst) + "\x1b").until(lambda: True)
     assert terminal.press(CTRL_C).exit_code() == 0
-    held = repo.queue.bytes + repo.learnings.bytes + repo.archive.bytes + repo.rejected.bytes
+    held = b"".join([*repo.shared_bytes(), repo.private_queue.bytes, *mine.shared_bytes()])
     assert [held.count(f'"id":"{id_}"'.encode()) for id_ in ids] == [1] * len(ids)
 
 

@@ -62,6 +62,7 @@ class Background:
         sys.setswitchinterval(0.001)  # how long a key waits for a thread
         await asyncio.to_thread(_load_advice)
         await asyncio.to_thread(lambda: self._context.opened.project.queue)  # loads what a decision runs
+        await asyncio.to_thread(self._context.opened.project.files.committer.lock.prepare)
         gc.freeze()  # what start-up made lives on, so no collection need walk it
         gc.enable()
         stored = self._context.opened.snapshot.learnings.records

@@ -6,7 +6,7 @@ import os
 import re
 import time
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import NamedTuple
 
@@ -131,6 +131,11 @@ class QueueLock:
         if lock and lock.is_stale_lock:
             stale.append(layout.LOCK)
         return stale
+
+    def prepare(self) -> None:
+        """Asks git what `held` would, so that the first commit need not wait for it."""
+        with suppress(OSError):  # `held` will say what is wrong
+            self._folder.without_git()
 
     @contextmanager
     def held(self, *, more_to_come: bool = False) -> Iterator[None]:

@@ -305,5 +305,5 @@ class Delivery:
     def _hook_in(self, name: str) -> ConnectedAgent:
         agent = agent_named(name)
         reader = ConnectedAgent(name, agent.title, loads_rules=agent.loads_rules)
-        reader.can_stop = any(can_stop(checkout, agent) for checkout in self._checkouts)
+        reader.find_can_stop = lambda: any(can_stop(checkout, agent) for checkout in self._checkouts)
         return reader

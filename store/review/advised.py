@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from proposals_tui.model.advice.case import Caution
-from proposals_tui.model.codes import SkipCode
+from proposals_tui.model.codes import SkipCode, Via
 from proposals_tui.model.files.edits import Change, Edit, by_role
 from proposals_tui.model.files.plan import Plan, RecordAction
 from proposals_tui.model.files.snapshot import Snapshot
@@ -90,6 +90,8 @@ class Advised:
         done = set(result.done)
         changes = [change for change in planned.values() if change.id in done]
         if edits := by_role(changes).get(Role.LEARNINGS):
+            if any(edit.before for edit in edits) or not self._is_watching():
+                self._advisor().notice_changes()
             old, new = self._stocks(before, before.after(changes))
             result.notes = consequences(
                 edits, self._advisor().delivery.readers, old, new, self._missing_paths(edits)
@@ -108,15 +110,19 @@ class Advised:
         after = before
         for plan in plans:
             after = after.after(plan.changes)
+        self._advisor().notice_changes()
         old, new = self._stocks(before, after)
         edits = [edit for edit in edits if edit.after and new.holds(edit.after)]
         readers = self._advisor().delivery.readers
         return first_few(lost_reach(edits, readers, old, new, self._missing_paths(edits)))
 
+    def _is_watching(self) -> bool:
+        """Tells whether a screen notices changes in the background, so that a plain accept need not wait."""
+        return self._files.committer.via is Via.TUI and bool(self._advisor().version)
+
     def _stocks(self, before: Snapshot, after: Snapshot) -> "tuple[Stock, Stock]":
         from proposals_tui.model.delivery.readers.stock import Stock
 
-        self._advisor().notice_changes()
         old = self._advisor().delivery.stock(before)
         return old, Stock(after.learnings.lines, old.rules, old.now)
 
@@ -124,6 +130,8 @@ class Advised:
         """Returns the paths that the project lacks, for each learning whose triggers these edits change."""
         pairs = [(edit.before, edit.after) for edit in edits if edit.before and edit.after]
         lines = [line for old, new in pairs if old.triggers != new.triggers for line in (old, new)]
+        if not lines:
+            return {}
         repository = self._advisor().repository
         return {line: repository.missing(line) for line in repository.cites(lines)}
 

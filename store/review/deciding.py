@@ -4,6 +4,7 @@ import os
 import time
 from collections.abc import Callable, Iterable, Sequence
 from functools import cache, partial
+from typing import TYPE_CHECKING
 
 from proposals_tui.model.actions import corrections, decisions, upkeep
 from proposals_tui.model.actions.for_user import change_audience
@@ -21,6 +22,9 @@ from proposals_tui.model.safety.secrets import mask, masked
 from proposals_tui.store.commit.workspace import Target, Workspace
 from proposals_tui.store.host.run import read_run
 from proposals_tui.store.review.advised import Advised
+
+if TYPE_CHECKING:
+    from proposals_tui.model.delivery.readers.readers import Readers
 
 
 class Deciding:
@@ -42,10 +46,11 @@ class Deciding:
         for_user: bool | None = None,
     ) -> Result:
         """Accepts proposals that a person has picked. A correction supersedes its learning."""
+        readers = self._advised.readers()
         action = partial(
-            self._accepting(session, force=force), fix=fix, keep_both=keep_both, for_user=for_user
+            self._accepting(session, readers, force=force), fix=fix, keep_both=keep_both, for_user=for_user
         )
-        return self._advised.counting_cuts(self._way_to_accept(ids), action, ids, dry_run)
+        return self._advised.counting_cuts(self._way_to_accept(ids, readers), action, ids, dry_run)
 
     def accept_in_bulk(
         self, *proposals: Line, session: str | None = None, force: bool = False, dry_run: bool = False
@@ -54,7 +59,8 @@ class Deciding:
 
         Corrections stay pending, and so does one for the user that may have come with the project.
         """
-        accept = self._accepting(session, force=force)
+        readers = self._advised.readers()
+        accept = self._accepting(session, readers, force=force)
         queued_here = cache(self._files.journal.queued_here)
 
         def accept_unless_correction(snapshot: Snapshot, proposal: Line) -> Change:
@@ -63,7 +69,7 @@ class Deciding:
                 raise Refusal(SkipCode.FOR_USER, _stays_for_a_look(proposal))
             return accept(snapshot, proposal)
 
-        apply = self._way_to_accept(proposals)
+        apply = self._way_to_accept(proposals, readers)
         return self._advised.counting_cuts(apply, accept_unless_correction, proposals, dry_run)
 
     def accept_unless_warned(self, *proposals: Line, dry_run: bool = False) -> Result:
@@ -85,15 +91,14 @@ class Deciding:
         result.skipped += held.values()
         return result
 
-    def _way_to_accept(self, targets: Sequence[Target]) -> Callable[..., Result]:
+    def _way_to_accept(self, targets: Sequence[Target], readers: "Readers") -> Callable[..., Result]:
         """Returns the slower way, which tells what agents lose, only if these may cost them a learning."""
         prefixes = tuple(target if isinstance(target, str) else target.id for target in targets)
         snapshot = self._files.read()
         lines = [line for line in snapshot.queue.records if line.id.startswith(prefixes)]
-        readers = self._advised.readers().found
-        if agents := [reader for reader in readers if reader.briefs_at_start]:
+        if agents := [reader for reader in readers.found if reader.briefs_at_start]:
             needs_room = not all(map(agents[0].is_tied, lines))
-        elif not readers:
+        elif not readers.found:
             needs_room = False
         else:
             from proposals_tui.model.delivery.host.selection import POOL_SIZE  # only the host reads
@@ -101,13 +106,13 @@ class Deciding:
             needs_room = len(snapshot.learnings.records) + len(lines) > POOL_SIZE
         return self._replacing if needs_room or any(line.replaces for line in lines) else self._files.apply
 
-    def _accepting(self, session: str | None, *, force: bool) -> partial[Change]:
+    def _accepting(self, session: str | None, readers: "Readers", *, force: bool) -> partial[Change]:
         return partial(
             decisions.accept,
             session=self._session(session),
             now=time.time(),
             force=force,
-            lasting_days=self._advised.lasting_days(),
+            lasting_days=readers.lifetime_days,
         )
 
     def discard(self, *ids: Target, reason: str = "", dry_run: bool = False) -> Result:

@@ -27,19 +27,19 @@ def milliseconds(instant: float) -> int:
     return int(instant * 1000 + 0.0005)  # JavaScript drops finer digits; the addend makes up for rounding
 
 
-def quality(line: Line, confidence: float, now_ms: int) -> float:
-    """Returns the confidence, decayed by the time since the learning was last touched."""
-    touched = line.created
+def last_touched(line: Line) -> int | None:
+    """Returns when the learning was last touched, or None if it has no date."""
     for name in _NEWER_DATES:
-        if name not in line.record:
-            continue
-        instant = parse_time(line.record[name])
-        if instant is not None:
-            touched = instant
-            break
-    if touched is None:
+        if name in line.record and (instant := parse_time(line.record[name])) is not None:
+            return milliseconds(instant)
+    return None if line.created is None else milliseconds(line.created)
+
+
+def quality(confidence: float, touched_ms: int | None, now_ms: int) -> float:
+    """Returns the confidence, decayed by the time since the learning was last touched."""
+    if touched_ms is None:
         return confidence
-    age_days = max(0, now_ms - milliseconds(touched)) / (DAY * 1000)
+    age_days = max(0, now_ms - touched_ms) / (DAY * 1000)
     decay: float = 0.5 ** (age_days / HALF_LIFE_DAYS)
     return confidence * max(decay, _LEAST_DECAY)
 

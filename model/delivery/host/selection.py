@@ -11,7 +11,7 @@ from proposals_tui.model.delivery.host import relevance
 from proposals_tui.model.delivery.host.relevance import Paths, Segments, milliseconds
 from proposals_tui.model.delivery.host.rules import Rules
 from proposals_tui.model.records.agent_line import CONFIDENCE_FLOOR, agent_line
-from proposals_tui.model.records.cached import once
+from proposals_tui.model.records.cached import once, per_line
 from proposals_tui.model.records.jsonline import BOM, Record
 from proposals_tui.model.records.line import Line
 
@@ -57,7 +57,7 @@ class Rival:
 
     def __init__(self, standing: Standing, text: str) -> None:
         self.line, self.text, self.quality = standing.line, text, -standing.minus_quality
-        self.paths = Paths.of(self.line.record)
+        self.paths = _paths_of(self.line)
         name = b""
         if self.line.has_own_id:
             # JavaScript compares strings by UTF-16 units.
@@ -207,20 +207,39 @@ class Selection:
 
     def _standing(self, line: Line, position: int) -> Standing | None:
         """Returns the learning's rank for the pool, or None if it is expired or of too low confidence."""
-        confidence = host_confidence(line)
-        if confidence is None or confidence <= CONFIDENCE_FLOOR or line.has_expired(self.now):
+        confidence, touched_ms, created_ms = _figures_of(line)
+        if confidence <= CONFIDENCE_FLOOR or line.has_expired(self.now):
             return None
-        quality = relevance.quality(line, confidence, self._now_ms)
-        return Standing(-quality, -milliseconds(line.age_order), position, line)
+        quality = relevance.quality(confidence, touched_ms, self._now_ms)
+        return Standing(-quality, -created_ms, position, line)
 
     def _rival(self, standing: Standing) -> Rival | None:
         """Returns the learning as a rival, or None if a rule replaces its line or the host drops it."""
         if self.rules.replacing(standing.line):
             return None
-        text = agent_line(standing.line.record)
+        text = _text_of(standing.line)
         if not text:
             return None
         return Rival(standing, text)
+
+
+# Most lines outlast a selection, which is made again at each decision.
+
+
+@per_line
+def _figures_of(line: Line) -> tuple[float, int | None, int]:
+    """Returns its confidence, and the milliseconds at which it was last touched and was created."""
+    return host_confidence(line) or 0, relevance.last_touched(line), milliseconds(line.age_order)
+
+
+@per_line
+def _text_of(line: Line) -> str:
+    return agent_line(line.record) or ""
+
+
+@per_line
+def _paths_of(line: Line) -> Paths:
+    return Paths.of(line.record)
 
 
 def host_confidence(line: Line) -> float | None:

@@ -5,7 +5,7 @@ from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
 from copy import copy
 from functools import cached_property, partial
 from types import MappingProxyType
-from typing import Self
+from typing import NamedTuple, Self
 from weakref import WeakKeyDictionary
 
 from proposals_tui.model.delivery import choosing
@@ -30,6 +30,13 @@ _MOST_NAMED = 3  # of a learning's files, and of its cues
 _FILES_TRIED = 5  # of those in a folder, or of those that a glob matches
 
 
+class _Start(NamedTuple):
+    """The stored learnings that have no trigger: those that fit the start, and the rest."""
+
+    given: list[Line]
+    waiting: list[Line]
+
+
 class ConnectedAgent(Reader):
     places = MappingProxyType(
         {Tier.CUES: choosing.MOST_FOR_CUES, Tier.FILES: choosing.MOST_FOR_FILES, Tier.GENERAL: None}
@@ -44,14 +51,19 @@ class ConnectedAgent(Reader):
         self.title = title
         self.loads_rules = loads_rules
         # Set these before the first question.
-        self.can_stop = True  # an older connection runs no hook before a tool
+        self.find_can_stop: Callable[[], bool] = lambda: True
         self.find_circumstances: Callable[[], Circumstances] = Circumstances
         self.find_users_own: Callable[[], Offer] = dict
         self.find_ignored: choosing.FindIgnored | None = None
         self.find_doubts: Callable[[Collection[Lesson]], Mapping[Lesson, str]] = lambda _: {}
         self.files: Collection[str] = ()  # the project's, which show what else comes up where a glob matches
         self._offers: WeakKeyDictionary[Stock, Offer] = WeakKeyDictionary()
-        self._starts: WeakKeyDictionary[Stock, Choice] = WeakKeyDictionary()
+        self._starts: WeakKeyDictionary[Stock, _Start] = WeakKeyDictionary()
+
+    @cached_property
+    def can_stop(self) -> bool:
+        """Tells whether it runs our hook before a tool, which an older connection does not."""
+        return self.find_can_stop()
 
     @cached_property
     def circumstances(self) -> Circumstances:
@@ -152,7 +164,7 @@ class ConnectedAgent(Reader):
         return folders_holding(self.files)
 
     def _at_start(self, stock: Stock, prospect: Prospect) -> Reach:
-        before = self._starting_lines(stock)
+        before = self._start(stock).given
         after = before
         if not stock.holds(prospect.line):
             offer = self._offer_with(stock, prospect, among=before)
@@ -233,11 +245,10 @@ class ConnectedAgent(Reader):
         return as_lesson(line).is_tied
 
     def unreached(self, stock: Stock) -> list[Line]:
-        offer = self._offer(stock)
-        return [offer[lesson] for lesson in self._start(stock).waiting]
+        return self._start(stock).waiting
 
     def losses(self, before: Stock, after: Stock) -> list[str]:
-        had = {line.id for line in self._starting_lines(before)}
+        had = {line.id for line in self._start(before).given}
         lost = [line for line in self.unreached(after) if line.id in had]
         return [
             f"{line.label} goes to no agent now: it has no files or cues, and no longer fits the start."
@@ -268,17 +279,14 @@ class ConnectedAgent(Reader):
         offer = {self._lesson(stock, line): line for line in usable}
         return {lesson: offer[lesson] for lesson in best_first(offer, stock.now)}
 
-    def _start(self, stock: Stock) -> Choice:
+    def _start(self, stock: Stock) -> _Start:
         if stock not in self._starts:
-            offer = self._offer(stock)
+            offer = self._ranked(stock, [line for line, one in stock.lessons.items() if not one.is_tied])
             both = _safely(choosing.at_start, self.users_own | offer)
-            given, waiting = ([one for one in part if one in offer] for part in (both.given, both.waiting))
-            self._starts[stock] = Choice(given, waiting)
+            given = [offer[lesson] for lesson in both.given if lesson in offer]
+            waiting = [offer[lesson] for lesson in both.waiting if lesson in offer]
+            self._starts[stock] = _Start(given, waiting)
         return self._starts[stock]
-
-    def _starting_lines(self, stock: Stock) -> list[Line]:
-        offer = self._offer(stock)
-        return [offer[lesson] for lesson in self._start(stock).given]
 
 
 def _safely(choose: Callable[[list[Lesson]], Choice], offer: Offer) -> Choice:

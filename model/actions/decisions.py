@@ -84,9 +84,14 @@ def supersede(
     leaving = _leaving_queue(snapshot, proposal, done_states)
     old_store, archive = files_of(snapshot, old)
     old = stored_learning(snapshot, old, old_store)
+    meant = _as_meant(proposal, for_user)
+    if not snapshot.may_replace(meant, old):
+        why = f"It is for you alone, so it can't replace the project's {masked(old).label}."
+        next_step = "Accept it beside that one, or for the project."
+        raise Refusal(SkipCode.FOR_USER, f"{masked(proposal).label} stays pending. {why} {next_step}")
     fixed = _as_meant(_fit_to_store(snapshot, proposal, now, force, replacing=old, fix=fix), for_user)
     store, lasting_days, whose = _destination(snapshot, fixed, lasting_days)
-    is_disputed = snapshot.disputed_by(proposal) is old
+    is_disputed = snapshot.disputed_by(meant) is old
     heir = host_forms.inheriting_triggers(fixed, old) if is_disputed else fixed
     record = host_forms.as_learning(heir, session, now, lasting_days)
     learning = Line.of(host_forms.lasting_as_long(record, old, now))
@@ -315,8 +320,9 @@ def _on_the_disputed(snapshot: Snapshot, proposal: Line) -> str:
     """Returns the sentence for a correction that is accepted without replacing its learning."""
     if not proposal.replaces:
         return ""
-    if disputed := snapshot.disputed_by(proposal):
-        return f" The learning that it disputed, {disputed.label}, stays."
+    for meant in (meant_for(proposal, user=False), meant_for(proposal, user=True)):
+        if disputed := snapshot.disputed_by(meant):
+            return f" The learning that it disputed, {disputed.label}, stays."
     return " It replaces nothing: the learning that it corrects is no longer in the store."
 
 

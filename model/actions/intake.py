@@ -71,9 +71,8 @@ def already_held(snapshot: Snapshot, proposal: Line, now: float) -> Line | None:
     also says that a learning is wrong, so only the same correction repeats it.
     """
     content = proposal.content_hash
-    if proposal.replaces:
-        disputed = snapshot.disputed_by(proposal)
-        candidates = snapshot.disputes.get(disputed.id, []) if disputed else []
+    if disputed := snapshot.disputed_by(proposal):
+        candidates = snapshot.disputes.get(disputed.id, [])
     elif content in snapshot.pending_by_content:
         return snapshot.pending_by_content[content]
     elif snapshot.goes_to_user(proposal):

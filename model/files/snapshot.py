@@ -69,6 +69,10 @@ class Snapshot:
         theirs = self.users_learnings.of_same_origin(learning)
         return bool(theirs) and (learning in theirs or learning.id not in self.learnings.by_id)
 
+    def may_replace(self, proposal: Line, learning: Line) -> bool:
+        """Tells whether all who get the learning would get the proposal in its place."""
+        return not self.goes_to_user(proposal) or self.is_users(learning)
+
     def is_known(self, id_: str) -> bool:
         """Tells whether a record with this id is queued or decided."""
         return any(id_ in self.tables[role].by_id for role in (Role.QUEUE, *_DECIDED))
@@ -126,12 +130,16 @@ class Snapshot:
         return corrections
 
     def disputed_by(self, proposal: Line) -> Line | None:
-        """Returns the learning that this proposal would replace: the one that it names, or its successor."""
+        """Returns the learning that this proposal would replace: the one that it names, or its successor.
+
+        It replaces only a learning of the store to which it goes, so a lesson for the user leaves the team's.
+        """
         if not proposal.replaces:
             return None
-        learning = self._in_place_of(proposal.replaces, Role.LEARNINGS, Role.ARCHIVE)
-        if learning is None and is_for_user(proposal):
+        if self.goes_to_user(proposal):
             learning = self._in_place_of(proposal.replaces, Role.USER_LEARNINGS, Role.USER_ARCHIVE)
+        else:
+            learning = self._in_place_of(proposal.replaces, Role.LEARNINGS, Role.ARCHIVE)
         return learning if learning and learning.id != proposal.id else None
 
     def _in_place_of(self, id_: str, store: Role, archive: Role) -> Line | None:

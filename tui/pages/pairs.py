@@ -104,6 +104,8 @@ class Pairs:
             "discard" if self._is_pending else "discard the proposal",
             partial(deciding.discard, [proposal]),
         )
+        if not self._context.opened.snapshot.may_replace(proposal, learning):
+            return [merging, keeping_both, discarding]
         if may_conflict:
             return [replacing, merging, keeping_both, discarding]
         return [merging, replacing, keeping_both, discarding]

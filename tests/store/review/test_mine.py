@@ -140,6 +140,25 @@ def test_a_dispute_is_reviewed_in_the_project(repo, mine):
     assert b"moji" not in b"".join(repo.shared_bytes())
 
 
+@pytest.mark.parametrize(("proposing", "accepting"), [(["--mine"], []), ([], ["--mine"])])
+def test_a_lesson_for_the_user_leaves_the_teams(repo, mine, proposing, accepting):
+    repo.learnings.write(learning("team"))
+    new = propose(repo, "--replaces", "team", *proposing)
+    assert propose(repo, "--replaces", "team", *proposing) == new
+    refused = repo.run("accept", new, *accepting, "--supersede", "team", "--force", "--json", code=1)
+    assert [one["code"] for one in refused.json["skipped"]] == ["for-user"]
+    assert "“about-team”, stays" in repo.run("accept", new, *accepting).err
+    assert (repo.learnings.ids, repo.archive.ids, mine.learnings.ids) == (["team"], [], [new])
+
+
+def test_it_replaces_the_teams_once_it_is_shared(repo):
+    repo.learnings.write(learning("team", cues=["emoji"]))
+    new = propose(repo, "--replaces", "team", "--mine")
+    repo.run("discard", new, "--retire", code=1)
+    repo.run("accept", new, "--shared")
+    assert [(one["id"], one["cues"]) for one in repo.learnings.records] == [(new, ["emoji"])]
+
+
 def test_a_damaged_store_of_the_users_stops_only_what_goes_there(repo, mine):
     mine.learnings.path.mkdir(parents=True)
     repo.queue.write(proposal("a"), proposal("b", for_user=True))

@@ -14,7 +14,7 @@ from proposals_tui.model.codes import Via
 from proposals_tui.model.export.instruction_files import INSTRUCTION_FILES
 from proposals_tui.model.records.line import Line
 from proposals_tui.store.disk.store_folder import StoreFolder
-from proposals_tui.store.doubts.probes import GITS_INDEX, Probes, probe_of
+from proposals_tui.store.git.probes import GITS_INDEX, Probes, probe_of
 from proposals_tui.store.git.repository import Repository
 
 _AT_A_TIME = 200

@@ -54,7 +54,7 @@ def _findings_in(kept: Answer, checkout: str, keys: Collection[str]) -> Findings
 
 def _unchanged(findings: Findings, checkout: str) -> Findings:
     """Returns the findings whose probes all give what they gave then."""
-    from proposals_tui.store.doubts.probes import Probes
+    from proposals_tui.store.git.probes import Probes
 
     disk = Probes(checkout)
     return {
@@ -83,7 +83,7 @@ class Doubts:
         seen = _looked_at(checkout, kept.get("files", ()))
         is_same_code = kept.get("code") == [*history, seen]
         if not (is_same_code and kept["ours"] == [*ours, signature_of(file)]):
-            from proposals_tui.store.doubts.probes import files_behind
+            from proposals_tui.store.git.probes import files_behind
 
             findings = self._findings(name, checkout, keys, needs_a_look=not is_same_code)
             files = files_behind(probe for one in findings.values() for probe in one["states"])
@@ -135,7 +135,7 @@ class Doubts:
 
     def _completed(self, kept: Answer, current: Findings, checkout: str, keys: Collection[str]) -> Answer:
         """Returns an answer with the `current` findings, the lacking ones, and those of other lines."""
-        from proposals_tui.store.doubts.probes import Probes
+        from proposals_tui.store.git.probes import Probes
         from proposals_tui.store.hook.digest import learnings_by_hash
 
         stored = learnings_by_hash(self._folder)

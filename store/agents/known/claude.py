@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import json
 import os
 
 from proposals_tui.model.files import layout
@@ -136,6 +135,8 @@ class Claude(Agent):
         ]
 
     def read_answer(self, printed: str) -> tuple[str, str]:
+        import json
+
         try:
             reply = json.loads(printed)
         except (ValueError, RecursionError):
@@ -169,6 +170,8 @@ def _home() -> str:
 
 def _replies_by_call(transcript: str) -> dict[str, str]:
     """Returns the id of the reply that made each of the transcript's latest calls."""
+    import json
+
     if not os.path.isfile(transcript):
         return {}
     with open(transcript, "rb") as file:

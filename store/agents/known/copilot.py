@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import json
 import os
 
 from proposals_tui.store.agents.agent import (
@@ -16,6 +15,7 @@ from proposals_tui.store.agents.agent import (
     text_at,
     without_hook_context,
 )
+from proposals_tui.store.disk import quick_json
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -150,7 +150,7 @@ def _as_arguments(given: object) -> object:
     if not isinstance(given, str):
         return given
     try:
-        return json.loads(given)
+        return quick_json.loads(given.encode(errors="surrogatepass"))
     except ValueError:
         return {"command": given}
 

@@ -4,7 +4,6 @@ from collections.abc import Mapping, Sequence
 from typing import TYPE_CHECKING, NamedTuple
 
 from proposals_tui.model.codes import WarningCode
-from proposals_tui.model.files.snapshot import Snapshot
 from proposals_tui.model.records import jsonline
 from proposals_tui.model.records.identity import hex_digest
 from proposals_tui.model.records.jsonline import Record
@@ -17,6 +16,7 @@ if TYPE_CHECKING:  # an accept needs only the warnings that hold it, and starts 
     from proposals_tui.model.advice.repeats.related import Related
     from proposals_tui.model.delivery.host.rules import Rule
     from proposals_tui.model.delivery.readers.readers import Readers
+    from proposals_tui.model.files.snapshot import Snapshot
 
 
 class Caution(NamedTuple):
@@ -48,7 +48,7 @@ class Case(NamedTuple):
 
     line: Line
     is_pending: bool
-    snapshot: Snapshot
+    snapshot: "Snapshot"
     now: float
     readers: "Readers"
     missing_paths: Sequence[str]

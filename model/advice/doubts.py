@@ -1,16 +1,17 @@
 """The two warnings that are passed on to agents, and the words in which they are."""
 
 from collections.abc import Collection, Mapping, Sequence
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 from proposals_tui.model.advice.case import Caution
 from proposals_tui.model.advice.cited.citations import Cite, CiteState
-from proposals_tui.model.advice.repeats.instructed import PassageMatch
-from proposals_tui.model.advice.repeats.passages import Passage
 from proposals_tui.model.codes import WarningCode
 from proposals_tui.model.delivery.as_lesson import as_plain_text
 from proposals_tui.model.records.line import Line
 from proposals_tui.model.records.text import counted, listed
+
+if TYPE_CHECKING:
+    from proposals_tui.model.advice.repeats.passages import Passage
 
 # An opinion's reason is not among the words, since no person has accepted that text.
 BY_VERDICT = {
@@ -77,9 +78,11 @@ def of_citations(
     return Doubt(reason, [warning.fingerprint(line)])
 
 
-def of_opinion(line: Line, view: Caution, passages: Sequence[Passage]) -> Doubt | None:
+def of_opinion(line: Line, view: Caution, passages: "Sequence[Passage]") -> Doubt | None:
     """Returns a doubt for the two verdicts that say so. The warning may show any of the `passages`."""
     if not (view.opinion and view.opinion.verdict in BY_VERDICT):
         return None
+    from proposals_tui.model.advice.repeats.instructed import PassageMatch  # the hook seldom gets here
+
     forms = [view._replace(passage=PassageMatch(one, 0, None)) for one in passages] or [view]
     return Doubt(BY_VERDICT[view.opinion.verdict], [form.fingerprint(line) for form in forms])

@@ -44,16 +44,7 @@ class Mention(NamedTuple):
 
 class _Patterns:
     def __init__(self) -> None:
-        def name(letter: str) -> re.Pattern[str]:
-            part = rf"(?:{letter}|[.@+~$%\u0300-\u036f-])++"
-            bracketed = rf"\({part}\)|\[\[{part}\]\]|\[{part}\]"
-            return re.compile(rf"(?P<name>(?:{part}|[/\\]|{bracketed})++){_POSITION}")
-
-        spaced_letter = rf"[^\W{_TOUCHES_NAMES}]"
-        self.any_name, self.spaced_name = name(r"\w"), name(spaced_letter)
-        self.plain_name = re.compile(rf"(?P<name>(?:{spaced_letter}|[./\\\u0300-\u036f-])++){_POSITION}")
         self.whole = re.compile(rf"(?P<name>.+?){_POSITION}", re.DOTALL)
-        self.unspaced = re.compile(f"[{_TOUCHES_NAMES}]*")
         self.sign_of_a_file = re.compile(rf"[/\\]|\.\d?[^\W\d]|{_WITHOUT_EXTENSION}")
         self.quoted = re.compile(r"`([^`\n]{1,300})`|\"([^\"`\n]{1,300})\"")
         self.file = re.compile(rf"(?:\.[0-9]?[A-Za-z][\w-]{{0,30}}|^(?:{_WITHOUT_EXTENSION}))\Z")
@@ -62,6 +53,18 @@ class _Patterns:
             r"(?ai)(?<![\w#])(?<![\da-f]{4}-)(?<!\d\.)[\da-f]{7,64}(?!\w|-[\da-f]{4}\b|\.\w)"
         )
         self.url = re.compile(r"(?i)(?:(?<![a-z])[a-z]++://|\bwww\.)[^\s\"'`<>\u3000-\u303f\uff00-\uff20]*")
+
+
+@cache
+def _name_pattern(letter: str) -> re.Pattern[str]:
+    part = rf"(?:{letter}|[.@+~$%\u0300-\u036f-])++"
+    bracketed = rf"\({part}\)|\[\[{part}\]\]|\[{part}\]"
+    return re.compile(rf"(?P<name>(?:{part}|[/\\]|{bracketed})++){_POSITION}")
+
+
+@cache
+def _plain_name_pattern(letter: str) -> re.Pattern[str]:
+    return re.compile(rf"(?P<name>(?:{letter}|[./\\\u0300-\u036f-])++){_POSITION}")
 
 
 _patterns = cache(_Patterns)
@@ -133,10 +136,10 @@ def _in_word(word: str, offset: int) -> Iterator[Mention]:
 
     A bracket or a CJK letter may belong to the name, or to the sentence.
     """
-    patterns = _patterns()
-    matches = [*patterns.spaced_name.finditer(word), *patterns.plain_name.finditer(word)]
+    letter = r"\w" if word.isascii() else rf"[^\W{_TOUCHES_NAMES}]"  # the second is slow to compile
+    matches = [*_name_pattern(letter).finditer(word), *_plain_name_pattern(letter).finditer(word)]
     if not word.isascii():
-        matches += patterns.any_name.finditer(word)
+        matches += _name_pattern(r"\w").finditer(word)
     seen = set()
     for match in matches:
         if len(match["name"]) > _LONGEST_NAME:
@@ -182,7 +185,7 @@ def _prefix_length(name: str) -> int:
 
 def _unspaced_length(text: str) -> int:
     """Returns how many of the text's first characters are in a script that puts no space before a name."""
-    match = _patterns().unspaced.match(text)
+    match = None if text.isascii() else re.match(f"[{_TOUCHES_NAMES}]*", text)
     return match.end() if match else 0
 
 

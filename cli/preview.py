@@ -90,6 +90,8 @@ def _print_stops(delivery: Delivery, given: Given, as_json: bool) -> None:
         say("No guard would stop that command.")
     elif not guarded_agents(delivery.readers.found):
         say("No agent is stopped yet: `proposals-tui connect` sets one up, or updates its connection.")
+    elif not as_json:
+        say("A connected agent would be stopped before that command.")
 
 
 def _print_lessons(given: Given) -> None:

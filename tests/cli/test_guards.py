@@ -73,6 +73,9 @@ def test_preview_says_what_would_stop_a_command(plain):
     assert {(pick["id"], pick["tier"]) for pick in run.json} == {("stash", "guards"), ("lock", "guards")}
     assert "No agent is stopped yet" in run.err
     assert plain.run("preview", "--command", "echo git stash", "--json").json == []
+    assert "would be stopped" not in plain.run("preview", "--command", "git stash").err
+    plain.run("connect", "claude")
+    assert "would be stopped" in plain.run("preview", "--command", "git stash").err
 
 
 def test_stops_is_said_only_of_an_agent_that_is_stopped(plain):

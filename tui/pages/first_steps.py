@@ -46,10 +46,9 @@ def _describe_waiting(context: Context, prose: Prose) -> None:
     prose.add("Leave this open: proposals appear as agents queue them.")
     connected = _titles(context.opened.project.connected())
     if connected:
-        prose.add(f"Connected: {listed(connected)}. {set_up} connects another.")
-    else:
-        prose.add(f"{set_up} connects an agent.")
-    prose.add(f"Press {set_up} to {_WAYS_TO_FIND}.")
+        prose.add(f"Connected: {listed(connected)}.")
+    agent = "another agent" if connected else "an agent"
+    prose.add(f"Press {set_up} to connect {agent}, to {_WAYS_TO_FIND}.")
 
 
 def _list_steps(context: Context, prose: Prose) -> None:

@@ -175,7 +175,7 @@ class ReviewPage(Page[State]):
         """Writes what was decided on this row, and where the review goes on."""
         pending, key = self.review.pending_by_wave.total(), self.context.key
         if not pending and row.item is State.ACCEPTED and not self.opened.snapshot.is_users(row.line):
-            onward = f"The queue is clear. {key(Command.PREVIEW)} shows what brings this lesson."
+            onward = f"The queue is clear. {key(Command.PREVIEW)} shows when agents get this lesson."
         elif not pending:
             onward = "The queue is clear; new proposals will appear here."
         elif self.review.open_shown:

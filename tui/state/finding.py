@@ -57,4 +57,4 @@ class FindingProcess(ChildCommand):
 def how_to_review(key: Callable[[Command], str]) -> str:
     """Returns the sentence that tells a newcomer what to do with the proposals that have just come."""
     accept, discard, preview = key(Command.ACCEPT), key(Command.DISCARD), key(Command.PREVIEW)
-    return f"{accept} accepts one, {discard} discards it, {preview} shows what brings it."
+    return f"{accept} accepts one, {discard} discards it, {preview} shows when agents get it."

@@ -23,6 +23,7 @@ class Row(NamedTuple):
     measure: str
     baseline: str
     aim: float | None = None
+    is_promised: bool = False  # then no limit may lie above the aim
 
 
 LIMITED_ROWS = (
@@ -68,14 +69,14 @@ LIMITED_ROWS = (
     Row("hook, prompt", PYTHON, aim=2.5),
     Row("hook, prompt without a cue", PYTHON, aim=2.5),
     Row("hook, compaction", PYTHON, aim=2.5),
-    Row("hook, unguarded command", PYTHON, aim=2),
-    Row("hook, unguarded edit", PYTHON, aim=2),
+    Row("hook, unguarded command", PYTHON, aim=2, is_promised=True),
+    Row("hook, unguarded edit", PYTHON, aim=2, is_promised=True),
     Row("hook, stop", PYTHON, aim=4),
     Row("hook, both stores, start", PYTHON, aim=2.5),
     Row("hook, both stores, prompt", PYTHON, aim=2.5),
     Row("hook, both stores, file", PYTHON, aim=2.5),
-    Row("hook, both stores, unguarded command", PYTHON, aim=2),
-    Row("hook, both stores, unguarded edit", PYTHON, aim=2),
+    Row("hook, both stores, unguarded command", PYTHON, aim=2, is_promised=True),
+    Row("hook, both stores, unguarded edit", PYTHON, aim=2, is_promised=True),
     Row("hook, both stores, stop", PYTHON, aim=4),
     Row("hook, file after a decision", PYTHON, aim=5),
     Row("hook, start after a decision", PYTHON, aim=5),
@@ -104,7 +105,8 @@ def limit_for(row, ratio):
     """Returns the limit for a row that was measured at this ratio."""
     if row.baseline == TIMEOUT:  # the agents set this one
         return 1
-    return float(f"{ratio * HEADROOM:.3g}")
+    limit = float(f"{ratio * HEADROOM:.3g}")
+    return min(limit, row.aim) if row.is_promised else limit
 
 
 def read_limits():

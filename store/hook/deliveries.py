@@ -42,6 +42,7 @@ class Session:
         self.delivered: list[Lesson] = []  # at this event
         self._taken_back: list[str] = []  # at this event
         self._in_slot = ""  # a `reply_slot`, and then the marks that the user's hook gave in it
+        self._is_briefed_in_slot = False
         self._given = ""  # marks, with spaces between them
         self._owed = ""  # those that were due when the agent had no room for them
         self._tasks = 0  # how many it has given to subagents that have not started yet
@@ -86,17 +87,20 @@ class Session:
         self.delivered += [lesson for lesson in lessons if _mark_of(lesson) not in self._taken_back]
         self._given = " ".join([*self._given.split(), *map(_mark_of, lessons)])
 
-    def note_slot(self, slot: str) -> None:
+    def note_slot(self, slot: str, *, has_briefing: bool) -> None:
         """Records that a later reply in this slot would replace what arrives now."""
+        self._is_briefed_in_slot = has_briefing
         self._in_slot = " ".join([checksum(slot), *map(_mark_of, self.delivered)])
 
     def take_back(self, slot: str) -> bool:
-        """Forgets the lessons of the reply that this one replaces, and says whether there were any."""
+        """Forgets the reply that this one replaces, and says whether it had any lessons."""
         noted, _, marks = self._in_slot.partition(" ")
         if noted == checksum(slot):
             self._taken_back = marks.split()
             self._given = " ".join(mark for mark in self._given.split() if mark not in self._taken_back)
             self._in_slot = ""
+            if self._is_briefed_in_slot:
+                self.is_briefed = False
         return bool(self._taken_back)
 
     def owe_only(self, lessons: Iterable[Lesson]) -> None:

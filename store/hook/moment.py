@@ -196,7 +196,7 @@ class Moment:
         )
         if this_reply == session.last_reply and self._is_answered_already(session):
             return ""
-        parts = []
+        parts, was_briefed = [], session.is_briefed
         if event.kind == PROMPT:
             session.end_subagent(all_of_them=True)  # one that was cancelled tells of no end
             session.forget_tasks()
@@ -210,7 +210,7 @@ class Moment:
             session.last_reply, session.last_reply_at = this_reply, time.time()
             session.last_reply_was_users = self._agent.is_for_user
         if event.reply_slot and self._agent.is_for_user:
-            session.note_slot(event.reply_slot)
+            session.note_slot(event.reply_slot, has_briefing=session.is_briefed and not was_briefed)
         return text
 
     def _is_answered_already(self, session: Session) -> bool:

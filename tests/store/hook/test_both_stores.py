@@ -177,6 +177,16 @@ def test_copilots_last_reply_to_a_prompt_has_it_all(plain, mine, is_connected):
     assert (len(cues), own, team) == (3, "own", "team") and counts(mine, "own")[0] == 1
 
 
+def test_copilot_is_briefed_though_its_start_comes_between_the_replies_to_a_prompt(plain, mine):
+    plain.run("connect", "copilot")
+    plain.learnings.write(learning("team"))
+    session = {"sessionId": "s", "cwd": str(plain.root), "timestamp": 1}
+    answer("copilot", session | {"prompt": "tidy"}, for_user=True)
+    assert answer("copilot", session | {"source": "new"}, for_user=True) == {}
+    last = answer("copilot", session | {"prompt": "tidy"})["additionalContext"]
+    assert "This project keeps" in last and ids_in(last) == ["team"]
+
+
 def test_two_hooks_that_run_in_turn_bring_no_more_than_one(plain, mine):
     plain.run("connect", "codex")
     mine.learnings.write(*(learning(f"own{n}", file_globs=["*.py"]) for n in range(7)))

@@ -165,10 +165,10 @@ class ReviewApp(App[None], inherit_bindings=False):
         self.main.page.follow(ours=True)
         if not isinstance(reply, Dialog):
             reply = None
-        await self._dialogs.show(reply)
-        await self.main.settle()
-        self.redraw()
-        self._background.give_way()
+        with self._background.giving_way():
+            await self._dialogs.show(reply)
+            await self.main.settle()
+            self.redraw()
         if self._dialogs.current and not self._dialogs.current.is_ready:
             await self._dialogs.wait_for(self._dialogs.current, lambda: self._front.is_ready)
             await self._respond(None)

@@ -5,6 +5,7 @@ import gc
 import sys
 import time
 from collections.abc import Awaitable, Callable, Iterable, Iterator, Sequence
+from contextlib import contextmanager
 from itertools import chain
 
 from proposals_tui.model.records.line import Line
@@ -38,6 +39,7 @@ class Background:
         self._context, self._redraw, self._pressed_at = context, redraw, pressed_at
         self._wanted: list[asyncio.Event] = []
         self._answered_at, self._painted_at = time.monotonic() - _AFTER_A_KEY_SECONDS, 0.0
+        self._is_answering = False
         self._turn = asyncio.Lock()
         self._done: dict[str, object] = {}  # for each task, the state of the project that it last saw through
 
@@ -46,13 +48,18 @@ class Background:
         for event in self._wanted:
             event.set()
 
-    def give_way(self) -> None:
-        """Holds the work back for a moment, since a key has just been answered."""
-        self._answered_at = time.monotonic()
+    @contextmanager
+    def giving_way(self) -> Iterator[None]:
+        """Holds the work back while the answer to a key is drawn, and for a moment afterwards."""
+        self._is_answering = True
+        try:
+            yield
+        finally:
+            self._is_answering, self._answered_at = False, time.monotonic()
 
     @property
     def _last_key(self) -> float:
-        return max(self._answered_at, self._pressed_at())
+        return time.monotonic() if self._is_answering else max(self._answered_at, self._pressed_at())
 
     def paused(self) -> asyncio.Lock:
         """Returns a lock that stops all work on advice while it is held."""

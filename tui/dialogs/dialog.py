@@ -4,13 +4,16 @@ from collections.abc import Callable, Iterable, Mapping
 from functools import partial
 from typing import TypeAlias
 
+from rich.console import RenderableType
 from textual.app import ComposeResult
 from textual.containers import Vertical
 from textual.content import Content
+from textual.renderables.background_screen import BackgroundScreen
 from textual.screen import ModalScreen
 from textual.widget import Widget
 
 from proposals_tui.model.records.text import visible
+from proposals_tui.tui.dialogs.backdrop import Backdrop
 from proposals_tui.tui.input.bindings import Binding
 from proposals_tui.tui.input.commands import Command, Place
 from proposals_tui.tui.state.context import Context
@@ -78,6 +81,10 @@ class Dialog(ModalScreen[None]):
         box = Vertical(*self.parts(), hints, id="box")
         box.border_title = Content(visible(self._title))
         yield box
+
+    def render(self) -> RenderableType:
+        behind = super().render()
+        return Backdrop(behind.screen, behind.color) if isinstance(behind, BackgroundScreen) else behind
 
     def close(self, reply: "Reply | Handler" = None) -> "Reply":
         """Closes the dialog, and returns the reply. A handler is called for its reply."""

@@ -7,6 +7,7 @@ from collections.abc import Iterable
 from proposals_tui.model.delivery.lesson import Lesson, best_first
 from proposals_tui.model.failures import contained
 from proposals_tui.model.records.agent_line import CONFIDENCE_FLOOR
+from proposals_tui.model.records.cached import per_line
 from proposals_tui.model.records.clock import day, parse_time
 from proposals_tui.model.records.fields import confidence_of
 from proposals_tui.model.records.guards import usable
@@ -79,6 +80,12 @@ def as_lesson(line: Line) -> Lesson:
         created=line.age_order,
         touched=_last_touched(line),
     )
+
+
+@per_line
+def has_trigger(line: Line) -> bool:
+    """Says whether the line's lesson is tied, without the work of wording it."""
+    return any(map(str.strip, [*line.cues, *line.paths, *line.globs])) or bool(usable(line.guards))
 
 
 def paths_of(line: Line) -> list[str]:

@@ -187,7 +187,7 @@ class Line:
         """Returns the type and the subject. Of the learnings that share both, the host's prune keeps one."""
         return self.type, self.subject.strip()
 
-    @property
+    @once
     def likeness(self) -> object:
         """Returns a value that stays the same when the host reformats the line or lowers its confidence."""
         if not self.id:

@@ -121,10 +121,8 @@ class Advised:
         return self._files.committer.via is Via.TUI and bool(self._advisor().version)
 
     def _stocks(self, before: Snapshot, after: Snapshot) -> "tuple[Stock, Stock]":
-        from proposals_tui.model.delivery.readers.stock import Stock
-
         old = self._advisor().delivery.stock(before)
-        return old, Stock(after.learnings.lines, old.rules, old.now)
+        return old, old.changed_to(after.learnings.lines)
 
     def _missing_paths(self, edits: Sequence[Edit]) -> dict[Line, Sequence[str]]:
         """Returns the paths that the project lacks, for each learning whose triggers these edits change."""

@@ -94,20 +94,26 @@ class Swap(NamedTuple):
 class Selection:
     """The store as the host sees it at one moment. Pass all of the file's lines, the faulty ones too."""
 
-    def __init__(self, learnings: Sequence[Line], rules: Rules, now: float) -> None:
+    def __init__(
+        self, learnings: Sequence[Line], rules: Rules, now: float, begun: "Selection | None" = None
+    ) -> None:
+        """`begun` is the selection of the first of these lines, at the same moment. Its ranks are kept."""
         self.learnings, self.rules, self.now = learnings, rules, now
         self._now_ms = milliseconds(now)
         # A line that holds only `null` makes the host give up on the whole file.
         self.is_hidden = any(
             line.raw.removeprefix(BOM).strip() == b"null" for line in learnings if line.fault
         )
-        standings = []
+        standings: list[Standing | None] = []
         if not self.is_hidden:
-            standings = [self._standing(line, position) for position, line in enumerate(learnings)]
+            unranked = range(len(begun.learnings) if begun else 0, len(learnings))
+            standings += begun._best if begun else ()
+            standings += [self._standing(learnings[position], position) for position in unranked]
         # One more than the pool holds: it moves up when an edit makes room.
-        self._best = sorted(filter(None, standings))[: POOL_SIZE + 1]
-        rivals = filter(None, map(self._rival, self._best[:POOL_SIZE]))
-        self.rivals = {rival.line: rival for rival in rivals}
+        self._best: list[Standing] = sorted(filter(None, standings))[: POOL_SIZE + 1]
+        known = begun.rivals if begun else {}
+        rivals = (known.get(standing.line) or self._rival(standing) for standing in self._best[:POOL_SIZE])
+        self.rivals: dict[Line, Rival] = {rival.line: rival for rival in rivals if rival}
         self.general = sorted(rival.general for rival in self.rivals.values())
 
     def select(self, files: Sequence[str], task: str = "", with_: Line | None = None) -> list[Pick]:

@@ -4,12 +4,13 @@ import posixpath
 from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
 from copy import copy
 from functools import cached_property, partial
+from itertools import filterfalse
 from types import MappingProxyType
 from typing import NamedTuple, Self
 from weakref import WeakKeyDictionary
 
 from proposals_tui.model.delivery import choosing
-from proposals_tui.model.delivery.as_lesson import as_lesson, why_unfit, why_withheld
+from proposals_tui.model.delivery.as_lesson import as_lesson, has_trigger, why_unfit, why_withheld
 from proposals_tui.model.delivery.choosing import Choice
 from proposals_tui.model.delivery.globs import Glob
 from proposals_tui.model.delivery.guarding import Call
@@ -18,6 +19,7 @@ from proposals_tui.model.delivery.lesson import Circumstances, Lesson, best_firs
 from proposals_tui.model.delivery.reach import Reach, ReachStatus
 from proposals_tui.model.delivery.readers.reader import Given, Prospect, Reader, Task
 from proposals_tui.model.delivery.readers.stock import Stock
+from proposals_tui.model.records.cached import per_line
 from proposals_tui.model.records.guards import before_it
 from proposals_tui.model.records.line import Line
 from proposals_tui.model.records.series import series
@@ -28,6 +30,8 @@ from proposals_tui.model.records.triggers import folders_holding
 Offer = dict[Lesson, Line]
 _MOST_NAMED = 3  # of a learning's files, and of its cues
 _FILES_TRIED = 5  # of those in a folder, or of those that a glob matches
+# Most lines outlast a stock, which is replaced at each decision.
+_lesson_of = per_line(as_lesson)
 
 
 class _Start(NamedTuple):
@@ -107,8 +111,8 @@ class ConnectedAgent(Reader):
 
     def stops(self, stock: Stock, call: Call, added: Line | None = None) -> Given:
         """Returns the learnings whose guards would stop this call. `added` counts as stored."""
-        lines = [line for line in stock.lessons if not (added and line.id in (added.id, added.replaces))]
-        guarded = {self._lesson(stock, line): line for line in [*lines, added] if line and line.guards}
+        lines = [line for line in stock.learnings if not (added and line.id in (added.id, added.replaces))]
+        guarded = {self._lesson(line): line for line in [*lines, added] if line and line.guards}
         guarded = self.users_own | {one: guarded[one] for one in best_first(guarded, stock.now)}
         stopping = [one for one in call.stopped_by(guarded) if not why_withheld(guarded[one], stock.now)]
         return Given(
@@ -127,7 +131,7 @@ class ConnectedAgent(Reader):
             )
         if why := self.objection(line):
             return self._rarely(why)
-        lesson = self._lesson(stock, line)
+        lesson = self._lesson(line)
         if choosing.size_of(lesson) > choosing.ROOM_LATER:
             return self._rarely("it is too long")
         if lesson.is_tied:
@@ -201,7 +205,7 @@ class ConnectedAgent(Reader):
         """Returns a sentence on the other lessons that are due on the same files and cues, if any are."""
         if not prospect.line.triggers:
             return ""
-        lesson = self._lesson(stock, prospect.line)
+        lesson = self._lesson(prospect.line)
         files = self._files_to_try(lesson)
         # Ranking the whole store again for each proposal would be slow, so only the likely rivals are ranked.
         stored = self._offer(stock)
@@ -242,7 +246,7 @@ class ConnectedAgent(Reader):
         return super().objection(line)
 
     def is_tied(self, line: Line) -> bool:
-        return as_lesson(line).is_tied
+        return has_trigger(line)
 
     def unreached(self, stock: Stock) -> list[Line]:
         return self._start(stock).waiting
@@ -257,12 +261,12 @@ class ConnectedAgent(Reader):
 
     # The lessons that this agent can get.
 
-    def _lesson(self, stock: Stock, line: Line) -> Lesson:
-        return self.circumstances.adjusted(stock.lessons.get(line) or as_lesson(line))
+    def _lesson(self, line: Line) -> Lesson:
+        return self.circumstances.adjusted(_lesson_of(line))
 
     def _offer(self, stock: Stock) -> Offer:
         if stock not in self._offers:
-            self._offers[stock] = self._ranked(stock, stock.lessons)
+            self._offers[stock] = self._ranked(stock, stock.learnings)
         return self._offers[stock]
 
     def _offer_with(self, stock: Stock, prospect: Prospect, among: Iterable[Line] | None = None) -> Offer:
@@ -276,12 +280,12 @@ class ConnectedAgent(Reader):
 
     def _ranked(self, stock: Stock, lines: Iterable[Line]) -> Offer:
         usable = (line for line in lines if not (line.has_expired(stock.now) or self.objection(line)))
-        offer = {self._lesson(stock, line): line for line in usable}
+        offer = {self._lesson(line): line for line in usable}
         return {lesson: offer[lesson] for lesson in best_first(offer, stock.now)}
 
     def _start(self, stock: Stock) -> _Start:
         if stock not in self._starts:
-            offer = self._ranked(stock, [line for line, one in stock.lessons.items() if not one.is_tied])
+            offer = self._ranked(stock, filterfalse(has_trigger, stock.learnings))
             both = _safely(choosing.at_start, self.users_own | offer)
             given = [offer[lesson] for lesson in both.given if lesson in offer]
             waiting = [offer[lesson] for lesson in both.waiting if lesson in offer]

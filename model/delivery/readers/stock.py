@@ -3,15 +3,9 @@
 from collections.abc import Sequence
 from functools import cached_property
 
-from proposals_tui.model.delivery.as_lesson import as_lesson
 from proposals_tui.model.delivery.host.rules import Rules
-from proposals_tui.model.delivery.lesson import Lesson
 from proposals_tui.model.delivery.reach import Pool
-from proposals_tui.model.records.cached import per_line
 from proposals_tui.model.records.line import Line
-
-# Most lines outlast a stock, which is replaced at each decision.
-_lesson_of = per_line(as_lesson)
 
 
 class Stock:
@@ -21,16 +15,24 @@ class Stock:
         self.lines = lines
         self.rules = rules
         self.now = now
+        self._begun: Stock | None = None  # the stock of its first lines
+
+    def changed_to(self, lines: Sequence[Line]) -> "Stock":
+        """Returns the stock of these lines at the same moment. If they only add to ours, less is redone."""
+        changed = Stock(lines, self.rules, self.now)
+        if lines[: len(self.lines)] == self.lines:
+            changed._begun = self
+        return changed
 
     @cached_property
     def pool(self) -> Pool:
         """Returns the learnings as the host sees them."""
-        return Pool(self.lines, self.rules, self.now)
+        return Pool(self.lines, self.rules, self.now, self._begun.pool if self._begun else None)
 
     @cached_property
-    def lessons(self) -> dict[Line, Lesson]:
-        """Returns the learnings as our hook sees them, the withheld ones included."""
-        return {line: _lesson_of(line) for line in self.lines if line.id}
+    def learnings(self) -> list[Line]:
+        """Returns the lines that our hook takes for learnings, the withheld ones included."""
+        return [line for line in self.lines if line.id]
 
     def holds(self, line: Line) -> bool:
         """Tells whether the store has a line with these very bytes."""

@@ -139,7 +139,8 @@ def read_queue(folder: StoreFolder, learning_ids: Collection[str], earlier: dict
     for line in map(Line, _lines_of(folder, layout.REJECTED) or ()):
         if line.has_id_in(pending):
             del pending[line.id]
-    corrected = {in_its_place(facts["replaces"], learning_ids, archived) for facts in pending.values()}
+    for_this_store = [one for one in pending.values() if not (one["is_for_user"] and folder.is_in_project)]
+    corrected = {in_its_place(facts["replaces"], learning_ids, archived) for facts in for_this_store}
     longer = longer_ids([*learning_ids, *archived, *pending])
     return {
         "lines": lines,

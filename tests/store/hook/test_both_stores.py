@@ -62,6 +62,14 @@ def test_an_own_lesson_that_is_disputed_here_says_so(plain, mine):
     assert "(Disputed" in plain.run("recall").out
 
 
+def test_a_correction_for_the_user_disputes_only_an_own_lesson(plain, mine):
+    for store, name in ((plain, "team"), (mine, "own")):
+        store.learnings.write(learning(name, cues=[name]))
+        store.queue.write(proposal("a", replaces=name, for_user=True))
+    assert "(Disputed" not in told(typed(plain, "team"))
+    assert "(Disputed" in told(typed(plain, "own"))
+
+
 def private_files(repo):
     return [content for path, content in repo.all_bytes().items() if ".orchestrator" in path.parts]
 

@@ -9,7 +9,7 @@ from proposals_tui.model.files import layout
 from proposals_tui.model.files.edits import Change, Edit, add, by_role
 from proposals_tui.model.files.table import Role, Table
 from proposals_tui.model.records.line import Line
-from proposals_tui.model.records.private_drafts import is_private
+from proposals_tui.model.records.private_drafts import is_for_user, is_private
 from proposals_tui.store.disk import origin
 from proposals_tui.store.disk.jsonl_file import JsonlFile
 from proposals_tui.store.disk.store_folder import StoreFolder
@@ -54,7 +54,7 @@ class QueueFiles:
         """Returns what says whether a line must wait in the private file, as the project is now."""
         is_tracked = cache(self._may_be_tracked)
         has_host = cache(lambda: self._folder.is_in_project and is_host_present(Path(self._folder.root)))
-        return lambda line: is_private(line) and (has_host() or is_tracked())
+        return lambda line: (is_for_user(line) and has_host()) or (is_private(line) and is_tracked())
 
     def exposed(self) -> list[Line]:
         """Returns the lines of the usual file that belong in the private one."""

@@ -4,7 +4,7 @@ import time
 from collections.abc import Iterator
 from functools import cached_property
 
-from proposals_tui.model.actions.intake import import_note, is_known
+from proposals_tui.model.actions.intake import is_known
 from proposals_tui.model.codes import SkipCode
 from proposals_tui.model.files.snapshot import Snapshot
 from proposals_tui.model.files.table import Role, Table
@@ -22,6 +22,7 @@ from proposals_tui.store.commit.workspace import Workspace
 from proposals_tui.store.errors import explain
 from proposals_tui.store.importing.call import MOST_LESSONS, Call, Found
 from proposals_tui.store.importing.pieces import in_calls, masked
+from proposals_tui.store.importing.queueing import queue_drafts
 from proposals_tui.store.importing.source import Source
 from proposals_tui.store.opinions.material import file_names, in_short, live_learnings, section, what_is_known
 
@@ -111,7 +112,7 @@ class Finding:
             notes.append(f"Can't keep the quotes, or note what was sent: {explain(error)}.")
         result = Result()
         if lessons:
-            result = self._files.apply(import_note, lessons, dry_run=False)
+            result = queue_drafts(self._files, lessons)
         result.notes += notes
         result.skipped += [Skipped("", SkipCode.STOPPED, text) for text in dict.fromkeys(self._failures)]
         result.skipped += self._source.said.skipped

@@ -5,7 +5,6 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING, NamedTuple
 
-from proposals_tui.model.actions.intake import import_note
 from proposals_tui.model.advice.cited.citations import Cite, cited_places
 from proposals_tui.model.files.snapshot import Snapshot
 from proposals_tui.model.notes.links import is_pointed_to
@@ -17,6 +16,7 @@ from proposals_tui.store.errors import StoreError
 from proposals_tui.store.importing.memory import memory_folders
 from proposals_tui.store.importing.new_notes import NewNotes
 from proposals_tui.store.importing.note_files import NoteFile, NoteFiles
+from proposals_tui.store.importing.queueing import queue_drafts
 
 if TYPE_CHECKING:
     from proposals_tui.store.git.repository import Repository
@@ -72,7 +72,7 @@ class Importing:
         sources = {file.path for file in files}
         exported = {lesson.note.id for file in files for lesson in file.document.exported}
         tied = [line if line.id in exported else self._tied(line, cites[line], sources) for line in lines]
-        result = self._files.apply(import_note, tied, dry_run=dry_run)
+        result = queue_drafts(self._files, tied, dry_run=dry_run)
         result.notes += said.notes
         result.skipped += said.skipped
         return result

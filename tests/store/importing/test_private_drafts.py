@@ -66,20 +66,15 @@ def test_a_draft_that_an_earlier_release_queued_is_private_too(plain, draft):
     assert "asthma" not in staged(plain)
 
 
-def test_with_the_host_neither_git_nor_its_picker_gets_a_draft(repo, memory):
+def test_with_the_host_git_is_kept_from_the_drafts(repo, memory):
     repo.commit()
     memory("a.md", PRIVATE)
     repo.run("import")
-    assert (len(repo.pending()), repo.queue.records) == (1, [])
     assert "asthma" not in staged(repo)
-
-
-def test_without_the_host_a_tracked_queue_gets_no_draft(plain, memory):
-    plain.queue.write()
-    plain.git("add", "--force", plain.queue.path)
-    memory("a.md", PRIVATE)
-    plain.run("import")
-    assert len(plain.pending()) == 1 and "asthma" not in staged(plain)
+    repo.git("add", "--force", repo.queue.path)
+    memory("b.md", SAID)
+    repo.run("import")
+    assert len(repo.pending()) == 2 and SAID not in staged(repo)
 
 
 def test_a_note_that_the_project_commits_is_discarded_whole(plain):

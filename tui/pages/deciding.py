@@ -15,8 +15,7 @@ from proposals_tui.model.result import Result
 from proposals_tui.model.safety.redaction import NO_FIX, Fix
 from proposals_tui.tui.dialogs.confirm import Confirm
 from proposals_tui.tui.dialogs.dialog import Reply
-from proposals_tui.tui.dialogs.discard_note import DiscardNote
-from proposals_tui.tui.dialogs.new_lesson import NewLesson
+from proposals_tui.tui.dialogs.one_line import ask_for_lesson, ask_for_note
 from proposals_tui.tui.input.commands import Command
 from proposals_tui.tui.state.context import Context
 from proposals_tui.tui.state.replies import Later, Message, Request, refusal
@@ -95,10 +94,10 @@ class ProposalRequests:
         """Asks for a note, and then discards. For one proposal it offers the reason of a doubting opinion."""
         discard = partial(self.discard, lines)
         if len(lines) > 1:
-            return DiscardNote(self._context, counted(len(lines), "proposal"), "", discard)
+            return ask_for_note(self._context, counted(len(lines), "proposal"), "", discard)
         opinion = self._project.opinions.on(self._opened.snapshot, lines[0])
         offered = opinion.reason if opinion and opinion.doubts else ""
-        return DiscardNote(self._context, lines[0].label, offered, discard)
+        return ask_for_note(self._context, lines[0].label, offered, discard)
 
     def discard_shown(self) -> Reply:
         """Asks whether to discard every pending proposal that the list shows."""
@@ -139,7 +138,7 @@ class ProposalRequests:
         def queue(sentence: str) -> Request:
             return Request("Add", "", intake.add_typed, [intake.drafted_from(sentence)], then=then)
 
-        return NewLesson(self._context, queue)
+        return ask_for_lesson(self._context, queue)
 
     def merge(self, line: Line, learning: Line) -> Reply:
         """Counts the proposal as a confirmation of the learning."""

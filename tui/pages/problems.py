@@ -16,8 +16,8 @@ from proposals_tui.model.result import Result
 from proposals_tui.store import StoreError
 from proposals_tui.tui.dialogs.confirm import Confirm
 from proposals_tui.tui.dialogs.dialog import Handler, Reply
-from proposals_tui.tui.dialogs.discard_note import DiscardNote
 from proposals_tui.tui.dialogs.menu import Menu, Option
+from proposals_tui.tui.dialogs.one_line import ask_for_note
 from proposals_tui.tui.input.commands import Command, Place
 from proposals_tui.tui.pages.editing import Editing
 from proposals_tui.tui.pages.page import Page
@@ -138,7 +138,7 @@ class ProblemsPage(Page[Problem]):
         def request(note: str) -> Request:
             return Request("Discard", "Discarded {}.", partial(self.project.discard, reason=note), [line])
 
-        return DiscardNote(self.context, line.label, "", request)
+        return ask_for_note(self.context, line.label, "", request)
 
     def _ask_to_repair(self) -> Reply:
         try:

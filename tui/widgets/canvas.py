@@ -50,13 +50,14 @@ class Canvas(Widget):
     def _update(self) -> list[int]:
         """Draws the lines again, and returns the numbers of those that have changed."""
         width, height = self.size
-        if self._drawn_for != (self.size, self.named_styles):
-            self._drawn_for = (self.size, self.named_styles)
-            self._texts = []
-            self._strips = [Strip([])] * height
+        size, styles = self._drawn_for or (Size(), None)
+        self._drawn_for = (self.size, self.named_styles)
+        # A new height, as when a message takes another line, leaves most lines as they were.
+        earlier = self._texts if (size.width, styles) == (width, self.named_styles) else []
+        self._strips = [*self._strips, *[Strip([])] * height][:height]
         texts = self.draw(width, height)[:height]
         texts += [Text()] * (height - len(texts))
-        changed = [y for y, text in enumerate(texts) if not self._texts or not _same(text, self._texts[y])]
+        changed = [y for y, text in enumerate(texts) if y >= len(earlier) or not _same(text, earlier[y])]
         base = self.named_styles.get_style("text")
         for y in changed:
             segments = Text.assemble(texts[y], style=base).render(self.named_styles)

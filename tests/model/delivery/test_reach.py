@@ -9,6 +9,7 @@ from proposals_tui.model.delivery.host.reach_losses import reach_losses
 from proposals_tui.model.delivery.host.relevance import Paths
 from proposals_tui.model.delivery.host.rules import Rules, parse_rule
 from proposals_tui.model.delivery.reach import Pool
+from proposals_tui.model.delivery.readers.stock import Stock
 from proposals_tui.model.records.clock import DAY, stamp
 from proposals_tui.model.records.line import Line
 from tests.support.records import learning
@@ -72,6 +73,12 @@ def test_status_is_what_the_selection_gives():
             assert (reach.status, reach.displaces) == (expected_status(store, line), []), line.record
             seen[reach.status] += 1
     assert len(seen) == 4 and min(seen.values()) >= 5
+
+
+def test_a_changed_stock_ranks_as_a_fresh_one_does():
+    for before, after, *_ in changes(3, [8, 60, 270, 280]):
+        changed = Stock(before.learnings, CENTS, NOW).changed_to(after.learnings).pool
+        assert [one.rival.line for one in changed.general] == [one.rival.line for one in after.general]
 
 
 def test_reach_if_stored_is_the_reach_once_stored():

@@ -11,7 +11,7 @@ from textual.widgets import Input
 from proposals_tui.model.records.line import Line
 from proposals_tui.model.records.text import visible
 from proposals_tui.model.safety.secrets import masked
-from proposals_tui.tui.dialogs.dialog import Dialog, Handler
+from proposals_tui.tui.dialogs.dialog import Dialog, Handler, Reply
 from proposals_tui.tui.dialogs.inspector.tab import Offer, Query, Tab
 from proposals_tui.tui.dialogs.path_completion import PathCompletion
 from proposals_tui.tui.input.bindings import Binding
@@ -66,7 +66,6 @@ class Inspector(Dialog):
         self._before_typing = ""
         self._input = line_input("")
         self._input_row = Horizontal(Bar(self._input_label, id="label"), self._input, id="typing")
-        self._input_row.display = False
         self._completion = PathCompletion(self, self._input)
 
     @property
@@ -85,7 +84,6 @@ class Inspector(Dialog):
     def parts(self) -> Iterable[Widget]:
         return [
             Bar(self._above_input, id="above"),
-            self._input_row,
             Bar(self._below_input, id="below"),
             self.pane,
         ]
@@ -167,6 +165,15 @@ class Inspector(Dialog):
 
     def _all_offers(self) -> Iterable[Offer]:
         return {offer.command: offer for offer in (*self._offers, *self._tab.offers())}.values()
+
+    async def press(self, key: str) -> Reply:
+        """Acts on a key. The line for typing is added on first use, so that the window opens sooner."""
+        reply = await super().press(key)
+        if self._typing and not self._input_row.is_attached:
+            await self.mount(self._input_row, after=self.query_one("#above"))
+            self._input.select_all()
+            self.set_focus(self._input)
+        return reply
 
     def binding_of(self, key: str) -> Binding | None:
         if self._tab.command is Command.COMPARE and (binding := self.context.keymap.find(Place.COMPARE, key)):

@@ -7,7 +7,9 @@ from typing import Any
 from rich.text import Text
 from textual.app import ComposeResult
 from textual.containers import Container
+from textual.geometry import Region
 from textual.screen import Screen
+from textual.strip import Strip
 from textual.widgets import Input
 
 from proposals_tui.tui.dialogs.dialog import Handler, Reply
@@ -30,6 +32,16 @@ _LEAST_LIST_ROWS, _ROWS_OF_A_WAVE = 3, 5
 _KEPT_FOR_THE_CARD = 14  # lines, with the bars; the list takes a wave, or half of the rest
 _MOVES_WHILE_SEARCHING = {"down": 1, "up": -1}
 _HINTS_WHILE_SEARCHING = [("Enter", "done"), ("Esc", "clear"), ("↑↓", "move")]
+
+
+class _Panes(Container):
+    def render_lines(self, crop: Region) -> list[Strip]:
+        return _unseen(crop)
+
+
+def _unseen(crop: Region) -> list[Strip]:
+    """Returns the lines of a widget that its children cover. Textual would style them at each new layout."""
+    return [Strip.blank(crop.width)] * crop.height
 
 
 class MainScreen(Screen[None]):
@@ -69,8 +81,11 @@ class MainScreen(Screen[None]):
     def compose(self) -> ComposeResult:
         self._fit_list()
         yield self._top
-        yield Container(self._list, self._detail, id="panes")
+        yield _Panes(self._list, self._detail, id="panes")
         yield self._bottom
+
+    def render_lines(self, crop: Region) -> list[Strip]:
+        return _unseen(crop)
 
     def _top_lines(self, width: int) -> list[Text]:
         return bars.header(self.context, self.page.place, width) + bars.strip(self.page, width)

@@ -1,10 +1,10 @@
 """The `hook` command's work, which starts without click."""
 
+import json
 import os
 import sys
 import time
 
-from proposals_tui.store.disk import quick_json
 from proposals_tui.store.hook.hook import answer
 
 
@@ -12,9 +12,9 @@ def run_hook(agent: str, *, for_user: bool) -> None:
     """Answers the event on stdin. Any failure is silent, since it must never be the agent's problem."""
     began = time.time() - time.process_time()
     try:
-        output = answer(agent, quick_json.loads(sys.stdin.buffer.read()), began, for_user=for_user)
+        output = answer(agent, json.loads(sys.stdin.buffer.read()), began, for_user=for_user)
         if output:
             # An agent would refuse the escape of a lone surrogate.
-            os.write(1, quick_json.dumps(output, ensure_ascii=False) + b"\n")
+            os.write(1, json.dumps(output, ensure_ascii=False).encode(errors="replace") + b"\n")
     except Exception:
         return

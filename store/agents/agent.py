@@ -6,6 +6,7 @@ The hook imports this on every event, so it imports little.
 from __future__ import annotations
 
 import os
+import re
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -287,8 +288,6 @@ def without_hook_context(prompt: str) -> str:
     """Returns the prompt without the text of hooks that the agent has put before it."""
     if "<hook_context>" not in prompt:
         return prompt
-    import re
-
     return re.sub(r"(?s)\A(?:\s*+<hook_context>(?>.*?</hook_context>)\s*+)++", "", prompt)
 
 
@@ -296,7 +295,5 @@ def patched_files(patch: str) -> list[str]:
     """Returns the files that the headers of an `apply_patch` name."""
     if "*** " not in patch:
         return []
-    import re
-
     names = [name.strip() for name in re.findall(_PATCH_HEADER, patch)]
     return [name for name in names if name]

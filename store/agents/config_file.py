@@ -5,10 +5,10 @@ The hook imports this, so it imports little.
 
 from __future__ import annotations
 
+import json
 import os
 import re
 
-from proposals_tui.store.disk import quick_json
 from proposals_tui.store.disk.door import readable_path
 
 TYPE_CHECKING = False
@@ -42,7 +42,7 @@ def read_config(path: str) -> dict[str, Any]:
     try:
         if "//" in text or "/*" in text:
             text = re.sub(_STRING_OR_COMMENT, r"\1", text)
-        config = quick_json.loads(text.encode())
+        config = json.loads(text)
     except (ValueError, RecursionError):
         return {}
     if isinstance(config, dict):

@@ -8,11 +8,11 @@ The hook uses this at every event, so it imports little.
 
 from __future__ import annotations
 
+import json
 import os
 import time
 
 from proposals_tui.model.files import layout
-from proposals_tui.store.disk import quick_json
 from proposals_tui.store.disk.origin import FOREIGN, OWN, UNKNOWN, users_mark
 from proposals_tui.store.disk.store_folder import StoreFolder
 
@@ -105,7 +105,7 @@ class PrivateFile:
         try:
             path = self._folder.checked(self._name)
             with open(os.open(path, os.O_RDONLY | os.O_NOFOLLOW | os.O_NONBLOCK), "rb") as file:
-                content = quick_json.loads(file.readline() if self._is_cache else file.read())
+                content = json.loads(file.readline() if self._is_cache else file.read())
                 status = os.fstat(file.fileno())
                 # Without a size, the bytes would be copied twice.
                 appendix = file.read(max(0, status.st_size - file.tell()))
@@ -135,7 +135,7 @@ class PrivateFile:
         with open(os.open(f"{path}.new", os.O_WRONLY | os.O_CREAT | os.O_EXCL, 0o600), "wb") as file:
             status = os.fstat(file.fileno())
             stamped = {"version": _VERSION, **content, "stamp": _stamp(status)}
-            file.write(quick_json.dumps(stamped) + b"\n")
+            file.write(json.dumps(stamped, separators=(",", ":")).encode() + b"\n")
             file.write(appendix)
             file.flush()
             os.utime(file.fileno(), ns=(status.st_atime_ns, status.st_mtime_ns))  # as in the stamp

@@ -2,11 +2,11 @@
 
 from __future__ import annotations
 
+import json
 import os
 import time
 
 from proposals_tui.model.files import layout
-from proposals_tui.store.disk import quick_json
 from proposals_tui.store.disk.private_file import APPENDIX, PrivateFile, signature_of
 from proposals_tui.store.git.checkouts import history_files
 from proposals_tui.store.hook.briefing import checksum
@@ -45,7 +45,7 @@ def _rows_in(kept: Answer, checkout: str) -> dict[str, bytes]:
 
 
 def _parsed(rows: dict[str, bytes]) -> Findings:
-    return dict(zip(rows, quick_json.loads(b"[%s]" % b",".join(rows.values())), strict=True))
+    return dict(zip(rows, json.loads(b"[%s]" % b",".join(rows.values())), strict=True))
 
 
 def _findings_in(kept: Answer, checkout: str, keys: Collection[str]) -> Findings:
@@ -170,7 +170,7 @@ class Doubts:
                 answer["rests_until"] = time.time() + _SECONDS_OF_REST
         staying = self._without_stale_doubts(others, kept) | current
         rows = {key: rows[key] for key in staying if key in stored}
-        rows |= {key: quick_json.dumps(one) for key, one in added.items()}
+        rows |= {key: json.dumps(one, separators=(",", ":")).encode() for key, one in added.items()}
         return answer | {"keys": list(rows), APPENDIX: b"\n".join(rows.values())}
 
     def in_opinions(self, ids: Collection[str], store: Callable[[], object]) -> dict[str, str]:

@@ -5,11 +5,11 @@ Most calls end here, so this imports next to nothing.
 
 from __future__ import annotations
 
+import json
 import os
 import time
 
 from proposals_tui.model.files import layout
-from proposals_tui.store.disk import quick_json
 from proposals_tui.store.disk.private_file import APPENDIX
 from proposals_tui.store.hook.cache import PARTIAL
 
@@ -62,7 +62,7 @@ class GuardIndex:
             found = [at for at in found if seconds[at] in (second_text or text)]
         if not found:
             return []
-        guards = quick_json.loads(self._index[APPENDIX])[kind]
+        guards = json.loads(self._index[APPENDIX])[kind]
         return [guards[at] for at in found]
 
 
@@ -98,4 +98,4 @@ def _indexed(place: Place, cache: Cache, deadline: float) -> Answer:
         guards[guard.kind].append(guard.source)
         for column, clue in enumerate(clues_of(guard)):
             clues[guard.kind][column] += _unquoted(clue).partition("\t")[0] + "\t"
-    return {**clues, PARTIAL: shelf.is_partial, APPENDIX: quick_json.dumps(guards)}
+    return {**clues, PARTIAL: shelf.is_partial, APPENDIX: json.dumps(guards, separators=(",", ":")).encode()}

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import json
 import os
 from functools import cached_property
 from zlib import crc32
@@ -9,7 +10,6 @@ from zlib import crc32
 from proposals_tui.model.delivery.headwords import GUARDED
 from proposals_tui.model.delivery.lesson import Circumstances, Lesson
 from proposals_tui.model.files import layout
-from proposals_tui.store.disk import quick_json
 from proposals_tui.store.disk.private_file import APPENDIX
 from proposals_tui.store.git.checkouts import history_files
 from proposals_tui.store.hook.cache import PARTIAL
@@ -67,7 +67,7 @@ class Shelf:
     def _lessons_at(self, positions: Iterable[int]) -> list[Lesson]:
         starts = self._store["starts"]
         rows = [self._store[APPENDIX][starts[at] : starts[at + 1]] for at in positions]
-        return [Lesson(*row) for row in quick_json.loads(b"[" + b",".join(rows) + b"]")]
+        return [Lesson(*row) for row in json.loads(b"[" + b",".join(rows) + b"]")]
 
     def _columns(self, first: str, second: str) -> Iterable[tuple[Any, Any]]:
         return zip(self._store[first], self._store[second], strict=True)

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import json
 import os
 
 from proposals_tui.model.files import layout
@@ -135,8 +136,6 @@ class Claude(Agent):
         ]
 
     def read_answer(self, printed: str) -> tuple[str, str]:
-        import json
-
         try:
             reply = json.loads(printed)
         except (ValueError, RecursionError):
@@ -170,8 +169,6 @@ def _home() -> str:
 
 def _replies_by_call(transcript: str) -> dict[str, str]:
     """Returns the id of the reply that made each of the transcript's latest calls."""
-    import json
-
     if not os.path.isfile(transcript):
         return {}
     with open(transcript, "rb") as file:

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import json
 import os
 
 from proposals_tui.store.agents.agent import CALL, PROMPT, START, TOOL, Agent, text_at
@@ -76,8 +77,6 @@ class Codex(Agent):
         return limit if isinstance(limit, int) else 32 * 1024
 
     def headless_command(self, run: HeadlessRun) -> list[str]:
-        import json
-
         schema = run.scratch / "schema.json"
         schema.write_text(run.schema, "utf-8")
         settings = []
@@ -135,7 +134,6 @@ def _setting(root: str, key: str) -> object:
 
 def _mcp_servers(run: HeadlessRun, settings: list[str]) -> list[str]:
     """Returns the names of the MCP servers that Codex would start. It is asked if a config mentions any."""
-    import json
     from pathlib import Path
 
     from proposals_tui.store.disk.paths import read_small

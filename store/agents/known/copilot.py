@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import json
 import os
 
 from proposals_tui.store.agents.agent import (
@@ -15,7 +16,6 @@ from proposals_tui.store.agents.agent import (
     text_at,
     without_hook_context,
 )
-from proposals_tui.store.disk import quick_json
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -150,7 +150,7 @@ def _as_arguments(given: object) -> object:
     if not isinstance(given, str):
         return given
     try:
-        return quick_json.loads(given.encode(errors="surrogatepass"))
+        return json.loads(given)
     except ValueError:
         return {"command": given}
 

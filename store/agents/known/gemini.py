@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import json
 import os
 
 from proposals_tui.store.agents.agent import (
@@ -143,8 +144,6 @@ class Gemini(Agent):
 
         reply = object_in(printed)
         if reply.get("error"):
-            import json
-
             return "", json.dumps({"error": reply["error"]})
         return text_at(reply, "response") or printed, ""
 
@@ -190,7 +189,6 @@ def _room_behind(response: object) -> int:
 
 def _prompts_in(state: str, folder: str) -> Iterator[TypedPrompt]:
     """Yields the prompts of the project at `folder`, for which Gemini keeps its files in `state`."""
-    import json
     from pathlib import Path
 
     from proposals_tui.model.records.clock import parse_time

@@ -163,7 +163,7 @@ def test_it_imports_little(plain, is_after_a_decision):
     )
     imported = set(ran.err.split())
     assert LONG in ran.out and "proposals_tui.store.hook.hook" in imported
-    assert not {"click", "json", "typing", "subprocess", "proposals_tui.model.records"} & imported
+    assert not {"click", "typing", "subprocess", "proposals_tui.model.records"} & imported
 
 
 def test_the_record_of_deliveries_is_bounded_and_may_be_damaged(plain):

@@ -223,19 +223,14 @@ def test_a_replay_does_not_bring_back_what_the_user_has_retired(repo, mine):
     assert (repo.learnings.ids, mine.learnings.ids) == (["a"], [])
 
 
-def test_opening_the_screen_finishes_the_job(repo, screen):
-    repo.queue.write(proposal("a"), proposal("b"))
+def test_the_screen_finishes_the_job_as_it_opens_and_at_its_next_commit(repo, screen):
+    repo.queue.write(*map(proposal, "abc"))
     killed_midway(repo, "accept", "a")
     assert repo.learnings.ids == []
-    screen().see("about-b", "Finished an interrupted commit", "accept of “about-a”").quit()
-    assert (repo.queue.ids, repo.learnings.ids, repo.problems()) == (["b"], ["a"], [])
-
-
-def test_an_open_screen_says_what_its_next_commit_finished(repo, screen):
-    repo.queue.write(proposal("a"), proposal("b"))
-    terminal = screen()
-    killed_midway(repo, "discard", "b")
-    terminal.press("a").see("Finished an interrupted commit", "discard of “about-b”", "Accepted").quit()
+    terminal = screen().see("about-b", "Finished an interrupted commit", "accept of “about-a”")
+    assert (repo.queue.ids, repo.learnings.ids, repo.problems()) == (["b", "c"], ["a"], [])
+    killed_midway(repo, "discard", "c")
+    terminal.press("a").see("Finished an interrupted commit", "discard of “about-c”", "Accepted").quit()
 
 
 @pytest.mark.parametrize("command", [("discard", "b"), ("check", "--repair"), ("propose", *NEW)])

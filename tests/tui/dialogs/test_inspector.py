@@ -7,21 +7,22 @@ STORY = "The gateway was slow for most of the second wave, and several charges t
 POINT = "Retry with the same key."
 
 
-def test_every_tab_accepts_as_the_card_does_and_discards(repo, screen):
+def test_every_tab_accepts_as_the_card_does_and_discards_but_not_in_history(repo, screen):
     repo.write("pay.py", "def charge(): ...\n")
     repo.commit()
     kept = [proposal(f"a{n}", insight=f"{n}. {STORY}{POINT}", evidence="pay.py:1") for n in range(4)]
-    repo.queue.write(*kept, *(proposal(f"d{n}") for n in range(4)))
+    repo.queue.write(*kept, *(proposal(f"d{n}") for n in range(5)))
     terminal = screen(size=(80, 24))
     for left, (key, text) in enumerate(
         ((ENTER, "def charge"), ("c", "another"), ("w", "told"), ("z", "wave_id"))
     ):
         terminal.see("Mended").press(key).see("Esc close", text).press("a").see(f"Accepted “about-a{left}")
-    terminal.press(f"{ENTER}dcdwdzd").quit()
+    terminal.press(f"{ENTER}dcdwdzd").see("Discarded “about-d3")
+    terminal.press("3z").see("schema_version").press("aq").lose("schema_version").quit()
     assert [(one["insight"][: len(POINT)], one["file_paths"]) for one in repo.learnings.records] == [
         (POINT, ["pay.py"])
     ] * 4
-    assert repo.rejected.ids == ["d0", "d1", "d2", "d3"]
+    assert (repo.rejected.ids, repo.pending()) == (["d0", "d1", "d2", "d3"], ["d4"])
 
 
 def test_the_lesson_stays_above_the_code_and_a_tab_keeps_its_place(repo, screen):
@@ -55,9 +56,3 @@ def test_from_a_learning_a_proposal_replaces_it_with_its_mends(repo, screen):
     repo.queue.write(proposal("first"), proposal("p", insight=STORY + POINT))
     screen().press(f"2c/gateway{ENTER}").see(f"│ {POINT}").press("s").see("in place of").quit()
     assert [one["insight"] for one in repo.learnings.records] == [f"{POINT} {STORY.strip()}"]
-
-
-def test_history_shows_fields_and_decides_nothing(repo, screen):
-    repo.queue.write(proposal("a"), proposal("b"))
-    screen().press("d3z").see("schema_version").press("aq").lose("schema_version").quit()
-    assert (repo.pending(), repo.learnings.ids) == (["b"], [])

@@ -34,7 +34,7 @@ def test_a_bulk_accept_leaves_a_secret_and_a_single_one_takes_it_out(repo, scree
         ("s", "accepted", ["p"]),
     ],
 )
-@pytest.mark.by_default("m-merged-stored2", "s-accepted-stored3")
+@pytest.mark.by_default("s-accepted-stored3")
 def test_comparing(repo, screen, key, state, stored):
     repo.learnings.write(OLD)
     repo.queue.write(
@@ -48,37 +48,15 @@ def test_comparing(repo, screen, key, state, stored):
     assert (repo.run("show", "p", "--json").json["state"], repo.learnings.ids) == (state, stored)
 
 
-def test_the_form_checks_as_one_types(repo, screen):
+def test_the_form_checks_as_one_types_and_a_failed_save_keeps_the_draft(repo, screen):
     repo.queue.write(proposal("a"))
     terminal = screen().press(f"e{CTRL_U}{ENTER}").see("subject is empty")
     terminal.press("Add a dad").lose("subject is empty")
-    terminal.press(f"{TAB * 4}{CTRL_U}0.65{ENTER}a").quit()
-    assert repo.learnings.records[0].items() >= proposal("a", subject="Add a dad", confidence=0.65).items()
-
-
-def test_a_failed_save_keeps_the_draft(repo, screen):
-    repo.queue.write(proposal("a"))
     repo.queue.path.chmod(0o444)
-    terminal = screen().press(f"e more{ENTER}").see("draft is kept").press(ESC).lose("Tab next")
+    terminal.press(f"{TAB * 4}{CTRL_U}0.65{ENTER}").see("draft is kept").press(ESC).lose("Tab next")
     repo.queue.path.chmod(0o644)
     terminal.press(f"e{ENTER}").quit()
-    assert repo.queue.records == [proposal("a", subject="about-a more")]
-
-
-def test_the_editor_gets_its_draft_back_after_a_fault(repo, screen, tmp_path):
-    script = tmp_path / "my editor.py"
-    script.write_text(
-        "import pathlib, sys\n"
-        "draft = pathlib.Path(sys.argv[1])\n"
-        "text = draft.read_text()\n"
-        "first = text.replace('about-a', 'Reworded').replace('0.8', '7')\n"
-        "draft.write_text(text.replace(': 7,', ': 0.7,') if 'Reworded' in text else first)\n"
-    )
-    repo.queue.write(proposal("a"))
-    terminal = screen(env={"VISUAL": shlex.join([sys.executable, str(script)]), "TMPDIR": str(tmp_path)})
-    terminal.press("E").see("confidence must be", "reopens").press("E").see("Edited").quit()
-    assert repo.queue.records == [proposal("a", subject="Reworded", confidence=0.7)]
-    assert list(tmp_path.glob("*.json")) == []
+    assert repo.queue.records == [proposal("a", subject="Add a dad", confidence=0.65)]
 
 
 def test_a_missing_editor(repo, screen, tmp_path):
@@ -86,6 +64,22 @@ def test_a_missing_editor(repo, screen, tmp_path):
     terminal = screen(env={"VISUAL": "no-such-editor", "TMPDIR": str(tmp_path)})
     terminal.press("E").see("Can't run the editor").press("a").quit()
     assert (repo.learnings.ids, list(tmp_path.glob("*.json"))) == (["a"], [])
+
+
+def test_the_editor_is_read_by_the_shell_and_gets_its_draft_back_after_a_fault(repo, screen, tmp_path, home):
+    (home / "my editor.py").write_text(
+        "import pathlib, sys\n"
+        "draft = pathlib.Path(sys.argv[1])\n"
+        "text = draft.read_text()\n"
+        "first = text.replace('about-a', 'Reworded').replace('0.8', '7')\n"
+        "draft.write_text(text.replace(': 7,', ': 0.7,') if 'Reworded' in text else first)\n"
+    )
+    repo.queue.write(proposal("a"))
+    editor = f"{shlex.quote(sys.executable)} -S ~/'my editor.py'"
+    terminal = screen(env={"VISUAL": editor, "TMPDIR": str(tmp_path)})
+    terminal.press("E").see("confidence must be", "reopens").press("E").see("Edited “Reworded”").quit()
+    assert repo.queue.records == [proposal("a", subject="Reworded", confidence=0.7)]
+    assert list(tmp_path.glob("*.json")) == []
 
 
 def test_comparing_while_the_index_follows_a_large_change(repo, screen):
@@ -105,9 +99,3 @@ def test_in_a_side_pane_compare_still_says_what_each_key_does(repo, screen):
     )
     repo.queue.write(proposal("new", insight="Never retry a payment"))
     screen(size=(50, 20)).press("c").see("Always retry", "s replace the learning", "m merge into")
-
-
-def test_a_bulk_accept_shows_the_doubt_of_a_repeat(repo, screen):
-    repo.learnings.write(stored := learning("old"))
-    repo.queue.write(proposal("again", insight=stored["insight"]), proposal("b"))
-    screen().see("may repeat one").press("A").see("Accept 2 proposals?", "about-again · may repeat one")

@@ -13,26 +13,17 @@ def connected(plain):
     plain.run("connect", "claude")
 
 
-def test_the_fix_drops_a_path_that_is_missing(plain, screen):
-    plain.queue.write(proposal("a", file_paths=["src/never-was.py", "src/pay.py"]))
-    screen().see("Not in the project").press("f").see("Files      src/pay.py").press("a").quit()
-    assert plain.learnings.records[0]["file_paths"] == ["src/pay.py"]
-
-
-def test_a_cited_file_with_brackets_is_tied_exactly(plain, screen):
+def test_a_missing_path_is_dropped_and_a_cited_file_with_brackets_is_tied_exactly(plain, screen):
     plain.write("app/[slug]/page.tsx", "page\n")
-    plain.queue.write(proposal("a", evidence="See app/[slug]/page.tsx."))
-    screen().see("tied to the file that it cites").press("a").quit()
-    for file, ids in (("app/[slug]/page.tsx", ["a"]), ("app/other.tsx", [])):
+    plain.queue.write(
+        proposal("a", file_paths=["src/never-was.py", "src/pay.py"]),
+        proposal("b", evidence="See app/[slug]/page.tsx."),
+    )
+    terminal = screen().see("Not in the project").press("f").see("Files      src/pay.py")
+    terminal.press("a").see("tied to the file that it cites").press("a").quit()
+    assert plain.learnings.records[0]["file_paths"] == ["src/pay.py"]
+    for file, ids in (("app/[slug]/page.tsx", ["b"]), ("app/other.tsx", [])):
         assert [pick["id"] for pick in plain.run("preview", "--files", file, "--json").json] == ids
-
-
-def test_typed_globs_and_cues_are_sorted_into_their_keys(plain, screen):
-    plain.queue.write(proposal("a"))
-    terminal = screen().press(f"e{TAB * 5}src/pay.py, *.sql{TAB}slow query")
-    terminal.see("src/pay.py or *.sql", "“slow query”").press(f"{ENTER}a").quit()
-    (one,) = plain.learnings.records
-    assert (one["file_paths"], one["file_globs"], one["cues"]) == (["src/pay.py"], ["*.sql"], ["slow query"])
 
 
 def test_a_full_note_keeps_its_verdict_and_choices_in_view_and_can_be_fixed(plain, screen):
@@ -57,9 +48,13 @@ def test_the_inspector_tries_a_prompt_and_a_command(plain, screen):
     assert plain.pending() == ["a"]
 
 
-def test_the_editor_checks_each_guard_and_counts_the_files_that_have_its_text(plain, screen):
+def test_the_editor_sorts_globs_and_cues_and_checks_each_guard(plain, screen):
     plain.queue.write(proposal("a", guards=["run git stash"]))
-    terminal = screen().press(f"e{TAB * 8}rite").see("The guard must begin with run or write")
+    terminal = screen().press(f"e{TAB * 5}src/pay.py, *.sql{TAB}slow query")
+    terminal.see("src/pay.py or *.sql", "“slow query”")
+    terminal.press(f"{TAB * 2}rite").see("The guard must begin with run or write")
     terminal.press(f"{CTRL_U}write *.py def charge(").see("1 matching file has `def charge(`")
     terminal.press("a, b)").see("0 matching files have").press(f"{ENTER}a").quit()
-    assert plain.learnings.records[0]["guards"] == ["run git stash", "write *.py def charge(a, b)"]
+    (one,) = plain.learnings.records
+    assert (one["file_paths"], one["file_globs"], one["cues"]) == (["src/pay.py"], ["*.sql"], ["slow query"])
+    assert one["guards"] == ["run git stash", "write *.py def charge(a, b)"]

@@ -76,7 +76,8 @@ def test_unknown_sequences_and_bad_bytes_are_dropped_whole(repo, screen):
         terminal.burst(APART.join([page, *unknown, ""]))
     terminal.see("Active 1")
     assert repo.shared_bytes() == before
-    terminal.press("1").burst("\udce9a").quit()
+    size_without_pixels = "\x1b[?2048;2$y\x1b[48;36;120;0;0t\x1b[<35;9;9M"
+    terminal.burst(size_without_pixels).press("1").burst("\udce9a").quit()
     assert repo.learnings.ids == ["old", "a"]
 
 
@@ -169,7 +170,9 @@ def test_clicks_and_keys_keep_their_order(repo, screen):
     repo.learnings.write(learning("old"))
     terminal = screen()
     terminal.burst(terminal.click_on("about-c") + "a").see("Accepted “about-c”")
-    terminal.press("2").see("retire").burst("1" + terminal.click_on("retire")).see("click was ignored")
+    terminal.click("Learnings").see("retire").burst("1" + terminal.click_on("retire")).see(
+        "click was ignored"
+    )
     terminal.press("2").see("retire").burst(terminal.click_on("retire") + "1").quit()
     assert (repo.learnings.ids, repo.archive.ids) == (["old"], ["c"])
 
@@ -192,10 +195,6 @@ def test_esc_and_a_quick_next_key(repo, screen):
     assert len(repo.learnings.ids) == 1
 
 
-def test_a_size_without_pixels(repo, screen):
-    screen().burst("\x1b[?2048;2$y\x1b[48;36;120;0;0t\x1b[<35;9;9M").press("a").see("Accepted").quit()
-
-
 def test_ctrl_z_suspends_and_fg_redraws(repo, screen):
     terminal = Terminal(["--norc", "-i"], cwd=repo.root, program=["bash"])
     terminal.burst(f"{shlex.join(PROGRAM)}\r").see("? menu").burst("\x1a").see("Stopped")
@@ -208,9 +207,3 @@ def test_ctrl_z_suspends_and_fg_redraws(repo, screen):
 def test_a_locale_that_cannot_show_the_screen(repo):
     terminal = Terminal([], cwd=repo.root, env={"PYTHONIOENCODING": "latin-1"}, program=PROGRAM)
     assert terminal.exit_code() == 1 and "needs UTF-8" in terminal.text
-
-
-def test_the_editor_is_read_by_the_shell_as_in_git(repo, screen, home):
-    (home / "ed").write_text('#!/bin/sh\nsed -i.old s/about-a/reworded/ "$1"\n')
-    (home / "ed").chmod(0o755)
-    screen(env={"EDITOR": "~/ed"}).press("E").see("Edited “reworded”")

@@ -15,19 +15,14 @@ def connected(plain):
     plain.run("connect", "claude")
 
 
-def test_the_card_names_a_guard_and_accepting_keeps_it(plain, screen):
-    plain.queue.write(proposal("a", guards=STASH, evidence="See src/pay.py:1."))
-    terminal = screen(size=(80, 24)).see("Stops Claude before it runs `git stash`.", "has a guard", "Mended")
-    terminal.press("a").see("Accepted").quit()
-    assert stopped(about_to(plain, "git stash")) == ["a"]
-
-
-def test_accepting_in_bulk_leaves_a_guard_to_be_seen(plain, screen):
-    plain.queue.write(proposal("a"), proposal("b"), proposal("c", guards=STASH))
-    screen().see("has a guard").press("A").see("Accept 2 proposals?", "(guard)").press("y").see(
-        "Stops"
-    ).quit()
+def test_a_bulk_accept_leaves_a_guard_for_the_card_to_name(plain, screen):
+    guarded = proposal("c", guards=STASH, evidence="See src/pay.py:1.")
+    plain.queue.write(proposal("a"), proposal("b"), guarded)
+    terminal = screen(size=(80, 24)).see("has a guard").press("A").see("Accept 2 proposals?", "(guard)")
+    terminal.press("y").see("Stops Claude before it runs `git stash`.", "Mended")
     assert plain.pending() == ["c"]
+    terminal.press("a").see("Accepted “about-c”").quit()
+    assert stopped(about_to(plain, "git stash")) == ["c"]
 
 
 def test_a_suggested_guard_is_shown_and_takes_a_key_of_its_own(plain, screen, judge):

@@ -17,18 +17,13 @@ def test_one_key_changes_whom_it_is_for(repo, mine, screen):
     terminal.press("3").see("accepted for you").quit()
 
 
-def test_a_sentence_becomes_a_lesson_and_a_learning_moves(repo, mine, screen):
+def test_a_sentence_becomes_a_lesson_a_learning_moves_and_the_users_queue_is_pointed_to(repo, mine, screen):
     repo.learnings.write(learning("old"))
-    terminal = screen().press("n").see("Add a lesson")
-    terminal.press("No emoji.\r").see(FOR_YOU, "a accepts it").press("a").see("Accepted")
-    terminal.press("2").see("about-old").press("m").see("to your own").press("y").see("Moved").quit()
-    assert [record["subject"] for record in mine.learnings.records] == ["no-emoji", "about-old"]
-    assert repo.learnings.ids == []
-
-
-def test_the_users_own_queue_is_pointed_to(repo, mine, screen):
     mine.queue.write(proposal("a", for_user=True))
-    terminal = screen().see("1 pending in your own queue · p opens it")
-    terminal.press("p").see("Your own lessons").press("\r").see("about-a")
+    terminal = screen().see("1 pending in your own queue · p opens it").press("n").see("Add a lesson")
+    terminal.press("No emoji.\r").see(FOR_YOU, "a accepts it").press("a").see("Accepted")
+    terminal.press("2").see("about-old").press("m").see("to your own").press("y").see("Moved")
+    terminal.press("p").see("Your own lessons").press("\r").press("1").see("about-a")
     terminal.press("a").see("Accepted").quit()
-    assert mine.learnings.ids == ["a"]
+    assert [record["subject"] for record in mine.learnings.records] == ["no-emoji", "about-old", "about-a"]
+    assert repo.learnings.ids == []

@@ -1,6 +1,5 @@
 """Problems, Learnings, History, and switching projects."""
 
-import json
 import random
 
 import pytest
@@ -52,10 +51,11 @@ def test_history_takes_back_and_puts_back(repo, screen):
     assert (repo.learnings.ids, repo.pending(), repo.rejected.ids) == (["lost"], ["ours", "hosts"], [])
 
 
-def test_recent_projects_are_offered_outside_any(repo, screen, tmp_path, home):
+def test_the_theme_is_remembered_and_recent_projects_are_offered_outside_any(repo, screen, tmp_path, home):
     other = Repo(tmp_path / "blog")
     other.queue.write(proposal("x"), proposal("y"))
-    screen(cwd=other.root).quit()
+    screen(cwd=other.root).press(f"Tlight{ENTER}").quit()
+    assert repo.run("config", "--json").json["theme"] == "light"
     terminal = screen(cwd=home).see("No project here").press("p").see("blog", "2 pending", "The demo")
     terminal.press(f"{ENTER}a").quit()
     assert other.learnings.ids == ["x"]
@@ -67,11 +67,6 @@ def test_a_linked_worktree_opens_the_main_checkout_and_offers_its_own_copy(repo,
     repo.queue.write(proposal("main"))
     terminal = screen(cwd=linked.root).see("about-main")
     terminal.press("p").see("worktree · 0 pending").press(ENTER).see("A linked worktree")
-
-
-def test_the_theme_is_remembered(repo, screen):
-    screen().press(f"Tlight{ENTER}").quit()
-    assert json.loads(repo.run("config", "--json").out)["theme"] == "light"
 
 
 @pytest.mark.exhaustive
@@ -100,6 +95,7 @@ def test_two_archived_copies_can_be_put_back_together(repo, screen):
 
 
 @pytest.mark.parametrize("change", ["reworded", "removed"])
+@pytest.mark.by_default("reworded")
 def test_a_key_changes_nothing_if_its_learning_has_changed_unseen(repo, screen, change):
     repo.learnings.write(learning("a"), learning("b"))
     terminal = screen().press("2").see("evidence-of-a")

@@ -39,7 +39,7 @@ BURSTS = {
 
 
 @pytest.mark.parametrize("keys", BURSTS)
-@pytest.mark.by_default("aduja", "++Ay", r"AnA\ry", r"xadd a bad\ra", r"\x1b[200~add\x1b[201~")
+@pytest.mark.by_default("aduja", "++Ay", r"xadd a bad\ra")
 def test_a_burst_does_what_slow_keys_do(repo, screen, keys):
     screen().press(keys).quit()
     assert ("".join(repo.learnings.ids), "".join(repo.rejected.ids)) == BURSTS[keys]
@@ -47,6 +47,7 @@ def test_a_burst_does_what_slow_keys_do(repo, screen, keys):
 
 def test_a_decided_row_stays_and_the_summary_is_left_behind(repo, screen):
     terminal = screen().press("ad").see("✓ 0.90", "✗ 0.50", "3 of 4", "evidence-of-c")
+    assert terminal.rows[terminal.screen.cursor.y].startswith("▸")
     assert terminal.screen.title.startswith("2 pending")
     assert f"1 accepted, 1 discarded; 2 pending in {repo.root}".encode() in terminal.quit().output
     assert repo.journal.records[0]["via"] == "tui"
@@ -102,23 +103,11 @@ def test_all_that_would_be_stored_can_be_read_in_a_side_pane(repo, screen):
         assert text in seen + terminal.text
 
 
-def test_the_mouse(repo, screen):
-    terminal = screen().click("about-c").see("evidence-of-c")
-    terminal.click("accept").see("Accepted “about-c”").click("Learnings").see("Active 1")
-    assert repo.learnings.ids == ["c"]
-
-
 def test_a_failed_decision_drops_the_keys_typed_ahead(repo, screen):
     repo.learnings.write()
     repo.learnings.path.chmod(0o444)
     screen().press("addd").see("read-only").quit()
     assert repo.pending() == list("abcd")
-
-
-def test_undo_asks_about_what_was_decided_elsewhere(repo, screen):
-    repo.run("accept", "b")
-    screen().press("u").see("outside this window", "accept of “about-b”").press("y").see("Undid").quit()
-    assert repo.queue.ids == list("abcd")
 
 
 def test_empty_states(repo, screen):
@@ -160,12 +149,6 @@ def test_every_ending_leaves_sound_files(repo, screen, ending):
     assert len(repo.queue.ids + repo.learnings.ids) == 60
 
 
-def test_matches_and_marks_in_other_waves_are_counted(repo, screen):
-    repo.queue.append(proposal("other", wave_id="W2"))
-    terminal = screen("--wave", "W1").press("  ]").see("2 marked out of view")
-    terminal.press("/about-c").see("1 in other tabs")
-
-
 @pytest.mark.parametrize("key", "ADu")
 @pytest.mark.by_default("A")
 def test_a_long_question_counts_what_it_does_not_list(repo, screen, key):
@@ -175,10 +158,11 @@ def test_a_long_question_counts_what_it_does_not_list(repo, screen, key):
     screen(size=(100, 200)).press(key).see("and 30 more")
 
 
-def test_text_pasted_into_the_menu_only_asks(repo, screen):
-    terminal = (
-        screen().press("  :").see("Look closer").burst(f"discard it{ENTER}").see("Discard 2 proposals?")
-    )
+def test_marks_and_matches_out_of_view_are_counted_and_text_pasted_into_the_menu_only_asks(repo, screen):
+    repo.queue.append(proposal("other", wave_id="W2"))
+    terminal = screen("--wave", "W1").press("  ]").see("2 marked out of view")
+    terminal.press("[:").see("Look closer").burst(f"discard it{ENTER}").see("Discard 2 proposals?")
     assert "0.90 about-a" in terminal.text and "0.70 about-c" not in terminal.text
-    terminal.press("y").quit()
+    terminal.press("y").see("Discarded")
     assert repo.rejected.ids == ["a", "b"]
+    terminal.press("]/about-c").see("1 in other tabs")

@@ -109,8 +109,8 @@ def test_on_arrival_it_asks_once_and_tells_of_a_failure(repo, screen, judge, con
     assert len(judge.prompts) == 2
 
 
-def test_a_keymap_that_uses_i_wins(repo, screen, judge, configure):
-    configure(judge.setting + '[keymap]\naccept = "i"')
-    repo.queue.write(proposal("a"))
-    screen().press("i").quit()
-    assert (repo.learnings.ids, judge.prompts) == (["a"], [])
+def test_a_keymap_that_uses_our_newer_keys_wins(repo, screen, judge, configure):
+    configure(judge.setting + '[keymap]\naccept = ["i", "f"]\ndiscard = "z"')
+    repo.queue.write(*map(proposal, "abc"))
+    screen().press("ifz").quit()
+    assert (repo.learnings.ids, repo.rejected.ids, judge.prompts) == (["a", "b"], ["c"], [])

@@ -24,7 +24,7 @@ def test_arrivals_are_marked_and_do_not_move_the_cursor(repo, screen, configure)
 
 @pytest.mark.parametrize("noticed", [True, False], ids=["after the update", "before it"])
 @pytest.mark.parametrize("change", ["gone", "changed", "discarded"])
-@pytest.mark.by_default("gone-after the update", "gone-before it", "changed-before it")
+@pytest.mark.by_default("gone-after the update", "changed-before it")
 def test_a_key_decides_nothing_if_its_proposal_is_gone_or_changed(repo, screen, change, noticed):
     terminal = screen().see("evidence-of-a")
     if change == "discarded":
@@ -52,20 +52,23 @@ def test_the_host_emptying_the_queue_leads_to_recovery(repo, screen):
     assert (repo.learnings.ids, repo.pending()) == (["a"], ["b", "c"])
 
 
-def test_the_running_wave_and_its_refusals(repo, screen):
+def test_a_run_is_followed_to_its_last_wave(repo, screen, configure):
+    configure("notify = true")
     terminal = screen()
-    repo.state(current_wave=1, total_waves=4)
+    repo.state(current_wave=1, total_waves=3)
     repo.summary("W1", dropped=2, fs_error=1)
     terminal.see("W1 has ended", "W2 running", "refused: W1 2 over quota, W1 1 by a lock or disk error")
-
-
-def test_the_end_of_a_wave_is_announced_and_notified(repo, screen, configure):
-    configure("notify = true")
-    repo.state(current_wave=1)
-    terminal = screen()
-    repo.state(current_wave=2)
+    repo.state(current_wave=2, total_waves=3)
     terminal.see("W2 has ended: 3 to review in all.")
     assert terminal.output.count(b"\x1b]9;proposals-tui: W2 has ended: 3 to review in shop\a") == 1
+    repo.state(current_wave=3, total_waves=3)
+    assert "W4" not in terminal.see("all waves have ended").text
+
+
+def test_a_wave_is_not_new_once_one_of_it_is_decided(repo, screen):
+    terminal = screen().press("[").see("W1 ───")
+    repo.queue.append(*(proposal(name, wave_id="W2") for name in "xy"))
+    terminal.see("W2 2 left • new").press("jjja").see("W2 ✓1 1 left").lose("• new")
 
 
 def test_a_worktrees_proposals_are_noticed_and_its_own_queue_is_offered(repo, screen):
@@ -77,14 +80,3 @@ def test_a_worktrees_proposals_are_noticed_and_its_own_queue_is_offered(repo, sc
     linked.state(session="feature-deep-1")
     terminal.see("1 pending in other worktrees").lose("stranded")
     terminal.press("p").see("worktree · 1 pending").press(ENTER).see("about-there")
-
-
-def test_there_is_no_wave_after_the_last(repo, screen):
-    repo.state(current_wave=3, total_waves=3)
-    assert "W4" not in screen().see("all waves have ended").text
-
-
-def test_a_wave_is_not_new_once_one_of_it_is_decided(repo, screen):
-    terminal = screen().press("[").see("W1 ───")
-    repo.queue.append(*(proposal(name, wave_id="W2") for name in "xy"))
-    terminal.see("W2 2 left • new").press("jjja").see("W2 ✓1 1 left").lose("• new")

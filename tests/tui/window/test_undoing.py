@@ -11,3 +11,6 @@ def test_a_batch_is_named_by_its_action_only_if_it_has_just_one(repo, screen):
     repo.run("accept", "new", "correction")
     terminal.press("u").see("outside this window").press("y").see("Undid the changes to 2 lessons.")
     assert [record["id"] for record in repo.learnings.records] == ["old"]
+    repo.run("accept", "new")
+    terminal.press("u").see("outside this window", "accept of “about-new”").press("y").quit()
+    assert repo.queue.ids == ["new", "correction"]

@@ -21,6 +21,8 @@ os.environ.pop("PYTHONDONTWRITEBYTECODE", None)
 # Under nohup or in a shell's background these are ignored, which every child process would inherit.
 signal.signal(signal.SIGHUP, signal.SIG_DFL)
 signal.signal(signal.SIGINT, signal.default_int_handler)
+# No test cuts the power, so none need wait for the disk. test_durability.py still sees each call.
+os.fsync = os.fstat
 
 
 def pytest_xdist_auto_num_workers():
@@ -79,12 +81,27 @@ def mine(home):
     return Mine()
 
 
-@pytest.fixture
-def plain(repo):
-    """The same folder as an ordinary repository."""
+@pytest.fixture(scope="session")
+def first_commit(tmp_path_factory):
+    """A repository with one file, made once: copying it is quicker than running git."""
+    repo = Repo(tmp_path_factory.mktemp("first-commit"))
     shutil.rmtree(repo.root / ".orchestrator")
     repo.write("src/pay.py", "def charge(): ...\n")
-    repo.commit()
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setenv("HOME", str(repo.root))  # `home` has not yet hidden the user's settings for git
+        patch.delenv("XDG_CONFIG_HOME", raising=False)
+        repo.commit()
+    for sample in repo.root.glob(".git/hooks/*.sample"):
+        sample.unlink()
+    return repo.root
+
+
+@pytest.fixture
+def plain(repo, first_commit):
+    """The same folder as an ordinary repository."""
+    shutil.rmtree(repo.root)
+    shutil.copytree(first_commit, repo.root, copy_function=shutil.copyfile)
+    repo.git("update-index", "--refresh")  # or git would take the copied file for a changed one
     return repo
 
 

@@ -31,6 +31,7 @@ def _run(arguments, folder, environment, terminal):
     sys.stdin = sys.__stdin__ = os.fdopen(0, encoding="utf-8", closefd=False)
     sys.stdout = sys.__stdout__ = os.fdopen(1, "w", encoding="utf-8", closefd=False)
     sys.stderr = sys.__stderr__ = os.fdopen(2, "w", 1, "utf-8", "backslashreplace", closefd=False)
+    os.fsync = os.fstat  # as in conftest.py
     os.chdir(folder)
     os.environ.clear()
     os.environ.update(environment)

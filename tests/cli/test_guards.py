@@ -40,10 +40,10 @@ def test_guards_are_edited_merged_undone_and_exported(plain):
         ("run " + "a" * 200, "over 200"),
     ],
 )
-def test_a_bad_guard_is_refused_in_words(plain, guard, fault):
-    plain.queue.write(proposal("new"))
-    run = plain.run("edit", "new", "--guard", guard, code=1)
-    assert fault in run.err and "guards" not in plain.queue.records[0]
+def test_a_bad_guard_is_refused_in_words(repo, guard, fault):
+    repo.queue.write(proposal("new"))
+    run = repo.run("edit", "new", "--guard", guard, code=1)
+    assert fault in run.err and "guards" not in repo.queue.records[0]
 
 
 def test_a_command_names_each_guard_that_it_accepts(plain):

@@ -21,7 +21,7 @@ def redirected(repo):
 
 
 @pytest.mark.parametrize("command", [("list",), ("status", "--json"), ("--help",), ("accept", "-h")], ids=str)
-@pytest.mark.by_default("('list',)", "('--help',)")
+@pytest.mark.by_default("('--help',)")
 def test_lost_output_gets_one_message(redirected, command):
     ran = redirected(">/dev/full", *command)
     assert ran.code == 1 and ran.err.startswith("Can't write the output") and ran.err.count("\n") == 1
@@ -53,6 +53,7 @@ def test_a_non_blocking_pipe_gets_everything(repo):
 def test_a_change_is_still_told_on_the_stream_that_works(repo, redirected):
     ran = redirected(">/dev/full", "accept", "a", "--json")
     assert (ran.code, repo.learnings.ids) == (1, ["a"]) and ran.err.startswith("Accepted")
+    assert ran.err.count("Can't write the output") == 1
 
 
 @pytest.mark.parametrize(("to", "code"), [("2>/dev/full", 1), ("2>&-", 0)])

@@ -48,6 +48,7 @@ def test_each_counts_once(repo):
 
 @pytest.mark.parametrize("has_git", [True, False])
 @pytest.mark.parametrize("layout", ["ordinary", "bare", "separate"])
+@pytest.mark.by_default("ordinary-False", "ordinary-True", "bare-True", "separate-False")
 def test_only_a_real_checkout_is_queued_into(repo, tmp_path, monkeypatch, layout, has_git):
     (repo.root / "README").write_text("tracked")
     repo.git("init")

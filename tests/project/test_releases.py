@@ -64,6 +64,7 @@ def test_its_guards_stop_and_its_dismissed_warning_stays_so(repo, release):
 
 
 @pytest.mark.parametrize("release", RELEASES[2:], indirect=True, ids=lambda path: path.name)
+@pytest.mark.by_default("1.2.0", "1.4.0")
 def test_its_connection_holds_and_can_be_removed(repo, release):
     def delivered(session):
         event = {"hook_event_name": "PostToolUse", "tool_input": {"command": "cat src/pay.py"}}
@@ -82,7 +83,7 @@ def test_its_connection_holds_and_can_be_removed(repo, release):
 
 @pytest.mark.parametrize("release", RELEASES[3:], indirect=True, ids=lambda path: path.name)
 def test_its_export_and_its_sent_prompts_are_known(repo, release, home):
-    assert repo.spawn("export", "--general", "--to", "LESSONS.md", "--check").code == 0
+    repo.run_inside("export", "--general", "--to", "LESSONS.md", "--check", code=0)
     type_to_claude(home, SAID, "something new", folder=repo.root)
     prompt = repo.run("import", "--sessions", "claude", "--dry-run").out
     assert "something new" in prompt and SAID not in prompt

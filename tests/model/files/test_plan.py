@@ -19,6 +19,7 @@ def test_two_archived_copies_are_restored_as_one(repo, dry_run):
 
 @pytest.mark.parametrize("action", ["confirm", "contradict", "extend", "retire"])
 @pytest.mark.parametrize("record", [learning("twin"), without(learning("twin"), "id")], ids=["id", "no id"])
+@pytest.mark.by_default("id-confirm", "no id-contradict", "id-extend", "no id-retire")
 def test_twin_learnings_each_change_once_and_are_one_undo(repo, action, record):
     repo.learnings.write(record, record)
     before, project = repo.shared_bytes(), Project(repo.root)

@@ -189,7 +189,7 @@ def test_sigkill_at_random_times(repo):
 def killed_midway(repo, *command):
     """Leaves the journal's intent, and none of its edits."""
     for step in itertools.count(1):
-        assert sabotage.at_step(step, sabotage.kill, repo, *command) == -signal.SIGKILL
+        assert sabotage.at_step(step, sabotage.kill, repo, *command, among=["fsync"]) == -signal.SIGKILL
         if "interrupted" in repo.problems():
             return
         repo.lock.unlink(missing_ok=True)
@@ -201,7 +201,8 @@ def killed_within_a_move(repo, mine):
     repo.learnings.write(learning("a"))
     scene = shutil.copytree(repo.root, repo.root.with_name("scene"))
     for step in itertools.count(1):
-        assert sabotage.at_step(step, sabotage.kill, repo, "learnings", "move", "a") == -signal.SIGKILL
+        code = sabotage.at_step(step, sabotage.kill, repo, "learnings", "move", "a", among=["fsync"])
+        assert code == -signal.SIGKILL
         if mine.learnings.ids == repo.learnings.ids:
             return
         shutil.rmtree(mine.root, ignore_errors=True)

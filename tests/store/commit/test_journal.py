@@ -29,10 +29,10 @@ def test_it_is_private_and_ignored_by_git(accepted):
 def test_undo_goes_back_step_by_step_in_a_new_process(accepted):
     accepted.run("discard", "--all")
     assert accepted.spawn("undo", "--json").json["done"] == ["a", "c"]
-    assert "about-b" in accepted.spawn("undo").err
+    assert "about-b" in accepted.run("undo").err
     assert accepted.queue.ids == ["a", "b", "c"]
     assert accepted.shared_bytes()[1:] == [b""] * 3
-    assert accepted.spawn("undo").code == 1
+    accepted.run("undo", code=1)
 
 
 def test_undo_of_one_record_leaves_the_rest_of_its_bulk(accepted):

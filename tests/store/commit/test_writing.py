@@ -8,7 +8,6 @@ import resource
 import socket
 import stat
 import subprocess
-import sys
 import time
 from concurrent.futures import ThreadPoolExecutor
 
@@ -26,7 +25,7 @@ def holder(pid, host=None):
 
 
 def dead_pid():
-    with subprocess.Popen([sys.executable, "-c", ""]) as process:
+    with subprocess.Popen(["true"]) as process:
         return process.pid
 
 
@@ -55,6 +54,7 @@ def test_two_processes_accepting_store_one_learning(queued):
 
 @pytest.mark.parametrize("name", ["lock", "guard"])
 @pytest.mark.parametrize("body", [holder(1), holder(2**22 + 1, "elsewhere")], ids=["live", "foreign"])
+@pytest.mark.by_default("live-lock", "foreign-guard")
 def test_a_lock_that_stays_held(queued, name, body):
     getattr(queued, name).write_text(body)
     refused(queued, "locked", getattr(queued, name).name)

@@ -35,6 +35,7 @@ def said(repo, *command):
 
 
 @pytest.mark.parametrize("change", CHANGES)
+@pytest.mark.by_default("contradict", "exclude", "untie", "accept in bulk")
 def test_it_is_said_and_counted(plain, change):
     command, words = CHANGES[change]
     plain.run("connect", "claude")

@@ -57,6 +57,7 @@ def test_a_shipped_git_folder_cannot_name_another_project_as_its_main_checkout(p
 
 
 @pytest.mark.parametrize("command", ["learnings retire old", "learnings retire newer", "learnings", "undo"])
+@pytest.mark.by_default("learnings", "learnings retire newer")
 def test_on_a_worktrees_copy_the_main_checkout_is_named(plain, command):
     plain.run("connect", "claude")
     plain.learnings.write(learning("old"))

@@ -293,6 +293,7 @@ def test_flags_that_do_not_go_together_are_refused(plain):
 
 
 @pytest.mark.parametrize(("ending", "code"), [(signal.SIGTERM, 143), (signal.SIGINT, 1)])
+@pytest.mark.by_default("15-143")
 def test_ending_the_command_ends_the_agent_and_keeps_what_was_found(plain, judge, typed, ending, code):
     unread = "never mind " * 10_000
     typed(SAID + " and so on" * 15_000, unread)

@@ -36,6 +36,14 @@ def fill(repo, contents):
         ({"archive": [ARCHIVED], "rejected": [REJECTED]}, "two-outcomes"),
     ],
 )
+@pytest.mark.by_default(
+    "contents0-duplicate-id-0",
+    "contents1-two-outcomes-1",
+    "contents2-two-outcomes-0",
+    "contents3-two-outcomes-1",
+    "contents4-two-outcomes-0",
+    "contents5-two-outcomes-1",
+)
 def test_either_one_can_be_kept_and_that_undone(repo, contents, code, nth):
     fill(repo, contents)
     before, records = repo.shared_bytes(), [record for some in contents.values() for record in some]

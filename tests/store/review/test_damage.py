@@ -47,6 +47,17 @@ def test_a_file_as_people_save_it(repo, saved):
 
 @pytest.mark.parametrize("raw", UNUSABLE, ids=[f"{n}-{code}" for n, code in enumerate(UNUSABLE.values())])
 @pytest.mark.parametrize("ending", [b"\n" + B, b""], ids=["middle", "last"])
+@pytest.mark.by_default(
+    "last-0-not-json",
+    "middle-0-not-json",
+    "last-1-not-utf8",
+    "middle-2-not-object",
+    "middle-4-conflict-marker",
+    "middle-5-not-json",
+    "middle-6-too-long",
+    "middle-7-too-deep",
+    "last-8-too-deep",
+)
 def test_an_unusable_line_hides_nothing_and_is_kept(repo, raw, ending):
     repo.queue.write(A, raw, ending)
     good = ["a", "b"] if ending else ["a"]

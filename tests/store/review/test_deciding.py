@@ -133,7 +133,7 @@ def test_record_text_never_reaches_the_terminal_as_control(repo):
         ("history",),
     ]
     for command in commands:
-        ran = repo.spawn(*command)
+        ran = repo.run(*command, code=None)
         assert "[2Jb" in ran.out + ran.err
         assert not set(ran.out + ran.err) & set("\x1b\x9b\u202e")
 

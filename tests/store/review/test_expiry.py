@@ -45,6 +45,7 @@ def connected(plain):
 
 
 @pytest.mark.parametrize("name", CHANGES)
+@pytest.mark.by_default("accept an old proposal", "supersede", "merge", "confirm", "restore")
 def test_it_lasts_ten_years(connected, name):
     command, id_ = CHANGES[name]
     said = connected.run(*command).err
@@ -53,6 +54,7 @@ def test_it_lasts_ten_years(connected, name):
 
 
 @pytest.mark.parametrize("name", CHANGES)
+@pytest.mark.by_default("accept an old proposal", "supersede", "merge", "confirm", "restore")
 def test_beside_the_host_its_lifetimes_hold(repo, name):
     repo.run("connect", "codex")
     fill(repo)

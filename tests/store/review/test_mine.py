@@ -57,6 +57,9 @@ def project(request, repo):
 @pytest.mark.parametrize(
     "decision", [("accept",), ("discard", "--reason", TEXT), ("merge", "--into", "team")]
 )
+@pytest.mark.by_default(
+    "host-decision0", "host-decision2", "tracked-decision1", "ours-decision1", "ours-decision2"
+)
 def test_its_text_never_reaches_git(project, mine, decision):
     id_ = propose(project, "--mine")
     assert project.pending() == [id_]

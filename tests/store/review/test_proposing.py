@@ -80,7 +80,7 @@ def test_a_usage_error_is_the_hosts_error(repo, flags):
 def test_from_a_linked_worktree_it_queues_in_the_main_checkout(repo):
     linked = repo.worktree()
     repo.state(current_wave=2)
-    answer = linked.spawn(*propose("S"), cwd=linked.metrics).json
+    answer = linked.run_inside(*propose("S"), folder=linked.metrics).json
     assert (answer["root"], answer["wave"]) == (str(repo.root), "W3")
     assert (repo.queue.ids, linked.queue.ids) == ([answer["id"]], [])
 

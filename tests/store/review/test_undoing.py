@@ -250,6 +250,7 @@ def test_undoing_a_kept_warning_names_the_learning(repo):
     "command", [("accept", "new"), ("discard", "new"), ("learnings", "retire", "stored")]
 )
 @pytest.mark.parametrize("stashed", [False, True])
+@pytest.mark.by_default("False-command0", "True-command1", "False-command2")
 def test_a_record_stays_out_of_a_branch_that_never_had_it(tracked, command, stashed):
     tracked.git("branch", "earlier")
     tracked.queue.append(proposal("new"))

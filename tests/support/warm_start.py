@@ -9,17 +9,7 @@ import runpy
 import sys
 
 _CONTEXT = multiprocessing.get_context("forkserver")
-_CONTEXT.set_forkserver_preload(
-    [
-        "tests.support.warm_start",
-        "proposals_tui.cli.commands",
-        "proposals_tui.tui.launch",
-        "proposals_tui.tui.pages.pairs",
-        "proposals_tui.tui.pages.learnings",
-        "proposals_tui.store.advice.audit",
-        "proposals_tui.store.importing.distilled",
-    ]
-)
+_CONTEXT.set_forkserver_preload(["tests.support.warm_start", "tests.support.preloaded"])
 
 
 def _run(arguments, folder, environment, terminal):

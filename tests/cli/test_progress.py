@@ -49,6 +49,7 @@ def test_progress_shows_and_ctrl_c_leaves_one_undo(repo, terminal):
     assert repo.shared_bytes() == before
 
 
+@pytest.mark.exhaustive
 def test_without_a_terminal_there_is_only_the_report(repo):
     repo.queue.write(*(proposal(f"p{number}") for number in range(400)))
     pipes = {"stdout": subprocess.PIPE, "stderr": subprocess.PIPE}
@@ -115,6 +116,7 @@ def test_in_the_background_ctrl_c_stays_ignored(repo, interrupt):
 
 
 @pytest.mark.parametrize("pause", [0, 0.4])
+@pytest.mark.exhaustive
 def test_a_slow_loop_is_counted_and_erased(terminal, pause):
     running = terminal(str(pause), program=(sys.executable, "-c", COUNTING), size=(20, 5))
     assert running.exit_code() == 0

@@ -70,6 +70,7 @@ def test_the_popup(host, repo, home, tmux):
     assert [record["subject"] for record in host.learnings(repo)] == ["from-the-host"]
 
 
+@pytest.mark.exhaustive
 def test_the_count_and_a_notification_through_tmux(host, repo, tmux, configure):
     configure("notify = true")
     host.propose(repo, *flags("S"))

@@ -43,6 +43,7 @@ def test_propose_takes_what_the_host_takes(host, repo, floor, quota, confidence)
     assert list(map(ours.get, keys)) == list(map(theirs.get, keys))
 
 
+@pytest.mark.exhaustive
 def test_the_same_limits_from_any_text(host, repo):
     rng = random.Random(1)
     values = ["0", "2", "0.8", ".3x", "1e-1", "-1", "'7'", '"0.9"', "9 # or 3", "many", "", "1.5", "+0.25"]
@@ -80,7 +81,7 @@ def test_the_same_limits_from_any_text(host, repo):
     ("named", "files"),
     [("own.md", ["own.md", "CLAUDE.md"]), ("absent.md", ["CLAUDE.md", "AGENTS.md"]), ("", ["AGENTS.md"])],
 )
-@pytest.mark.by_default("own.md-files0")
+@pytest.mark.exhaustive
 def test_the_same_file(host, repo, monkeypatch, named, files):
     monkeypatch.setenv("SO_CONFIG_FILE", named)
     for quota, name in enumerate(files, 1):
@@ -157,7 +158,7 @@ def test_the_session_is_the_platforms(repo, monkeypatch):
 
 
 @pytest.mark.parametrize("variable", [None, "XDG_CONFIG_HOME", "SO_CONFIG_HOME", "SO_HOST_ALIASES_FILE"])
-@pytest.mark.by_default("None")
+@pytest.mark.exhaustive
 def test_a_dead_lock_under_an_alias_is_cleared(host, repo, home, monkeypatch, variable):
     if variable:
         monkeypatch.setenv(variable, str(home / "moved"))

@@ -77,7 +77,7 @@ def test_undo_after_its_rewrite_and_decay(host, repo):
 
 @pytest.mark.parametrize("has_id", [True, False])
 @pytest.mark.parametrize("command", [("merge", "a", "--into"), ("accept", "a", "--supersede")])
-@pytest.mark.by_default("command0-True", "command1-False")
+@pytest.mark.exhaustive
 def test_its_reader_and_sweep_run_clean_after(host, repo, command, has_id):
     old = learning("old") if has_id else without(learning("old"), "id", "schema_version")
     repo.learnings.write(old, older_shapes()[0], learning("stale", expires_at="2020-01-01T00:00:00.000Z"))
@@ -90,6 +90,7 @@ def test_its_reader_and_sweep_run_clean_after(host, repo, command, has_id):
     assert repo.pending() == ["a"]
 
 
+@pytest.mark.exhaustive
 def test_we_recover_what_its_close_never_showed(host, repo):
     repo.queue.write(proposal("seen"), proposal("unseen"))
     request = {"approved": [proposal("seen")], "repoRoot": repo.root, "sessionId": "main-deep-1"}
@@ -117,6 +118,7 @@ def test_propose_answers_as_its_cli_does(host, repo, tmp_path):
     assert [list(found) for found in host.queue(repo)] == [list(found) for found in host.queue(theirs)]
 
 
+@pytest.mark.exhaustive
 def test_we_read_what_it_glued_onto_a_torn_line(host, repo):
     repo.state()
     repo.queue.write(b'{"id":"torn","subject":"half a rec')

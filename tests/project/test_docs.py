@@ -88,6 +88,7 @@ def on_path(monkeypatch):
     monkeypatch.setenv("PATH", f"{Path(sys.executable).parent}:{os.environ['PATH']}")
 
 
+@pytest.mark.exhaustive
 def test_the_prompt_recipe(repo, on_path):
     def count():
         script = example("commands", "### A pending count") + "\npending_proposals"
@@ -102,7 +103,7 @@ def test_the_prompt_recipe(repo, on_path):
 
 
 @pytest.mark.parametrize("folder", ["", "apps/web shop"])
-@pytest.mark.by_default("apps/web shop")
+@pytest.mark.exhaustive
 def test_the_pre_commit_recipe(repo, on_path, folder):
     repo.git("init")
     hook = repo.root / ".git/hooks/pre-commit"

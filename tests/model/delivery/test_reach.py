@@ -64,6 +64,7 @@ def changes(seed, sizes):
             yield before, after, old, new
 
 
+@pytest.mark.exhaustive
 def test_status_is_what_the_selection_gives():
     rng, seen = random.Random(1), Counter()
     for size in (4, 12, 40, 40, 280):
@@ -94,6 +95,7 @@ def test_reach_if_stored_is_the_reach_once_stored():
     assert pushed >= 5
 
 
+@pytest.mark.exhaustive
 def test_losses_are_all_the_places_lost():
     lost = 0
     for before, after, old, new in changes(3, [8, 15, 15, 20, 25, 25, 40, 40, 40]):

@@ -28,6 +28,7 @@ def test_sentences_either_way_round_and_at_any_score():
     assert wrong == []
 
 
+@pytest.mark.exhaustive
 def test_a_reversed_sentence_is_found_among_other_records():
     store, missed = lines("learnings")[:30], []
     for row in (row for row in SENTENCES if row["conflict"]):
@@ -125,6 +126,7 @@ TEXTS = st.lists(st.sampled_from(PIECES.split(" ")) | st.text(max_size=3), max_s
 
 @settings(max_examples=100, derandomize=True, deadline=None)
 @given(TEXTS, TEXTS, TEXTS)
+@pytest.mark.exhaustive
 def test_any_text_gets_marks_that_lie_within_it(start, one, other):
     one, other = f"{start} {one}", f"{start} {other}"
     marking = marked_words(one, other, conflict_between(one, other, 1))

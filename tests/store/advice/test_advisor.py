@@ -67,6 +67,7 @@ def test_an_accept_tells_of_a_similar_learning_and_a_merge_into_it_does_not(repo
 
 
 @pytest.mark.parametrize("count", [1, 251])
+@pytest.mark.exhaustive
 def test_a_bulk_accept_holds_a_reversal_among_any_number(repo, count):
     repo.learnings.write(learning("l", insight="Always retry a failed payment."))
     reversal = proposal("reversal", insight="Never retry a failed payment.")

@@ -154,6 +154,7 @@ def test_an_agent_is_light_to_import(agent):
     assert [name.rpartition(".")[2] for name in loaded if ".known." in name] == [agent]
 
 
+@pytest.mark.exhaustive
 def test_a_fifth_agent_is_one_new_file(plain, tmp_path):
     package = tmp_path / "copy/proposals_tui"
     for name in ("cli", "model", "store"):

@@ -97,6 +97,7 @@ def test_a_killed_process_that_is_not_yet_reaped_holds_nothing(queued, sleeper):
     assert queued.litter() == []
 
 
+@pytest.mark.exhaustive
 def test_our_processes_clear_a_dead_guard_one_at_a_time(queued):
     queued.guard.write_text(holder(dead_pid()))
     turnstile = os.open(queued.metrics, os.O_RDONLY)

@@ -168,6 +168,7 @@ def test_a_driver_that_cannot_run_leaves_markers(repo, python):
     assert b"<<<<<<< ours" in repo.learnings.bytes and b'"id":"theirs"' in repo.learnings.bytes
 
 
+@pytest.mark.exhaustive
 def test_the_line_of_1_1_fails_without_markers_and_repair_takes_their_side_in(repo):
     both_add(repo)
     driver_line(repo, lambda _: "/no/such/python -P -m proposals_tui.cli merge-driver %O %A %B")
@@ -202,6 +203,7 @@ def test_a_persons_act_beats_a_silent_drop(repo, act):
     assert list(joined(repo, repo.learnings.write, lambda: repo.run(*act))) == ["l"]
 
 
+@pytest.mark.exhaustive
 def test_two_learnings_that_are_merged_into_each_other_stay(repo):
     repo.learnings.write(learning("a"), learning("b"))
     ours, theirs = (partial(repo.run, "learnings", "merge", x, "--into", y) for x, y in ("ab", "ba"))
@@ -217,6 +219,7 @@ def test_two_that_superseded_each_other_are_reported(repo):
 
 
 @pytest.mark.parametrize(("theirs", "expected"), [("p", (0.75, 2)), ("q", (0.9, 3))])
+@pytest.mark.exhaustive
 def test_each_merged_proposal_counts_once(repo, theirs, expected):
     repo.learnings.write(learning("l"))
     repo.queue.write(proposal("p"), proposal("q"))

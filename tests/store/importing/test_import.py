@@ -40,6 +40,7 @@ def test_claudes_memory(plain, memory):
 
 
 @pytest.mark.parametrize("save", [str, lambda text: "\ufeff" + text.replace("\n", "\r\n").rstrip()])
+@pytest.mark.exhaustive
 def test_a_list_ignores_the_quota_and_is_one_undo(plain, save):
     items = "".join(f"{n}. Lesson number {n}\n   goes on.\n   - With a detail.\n" for n in range(1, 9))
     plain.write(

@@ -161,6 +161,7 @@ def test_a_retry_can_succeed_and_prose_around_the_answer_is_passed_over(repo, ju
         ("while True: print('x' * 9999)", "its output ran past"),
     ],
 )
+@pytest.mark.exhaustive
 def test_a_failure_is_one_sentence_and_the_next_wave_is_asked(repo, judge, reply, cause):
     repo.queue.append(proposal("c", wave_id="W2"))
     judge.replies(reply, [opinion("c")])
@@ -168,6 +169,7 @@ def test_a_failure_is_one_sentence_and_the_next_wave_is_asked(repo, judge, reply
     assert [one["id"] for one in ran.json] == ["c"] and cause in ran.err and ran.err.count("\n") == 1
 
 
+@pytest.mark.exhaustive
 def test_a_timeout_ends_the_agent_and_its_children(repo, judge, monkeypatch):
     monkeypatch.setattr(running, "PATIENCE_SECONDS", 1)
     judge.replies(HANGS)
@@ -175,7 +177,7 @@ def test_a_timeout_ends_the_agent_and_its_children(repo, judge, monkeypatch):
 
 
 @pytest.mark.parametrize("ending", [signal.SIGTERM, signal.SIGHUP])
-@pytest.mark.by_default("1")
+@pytest.mark.exhaustive
 def test_it_holds_no_lock_and_takes_the_agent_with_it(repo, judge, ending):
     judge.replies(HANGS)
     process = subprocess.Popen([*PROGRAM, "opinion", "a"], cwd=repo.root)
@@ -242,6 +244,7 @@ def test_without_the_host_a_lead_need_not_fit_its_cut(repo, judge):
     assert "read no further" in judge.prompts[1] and '"room"' in judge.prompts[1]
 
 
+@pytest.mark.exhaustive
 def test_a_large_store_takes_few_calls_and_each_pair_meets_in_one(repo):
     names = [f"n{n}" for n in range(130)]
     repo.learnings.write(*map(learning, names))
@@ -271,6 +274,7 @@ def test_it_is_dropped_with_its_record_and_the_audit_lists_a_doubt(repo, judge):
 @pytest.mark.parametrize(
     "damage", [b"\xff{", b"[]", b'{"version":1,"opinions":[1,{},{"basis":1,"quote":2}]}']
 )
+@pytest.mark.exhaustive
 def test_damage_costs_only_opinions(repo, judge, damage):
     File(repo.metrics / "review/opinions.json").write(damage)
     judge.replies([opinion("a")])

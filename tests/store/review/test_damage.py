@@ -187,6 +187,7 @@ def test_a_learning_lost_during_this_run_is_reported_and_can_be_put_back(repo):
     assert repo.learnings.bytes == stored
 
 
+@pytest.mark.exhaustive
 def test_a_huge_repair_is_several_commits_and_one_undo(repo, monkeypatch):
     monkeypatch.setattr(plan, "RECORDS_PER_COMMIT", 2)
     repo.queue.write(

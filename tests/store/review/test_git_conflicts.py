@@ -107,6 +107,7 @@ def test_what_was_written_since_the_conflict_arose_counts(repo):
 
 
 @pytest.mark.parametrize("committed", [False, True])
+@pytest.mark.exhaustive
 def test_a_repair_that_is_cut_short_counts_no_change_twice(repo, monkeypatch, committed):
     base, ours, theirs = ([learning(name, confidence=value) for name in "abc"] for value in (0.6, 0.7, 0.75))
     conflict(repo, base, ours, theirs, "diff3")

@@ -46,6 +46,7 @@ def test_a_repair_merges_both_sides_of_a_conflict(repo, kind):
     assert repo.learnings.records == [learning("old", **{kind: ["a", "b", "c"]})]
 
 
+@pytest.mark.exhaustive
 def test_an_interrupted_merge_is_finished_on_a_decayed_learning(repo):
     for step in itertools.count(1):
         repo.queue.write(proposal("new", cues=["b"]), proposal("next"))

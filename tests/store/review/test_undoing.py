@@ -49,7 +49,7 @@ def rewrite(repo, id_, **fields):
 
 
 @pytest.mark.parametrize("name", CHANGES)
-@pytest.mark.by_default("accept", "merge", "confirm", "repair")
+@pytest.mark.exhaustive
 def test_a_stashed_change_is_passed_over_once_and_undone_by_id_when_it_is_back(tracked, name):
     if name == "repair":
         tracked.queue.append(b"null\n")

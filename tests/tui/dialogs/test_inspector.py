@@ -1,5 +1,7 @@
 """The inspector's tabs, and deciding in each."""
 
+import pytest
+
 from tests.support.records import learning, proposal
 from tests.support.terminal import ENTER, ESC, TAB
 
@@ -44,6 +46,7 @@ def test_a_repeat_in_other_words_is_found_and_merged(repo, screen):
     assert repo.run("show", "p", "--json").json["state"] == "merged"
 
 
+@pytest.mark.exhaustive
 def test_a_merge_gives_a_learning_without_text_the_mended_one(repo, screen):
     repo.learnings.write(learning("old", insight=""))
     repo.queue.write(proposal("p", insight=STORY + POINT))
@@ -51,6 +54,7 @@ def test_a_merge_gives_a_learning_without_text_the_mended_one(repo, screen):
     assert [one["insight"] for one in repo.learnings.records] == [f"{POINT} {STORY.strip()}"]
 
 
+@pytest.mark.exhaustive
 def test_from_a_learning_a_proposal_replaces_it_with_its_mends(repo, screen):
     repo.learnings.write(learning("old"))
     repo.queue.write(proposal("first"), proposal("p", insight=STORY + POINT))

@@ -59,6 +59,7 @@ def test_the_form_checks_as_one_types_and_a_failed_save_keeps_the_draft(repo, sc
     assert repo.queue.records == [proposal("a", subject="Add a dad", confidence=0.65)]
 
 
+@pytest.mark.exhaustive
 def test_a_missing_editor(repo, screen, tmp_path):
     repo.queue.write(proposal("a"))
     terminal = screen(env={"VISUAL": "no-such-editor", "TMPDIR": str(tmp_path)})
@@ -66,6 +67,7 @@ def test_a_missing_editor(repo, screen, tmp_path):
     assert (repo.learnings.ids, list(tmp_path.glob("*.json"))) == (["a"], [])
 
 
+@pytest.mark.exhaustive
 def test_the_editor_is_read_by_the_shell_and_gets_its_draft_back_after_a_fault(repo, screen, tmp_path, home):
     (home / "my editor.py").write_text(
         "import pathlib, sys\n"
@@ -82,6 +84,7 @@ def test_the_editor_is_read_by_the_shell_and_gets_its_draft_back_after_a_fault(r
     assert list(tmp_path.glob("*.json")) == []
 
 
+@pytest.mark.exhaustive
 def test_comparing_while_the_index_follows_a_large_change(repo, screen):
     others = [learning(f"l{number}") for number in range(600)]
     repo.learnings.write(OLD, *others)

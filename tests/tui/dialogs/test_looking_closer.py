@@ -24,6 +24,7 @@ def commit(repo):
     return commit
 
 
+@pytest.mark.exhaustive
 def test_the_detail_and_the_viewer(repo, screen, commit, tmp_path):
     opened = tmp_path / "opened"
     (editor := tmp_path / "vim").write_text(f'#!/bin/sh\necho "$@" > {opened}\n')
@@ -61,6 +62,7 @@ def test_a_mend_that_is_taken_back_in_the_editor_stays_away(repo, screen, commit
     assert (stored["insight"], stored.get("file_paths")) == (original["insight"], None)
 
 
+@pytest.mark.exhaustive
 def test_f_on_a_stored_learning_redacts_and_leads_at_once(repo, screen, commit):
     (original,) = repo.queue.records
     repo.learnings.write(stored := learning("l", insight=original["insight"], evidence=f"With {TOKEN}"))
@@ -90,6 +92,7 @@ def test_a_side_pane_keeps_the_doubt_and_the_other_waves(repo, screen):
     assert "▸" in terminal.rows[terminal.screen.cursor.y]
 
 
+@pytest.mark.exhaustive
 def test_a_file_that_moves_is_noticed_and_followed(repo, screen, commit):
     terminal = screen().see("const line42")
     repo.git("mv", "src/pay/retry.ts", "src/again.ts")
@@ -124,6 +127,7 @@ def test_a_hint_is_not_split_across_lines():
     assert [line.plain for line in prose.lines] == ["! short c compares", "! nearly fills it", "  c compares"]
 
 
+@pytest.mark.exhaustive
 def test_a_bulk_accept_leaves_and_names_what_wants_a_look(repo, screen):
     repo.rejected.write(proposal("refused", subject="again", insight="Same"))
     repo.learnings.write(stored := learning("old"))

@@ -13,6 +13,7 @@ def connected(plain):
     plain.run("connect", "claude")
 
 
+@pytest.mark.exhaustive
 def test_a_missing_path_is_dropped_and_a_cited_file_with_brackets_is_tied_exactly(plain, screen):
     plain.write("app/[slug]/page.tsx", "page\n")
     plain.queue.write(
@@ -26,6 +27,7 @@ def test_a_missing_path_is_dropped_and_a_cited_file_with_brackets_is_tied_exactl
         assert [pick["id"] for pick in plain.run("preview", "--files", file, "--json").json] == ids
 
 
+@pytest.mark.exhaustive
 def test_a_full_note_keeps_its_verdict_and_choices_in_view_and_can_be_fixed(plain, screen):
     plain.git("mv", "src/pay.py", "src/a_much_longer_name_for_paying_than_before.py")
     plain.commit()

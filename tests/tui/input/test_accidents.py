@@ -43,6 +43,7 @@ def test_a_paste_decides_nothing_and_the_screen_says_so(repo, screen):
     assert repo.shared_bytes() == before
 
 
+@pytest.mark.exhaustive
 def test_what_comes_in_several_reads_is_still_one_thing(repo, screen):
     terminal = screen()
     for parts, pause in [
@@ -57,6 +58,7 @@ def test_what_comes_in_several_reads_is_still_one_thing(repo, screen):
     assert repo.pending() == list("abcdef")
 
 
+@pytest.mark.exhaustive
 def test_a_paste_into_a_field_is_text_with_its_newlines(repo, screen):
     terminal = screen().burst("x").see("Discard with a note")
     terminal.burst("too vague\radd a dad\r").see("too vague add a dad").burst(pasted("\rad\r"))
@@ -64,6 +66,7 @@ def test_a_paste_into_a_field_is_text_with_its_newlines(repo, screen):
     assert (repo.rejected.ids, repo.learnings.ids) == (["a"], [])
 
 
+@pytest.mark.exhaustive
 def test_unknown_sequences_and_bad_bytes_are_dropped_whole(repo, screen):
     repo.learnings.write(learning("old"))
     terminal, before = screen(), repo.shared_bytes()
@@ -119,6 +122,7 @@ def test_a_crash_never_exits_0(repo, broken):
         terminal.close()
 
 
+@pytest.mark.exhaustive
 def test_a_closed_terminal_ends_it_even_if_the_signal_is_ignored(screen):
     script = (
         "import signal, proposals_tui.cli.main as c; signal.signal(signal.SIGHUP, signal.SIG_IGN); c.main()"
@@ -128,6 +132,7 @@ def test_a_closed_terminal_ends_it_even_if_the_signal_is_ignored(screen):
     assert terminal.exit_code() != 0
 
 
+@pytest.mark.exhaustive
 def test_an_editor_that_returns_at_once_keeps_its_file(repo, screen, tmp_path):
     terminal = screen(env={"EDITOR": "true", "TMPDIR": str(tmp_path)}).burst("E").see("--wait")
     (draft,) = tmp_path.glob("*.json")
@@ -139,6 +144,7 @@ def test_an_editor_that_returns_at_once_keeps_its_file(repo, screen, tmp_path):
     assert repo.queue.records == [proposal("a", subject="Reworded", evidence="Newer")]
 
 
+@pytest.mark.exhaustive
 def test_esc_in_the_form_keeps_what_was_typed(repo, screen):
     terminal = screen().press("e more").see("about-a more").burst(ESC).see("draft is kept")
     terminal.burst("e").see("about-a more", "your draft").burst("\x12").lose("about-a more")
@@ -166,6 +172,7 @@ def test_a_popup_takes_no_key_until_typing_has_paused_even_if_it_is_starved(repo
     assert (repo.learnings.ids, repo.rejected.ids) == ([], ["a"])
 
 
+@pytest.mark.exhaustive
 def test_clicks_and_keys_keep_their_order(repo, screen):
     repo.learnings.write(learning("old"))
     terminal = screen()
@@ -195,6 +202,7 @@ def test_esc_and_a_quick_next_key(repo, screen):
     assert len(repo.learnings.ids) == 1
 
 
+@pytest.mark.exhaustive
 def test_ctrl_z_suspends_and_fg_redraws(repo, screen):
     terminal = Terminal(["--norc", "-i"], cwd=repo.root, program=["bash"])
     terminal.burst(f"{shlex.join(PROGRAM)}\r").see("? menu").burst("\x1a").see("Stopped")

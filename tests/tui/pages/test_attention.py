@@ -10,6 +10,7 @@ RESTATED = "Each test worker needs its own seeded database"
 RETRY = "retry a failed payment with the same key"
 
 
+@pytest.mark.exhaustive
 def test_one_key_each_and_on_to_the_next(repo, screen):
     repo.learnings.write(
         learning("fine"),
@@ -37,7 +38,7 @@ def test_a_kept_warning_is_quiet_until_either_record_changes(repo, screen):
     ("keys", "kept", "reason"),
     [("m1", "a", "merged"), ("m2", "b", "merged"), ("s", "a", "superseded"), ("d", "b", "superseded")],
 )
-@pytest.mark.by_default("m2-b-merged", "d-b-superseded")
+@pytest.mark.exhaustive
 def test_two_learnings(repo, screen, keys, kept, reason):
     repo.learnings.write(learning("a", insight=SEEDED), learning("b", insight=RESTATED))
     before = repo.shared_bytes()
@@ -56,6 +57,7 @@ def test_two_proposals(repo, screen, key, kept, gone):
     assert repo.rejected.records[0]["_rejected_note"] == f"In favour of “about-{kept}”"
 
 
+@pytest.mark.exhaustive
 def test_on_a_conflict_supersede_comes_first_and_merge_asks(repo, screen):
     repo.learnings.write(learning("old", insight=f"Always {RETRY}"))
     repo.queue.write(proposal("p", insight=f"Never {RETRY}"))
@@ -85,6 +87,7 @@ def test_a_passage_stands_beside_the_proposal_and_one_that_is_only_close_waits_i
     terminal.press("c").see("Instructions", "release job")
 
 
+@pytest.mark.exhaustive
 def test_ordering_searching_and_retiring_all_that_have_expired(repo, screen):
     stale = [learning(name, expires_at=days_from_now(-2)) for name in "xy"]
     repo.learnings.write(
@@ -105,6 +108,7 @@ def test_the_threshold_discards_only_what_the_search_finds(repo, screen):
     assert repo.rejected.ids == ["xa"]
 
 
+@pytest.mark.exhaustive
 def test_a_key_of_another_page_says_so_and_the_cursor_follows_an_undo(repo, screen):
     repo.learnings.write(*map(learning, "abc"))
     terminal = screen().press("2").see("evidence-of-a").press("d").see("d is a key of Review")

@@ -1,8 +1,11 @@
 """Keeping one of two wordings or outcomes, in Problems."""
 
+import pytest
+
 from tests.support.records import days_from_now, learning
 
 
+@pytest.mark.exhaustive
 def test_one_key_keeps_one_of_two(repo, screen):
     one, two = (learning("l", insight=f"Listen on port {port}") for port in (3000, 8080))
     repo.learnings.write(one, two, learning("torn"))

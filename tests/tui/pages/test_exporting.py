@@ -1,5 +1,7 @@
 """Exporting from the palette, and the reminder on quitting."""
 
+import pytest
+
 from tests.support.records import learning, proposal
 
 
@@ -7,6 +9,7 @@ def choose_export(terminal):
     return terminal.press(":").see("Type to search").press("export\r")
 
 
+@pytest.mark.exhaustive
 def test_the_palette_exports_and_quitting_says_when_the_block_is_behind(repo, screen):
     long_insight = "Retry a charge with the same key. " * 1000
     repo.learnings.write(learning("general"), learning("tied", cues=["retry charge"], insight=long_insight))
@@ -22,6 +25,7 @@ def test_the_palette_exports_and_quitting_says_when_the_block_is_behind(repo, sc
     terminal.see("CLAUDE.md is behind", "export --general --to CLAUDE.md")
 
 
+@pytest.mark.exhaustive
 def test_an_edited_block_is_overwritten_only_after_a_yes(repo, screen):
     repo.learnings.write(learning("general"))
     file = repo.root / "AGENTS.md"

@@ -73,6 +73,7 @@ def test_it_starts_again_when_the_journal_is_deleted(repo):
     ]
 
 
+@pytest.mark.exhaustive
 def test_upkeep_is_listed_and_taken_back_and_older_changes_follow(repo, screen):
     repo.queue.write(*(proposal(f"p{number:03}") for number in range(500)))
     store = [learning("one"), learning("two"), learning("three")]

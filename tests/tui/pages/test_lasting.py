@@ -34,6 +34,7 @@ def test_each_way_to_settle_a_dispute(disputed, screen):
     assert disputed.learnings.ids == ["old", "fix"]
 
 
+@pytest.mark.exhaustive
 def test_a_fixed_correction_supersedes(disputed, screen):
     leaky = proposal("fix", insight="Freeze\u200b before weekends.", replaces="old")
     disputed.queue.write(leaky)
@@ -42,6 +43,7 @@ def test_a_fixed_correction_supersedes(disputed, screen):
     assert (stored["insight"], stored["cues"]) == ("Freeze before weekends.", ["release"])
 
 
+@pytest.mark.exhaustive
 def test_a_bulk_accept_leaves_a_correction(disputed, screen):
     terminal = screen().press("A").see("Accept 1 proposal?", "(replaces)").press("y").see("stays pending")
     assert (disputed.pending(), disputed.learnings.ids) == (["fix"], ["old", "plain"])
@@ -49,6 +51,7 @@ def test_a_bulk_accept_leaves_a_correction(disputed, screen):
     assert (disputed.pending(), disputed.learnings.ids) == ([], ["plain"])
 
 
+@pytest.mark.exhaustive
 def test_one_key_renews_them_all(plain, screen):
     plain.run("connect", "codex")
     plain.learnings.write(learning("soon"), learning("expired", expires_at=days_from_now(-1)))

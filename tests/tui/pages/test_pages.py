@@ -20,6 +20,7 @@ def test_problems_are_mended_discarded_and_repaired(repo, screen):
     assert (repo.pending(), repo.rejected.ids) == (["a", "c"], ["b"])
 
 
+@pytest.mark.exhaustive
 def test_learnings_of_every_shape_show_their_text(repo, screen):
     repo.learnings.write(*older_shapes())
     terminal = screen().press("2").see("Active 5", "Expired 1")
@@ -29,6 +30,7 @@ def test_learnings_of_every_shape_show_their_text(repo, screen):
     terminal.press("]]").see(expired["observation"])
 
 
+@pytest.mark.exhaustive
 def test_looking_after_learnings(repo, screen):
     repo.learnings.write(*map(learning, "abcd"))
     terminal = screen().press(f"2CjXje!{ENTER}jr").see("Archive 1")
@@ -41,6 +43,7 @@ def test_looking_after_learnings(repo, screen):
     assert (repo.learnings.records, repo.archive.ids) == (list(map(learning, "abcd")), [])
 
 
+@pytest.mark.exhaustive
 def test_history_takes_back_and_puts_back(repo, screen):
     repo.rejected.write(proposal("hosts", _rejected_at=days_from_now(-1)))
     repo.queue.write(proposal("lost"), proposal("ours"))
@@ -51,6 +54,7 @@ def test_history_takes_back_and_puts_back(repo, screen):
     assert (repo.learnings.ids, repo.pending(), repo.rejected.ids) == (["lost"], ["ours", "hosts"], [])
 
 
+@pytest.mark.exhaustive
 def test_the_theme_is_remembered_and_recent_projects_are_offered_outside_any(repo, screen, tmp_path, home):
     other = Repo(tmp_path / "blog")
     other.queue.write(proposal("x"), proposal("y"))
@@ -62,6 +66,7 @@ def test_the_theme_is_remembered_and_recent_projects_are_offered_outside_any(rep
     assert not (home / ".orchestrator").exists()
 
 
+@pytest.mark.exhaustive
 def test_a_linked_worktree_opens_the_main_checkout_and_offers_its_own_copy(repo, screen):
     linked = repo.worktree()
     repo.queue.write(proposal("main"))
@@ -86,6 +91,7 @@ def test_random_keys_neither_crash_nor_lose(repo, mine, screen, seed):
     assert [held.count(f'"id":"{id_}"'.encode()) for id_ in ids] == [1] * len(ids)
 
 
+@pytest.mark.exhaustive
 def test_two_archived_copies_can_be_put_back_together(repo, screen):
     repo.archive.write(
         learning("twice", _archive_reason="pruned"), learning("twice", _archive_reason="expired")

@@ -71,6 +71,7 @@ def test_filters_count_what_they_hide(repo, screen):
 
 
 @pytest.mark.parametrize(("size", "env"), [((50, 20), {}), ((160, 40), {"NO_COLOR": "1"})])
+@pytest.mark.exhaustive
 def test_text_is_shown_literally_and_columns_stay_aligned(repo, screen, size, env):
     subjects = [
         "app/[slug]/page.tsx",
@@ -92,6 +93,7 @@ def test_text_is_shown_literally_and_columns_stay_aligned(repo, screen, size, en
     assert (b"38;2;" in terminal.output) == (not env)
 
 
+@pytest.mark.exhaustive
 def test_all_that_would_be_stored_can_be_read_in_a_side_pane(repo, screen):
     repo.queue.write(proposal("a", evidence="word " * 990 + "lastword", surprise={"key": "unknown"}))
     terminal, seen = screen(size=(50, 20)).see("Every agent"), ""
@@ -133,7 +135,7 @@ def test_the_demo_is_a_throwaway(repo, screen, tmp_path):
 
 
 @pytest.mark.parametrize("ending", ["ctrl+c", "sigterm", "sighup", "closed"])
-@pytest.mark.by_default("ctrl+c", "sighup")
+@pytest.mark.exhaustive
 def test_every_ending_leaves_sound_files(repo, screen, ending):
     repo.queue.write(*(proposal(f"p{number}") for number in range(60)))
     terminal = screen().press("a" * 60)
@@ -150,7 +152,7 @@ def test_every_ending_leaves_sound_files(repo, screen, ending):
 
 
 @pytest.mark.parametrize("key", "ADu")
-@pytest.mark.by_default("A")
+@pytest.mark.exhaustive
 def test_a_long_question_counts_what_it_does_not_list(repo, screen, key):
     repo.queue.write(*(proposal(f"p{number}") for number in range(130)))
     if key == "u":

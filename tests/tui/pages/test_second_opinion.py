@@ -8,6 +8,7 @@ from tests.support.scripted import HANGS, opinion
 from tests.support.terminal import ENTER
 
 
+@pytest.mark.exhaustive
 def test_the_first_time_it_offers_the_installed_agents(repo, screen, judge, configure):
     configure("")
     judge.program.with_name("codex").symlink_to(judge.program)
@@ -24,6 +25,7 @@ def test_the_first_time_it_offers_the_installed_agents(repo, screen, judge, conf
     assert repo.run("config", "--json").json["second_opinion"] == "codex"
 
 
+@pytest.mark.exhaustive
 def test_where_nobody_reads_yet_a_long_lead_is_kept(repo, screen, judge):
     (repo.metrics / "sessions.jsonl").unlink()
     lead = "word " * 40 + "end."
@@ -58,6 +60,7 @@ def test_the_keys_that_follow_from_a_doubt(repo, screen, judge):
     assert repo.rejected.records[0]["_rejected_note"] == "[b]Only[/b] a diary."
 
 
+@pytest.mark.exhaustive
 def test_of_a_file_that_it_goes_against_the_quoted_passage_is_compared(repo, screen, judge):
     insight = "Retry a failed charge at once, as often as it takes."
     quoted = "The bank blocks whoever asks it twice within a minute."
@@ -69,6 +72,7 @@ def test_of_a_file_that_it_goes_against_the_quoted_passage_is_compared(repo, scr
     screen().see("goes against docs/pay.md").press("c").see("c Similar", "docs/pay.md:3", "The bank blocks")
 
 
+@pytest.mark.exhaustive
 def test_an_unconfirmed_doubt_offers_no_code_and_attention_waits_for_the_audit(repo, screen, judge):
     repo.queue.write(proposal("false"))
     judge.replies([opinion("false", "untrue", quote={"path": "none.py", "line": 1, "text": "x"})])
@@ -78,6 +82,7 @@ def test_an_unconfirmed_doubt_offers_no_code_and_attention_waits_for_the_audit(r
     assert b"No learning needs" not in terminal.output
 
 
+@pytest.mark.exhaustive
 def test_cleaning_a_store_asks_before_a_large_batch(repo, screen, judge):
     names = [f"n{n}" for n in range(30)]
     repo.learnings.write(*map(learning, names))
@@ -88,7 +93,7 @@ def test_cleaning_a_store_asks_before_a_large_batch(repo, screen, judge):
 
 
 @pytest.mark.parametrize("ending", ["i", "q", "hang up"])
-@pytest.mark.by_default("i", "hang up")
+@pytest.mark.exhaustive
 def test_keys_work_meanwhile_and_the_agent_ends_with_us(repo, screen, judge, ending):
     repo.queue.write(proposal("a"), proposal("b"))
     judge.replies(HANGS)

@@ -18,6 +18,7 @@ def project(repo):
     repo.run("connect", "codex")
 
 
+@pytest.mark.exhaustive
 def test_a_whole_store_is_tied_in_four_keys_and_untied_in_one(repo, screen, judge):
     names = [f"n{n}" for n in range(70)]
     repo.learnings.write(*(learning(name, insight=f"{name} " + "word " * 60) for name in names))
@@ -52,6 +53,7 @@ def test_f_ties_only_the_marked_proposals_and_adds_no_path_that_has_gone(repo, s
     assert paths == [["src/pay.py"], ["src/pay.py"], None]
 
 
+@pytest.mark.exhaustive
 def test_an_opinion_of_release_1_2_is_asked_again_for_its_cues(repo, screen, judge):
     repo.queue.write(proposal("a"), proposal("b"))
     judge.replies([opinion("a"), opinion("b")], [opinion("a", cues=["retry charge"]), opinion("b")])

@@ -2,6 +2,8 @@
 
 import json
 
+import pytest
+
 from proposals_tui.store.hook.hook import answer
 from tests.support.finding import SAID, lesson, type_to_claude
 from tests.support.finding import answer as lessons
@@ -15,6 +17,7 @@ def with_claude(judge):
     return {"PATH": f"{judge.program.parent}:/usr/bin:/bin"}
 
 
+@pytest.mark.exhaustive
 def test_a_newcomer_is_led_from_connecting_to_what_brings_a_lesson(plain, screen, judge, configure, home):
     configure("")
     type_to_claude(home, "add a status command", SAID, folder=plain.root)
@@ -28,6 +31,7 @@ def test_a_newcomer_is_led_from_connecting_to_what_brings_a_lesson(plain, screen
     terminal.press("a").see("Accepted").press("w").see("git status", "Esc close")
 
 
+@pytest.mark.exhaustive
 def test_prompts_for_another_program_are_named_so_and_the_search_can_be_stopped(plain, screen, judge, home):
     type_to_claude(home, SAID, folder=plain.root)
     plain.run("connect", "claude")
@@ -38,6 +42,7 @@ def test_prompts_for_another_program_are_named_so_and_the_search_can_be_stopped(
     assert (judge.running, plain.pending()) == (0, [])
 
 
+@pytest.mark.exhaustive
 def test_notes_are_distilled_from_a_usual_place_and_imported_from_a_typed_path(plain, screen, judge):
     plain.write("tasks/lessons.md", "We learned that the library did not catch that.\n")
     plain.write("wiki/tips.md", "- Charge each card only once.\n")

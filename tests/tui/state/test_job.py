@@ -26,6 +26,7 @@ def stopped_soundly(repo):
     assert len(repo.learnings.ids) in range(10, 300, 10)
 
 
+@pytest.mark.exhaustive
 def test_esc_stops_it_between_commits_and_one_undo_takes_it_back(repo, accepting):
     accepting.press(ESC).see("Stopped after")
     stopped_soundly(repo)

@@ -71,6 +71,7 @@ def test_a_wave_is_not_new_once_one_of_it_is_decided(repo, screen):
     terminal.see("W2 2 left • new").press("jjja").see("W2 ✓1 1 left").lose("• new")
 
 
+@pytest.mark.exhaustive
 def test_a_worktrees_proposals_are_noticed_and_its_own_queue_is_offered(repo, screen):
     terminal = screen()
     linked = repo.worktree()

@@ -1,8 +1,11 @@
 """What the screen says after it has undone a batch."""
 
+import pytest
+
 from tests.support.records import learning, proposal
 
 
+@pytest.mark.exhaustive
 def test_a_batch_is_named_by_its_action_only_if_it_has_just_one(repo, screen):
     repo.learnings.write(learning("old"))
     repo.queue.write(proposal("new"), proposal("correction", replaces="old"))

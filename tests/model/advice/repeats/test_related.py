@@ -94,6 +94,7 @@ def test_distinct_learnings_are_not_called_alike():
     assert len({id_ for pair in pairs(lines("learnings")) for id_ in pair[:2]}) <= 5
 
 
+@pytest.mark.exhaustive
 def test_the_search_finds_what_comparing_every_pair_does():
     store = lines("learnings") + lines("proposals")
     index = indexed(store)

@@ -21,11 +21,17 @@ if TYPE_CHECKING:
 
 
 def answer(
-    agent_name: str, payload: dict[str, Any], began: float | None = None, *, for_user: bool = False
+    agent_name: str,
+    payload: dict[str, Any],
+    began: float | None = None,
+    *,
+    waited: float = 0,
+    for_user: bool = False,
 ) -> dict[str, Any]:
     """Returns what the hook prints, which is empty if there is nothing to say.
 
-    `began` is when this run of the hook began, if that was earlier than now.
+    `began` is when this run of the hook began, if that was earlier than now. The agent started it `waited`
+    seconds before that.
     `for_user` says that the hook is the one in the user's own settings, which runs in any folder.
     """
     agent = agent_named(agent_name).for_user() if for_user else agent_named(agent_name)
@@ -45,12 +51,12 @@ def answer(
         place = Place(top, top)
     began = began or time.time()
     if event.kind == CALL:
-        return _before_a_call(agent, event, place, caches, began)
+        return _before_a_call(agent, event, place, caches, began, waited)
     return _with_lessons(agent, event, place, caches, began)
 
 
 def _before_a_call(
-    agent: Agent, event: Event, place: Place, caches: list[Cache], began: float
+    agent: Agent, event: Event, place: Place, caches: list[Cache], began: float, waited: float
 ) -> dict[str, Any]:
     """Returns what stops the call, if a guard in any of these stores does."""
     from proposals_tui.store.hook.guard_index import GuardIndex
@@ -60,7 +66,8 @@ def _before_a_call(
         return {}
     from proposals_tui.store.hook.stopping import refusal
 
-    return refusal(agent, event, place, suspects, began)
+    # Parallel calls are told from a repeat by when the agent started their hooks.
+    return refusal(agent, event, place, suspects, began - waited)
 
 
 def _with_lessons(

@@ -9,14 +9,26 @@ import pytest
 
 from proposals_tui.store.agents.known import AGENT_NAMES, agent_named
 from tests.agents.test_delivery import SUBAGENT_CALLS, lesson, lessons_in
+from tests.support.repo import File
 
 pytestmark = pytest.mark.agents
 each_agent = pytest.mark.parametrize("agent", AGENT_NAMES)
 PATCH = "*** Begin Patch\n*** Add File: a.lock\n+1\n*** End Patch"
 
 
+# Gemini and Codex start the hooks of parallel calls one by one. On a busy machine ours could end in between.
+SLOW_START = """
+import sys, time
+while "hook" in sys.orig_argv and time.process_time() < 0.4:
+    pass
+"""
+
+
 @pytest.fixture
-def session(plain, isolated, agent):
+def session(plain, isolated, agent, home):
+    if agent in ("gemini", "codex"):
+        File(home / "slow/sitecustomize.py").write(SLOW_START.encode())
+        isolated.environment["PYTHONPATH"] = str(home / "slow")
     plain.run("connect", agent)
     plain.learnings.write(
         lesson("run", guards=["run mktemp"]),

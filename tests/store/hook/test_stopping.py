@@ -37,6 +37,7 @@ def test_a_second_copy_of_the_hook_and_a_parallel_call_are_no_repeat(plain):
     began = time.time()
     assert stopped(first) == stopped(first) == ["stash"]
     assert answer("claude", second, began) != {}
+    assert answer("claude", second, waited=time.time() - began + 1) != {}  # as on a busy machine
     assert stopped(second) == stopped(second) == []
 
 

@@ -1,7 +1,9 @@
 """What a guard says: `run PROGRAM WORDS` or `write PATTERN TEXT`.
 
-The hook imports this, so it imports nothing.
+The hook imports this, so it imports little.
 """
+
+from proposals_tui.model.records.series import series
 
 RUN = "run"
 WRITE = "write"
@@ -76,5 +78,4 @@ def usable(guards: list[str]) -> list[str]:
 
 def before_it(guards: list[str]) -> str:
     """Returns a clause such as "before it runs `git stash`", which names every one of these guards."""
-    *others, last = [Guard(guard).action for guard in guards]
-    return f"before it {', '.join(others)} or {last}" if others else f"before it {last}"
+    return "before it " + series([Guard(guard).action for guard in guards], "or")

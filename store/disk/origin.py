@@ -60,6 +60,7 @@ def tracked_at(root: str, path: str) -> list[str] | None:
 
 
 def top_around(folder: str) -> str | None:
+    """Returns the top of the checkout that holds the folder, or None if none does."""
     while not os.path.exists(f"{folder}/.git"):
         if folder == os.path.dirname(folder):
             return None

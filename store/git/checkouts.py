@@ -2,6 +2,8 @@
 
 import os
 
+from proposals_tui.store.disk.origin import top_around
+
 
 def up_to_the_top(folder: str) -> list[str]:
     """Returns the folder and those above it, as far as the top of its checkout or of the disk."""
@@ -14,8 +16,7 @@ def up_to_the_top(folder: str) -> list[str]:
 
 def top_of_checkout(folder: str) -> str:
     """Returns the top of the folder's checkout, or the folder itself if it is in none."""
-    top = up_to_the_top(folder)[-1]
-    return top if os.path.exists(f"{top}/.git") else folder
+    return top_around(folder) or folder
 
 
 def git_folder_of(top: str) -> str | None:

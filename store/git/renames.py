@@ -6,7 +6,7 @@ import json
 import os
 import time
 
-from proposals_tui.store.git.checkouts import up_to_the_top
+from proposals_tui.store.disk.origin import top_around
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -34,7 +34,7 @@ class Renames:
         self.is_complete = True  # unless git could not answer, or not within the seconds
         globs = {glob for lesson in lessons for glob in lesson.globs}
         gone = gone_places(root, {path for lesson in lessons for path in lesson.paths}, globs)
-        if gone and os.path.exists(f"{up_to_the_top(root)[-1]}/.git"):
+        if gone and top_around(root):
             self._ask_git(root, gone, globs, time.monotonic() + seconds)
 
     def _ask_git(self, root: str, gone: set[str], globs: set[str], deadline: float) -> None:

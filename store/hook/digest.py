@@ -17,7 +17,7 @@ from proposals_tui.model.files import layout
 from proposals_tui.model.records.clock import parse_time
 from proposals_tui.model.records.line import Line
 from proposals_tui.model.records.notes import IMPORTED_WAVE
-from proposals_tui.model.records.private_drafts import FOR_USER
+from proposals_tui.model.records.private_drafts import is_for_user
 from proposals_tui.model.records.succession import in_its_place
 from proposals_tui.store.disk.origin import FOREIGN
 from proposals_tui.store.disk.private_file import APPENDIX
@@ -167,7 +167,7 @@ def _facts_of(proposal: Line) -> dict[str, Any]:
         "is_valid": bool(proposal.id) and not proposal.proposal_faults,
         "is_imported": proposal.wave == IMPORTED_WAVE,
         "replaces": proposal.replaces,
-        "is_for_user": proposal.record.get(FOR_USER) is True,
+        "is_for_user": is_for_user(proposal),
         "at": parse_time(proposal.record.get("created_at")) or 0.0,
     }
 

@@ -57,7 +57,7 @@ class Table:
     def __init__(
         self, lines: Sequence[Line] = (), fault: Fault | None = None, *, private_from: int | None = None
     ) -> None:
-        """In the queue, the lines from the index `private_from` on lie in its private file."""
+        """The queue's table joins two files. `private_from` is where the private file's lines begin."""
         self.lines = lines
         self.fault = fault
         self._private_from = private_from

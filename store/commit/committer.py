@@ -123,7 +123,7 @@ class Committer:
             _carry_out(self._writes({Role.QUEUE: [Edit(Role.QUEUE, line, line) for line in lines]}))
 
     def _finish_last_visit(self) -> None:
-        """In the user's own store, finishes the commit of a project that was killed while it wrote here."""
+        """Finishes any interrupted commit of the project that last wrote to the user's own store."""
         root = _last_visitor(self.folder).read().get("root")
         if not isinstance(root, str):
             return

@@ -129,7 +129,7 @@ class Doubts:
         return _findings_in(revised, checkout, keys) if revised else current
 
     def _without_stale_doubts(self, findings: Findings, kept: Answer) -> Findings:
-        """What was dismissed is the warning as it reads now, and its words may have changed since."""
+        """Drops the doubts if the dismissals have changed, since a warning may now read otherwise."""
         if any(one["doubt"] for one in findings.values()) and kept["dismissed"] != self._dismissed():
             return {key: one for key, one in findings.items() if not one["doubt"]}
         return findings

@@ -37,7 +37,10 @@ _WORDS_BEFORE_THE_CUT = 5
 
 
 class Editor(Dialog):
-    """With `is_typing` it opens in the first box. Otherwise keys are commands, until one starts typing."""
+    """Edits a lesson and its triggers, starting from its mends.
+
+    With `is_typing` it opens in the first box. Otherwise keys are commands, until one starts typing.
+    """
 
     AUTO_FOCUS = ""
 
